@@ -1,0 +1,77 @@
+//! Reads a registry file and everything that it includes.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::decode::{Decode, items};
+use crate::problem::{Location, Problems};
+use crate::{written, yaml};
+
+const FORMAT: usize = 1;
+const MAX_BYTES: u64 = 8 << 20;
+
+/// The files in the order they are first named. One that is named again is read once, so a
+/// diamond or a cycle of includes is harmless.
+pub(crate) fn read(path: &Path, problems: &mut Problems) -> Vec<written::File> {
+    let mut files = Vec::new();
+    let mut seen = HashSet::new();
+    let mut waiting: Vec<(PathBuf, Option<Location>)> = vec![(path.to_owned(), None)];
+    while let Some((path, included_at)) = waiting.pop() {
+        if !seen.insert(fs::canonicalize(&path).unwrap_or_else(|_| path.clone())) {
+            continue;
+        }
+        let Some(file) = read_one(&path, included_at, problems) else { continue };
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let included = items(&file.include).iter().rev();
+        waiting.extend(included.map(|name| (folder.join(&name.value), Some(name.at.clone()))));
+        files.push(file);
+    }
+    files
+}
+
+fn read_one(
+    path: &Path,
+    included_at: Option<Location>,
+    problems: &mut Problems,
+) -> Option<written::File> {
+    let is_root = included_at.is_none();
+    let text = text_of(path)
+        .map_err(|error| {
+            let at = included_at.unwrap_or_else(|| Location::start_of(path));
+            problems.add(&at, format!("cannot read `{}`: {error}", path.display()));
+        })
+        .ok()?;
+    let root = yaml::parse(path, &text, problems)?;
+    match root.get("version") {
+        // A newer format may have any keys, so nothing else is said of the file.
+        Some(node) => match usize::decode(node, problems) {
+            Some(FORMAT) | None => {}
+            Some(version) => {
+                let message = format!("this release reads registry version {FORMAT}, not {version}");
+                let help = if version > FORMAT { "upgrade Vocable" } else { "write `version: 1`" };
+                problems.advise(&node.at, message, help);
+                return None;
+            }
+        },
+        None if is_root => {
+            problems.advise(&root.at, "the registry has no `version`", "start it with `version: 1`");
+        }
+        None => {}
+    }
+    written::File::decode(&root, problems)
+}
+
+fn text_of(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(io::Error::other(format!("it is past the limit of {} MiB", MAX_BYTES >> 20)));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|byte| *byte == b'\n').count();
+        io::Error::other(format!("line {line} is not UTF-8"))
+    })
+}

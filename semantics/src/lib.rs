@@ -1,0 +1,37 @@
+//! Loads a Vocable registry from YAML.
+//!
+//! A [`Registry`] that exists is valid: every name resolves, union arms are disjoint and every
+//! projection is total. This crate never reads source code.
+//!
+//! ```no_run
+//! # fn main() -> Result<(), vocable_semantics::Invalid> {
+//! let registry = vocable_semantics::Registry::load("semantics.yaml".as_ref())?;
+//! for vocabulary in &registry.vocabularies {
+//!     println!("{} has {} values", vocabulary.name, vocabulary.values.len());
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+mod decode;
+mod files;
+mod pattern;
+mod problem;
+mod registry;
+mod resolve;
+mod rule;
+mod written;
+mod yaml;
+
+pub use pattern::{Globs, Symbol, SymbolPattern};
+pub use problem::{Invalid, Location, Problem, nearest};
+pub use registry::{
+    Carrier, Composition, Floor, Interpreter, Projection, Registry, RetiredField, Scan, Slot, Value,
+    Vocabulary, VocabularyId,
+};
+pub use rule::{Level, Rule};
+
+/// The JSON Schema of a registry file, for editors.
+pub fn schema() -> serde_json::Value {
+    schemars::schema_for!(written::File).to_value()
+}

@@ -1,0 +1,129 @@
+//! The ways a registry points at code: path globs and symbols.
+
+use std::fmt;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use crate::decode::Text;
+use crate::problem::{Location, Problems};
+
+/// Globs over paths relative to the root. A folder's name also covers what is inside it.
+#[derive(Clone, Debug, Default)]
+pub struct Globs(GlobSet);
+
+impl Globs {
+    /// Whether any glob covers `path`, which is written with `/`.
+    pub fn matches(&self, path: &str) -> bool {
+        self.0.is_match(path)
+    }
+
+    pub(crate) fn parse<'a>(
+        patterns: impl IntoIterator<Item = &'a Text>,
+        problems: &mut Problems,
+    ) -> Self {
+        let mut set = GlobSetBuilder::new();
+        let mut last = None;
+        for Text { value, at } in patterns {
+            last = Some(at);
+            let Some(path) = inside_root(value, at, problems) else { continue };
+            let path = if path.is_empty() { "**".to_owned() } else { path };
+            // Routers name folders `[id]`, so brackets match as themselves too.
+            let literal: Vec<String> = path.split('*').map(globset::escape).collect();
+            let literal = literal.join("*");
+            for form in [format!("{path}/**"), format!("{literal}/**"), path, literal] {
+                match GlobBuilder::new(&form).literal_separator(true).build() {
+                    Ok(glob) => drop(set.add(glob)),
+                    Err(error) => problems.add(at, format!("invalid glob: {}", error.kind())),
+                }
+            }
+        }
+        Self(set.build().unwrap_or_else(|error| {
+            last.into_iter().for_each(|at| problems.add(at, format!("invalid glob: {error}")));
+            GlobSet::empty()
+        }))
+    }
+}
+
+fn inside_root(path: &str, at: &Location, problems: &mut Problems) -> Option<String> {
+    if path.starts_with('/') || path.split('/').any(|part| part == "..") {
+        problems.advise(at, format!("`{path}` is outside the root"), "paths are relative to the root");
+        return None;
+    }
+    if path.contains('\\') {
+        problems.advise(at, format!("`{path}` holds a backslash"), "separate folders with `/`");
+        return None;
+    }
+    let parts: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    Some(parts.join("/"))
+}
+
+/// A definition in source code, written `path::Dotted.name`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Symbol {
+    pub path: String,
+    pub name: String,
+    pub at: Location,
+}
+
+impl Symbol {
+    fn split(text: &Text, problems: &mut Problems) -> Option<Self> {
+        let parts = text.value.split_once("::");
+        let Some((path, name)) =
+            parts.filter(|(path, name)| !path.is_empty() && !name.split('.').any(str::is_empty))
+        else {
+            let help = "write `path::Dotted.name`, such as `api/models.py::Order.Status`";
+            problems.advise(&text.at, format!("`{}` is not a symbol", text.value), help);
+            return None;
+        };
+        let path = inside_root(path, &text.at, problems)?;
+        Some(Self { path, name: name.to_owned(), at: text.at.clone() })
+    }
+
+    pub(crate) fn parse(text: &Text, problems: &mut Problems) -> Option<Self> {
+        if text.value.contains('*') {
+            let help = "`*` is a wildcard only in `producers` and `entrypoints`";
+            problems.advise(&text.at, format!("`{}` must name one symbol", text.value), help);
+            return None;
+        }
+        Self::split(text, problems)
+    }
+}
+
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}::{}", self.path, self.name)
+    }
+}
+
+/// A symbol in which `*` stands for any text.
+#[derive(Clone, Debug)]
+pub struct SymbolPattern(Symbol);
+
+impl SymbolPattern {
+    pub(crate) fn parse(text: &Text, problems: &mut Problems) -> Option<Self> {
+        Symbol::split(text, problems).map(Self)
+    }
+
+    pub fn written(&self) -> &Symbol {
+        &self.0
+    }
+
+    /// Whether the pattern covers `name` in the file at `path`, or a symbol that encloses it.
+    pub fn matches(&self, path: &str, name: &str) -> bool {
+        let mut enclosing = name.match_indices('.').map(|(end, _)| &name[..end]).chain([name]);
+        wildcard(&self.0.path.replace("**/", "*"), path)
+            && enclosing.any(|name| wildcard(&self.0.name, name))
+    }
+}
+
+fn wildcard(pattern: &str, text: &str) -> bool {
+    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
+    inner
+        .and_then(|inner| {
+            middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))
+        })
+        .is_some()
+}

@@ -1,0 +1,207 @@
+//! The resolved model: what a valid registry says.
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+use std::path::Path;
+
+use crate::pattern::{Globs, Symbol, SymbolPattern};
+use crate::problem::{Invalid, Location, Problems};
+use crate::rule::{Level, Rule};
+use crate::{files, resolve};
+
+/// A valid registry, with all the files that it includes.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Registry {
+    /// The start of the file that was loaded.
+    pub at: Location,
+    pub scan: Scan,
+    /// In written order. Index the registry with a [`VocabularyId`] to get one.
+    pub vocabularies: Vec<Vocabulary>,
+    pub projections: Vec<Projection>,
+    /// The least number of files scanned, by language name.
+    pub file_floors: Vec<Floor<String>>,
+    /// The least number of producer sites.
+    pub producer_floors: Vec<Floor<VocabularyId>>,
+    pub retired_fields: Vec<RetiredField>,
+    pub(crate) levels: BTreeMap<Rule, Level>,
+}
+
+impl Registry {
+    /// Reads the file at `path` and those that it includes.
+    ///
+    /// # Errors
+    ///
+    /// Every problem in those files, each at its line and column.
+    pub fn load(path: &Path) -> Result<Self, Invalid> {
+        let mut problems = Problems::default();
+        let files = files::read(path, &mut problems);
+        let registry = resolve::registry(Location::start_of(path), &files, &mut problems);
+        problems.finish(registry)
+    }
+
+    pub fn vocabulary(&self, name: &str) -> Option<&Vocabulary> {
+        self.vocabularies.iter().find(|vocabulary| vocabulary.name == name)
+    }
+
+    pub fn level(&self, rule: Rule) -> Level {
+        self.levels.get(&rule).copied().unwrap_or(Level::Error)
+    }
+}
+
+impl Index<VocabularyId> for Registry {
+    type Output = Vocabulary;
+
+    fn index(&self, id: VocabularyId) -> &Vocabulary {
+        &self.vocabularies[id.0 as usize]
+    }
+}
+
+/// Names a vocabulary within the registry that gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VocabularyId(pub(crate) u32);
+
+/// Which source files are checked.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Scan {
+    /// `None` is everything that git does not ignore.
+    pub include: Option<Globs>,
+    pub exclude: Globs,
+    /// `None` is each language's usual test paths.
+    pub tests: Option<Globs>,
+    /// Functions that are also called from outside the scan.
+    pub entrypoints: Vec<SymbolPattern>,
+}
+
+/// A closed set of strings.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Vocabulary {
+    pub id: VocabularyId,
+    pub name: String,
+    pub at: Location,
+    pub doc: Option<String>,
+    pub composition: Composition,
+    /// In written order. A union or subset holds copies of the values that it takes.
+    pub values: Vec<Value>,
+    /// Values that are gone on purpose, with those of the vocabularies that this is made from.
+    pub retired: Vec<String>,
+    pub persisted: bool,
+    pub owners: Vec<Symbol>,
+    pub slots: Vec<Slot>,
+    /// `None` lets any symbol choose a value.
+    pub producers: Option<Vec<SymbolPattern>>,
+    pub interpreters: Vec<Interpreter>,
+    pub forbids_literals: bool,
+}
+
+impl Vocabulary {
+    pub fn value(&self, text: &str) -> Option<&Value> {
+        self.values.iter().find(|value| value.text == text)
+    }
+
+    /// The value that `text` is, or is an alias of.
+    pub fn decode(&self, text: &str) -> Option<&Value> {
+        self.values.iter().find(|value| value.spellings().any(|spelling| spelling == text))
+    }
+}
+
+/// Where a vocabulary's values come from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Composition {
+    Listed,
+    Union(Vec<VocabularyId>),
+    Subset(VocabularyId),
+}
+
+/// One string of a vocabulary.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Value {
+    pub text: String,
+    pub at: Location,
+    /// The vocabulary that lists it.
+    pub home: VocabularyId,
+    pub doc: Option<String>,
+    pub aliases: Vec<String>,
+    /// Why it is still read though never written.
+    pub legacy: Option<String>,
+    /// Who writes it outside the scan.
+    pub external: Option<String>,
+    /// Its identifier in bindings, where the registry chooses one.
+    pub name: Option<String>,
+}
+
+impl Value {
+    /// The value's text, then its aliases.
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.text).chain(&self.aliases).map(String::as_str)
+    }
+}
+
+/// A place that carries a vocabulary's values.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Slot {
+    pub at: Location,
+    pub carrier: Carrier,
+}
+
+/// The form of a slot. Unlike the other types here it is closed: a tool that met a form it did not
+/// know could only ignore it, and would then prove less than the registry asks.
+#[derive(Debug)]
+pub enum Carrier {
+    #[non_exhaustive]
+    Field {
+        names: Vec<String>,
+        of: Option<Symbol>,
+        within: Option<Globs>,
+        /// Each sibling field must have one of its listed values.
+        when: Vec<(String, Vec<String>)>,
+    },
+    #[non_exhaustive]
+    Returns { function: Symbol, path: Vec<String> },
+    #[non_exhaustive]
+    Argument { function: Symbol, name: String },
+}
+
+/// A function or table that must name every value.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Interpreter {
+    pub site: Symbol,
+    pub ignores: Vec<String>,
+}
+
+/// A total mapping from one vocabulary to another.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Projection {
+    pub name: String,
+    pub at: Location,
+    pub doc: Option<String>,
+    pub from: VocabularyId,
+    pub to: VocabularyId,
+    /// Each value of `from` in order, with its result, or `None` where it is rejected.
+    pub map: Vec<(String, Option<String>)>,
+    pub owners: Vec<Symbol>,
+}
+
+/// The least count of something that a check must find.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Floor<T> {
+    pub of: T,
+    pub least: usize,
+    pub at: Location,
+}
+
+/// A field that code may no longer read or write.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct RetiredField {
+    pub name: String,
+    pub at: Location,
+}

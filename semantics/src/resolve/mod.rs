@@ -1,0 +1,180 @@
+//! Checks the written model and resolves its names.
+
+mod projection;
+mod slot;
+mod values;
+
+use indexmap::IndexMap;
+
+use crate::decode::{Form, List, Map, Text, entries, items};
+use crate::pattern::{Globs, Symbol, SymbolPattern};
+use crate::problem::{Location, Problems};
+use crate::registry::{Floor, Interpreter, Registry, RetiredField, Scan, Vocabulary, VocabularyId};
+use crate::rule::Rule;
+use crate::written;
+
+const LANGUAGES: [&str; 3] = ["python", "typescript", "rust"];
+
+/// Entries of one section, gathered from all files.
+type Named<'a, T> = IndexMap<&'a str, (&'a Text, &'a T)>;
+
+/// The result is only meaningful if no problem was added.
+pub(crate) fn registry(at: Location, files: &[written::File], problems: &mut Problems) -> Registry {
+    let written = gather(files.iter().map(|file| &file.vocabularies), "the vocabulary", problems);
+    let sets = values::resolve(&written, problems);
+    let vocabularies: Vec<Vocabulary> = (written.values().zip(sets).zip(0..))
+        .map(|(((name, written), set), id)| vocabulary(VocabularyId(id), name, written, set, problems))
+        .collect();
+
+    let projections = gather(files.iter().map(|file| &file.projections), "the projection", problems)
+        .values()
+        .filter_map(|(name, projection)| {
+            projection::resolve(name, projection, &written, &vocabularies, problems)
+        })
+        .collect();
+
+    let floors = || files.iter().filter_map(|file| file.floors.as_ref());
+    let mut file_floors = Vec::new();
+    for (name, least) in gather(floors().map(|f| &f.files), "the floor", problems).into_values() {
+        if !LANGUAGES.contains(&name.value.as_str()) {
+            let message = format!("unknown language `{}`", name.value);
+            problems.unknown(&name.at, message, &name.value, &LANGUAGES);
+        }
+        file_floors.push(Floor { of: name.value.clone(), least: *least, at: name.at.clone() });
+    }
+    let producer_floors = gather(floors().map(|f| &f.producers), "the floor", problems)
+        .into_values()
+        .filter_map(|(name, least)| {
+            Some(Floor { of: find(name, &written, problems)?, least: *least, at: name.at.clone() })
+        })
+        .collect();
+
+    let levels = gather(files.iter().map(|file| &file.rules), "the rule", problems)
+        .into_values()
+        .filter_map(|(name, level)| Some((rule(name, problems)?, *level)))
+        .collect();
+    let retired_fields = (files.iter().flat_map(|file| items(&file.retired_fields)))
+        .map(|name| RetiredField { name: name.value.clone(), at: name.at.clone() })
+        .collect();
+    let scan = scan(files, problems);
+    Registry {
+        at,
+        scan,
+        vocabularies,
+        projections,
+        file_floors,
+        producer_floors,
+        retired_fields,
+        levels,
+    }
+}
+
+fn gather<'a, T>(
+    sections: impl Iterator<Item = &'a Option<Map<T>>>,
+    what: &str,
+    problems: &mut Problems,
+) -> Named<'a, T> {
+    let mut named = Named::new();
+    for (name, entry) in sections.flat_map(entries) {
+        match named.get(name.value.as_str()) {
+            Some((first, _)) => {
+                problems.duplicate(&name.at, &format!("{what} `{}`", name.value), &first.at);
+            }
+            None => drop(named.insert(&name.value, (name, entry))),
+        }
+    }
+    named
+}
+
+fn find(
+    name: &Text,
+    written: &Named<written::Vocabulary>,
+    problems: &mut Problems,
+) -> Option<VocabularyId> {
+    let index = written.get_index_of(name.value.as_str());
+    if index.is_none() {
+        let known: Vec<&str> = written.keys().copied().collect();
+        let message = format!("unknown vocabulary `{}`", name.value);
+        problems.unknown(&name.at, message, &name.value, &known);
+    }
+    index.map(|index| VocabularyId(index as u32))
+}
+
+fn rule(name: &Text, problems: &mut Problems) -> Option<Rule> {
+    let rule = Rule::named(&name.value);
+    if rule.is_none() {
+        let known: Vec<&str> = Rule::ALL.iter().map(|rule| rule.name()).collect();
+        problems.unknown(&name.at, format!("unknown rule `{}`", name.value), &name.value, &known);
+    }
+    rule
+}
+
+fn scan(files: &[written::File], problems: &mut Problems) -> Scan {
+    let scans = || files.iter().filter_map(|file| file.scan.as_ref());
+    let mut globs = |list: fn(&written::Scan) -> &Option<List<Text>>| {
+        (scans().any(|scan| list(scan).is_some()))
+            .then(|| Globs::parse(scans().flat_map(|scan| items(list(scan))), problems))
+    };
+    Scan {
+        include: globs(|scan| &scan.include),
+        exclude: globs(|scan| &scan.exclude).unwrap_or_default(),
+        tests: globs(|scan| &scan.tests),
+        entrypoints: scans().flat_map(|scan| patterns(items(&scan.entrypoints), problems)).collect(),
+    }
+}
+
+fn patterns(list: &[Text], problems: &mut Problems) -> Vec<SymbolPattern> {
+    list.iter().filter_map(|text| SymbolPattern::parse(text, problems)).collect()
+}
+
+fn symbols(list: &Option<List<Text>>, problems: &mut Problems) -> Vec<Symbol> {
+    items(list).iter().filter_map(|text| Symbol::parse(text, problems)).collect()
+}
+
+fn text(text: &Option<Text>) -> Option<String> {
+    text.as_ref().map(|text| text.value.clone())
+}
+
+fn texts(list: &[Text]) -> Vec<String> {
+    list.iter().map(|text| text.value.clone()).collect()
+}
+
+fn vocabulary(
+    id: VocabularyId,
+    name: &Text,
+    written: &written::Vocabulary,
+    set: values::Set,
+    problems: &mut Problems,
+) -> Vocabulary {
+    let mut interpreters = Vec::new();
+    for entry in items(&written.interpreters) {
+        let (site, ignores) = match &entry.value {
+            Form::Short(site) => (Some(site), &[][..]),
+            Form::Long(long) => (long.site.as_ref(), items(&long.ignores)),
+        };
+        for ignored in ignores {
+            values::require(ignored, &name.value, &set.values, problems);
+        }
+        match site {
+            Some(site) => interpreters.extend(
+                Symbol::parse(site, problems).map(|site| Interpreter { site, ignores: texts(ignores) }),
+            ),
+            None => problems.add(&entry.at, "this interpreter has no `site`"),
+        }
+    }
+    Vocabulary {
+        id,
+        name: name.value.clone(),
+        at: name.at.clone(),
+        doc: text(&written.doc),
+        composition: set.composition,
+        values: set.values,
+        retired: set.retired,
+        persisted: written.persisted.unwrap_or(false),
+        owners: symbols(&written.owners, problems),
+        slots: items(&written.slots).iter().filter_map(|s| slot::resolve(s, problems)).collect(),
+        producers: written.producers.as_ref().map(|list| patterns(&list.0, problems)),
+        interpreters,
+        forbids_literals: written.literals == Some(written::Literals::Forbid),
+    }
+}

@@ -1,0 +1,66 @@
+//! The names of the rules, which a registry may configure.
+
+use std::fmt;
+
+macro_rules! rules {
+    ($($variant:ident = $name:literal,)*) => {
+        /// A rule of the checker.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $($variant,)*
+        }
+
+        impl Rule {
+            /// Every rule, in the manual's order.
+            pub const ALL: &[Rule] = &[$(Rule::$variant,)*];
+
+            /// The name in registries, suppressions and reports.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Rule::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+rules! {
+    OwnerMismatch = "owner-mismatch",
+    SecondOwner = "second-owner",
+    UnregisteredValue = "unregistered-value",
+    LegacyValue = "legacy-value",
+    DeadValue = "dead-value",
+    UndeclaredProducer = "undeclared-producer",
+    MixedVocabulary = "mixed-vocabulary",
+    UnknownValue = "unknown-value",
+    UnregisteredComparison = "unregistered-comparison",
+    UnhandledValue = "unhandled-value",
+    ProjectionMismatch = "projection-mismatch",
+    BareLiteral = "bare-literal",
+    StaleEntry = "stale-entry",
+    UnparsedCode = "unparsed-code",
+    CoverageFloor = "coverage-floor",
+    RetiredField = "retired-field",
+}
+
+impl Rule {
+    pub fn named(name: &str) -> Option<Rule> {
+        Rule::ALL.iter().copied().find(|rule| rule.name() == name)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// What a rule's findings count as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, schemars::JsonSchema)]
+#[schemars(rename_all = "lowercase")]
+pub enum Level {
+    Off,
+    Warning,
+    Error,
+}
