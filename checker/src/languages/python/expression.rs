@@ -1,0 +1,340 @@
+//! Expressions.
+
+use super::{Lowering, library, none};
+use crate::ir::*;
+use crate::languages::syntax::Syntax;
+
+impl Lowering {
+    /// The child in `field`, or an unknown where the grammar left it out.
+    pub(super) fn operand(&mut self, node: Syntax, field: &'static str) -> NodeId {
+        self.or_unknown(node, node.field(field))
+    }
+
+    pub(super) fn or_unknown(&mut self, parent: Syntax, child: Option<Syntax>) -> NodeId {
+        match child {
+            Some(child) => self.expression(child),
+            None => self.ir.unknown(parent.span(), Reason::Unparsed, &[]),
+        }
+    }
+
+    pub(super) fn operands(&mut self, node: Syntax) -> Vec<NodeId> {
+        node.children().map(|child| self.expression(child)).collect()
+    }
+
+    pub(super) fn expression(&mut self, node: Syntax) -> NodeId {
+        let span = node.span();
+        match node.kind() {
+            "identifier" => self.ir.name(span, node.text()),
+            "string" | "concatenated_string" => self.string(node),
+            "none" => self.nothing(span),
+            "true" | "false" => self.ir.add(span, Kind::Scalar(Some(word(node.text())))),
+            "integer" => self.ir.add(span, Kind::Scalar(node.text().parse::<i64>().ok().map(|n| word(&n.to_string())))),
+            "float" | "ellipsis" => self.ir.add(span, Kind::Scalar(None)),
+            "parenthesized_expression" => self.or_unknown(node, node.first()),
+            "attribute" => self.attribute(node),
+            "subscript" => self.subscript(node),
+            "call" => self.call(node),
+            "list" | "set" | "tuple" | "expression_list" | "pattern_list" => self.sequence(node),
+            "dictionary" => {
+                let entries = node.children().map(|entry| self.entry(entry)).collect();
+                self.ir.object(span, Shape::Mapping, entries)
+            }
+            "list_comprehension" | "set_comprehension" | "dictionary_comprehension" => self.comprehension(node),
+            "generator_expression" => self.lazy_comprehension(node),
+            "conditional_expression" => self.conditional(node),
+            "boolean_operator" => {
+                let operator = if node.field_text("operator") == "and" { Logic::And } else { Logic::Or };
+                let (left, right) = (self.operand(node, "left"), self.operand(node, "right"));
+                self.ir.logic(span, operator, left, right)
+            }
+            "not_operator" => {
+                let argument = self.operand(node, "argument");
+                self.ir.add(span, Kind::Not(argument))
+            }
+            "comparison_operator" => self.comparison(node),
+            "binary_operator" => {
+                let (left, right) = (self.operand(node, "left"), self.operand(node, "right"));
+                self.binary(span, node.field_text("operator"), left, right)
+            }
+            "unary_operator" => match node.text().parse() {
+                Ok(number) => self.ir.position(span, number),
+                Err(_) => {
+                    let argument = self.operand(node, "argument");
+                    self.ir.no_text(span, &[argument])
+                }
+            },
+            "named_expression" => {
+                let value = self.operand(node, "value");
+                self.walrus(node, value)
+            }
+            "lambda" => self.lambda(node),
+            "await" => {
+                let value = self.or_unknown(node, node.first());
+                self.ir.add(span, Kind::Await(value))
+            }
+            "yield" => {
+                let mut value = node.first().map(|value| self.expression(value)).unwrap_or_else(|| self.nothing(span));
+                if node.has("from") {
+                    value = self.ir.view(span, value, Part::Elements);
+                }
+                self.ir.yield_value(span, value)
+            }
+            "slice" => {
+                let bounds = self.operands(node);
+                self.ir.no_text(span, &bounds)
+            }
+            _ => {
+                let operands = self.operands(node);
+                self.ir.unsupported(span, &operands)
+            }
+        }
+    }
+
+    fn walrus(&mut self, node: Syntax, value: NodeId) -> NodeId {
+        let variable = self.ir.declare_hoisted(node.field_text("name"));
+        self.ir.assign(node.span(), variable, value)
+    }
+
+    fn conditional(&mut self, node: Syntax) -> NodeId {
+        let [then, when, otherwise] = [0, 1, 2].map(|position| node.children().nth(position));
+        // The grammar ends `x := a if b else c` after `a`.
+        let walrus = then.filter(|then| then.kind() == "named_expression");
+        let when = self.or_unknown(node, when);
+        let then = self.or_unknown(node, walrus.map_or(then, |walrus| walrus.field("value")));
+        let otherwise = self.or_unknown(node, otherwise);
+        let chosen = self.ir.choose(node.span(), when, then, otherwise);
+        walrus.map_or(chosen, |walrus| self.walrus(walrus, chosen))
+    }
+
+    fn attribute(&mut self, node: Syntax) -> NodeId {
+        let (span, name) = (node.span(), node.field_text("attribute"));
+        let target = self.operand(node, "object");
+        match name {
+            "__class__" => self.ir.add(span, Kind::ClassOf(target)),
+            "__dict__" | "__members__" => self.ir.either(span, &[target]),
+            _ if node.field_text("object").trim_start_matches("self.") == "request" && library::is_request_data(name) => {
+                let read = self.member(span, target, node.field("attribute").unwrap_or(node));
+                let input = self.ir.unknown(span, Reason::ExternalInput, &[]);
+                self.ir.either(span, &[input, read])
+            }
+            _ => self.member(span, target, node.field("attribute").unwrap_or(node)),
+        }
+    }
+
+    pub(super) fn member(&mut self, span: Span, target: NodeId, name: Syntax) -> NodeId {
+        let key = self.ir.text(name.span(), name.text());
+        self.ir.add(span, Kind::Read { target, key, access: Access::Attribute, missing: None })
+    }
+
+    /// The key of a subscript, and whether it is an attribute's name after all.
+    pub(super) fn subscript_key(&mut self, node: Syntax) -> (NodeId, Access) {
+        let keys: Vec<NodeId> = node.fields("subscript").map(|key| self.expression(key)).collect();
+        let key = match keys[..] {
+            [key] if !node.has(",") => key,
+            _ => self.ir.tuple(node.span(), keys.into_iter().map(Entry::Item).collect()),
+        };
+        let container = node.field_text("value");
+        let is_namespace = container.ends_with(".__dict__") || container.starts_with("vars(");
+        (key, if is_namespace { Access::Attribute } else { Access::Item })
+    }
+
+    fn subscript(&mut self, node: Syntax) -> NodeId {
+        let span = node.span();
+        let target = self.operand(node, "value");
+        if let Some(slice) = node.child("slice") {
+            let mut operands = vec![target, self.nothing(span)];
+            for token in slice.tokens() {
+                match token.kind() {
+                    ":" => operands.push(self.nothing(span)),
+                    _ => *operands.last_mut().expect("it starts with two") = self.expression(token),
+                }
+            }
+            let otherwise = self.ir.compute(span, Operation::Slice, &operands);
+            return self.ir.slice(span, target, otherwise);
+        }
+        let (key, access) = self.subscript_key(node);
+        self.ir.add(span, Kind::Read { target, key, access, missing: None })
+    }
+
+    fn sequence(&mut self, node: Syntax) -> NodeId {
+        let entry = |child: Syntax| match child.kind() {
+            "list_splat" | "parenthesized_list_splat" => Entry::Elements(self.or_unknown(child, child.first())),
+            _ => Entry::Item(self.expression(child)),
+        };
+        let entries = node.children().map(entry).collect();
+        match node.kind() {
+            "list" => self.ir.object(node.span(), Shape::Sequence, entries),
+            // A set has no positions, so it is a sequence of whatever the written one holds.
+            "set" => {
+                let written = self.ir.tuple(node.span(), entries);
+                self.ir.object(node.span(), Shape::Sequence, vec![Entry::Elements(written)])
+            }
+            _ => self.ir.tuple(node.span(), entries),
+        }
+    }
+
+    fn entry(&mut self, node: Syntax) -> Entry {
+        match node.kind() {
+            "pair" => Entry::Pair { key: self.operand(node, "key"), value: self.operand(node, "value") },
+            _ => Entry::Spread(self.or_unknown(node, node.first())),
+        }
+    }
+
+    fn comparison(&mut self, node: Syntax) -> NodeId {
+        let span = node.span();
+        let operands = self.operands(node);
+        let mut tests = Vec::new();
+        for (pair, operator) in operands.windows(2).zip(node.fields("operators")) {
+            let test = match operator.kind() {
+                "==" | "is" | "!=" | "is not" => self.ir.test(span, Test::Equals, pair[0], Some(pair[1])),
+                "in" | "not in" => self.ir.test(span, Test::Within, pair[0], Some(pair[1])),
+                _ => self.ir.no_text(span, pair),
+            };
+            let negated = matches!(operator.kind(), "!=" | "is not" | "not in");
+            tests.push(if negated { self.ir.add(span, Kind::Not(test)) } else { test });
+        }
+        let all = tests.into_iter().reduce(|left, right| self.ir.logic(span, Logic::And, left, right));
+        all.unwrap_or_else(|| self.ir.no_text(span, &operands))
+    }
+
+    pub(super) fn binary(&mut self, span: Span, operator: &str, left: NodeId, right: NodeId) -> NodeId {
+        let operands = [left, right];
+        let is_constant = |node| matches!(self.ir.kind(node), Kind::Text(_) | Kind::Scalar(_));
+        let (otherwise, entries) = match operator {
+            "%" => {
+                let values = self.ir.items_of(right).unwrap_or_else(|| vec![right]);
+                return self.ir.compute(span, Operation::Percent, &[&[left], &values[..]].concat());
+            }
+            "+" if operands.into_iter().any(is_constant) => return self.ir.compute(span, Operation::Add, &operands),
+            "+" => (self.ir.compute(span, Operation::Add, &operands), operands.map(Entry::Elements).to_vec()),
+            "|" => (self.ir.unknown(span, Reason::Unsupported, &[]), operands.map(Entry::Elements).to_vec()),
+            "-" | "&" | "^" | "*" => {
+                let sources = if matches!(operator, "-" | "&") { &operands[..1] } else { &operands };
+                let some = sources.iter().map(|source| Entry::Many(self.ir.view(span, *source, Part::Elements)));
+                let entries = some.collect();
+                (self.ir.unknown(span, Reason::Unsupported, &[]), entries)
+            }
+            _ => return self.ir.unknown(span, Reason::Unsupported, &operands),
+        };
+        let sequence = self.ir.object(span, Shape::Sequence, entries);
+        let mapping = (operator == "|").then(|| self.ir.object(span, Shape::Mapping, operands.map(Entry::Spread).to_vec()));
+        self.ir.add(span, Kind::Overloaded(Box::new(Overloaded { operands, otherwise, sequence, mapping })))
+    }
+
+    fn call(&mut self, node: Syntax) -> NodeId {
+        let span = node.span();
+        let function = node.field("function");
+        let name = function.and_then(|function| self.qualified(function)).unwrap_or_default();
+        if name == "super"
+            && let Some(receiver) = self.receiver(span)
+        {
+            return self.ir.add(span, Kind::Super(receiver));
+        }
+        let callee = match function {
+            Some(method) if method.kind() == "attribute" && method.field_text("attribute") == "json" => {
+                let target = self.operand(method, "object");
+                self.member(method.span(), target, method.field("attribute").unwrap_or(method))
+            }
+            _ => self.or_unknown(node, function),
+        };
+        let method = function.filter(|it| it.kind() == "attribute").map(|it| it.field_text("attribute"));
+        let known = match library::function(&name) {
+            Some(Meaning::Is(_)) if node.field_text("arguments").ends_with(", str)") => {
+                Some((Trigger::Function(word(&name)), Meaning::Is(Test::IsText)))
+            }
+            Some(meaning) => Some((Trigger::Function(word(&name)), meaning)),
+            None if library::takes_options(&name) => Some((Trigger::Unscanned, Meaning::Configure)),
+            None => method.and_then(library::method).map(|meaning| (Trigger::Method, meaning)),
+        };
+        // A library call uses up a generator at once. Anything else may keep it for later.
+        let is_eager = known.is_some_and(|(_, meaning)| !matches!(meaning, Meaning::Same(_) | Meaning::Add(_)));
+        let arguments = match node.field("arguments") {
+            Some(list) if list.kind() == "argument_list" => list.children().map(|it| self.argument(it, is_eager)).collect(),
+            only => only.into_iter().map(|it| self.argument(it, is_eager)).collect(),
+        };
+        self.ir.call(span, callee, arguments, known, none())
+    }
+
+    fn argument(&mut self, node: Syntax, is_eager: bool) -> Argument {
+        let (passing, value) = match node.kind() {
+            "keyword_argument" => {
+                let name = node.field("name").unwrap_or(node);
+                (Passing::Keyword(self.ir.text(name.span(), name.text())), self.operand(node, "value"))
+            }
+            "list_splat" => (Passing::Elements, self.or_unknown(node, node.first())),
+            "dictionary_splat" => (Passing::Keywords, self.or_unknown(node, node.first())),
+            "generator_expression" if is_eager => (Passing::Position, self.comprehension(node)),
+            _ => (Passing::Position, self.expression(node)),
+        };
+        Argument { passing, value }
+    }
+
+    fn comprehension(&mut self, node: Syntax) -> NodeId {
+        let mut entry = None;
+        let loops = self.clauses(node, &mut |this, body| {
+            let made = match body.kind() {
+                "pair" => this.entry(body),
+                _ => Entry::Many(this.expression(body)),
+            };
+            entry = Some(made);
+            let parts: Vec<NodeId> = made.key().into_iter().chain([made.value()]).collect();
+            this.ir.no_text(body.span(), &parts)
+        });
+        let shape = if node.kind() == "dictionary_comprehension" { Shape::Mapping } else { Shape::Sequence };
+        let result = self.ir.object(node.span(), shape, entry.into_iter().collect());
+        self.ir.block(node.span(), vec![loops, result])
+    }
+
+    /// A generator expression reads its variables when it is consumed, as a closure does.
+    fn lazy_comprehension(&mut self, node: Syntax) -> NodeId {
+        if self.ir.scope_kind() == ScopeKind::Class || node.text().contains(":=") {
+            return self.comprehension(node);
+        }
+        self.ir.open_function("", None);
+        let loops = self.clauses(node, &mut |this, body| {
+            let value = this.expression(body);
+            this.ir.yield_value(body.span(), value)
+        });
+        let function = self.ir.close_function(node.span(), vec![loops], none());
+        self.ir.plain_call(node.span(), function, &[])
+    }
+
+    fn clauses(&mut self, node: Syntax, body: &mut dyn FnMut(&mut Self, Syntax) -> NodeId) -> NodeId {
+        let clauses: Vec<Syntax> = node.children().filter(|child| child.role() != "body").collect();
+        self.nest(node, &clauses, true, body)
+    }
+
+    fn nest(
+        &mut self,
+        node: Syntax,
+        clauses: &[Syntax],
+        is_first: bool,
+        body: &mut dyn FnMut(&mut Self, Syntax) -> NodeId,
+    ) -> NodeId {
+        let Some((clause, rest)) = clauses.split_first() else {
+            return body(self, node.field("body").unwrap_or(node.first().unwrap_or(node)));
+        };
+        if clause.kind() != "for_in_clause" {
+            let when = Some(self.or_unknown(*clause, clause.first()));
+            let then = self.nest(node, rest, false, body);
+            return self.ir.branch(clause.span(), vec![Arm { when, then }]);
+        }
+        // The first iterable belongs to the scope outside.
+        let mut steps = Vec::new();
+        let walk = self.iterable(*clause, &mut steps);
+        if is_first {
+            self.ir.enter(ScopeKind::Loop);
+        }
+        let first = self.ir.next_id();
+        let mut turn = Vec::new();
+        self.bind_element(*clause, walk, &mut turn);
+        turn.push(self.nest(node, rest, false, body));
+        if is_first {
+            self.ir.leave();
+        }
+        let turn = self.ir.block(clause.span(), turn);
+        let repeated = self.ir.repeat(clause.span(), first, turn);
+        steps.push(self.ir.add(clause.span(), Kind::Loop(Box::new(repeated))));
+        self.ir.block(clause.span(), steps)
+    }
+}

@@ -1,0 +1,207 @@
+//! What Python's builtins, its standard library and common packages mean.
+
+use crate::ir::Meaning::{self, *};
+use crate::ir::{Access, Callback, Enum, Form, Mutability, Operation, Part, Role, Shape, Test};
+use crate::languages::Library;
+
+pub(super) const REFLECTION: &[&str] = &[
+    "getattr", "setattr", "__setattr__", "__dict__", "vars", "globals", "attrgetter", "evolve", "_replace",
+    "dataclasses",
+];
+
+/// Modules that a file elsewhere in the tree does not stand in for.
+pub(super) const STANDARD_MODULES: &[&str] = &[
+    "abc", "argparse", "asyncio", "collections", "contextlib", "copy", "dataclasses", "datetime", "enum",
+    "functools", "http", "importlib", "io", "itertools", "json", "logging", "operator", "os", "pathlib",
+    "queue", "random", "re", "string", "subprocess", "sys", "time", "types", "typing", "uuid", "warnings",
+];
+
+pub(super) fn function(name: &str) -> Option<Meaning> {
+    Some(match name {
+        "str" | "format" => Text(Operation::Show),
+        "list" | "set" | "collections.deque" => Collect(Mutability::Mutable),
+        "tuple" | "frozenset" => Collect(Mutability::Frozen),
+        "iter" | "sys.intern" | "asyncio.run" | "asyncio.wait_for" | "asyncio.shield"
+        | "types.MappingProxyType" | "copy.deepcopy" | "vars" => Same(0),
+        "typing.cast" | "typing_extensions.cast" => Same(1),
+        "sorted" | "reversed" | "random.sample" | "itertools.cycle" | "itertools.islice" => Select,
+        "itertools.chain" => Chain,
+        "dict" | "collections.OrderedDict" => Mapping(Shape::Mapping),
+        "types.SimpleNamespace" | "argparse.Namespace" => Mapping(Shape::Record),
+        "collections.defaultdict" => Defaulting,
+        "dict.fromkeys" => FromKeys,
+        "copy.copy" => Copy,
+        "dataclasses.replace" | "copy.replace" | "attr.evolve" | "attrs.evolve" => Evolve,
+        "next" | "random.choice" | "secrets.choice" => Element,
+        "min" | "max" => Choose,
+        "enumerate" => Enumerate,
+        "zip" => Zip,
+        "map" => Apply(Callback::Results),
+        "filter" => Apply(Callback::SomeElements),
+        "asyncio.to_thread" => Invoke(0),
+        "random.shuffle" => Disturb,
+        "getattr" => Get(Access::Attribute),
+        "operator.getitem" => Get(Access::Item),
+        "setattr" | "object.__setattr__" => Set(Access::Attribute),
+        "operator.setitem" => Set(Access::Item),
+        "isinstance" => Is(Test::IsInstance),
+        "type" => ClassOf,
+        "globals" => ThisModule,
+        "importlib.import_module" => Import,
+        "dataclasses.field" | "attr.ib" | "attr.field" | "attrs.field" | "pydantic.Field" => FieldDefault,
+        "sys.exit" | "os._exit" | "os.abort" | "typing.assert_never"
+        | "typing_extensions.assert_never" => Exit,
+        "len" | "bool" | "int" | "float" | "print" | "any" | "all" | "sum" | "abs" | "round" | "id" | "hash"
+        | "ord" | "hasattr" | "callable" | "issubclass" | "json.dump" | "pprint.pprint" | "warnings.warn"
+        | "logging.debug" | "logging.info" | "logging.warning" | "logging.error" | "logging.exception"
+        | "typing.TypeVar" | "typing.NewType" | "functools.wraps" | "functools.update_wrapper" => Inspect,
+        "repr" | "ascii" | "json.dumps" | "yaml.dump" | "yaml.safe_dump" | "pprint.pformat" | "range"
+        | "dataclasses.asdict" | "dataclasses.fields" | "typing.get_args" | "difflib.get_close_matches"
+        | "click.Choice" | "collections.Counter" => Render,
+        "input" | "open" | "os.getenv" | "json.load" | "json.loads" | "orjson.loads" | "yaml.load"
+        | "yaml.safe_load" | "tomllib.load" | "tomllib.loads" | "pickle.load" | "pickle.loads"
+        | "ast.literal_eval" | "csv.reader" | "csv.DictReader" | "urllib.parse.parse_qs" => Input,
+        _ => return None,
+    })
+}
+
+pub(super) fn method(name: &str) -> Option<Meaning> {
+    Some(match name {
+        "lower" | "casefold" => Text(Operation::Lower),
+        "upper" => Text(Operation::Upper),
+        "capitalize" => Text(Operation::Capitalize),
+        "strip" => Text(Operation::Trim { start: true, end: true }),
+        "lstrip" => Text(Operation::Trim { start: true, end: false }),
+        "rstrip" => Text(Operation::Trim { start: false, end: true }),
+        "replace" => Text(Operation::Replace { all: true }),
+        "removeprefix" => Text(Operation::RemovePrefix),
+        "removesuffix" => Text(Operation::RemoveSuffix),
+        "format" => Text(Operation::Braces),
+        "split" => Split,
+        "join" => Join(0),
+        "get" | "__getitem__" => Get(Access::Item),
+        "pop" | "popleft" => Take,
+        "__setitem__" => Set(Access::Item),
+        "__setattr__" => Set(Access::Attribute),
+        "setdefault" => SetDefault,
+        "append" | "add" => Add(1),
+        "appendleft" => Insert(1),
+        "insert" => Insert(2),
+        "extend" => Extend,
+        "update" => Merge,
+        "_replace" => Evolve,
+        "sort" | "reverse" | "remove" | "discard" | "clear" | "difference_update" | "intersection_update" => {
+            Disturb
+        }
+        "copy" => Copy,
+        "keys" => List(Part::Keys),
+        "values" => List(Part::Values),
+        "items" => Entries,
+        "union" => Chain,
+        "intersection" | "difference" => Select,
+        "__contains__" => Holds(Test::Within),
+        "startswith" | "endswith" | "issubset" | "issuperset" | "isdisjoint" | "count" | "index" | "isdigit"
+        | "isalnum" => Inspect,
+        "debug" | "info" | "warning" | "error" | "exception" | "critical" => Render,
+        "json" | "get_json" | "read" | "readline" | "readlines" | "read_text" | "parse_args" | "fetchone"
+        | "fetchall" => Input,
+        "add_argument" | "add_option" | "addoption" | "add_subparsers" => Configure,
+        _ => return None,
+    })
+}
+
+/// Library functions whose keywords are their own options, whatever a slot is called.
+pub(super) fn takes_options(name: &str) -> bool {
+    const MODULES: [&str; 7] = ["argparse.", "optparse.", "warnings.", "subprocess.", "click.", "typer.", "signal."];
+    MODULES.iter().any(|module| name.starts_with(module)) && name != "argparse.Namespace"
+}
+
+pub(super) fn object(name: &str) -> Library {
+    const INPUTS: [&str; 4] = ["os.environ", "sys.argv", "sys.stdin", "flask.request"];
+    let is_under = |root: &&str| name.strip_prefix(root).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    match super::last_name(name) {
+        _ if INPUTS.iter().any(is_under) => Library::Input,
+        "object" | "ABC" | "Generic" | "Protocol" | "NamedTuple" | "TypedDict" => Library::PlainBase,
+        last if last.ends_with("Error") || last.ends_with("Exception") => Library::PlainBase,
+        last if enumeration(last, false).is_some() => Library::PlainBase,
+        "BaseModel" | "BaseSettings" | "Model" | "SQLModel" | "DeclarativeBase" | "Struct" => Library::ModelBase,
+        _ => Library::Other,
+    }
+}
+
+/// Attributes of a web framework's `request` that hold what the client sent.
+pub(super) fn is_request_data(attribute: &str) -> bool {
+    matches!(attribute, "json" | "body" | "data" | "form" | "args" | "GET" | "POST" | "query_params")
+}
+
+/// Whether a context manager from this function lets every exception through.
+pub(super) fn never_swallows(name: &str) -> bool {
+    matches!(super::last_name(name), "open" | "nullcontext" | "closing" | "TemporaryDirectory" | "NamedTemporaryFile")
+}
+
+/// The role that a decorator gives a function, for those that leave its arguments and result alone.
+pub(super) fn transparent_decorator(name: &str) -> Option<Role> {
+    Some(match name {
+        "staticmethod" => Role::Static,
+        "classmethod" => Role::OfClass,
+        "property" | "functools.cached_property" | "abc.abstractproperty" | "enum.property"
+        | "django.utils.functional.cached_property" => Role::Getter,
+        _ if name.ends_with(".getter") => Role::Getter,
+        _ if name.ends_with(".setter") || name.ends_with(".deleter") => Role::Setter,
+        "functools.wraps" | "functools.cache" | "functools.lru_cache" | "functools.total_ordering"
+        | "abc.abstractmethod" | "typing.override" | "typing.final" | "typing.runtime_checkable"
+        | "typing_extensions.override" | "typing_extensions.final" | "enum.unique" | "enum.verify" => Role::Plain,
+        _ => return None,
+    })
+}
+
+pub(super) fn makes_record(decorator: &str) -> bool {
+    matches!(
+        decorator,
+        "dataclasses.dataclass" | "pydantic.dataclasses.dataclass" | "attr.s" | "attr.define" | "attr.frozen"
+            | "attr.dataclass" | "attrs.define" | "attrs.frozen"
+    )
+}
+
+pub(super) fn enumeration(base: &str, mixes_in_str: bool) -> Option<Enum> {
+    let shows_value = base.ends_with("StrEnum") || base == "TextChoices";
+    let is_enum = base.ends_with("Enum") || matches!(base, "Flag" | "IntFlag" | "IntegerChoices" | "Choices");
+    let textual = shows_value || mixes_in_str;
+    (shows_value || is_enum).then_some(Enum { textual, shows_value, show_hook: "__str__", missing_hook: "_missing_" })
+}
+
+pub(super) fn form_of_base(base: &str) -> Option<Form> {
+    match base {
+        "TypedDict" | "Protocol" => Some(Form::Structural),
+        "NamedTuple" => Some(Form::Record { indexable: true }),
+        _ => None,
+    }
+}
+
+pub(super) fn intercepts(method: &str) -> bool {
+    matches!(method, "__getattr__" | "__getattribute__" | "__setattr__" | "__get__" | "__new__")
+}
+
+/// What a generic type does with its arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Generic {
+    Literal,
+    Union,
+    /// Means its first argument.
+    Wrapper,
+    Collection,
+    Table,
+}
+
+pub(super) fn generic(name: &str) -> Option<Generic> {
+    Some(match name {
+        "Literal" => Generic::Literal,
+        "Union" | "Optional" => Generic::Union,
+        "Annotated" | "Final" | "ClassVar" | "Required" | "NotRequired" | "ReadOnly" | "Awaitable" | "Mapped"
+        | "InitVar" => Generic::Wrapper,
+        "list" | "List" | "set" | "Set" | "frozenset" | "FrozenSet" | "tuple" | "Tuple" | "Sequence"
+        | "Iterable" | "Iterator" | "Collection" | "AbstractSet" | "deque" | "QuerySet" => Generic::Collection,
+        "dict" | "Dict" | "Mapping" | "MutableMapping" | "defaultdict" => Generic::Table,
+        _ => return None,
+    })
+}

@@ -1,0 +1,90 @@
+//! Types.
+
+use super::Lowering;
+use super::library::{self, Generic};
+use super::string::unquote;
+use crate::ir::*;
+use crate::languages::syntax::Syntax;
+
+impl Lowering {
+    pub(super) fn type_declaration(&mut self, node: Syntax) {
+        let Some(name) = node.field("name") else { return };
+        let declared = match node.field("body") {
+            Some(members) => {
+                let extended = node.child("extends_type_clause").into_iter().flat_map(Syntax::children);
+                let bases = extended.map(|base| self.annotation(base)).collect();
+                self.shape(members, name.text(), bases)
+            }
+            None => self.annotation(node.field("value").unwrap_or(name)),
+        };
+        self.ir.define(name.text(), name.span(), declared);
+        let variable = self.ir.declare(name.text());
+        self.ir.variable_mut(variable).types.push(declared);
+    }
+
+    fn shape(&mut self, members: Syntax, name: &str, bases: Vec<NodeId>) -> NodeId {
+        let mut fields = Vec::new();
+        for member in members.children().filter(|it| it.kind() == "property_signature") {
+            let (Some(written), Some(annotation)) = (member.field("name"), member.field("type")) else { continue };
+            let (key, annotation) = (self.key(written), Some(self.annotation(annotation)));
+            let name = self.ir.kind(key).literal();
+            fields.extend(name.map(|name| Field { key, name, value: None, annotation, place: Place::Instance }));
+        }
+        let (name, constructor) = (word(name), Word::default());
+        let class = Class { name, bases, fields, form: Form::Structural, constructor, intercepts: false };
+        self.ir.add(members.span(), Kind::Class(Box::new(class)))
+    }
+
+    pub(super) fn annotation(&mut self, node: Syntax) -> NodeId {
+        let (first, second) = (node.first(), node.children().nth(1));
+        let written = match (node.kind(), first) {
+            ("type_annotation" | "parenthesized_type" | "readonly_type" | "literal_type", Some(inner)) => {
+                return self.annotation(inner);
+            }
+            ("string", _) => Type::Literal(word(&unquote(node))),
+            ("null" | "undefined", _) => Type::Absent,
+            ("type_identifier", _) if node.text() == "undefined" => Type::Absent,
+            ("type_identifier", _) => Type::Named(self.expression(node)),
+            ("nested_type_identifier", Some(module)) => {
+                let (target, key) = (self.expression(module), self.key(second.unwrap_or(module)));
+                Type::Named(self.ir.add(node.span(), Kind::Read { target, key, access: Access::Attribute, missing: None }))
+            }
+            ("union_type", _) => Type::Union(node.children().map(|arm| self.annotation(arm)).collect()),
+            ("intersection_type", _) => {
+                let bases = node.children().map(|part| self.annotation(part)).collect();
+                return self.shape(node, "", bases);
+            }
+            ("object_type", Some(only)) if only.kind() == "index_signature" && second.is_none() => {
+                Type::Table(self.annotation(only.field("type").unwrap_or(only)))
+            }
+            ("object_type", _) => return self.shape(node, "", Vec::new()),
+            ("array_type", Some(element)) => Type::Collection(self.annotation(element)),
+            ("type_query", Some(value)) if super::expression::is_path(value) => Type::OfValue(self.expression(value)),
+            ("index_type_query", Some(of)) => Type::Keys(self.annotation(of)),
+            ("lookup_type", Some(of)) => {
+                let name = second.and_then(Syntax::first).filter(|it| it.kind() == "string");
+                match second.map_or("", Syntax::kind) {
+                    "literal_type" if name.is_some() => Type::Member(self.annotation(of), name.map(|it| word(&unquote(it)))),
+                    "predefined_type" | "index_type_query" => Type::Member(self.annotation(of), None),
+                    _ => Type::Other,
+                }
+            }
+            // `${Status}` is how an enum's values are named.
+            ("template_literal_type", Some(only)) if only.kind() == "template_type" && second.is_none() => {
+                return self.annotation(only.first().unwrap_or(only));
+            }
+            ("generic_type", Some(name)) => {
+                let arguments: Vec<Syntax> = second.into_iter().flat_map(Syntax::children).collect();
+                match (library::generic(name.text()), &arguments[..]) {
+                    (Some(Generic::Wrapper), [inner, ..]) => return self.annotation(*inner),
+                    (Some(Generic::Collection), [element]) => Type::Collection(self.annotation(*element)),
+                    (Some(Generic::Table), [_, value]) => Type::Table(self.annotation(*value)),
+                    (Some(Generic::Filter(keeps)), [all, some]) => Type::Filter(self.annotation(*all), self.annotation(*some), keeps),
+                    _ => return self.annotation(name),
+                }
+            }
+            _ => Type::Other,
+        };
+        self.ir.annotation(node.span(), written)
+    }
+}

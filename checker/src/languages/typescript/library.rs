@@ -1,0 +1,124 @@
+//! What JavaScript's globals, Node and React mean.
+
+use crate::ir::Meaning::{self, *};
+use crate::ir::{Access, Callback, Mutability, Operation, Part, Shape, Test};
+use crate::languages::Library;
+
+pub(super) fn function(name: &str) -> Option<Meaning> {
+    Some(match name {
+        "String" => Text(Operation::Show),
+        "Object.freeze" => Freeze,
+        "Object.seal" | "structuredClone" | "Promise.resolve" | "Promise.all" | "react.memo"
+        | "react.forwardRef" | "react.useCallback" => Same(0),
+        "Promise.race" | "Promise.any" => Element,
+        "react.useMemo" => Invoke(1),
+        "Array.from" | "Set" => Collect(Mutability::Mutable),
+        "Map" => Mapping(Shape::Table),
+        "Object.fromEntries" => Mapping(Shape::Record),
+        "Object.assign" => Merge,
+        "Object.keys" | "Object.getOwnPropertyNames" | "Reflect.ownKeys" => List(Part::Keys),
+        "Object.values" => List(Part::Values),
+        "Object.entries" => Entries,
+        "Object.hasOwn" | "Reflect.has" | "Object.prototype.hasOwnProperty.call" => Holds(Test::HasKey),
+        "Reflect.get" => Get(Access::Property),
+        "Reflect.set" => Set(Access::Property),
+        "Object.defineProperty" | "Reflect.defineProperty" => Describe,
+        "require" => Import,
+        "process.exit" => Exit,
+        "Array.isArray" | "Boolean" | "Number" | "BigInt" | "parseInt" | "parseFloat" | "isNaN" | "Symbol"
+        | "Object.is" | "Object.isFrozen" => Inspect,
+        _ if ["console.", "Math.", "Number."].iter().any(|object| name.starts_with(object)) => Inspect,
+        "JSON.stringify" | "encodeURIComponent" => Render,
+        "JSON.parse" | "fetch" | "prompt" | "localStorage.getItem" | "sessionStorage.getItem" => Input,
+        _ => return None,
+    })
+}
+
+pub(super) fn method(name: &str) -> Option<Meaning> {
+    Some(match name {
+        "toString" => Text(Operation::Show),
+        "toLowerCase" | "toLocaleLowerCase" => Text(Operation::Lower),
+        "toUpperCase" | "toLocaleUpperCase" => Text(Operation::Upper),
+        "trim" => Text(Operation::Trim { start: true, end: true }),
+        "trimStart" => Text(Operation::Trim { start: true, end: false }),
+        "trimEnd" => Text(Operation::Trim { start: false, end: true }),
+        "replace" => Text(Operation::Replace { all: false }),
+        "replaceAll" => Text(Operation::Replace { all: true }),
+        "slice" => Text(Operation::Slice),
+        "split" => Split,
+        "join" => Join(1),
+        "concat" => Concat,
+        "get" | "at" => Get(Access::Item),
+        "set" => Set(Access::Item),
+        "push" | "add" => Add(1),
+        "unshift" | "fill" => Insert(1),
+        "splice" => Insert(3),
+        "pop" | "shift" => Take,
+        "sort" | "reverse" | "delete" | "clear" | "copyWithin" => Disturb,
+        "toSorted" | "toReversed" => Select,
+        "keys" => List(Part::Keys),
+        "values" => List(Part::Values),
+        "entries" => Entries,
+        "map" => Each(Callback::Results),
+        "flatMap" => Each(Callback::FlatResults),
+        "filter" => Each(Callback::SomeElements),
+        "find" | "findLast" => Each(Callback::OneElement),
+        "forEach" | "some" | "every" | "findIndex" | "findLastIndex" => Each(Callback::NoText),
+        "then" => Then,
+        "call" => Invoke(1),
+        "includes" | "has" => Holds(Test::Within),
+        "hasOwnProperty" => Holds(Test::HasKey),
+        "indexOf" | "lastIndexOf" | "startsWith" | "endsWith" | "test" | "localeCompare" => Inspect,
+        "json" | "text" | "formData" => Input,
+        _ => return None,
+    })
+}
+
+pub(super) fn object(name: &str) -> Library {
+    const INPUTS: [&str; 6] =
+        ["process.env", "process.argv", "import.meta.env", "window.location", "location", "document"];
+    let is_under = |root: &&str| name.strip_prefix(root).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    match name {
+        _ if INPUTS.iter().any(is_under) => Library::Input,
+        "Object" | "Error" | "TypeError" | "RangeError" => Library::PlainBase,
+        _ => Library::Other,
+    }
+}
+
+/// Whether this is where a web framework puts what the client sent.
+pub(super) fn is_request_data(object: &str, property: &str) -> bool {
+    matches!(object, "req" | "request" | "ctx.request") && matches!(property, "body" | "query" | "params")
+}
+
+/// Whether HTML itself defines this attribute of this element, so that it is nobody's field.
+pub(super) fn is_html_attribute(element: &str, attribute: &str) -> bool {
+    match attribute {
+        "action" | "method" => element == "form",
+        "type" => matches!(element, "input" | "button" | "script" | "link" | "source" | "ol" | "style" | "a"),
+        "kind" => element == "track",
+        "scope" => element == "th",
+        "target" | "rel" => matches!(element, "a" | "form" | "link"),
+        _ => matches!(attribute, "role" | "key" | "id" | "style" | "className" | "title" | "dir" | "lang"),
+    }
+}
+
+/// What a generic type does with its arguments.
+pub(super) enum Generic {
+    /// Means its first argument, as far as fields and values go.
+    Wrapper,
+    Collection,
+    Table,
+    Filter(bool),
+}
+
+pub(super) fn generic(name: &str) -> Option<Generic> {
+    Some(match name {
+        "Promise" | "PromiseLike" | "Awaited" | "Readonly" | "Partial" | "Required" | "NonNullable" | "Pick"
+        | "PropsWithChildren" | "React.PropsWithChildren" => Generic::Wrapper,
+        "Array" | "ReadonlyArray" | "Set" | "ReadonlySet" | "Iterable" => Generic::Collection,
+        "Record" | "Map" | "ReadonlyMap" => Generic::Table,
+        "Extract" => Generic::Filter(true),
+        "Exclude" => Generic::Filter(false),
+        _ => return None,
+    })
+}

@@ -1,0 +1,144 @@
+//! TypeScript, TSX and JavaScript.
+
+mod annotation;
+mod class;
+mod expression;
+mod function;
+mod imports;
+mod jsx;
+mod library;
+mod linkage;
+mod mend;
+mod pattern;
+mod statement;
+mod string;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::syntax::{Grammar, Syntax, Tree};
+use super::{Language, Library, Resolver, split_path};
+use crate::ir::{Builder, DEFAULT_EXPORT, Kind, Module, NodeId, Span, VariableId, Word, word};
+use crate::sources::Sources;
+
+const BLOCKS: &[&str] = &["program", "statement_block", "class_body"];
+static TYPESCRIPT: LazyLock<Grammar> =
+    LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), BLOCKS));
+static TSX: LazyLock<Grammar> =
+    LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX.into(), BLOCKS));
+
+pub struct TypeScript;
+
+impl Language for TypeScript {
+    fn name(&self) -> &'static str {
+        "typescript"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"]
+    }
+
+    fn is_test(&self, path: &str) -> bool {
+        let (folder, name) = split_path(path);
+        folder.split('/').any(|part| matches!(part, "test" | "tests" | "__tests__" | "__mocks__"))
+            || name.contains(".test.")
+            || name.contains(".spec.")
+    }
+
+    fn lower(&self, path: &str, text: &str) -> Module {
+        // `<T>x` is a cast where JSX is not allowed, and JavaScript may hold JSX under any name.
+        let grammar = if path.ends_with("ts") { &TYPESCRIPT } else { &TSX };
+        let tree = Tree::parse(grammar, text, 0..text.len(), &mend::MENDS);
+        let mut lowering = Lowering {
+            ir: Builder::new(),
+            imported: FxHashMap::default(),
+            hoisted: vec![Vec::new()],
+            namespaces: Vec::new(),
+        };
+        let statements = lowering.statements(tree.root());
+        let body = [lowering.hoisted.concat(), statements].concat();
+        lowering.ir.finish(body, tree.directives())
+    }
+
+    fn resolver<'s>(&self, sources: &'s Sources) -> Box<dyn Resolver + 's> {
+        Box::new(imports::Modules::new(sources))
+    }
+
+    fn library(&self, name: &str) -> Library {
+        library::object(name)
+    }
+
+    fn is_mutator(&self, method: &str) -> bool {
+        library::method(method).is_some_and(|meaning| meaning.mutates())
+    }
+
+    fn reflection(&self) -> Option<&'static [&'static str]> {
+        None
+    }
+
+    fn has_open_modules(&self) -> bool {
+        false
+    }
+
+    fn has_field_types(&self) -> bool {
+        true
+    }
+
+    fn star_skips(&self, name: &str) -> bool {
+        name == DEFAULT_EXPORT
+    }
+
+    fn may_have_star(&self, text: &str) -> bool {
+        text.match_indices('*').any(|(at, _)| text[..at].trim_end().trim_end_matches(" type").ends_with("export"))
+    }
+}
+
+struct Lowering {
+    ir: Builder,
+    /// The dotted name behind each name that an import has bound so far.
+    imported: FxHashMap<Word, String>,
+    /// For each open function, what its `var`s hold before their first assignment.
+    hoisted: Vec<Vec<NodeId>>,
+    /// For each open namespace, what it exports.
+    namespaces: Vec<Vec<(Word, VariableId)>>,
+}
+
+fn undefined() -> Word {
+    word("undefined")
+}
+
+impl Lowering {
+    fn nothing(&mut self, span: Span) -> NodeId {
+        self.ir.add(span, Kind::Absent(undefined()))
+    }
+
+    /// The library's name for a dotted expression, going by this file's imports.
+    fn qualified(&self, node: Syntax) -> Option<String> {
+        match node.kind() {
+            "identifier" => {
+                let imported = self.imported.get(&word(node.text()));
+                Some(imported.map_or(node.text(), String::as_str).to_owned())
+            }
+            "member_expression" => {
+                let object = self.qualified(node.field("object")?)?;
+                Some(object + "." + node.field_text("property"))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// `node` without the parentheses and casts around it.
+fn bare(mut node: Syntax) -> Syntax {
+    while let ("parenthesized_expression" | "as_expression" | "satisfies_expression" | "non_null_expression", Some(inner)) =
+        (node.kind(), node.first())
+    {
+        node = inner;
+    }
+    node
+}
+
+fn is_function(node: Syntax) -> bool {
+    matches!(bare(node).kind(), "arrow_function" | "function_expression" | "generator_function" | "class")
+}

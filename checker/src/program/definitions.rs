@@ -1,0 +1,167 @@
+//! Where a name is defined. This follows only names, so it serves for types and for the registry's
+//! symbols, and says nothing about what a variable holds at run time.
+
+use rustc_hash::FxHashSet;
+use vocable_semantics::{Symbol, nearest};
+
+use super::{At, Export, Program};
+use crate::ir::*;
+use crate::languages::Target;
+use crate::sources::FileId;
+
+/// Which of two things with one name is meant.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Space {
+    Types,
+    Values,
+}
+
+#[derive(Clone, Copy)]
+enum Found {
+    Node(At),
+    Module(Target),
+}
+
+struct Search<'p> {
+    program: &'p Program<'p>,
+    seen: FxHashSet<At>,
+}
+
+impl Program<'_> {
+    /// The classes, functions, types and other values that a dotted name leads to.
+    pub fn definitions(&self, at: At, space: Space) -> Vec<At> {
+        nodes(Search { program: self, seen: FxHashSet::default() }.node(at, space))
+    }
+
+    /// The nodes that a registry's symbol names, each with the place of its name, or else why there
+    /// is none.
+    pub fn symbol(&self, symbol: &Symbol) -> Result<Vec<(At, Span)>, String> {
+        let Some(file) = self.sources.find(&symbol.path) else {
+            let paths = self.sources.files.iter().map(|file| file.path.as_str());
+            let hint = nearest(&symbol.path, paths).map(|near| format!("; did you mean `{near}`?"));
+            let is_there = self.sources.root.join(&symbol.path).exists();
+            let problem = if is_there { "is not in the scan" } else { "does not exist" };
+            return Err(format!("`{}` {problem}{}", symbol.path, hint.filter(|_| !is_there).unwrap_or_default()));
+        };
+        let found = self.named(file, &symbol.name);
+        if found.is_empty() {
+            let names = self.module(file).definitions.iter().map(|definition| definition.name.as_str());
+            let hint = nearest(&symbol.name, names).map(|near| format!("; did you mean `{near}`?"));
+            return Err(format!("`{}` defines no `{}`{}", symbol.path, symbol.name, hint.unwrap_or_default()));
+        }
+        Ok(found)
+    }
+
+    fn named(&self, file: FileId, name: &str) -> Vec<(At, Span)> {
+        let module = self.module(file);
+        let defined = module.definitions.iter().filter(|definition| definition.name == name);
+        let mut found: Vec<(At, Span)> = defined.map(|it| (At { file, node: it.value }, it.name_span)).collect();
+        let Some((outer, last)) = name.rsplit_once('.') else {
+            let imported = module.exports.get(&word(name)).filter(|_| found.is_empty());
+            let assignments = imported.into_iter().flat_map(|variable| &module.variable(*variable).assignments);
+            found.extend(assignments.map(|node| (At { file, node: *node }, module.node(*node).span)).collect::<Vec<_>>());
+            return found;
+        };
+        let holders = self.named(file, outer).into_iter().flat_map(|(at, _)| self.definitions(at, Space::Types));
+        for (key, member) in holders.flat_map(|holder| self.members(holder, word(last), true)) {
+            if member.file == file && !found.iter().any(|(known, _)| *known == member) {
+                found.push((member, self.node(key).span));
+            }
+        }
+        found
+    }
+
+    /// The keys and values, and if asked the annotations, that a class or object gives `name`.
+    fn members(&self, holder: At, name: Word, with_types: bool) -> Vec<(At, At)> {
+        let pairs: Vec<(NodeId, NodeId)> = match self.kind(holder) {
+            Kind::Class(class) => (class.fields.iter().filter(|field| field.name == name))
+                .flat_map(|field| [field.annotation.filter(|_| with_types), field.value].map(|it| Some((field.key, it?))))
+                .flatten()
+                .collect(),
+            Kind::Object(object) => (object.entries.iter())
+                .filter_map(|entry| match *entry {
+                    Entry::Pair { key, value } if self.kind(holder.to(key)).literal() == Some(name) => Some((key, value)),
+                    _ => None,
+                })
+                .collect(),
+            Kind::Type(Type::Union(arms)) => {
+                let arms = arms.iter().flat_map(|arm| self.definitions(holder.to(*arm), Space::Types));
+                return arms.filter(|arm| self.class(*arm).is_some()).flat_map(|arm| self.members(arm, name, with_types)).collect();
+            }
+            _ => Vec::new(),
+        };
+        pairs.into_iter().map(|(key, value)| (holder.to(key), holder.to(value))).collect()
+    }
+}
+
+fn nodes(found: Vec<Found>) -> Vec<At> {
+    found.into_iter().filter_map(|it| if let Found::Node(at) = it { Some(at) } else { None }).collect()
+}
+
+impl Search<'_> {
+    fn node(&mut self, at: At, space: Space) -> Vec<Found> {
+        if !self.seen.insert(at) {
+            return Vec::new();
+        }
+        let program = self.program;
+        match program.kind(at) {
+            Kind::Variable(variable) => self.variable(at.file, *variable, space),
+            Kind::Import { module, name } => {
+                let targets = program.resolve(at.file, *module).into_iter();
+                match name {
+                    Some(name) => targets.flat_map(|it| self.exports(program.exports(at.file, it, *name), space)).collect(),
+                    None => targets.map(Found::Module).collect(),
+                }
+            }
+            Kind::Starred { module, name, .. } => self.exports(program.starred(at.file, &[*module], *name), space),
+            Kind::Read { target, key, access: Access::Attribute, .. } => {
+                let Some(name) = program.kind(at.to(*key)).literal() else { return Vec::new() };
+                let mut found = Vec::new();
+                for holder in self.node(at.to(*target), Space::Values) {
+                    match holder {
+                        Found::Module(target) => found.extend(self.exports(program.exports(at.file, target, name), space)),
+                        Found::Node(holder) => {
+                            for (_, member) in program.members(holder, name, false) {
+                                found.extend(self.node(member, space));
+                            }
+                        }
+                    }
+                }
+                found
+            }
+            Kind::Typed { value: inner, .. } | Kind::Assign { value: inner, .. } | Kind::Type(Type::Named(inner)) => {
+                self.node(at.to(*inner), space)
+            }
+            Kind::Block(items) => items.last().map(|last| self.node(at.to(*last), space)).unwrap_or_default(),
+            Kind::Either(choices) => choices.iter().flat_map(|choice| self.node(at.to(*choice), space)).collect(),
+            Kind::Call(call) => match call.model {
+                Some((_, model)) if matches!(program.kind(at.to(model)), Kind::Either(_) | Kind::Import { .. }) => {
+                    self.node(at.to(model), space)
+                }
+                _ => vec![Found::Node(at)],
+            },
+            _ => vec![Found::Node(at)],
+        }
+    }
+
+    fn variable(&mut self, file: FileId, id: VariableId, space: Space) -> Vec<Found> {
+        let module = self.program.module(file);
+        let variable = module.variable(id);
+        if variable.global && !variable.declared {
+            return self.exports(self.program.starred(file, &module.stars, variable.name), space);
+        }
+        let nodes = if space == Space::Types && !variable.types.is_empty() { &variable.types } else { &variable.assignments };
+        nodes.iter().flat_map(|node| self.node(At { file, node: *node }, space)).collect()
+    }
+
+    fn exports(&mut self, exports: Vec<Export>, space: Space) -> Vec<Found> {
+        let follow = |export| match export {
+            Export::Variable(file, variable) if self.program.module(file).variable(variable).declared => {
+                self.variable(file, variable, space)
+            }
+            Export::Module(target) => vec![Found::Module(target)],
+            _ => Vec::new(),
+        };
+        exports.into_iter().flat_map(follow).collect()
+    }
+}

@@ -1,0 +1,198 @@
+//! Links modules: from an import to what it names, and from an export to all who import it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{At, Program};
+use crate::ir::*;
+use crate::languages::Target;
+use crate::sources::{FileId, Mention};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Export {
+    Variable(FileId, VariableId),
+    Module(Target),
+    /// A member of the variable that stands for the whole module.
+    MemberOf(FileId, VariableId),
+    /// It may come from this module outside the scan.
+    Outside(Word),
+}
+
+/// The ways that a module's exports reach other files.
+pub(super) struct Routes {
+    /// The module, and those that pass all of it on with `*`.
+    modules: Vec<FileId>,
+    spellings: Vec<String>,
+    /// The files that may import one of `modules`, in order.
+    audience: Vec<FileId>,
+}
+
+#[derive(Default)]
+pub struct Importers {
+    /// The imports whose value may be the variable's.
+    pub imports: Vec<At>,
+    /// The imports of one member, where the variable stands for a whole module.
+    pub members: Vec<At>,
+    /// Names that a star import gives its value.
+    pub starred: Vec<(FileId, VariableId)>,
+    /// The files that may read it as an attribute of its module.
+    pub readers: Vec<FileId>,
+    /// Unparsed text that names it.
+    pub holes: Vec<At>,
+}
+
+impl Program<'_> {
+    pub fn resolve(&self, from: FileId, specifier: Word) -> Vec<Target> {
+        self.targets.get((from, specifier), || self.resolver(from).resolve(from, &specifier))
+    }
+
+    /// What `name` can be in the module `target`, as seen from a file in the language of `from`.
+    pub fn exports(&self, from: FileId, target: Target, name: Word) -> Vec<Export> {
+        let mut found = Vec::new();
+        if let Target::File(file) = target {
+            self.find_export(file, name, &mut FxHashSet::default(), &mut found);
+            if let Some(whole) = self.module(file).exports.get(&word(WHOLE_MODULE)).filter(|_| found.is_empty()) {
+                found.push(if name == DEFAULT_EXPORT { Export::Variable(file, *whole) } else { Export::MemberOf(file, *whole) });
+            }
+        }
+        found.extend(self.resolver(from).submodule(target, &name).map(Export::Module));
+        found
+    }
+
+    fn find_export(&self, file: FileId, name: Word, seen: &mut FxHashSet<FileId>, found: &mut Vec<Export>) {
+        match self.module(file).exports.get(&name) {
+            Some(variable) => found.push(Export::Variable(file, *variable)),
+            None if seen.insert(file) => self.find_starred(file, &self.module(file).stars, name, seen, found),
+            None => {}
+        }
+    }
+
+    fn find_starred(&self, file: FileId, stars: &[Word], name: Word, seen: &mut FxHashSet<FileId>, found: &mut Vec<Export>) {
+        for star in stars {
+            let targets = self.resolve(file, *star);
+            if targets.is_empty() {
+                found.push(Export::Outside(*star));
+            }
+            for target in targets {
+                if let Target::File(source) = target
+                    && self.star_takes(source, name) != Some(false)
+                {
+                    self.find_export(source, name, seen, found);
+                }
+            }
+        }
+    }
+
+    /// What the star imports of `stars` in `file` can bind to `name`.
+    pub fn starred(&self, file: FileId, stars: &[Word], name: Word) -> Vec<Export> {
+        let mut found = Vec::new();
+        self.find_starred(file, stars, name, &mut FxHashSet::from_iter([file]), &mut found);
+        found
+    }
+
+    /// Whether a star import of `file` takes `name` if the file has it, where that is certain.
+    pub fn star_takes(&self, file: FileId, name: Word) -> Option<bool> {
+        match &self.module(file).public {
+            Public::Usual => Some(!self.language(file).star_skips(&name)),
+            Public::Listed(names) => Some(names.contains(&name)),
+            Public::Unclear => None,
+        }
+    }
+
+    fn routes(&self, file: FileId) -> Arc<Routes> {
+        self.routes.get(file, || {
+            let mut routes = Routes { modules: vec![file], spellings: Vec::new(), audience: Vec::new() };
+            let mut done = 0;
+            while let Some(module) = routes.modules.get(done).copied() {
+                done += 1;
+                let (resolver, language) = (self.resolver(module), self.language(module));
+                let spellings = resolver.spellings(module);
+                let mut audience: Vec<FileId> =
+                    spellings.iter().flat_map(|text| self.peers_mentioning(module, text, Mention::Anyhow)).collect();
+                if let Some(folder) = resolver.folder(module) {
+                    let inside = self.sources.ids().filter(|it| self.sources.get(*it).path.starts_with(folder));
+                    audience.extend(inside.filter(|it| !self.sources.get(*it).is_test && self.language(*it).name() == language.name()));
+                }
+                for other in audience.iter().copied().filter(|it| self.sources.may_have_star(*it)) {
+                    let takes_all = |star: &Word| self.resolve(other, *star).contains(&Target::File(module));
+                    if !routes.modules.contains(&other) && self.module(other).stars.iter().any(takes_all) {
+                        routes.modules.push(other);
+                    }
+                }
+                routes.audience.append(&mut audience);
+                routes.spellings.extend(spellings);
+            }
+            routes.audience.sort();
+            routes.audience.dedup();
+            Arc::new(routes)
+        })
+    }
+
+    /// The files that may assign the variable `name` of the module `file` from outside.
+    pub fn patchers(&self, file: FileId, name: Word) -> Vec<FileId> {
+        let mut files = self.reaching(file, &name, Mention::Assigned);
+        if !files.is_empty() {
+            let routes = self.routes(file);
+            files.retain(|other| *other == file || routes.audience.binary_search(other).is_ok());
+        }
+        files
+    }
+
+    /// Everything outside test code that can take the value of an exported variable.
+    pub fn importers(&self, file: FileId, variable: VariableId) -> Arc<Importers> {
+        self.importers.get((file, variable), || {
+            let (routes, mut found) = (self.routes(file), Importers::default());
+            for name in self.module(file).variable(variable).exported_as.iter().copied() {
+                let mut files = routes.audience.clone();
+                if name != DEFAULT_EXPORT && name != WHOLE_MODULE {
+                    let naming = self.sources.mentioning(&name, Mention::Anyhow);
+                    files.retain(|it| naming.binary_search(it).is_ok());
+                    found.readers.extend(self.peers_mentioning(file, &name, Mention::Dotted));
+                }
+                self.load(&files);
+                for other in files {
+                    self.find_imports(&routes, Export::Variable(file, variable), name, other, &mut found);
+                    found.readers.push(other);
+                }
+            }
+            found.readers.sort();
+            found.readers.dedup();
+            Arc::new(found)
+        })
+    }
+
+    fn find_imports(&self, routes: &Routes, export: Export, name: Word, file: FileId, found: &mut Importers) {
+        let module = self.module(file);
+        // An alias that only a bundler knows cannot be resolved, so the file's name has to do.
+        let may_be_ours = |specifier: Word| {
+            let last = specifier.rsplit('/').next().and_then(|last| last.split('.').next());
+            specifier.contains('/') && routes.spellings.iter().any(|spelling| last == Some(spelling))
+        };
+        let leads_here = |specifier: Word| match &self.resolve(file, specifier)[..] {
+            [] => may_be_ours(specifier),
+            targets => targets.iter().any(|target| {
+                matches!(target, Target::File(source) if routes.modules.contains(source))
+                    && self.exports(file, *target, name).contains(&export)
+            }),
+        };
+        let candidates: Vec<NodeId> = if name == WHOLE_MODULE { module.ids().collect() } else { module.spelling(name).to_vec() };
+        for node in candidates {
+            match *module.kind(node) {
+                Kind::Import { module: specifier, name: taken } if leads_here(specifier) => {
+                    let is_member = name == WHOLE_MODULE && taken.is_some_and(|taken| taken != DEFAULT_EXPORT);
+                    if is_member { &mut found.members } else { &mut found.imports }.push(At { file, node });
+                }
+                Kind::Starred { module: specifier, .. } if leads_here(specifier) => found.imports.push(At { file, node }),
+                _ => {}
+            }
+        }
+        if routes.modules[1..].contains(&file) {
+            let named = module.variables.iter().zip(0..).filter(|(it, _)| it.global && it.name == name);
+            found.starred.extend(named.map(|(_, id)| (file, VariableId(id))));
+        }
+        let is_named = |hole: &&Hole| routes.spellings.iter().any(|spelling| hole.words.contains_key(&word(spelling)));
+        let hole = module.hole_naming(name).or_else(|| module.holes.iter().find(is_named));
+        found.holes.extend(hole.map(|hole| At { file, node: hole.node }));
+    }
+}

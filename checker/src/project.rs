@@ -1,0 +1,40 @@
+//! Finds the registry, and the root that its paths start from.
+
+use std::path::{Path, PathBuf};
+
+use vocable_semantics::Registry;
+
+use crate::failure::Failure;
+
+const BESIDE: &str = "semantics.yaml";
+const IN_FOLDER: &str = "semantics/registry.yaml";
+
+pub struct Project {
+    /// Absolute, with no symbolic links.
+    pub root: PathBuf,
+    pub registry: Registry,
+}
+
+impl Project {
+    pub fn open(root: Option<&Path>, registry: Option<&Path>) -> Result<Self, Failure> {
+        let resolve = |root: &Path| {
+            let folder = root.canonicalize().and_then(|folder| folder.read_dir().map(|_| folder));
+            folder.map_err(|cause| Failure::Root { root: root.to_owned(), cause })
+        };
+        let (here, given) = (resolve(Path::new("."))?, root.map(resolve).transpose()?);
+        let file = match registry {
+            Some(file) => file.to_owned(),
+            None => {
+                let start = given.as_ref().unwrap_or(&here);
+                let mut candidates = start.ancestors().flat_map(|folder| [BESIDE, IN_FOLDER].map(|name| folder.join(name)));
+                let found = candidates.find(|file| file.symlink_metadata().is_ok());
+                let found = found.ok_or_else(|| Failure::NoRegistry { folder: start.clone() })?;
+                found.strip_prefix(&here).unwrap_or(&found).to_owned()
+            }
+        };
+        let registry = Registry::load(&file)?;
+        let file = here.join(file);
+        let home = file.ancestors().nth(if file.ends_with(IN_FOLDER) { 2 } else { 1 }).unwrap_or(&here);
+        Ok(Self { root: given.map_or_else(|| resolve(home), Ok)?, registry })
+    }
+}

@@ -1,0 +1,65 @@
+//! How much a check proved.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use crate::rules::{Evidence, Verdict};
+use crate::sites::{Producer, Standing};
+
+#[derive(Serialize)]
+pub struct Coverage<'p> {
+    pub files: IndexMap<&'static str, usize>,
+    pub vocabularies: IndexMap<&'p str, Vocabulary>,
+    #[serde(flatten)]
+    pub total: Counts,
+    pub untyped_writes: usize,
+    pub suppressed: usize,
+}
+
+#[derive(Serialize)]
+pub struct Vocabulary {
+    pub traced: bool,
+    #[serde(flatten)]
+    counts: Counts,
+    interpreters: usize,
+    untyped_writes: usize,
+}
+
+/// Producer sites. Each is one of resolved, forwarded and unknown.
+#[derive(Serialize)]
+pub struct Counts {
+    pub sites: usize,
+    pub resolved: usize,
+    pub forwarded: usize,
+    pub unknown: usize,
+}
+
+impl Counts {
+    fn of<'p>(sites: impl Iterator<Item = &'p Producer>) -> Self {
+        let standings: Vec<Standing> = sites.map(Producer::standing).collect();
+        let count = |standing| standings.iter().filter(|it| **it == standing).count();
+        Self { sites: standings.len(), resolved: count(Standing::Resolved), forwarded: count(Standing::Forwarded), unknown: count(Standing::Unknown) }
+    }
+}
+
+impl<'p> Coverage<'p> {
+    pub fn of(evidence: &Evidence<'p>, verdict: &Verdict) -> Self {
+        let sites = evidence.sites;
+        let vocabularies = evidence.registry.vocabularies.iter().map(|it| {
+            let vocabulary = Vocabulary {
+                traced: evidence.is_traced(it.id),
+                counts: Counts::of(evidence.producers(it.id)),
+                interpreters: sites.interpreters.iter().filter(|site| site.vocabulary == it.id).count(),
+                untyped_writes: sites.untyped_writes.iter().filter(|(vocabulary, _)| *vocabulary == it.id).count(),
+            };
+            (it.name.as_str(), vocabulary)
+        });
+        Self {
+            files: evidence.files().into_iter().filter(|(_, count)| *count > 0).collect(),
+            vocabularies: vocabularies.collect(),
+            total: Counts::of(sites.producers.iter()),
+            untyped_writes: sites.untyped_writes.len(),
+            suppressed: verdict.suppressed,
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The JSON reports. Their fields are a public contract.
+
+use serde_json::{Value, json};
+use vocable_semantics::Level;
+
+use super::coverage::Coverage;
+use super::listing::Listing;
+use crate::rules::{Finding, Spot, Verdict};
+
+const SCHEMA_VERSION: u32 = 1;
+
+pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
+    let findings: Vec<Value> = verdict.findings.iter().map(finding).collect();
+    let report = json!({ "schema_version": SCHEMA_VERSION, "ok": verdict.errors() == 0, "findings": findings, "coverage": coverage });
+    format!("{report:#}\n")
+}
+
+pub fn sites(listing: &Listing) -> String {
+    let report = json!({ "schema_version": SCHEMA_VERSION, "sites": listing.sites, "unreadable": listing.unreadable });
+    format!("{report:#}\n")
+}
+
+fn finding(finding: &Finding) -> Value {
+    let step = |(spot, note): &(Spot, String)| json!({ "path": spot.path, "line": spot.line, "column": spot.column, "note": note });
+    json!({
+        "rule": finding.rule.name(),
+        "severity": if finding.level == Level::Error { "error" } else { "warning" },
+        "vocabulary": finding.vocabulary,
+        "value": finding.value,
+        "path": finding.spot.path,
+        "line": finding.spot.line,
+        "column": finding.spot.column,
+        "symbol": finding.symbol,
+        "message": finding.message,
+        "help": finding.help,
+        "trace": finding.trace.iter().map(step).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,125 @@
+//! The reports for people. They always hold colours, which the output stream strips where they
+//! are not wanted.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::coverage::Coverage;
+use super::listing::{Listing, Place, Site};
+use crate::failure::Failure;
+use crate::rules::{Finding, Spot, Verdict};
+
+pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
+    verdict.findings.iter().map(finding).chain([summary(verdict, coverage)]).collect::<Vec<_>>().join("\n")
+}
+
+pub fn failure(failure: &Failure) -> String {
+    let Failure::Registry(invalid) = failure else {
+        return render(Group::with_title(Level::ERROR.primary_title(failure.to_string())), failure.remedy().as_deref());
+    };
+    let problems = invalid.problems.iter().map(|problem| {
+        let (spot, group) = (Spot::in_registry(&problem.at, None), Group::with_title(Level::ERROR.primary_title(&problem.message)));
+        render(mark(group, &[(&spot, "")], true), problem.help.as_deref())
+    });
+    let end = format!("Could not check: the registry has {}.\n", count(invalid.problems.len(), "error", "errors"));
+    problems.chain([end]).collect::<Vec<_>>().join("\n")
+}
+
+fn finding(finding: &Finding) -> String {
+    let level = if finding.level == vocable_semantics::Level::Error { Level::ERROR } else { Level::WARNING };
+    let group = Group::with_title(level.primary_title(&finding.message).id(finding.rule.name()));
+    // Marks on one line are drawn under one copy of it.
+    let mut lines: Vec<Vec<(&Spot, &str)>> = vec![vec![(&finding.spot, &finding.label)]];
+    for (spot, note) in &finding.trace {
+        match lines.iter_mut().find(|marks| (&marks[0].0.path, marks[0].0.line) == (&spot.path, spot.line)) {
+            Some(marks) => marks.push((spot, note)),
+            None => lines.push(vec![(spot, note)]),
+        }
+    }
+    let group = lines.iter().enumerate().fold(group, |group, (position, marks)| mark(group, marks, position == 0));
+    render(group, Some(&finding.help))
+}
+
+fn mark<'a>(group: Group<'a>, marks: &[(&'a Spot, &'a str)], is_primary: bool) -> Group<'a> {
+    let (spot, _) = marks[0];
+    let Some((line, _)) = &spot.excerpt else {
+        return group.element(Origin::path(&spot.path).line(spot.line).char_column(spot.column));
+    };
+    let annotations = marks.iter().enumerate().filter_map(|(position, (spot, label))| {
+        let kind = if is_primary && position == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+        let (_, bytes) = spot.excerpt.as_ref().filter(|(_, bytes)| bytes.end <= line.len())?;
+        Some(kind.span(bytes.clone()).label((!label.is_empty()).then_some(*label)))
+    });
+    group.element(Snippet::source(line).path(&spot.path).line_start(spot.line).annotations(annotations))
+}
+
+fn render(group: Group, help: Option<&str>) -> String {
+    let help = help.map(|help| Level::HELP.message(printable(help)));
+    Renderer::styled().render(&[group.elements(help)]) + "\n"
+}
+
+/// `text` with nothing in it that a terminal would obey.
+fn printable(text: &str) -> String {
+    text.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() }).collect()
+}
+
+fn count(number: usize, one: &str, many: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { many })
+}
+
+fn summary(verdict: &Verdict, coverage: &Coverage) -> String {
+    let languages: Vec<String> = coverage.files.iter().map(|(language, files)| format!("{files} {language}")).collect();
+    let files = count(coverage.files.values().sum(), "file", "files");
+    let mut lines = vec![if languages.is_empty() { format!("Scanned {files}.") } else { format!("Scanned {files} ({}).", languages.join(", ")) }];
+
+    let untraced: Vec<&str> = coverage.vocabularies.iter().filter(|(_, it)| !it.traced).map(|(name, _)| *name).collect();
+    let (all, total) = (coverage.vocabularies.len(), &coverage.total);
+    lines.push(format!(
+        "Traced {} of {} through {}: {} resolved, {} forwarded, {} unknown.",
+        all - untraced.len(),
+        count(all, "vocabulary", "vocabularies"),
+        count(total.sites, "producer site", "producer sites"),
+        total.resolved,
+        total.forwarded,
+        total.unknown,
+    ));
+    if !untraced.is_empty() {
+        lines.push(format!("Untraced, so nothing is proved about what is written: {}.", untraced.join(", ")));
+    }
+    if coverage.untyped_writes > 0 {
+        let writes = count(coverage.untyped_writes, "write", "writes");
+        lines.push(format!("Not checked: {writes} to an `of:` field on a receiver of unknown type."));
+    }
+
+    let (errors, warnings) = (verdict.errors(), verdict.findings.len() - verdict.errors());
+    let mut outcome = vec![if errors == 0 { "No errors".to_owned() } else { count(errors, "error", "errors") }];
+    outcome.extend((warnings > 0).then(|| count(warnings, "warning", "warnings")));
+    outcome.extend((coverage.suppressed > 0).then(|| format!("{} suppressed", coverage.suppressed)));
+    lines.push(outcome.join(", ") + ".");
+    lines.join("\n") + "\n"
+}
+
+pub fn sites(listing: &Listing) -> String {
+    let mut lines = Vec::new();
+    for vocabulary in &listing.vocabularies {
+        let sites: Vec<&Site> = listing.sites.iter().filter(|site| site.vocabulary == *vocabulary).collect();
+        let producers = sites.iter().filter(|site| site.role == "producer").count();
+        let counts = [count(producers, "producer", "producers"), count(sites.len() - producers, "interpreter", "interpreters")];
+        lines.push(format!("{vocabulary}: {}", counts.join(", ")));
+        lines.extend(sites.into_iter().map(site));
+    }
+    lines.extend(listing.unreadable.iter().map(|file| format!("{} may hold more sites, and could not be read: {}", file.path, file.cause)));
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+fn site(site: &Site) -> String {
+    let at = |place: &Place| format!("{}:{}:{}", place.path, place.line, place.column);
+    let list = |verb: &str, items: Vec<String>| (!items.is_empty()).then(|| format!("{verb} {}", items.join(", ")));
+    let parts = [
+        list(if site.role == "producer" { "writes" } else { "names" }, site.values.iter().map(|value| format!("{value:?}")).collect()),
+        list("forwards", site.forwards.iter().map(|name| name.to_string()).collect()),
+        list("unknown:", site.unknown.iter().map(|stop| format!("{} at {}", stop.reason, at(&stop.place))).collect()),
+    ];
+    let parts: Vec<String> = parts.into_iter().flatten().collect();
+    let what = if parts.is_empty() { "writes no value".to_owned() } else { parts.join("; ") };
+    format!("  {} {} {what}", at(&site.place), site.symbol)
+}

@@ -1,0 +1,60 @@
+//! An entry points at nothing: an owner cannot be read, a slot is neither read nor written, or a
+//! producer, interpreter or suppression matches nothing.
+//!
+//! After a rename such an entry checks nothing, and the check would pass for that reason.
+//!
+//! ```yaml
+//! producers: [orders.py::mark_paid]  # now called settle
+//! ```
+//!
+//! Point the entry at the code's new name, or delete it.
+
+use vocable_semantics::{Carrier, Location, Rule, Vocabulary};
+
+use super::{Evidence, Finding, projection_mismatch, unhandled_value};
+
+pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
+    let (registry, mut tracer, mut findings) = (evidence.registry, evidence.tracer(), Vec::new());
+    let mut stale = |vocabulary: &Vocabulary, at: &Location, message: String| {
+        let finding = evidence.in_registry(Rule::StaleEntry, at, message).about(vocabulary);
+        findings.push(finding.help("correct the entry, or delete it"));
+    };
+    for owner in &evidence.slots.owners {
+        if let Err(cause) = &owner.members {
+            stale(&registry[owner.vocabulary], &owner.symbol.at, format!("the owner `{}` cannot be read: {cause}", owner.symbol.name));
+        }
+    }
+    for vocabulary in &registry.vocabularies {
+        for slot in vocabulary.slots.iter().filter(|slot| !evidence.sites.used.contains(&slot.at)) {
+            let cause = evidence.slots.unresolved.iter().find(|(at, _)| **at == slot.at).map(|(_, cause)| cause.clone());
+            let cause = cause.unwrap_or_else(|| match &slot.carrier {
+                Carrier::Field { names, .. } => format!("no code reads or writes `{}` as it describes", names.join("` or `")),
+                _ => "the function never returns a string there".to_owned(),
+            });
+            stale(vocabulary, &slot.at, format!("this slot of `{}` matches nothing: {cause}", vocabulary.name));
+        }
+        for pattern in vocabulary.producers.iter().flatten() {
+            let mut sites = evidence.sites.producers.iter().filter(|site| evidence.are_related(site.vocabulary, vocabulary.id));
+            let path = |file| &evidence.program.sources.get(file).path;
+            if !sites.any(|site| pattern.matches(path(site.extent.file), evidence.symbol(site.extent))) {
+                let written = pattern.written();
+                let missing = evidence.program.symbol(written).err().filter(|_| !written.to_string().contains('*'));
+                let cause = missing.unwrap_or_else(|| format!("it writes no slot of `{}`", vocabulary.name));
+                stale(vocabulary, &written.at, format!("the producer `{written}` matches nothing: {cause}"));
+            }
+        }
+        for interpreter in &vocabulary.interpreters {
+            if let Err(cause) = unhandled_value::read(evidence, &mut tracer, vocabulary, interpreter) {
+                stale(vocabulary, &interpreter.site.at, format!("this interpreter matches nothing: {cause}"));
+            }
+        }
+    }
+    for projection in &registry.projections {
+        for owner in &projection.owners {
+            if let Err(cause) = projection_mismatch::compare(evidence, &mut tracer, projection, owner) {
+                stale(&registry[projection.from], &owner.at, format!("the owner `{}` cannot be read: {cause}", owner.name));
+            }
+        }
+    }
+    findings
+}

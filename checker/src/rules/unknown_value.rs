@@ -1,0 +1,35 @@
+//! The tracer cannot tell what a site writes. The finding shows where the trace stopped, and why.
+//!
+//! Such a site can write any string, so the check cannot pass in silence.
+//!
+//! ```python
+//! order.status = os.environ["STATUS"]
+//! ```
+//!
+//! Pass the value through a decoder, such as `Status(raw)` or a membership test against an owner.
+
+use vocable_semantics::Rule;
+
+use super::{Evidence, Finding};
+use crate::ir::Reason;
+
+pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    // A hole is `unparsed-code`'s to report.
+    for site in evidence.sites.producers.iter().filter(|site| !site.is_hole) {
+        let (Some(stop), vocabulary) = (site.unknown.first(), &evidence.registry[site.vocabulary]) else { continue };
+        let message = format!("cannot tell what this writes into `{}` ({})", vocabulary.name, stop.reason.name());
+        let help = match stop.reason {
+            Reason::NoCaller | Reason::Entrypoint | Reason::EscapedFunction => {
+                "check the value against an owner, or make the parameter a slot by annotating it with an owner's type"
+            }
+            Reason::EscapedContainer => "make the container immutable, or check the value against an owner",
+            Reason::Unparsed => "correct the syntax, or write that statement another way",
+            _ => "check the value against an owner first, with a decoder or a membership test",
+        };
+        let label = if stop.extent == site.extent { stop.reason.meaning() } else { "can be any string" };
+        let finding = evidence.in_code(Rule::UnknownValue, site.extent, message).about(vocabulary).label(label);
+        findings.push(finding.note(evidence.spot(stop.extent), stop.reason.meaning()).way(evidence, &stop.way).help(help));
+    }
+    findings
+}

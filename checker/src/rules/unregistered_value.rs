@@ -1,0 +1,34 @@
+//! A site can write a string that is not a value of its slot's vocabulary. An alias is not a value:
+//! decoders accept it, and producers may not write it.
+//!
+//! Code that reads the slot was not written for that string.
+//!
+//! ```python
+//! order.status = "payed"
+//! ```
+//!
+//! Correct the string, or add it to the registry. If the field only shares the slot's name, narrow
+//! the slot with `of`, `in` or `when`.
+
+use vocable_semantics::Rule;
+
+use super::finding::suggestion;
+use super::{Evidence, Finding};
+
+pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for site in &evidence.sites.producers {
+        let vocabulary = &evidence.registry[site.vocabulary];
+        for written in site.distinct().filter(|written| vocabulary.value(&written.text).is_none()) {
+            let text = written.text.as_str();
+            let help = match vocabulary.decode(text) {
+                Some(value) => format!("it is an alias, which is read but never written; write {:?}", value.text),
+                None if vocabulary.retired.iter().any(|retired| retired == text) => "the value is retired, and may not come back".to_owned(),
+                None => suggestion(vocabulary, text).unwrap_or("add it to the registry, or narrow the slot if this is another field".to_owned()),
+            };
+            let message = format!("`{}` has no value {text:?}", vocabulary.name);
+            findings.push(evidence.written(Rule::UnregisteredValue, site, written, message).help(help));
+        }
+    }
+    findings
+}

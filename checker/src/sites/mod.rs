@@ -1,0 +1,116 @@
+//! Finds the places that write a slot or act on its value, and asks the tracer about each.
+
+mod interpreter;
+mod producer;
+mod reads;
+mod writes;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use vocable_semantics::{Location, VocabularyId};
+
+pub use interpreter::{Interpreter, names_from};
+pub use producer::{Producer, Standing, Written};
+
+use crate::ir::Word;
+use crate::program::{At, Extent, Program};
+use crate::slots::Slots;
+use crate::sources::{FileId, Mention};
+use crate::trace::{Hop, Step, Tracer, Trail};
+
+/// One step of how a value came to a site.
+#[derive(Clone, Copy)]
+pub struct Note {
+    pub extent: Extent,
+    pub step: Step,
+}
+
+#[derive(Default)]
+pub struct Sites<'p> {
+    /// In order of place.
+    pub producers: Vec<Producer>,
+    pub interpreters: Vec<Interpreter>,
+    /// The registry's slots that some code reads or writes.
+    pub used: BTreeSet<&'p Location>,
+    /// Writes that have the name of a listed `of:` slot and a receiver of unknown type.
+    pub untyped_writes: BTreeSet<(VocabularyId, Extent)>,
+}
+
+/// One file's share of the search.
+#[derive(Default)]
+struct Share<'p> {
+    fields: Vec<Word>,
+    parameters: Vec<At>,
+    results: Vec<&'p (At, Vec<Word>)>,
+}
+
+struct Search<'p> {
+    program: &'p Program<'p>,
+    slots: &'p Slots<'p>,
+    /// Proves what sites write.
+    tracer: Tracer<'p>,
+    /// Judges tests and tables.
+    judge: Tracer<'p>,
+    found: Sites<'p>,
+}
+
+pub fn find<'p>(program: &'p Program<'p>, slots: &'p Slots<'p>) -> Sites<'p> {
+    let mut shares: BTreeMap<FileId, Share> = BTreeMap::new();
+    for name in slots.fields.keys() {
+        for file in program.mentioning(name, Mention::Anyhow) {
+            shares.entry(file).or_default().fields.push(*name);
+        }
+    }
+    slots.parameters.keys().for_each(|at| shares.entry(at.file).or_default().parameters.push(*at));
+    slots.results.keys().for_each(|result| shares.entry(result.0.file).or_default().results.push(result));
+    let shares: Vec<(FileId, Share)> = shares.into_iter().collect();
+    program.load(&shares.iter().map(|(file, _)| *file).collect::<Vec<_>>());
+    let found: Vec<Sites> = (shares.into_par_iter().with_max_len(1))
+        .map(|(file, share)| {
+            let (tracer, judge) = (Tracer::new(program, slots), Tracer::new(program, slots).trusting());
+            let mut search = Search { program, slots, tracer, judge, found: Sites::default() };
+            for name in share.fields {
+                search.field_writes(file, name);
+                search.field_reads(file, name);
+            }
+            for at in share.parameters {
+                search.parameter_writes(at);
+                search.parameter_reads(at);
+            }
+            for result in share.results {
+                search.result_writes(result);
+                search.result_reads(result);
+            }
+            search.found
+        })
+        .collect();
+    merge(found)
+}
+
+/// Makes one site of each place, however many ways it was found.
+fn merge(shares: Vec<Sites>) -> Sites {
+    let mut all = Sites::default();
+    let (mut producers, mut interpreters) = (IndexMap::<_, Producer>::new(), IndexMap::<_, Interpreter>::new());
+    for share in shares {
+        for site in share.producers {
+            producers.entry((site.extent, site.vocabulary)).or_insert_with(|| Producer::new(site.vocabulary, site.extent)).absorb(site);
+        }
+        for site in share.interpreters {
+            match interpreters.get_mut(&(site.extent, site.vocabulary)) {
+                Some(known) => known.absorb(site),
+                None => drop(interpreters.insert((site.extent, site.vocabulary), site)),
+            }
+        }
+        all.used.extend(share.used);
+        all.untyped_writes.extend(share.untyped_writes);
+    }
+    producers.sort_keys();
+    interpreters.sort_keys();
+    Sites { producers: producers.into_values().collect(), interpreters: interpreters.into_values().collect(), ..all }
+}
+
+fn notes(tracer: &Tracer, trail: Trail) -> Vec<Note> {
+    tracer.hops(trail).into_iter().map(|Hop { at, step }| Note { extent: tracer.program.extent(at), step }).collect()
+}

@@ -1,0 +1,221 @@
+//! The forms of a write into a slot.
+
+use vocable_semantics::VocabularyId;
+
+use super::{Producer, Search};
+use crate::ir::*;
+use crate::program::At;
+use crate::slots::FieldSlot;
+use crate::sources::FileId;
+use crate::trace::{Atom, Context, Holder, Selector, Signature, Supply, Usage, Use, Values};
+
+impl<'p> Search<'p> {
+    pub(super) fn produce(&mut self, vocabulary: VocabularyId, at: At, values: &Values) {
+        self.found.producers.extend(Producer::writing(&mut self.tracer, vocabulary, at, values));
+    }
+
+    pub(super) fn write(&mut self, vocabulary: VocabularyId, value: At, context: Context) {
+        let values = self.tracer.eval(value, context);
+        self.produce(vocabulary, value, &values);
+    }
+
+    pub(super) fn mark_used(&mut self, name: Word, matched: &[&'p FieldSlot<'p>], at: At) {
+        let path = &self.program.sources.get(at.file).path;
+        // A slot that a more specific one hides is still true of the code.
+        let hidden = self.slots.fields(name).iter().filter(|it| it.of.is_none() && it.when.is_empty() && it.within.is_none_or(|globs| globs.matches(path)));
+        self.found.used.extend(matched.iter().copied().chain(hidden).filter_map(|slot| slot.entry));
+    }
+
+    pub(super) fn field_writes(&mut self, file: FileId, name: Word) {
+        for access in self.tracer.accesses_in(&[file], name).iter() {
+            if let Some((reason, at)) = access.escape() {
+                self.hole(name, reason, at);
+                continue;
+            }
+            let Some((holder, value)) = self.tracer.written_field(access) else { continue };
+            if self.program.module(access.user.file).hole_at(self.program.node(access.operand()).span).is_some() || self.slots.defines(holder) {
+                continue;
+            }
+            let context = self.tracer.rooted(access.context, Context::LIVE);
+            if !self.tracer.runs(access.user, context) {
+                continue;
+            }
+            for context in self.tracer.assume(access.operand(), name, context) {
+                self.field_write(name, holder, value, context);
+            }
+        }
+    }
+
+    fn hole(&mut self, name: Word, reason: Reason, at: At) {
+        let path = &self.program.sources.get(at.file).path;
+        for slot in self.slots.fields(name).iter().filter(|slot| slot.within.is_none_or(|globs| globs.matches(path))) {
+            let site = Producer::writing(&mut self.tracer, slot.carried.vocabulary, at, &Values::unknown(reason, at));
+            self.found.producers.extend(site.map(|site| Producer { is_hole: true, ..site }));
+            self.found.used.extend(slot.entry);
+        }
+    }
+
+    fn field_write(&mut self, name: Word, holder: Holder, value: Option<At>, context: Context) {
+        let (Holder::Literal(at) | Holder::Value { access: at, .. }) = holder;
+        let slots = self.tracer.slots_at(holder, name, context, false);
+        if let (Holder::Value { target, .. }, []) = (holder, &slots[..]) {
+            self.count_untyped(name, at, target);
+        }
+        if slots.is_empty() || matches!(self.program.kind(at), Kind::Call(_)) && !self.tracer.is_field_keyword(at, name, context) {
+            return;
+        }
+        self.mark_used(name, &slots, at);
+        for slot in slots {
+            let vocabulary = slot.carried.vocabulary;
+            match self.program.kind(at) {
+                Kind::Class(_) => self.class_field(vocabulary, at, name, value),
+                Kind::Object(_) => self.overwrites(vocabulary, at, name),
+                _ => {}
+            }
+            let Some(value) = value else { continue };
+            let mut contexts = vec![context];
+            for (sibling, listed) in slot.when {
+                let Some(sibling) = self.tracer.written_sibling(at, word(sibling)) else { continue };
+                let runs = contexts.into_iter().flat_map(|context| listed.iter().map(move |text| (word(text), context)));
+                contexts = runs.flat_map(|(text, context)| self.tracer.assume(sibling, text, context)).collect();
+            }
+            contexts.into_iter().for_each(|context| self.write(vocabulary, value, context));
+        }
+    }
+
+    fn count_untyped(&mut self, name: Word, store: At, target: At) {
+        let listed = self.slots.fields(name).iter().filter(|slot| slot.of.is_some() && slot.entry.is_some());
+        for slot in listed {
+            if self.tracer.likely_receivers(target, Context::LIVE).is_open() && self.program.declared(target).is_empty() {
+                self.found.untyped_writes.insert((slot.carried.vocabulary, self.program.extent(store)));
+            }
+        }
+    }
+
+    /// The writes that a class makes to a field besides its default.
+    fn class_field(&mut self, vocabulary: VocabularyId, class: At, name: Word, value: Option<At>) {
+        if let Some(getter) = value.filter(|value| self.program.function(*value).is_some_and(|it| it.role == Role::Getter)) {
+            self.tracer.returns(getter).into_iter().for_each(|(_, value)| self.write(vocabulary, value, Context::LIVE));
+        }
+        if value.is_some() || !self.program.class(class).is_some_and(|it| matches!(it.form, Form::Record { .. })) {
+            return;
+        }
+        for heir in self.tracer.family(class) {
+            let Some(signature) = self.tracer.record_signature(heir) else { continue };
+            let Some(position) = signature.named(name) else { continue };
+            for call in self.tracer.constructions(heir).iter().filter(|it| it.escape().is_none()) {
+                self.arguments(vocabulary, call, &signature, position);
+            }
+        }
+    }
+
+    /// What the same function visibly puts into a literal under keys that cannot be traced.
+    fn overwrites(&mut self, vocabulary: VocabularyId, literal: At, name: Word) {
+        let (program, module) = (self.program, self.program.module(literal.file));
+        let Kind::Object(object) = module.kind(literal.node) else { return };
+        let is_ours = |entry: &&Entry| entry.key().is_some_and(|key| module.kind(key).literal() == Some(name));
+        let later = object.entries.iter().rev().take_while(|entry| !is_ours(entry));
+        let mut sources: Vec<At> = later.filter(|it| matches!(it, Entry::Spread(_))).map(|it| literal.to(it.value())).collect();
+        for change in self.tracer.local_changes(literal) {
+            match *module.kind(change.node) {
+                Kind::Merge { source, .. } => sources.push(change.to(source)),
+                Kind::Store { key: Some(key), value, .. } if program.literal(change.to(key)).is_none() => {
+                    let keys = self.tracer.eval(change.to(key), Context::SEALED);
+                    let outside = self.tracer.input_among(&keys, change);
+                    if !outside.is_empty() && self.tracer.runs(change, Context::LIVE) {
+                        self.produce(vocabulary, change.to(value), &outside);
+                    }
+                }
+                _ => {}
+            }
+        }
+        for source in sources.into_iter().filter(|source| program.enclosing(*source).takes_input) {
+            let containers = self.tracer.eval(source, Context::SEALED);
+            let outside = self.tracer.input_among(&containers, source);
+            self.produce(vocabulary, source, &outside);
+        }
+    }
+
+    /// The sites among one call's arguments for the parameter at `position`.
+    fn arguments(&mut self, vocabulary: VocabularyId, call: Use, signature: &Signature, position: usize) {
+        let (site, context) = (call.user, self.tracer.rooted(call.context, Context::LIVE));
+        for supply in signature.supplies(self.tracer.arguments(site), position) {
+            match supply {
+                Supply::Argument(node) => self.write(vocabulary, site.to(node), context),
+                Supply::Element(node, _) | Supply::Entry(node) => {
+                    let values = self.tracer.supplied(&[supply], signature.parameters[position].0, site, context);
+                    self.produce(vocabulary, site.to(node), &values.filter(|atom| atom != Atom::vacant()));
+                }
+                Supply::Receiver | Supply::Nothing => {}
+            }
+        }
+    }
+
+    pub(super) fn parameter_writes(&mut self, at: At) {
+        let (slot, function) = (self.slots.parameters[&at], self.program.enclosing(at));
+        let Kind::Parameter(position) = *self.program.kind(at) else { return };
+        let (vocabulary, parameter) = (slot.carried.vocabulary, &function.parameters[position as usize]);
+        self.found.used.extend(slot.entry);
+        if parameter.binding.gathers() {
+            return self.write(vocabulary, at, Context::LIVE);
+        }
+        parameter.default.into_iter().for_each(|default| self.write(vocabulary, at.to(default), Context::LIVE));
+        for caller in self.tracer.callers(at.to(function.node)).iter() {
+            match caller.usage {
+                Usage::Callee { bound } => self.arguments(vocabulary, caller, &Signature::of(function, bound), position as usize),
+                Usage::Escape(reason @ (Reason::Unparsed | Reason::Limit)) => self.produce(vocabulary, caller.user, &Values::unknown(reason, caller.user)),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn result_writes(&mut self, result: &(At, Vec<Word>)) {
+        let ((function, path), slot) = (result, self.slots.results[result]);
+        let (vocabulary, before) = (slot.carried.vocabulary, self.found.producers.len());
+        for (_, value) in self.tracer.returns(*function) {
+            // Running off the end is no place in the text.
+            if self.program.node(value).span.range().is_empty() {
+                continue;
+            }
+            let mut values = self.tracer.eval(value, Context::LIVE);
+            let mut direct = Values::default();
+            for (depth, key) in path.iter().enumerate() {
+                if depth + 1 == path.len() {
+                    direct = values.iter().map(|holder| self.entries_written(vocabulary, holder, *key)).collect();
+                }
+                values = values.flat_map(|holder| self.tracer.field_of(holder, *key, value));
+            }
+            let rest = values.filter(|atom| !direct.contains(atom) && (path.is_empty() || !matches!(atom, Atom::Absent(_) | Atom::Missing)));
+            self.produce(vocabulary, value, &rest);
+        }
+        if path.is_empty() || self.found.producers.len() > before {
+            self.found.used.extend(slot.entry);
+        }
+    }
+
+    /// Makes a site of each value that is written under `key` in `holder`, and gives those values.
+    fn entries_written(&mut self, vocabulary: VocabularyId, holder: Atom, key: Word) -> Values {
+        let Atom::Object { at, context } = holder else { return Values::default() };
+        let mut written: Vec<(At, Context)> = Vec::new();
+        if let Kind::Object(object) = self.program.kind(at) {
+            let place = key.parse::<usize>().ok().filter(|_| object.entries.iter().all(|it| matches!(it, Entry::Item(_))));
+            let item = place.and_then(|place| object.entries.get(place)).map(|entry| at.to(entry.value()));
+            written.extend(item.or_else(|| self.tracer.written_sibling(at, key)).map(|value| (value, context)));
+        }
+        for change in self.tracer.changes(at, context).targets() {
+            if let Kind::Store { key: Some(own), value, .. } = *self.program.kind(change.user)
+                && self.program.literal(change.user.to(own)) == Some(key)
+            {
+                written.push((change.user.to(value), change.context));
+            }
+        }
+        let kept = self.tracer.part(at, context, Selector::Key(key));
+        let mut all = Values::default();
+        for (value, context) in written {
+            let values = self.tracer.eval(value, context).filter(|atom| kept.contains(atom) || atom.is_open());
+            self.produce(vocabulary, value, &values);
+            all.merge(values);
+        }
+        all
+    }
+}

@@ -1,0 +1,145 @@
+//! The slots that annotations make, with no entry in the registry.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use vocable_semantics::Composition;
+
+use super::{Carried, FieldSlot, SignatureSlot, Slots};
+use crate::ir::*;
+use crate::program::{At, Space};
+use crate::sources::{FileId, Mention};
+
+/// Aliases that nest deeper make no slot.
+const MAX_NESTING: usize = 16;
+
+impl Slots<'_> {
+    /// Searches the files that name an owner, then those that name an alias found there, and so on.
+    pub(super) fn add_annotated(&mut self) {
+        let program = self.program;
+        let mut names: IndexSet<Word> = IndexSet::new();
+        for owner in self.owners.iter().filter(|owner| !owner.definitions.is_empty()) {
+            names.extend(owner.symbol.name.rsplit('.').next().map(word));
+        }
+        let (mut searched, mut files) = (0, BTreeSet::new());
+        while searched < names.len() {
+            let mentioning = names.iter().skip(searched).flat_map(|name| program.mentioning(name, Mention::Anyhow));
+            let fresh: Vec<FileId> = mentioning.filter(|file| files.insert(*file)).collect();
+            searched = names.len();
+            program.load(&fresh);
+            fresh.into_iter().for_each(|file| names.extend(self.aliases_in(file)));
+        }
+        files.into_iter().for_each(|file| self.add_annotated_in(file));
+    }
+
+    /// The names under which a file passes on a vocabulary's type, or a type with such a field.
+    fn aliases_in(&self, file: FileId) -> Vec<Word> {
+        let (program, module) = (self.program, self.program.module(file));
+        let mut names = Vec::new();
+        for variable in module.variables.iter().filter(|variable| !variable.exported_as.is_empty()) {
+            for at in variable.types.iter().chain(&variable.assignments).map(|node| At { file, node: *node }) {
+                let is_alias = |definition: At| {
+                    let fields = program.class(definition).into_iter().flat_map(|class| &class.fields);
+                    let indexed = fields.filter(|_| program.language(file).has_field_types()).filter_map(|field| field.annotation);
+                    self.owned.contains_key(&definition) || indexed.map(|it| definition.to(it)).chain([definition]).any(|it| self.carried(it, MAX_NESTING).is_some())
+                };
+                // Following an import parses its source, so only those that rename are followed.
+                let value = if let Kind::Assign { value, .. } = module.kind(at.node) { module.kind(*value) } else { module.kind(at.node) };
+                let is_worth_following = match value {
+                    Kind::Import { name, .. } => name.is_some_and(|name| variable.exported_as != [name]),
+                    Kind::Type(_) | Kind::Class(_) | Kind::Variable(_) | Kind::Read { .. } | Kind::Block(_) => true,
+                    _ => false,
+                };
+                if is_worth_following && program.definitions(at, Space::Types).into_iter().any(is_alias) {
+                    names.extend(&variable.exported_as);
+                }
+            }
+        }
+        names
+    }
+
+    fn add_annotated_in(&mut self, file: FileId) {
+        let module = self.program.module(file);
+        let at = |node| At { file, node };
+        let carried = |slots: &Self, annotation: Option<NodeId>| slots.carried(at(annotation?), MAX_NESTING);
+        // A listed slot keeps its vocabulary, and learns from the annotation that it holds members.
+        let add = |slot: &mut SignatureSlot, carried: Carried| {
+            if slot.carried.vocabulary == carried.vocabulary {
+                slot.carried = carried;
+            }
+        };
+        for function in &module.functions {
+            for parameter in &function.parameters {
+                if let Some(carried) = carried(self, parameter.annotation) {
+                    add(self.parameters.entry(at(parameter.node)).or_insert(SignatureSlot { carried, entry: None }), carried);
+                }
+            }
+            if let Some(carried) = carried(self, function.annotation) {
+                add(self.results.entry((at(function.node), Vec::new())).or_insert(SignatureSlot { carried, entry: None }), carried);
+            }
+        }
+        for class in module.ids().map(at) {
+            for field in self.program.class(class).into_iter().flat_map(|class| &class.fields) {
+                if let Some(carried) = carried(self, field.annotation) {
+                    let slot = FieldSlot { carried, of: Some(vec![class]), within: None, when: &[], entry: None };
+                    self.fields.entry(field.name).or_default().push(slot);
+                }
+            }
+        }
+    }
+
+    /// The vocabulary that a type allows the values of, apart from absence.
+    fn carried(&self, at: At, nesting: usize) -> Option<Carried> {
+        let (program, nesting) = (self.program, nesting.checked_sub(1)?);
+        let plain = |vocabulary| Carried { vocabulary, members: None };
+        match (program.kind(at), self.owned_by(at)) {
+            (Kind::Class(class), Some(vocabulary)) => matches!(class.form, Form::Enum(_)).then_some(Carried { vocabulary, members: Some(at) }),
+            (Kind::Type(_), Some(vocabulary)) => Some(plain(vocabulary)),
+            (Kind::Object(object), Some(vocabulary)) if object.defines => Some(plain(vocabulary)),
+            (Kind::Type(Type::Named(_)), _) => self.shared(program.definitions(at, Space::Types), nesting),
+            (Kind::Type(Type::Collection(element)), _) => self.carried(at.to(*element), nesting),
+            (Kind::Type(Type::Union(arms)), _) => {
+                let is_present = |arm: &At| match program.kind(*arm) {
+                    Kind::Type(Type::Literal(text)) => !text.is_empty(),
+                    kind => !matches!(kind, Kind::Type(Type::Absent)),
+                };
+                self.shared(arms.iter().map(|arm| at.to(*arm)).filter(is_present).collect(), nesting)
+            }
+            (Kind::Type(Type::Member(of, Some(name))), _) => {
+                let classes = program.meanings(at.to(*of));
+                self.shared(classes.into_iter().flat_map(|class| program.annotations(class, *name)).collect(), nesting)
+            }
+            (Kind::Type(Type::OfValue(value)), _) => {
+                self.constant(at.to(*value)).filter(|(constant, _)| matches!(program.kind(*constant), Kind::Text(_))).map(|(_, it)| plain(it))
+            }
+            (Kind::Type(written @ (Type::Member(of, None) | Type::Keys(of))), _) => {
+                let Kind::Type(Type::OfValue(value)) = *program.kind(at.to(*of)) else { return None };
+                let (constant, vocabulary) = self.constant(at.to(value))?;
+                // A mapping owns either its keys or its values.
+                let is_listed = |node| program.literal(constant.to(node)).is_some_and(|text| self.registry[vocabulary].decode(&text).is_some());
+                let entries = if let Kind::Object(object) = program.kind(constant) { &object.entries[..] } else { &[] };
+                let lists_keys = entries.iter().any(|entry| entry.key().is_some_and(is_listed));
+                let lists_values = !lists_keys || entries.iter().any(|entry| is_listed(entry.value()));
+                if matches!(written, Type::Keys(_)) { lists_keys } else { lists_values }.then_some(plain(vocabulary))
+            }
+            _ => None,
+        }
+    }
+
+    fn constant(&self, name: At) -> Option<(At, vocable_semantics::VocabularyId)> {
+        self.program.definitions(name, Space::Values).into_iter().find_map(|at| Some((at, self.owned_by(at)?)))
+    }
+
+    /// What all of `types` carry, or else the union that their vocabularies make up.
+    fn shared(&self, types: Vec<At>, nesting: usize) -> Option<Carried> {
+        let arms: Vec<Carried> = types.into_iter().map(|it| self.carried(it, nesting)).collect::<Option<_>>()?;
+        let first = *arms.first()?;
+        if arms.iter().all(|arm| arm.vocabulary == first.vocabulary) {
+            return Some(Carried { members: first.members.filter(|_| arms.iter().all(|arm| *arm == first)), ..first });
+        }
+        let written: BTreeSet<_> = arms.iter().map(|arm| arm.vocabulary).collect();
+        let is_their_union = |composition: &Composition| matches!(composition, Composition::Union(own) if own.iter().copied().collect::<BTreeSet<_>>() == written);
+        let union = self.registry.vocabularies.iter().find(|it| is_their_union(&it.composition))?;
+        Some(Carried { vocabulary: union.id, members: None })
+    }
+}

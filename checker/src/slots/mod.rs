@@ -1,0 +1,205 @@
+//! Ties the registry to the code: which definitions are owners, and which places are slots.
+
+mod annotated;
+mod owners;
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use vocable_semantics::{Carrier, Globs, Location, Registry, Slot, Symbol, VocabularyId, nearest};
+
+pub use owners::{Owner, closest_reading};
+
+use crate::ir::*;
+use crate::program::{At, Program, Space};
+use crate::trace::{Atom, Holder, Values};
+
+/// What a slot holds.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Carried {
+    pub vocabulary: VocabularyId,
+    /// The enum whose members it holds in place of strings.
+    pub members: Option<At>,
+}
+
+pub struct FieldSlot<'p> {
+    pub carried: Carried,
+    pub of: Option<Vec<At>>,
+    pub within: Option<&'p Globs>,
+    pub when: &'p [(String, Vec<String>)],
+    /// `None` if an annotation makes the slot.
+    pub entry: Option<&'p Location>,
+}
+
+impl FieldSlot<'_> {
+    /// Of the slots that fit one place, the highest counts.
+    pub fn rank(&self) -> (bool, bool, bool) {
+        (self.of.is_some(), !self.when.is_empty(), self.within.is_some())
+    }
+}
+
+/// A slot in a function's signature.
+#[derive(Clone, Copy)]
+pub struct SignatureSlot<'p> {
+    pub carried: Carried,
+    pub entry: Option<&'p Location>,
+}
+
+type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
+
+pub struct Slots<'p> {
+    pub registry: &'p Registry,
+    program: &'p Program<'p>,
+    pub owners: Vec<Owner<'p>>,
+    /// By field name, highest rank first.
+    pub fields: Map<Word, Vec<FieldSlot<'p>>>,
+    /// By `Parameter` node.
+    pub parameters: Map<At, SignatureSlot<'p>>,
+    /// By `Function` node and the path in its result.
+    pub results: Map<(At, Vec<Word>), SignatureSlot<'p>>,
+    /// The slots whose symbol names nothing that fits, each with the reason.
+    pub unresolved: Vec<(&'p Location, String)>,
+    paths: Vec<Vec<Word>>,
+    owned: FxHashMap<At, VocabularyId>,
+    /// For each string that an owner spells, the vocabularies of the owners that take it.
+    origins: FxHashMap<At, Vec<VocabularyId>>,
+}
+
+impl<'p> Slots<'p> {
+    pub fn new(registry: &'p Registry, program: &'p Program<'p>) -> Self {
+        let (owners, fields, parameters, results, unresolved, paths, owned, origins) = Default::default();
+        let mut slots = Self { registry, program, owners, fields, parameters, results, unresolved, paths, owned, origins };
+        slots.find_owners();
+        for vocabulary in &registry.vocabularies {
+            for slot in &vocabulary.slots {
+                if let Err(cause) = slots.add_listed(vocabulary.id, slot) {
+                    slots.unresolved.push((&slot.at, cause));
+                }
+            }
+        }
+        slots.add_annotated();
+        slots.fields.values_mut().for_each(|fields| fields.sort_by_key(|field| Reverse(field.rank())));
+        slots.read_owners();
+        slots
+    }
+
+    fn add_listed(&mut self, vocabulary: VocabularyId, slot: &'p Slot) -> Result<(), String> {
+        let (carried, entry) = (Carried { vocabulary, members: None }, Some(&slot.at));
+        match &slot.carrier {
+            Carrier::Field { names, of, within, when, .. } => {
+                let of = of.as_ref().map(|symbol| self.classes(symbol)).transpose()?;
+                for name in names {
+                    let field = FieldSlot { carried, of: of.clone(), within: within.as_ref(), when, entry };
+                    self.fields.entry(word(name)).or_default().push(field);
+                }
+            }
+            Carrier::Returns { function, path, .. } => {
+                let path: Vec<Word> = path.iter().map(|key| word(key)).collect();
+                for function in self.functions(function)? {
+                    self.results.insert((function, path.clone()), SignatureSlot { carried, entry });
+                }
+                self.paths.push(path);
+            }
+            Carrier::Argument { function: symbol, name, .. } => {
+                for at in self.functions(symbol)? {
+                    let parameters = || self.program.function(at).into_iter().flat_map(|function| &function.parameters);
+                    let Some(parameter) = parameters().find(|parameter| parameter.name == name.as_str()) else {
+                        let hint = nearest(name, parameters().map(|it| it.name.as_str())).map(|near| format!("; did you mean `{near}`?"));
+                        return Err(format!("`{symbol}` has no parameter `{name}`{}", hint.unwrap_or_default()));
+                    };
+                    self.parameters.insert(at.to(parameter.node), SignatureSlot { carried, entry });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn classes(&self, symbol: &Symbol) -> Result<Vec<At>, String> {
+        let mut classes: Vec<At> = self.program.symbol(symbol)?.into_iter().flat_map(|(at, _)| self.program.meanings(at)).collect();
+        classes.retain(|at| self.program.class(*at).is_some());
+        if classes.is_empty() { Err(format!("`{symbol}` is not a class or an object type")) } else { Ok(classes) }
+    }
+
+    /// The functions that a symbol names. A class stands for its constructor.
+    fn functions(&self, symbol: &Symbol) -> Result<Vec<At>, String> {
+        let program = self.program;
+        let mut found: Vec<At> = program.symbol(symbol)?.into_iter().flat_map(|(at, _)| program.definitions(at, Space::Values)).collect();
+        for at in found.clone() {
+            let constructors = program.class(at).into_iter().flat_map(|class| class.fields.iter().filter(|it| it.name == class.constructor));
+            found.extend(constructors.filter_map(|field| Some(at.to(field.value?))));
+        }
+        found.retain(|at| program.function(*at).is_some());
+        if found.is_empty() { Err(format!("`{symbol}` is not a function")) } else { Ok(found) }
+    }
+
+    pub fn fields(&self, name: Word) -> &[FieldSlot<'p>] {
+        self.fields.get(&name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a key of this name is a slot wherever it stands.
+    pub fn is_plain_field(&self, name: Word) -> bool {
+        self.fields(name).iter().any(|field| field.rank() == Default::default())
+    }
+
+    pub fn of_parameter(&self, at: At) -> Option<Carried> {
+        self.parameters.get(&at).map(|slot| slot.carried)
+    }
+
+    pub fn of_result(&self, function: At) -> Option<Carried> {
+        self.of_path(function, &[])
+    }
+
+    pub fn of_path(&self, function: At, path: &[Word]) -> Option<Carried> {
+        self.results.get(&(function, path.to_vec())).map(|slot| slot.carried)
+    }
+
+    pub fn ends_a_path(&self, keys: &[Word]) -> bool {
+        self.paths.iter().any(|path| path.ends_with(keys))
+    }
+
+    /// The classes that make `name` a slot in values of these types. None do if the types disagree.
+    pub fn declaring(&self, types: &[At], name: Word) -> Vec<At> {
+        let slot_of = |class: At| self.fields(name).iter().find(|slot| slot.of.as_ref().is_some_and(|of| of.contains(&class)));
+        let mut found: Vec<(At, VocabularyId)> = Vec::new();
+        for class in types.iter().copied().filter(|at| self.program.class(*at).is_some()) {
+            match self.program.ancestry(class).into_iter().find_map(|it| Some((it, slot_of(it)?.carried.vocabulary))) {
+                Some(declaring) if found.first().is_none_or(|first| first.1 == declaring.1) => found.push(declaring),
+                None if self.program.annotations(class, name).is_empty() => {}
+                _ => return Vec::new(),
+            }
+        }
+        found.into_iter().map(|(class, _)| class).collect()
+    }
+
+    pub fn owned_by(&self, definition: At) -> Option<VocabularyId> {
+        self.owned.get(&definition).copied()
+    }
+
+    /// Whether a literal's keys define names rather than carry values.
+    pub fn defines(&self, holder: Holder) -> bool {
+        let Holder::Literal(at) = holder else { return false };
+        self.owned.contains_key(&at)
+            || match self.program.kind(at) {
+                Kind::Object(object) => object.defines,
+                Kind::Class(class) => matches!(class.form, Form::Enum(_)),
+                _ => false,
+            }
+    }
+
+    /// Whether an owner spells the string at `origin`.
+    pub fn is_owned(&self, origin: At) -> bool {
+        self.origins.contains_key(&origin)
+    }
+
+    /// The smallest vocabulary whose owners spell all of these strings.
+    pub fn owner_within(&self, values: &Values) -> Option<VocabularyId> {
+        let mut lists = values.iter().filter_map(|atom| match atom {
+            Atom::Text { text, origin } if !text.is_empty() => Some(self.origins.get(&origin).map_or(&[][..], Vec::as_slice)),
+            _ => None,
+        });
+        let mut shared = lists.next()?.to_vec();
+        lists.for_each(|list| shared.retain(|vocabulary| list.contains(vocabulary)));
+        shared.into_iter().min_by_key(|vocabulary| self.registry[*vocabulary].values.len())
+    }
+}

@@ -1,0 +1,81 @@
+//! Finds each owner in the code, and reads its values.
+
+use vocable_semantics::{Symbol, Vocabulary, VocabularyId};
+
+use super::Slots;
+use crate::ir::{Kind, Word};
+use crate::program::{At, Extent, Space};
+use crate::trace::{Atom, Tracer, Values};
+
+pub struct Owner<'p> {
+    pub vocabulary: VocabularyId,
+    pub symbol: &'p Symbol,
+    /// Each node that the symbol names, with the place of its name. A language may give one name
+    /// to both a value and a type.
+    pub definitions: Vec<(At, Extent)>,
+    /// Its values, or why they cannot be read.
+    pub members: Result<Vec<Member>, String>,
+}
+
+pub struct Member {
+    pub text: Word,
+    pub origin: Option<At>,
+}
+
+/// The reading of a definition that has most of a vocabulary's values.
+pub fn closest_reading(tracer: &mut Tracer, at: At, vocabulary: &Vocabulary) -> Values {
+    let shared = |values: &Values| values.iter().filter_map(Atom::text).filter(|text| vocabulary.decode(text).is_some()).count();
+    tracer.readings(at).into_iter().rev().max_by_key(shared).unwrap_or_default()
+}
+
+impl Slots<'_> {
+    pub(super) fn find_owners(&mut self) {
+        let program = self.program;
+        let listed = || self.registry.vocabularies.iter().flat_map(|it| it.owners.iter().map(|symbol| (it.id, symbol)));
+        program.load(&listed().filter_map(|(_, symbol)| program.sources.find(&symbol.path)).collect::<Vec<_>>());
+        for (vocabulary, symbol) in listed() {
+            let (definitions, members) = match program.symbol(symbol) {
+                Ok(found) => (found.into_iter().map(|(at, span)| (at, Extent { file: at.file, span })).collect(), Ok(Vec::new())),
+                Err(cause) => (Vec::new(), Err(cause)),
+            };
+            for (at, _) in &definitions {
+                for definition in program.definitions(*at, Space::Types).into_iter().chain([*at]) {
+                    self.owned.entry(definition).or_insert(vocabulary);
+                }
+            }
+            self.owners.push(Owner { vocabulary, symbol, definitions, members });
+        }
+    }
+
+    pub(super) fn read_owners(&mut self) {
+        let mut tracer = Tracer::new(self.program, self);
+        let read: Vec<_> = self.owners.iter().map(|owner| owner.members.is_ok().then(|| self.read(&mut tracer, owner))).collect();
+        for (owner, members) in self.owners.iter_mut().zip(read) {
+            members.into_iter().for_each(|members| owner.members = members);
+            for origin in owner.members.iter().flatten().filter_map(|member| member.origin) {
+                self.origins.entry(origin).or_default().push(owner.vocabulary);
+            }
+        }
+    }
+
+    fn read(&self, tracer: &mut Tracer, owner: &Owner) -> Result<Vec<Member>, String> {
+        let mut readings: Vec<(At, Values)> =
+            owner.definitions.iter().map(|(at, _)| (*at, closest_reading(tracer, *at, &self.registry[owner.vocabulary]))).collect();
+        // A field's type lists its values, and its default is only one of them.
+        if readings.iter().any(|(at, values)| matches!(self.program.kind(*at), Kind::Type(_)) && !values.is_empty() && !values.is_open()) {
+            readings.retain(|(_, values)| !values.is_open());
+        }
+        let values: Values = readings.into_iter().map(|(_, values)| values).collect();
+        if let Some((reason, at)) = values.iter().find_map(|atom| tracer.stop(atom)) {
+            let source = self.program.sources.get(at.file);
+            let (line, _) = source.position(self.program.node(at).span);
+            return Err(format!("{}, at {}:{line}", reason.meaning(), source.path));
+        }
+        let member = |atom: Atom| {
+            let origin = if let Atom::Text { origin, .. } = atom { Some(origin) } else { None };
+            Some(Member { text: atom.text().filter(|text| !text.is_empty())?, origin })
+        };
+        let members: Vec<Member> = values.iter().filter_map(member).collect();
+        if members.is_empty() { Err("it holds no strings".to_owned()) } else { Ok(members) }
+    }
+}

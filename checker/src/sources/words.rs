@@ -1,0 +1,122 @@
+//! An index from words to the files that hold them, which decides what is worth parsing.
+//!
+//! It may name a file that lacks the word, and never omits one that has it.
+
+use std::hash::BuildHasher;
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+use regex::Regex;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{FileId, Source};
+
+/// How a word stands in a file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Mention {
+    Anyhow = 1,
+    /// After a dot.
+    Dotted = 2,
+    /// After a dot, and where the target of an assignment could be.
+    Assigned = 4,
+    /// In quotes, or before `=` as a keyword is.
+    Named = 8,
+}
+
+/// An escape that can spell a letter, a digit or an underscore, so that a string holds a word which
+/// the text does not show.
+static OBSCURE: LazyLock<Regex> = LazyLock::new(|| {
+    let code = "(3[0-9]|[46][1-9a-f]|[57][0-9a]|5f)";
+    let pattern = format!(r"(?i-u)\\(x|u00|u\{{0*|u000000){code}|\\(0?[67][0-7]|1[0-7][0-7])|\\N\{{LATIN|\w\\\r?\n\w");
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
+}
+
+/// The words in `text`, each with its offset. Letters outside ASCII are part of a word.
+pub fn words_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    runs(text, |byte| is_word_byte(byte) || !byte.is_ascii())
+}
+
+fn runs(text: &str, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = (usize, &str)> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = at + bytes[at..].iter().position(|byte| belongs(*byte))?;
+        at = start + bytes[start..].iter().position(|byte| !belongs(*byte)).unwrap_or(bytes.len() - start);
+        Some((start, &text[start..at]))
+    })
+}
+
+fn hash(word: &str) -> u32 {
+    FxBuildHasher.hash_one(word.as_bytes()) as u32
+}
+
+pub(super) struct Index {
+    /// Sorted. Each holds a word's hash, a file, and in its low byte the kinds of mention.
+    entries: Vec<u64>,
+    obscure: Vec<FileId>,
+}
+
+impl Index {
+    pub fn new(files: &[Source]) -> Self {
+        let numbered = || files.par_iter().enumerate();
+        let mut entries: Vec<u64> = numbered()
+            .flat_map_iter(|(file, source)| {
+                let entry = move |(word, kinds)| u64::from(word) << 32 | (file as u64) << 8 | u64::from(kinds);
+                mentions(&source.text).into_iter().map(entry)
+            })
+            .collect();
+        entries.par_sort_unstable();
+        let obscure = numbered().filter(|(_, source)| OBSCURE.is_match(&source.text));
+        Self { entries, obscure: obscure.map(|(file, _)| FileId(file as u32)).collect() }
+    }
+
+    pub fn holds(&self, file: FileId, word: &str) -> bool {
+        let key = u64::from(hash(word)) << 24 | u64::from(file.0);
+        self.entries.binary_search_by_key(&key, |entry| entry >> 8).is_ok()
+    }
+
+    /// `None` if `text` has no ASCII word to search for. Other letters can be escaped in many ways,
+    /// so they only separate words here.
+    pub fn find(&self, text: &str, mention: Mention) -> Option<Vec<FileId>> {
+        let (_, longest) = runs(text, is_word_byte).max_by_key(|(_, word)| word.len())?;
+        if !text.is_ascii() {
+            return None;
+        }
+        let mention = if longest == text { mention } else { Mention::Anyhow };
+        let key = u64::from(hash(longest));
+        let start = self.entries.partition_point(|entry| entry >> 32 < key);
+        let mut files: Vec<FileId> = (self.entries[start..].iter())
+            .take_while(|entry| **entry >> 32 == key)
+            .filter(|entry| **entry & mention as u64 != 0)
+            .map(|entry| FileId(*entry as u32 >> 8))
+            .chain(self.obscure.iter().copied())
+            .collect();
+        files.sort();
+        files.dedup();
+        Some(files)
+    }
+}
+
+fn mentions(text: &str) -> FxHashMap<u32, u8> {
+    let mut found = FxHashMap::with_capacity_and_hasher(text.len() / 32, FxBuildHasher);
+    let bytes = text.as_bytes();
+    for (start, word) in runs(text, is_word_byte) {
+        let mut kinds = Mention::Anyhow as u8;
+        let before = bytes[..start].iter().rev().find(|byte| !byte.is_ascii_whitespace() && **byte != b'\\');
+        if before == Some(&b'.') {
+            kinds |= Mention::Dotted as u8;
+            if !matches!(bytes.get(start + word.len()), Some(b'(' | b'.' | b'[')) {
+                kinds |= Mention::Assigned as u8;
+            }
+        }
+        let after = bytes[start + word.len()..].iter().find(|byte| **byte != b' ');
+        if matches!(after, Some(b'"' | b'\'' | b'`')) || after == Some(&b'=') && matches!(before, Some(b'(' | b',')) {
+            kinds |= Mention::Named as u8;
+        }
+        *found.entry(hash(word)).or_default() |= kinds;
+    }
+    found
+}

@@ -1,0 +1,42 @@
+//! Finds the code that uses a name as a key, a keyword or a field.
+
+use super::memo::Question;
+use super::uses::Uses;
+use super::{Context, Following, Tracer, Usage, Use};
+use crate::ir::*;
+use crate::program::At;
+use crate::sources::{FileId, Mention};
+
+impl Tracer<'_> {
+    /// The uses of an attribute's name in all files of the language that `peer` is in.
+    pub(super) fn accesses(&mut self, peer: At, name: Word, mention: Mention) -> Uses {
+        let language = self.program.language(peer.file).name();
+        self.found(Question::Accesses(language, name, mention), peer, |tracer| {
+            let files = tracer.program.reaching(peer.file, &name, mention);
+            tracer.accesses_in(&files, name)
+        })
+    }
+
+    /// The uses that start from `name` as `files` spell it, with an escape for each hole that holds it.
+    pub fn accesses_in(&mut self, files: &[FileId], name: Word) -> Uses {
+        self.program.load(files);
+        let mut found = Uses::default();
+        for file in files.iter().copied() {
+            let module = self.program.module(file);
+            for hole in module.holes.iter().filter(|hole| hole.words.contains_key(&name)) {
+                found.escape(Reason::Unparsed, At { file, node: hole.node });
+            }
+            for node in module.spelling(name).iter().copied().filter(|id| matches!(module.kind(*id), Kind::Text(_))) {
+                let at = At { file, node };
+                let is_key = |user: &NodeId| module.kind(*user).has_key(node);
+                for user in module.users(node).iter().filter(|user| is_key(user)) {
+                    found.add(Use { user: at.to(*user), operand: node, context: Context::ANY, usage: Usage::Key, wrapped: false });
+                }
+                if !module.users(node).iter().any(is_key) {
+                    self.uses(at, Context::ANY, Following::Key).iter().filter(|it| it.usage == Usage::Key).for_each(|it| found.add(it));
+                }
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,151 @@
+//! Inheritance: a class's bases and subclasses, and which of them defines a name.
+
+use super::memo::Question;
+use super::uses::Uses;
+use super::{Atom, Context, Following, Signature, Tracer, Usage, Use, Values};
+use crate::ir::*;
+use crate::languages::Library;
+use crate::program::At;
+
+fn classes(values: &Values) -> Vec<At> {
+    values.iter().filter_map(|atom| if let Atom::Class { at, .. } = atom { Some(at) } else { None }).collect()
+}
+
+impl Tracer<'_> {
+    fn bases(&mut self, class: At) -> Values {
+        let bases = self.program.class(class).into_iter().flat_map(|class| &class.bases);
+        bases.map(|base| self.eval(class.to(*base), Context::ANY)).collect()
+    }
+
+    /// The class, then all that it extends, in the scan or not.
+    fn ancestors(&mut self, class: At) -> Values {
+        self.values(Question::Lineage(class), class, |tracer| {
+            let inherited = tracer.bases(class).flat_map(|base| match base {
+                Atom::Class { at, .. } => tracer.ancestors(at),
+                other => other.into(),
+            });
+            [Atom::Class { at: class, exact: true }.into(), inherited].into_iter().collect()
+        })
+    }
+
+    pub(super) fn lineage(&mut self, class: At) -> Vec<At> {
+        classes(&self.ancestors(class))
+    }
+
+    pub(super) fn descends(&mut self, class: At, ancestor: At) -> bool {
+        class == ancestor || self.ancestors(class).contains(Atom::Class { at: ancestor, exact: true })
+    }
+
+    /// The class and its subclasses in the scan.
+    pub fn family(&mut self, class: At) -> Vec<At> {
+        classes(&self.values(Question::Family(class), class, |tracer| {
+            let mut family = Values::from(Atom::Class { at: class, exact: true });
+            for found in tracer.uses(class, Context::ANY, Following::Callable).iter().filter(|it| it.usage == Usage::Base) {
+                tracer.family(found.user).into_iter().for_each(|at| family.add(Atom::Class { at, exact: true }));
+            }
+            family
+        }))
+    }
+
+    /// The bases outside the scan that are not known to be plain, each with what it is.
+    fn foreign_bases(&mut self, class: At) -> Vec<Library> {
+        let ancestors = self.ancestors(class);
+        let kind = |atom| match atom {
+            Atom::Class { .. } | Atom::Absent(_) => None,
+            Atom::External { name, at } => Some(self.program.language(at.file).library(&name)),
+            _ => Some(Library::Other),
+        };
+        ancestors.iter().filter_map(kind).filter(|kind| *kind != Library::PlainBase).collect()
+    }
+
+    /// Whether code that is not followed can give an instance attributes.
+    pub(super) fn is_opaque(&mut self, class: At) -> bool {
+        let program = self.program;
+        !self.foreign_bases(class).is_empty() || self.lineage(class).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
+    }
+
+    pub fn may_extend_text(&mut self, class: At) -> bool {
+        self.foreign_bases(class).iter().any(|kind| *kind != Library::ModelBase)
+    }
+
+    /// The classes whose own `name` a lookup in `class` may find: the first on each line of descent.
+    /// With `after`, the lookup is that of `super` in a method of that class.
+    pub fn definers(&mut self, class: At, name: Word, after: Option<At>) -> Vec<At> {
+        let program = self.program;
+        let fields = |at: At| program.class(at).into_iter().flat_map(|it| &it.fields).filter(move |it| it.name == name && it.value.is_some());
+        let mut waiting = vec![class];
+        let (mut found, mut seen) = (Vec::new(), Vec::new());
+        while let Some(current) = waiting.pop() {
+            if seen.contains(&current) {
+                continue;
+            }
+            seen.push(current);
+            let is_passed = after.is_some_and(|after| self.descends(current, after));
+            found.extend((!is_passed && fields(current).next().is_some()).then_some(current));
+            if is_passed || fields(current).all(|field| field.place == Place::Class) {
+                waiting.extend(classes(&self.bases(current)).into_iter().rev());
+            }
+        }
+        found
+    }
+
+    pub(super) fn superclass(&mut self, at: At, receiver: NodeId, context: Context) -> Values {
+        let module = self.program.module(at.file);
+        let outward = std::iter::successors(Some(module.node(at.node).function), |id| (*id != FunctionId::TOP).then(|| module.function(*id).parent));
+        let owner = outward.filter_map(|id| module.function(id).owner).map(|owner| at.to(owner)).next();
+        let Some(after) = owner.filter(|owner| self.program.class(*owner).is_some()) else {
+            return Values::unknown(Reason::Unsupported, at);
+        };
+        self.eval(at.to(receiver), context).flat_map(|atom| match atom {
+            Atom::Instance { .. } | Atom::Class { .. } | Atom::Member { .. } => Atom::Super { after, receiver: self.intern(atom) }.into(),
+            _ => Atom::Super { after, receiver: self.intern(Atom::Instance { class: after, made: None }) }.into(),
+        })
+    }
+
+    /// The calls of exactly this class, and the places where it gets out of sight.
+    pub fn constructions(&mut self, class: At) -> Uses {
+        let mut found = Uses::default();
+        let mut starts = vec![class];
+        // Its methods, and those it inherits, can reach it without naming it.
+        for holder in self.lineage(class) {
+            let module = self.program.module(holder.file);
+            let methods = module.functions.iter().filter(|it| it.owner == Some(holder.node) && it.role == Role::OfClass);
+            starts.extend(methods.filter_map(|method| Some(holder.to(method.parameters.first()?.node))));
+            let inside = module.within(module.node(holder.node).span);
+            starts.extend(inside.filter(|id| matches!(module.kind(*id), Kind::ClassOf(_))).map(|id| holder.to(id)));
+        }
+        for start in starts {
+            for one in self.uses(start, Context::ANY, Following::Callable).iter() {
+                match one.usage {
+                    Usage::Callee { .. } => found.add(Use { usage: Usage::Callee { bound: true }, ..one }),
+                    Usage::Escape(_) => found.add(one),
+                    _ => {}
+                }
+            }
+        }
+        found
+    }
+
+    /// The fields that a record's own constructor takes.
+    pub fn record_signature(&mut self, class: At) -> Option<Signature> {
+        let program = self.program;
+        let mut records: Vec<&Class> = self.lineage(class).into_iter().filter_map(|at| program.class(at)).collect();
+        records.retain(|it| matches!(it.form, Form::Record { .. }));
+        let nearest = *records.first()?;
+        let written = self.definers(class, nearest.constructor, None);
+        // A record's constructor replaces one that it inherits.
+        let is_replaced = |definer: &At| program.class(class).is_some_and(|own| std::ptr::eq(own, nearest)) && *definer != class;
+        if !written.iter().all(is_replaced) {
+            return None;
+        }
+        let mut parameters = indexmap::IndexMap::new();
+        for field in records.iter().rev().flat_map(|record| &record.fields) {
+            match field.place {
+                Place::Positional => parameters.insert(field.name, Binding::PositionOrKeyword),
+                Place::Instance => parameters.insert(field.name, Binding::Keyword),
+                _ => None,
+            };
+        }
+        Some(Signature::of_fields(parameters.into_iter().collect()))
+    }
+}

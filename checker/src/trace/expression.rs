@@ -1,0 +1,102 @@
+//! The value of each kind of node.
+
+use super::memo::Question;
+use super::value::Closure;
+use super::{Atom, Context, Tracer, Values};
+use crate::ir::*;
+use crate::program::At;
+
+impl Tracer<'_> {
+    pub fn eval(&mut self, at: At, context: Context) -> Values {
+        if let Some(value) = self.pinned(at, context) {
+            return value.into();
+        }
+        match self.program.kind(at) {
+            Kind::Text(text) => Atom::Text { text: *text, origin: at }.into(),
+            Kind::Absent(spelling) => Atom::Absent(*spelling).into(),
+            Kind::Scalar(spelling) => Atom::Scalar(*spelling).into(),
+            Kind::Opaque { result: Opacity::NoText, .. } | Kind::Not(_) | Kind::Test { .. } => Atom::Scalar(None).into(),
+            Kind::Opaque { result: Opacity::Unknown(reason) | Opacity::Escape(reason), .. } => Values::unknown(*reason, at),
+            Kind::Object(_) => Atom::Object { at, context }.into(),
+            Kind::Function(_) => Atom::Function(Closure { at, captured: context, receiver: None }).into(),
+            Kind::Class(_) => Atom::Class { at, exact: true }.into(),
+            Kind::ThisModule => Atom::Module(crate::languages::Target::File(at.file)).into(),
+            _ => self.values(Question::Node(at, context), at, |tracer| tracer.compound(at, context)),
+        }
+    }
+
+    fn compound(&mut self, at: At, context: Context) -> Values {
+        match self.program.kind(at) {
+            Kind::Variable(variable) => self.variable(at, *variable, context),
+            Kind::Parameter(position) => self.parameter(at, *position as usize, context),
+            Kind::Import { module, name } => self.import(at, *module, *name),
+            Kind::Starred { module, name, prior } => self.starred(at, *module, *name, *prior, context),
+            Kind::Read { .. } => self.read(at, context),
+            Kind::View { of, part } => {
+                let containers = self.eval(at.to(*of), context);
+                self.view(&containers, *part, at)
+            }
+            Kind::Super(receiver) => self.superclass(at, *receiver, context),
+            Kind::ClassOf(value) => self.receivers(at.to(*value), context).flat_map(|atom| match atom {
+                Atom::Instance { class, made } => Atom::Class { at: class, exact: made.is_some() }.into(),
+                Atom::Member { class, .. } => Atom::Class { at: class, exact: true }.into(),
+                other => self.lost(other, Reason::DynamicAttribute, at),
+            }),
+            Kind::Call(_) => self.call(at, context),
+            Kind::Compute { operation, operands } => self.compute(at, *operation, operands, context),
+            Kind::Overloaded(operator) => self.overloaded(at, operator, context),
+            Kind::Either(choices) => choices.iter().map(|choice| self.eval(at.to(*choice), context)).collect(),
+            Kind::Logic { operator, left, right } => self.logic(*operator, at.to(*left), at.to(*right), context),
+            Kind::Await(value) | Kind::Typed { value, .. } | Kind::Assign { value, .. } | Kind::Store { value, .. } => {
+                self.eval(at.to(*value), context)
+            }
+            Kind::Block(items) if !items.is_empty() => self.eval(at.to(items[items.len() - 1]), context),
+            Kind::Branch { arms, .. } => arms.iter().map(|arm| self.if_reached(at.to(arm.then), at.to(arm.then), context)).collect(),
+            Kind::Throw => Values::default(),
+            _ => Values::unknown(Reason::Unsupported, at),
+        }
+    }
+
+    fn logic(&mut self, operator: Logic, left: At, right: At, context: Context) -> Values {
+        let first = self.eval(left, context);
+        let (mut values, goes_on) = match operator {
+            Logic::And => (self.when_truth_is(&first, false), !self.when_truth_is(&first, true).is_empty()),
+            Logic::Or => (self.when_truth_is(&first, true), !self.when_truth_is(&first, false).is_empty()),
+            Logic::Nullish | Logic::Default(_) => {
+                let is_replaced = |atom| match (atom, operator) {
+                    (Atom::Absent(spelling), Logic::Default(replaced)) => spelling == replaced || spelling.is_empty(),
+                    _ => matches!(atom, Atom::Absent(_)),
+                };
+                let may_be = |atom| is_replaced(atom) || atom.is_open() || atom == Atom::Scalar(None);
+                // A default replaces one kind of absence, and a vacancy may be another.
+                let stays = |atom| !is_replaced(atom) || atom == Atom::vacant() && operator != Logic::Nullish;
+                (first.filter(stays), first.iter().any(may_be))
+            }
+        };
+        if goes_on {
+            values.merge(self.eval(right, context));
+        }
+        values
+    }
+
+    fn overloaded(&mut self, at: At, operator: &Overloaded, context: Context) -> Values {
+        let (mut has_sequence, mut has_mapping, mut all_have_others) = (false, false, true);
+        for operand in operator.operands {
+            let mut has_others = false;
+            for atom in self.eval(at.to(operand), context).iter() {
+                match self.shape(atom) {
+                    Some(Shape::Sequence) => has_sequence = true,
+                    Some(_) if operator.mapping.is_some() => has_mapping = true,
+                    _ => has_others = true,
+                }
+            }
+            all_have_others &= has_others;
+        }
+        let choices = [has_sequence.then_some(operator.sequence), operator.mapping.filter(|_| has_mapping)];
+        let mut values: Values = choices.into_iter().flatten().map(|choice| self.eval(at.to(choice), context)).collect();
+        if all_have_others {
+            values.merge(self.eval(at.to(operator.otherwise), context));
+        }
+        values
+    }
+}

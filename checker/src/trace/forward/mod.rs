@@ -1,0 +1,192 @@
+//! Follows a value forward, to everything that it reaches.
+
+mod calls;
+mod containers;
+mod names;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::memo::Question;
+use super::uses::Uses;
+use super::{Context, Following, Tracer, Usage, Use};
+use crate::ir::*;
+use crate::program::At;
+
+/// How many containers deep a value is followed.
+const MAX_WRAPS: usize = 3;
+/// A value that reaches more nodes has escaped.
+const MAX_STATES: usize = 20_000;
+/// Containers that hold the value get a smaller share, since they seldom give it back.
+const MAX_WRAPPED_STATES: usize = 1_500;
+
+/// One container around the followed value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Wrap {
+    shape: Shape,
+    /// `None` if the value may be anywhere in it.
+    key: Option<Word>,
+}
+
+/// A node that holds the followed value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct State {
+    at: At,
+    context: Context,
+    /// The containers around it, outermost first.
+    wraps: [Option<Wrap>; MAX_WRAPS],
+    /// It is a method that has been given its receiver.
+    bound: bool,
+    /// It was read from a receiver that is not known, so a call counts only if its arguments fit.
+    guessed: bool,
+}
+
+impl State {
+    fn outer(self) -> Option<Wrap> {
+        self.wraps[0]
+    }
+
+    fn unwrapped(mut self) -> State {
+        self.wraps[0] = None;
+        self.wraps.rotate_left(1);
+        self
+    }
+
+    fn moved(self, at: At, context: Context) -> State {
+        State { at, context, ..self }
+    }
+}
+
+struct Walk<'t, 'p> {
+    tracer: &'t mut Tracer<'p>,
+    following: Following,
+    origin: At,
+    states: IndexSet<State, FxBuildHasher>,
+    wrapped_states: usize,
+    found: Uses,
+    /// Once a changeable container has escaped, nothing more about it can help.
+    ends_at_escape: bool,
+    is_over: bool,
+}
+
+impl Tracer<'_> {
+    pub fn uses(&mut self, at: At, context: Context, following: Following) -> Uses {
+        self.found(Question::Uses(at, context, following), at, |tracer| tracer.uses_of_part(at, &[], context, following))
+    }
+
+    /// The uses of what is at `path` inside the value of `at`.
+    pub fn uses_of_part(&mut self, at: At, path: &[Word], context: Context, following: Following) -> Uses {
+        let is_readonly = matches!(self.program.kind(at), Kind::Object(object) if object.mutability != Mutability::Mutable);
+        let ends_at_escape = following == Following::Container && !is_readonly;
+        let (states, found) = Default::default();
+        let mut walk = Walk { tracer: self, following, origin: at, states, wrapped_states: 0, found, ends_at_escape, is_over: false };
+        let wraps = std::array::from_fn(|depth| path.get(depth).map(|key| Wrap { shape: Shape::Record, key: Some(*key) }));
+        if path.len() <= MAX_WRAPS {
+            walk.reach(State { at, context, wraps, bound: false, guessed: false });
+        }
+        let mut done = 0;
+        while let Some(state) = walk.states.get_index(done).copied().filter(|_| !walk.is_over) {
+            done += 1;
+            if state.outer().is_none() || walk.wrapped_states != usize::MAX {
+                walk.visit(state);
+            }
+        }
+        walk.found
+    }
+}
+
+impl Walk<'_, '_> {
+    /// Whether the value is a string, of which a missed use loses no proof.
+    fn follows_text(&self) -> bool {
+        matches!(self.following, Following::Key | Following::Value)
+    }
+
+    fn reach(&mut self, state: State) {
+        if state.outer().is_some() && self.wrapped_states == usize::MAX || !self.states.insert(state) {
+            return;
+        }
+        self.wrapped_states += usize::from(state.outer().is_some());
+        if self.states.len() > MAX_STATES {
+            self.found.escape(Reason::Limit, self.origin);
+            self.is_over = true;
+        } else if state.outer().is_some() && self.wrapped_states > MAX_WRAPPED_STATES {
+            self.escape(state, state.at, Reason::Limit);
+            self.wrapped_states = usize::MAX;
+        }
+    }
+
+    fn record(&mut self, state: State, user: At, usage: Usage) {
+        if state.outer().is_none() {
+            self.found.add(Use { user, operand: state.at.node, context: state.context, usage, wrapped: false });
+        }
+    }
+
+    fn escape(&mut self, state: State, at: At, cause: Reason) {
+        let reason = match (cause, self.following) {
+            (_, Following::Key | Following::Value) => return,
+            (Reason::Unparsed | Reason::Limit, _) => cause,
+            (_, Following::Container) => Reason::EscapedContainer,
+            (_, Following::Callable) => Reason::EscapedFunction,
+        };
+        let wrapped = state.outer().is_some();
+        self.found.add(Use { user: at, operand: at.node, context: Context::ANY, usage: Usage::Escape(reason), wrapped });
+        match (self.ends_at_escape, wrapped) {
+            (true, true) => self.wrapped_states = usize::MAX,
+            (true, false) => self.is_over = true,
+            _ => {}
+        }
+    }
+
+    fn visit(&mut self, state: State) {
+        let module = self.tracer.program.module(state.at.file);
+        match module.kind(state.at.node) {
+            Kind::Assign { variable, .. } => self.assigned(state, *variable),
+            Kind::Object(_) => self.methods_of(state),
+            _ => {}
+        }
+        let own_model = module.modelling(state.at.node);
+        for user in module.users(state.at.node).iter().map(|user| state.at.to(*user)) {
+            if module.modelling(user.node) == own_model || self.tracer.runs(user, state.context) {
+                self.step(state, user);
+            }
+        }
+    }
+
+    fn step(&mut self, state: State, user: At) {
+        let (kind, node) = (self.tracer.program.kind(user), state.at.node);
+        let onward = state.moved(user, state.context);
+        if kind.has_key(node) {
+            self.record(state, user, Usage::Key);
+        }
+        match kind {
+            Kind::Assign { .. } | Kind::Either(_) | Kind::Await(_) | Kind::Typed { .. } | Kind::Starred { .. } => self.reach(onward),
+            Kind::Logic { operator: Logic::And, left, .. } if *left == node && !self.follows_text() => {}
+            Kind::Logic { .. } => self.reach(onward),
+            Kind::Block(items) if items.last() == Some(&node) => self.reach(onward),
+            Kind::Branch { arms, .. } if arms.iter().any(|arm| arm.then == node) => self.reach(onward),
+            Kind::Overloaded(it) if [Some(it.otherwise), Some(it.sequence), it.mapping].contains(&Some(node)) => self.reach(onward),
+            Kind::Compute { operation, operands } if self.follows_text() && keeps_text(*operation, operands) == Some(node) => self.reach(onward),
+            Kind::Opaque { result: Opacity::Escape(reason), .. } => self.escape(state, user, *reason),
+            Kind::Test { .. } if self.following == Following::Value => self.record(state, user, Usage::Tested),
+            Kind::Read { target, .. } if *target == node => self.read(state, user),
+            Kind::View { part, .. } => self.view(state, user, *part),
+            Kind::Store { .. } | Kind::Merge { .. } | Kind::Disturb(_) => self.change(state, user),
+            Kind::Object(object) => self.wrap_in(state, user, state.context, object.shape, &object.entries),
+            Kind::Class(class) => self.class(state, user, class),
+            Kind::Function(function) => self.default(state, *function),
+            Kind::Call(call) => self.call(state, user, call),
+            Kind::Return(_) => self.returned(state, user),
+            _ => {}
+        }
+    }
+}
+
+/// The operand that the result of an operation may well equal.
+fn keeps_text(operation: Operation, operands: &[NodeId]) -> Option<NodeId> {
+    let keeps = match operation {
+        Operation::Show | Operation::Lower | Operation::Upper | Operation::Trim { .. } | Operation::Replace { .. } => true,
+        Operation::Interpolate => operands.len() <= 2,
+        _ => false,
+    };
+    operands.first().copied().filter(|_| keeps)
+}

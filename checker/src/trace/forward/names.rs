@@ -1,0 +1,120 @@
+//! The value is given a name: a variable's, an export's or an attribute's.
+
+use super::{State, Walk};
+use crate::ir::*;
+use crate::languages::Target;
+use crate::program::{At, Export};
+use crate::sources::{FileId, Mention};
+use crate::trace::{Atom, Context, Following, Usage};
+
+impl Walk<'_, '_> {
+    pub(super) fn assigned(&mut self, state: State, id: VariableId) {
+        let module = self.tracer.program.module(state.at.file);
+        let (variable, function) = (module.variable(id), module.node(state.at.node).function);
+        // A variable of an outer function outlives this activation.
+        let context = if variable.function == function { state.context } else { Context::ANY };
+        for read in module.flow.def_of(state.at.node).map(|def| module.flow.reads(def)).unwrap_or_default() {
+            for context in self.activations(state.at.to(read), module.node(read).function, variable.function, context) {
+                self.reach(state.moved(state.at.to(read), context));
+            }
+        }
+        if !variable.exported_as.is_empty() {
+            self.exported(state, id);
+        }
+    }
+
+    fn exported(&mut self, state: State, id: VariableId) {
+        let (program, file) = (self.tracer.program, state.at.file);
+        let importers = program.importers(file, id);
+        importers.imports.iter().for_each(|import| self.reach(state.moved(*import, Context::ANY)));
+        importers.holes.iter().for_each(|hole| self.escape(state, *hole, Reason::Unparsed));
+        for import in &importers.members {
+            if let (Kind::Import { name, .. }, Some(outer)) = (program.kind(*import), state.outer())
+                && outer.key.is_none_or(|key| Some(key) == *name)
+            {
+                self.reach(state.unwrapped().moved(*import, Context::ANY));
+            }
+        }
+        for (file, variable) in importers.starred.iter().copied() {
+            let flow = &program.module(file).flow;
+            for node in flow.unassigned(variable).map(|def| flow.reads(def)).unwrap_or_default() {
+                self.reach(state.moved(At { file, node }, Context::ANY));
+            }
+        }
+        let readers: Vec<FileId> = importers.readers.iter().copied().chain([file]).collect();
+        for name in program.module(file).variable(id).exported_as.iter().copied() {
+            for access in self.tracer.accesses_in(&readers, name).iter() {
+                let Kind::Read { target, access: how, .. } = *program.kind(access.user) else { continue };
+                let target = access.user.to(target);
+                let holders = match how {
+                    Access::Item => self.tracer.eval(target, Context::SEALED),
+                    _ => self.tracer.likely_receivers(target, access.context),
+                };
+                let has_it = |module: Target| program.exports(target.file, module, name).contains(&Export::Variable(file, id));
+                if holders.iter().any(|holder| matches!(holder, Atom::Module(module) if has_it(module))) {
+                    self.reach(state.moved(access.user, access.context));
+                }
+            }
+        }
+    }
+
+    pub(super) fn class(&mut self, state: State, user: At, class: &Class) {
+        if class.bases.contains(&state.at.node) {
+            self.record(state, user, Usage::Base);
+        }
+        for field in class.fields.iter().filter(|field| field.value == Some(state.at.node)) {
+            match self.tracer.role_of(state.at) {
+                Role::Setter => self.escape(state, state.at, Reason::DynamicAttribute),
+                role => self.attribute(state, user, field.name, Some(role)),
+            }
+        }
+    }
+
+    /// Goes on at each read of an attribute. It has a `role` if the class body defines it.
+    pub(super) fn attribute(&mut self, state: State, class: At, name: Word, role: Option<Role>) {
+        if self.following == Following::Value {
+            return;
+        }
+        let program = self.tracer.program;
+        let mut classes = self.tracer.family(class);
+        let accesses = match role {
+            // Only a subclass has a reason to name a constructor.
+            Some(Role::Constructor) => self.tracer.accesses_in(&classes.iter().map(|it| it.file).collect::<Vec<_>>(), name),
+            _ => self.tracer.accesses(class, name, Mention::Dotted),
+        };
+        if role.is_some() {
+            classes.retain(|heir| self.tracer.definers(*heir, name, None).contains(&class));
+        }
+        for access in accesses.iter() {
+            let read = access.user;
+            let target = match *program.kind(read) {
+                _ if access.escape().is_some() => return self.escape(state, read, Reason::Unparsed),
+                Kind::Read { target, access: Access::Attribute | Access::Property, .. } => read.to(target),
+                _ => continue,
+            };
+            for receiver in self.tracer.likely_receivers(target, access.context).iter() {
+                let finds_it = match receiver {
+                    Atom::Super { after, receiver } => {
+                        let heirs = self.tracer.classes_of(self.tracer.atom(receiver));
+                        heirs.into_iter().any(|heir| self.tracer.definers(heir, name, Some(after)).contains(&class))
+                    }
+                    Atom::Class { at, exact: true } => classes.contains(&at),
+                    Atom::Unknown { .. } if role == Some(Role::Constructor) => false,
+                    _ => self.tracer.may_be_of(receiver, &classes),
+                };
+                let bound = match role {
+                    None | Some(Role::Static) => state.bound,
+                    Some(Role::OfClass) => true,
+                    Some(_) => state.bound || !matches!(receiver, Atom::Class { .. }),
+                };
+                let bound = if state.outer().is_none() && self.following == Following::Callable { bound } else { state.bound };
+                let found = State { bound, guessed: receiver.is_open(), ..state.moved(read, access.context) };
+                match role {
+                    _ if !finds_it => {}
+                    Some(Role::Getter) => self.record(found, read, Usage::Callee { bound: true }),
+                    _ => self.reach(found),
+                }
+            }
+        }
+    }
+}

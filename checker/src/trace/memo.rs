@@ -1,0 +1,161 @@
+//! Remembers answers, and solves questions that depend on themselves.
+//!
+//! A question that is met again while it is open gets its answer so far. The earliest question of
+//! such a cycle is asked again until no answer in the cycle grows, as in Tarjan's algorithm for
+//! strongly connected components.
+
+use rustc_hash::FxHashMap;
+
+use super::uses::{Following, Uses};
+use super::{Atom, Context, Selector, Tracer, Values};
+use crate::ir::{DefId, Reason, Word};
+use crate::program::At;
+use crate::sources::Mention;
+
+/// How many questions may be open at once. The threads' stacks are sized for it.
+const MAX_DEPTH: usize = 10_000;
+/// How many questions may be asked for one from outside. Past a quarter of them, calls are no
+/// longer told apart, which stops a blow-up without giving up.
+const MAX_QUESTIONS: usize = 400_000;
+const MAX_ROUNDS: usize = 12;
+/// Until this round an answer replaces the one before, which may have rested on too little.
+const SETTLING_ROUNDS: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Question {
+    Node(At, Context),
+    /// The node is only where to report a bound, and tells the file.
+    Def(At, DefId, Context),
+    Part(At, Context, Selector),
+    Attribute(Atom, Word),
+    Lineage(At),
+    Family(At),
+    Patches(At, Word),
+    Uses(At, Context, Following),
+    Callers(At),
+    Accesses(&'static str, Word, Mention),
+    Reflections(At),
+}
+
+#[derive(Clone, Default)]
+struct Answer {
+    values: Values,
+    uses: Uses,
+}
+
+enum Status {
+    Done,
+    /// Being answered, or answered from something that is. It holds the earliest such question.
+    Pending(usize),
+    /// From an earlier round of a cycle.
+    Outdated,
+}
+
+#[derive(Default)]
+pub(super) struct Memo {
+    answers: FxHashMap<Question, (Answer, Status)>,
+    /// The questions that are pending, in the order they were asked.
+    pending: Vec<Question>,
+    /// The earliest pending question that the current one has rested on.
+    earliest: Option<usize>,
+    grew: bool,
+    round: usize,
+    depth: usize,
+    asked: usize,
+}
+
+impl Memo {
+    pub fn is_tired(&self) -> bool {
+        self.asked > MAX_QUESTIONS / 4
+    }
+
+    fn rest_on(&mut self, position: Option<usize>) {
+        self.earliest = self.earliest.into_iter().chain(position).min();
+    }
+}
+
+impl Answer {
+    fn give_up(&mut self, at: At) {
+        self.values.add(Atom::Unknown { reason: Reason::Limit, at });
+        self.uses.escape(Reason::Limit, at);
+    }
+}
+
+impl Tracer<'_> {
+    pub(super) fn values(&mut self, question: Question, at: At, answer: impl Fn(&mut Self) -> Values) -> Values {
+        self.solve(question, at, &|tracer| Answer { values: answer(tracer).bounded(at), ..Answer::default() }).values
+    }
+
+    pub(super) fn found(&mut self, question: Question, at: At, answer: impl Fn(&mut Self) -> Uses) -> Uses {
+        self.solve(question, at, &|tracer| Answer { uses: answer(tracer), ..Answer::default() }).uses
+    }
+
+    fn solve(&mut self, question: Question, at: At, compute: &dyn Fn(&mut Self) -> Answer) -> Answer {
+        let memo = &mut self.memo;
+        let mut answer = match memo.answers.get(&question) {
+            Some((answer, Status::Done)) => return answer.clone(),
+            Some((answer, Status::Pending(position))) => {
+                let (answer, position) = (answer.clone(), *position);
+                memo.rest_on(Some(position));
+                return answer;
+            }
+            Some((answer, Status::Outdated)) => answer.clone(),
+            None => Answer::default(),
+        };
+        memo.asked = if memo.depth == 0 { 0 } else { memo.asked + 1 };
+        if memo.depth >= MAX_DEPTH || memo.asked > MAX_QUESTIONS {
+            answer.give_up(at);
+            return answer;
+        }
+        let (position, outer) = (memo.pending.len(), (memo.earliest, memo.grew, memo.round));
+        memo.pending.push(question);
+        memo.depth += 1;
+        for round in 0.. {
+            self.memo.answers.insert(question, (answer.clone(), Status::Pending(position)));
+            (self.memo.earliest, self.memo.grew, self.memo.round) = (None, false, round.max(outer.2));
+            let mut fresh = compute(self);
+            let memo = &mut self.memo;
+            if memo.earliest.is_none() {
+                (answer, memo.grew) = (fresh, false);
+                break;
+            }
+            memo.grew |= !answer.values.covers(&fresh.values) || !answer.uses.covers(&fresh.uses);
+            if round.max(outer.2) >= SETTLING_ROUNDS {
+                answer.values.merge(fresh.values);
+                answer.uses.merge(&fresh.uses);
+            } else {
+                memo.grew |= !fresh.values.covers(&answer.values) || !fresh.uses.covers(&answer.uses);
+                std::mem::swap(&mut answer, &mut fresh);
+            }
+            if memo.earliest < Some(position) || !memo.grew || round == MAX_ROUNDS {
+                break;
+            }
+            for inner in memo.pending.drain(position + 1..) {
+                memo.answers.entry(inner).and_modify(|(_, status)| *status = Status::Outdated);
+            }
+        }
+        let memo = &mut self.memo;
+        let (earliest, grew) = (memo.earliest.filter(|earliest| *earliest < position), memo.grew);
+        (memo.earliest, memo.grew, memo.round) = outer;
+        memo.depth -= 1;
+        if let Some(earliest) = earliest {
+            memo.rest_on(Some(earliest));
+            memo.grew |= grew;
+            memo.answers.insert(question, (answer.clone(), Status::Pending(earliest)));
+            return answer;
+        }
+        if grew {
+            answer.give_up(at);
+        }
+        for inner in memo.pending.drain(position..).skip(1) {
+            memo.answers.entry(inner).and_modify(|(answer, status)| {
+                *status = Status::Done;
+                if grew {
+                    answer.give_up(at);
+                }
+            });
+        }
+        memo.answers.insert(question, (answer.clone(), Status::Done));
+        answer
+    }
+}

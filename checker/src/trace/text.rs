@@ -1,0 +1,183 @@
+//! Operations on known strings.
+
+use super::{Atom, Context, Tracer, Values};
+use crate::ir::*;
+use crate::program::At;
+
+/// An operation with more combinations of operands, or a longer result, is unknown.
+const MAX_COMBINATIONS: usize = 1_024;
+const MAX_LENGTH: usize = 4_096;
+
+impl Tracer<'_> {
+    pub(super) fn compute(&mut self, at: At, operation: Operation, operands: &[NodeId], context: Context) -> Values {
+        let mut results = Values::default();
+        let mut choices: Vec<Values> = Vec::new();
+        for (position, operand) in operands.iter().enumerate() {
+            let values = self.eval(at.to(*operand), context);
+            let conversion = match operation {
+                Operation::Show => Conversion::Show,
+                Operation::Percent if position > 0 => Conversion::Show,
+                Operation::Interpolate => Conversion::Format,
+                Operation::Braces if position > 0 => Conversion::Format,
+                _ => Conversion::None,
+            };
+            let values = values.flat_map(|atom| self.operand(atom, conversion, at, context));
+            results.merge(values.filter(Atom::is_open));
+            choices.push(values.filter(|atom| !atom.is_open()));
+        }
+        let combinations = choices.iter().try_fold(1usize, |product, choice| product.checked_mul(choice.len().max(1)));
+        let is_unary = choices.iter().filter(|choice| choice.len() > 1).count() <= 1;
+        if combinations.is_none_or(|count| count > MAX_COMBINATIONS && !is_unary) {
+            return results.with(Atom::Unknown { reason: Reason::ComputedString, at });
+        }
+        let choices: Vec<Vec<_>> = choices.iter().map(|choice| choice.trailed().collect()).collect();
+        let mut picks = vec![0; choices.len()];
+        while choices.iter().all(|choice| !choice.is_empty()) {
+            let picked: Vec<Atom> = choices.iter().zip(&picks).map(|(choice, pick)| choice[*pick].0).collect();
+            for result in combine(at, operation, &picked) {
+                let kept = picked.iter().position(|atom| *atom == result);
+                results.add_trailed(result, kept.map(|position| choices[position][picks[position]].1).unwrap_or_default());
+            }
+            let Some(next) = (0..picks.len()).find(|position| picks[*position] + 1 < choices[*position].len()) else { break };
+            picks[..next].fill(0);
+            picks[next] += 1;
+        }
+        results
+    }
+
+    /// `atom` as strings, numbers and absences, or else as an unknown.
+    fn operand(&mut self, atom: Atom, conversion: Conversion, at: At, context: Context) -> Values {
+        match atom {
+            Atom::Member { class, name, by } => {
+                let Some(form) = self.enum_form(class) else { return self.lost(atom, Reason::ComputedString, at) };
+                let value = self.wire(&atom.into()).flat_map(|inner| self.operand(inner, conversion, at, context));
+                let hook = word(form.show_hook);
+                if conversion != Conversion::None && !self.definers(class, hook, None).is_empty() {
+                    let hooks = self.member(atom, hook, Access::Attribute, at);
+                    let shown = hooks.flat_map(|hook| self.invoke(hook, at, context));
+                    return shown.flat_map(|inner| self.operand(inner, Conversion::None, at, context));
+                }
+                if conversion == Conversion::None || form.shows_value {
+                    return value;
+                }
+                let class_name = self.program.class(class).map(|class| class.name).unwrap_or_default();
+                let named = match by {
+                    Some(_) => Atom::Unknown { reason: Reason::ComputedString, at },
+                    None => Atom::Text { text: word(&format!("{class_name}.{name}")), origin: at },
+                };
+                // Formatting a mixed-in member gave its value until Python 3.11.
+                if conversion == Conversion::Format && form.textual { value.with(named) } else { named.into() }
+            }
+            Atom::Text { .. } | Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Absent(_) | Atom::Scalar(_) => atom.into(),
+            _ => self.lost(atom, Reason::ComputedString, at),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Conversion {
+    None,
+    Show,
+    Format,
+}
+
+/// The results for one choice of operands.
+fn combine(at: At, operation: Operation, operands: &[Atom]) -> Vec<Atom> {
+    let unknown = vec![Atom::Unknown { reason: Reason::ComputedString, at }];
+    let joins = matches!(operation, Operation::Add | Operation::Interpolate | Operation::Show);
+    let is_string = |atom: &Atom| atom.text().is_some() || matches!(atom, Atom::Unlisted(_));
+    if operation == Operation::Add && !operands.iter().any(is_string) {
+        return vec![Atom::Scalar(None)];
+    }
+    // A method of an absent value raises, or after `?.` gives an absent value.
+    let is_vacant = |atom: &Atom| *atom == Atom::vacant();
+    if operands.iter().any(is_vacant) || !joins && matches!(operands[0], Atom::Absent(_)) {
+        return vec![Atom::vacant()];
+    }
+    let mut texts = Vec::new();
+    for atom in operands {
+        texts.push(match *atom {
+            Atom::Text { text, .. } | Atom::Vouched { text, .. } | Atom::Scalar(Some(text)) => text.as_str(),
+            Atom::Absent(_) if operation == Operation::Slice => "",
+            Atom::Absent(spelling) => spelling.as_str(),
+            // It goes the way of its vocabulary's values, which say whether this changes them.
+            Atom::Unlisted(_) => return vec![*atom],
+            _ => return unknown,
+        });
+    }
+    let is_method_of_number = !joins && matches!(operands[0], Atom::Scalar(_));
+    let Some(results) = apply(operation, &texts).filter(|_| !is_method_of_number) else { return unknown };
+    let is_vouched = |atom: &Atom| matches!(atom, Atom::Vouched { .. });
+    let atom = |result: String| {
+        let unchanged = operands.iter().filter(|atom| atom.text().is_some_and(|text| text == result));
+        match unchanged.max_by_key(|atom| is_vouched(atom)) {
+            Some(same) => *same,
+            None if operands.iter().any(is_vouched) || result.len() > MAX_LENGTH => unknown[0],
+            None => Atom::Text { text: word(&result), origin: at },
+        }
+    };
+    results.into_iter().map(atom).collect()
+}
+
+/// `None` for a form of the operation that is not followed.
+fn apply(operation: Operation, operands: &[&str]) -> Option<Vec<String>> {
+    let one = match (operation, operands) {
+        (Operation::Add | Operation::Interpolate, _) | (Operation::Show, [_]) => operands.concat(),
+        (Operation::Lower, [text]) if text.is_ascii() => text.to_lowercase(),
+        (Operation::Upper, [text]) => text.to_uppercase(),
+        (Operation::Capitalize, [text]) if text.is_ascii() => {
+            let (head, tail) = text.split_at(text.len().min(1));
+            head.to_uppercase() + &tail.to_lowercase()
+        }
+        (Operation::Trim { start, end }, [text, characters @ ..]) if characters.len() <= 1 => {
+            let is_cut = |character: char| characters.first().map_or(character.is_whitespace(), |all| all.contains(character));
+            let text = if start { text.trim_start_matches(is_cut) } else { text };
+            if end { text.trim_end_matches(is_cut) } else { text }.to_owned()
+        }
+        (Operation::Replace { all }, [text, from, to]) if !to.contains('$') => {
+            text.replacen(from, to, if all { usize::MAX } else { 1 })
+        }
+        (Operation::RemovePrefix, [text, prefix]) => text.strip_prefix(prefix).unwrap_or(text).to_owned(),
+        (Operation::RemoveSuffix, [text, suffix]) => text.strip_suffix(suffix).unwrap_or(text).to_owned(),
+        (Operation::Slice, [text, bounds @ ..]) if text.is_ascii() && bounds.len() <= 2 => {
+            let bound = |position: usize, default: usize| match bounds.get(position).filter(|bound| !bound.is_empty()) {
+                None => Some(default),
+                Some(bound) => bound.parse::<isize>().ok().map(|offset| match usize::try_from(offset) {
+                    Ok(offset) => offset.min(text.len()),
+                    Err(_) => text.len().saturating_add_signed(offset),
+                }),
+            };
+            text.get(bound(0, 0)?..bound(1, text.len())?).unwrap_or_default().to_owned()
+        }
+        (Operation::Piece { position, onward }, [text, separator @ ..]) => {
+            let pieces: Vec<&str> = match separator {
+                [separator] if !separator.is_empty() && !matches!(*separator, "None" | "undefined") => text.split(separator).collect(),
+                [] => text.split_whitespace().collect(),
+                _ => return None,
+            };
+            let taken = pieces.into_iter().skip(position).take(if onward { usize::MAX } else { 1 });
+            return Some(taken.map(str::to_owned).collect());
+        }
+        (Operation::Braces, [template, named @ ..]) => braces(template, named)?,
+        (Operation::Percent, [template, values @ ..]) => {
+            let mut parts = template.split("%s");
+            let is_plain = template.matches('%').count() == values.len() && parts.clone().count() == values.len() + 1;
+            let head = parts.next().filter(|_| is_plain)?.to_owned();
+            parts.zip(values).fold(head, |text, (part, value)| text + value + part)
+        }
+        _ => return None,
+    };
+    Some(vec![one])
+}
+
+fn braces(template: &str, named: &[&str]) -> Option<String> {
+    let mut parts = template.split('{');
+    let mut text = parts.next().filter(|head| !head.contains('}'))?.to_owned();
+    for (position, part) in parts.enumerate() {
+        let (field, tail) = part.split_once('}').filter(|(_, tail)| !tail.contains('}'))?;
+        let name = if field.is_empty() { position.to_string() } else { field.to_owned() };
+        text += named.chunks(2).find(|pair| pair[0] == name)?.get(1)?;
+        text += tail;
+    }
+    Some(text)
+}

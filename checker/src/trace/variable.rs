@@ -1,0 +1,201 @@
+//! Variables, within a function and across modules.
+
+use super::memo::Question;
+use super::{Atom, Context, Step, Tracer, Values};
+use crate::ir::*;
+use crate::languages::Target;
+use crate::program::{At, Export};
+use crate::sources::FileId;
+
+impl Tracer<'_> {
+    pub(super) fn variable(&mut self, at: At, id: VariableId, context: Context) -> Values {
+        let module = self.program.module(at.file);
+        let variable = module.variable(id);
+        let mut values = match module.flow.def_of(at.node) {
+            Some(def) => self.def(at, module.node(at.node).function, def, context),
+            None if variable.assignments.is_empty() => self.unassigned(at, id),
+            None => variable.assignments.iter().map(|assignment| self.eval(at.to(*assignment), Context::ANY)).collect(),
+        };
+        if variable.global {
+            values.merge(self.patches(at.file, variable.name));
+        }
+        // A name from outside the scan is best reported where it is used.
+        match values.only() {
+            Some(Atom::External { name, .. }) => Atom::External { name, at }.into(),
+            _ => values,
+        }
+    }
+
+    /// The values of `def`, asked at `at` in a `context` of the function `from`.
+    pub(super) fn def(&mut self, at: At, from: FunctionId, def: DefId, context: Context) -> Values {
+        let module = self.program.module(at.file);
+        let function = module.flow.function_of(def);
+        let context = self.crossed(context, at.file, from, function);
+        let home = at.to(module.function(function).node);
+        match module.flow.def(def) {
+            Def::Unassigned(variable) => self.unassigned(at, *variable),
+            Def::Assigned(node) => self.if_reached(at.to(*node), at.to(*node), context),
+            Def::Stale(fresh) => self.def(at, function, *fresh, context),
+            Def::Unguarded => Values::unknown(Reason::Unsupported, at),
+            _ => self.values(Question::Def(home, def, context), at, |tracer| tracer.derived(at, def, context)),
+        }
+    }
+
+    fn derived(&mut self, at: At, def: DefId, context: Context) -> Values {
+        let flow = &self.program.module(at.file).flow;
+        let function = flow.function_of(def);
+        match *flow.def(def) {
+            Def::Merged(ref parts) => parts.iter().map(|part| self.def(at, function, *part, context)).collect(),
+            // What was assumed of this turn of a loop need not hold of an earlier one.
+            Def::Looped(ref parts) => parts.iter().map(|part| self.def(at, function, *part, self.unpinned(context))).collect(),
+            Def::Guarded { subject, test, outcome, .. } => self.guarded(at.to(subject), at.to(test), outcome, context),
+            Def::Survived { call, .. } if self.never_returns(at.to(call), context) => Values::default(),
+            Def::Survived { prior, .. } => self.def(at, function, prior, context),
+            _ => self.def(at, function, def, context),
+        }
+    }
+
+    fn unassigned(&mut self, at: At, id: VariableId) -> Values {
+        let module = self.program.module(at.file);
+        let variable = module.variable(id);
+        let mut values = Values::default();
+        if variable.global && self.program.language(at.file).has_open_modules() {
+            let mut exports = self.program.starred(at.file, &module.stars, variable.name);
+            // A name that a library's star import may bind is as external as a builtin.
+            exports.retain(|export| variable.declared || !matches!(export, Export::Outside(_)));
+            values = self.exported(at, &exports, variable.name);
+        }
+        if !variable.declared && values.is_empty() || variable.declared && variable.assignments.is_empty() {
+            values.add(Atom::External { name: variable.name, at });
+        } else if values.is_empty() {
+            values.add(Atom::vacant());
+        }
+        values
+    }
+
+    pub(super) fn import(&mut self, at: At, specifier: Word, name: Option<Word>) -> Values {
+        let targets = self.program.resolve(at.file, specifier);
+        if targets.is_empty() {
+            let member = name.filter(|name| *name != DEFAULT_EXPORT);
+            return Atom::External { name: member.map_or(specifier, |name| word(&format!("{specifier}.{name}"))), at }.into();
+        }
+        let one = |target| match (name, target) {
+            (Some(name), _) => self.module_member(at, target, name),
+            (None, Target::File(file)) if self.program.module(file).exports.contains_key(&word(WHOLE_MODULE)) => {
+                self.module_member(at, target, word(WHOLE_MODULE))
+            }
+            (None, _) => Atom::Module(target).into(),
+        };
+        targets.into_iter().map(one).collect()
+    }
+
+    pub(super) fn module_member(&mut self, at: At, target: Target, name: Word) -> Values {
+        let exports = self.program.exports(at.file, target, name);
+        let mut values = self.exported(at, &exports, name);
+        if exports.is_empty() {
+            // The default import of a CommonJS module is the module.
+            values.add(match name == DEFAULT_EXPORT {
+                true => Atom::Module(target),
+                false => Atom::Unknown { reason: Reason::ExternalCode, at },
+            });
+        }
+        if let Target::File(file) = target {
+            values.merge(self.patches(file, name));
+            let hole = self.program.module(file).hole_naming(name);
+            hole.into_iter().for_each(|hole| values.add(Atom::Unknown { reason: Reason::Unparsed, at: At { file, node: hole.node } }));
+        }
+        values
+    }
+
+    fn exported(&mut self, at: At, exports: &[Export], name: Word) -> Values {
+        let has_own = exports.iter().any(|export| matches!(export, Export::Variable(..)));
+        let one = |export: &Export| match *export {
+            Export::Variable(file, variable) => self.final_value(file, variable),
+            Export::MemberOf(file, variable) => {
+                let whole = self.final_value(file, variable);
+                whole.flat_map(|holder| self.member(holder, name, Access::Attribute, at)).filter(|atom| atom != Atom::Missing)
+            }
+            Export::Module(target) => Atom::Module(target).into(),
+            // Two `export *` of one name would be an error, where Python lets the later win.
+            Export::Outside(_) if has_own && !self.program.language(at.file).has_open_modules() => Values::default(),
+            Export::Outside(module) => Atom::External { name: word(&format!("{module}.{name}")), at }.into(),
+        };
+        exports.iter().map(one).collect()
+    }
+
+    /// What an importer finds in a module's variable.
+    pub fn final_value(&mut self, file: FileId, variable: VariableId) -> Values {
+        let module = self.program.module(file);
+        let first = module.variable(variable).assignments.first();
+        let at = At { file, node: first.copied().unwrap_or(module.function(FunctionId::TOP).node) };
+        let Some(def) = module.flow.exported(variable) else { return Values::unknown(Reason::Unsupported, at) };
+        let home = at.to(module.function(FunctionId::TOP).node);
+        let mut values = match module.flow.def(def) {
+            Def::Unassigned(_) => {
+                self.values(Question::Def(home, def, Context::ANY), at, |tracer| tracer.unassigned(at, variable))
+            }
+            _ => self.def(at, FunctionId::TOP, def, Context::ANY),
+        };
+        values.merge(self.patches(file, module.variable(variable).name));
+        values
+    }
+
+    pub(super) fn starred(&mut self, at: At, specifier: Word, name: Word, prior: NodeId, context: Context) -> Values {
+        let exports = self.program.starred(at.file, &[specifier], name);
+        let mut values = self.exported(at, &exports, name);
+        let is_taken = |target: &Target| matches!(target, Target::File(file) if self.program.star_takes(*file, name) == Some(true));
+        let is_certain = matches!(exports[..], [Export::Variable(..)])
+            && !values.contains(Atom::vacant())
+            && matches!(&self.program.resolve(at.file, specifier)[..], [only] if is_taken(only));
+        if !is_certain {
+            values.merge(self.eval(at.to(prior), context));
+        }
+        values
+    }
+
+    /// What other code stores in a module's variable from outside.
+    fn patches(&mut self, file: FileId, name: Word) -> Values {
+        if name.is_empty() || !self.program.language(file).has_open_modules() {
+            return Values::default();
+        }
+        let module = self.program.module(file);
+        let home = At { file, node: module.function(FunctionId::TOP).node };
+        self.values(Question::Patches(home, name), home, |tracer| {
+            let mut values = Values::default();
+            let this = Atom::Module(Target::File(file));
+            let files = tracer.program.patchers(file, name);
+            for access in tracer.accesses_in(&files, name).iter() {
+                if let Some((reason, at)) = access.escape() {
+                    values.add(Atom::Unknown { reason, at });
+                } else if let Kind::Store { target, value, .. } = *tracer.program.kind(access.user) {
+                    let context = tracer.sealed(access.context);
+                    if tracer.eval(access.user.to(target), context).contains(this) {
+                        let stored = tracer.eval(access.user.to(value), access.context);
+                        values.merge(tracer.through(stored, access.user, Step::Stored));
+                    }
+                }
+            }
+            values
+        })
+    }
+
+    /// The value of `value` unless the guards on the way to `point` rule it out for the arguments
+    /// of this call. That keeps a helper's branch for `None` out of a call with a string.
+    pub fn if_reached(&mut self, point: At, value: At, context: Context) -> Values {
+        let module = self.program.module(point.file);
+        let conditions = module.flow.conditions(point.node);
+        if !conditions.is_empty() && !matches!(context, Context::LIVE | Context::ANY | Context::SEALED) {
+            let sealed = self.sealed(context);
+            for (parameter, def) in conditions {
+                let is_plain = |atom| {
+                    matches!(atom, Atom::Text { .. } | Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { .. } | Atom::Absent(_))
+                };
+                let function = module.node(point.node).function;
+                if self.eval(point.to(*parameter), sealed).iter().all(is_plain) && self.def(point, function, *def, sealed).is_empty() {
+                    return Values::default();
+                }
+            }
+        }
+        self.eval(value, context)
+    }
+}

@@ -1,0 +1,79 @@
+//! Tells which uses of a name write a field.
+
+use super::call::Effort;
+use super::{Atom, Context, Holder, Signature, Tracer, Use};
+use crate::ir::*;
+use crate::program::At;
+use crate::sources::Mention;
+
+impl Tracer<'_> {
+    /// What a key belongs to and the value that it is given, unless it is only read. A field that
+    /// is only declared has no value.
+    pub fn written_field(&self, access: Use) -> Option<(Holder, Option<At>)> {
+        let (at, key) = (access.user, access.operand);
+        let (holder, value) = match self.program.kind(at) {
+            Kind::Store { target, value, .. } => (Holder::Value { access: at, target: at.to(*target) }, Some(*value)),
+            Kind::Object(object) => (Holder::Literal(at), Some(object.entries.iter().find(|it| it.key() == Some(key))?.value())),
+            Kind::Call(call) => (Holder::Literal(at), Some(call.arguments.iter().find(|it| it.passing == Passing::Keyword(key))?.value)),
+            Kind::Class(class) if class.form != Form::Structural => (Holder::Literal(at), class.fields.iter().find(|it| it.key == key)?.value),
+            _ => return None,
+        };
+        Some((holder, value.map(|value| at.to(value))))
+    }
+
+    /// False if a keyword only binds named parameters of scanned functions, or is taken by a library
+    /// call whose model says what becomes of it.
+    pub fn is_field_keyword(&mut self, call: At, name: Word, context: Context) -> bool {
+        let dispatch = self.dispatch(call, context, Effort::Quick);
+        let callees = dispatch.callees.flat_map(|callee| match callee {
+            Atom::Class { at: class, .. } if self.record_signature(class).is_none() => {
+                Some(self.constructors(class, Atom::Instance { class, made: None })).filter(|it| !it.is_empty()).unwrap_or(callee.into())
+            }
+            other => other.into(),
+        });
+        callees.is_empty() && !dispatch.modelled
+            || callees.iter().any(|callee| match callee {
+                Atom::Function(closure) => !self.binds(closure.at, name),
+                Atom::Absent(_) => false,
+                Atom::Unknown { .. } => !self.namesake_binds(call, name),
+                _ => true,
+            })
+    }
+
+    fn binds(&self, function: At, name: Word) -> bool {
+        self.program.function(function).is_some_and(|function| Signature::of(function, false).named(name).is_some())
+    }
+
+    /// Whether a method that is called on an untyped receiver may be a scanned one that takes `name`.
+    fn namesake_binds(&self, call: At, name: Word) -> bool {
+        let program = self.program;
+        let Kind::Call(written) = program.kind(call) else { return false };
+        let Kind::Read { key, .. } = *program.kind(call.to(written.callee)) else { return false };
+        let Some(method) = program.literal(call.to(key)) else { return false };
+        let naming = program.mentioning(&name, Mention::Anyhow);
+        let mut files = program.peers_mentioning(call.file, &method, Mention::Anyhow).into_iter().filter(|file| naming.contains(file));
+        files.any(|file| {
+            let methods = program.module(file).functions.iter().filter(|it| it.name == method && it.owner.is_some());
+            methods.into_iter().any(|it| self.binds(At { file, node: it.node }, name) && Signature::of(it, it.role != Role::Static).fits(it, self.arguments(call)))
+        })
+    }
+
+    /// The stores and merges that go into an object literal through the variable it is assigned to.
+    pub fn local_changes(&self, literal: At) -> Vec<At> {
+        let module = self.program.module(literal.file);
+        let (mut holders, mut changes) = (vec![literal.node], Vec::new());
+        while let Some(holder) = holders.pop() {
+            for user in module.users(holder).iter().copied() {
+                match *module.kind(user) {
+                    Kind::Typed { .. } => holders.push(user),
+                    Kind::Assign { .. } if !matches!(module.kind(holder), Kind::Variable(_)) && !matches!(module.kind(holder), Kind::Typed { value, .. } if *value != literal.node) => {
+                        holders.extend(module.flow.def_of(user).into_iter().flat_map(|def| module.flow.reads(def)));
+                    }
+                    Kind::Store { target, .. } | Kind::Merge { target, .. } if target == holder => changes.push(literal.to(user)),
+                    _ => {}
+                }
+            }
+        }
+        changes
+    }
+}
