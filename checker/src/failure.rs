@@ -26,7 +26,9 @@ pub enum Failure {
 impl Failure {
     pub fn remedy(&self) -> Option<String> {
         match self {
-            Failure::NoRegistry { .. } => Some("write one that starts with `version: 1`, or name one with `--registry`".to_owned()),
+            Failure::NoRegistry { .. } => {
+                Some("write one that starts with `version: 1`, or name one with `--registry`".to_owned())
+            }
             Failure::NoVocabulary { nearest, .. } => nearest.as_ref().map(|near| format!("did you mean `{near}`?")),
             _ => None,
         }

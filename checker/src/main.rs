@@ -2,6 +2,7 @@
 //!
 //! It never runs or imports the code that it reads, and prints the same report on every run.
 
+mod allocator;
 mod failure;
 mod ir;
 mod languages;
@@ -77,6 +78,8 @@ struct Options {
 }
 
 fn main() -> ExitCode {
+    // SAFETY: this is the first thing that the only thread does.
+    unsafe { allocator::share_with_parser() };
     let Cli { command, options } = Cli::parse();
     run(command.unwrap_or(Command::Check), &options).unwrap_or_else(|failure| {
         let _ = anstream::stderr().write_all(report::failure(&failure).as_bytes());
@@ -87,10 +90,12 @@ fn main() -> ExitCode {
 fn run(command: Command, options: &Options) -> Result<ExitCode, Failure> {
     let (text, is_clean) = match command {
         Command::Schema => (format!("{:#}\n", vocable_semantics::schema()), true),
-        Command::Check => trace(&Project::open(options.root.as_deref(), options.registry.as_deref())?, options, |evidence| {
-            let verdict = rules::apply(evidence);
-            (report::check(evidence, &verdict, options.format), verdict.errors() == 0)
-        })?,
+        Command::Check => {
+            trace(&Project::open(options.root.as_deref(), options.registry.as_deref())?, options, |evidence| {
+                let verdict = rules::apply(evidence);
+                (report::check(evidence, &verdict, options.format), verdict.errors() == 0)
+            })?
+        }
         Command::Sites { vocabulary } => {
             let project = Project::open(options.root.as_deref(), options.registry.as_deref())?;
             let find = |name: String| {
@@ -111,7 +116,11 @@ fn run(command: Command, options: &Options) -> Result<ExitCode, Failure> {
     }
 }
 
-fn trace<T: Send>(project: &Project, options: &Options, judge: impl FnOnce(&Evidence) -> T + Send) -> Result<T, Failure> {
+fn trace<T: Send>(
+    project: &Project,
+    options: &Options,
+    judge: impl FnOnce(&Evidence) -> T + Send,
+) -> Result<T, Failure> {
     let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
     let progress = Progress::default();
     Ok(progress.during(|| {
@@ -120,7 +129,11 @@ fn trace<T: Send>(project: &Project, options: &Options, judge: impl FnOnce(&Evid
             let program = Program::new(&sources, &progress);
             let slots = Slots::new(&project.registry, &program);
             let sites = sites::find(&program, &slots);
-            judge(&Evidence { registry: &project.registry, program: &program, slots: &slots, sites: &sites })
+            let result =
+                judge(&Evidence { registry: &project.registry, program: &program, slots: &slots, sites: &sites });
+            // The process is about to end, and freeing every node first would take a while.
+            std::mem::forget(program);
+            result
         })
     }))
 }

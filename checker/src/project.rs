@@ -26,7 +26,8 @@ impl Project {
             Some(file) => file.to_owned(),
             None => {
                 let start = given.as_ref().unwrap_or(&here);
-                let mut candidates = start.ancestors().flat_map(|folder| [BESIDE, IN_FOLDER].map(|name| folder.join(name)));
+                let mut candidates =
+                    start.ancestors().flat_map(|folder| [BESIDE, IN_FOLDER].map(|name| folder.join(name)));
                 let found = candidates.find(|file| file.symlink_metadata().is_ok());
                 let found = found.ok_or_else(|| Failure::NoRegistry { folder: start.clone() })?;
                 found.strip_prefix(&here).unwrap_or(&found).to_owned()

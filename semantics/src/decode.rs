@@ -125,9 +125,7 @@ impl<T: Decode> Decode for Map<T> {
         let Content::Map(entries) = &node.content else {
             return expected("a map", node, problems);
         };
-        let entry = |(key, value): &(Node, Node)| {
-            Text::decode(key, problems).zip(T::decode(value, problems))
-        };
+        let entry = |(key, value): &(Node, Node)| Text::decode(key, problems).zip(T::decode(value, problems));
         Some(Self(entries.iter().filter_map(entry).collect()))
     }
 }

@@ -31,11 +31,7 @@ pub(crate) fn read(path: &Path, problems: &mut Problems) -> Vec<written::File> {
     files
 }
 
-fn read_one(
-    path: &Path,
-    included_at: Option<Location>,
-    problems: &mut Problems,
-) -> Option<written::File> {
+fn read_one(path: &Path, included_at: Option<Location>, problems: &mut Problems) -> Option<written::File> {
     let is_root = included_at.is_none();
     let text = text_of(path)
         .map_err(|error| {

@@ -26,8 +26,8 @@ mod yaml;
 pub use pattern::{Globs, Symbol, SymbolPattern};
 pub use problem::{Invalid, Location, Problem, nearest};
 pub use registry::{
-    Carrier, Composition, Floor, Interpreter, Projection, Registry, RetiredField, Scan, Slot, Value,
-    Vocabulary, VocabularyId,
+    Carrier, Composition, Floor, Interpreter, Projection, Registry, RetiredField, Scan, Slot, Value, Vocabulary,
+    VocabularyId,
 };
 pub use rule::{Level, Rule};
 

@@ -17,10 +17,7 @@ impl Globs {
         self.0.is_match(path)
     }
 
-    pub(crate) fn parse<'a>(
-        patterns: impl IntoIterator<Item = &'a Text>,
-        problems: &mut Problems,
-    ) -> Self {
+    pub(crate) fn parse<'a>(patterns: impl IntoIterator<Item = &'a Text>, problems: &mut Problems) -> Self {
         let mut set = GlobSetBuilder::new();
         let mut last = None;
         for Text { value, at } in patterns {
@@ -69,8 +66,7 @@ pub struct Symbol {
 impl Symbol {
     fn split(text: &Text, problems: &mut Problems) -> Option<Self> {
         let parts = text.value.split_once("::");
-        let Some((path, name)) =
-            parts.filter(|(path, name)| !path.is_empty() && !name.split('.').any(str::is_empty))
+        let Some((path, name)) = parts.filter(|(path, name)| !path.is_empty() && !name.split('.').any(str::is_empty))
         else {
             let help = "write `path::Dotted.name`, such as `api/models.py::Order.Status`";
             problems.advise(&text.at, format!("`{}` is not a symbol", text.value), help);
@@ -112,8 +108,7 @@ impl SymbolPattern {
     /// Whether the pattern covers `name` in the file at `path`, or a symbol that encloses it.
     pub fn matches(&self, path: &str, name: &str) -> bool {
         let mut enclosing = name.match_indices('.').map(|(end, _)| &name[..end]).chain([name]);
-        wildcard(&self.0.path.replace("**/", "*"), path)
-            && enclosing.any(|name| wildcard(&self.0.name, name))
+        wildcard(&self.0.path.replace("**/", "*"), path) && enclosing.any(|name| wildcard(&self.0.name, name))
     }
 }
 
@@ -121,9 +116,5 @@ fn wildcard(pattern: &str, text: &str) -> bool {
     let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
-    inner
-        .and_then(|inner| {
-            middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))
-        })
-        .is_some()
+    inner.and_then(|inner| middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))).is_some()
 }

@@ -95,9 +95,7 @@ pub(crate) fn parse(file: &Path, text: &str, problems: &mut Problems) -> Option<
             problems.advise(&at, message, "put a value that starts with `!` in quotes");
         }
         let (size, height) = match &event {
-            Event::Alias { anchor_id, .. } => {
-                anchors.get(anchor_id).map_or((0, 0), |copy| (copy.size, copy.height))
-            }
+            Event::Alias { anchor_id, .. } => anchors.get(anchor_id).map_or((0, 0), |copy| (copy.size, copy.height)),
             _ => (usize::from(event.is_node()), 0),
         };
         nodes += size;
@@ -177,9 +175,11 @@ fn entries(children: Vec<Node>, problems: &mut Problems) -> Vec<(Node, Node)> {
             problems.add(&map.at, "`<<` merges a map, or a list of maps");
             continue;
         };
-        entries.extend(inherited.into_iter().filter(|(key, _)| {
-            seen.insert(key.text().unwrap_or_default().to_owned(), key.at.clone()).is_none()
-        }));
+        entries.extend(
+            inherited
+                .into_iter()
+                .filter(|(key, _)| seen.insert(key.text().unwrap_or_default().to_owned(), key.at.clone()).is_none()),
+        );
     }
     entries
 }

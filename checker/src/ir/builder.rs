@@ -91,6 +91,12 @@ impl Builder {
         self.add(span, Kind::Test { test, subject, against })
     }
 
+    /// Compares the length of `subject` with `bound`, by one of the four operators of order.
+    pub fn length_test(&mut self, span: Span, operator: &str, subject: NodeId, bound: NodeId) -> NodeId {
+        let longer = self.test(span, Test::Longer { or_equal: matches!(operator, ">=" | "<") }, subject, Some(bound));
+        if operator.starts_with('>') { longer } else { self.add(span, Kind::Not(longer)) }
+    }
+
     pub fn branch(&mut self, span: Span, arms: Vec<Arm>) -> NodeId {
         self.add(span, Kind::Branch { arms: arms.into(), falls_through: false })
     }
@@ -149,7 +155,11 @@ impl Builder {
     pub fn decorate(&mut self, span: Span, decorator: NodeId, value: NodeId) -> NodeId {
         let arguments = vec![Argument { passing: Passing::Position, value }];
         let first = self.either(span, &[value]);
-        self.modelled_call(span, first, Call { callee: decorator, arguments, constructs: false, model: Some((Trigger::Unscanned, first)) })
+        self.modelled_call(
+            span,
+            first,
+            Call { callee: decorator, arguments, constructs: false, model: Some((Trigger::Unscanned, first)) },
+        )
     }
 
     /// Adds a call whose model is every node from `first` on.
@@ -330,7 +340,12 @@ impl Builder {
     }
 
     /// Completes the parameter that was added last.
-    pub fn describe_parameter(&mut self, variable: Option<VariableId>, default: Option<NodeId>, annotation: Option<NodeId>) {
+    pub fn describe_parameter(
+        &mut self,
+        variable: Option<VariableId>,
+        default: Option<NodeId>,
+        annotation: Option<NodeId>,
+    ) {
         if let Some(last) = self.parameters().last_mut() {
             (last.variable, last.default, last.annotation) = (variable, default, annotation);
         }
@@ -371,6 +386,18 @@ impl Builder {
         for function in functions {
             self.function_mut(*function).owner = Some(owner);
         }
+    }
+
+    /// Stands for a definition that is lowered apart, and gives its value. To this file it is a
+    /// closure that reads `names`.
+    pub fn piece<'n>(&mut self, span: Span, piece: u32, names: impl IntoIterator<Item = &'n str>) -> NodeId {
+        self.open_function("", None);
+        let reads = names.into_iter().map(|name| self.name(span, name)).collect();
+        let captures = self.add(span, Kind::Captures { piece, reads });
+        let closure = self.close_function(span, vec![captures], Word::default());
+        let defined = self.add(span, Kind::Piece(piece));
+        self.module.pieces.push((defined, captures));
+        self.block(span, vec![closure, defined])
     }
 
     /// Stands for text that did not parse: it may do anything to whatever it names.

@@ -59,6 +59,12 @@ pub struct Span {
     pub end: u32,
 }
 
+impl From<std::ops::Range<usize>> for Span {
+    fn from(range: std::ops::Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
 impl Span {
     pub fn contains(self, other: Span) -> bool {
         self.start <= other.start && other.end <= self.end
@@ -84,6 +90,8 @@ pub struct Module {
     /// Comments that address the checker.
     pub directives: Vec<Span>,
     pub flow: Flow,
+    /// For each piece that is lowered apart, its `Piece` and `Captures` nodes.
+    pub pieces: Vec<(NodeId, NodeId)>,
     /// In order: the first node of each call's model, and the call, which follows its last.
     models: Vec<(NodeId, NodeId)>,
     /// The nodes that take each node as an operand.
@@ -150,6 +158,11 @@ impl Module {
     /// The `Assign` node that alone decides what the `Variable` node `read` holds.
     pub fn sole_assignment(&self, read: NodeId) -> Option<NodeId> {
         self.flow.sole_assignment(self.flow.def_of(read)?)
+    }
+
+    /// The variable of the outermost scope that has this name.
+    pub fn global(&self, name: Word) -> Option<VariableId> {
+        self.variables.iter().position(|it| it.global && it.name == name).map(|index| VariableId(index as u32))
     }
 
     /// The nodes that lie within `span`.

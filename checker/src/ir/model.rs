@@ -146,9 +146,8 @@ impl Builder {
 
     fn model(&mut self, meaning: Meaning, operands: &Operands) -> Option<NodeId> {
         let Operands { span, values, keywords, absent, .. } = *operands;
-        let everything: Vec<NodeId> = (values.iter().chain(operands.spreads).copied())
-            .chain(keywords.iter().map(|(_, value)| *value))
-            .collect();
+        let everything: Vec<NodeId> =
+            (values.iter().chain(operands.spreads).copied()).chain(keywords.iter().map(|(_, value)| *value)).collect();
         let plain = everything.len() == values.len();
         Some(match (meaning, values) {
             (Meaning::Inspect, _) => self.no_text(span, &everything),
@@ -302,11 +301,26 @@ impl Builder {
                         let parts: Vec<NodeId> = items.iter().flat_map(|item| [separator, *item]).collect();
                         self.compute(span, Operation::Add, &parts[1..])
                     }
-                    None => self.unknown(span, Reason::ComputedString, values),
+                    None => match self.split_operands(list).as_deref() {
+                        Some([text, rest @ ..]) => {
+                            self.compute(span, Operation::Rejoin, &[&[*text, separator], rest].concat())
+                        }
+                        _ => self.unknown(span, Reason::ComputedString, values),
+                    },
                 }
             }
             _ => return None,
         })
+    }
+
+    /// The string and the separator, if `node` is a call that splits one.
+    fn split_operands(&self, node: NodeId) -> Option<Vec<NodeId>> {
+        let Kind::Call(call) = self.kind(node) else { return None };
+        let Kind::Object(pieces) = self.kind(call.model?.1) else { return None };
+        match self.kind(pieces.entries.first()?.value()) {
+            Kind::Compute { operation: Operation::Piece { .. }, operands } => Some(operands.to_vec()),
+            _ => None,
+        }
     }
 
     /// Part of a sequence, or `otherwise` if `of` is none.

@@ -17,25 +17,58 @@ pub enum Kind {
     /// A number or boolean, with its spelling where that is known.
     Scalar(Option<Word>),
     /// Something that is not followed.
-    Opaque { result: Opacity, operands: Box<[NodeId]> },
+    Opaque {
+        result: Opacity,
+        operands: Box<[NodeId]>,
+    },
     Variable(VariableId),
     /// What a call binds to the parameter at this position of the node's function.
     Parameter(u32),
     /// A module, or one name in it.
-    Import { module: Word, name: Option<Word> },
+    Import {
+        module: Word,
+        name: Option<Word>,
+    },
     /// The name in a module that was imported with `*` if it has one, and otherwise `prior`.
-    Starred { module: Word, name: Word, prior: NodeId },
+    Starred {
+        module: Word,
+        name: Word,
+        prior: NodeId,
+    },
     ThisModule,
+    /// What the file's piece at this position defines.
+    Piece(u32),
+    /// Stands for that piece's code, with a read of each of the file's variables that it names.
+    Captures {
+        piece: u32,
+        reads: Box<[NodeId]>,
+    },
     /// `missing` spells the result for an absent key. Without it the read raises.
-    Read { target: NodeId, key: NodeId, access: Access, missing: Option<Word> },
+    Read {
+        target: NodeId,
+        key: NodeId,
+        access: Access,
+        missing: Option<Word>,
+    },
     /// Without a key, adds an element at no fixed position. Its result is `value`.
-    Store { target: NodeId, key: Option<NodeId>, value: NodeId, access: Access },
+    Store {
+        target: NodeId,
+        key: Option<NodeId>,
+        value: NodeId,
+        access: Access,
+    },
     /// Copies every entry of `source` into `target`.
-    Merge { target: NodeId, source: NodeId },
+    Merge {
+        target: NodeId,
+        source: NodeId,
+    },
     /// Removes or reorders entries.
     Disturb(NodeId),
     /// Any one of a container's parts.
-    View { of: NodeId, part: Part },
+    View {
+        of: NodeId,
+        part: Part,
+    },
     Object(Box<Object>),
     Function(FunctionId),
     Class(Box<Class>),
@@ -43,25 +76,48 @@ pub enum Kind {
     Super(NodeId),
     ClassOf(NodeId),
     Call(Box<Call>),
-    Compute { operation: Operation, operands: Box<[NodeId]> },
+    Compute {
+        operation: Operation,
+        operands: Box<[NodeId]>,
+    },
     Overloaded(Box<Overloaded>),
     Either(Box<[NodeId]>),
-    Logic { operator: Logic, left: NodeId, right: NodeId },
+    Logic {
+        operator: Logic,
+        left: NodeId,
+        right: NodeId,
+    },
     Not(NodeId),
-    Test { test: Test, subject: NodeId, against: Option<NodeId> },
+    Test {
+        test: Test,
+        subject: NodeId,
+        against: Option<NodeId>,
+    },
     Await(NodeId),
     /// A cast or an annotated initialiser. It types a receiver and says nothing of the value.
-    Typed { value: NodeId, annotation: NodeId },
+    Typed {
+        value: NodeId,
+        annotation: NodeId,
+    },
     Type(Type),
     /// Its result is `value`.
-    Assign { variable: VariableId, value: NodeId },
+    Assign {
+        variable: VariableId,
+        value: NodeId,
+    },
     /// Its result is the last item's.
     Block(Box<[NodeId]>),
     /// Runs the first arm whose condition holds, or else the arm that has none.
-    Branch { arms: Box<[Arm]>, falls_through: bool },
+    Branch {
+        arms: Box<[Arm]>,
+        falls_through: bool,
+    },
     Loop(Box<Loop>),
     /// A statement that `Break` can leave: by label, or without one if it has none.
-    Breakable { label: Option<Word>, body: NodeId },
+    Breakable {
+        label: Option<Word>,
+        body: NodeId,
+    },
     Break(Option<Word>),
     Continue(Option<Word>),
     Return(NodeId),
@@ -136,7 +192,10 @@ pub enum Entry {
     Many(NodeId),
     /// Every element of another container.
     Elements(NodeId),
-    Pair { key: NodeId, value: NodeId },
+    Pair {
+        key: NodeId,
+        value: NodeId,
+    },
     /// Every entry of another mapping.
     Spread(NodeId),
 }
@@ -183,6 +242,9 @@ pub enum Passing {
     Keywords,
 }
 
+/// The spelling of a scalar that stands for a pattern which matches nothing but white space.
+pub const BLANKS: &str = r"/\s+/";
+
 /// A pure function from strings to strings. The subject is the first operand.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Operation {
@@ -195,13 +257,23 @@ pub enum Operation {
     Lower,
     Upper,
     Capitalize,
-    Trim { start: bool, end: bool },
-    Replace { all: bool },
+    Trim {
+        start: bool,
+        end: bool,
+    },
+    Replace {
+        all: bool,
+    },
     RemovePrefix,
     RemoveSuffix,
     Slice,
     /// The piece at this position after a split, or with `onward` any from there on.
-    Piece { position: usize, onward: bool },
+    Piece {
+        position: usize,
+        onward: bool,
+    },
+    /// A split and then a join. The joiner comes before the separator.
+    Rejoin,
     /// `{}` fields. The operands after the template are names and values in turn.
     Braces,
     /// `%s` fields.
@@ -229,6 +301,10 @@ pub enum Test {
     /// Is of some type that no string is.
     IsOther,
     IsInstance,
+    /// Has more characters than the other side says, or with `or_equal` as many.
+    Longer {
+        or_equal: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -336,7 +412,9 @@ pub struct Class {
 pub enum Form {
     Plain,
     /// Its annotated fields are its constructor's parameters.
-    Record { indexable: bool },
+    Record {
+        indexable: bool,
+    },
     /// Only a type: any value with such fields is one.
     Structural,
     Enum(Enum),
@@ -446,6 +524,7 @@ impl Kind {
             | Kind::Parameter(_)
             | Kind::Import { .. }
             | Kind::ThisModule
+            | Kind::Piece(_)
             | Kind::Function(_)
             | Kind::Type(_)
             | Kind::Break(_)
@@ -464,6 +543,7 @@ impl Kind {
             | Kind::Return(one) => visit(*one),
             Kind::Opaque { operands: many, .. }
             | Kind::Compute { operands: many, .. }
+            | Kind::Captures { reads: many, .. }
             | Kind::Either(many)
             | Kind::Block(many) => many.iter().copied().for_each(visit),
             Kind::Read { target: left, key: right, .. }

@@ -23,7 +23,9 @@ impl Reason {
             Reason::ExternalCode => ("external-code", "this comes from code outside the scan"),
             Reason::NoCaller => ("no-caller", "nothing in the scan supplies this"),
             Reason::Entrypoint => ("entrypoint", "this is a parameter of an entry point"),
-            Reason::EscapedFunction => ("escaped-function", "the function is handed to code that may call it with anything"),
+            Reason::EscapedFunction => {
+                ("escaped-function", "the function is handed to code that may call it with anything")
+            }
             Reason::EscapedContainer => ("escaped-container", "the container is handed to code that may change it"),
             Reason::ComputedString => ("computed-string", "this string is computed from parts that are not all known"),
             Reason::DynamicKey => ("dynamic-key", "this key cannot be traced"),

@@ -33,8 +33,7 @@ pub(super) struct Scopes {
 
 impl Scopes {
     pub fn new() -> Self {
-        let mut scopes =
-            Self { scopes: Vec::new(), current: 0, variables: Vec::new(), homes: Vec::new() };
+        let mut scopes = Self { scopes: Vec::new(), current: 0, variables: Vec::new(), homes: Vec::new() };
         scopes.enter(ScopeKind::Function, FunctionId::TOP);
         scopes
     }

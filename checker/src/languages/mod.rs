@@ -1,12 +1,16 @@
 //! The front ends. Each lowers one language to the IR, resolves its imports and knows its library.
 //! Nothing outside this folder sees a syntax tree or asks which language a file is in.
 
+mod imported;
+mod piece;
 mod python;
 mod syntax;
 mod typescript;
 
+pub use piece::Piece;
+
 use crate::ir::{Module, Word};
-use crate::sources::{FileId, Sources};
+use crate::sources::{FileId, Mention, Source, Sources};
 
 pub const LANGUAGES: [&dyn Language; 2] = [&python::Python, &typescript::TypeScript];
 
@@ -19,7 +23,11 @@ pub trait Language: Sync {
     /// Whether the language's test runners would take this path for a test.
     fn is_test(&self, path: &str) -> bool;
 
-    fn lower(&self, path: &str, text: &str) -> Module;
+    /// The definitions that can be lowered apart from the rest of the file.
+    fn pieces(&self, path: &str, text: &str) -> Vec<Piece>;
+
+    /// Lowers a file without its pieces, or else a piece of the file that is lowered as `outer`.
+    fn lower(&self, source: &Source, outer: Option<&Module>) -> Module;
 
     fn resolver<'s>(&self, sources: &'s Sources) -> Box<dyn Resolver + 's>;
 
@@ -29,9 +37,9 @@ pub trait Language: Sync {
     /// Whether a container's method of this name changes it.
     fn is_mutator(&self, method: &str) -> bool;
 
-    /// Words without which a file can reach an attribute only after a dot. `None` if any mention
-    /// of the name can.
-    fn reflection(&self) -> Option<&'static [&'static str]>;
+    /// How an attribute's name must stand in a file that reads or assigns it, each way with the
+    /// other words that it takes.
+    fn ways_to_reach(&self, intent: Intent) -> &'static [(Mention, &'static [&'static str])];
 
     /// Whether one module can assign another's variables.
     fn has_open_modules(&self) -> bool;
@@ -44,6 +52,12 @@ pub trait Language: Sync {
 
     /// False only if this text takes in no other module with `*`.
     fn may_have_star(&self, text: &str) -> bool;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Intent {
+    Read,
+    Assign,
 }
 
 #[derive(Clone, Copy, PartialEq)]

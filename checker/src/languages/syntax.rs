@@ -45,7 +45,7 @@ pub struct Tree<'t> {
     /// The whole file, unmended.
     pub source: &'t str,
     nodes: Vec<Flat>,
-    comments: Vec<Span>,
+    pub comments: Vec<Span>,
 }
 
 /// Bytes to overwrite, all with one byte, so that every position in the file stays as it is.
@@ -55,20 +55,23 @@ pub type Patch = (Range<usize>, u8);
 pub type Mend = fn(&Tree) -> Vec<Patch>;
 
 impl<'t> Tree<'t> {
-    /// Parses `range` of `source`. Each mend is kept unless it makes more errors.
-    pub fn parse(grammar: &'t Grammar, source: &'t str, range: Range<usize>, mends: &[Mend]) -> Self {
+    /// Parses `ranges` of `source` as one text. Each mend is kept unless it makes more errors.
+    pub fn parse(grammar: &'t Grammar, source: &'t str, ranges: &[Range<usize>], mends: &[Mend]) -> Self {
+        let range = ranges.first().map_or(0, |first| first.start)..ranges.last().map_or(0, |last| last.end);
         let mut text = std::borrow::Cow::Borrowed(source[range.clone()].as_bytes());
-        let mut tree = Self::read(grammar, source, &text, range.start);
+        let mut tree = Self::read(grammar, source, &text, ranges);
         for mend in mends {
             let patches = mend(&tree);
             if patches.is_empty() {
                 continue;
             }
             let mut patched = text.to_vec();
-            for (bytes, byte) in patches {
+            for (bytes, byte) in
+                patches.into_iter().filter(|(bytes, _)| range.start <= bytes.start && bytes.end <= range.end)
+            {
                 patched[bytes.start - range.start..bytes.end - range.start].fill(byte);
             }
-            let mended = Self::read(grammar, source, &patched, range.start);
+            let mended = Self::read(grammar, source, &patched, ranges);
             if mended.damage() <= tree.damage() {
                 (tree, text) = (mended, patched.into());
             }
@@ -76,11 +79,28 @@ impl<'t> Tree<'t> {
         tree
     }
 
-    fn read(grammar: &'t Grammar, source: &'t str, text: &[u8], offset: usize) -> Self {
+    fn read(grammar: &'t Grammar, source: &'t str, text: &[u8], ranges: &[Range<usize>]) -> Self {
+        let offset = ranges.first().map_or(0, |first| first.start);
         let mut parser = tree_sitter::Parser::new();
         parser.set_language(&grammar.language).expect("the grammar was built for this runtime");
+        if ranges.len() > 1 {
+            // Each starts a line. Rows are never asked for, so a byte's offset serves as its row.
+            let point = |at: usize| tree_sitter::Point { row: at - offset, column: 0 };
+            let included = ranges.iter().map(|it| tree_sitter::Range {
+                start_byte: it.start - offset,
+                end_byte: it.end - offset,
+                start_point: point(it.start),
+                end_point: point(it.end),
+            });
+            parser.set_included_ranges(&included.collect::<Vec<_>>()).expect("the ranges are in order");
+        }
         let parsed = parser.parse(text, None).expect("parsing has no deadline");
-        let mut tree = Self { grammar, source, nodes: Vec::with_capacity(text.len() / 6), comments: vec![] };
+        let mut tree = Self {
+            grammar,
+            source,
+            nodes: Vec::with_capacity(ranges.iter().map(Range::len).sum::<usize>() / 6),
+            comments: vec![],
+        };
         let mut cursor = parsed.walk();
         // For each node above the cursor: its position, and that of its latest child.
         let mut open: Vec<(u32, u32)> = Vec::new();

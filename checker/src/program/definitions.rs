@@ -37,15 +37,23 @@ impl Program<'_> {
     /// is none.
     pub fn symbol(&self, symbol: &Symbol) -> Result<Vec<(At, Span)>, String> {
         let Some(file) = self.sources.find(&symbol.path) else {
-            let paths = self.sources.files.iter().map(|file| file.path.as_str());
+            let paths = self.sources.wholes().map(|file| &*file.path);
             let hint = nearest(&symbol.path, paths).map(|near| format!("; did you mean `{near}`?"));
             let is_there = self.sources.root.join(&symbol.path).exists();
             let problem = if is_there { "is not in the scan" } else { "does not exist" };
             return Err(format!("`{}` {problem}{}", symbol.path, hint.filter(|_| !is_there).unwrap_or_default()));
         };
-        let found = self.named(file, &symbol.name);
+        let outermost = symbol.name.split('.').next();
+        let pieces = self.sources.with_pieces(file).filter(|piece| self.sources.get(*piece).name() == outermost);
+        let mut found: Vec<(At, Span)> = pieces.flat_map(|piece| self.named(piece, &symbol.name)).collect();
+        let own = self
+            .named(file, &symbol.name)
+            .into_iter()
+            .filter(|(at, _)| found.is_empty() || !matches!(self.kind(*at), Kind::Assign { .. }));
+        found.extend(own.collect::<Vec<_>>());
         if found.is_empty() {
-            let names = self.module(file).definitions.iter().map(|definition| definition.name.as_str());
+            let definitions = self.sources.with_pieces(file).flat_map(|source| &self.module(source).definitions);
+            let names = definitions.map(|definition| definition.name.as_str());
             let hint = nearest(&symbol.name, names).map(|near| format!("; did you mean `{near}`?"));
             return Err(format!("`{}` defines no `{}`{}", symbol.path, symbol.name, hint.unwrap_or_default()));
         }
@@ -59,7 +67,9 @@ impl Program<'_> {
         let Some((outer, last)) = name.rsplit_once('.') else {
             let imported = module.exports.get(&word(name)).filter(|_| found.is_empty());
             let assignments = imported.into_iter().flat_map(|variable| &module.variable(*variable).assignments);
-            found.extend(assignments.map(|node| (At { file, node: *node }, module.node(*node).span)).collect::<Vec<_>>());
+            found.extend(
+                assignments.map(|node| (At { file, node: *node }, module.node(*node).span)).collect::<Vec<_>>(),
+            );
             return found;
         };
         let holders = self.named(file, outer).into_iter().flat_map(|(at, _)| self.definitions(at, Space::Types));
@@ -75,18 +85,25 @@ impl Program<'_> {
     fn members(&self, holder: At, name: Word, with_types: bool) -> Vec<(At, At)> {
         let pairs: Vec<(NodeId, NodeId)> = match self.kind(holder) {
             Kind::Class(class) => (class.fields.iter().filter(|field| field.name == name))
-                .flat_map(|field| [field.annotation.filter(|_| with_types), field.value].map(|it| Some((field.key, it?))))
+                .flat_map(|field| {
+                    [field.annotation.filter(|_| with_types), field.value].map(|it| Some((field.key, it?)))
+                })
                 .flatten()
                 .collect(),
             Kind::Object(object) => (object.entries.iter())
                 .filter_map(|entry| match *entry {
-                    Entry::Pair { key, value } if self.kind(holder.to(key)).literal() == Some(name) => Some((key, value)),
+                    Entry::Pair { key, value } if self.kind(holder.to(key)).literal() == Some(name) => {
+                        Some((key, value))
+                    }
                     _ => None,
                 })
                 .collect(),
             Kind::Type(Type::Union(arms)) => {
                 let arms = arms.iter().flat_map(|arm| self.definitions(holder.to(*arm), Space::Types));
-                return arms.filter(|arm| self.class(*arm).is_some()).flat_map(|arm| self.members(arm, name, with_types)).collect();
+                return arms
+                    .filter(|arm| self.class(*arm).is_some())
+                    .flat_map(|arm| self.members(arm, name, with_types))
+                    .collect();
             }
             _ => Vec::new(),
         };
@@ -109,9 +126,14 @@ impl Search<'_> {
             Kind::Import { module, name } => {
                 let targets = program.resolve(at.file, *module).into_iter();
                 match name {
-                    Some(name) => targets.flat_map(|it| self.exports(program.exports(at.file, it, *name), space)).collect(),
+                    Some(name) => {
+                        targets.flat_map(|it| self.exports(program.exports(at.file, it, *name), space)).collect()
+                    }
                     None => targets.map(Found::Module).collect(),
                 }
+            }
+            Kind::Piece(rank) => {
+                program.defined_by(at.file, *rank).into_iter().flat_map(|it| self.node(it, space)).collect()
             }
             Kind::Starred { module, name, .. } => self.exports(program.starred(at.file, &[*module], *name), space),
             Kind::Read { target, key, access: Access::Attribute, .. } => {
@@ -119,7 +141,9 @@ impl Search<'_> {
                 let mut found = Vec::new();
                 for holder in self.node(at.to(*target), Space::Values) {
                     match holder {
-                        Found::Module(target) => found.extend(self.exports(program.exports(at.file, target, name), space)),
+                        Found::Module(target) => {
+                            found.extend(self.exports(program.exports(at.file, target, name), space))
+                        }
                         Found::Node(holder) => {
                             for (_, member) in program.members(holder, name, false) {
                                 found.extend(self.node(member, space));
@@ -148,9 +172,13 @@ impl Search<'_> {
         let module = self.program.module(file);
         let variable = module.variable(id);
         if variable.global && !variable.declared {
+            if let Some(capture) = self.program.capture(file, variable.name) {
+                return self.node(capture, space);
+            }
             return self.exports(self.program.starred(file, &module.stars, variable.name), space);
         }
-        let nodes = if space == Space::Types && !variable.types.is_empty() { &variable.types } else { &variable.assignments };
+        let nodes =
+            if space == Space::Types && !variable.types.is_empty() { &variable.types } else { &variable.assignments };
         nodes.iter().flat_map(|node| self.node(At { file, node: *node }, space)).collect()
     }
 

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::{At, Program};
 use crate::ir::*;
-use crate::languages::Target;
-use crate::sources::{FileId, Mention};
+use crate::languages::{Intent, Target};
+use crate::sources::{FileId, Mention, words_in};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Export {
@@ -44,6 +44,7 @@ pub struct Importers {
 
 impl Program<'_> {
     pub fn resolve(&self, from: FileId, specifier: Word) -> Vec<Target> {
+        let from = self.sources.whole(from);
         self.targets.get((from, specifier), || self.resolver(from).resolve(from, &specifier))
     }
 
@@ -53,7 +54,11 @@ impl Program<'_> {
         if let Target::File(file) = target {
             self.find_export(file, name, &mut FxHashSet::default(), &mut found);
             if let Some(whole) = self.module(file).exports.get(&word(WHOLE_MODULE)).filter(|_| found.is_empty()) {
-                found.push(if name == DEFAULT_EXPORT { Export::Variable(file, *whole) } else { Export::MemberOf(file, *whole) });
+                found.push(if name == DEFAULT_EXPORT {
+                    Export::Variable(file, *whole)
+                } else {
+                    Export::MemberOf(file, *whole)
+                });
             }
         }
         found.extend(self.resolver(from).submodule(target, &name).map(Export::Module));
@@ -68,7 +73,14 @@ impl Program<'_> {
         }
     }
 
-    fn find_starred(&self, file: FileId, stars: &[Word], name: Word, seen: &mut FxHashSet<FileId>, found: &mut Vec<Export>) {
+    fn find_starred(
+        &self,
+        file: FileId,
+        stars: &[Word],
+        name: Word,
+        seen: &mut FxHashSet<FileId>,
+        found: &mut Vec<Export>,
+    ) {
         for star in stars {
             let targets = self.resolve(file, *star);
             if targets.is_empty() {
@@ -112,7 +124,11 @@ impl Program<'_> {
                     spellings.iter().flat_map(|text| self.peers_mentioning(module, text, Mention::Anyhow)).collect();
                 if let Some(folder) = resolver.folder(module) {
                     let inside = self.sources.ids().filter(|it| self.sources.get(*it).path.starts_with(folder));
-                    audience.extend(inside.filter(|it| !self.sources.get(*it).is_test && self.language(*it).name() == language.name()));
+                    audience.extend(
+                        inside.filter(|it| {
+                            !self.sources.get(*it).is_test && self.language(*it).name() == language.name()
+                        }),
+                    );
                 }
                 for other in audience.iter().copied().filter(|it| self.sources.may_have_star(*it)) {
                     let takes_all = |star: &Word| self.resolve(other, *star).contains(&Target::File(module));
@@ -120,7 +136,7 @@ impl Program<'_> {
                         routes.modules.push(other);
                     }
                 }
-                routes.audience.append(&mut audience);
+                routes.audience.extend(audience.into_iter().flat_map(|other| self.sources.with_pieces(other)));
                 routes.spellings.extend(spellings);
             }
             routes.audience.sort();
@@ -129,12 +145,44 @@ impl Program<'_> {
         })
     }
 
+    /// Words of which a file must hold one to import `name` from `file`: the name itself, what
+    /// any import or export renames it to, and for a default export the file's own.
+    pub fn other_names(&self, file: FileId, name: Word) -> Vec<Word> {
+        let (mut names, file) = (vec![name], self.sources.whole(file));
+        let exported = self.module(file).exports.get(&word(DEFAULT_EXPORT));
+        if exported.is_some() {
+            names.extend(self.resolver(file).spellings(file).iter().map(|spelling| word(spelling)));
+        }
+        let mut done = 0;
+        while let Some(name) = names.get(done).copied().filter(|name| !name.is_empty()) {
+            done += 1;
+            for other in self
+                .peers_mentioning(file, &name, Mention::Renamed)
+                .into_iter()
+                .filter(|it| self.sources.whole(*it) == *it)
+            {
+                let text = &self.sources.get(other).text;
+                for (at, _) in text.match_indices(name.as_str()) {
+                    let mut following = words_in(&text[at..]).map(|(_, word)| word);
+                    if let (Some(own), Some("as"), Some(new)) = (following.next(), following.next(), following.next())
+                        && name == own
+                        && !names.contains(&word(new))
+                    {
+                        names.push(word(new));
+                    }
+                }
+            }
+        }
+        names.retain(|name| !name.is_empty() && *name != DEFAULT_EXPORT);
+        names
+    }
+
     /// The files that may assign the variable `name` of the module `file` from outside.
     pub fn patchers(&self, file: FileId, name: Word) -> Vec<FileId> {
-        let mut files = self.reaching(file, &name, Mention::Assigned);
+        let mut files = self.reaching(file, &name, Intent::Assign);
         if !files.is_empty() {
             let routes = self.routes(file);
-            files.retain(|other| *other == file || routes.audience.binary_search(other).is_ok());
+            files.retain(|other| self.sources.whole(*other) == file || routes.audience.binary_search(other).is_ok());
         }
         files
     }
@@ -146,7 +194,7 @@ impl Program<'_> {
             for name in self.module(file).variable(variable).exported_as.iter().copied() {
                 let mut files = routes.audience.clone();
                 if name != DEFAULT_EXPORT && name != WHOLE_MODULE {
-                    let naming = self.sources.mentioning(&name, Mention::Anyhow);
+                    let naming = self.holding(&name, Mention::Anyhow);
                     files.retain(|it| naming.binary_search(it).is_ok());
                     found.readers.extend(self.peers_mentioning(file, &name, Mention::Dotted));
                 }
@@ -176,14 +224,17 @@ impl Program<'_> {
                     && self.exports(file, *target, name).contains(&export)
             }),
         };
-        let candidates: Vec<NodeId> = if name == WHOLE_MODULE { module.ids().collect() } else { module.spelling(name).to_vec() };
+        let candidates: Vec<NodeId> =
+            if name == WHOLE_MODULE { module.ids().collect() } else { module.spelling(name).to_vec() };
         for node in candidates {
             match *module.kind(node) {
                 Kind::Import { module: specifier, name: taken } if leads_here(specifier) => {
                     let is_member = name == WHOLE_MODULE && taken.is_some_and(|taken| taken != DEFAULT_EXPORT);
                     if is_member { &mut found.members } else { &mut found.imports }.push(At { file, node });
                 }
-                Kind::Starred { module: specifier, .. } if leads_here(specifier) => found.imports.push(At { file, node }),
+                Kind::Starred { module: specifier, .. } if leads_here(specifier) => {
+                    found.imports.push(At { file, node })
+                }
                 _ => {}
             }
         }

@@ -14,7 +14,7 @@ pub use definitions::Space;
 pub use linkage::{Export, Importers};
 
 use crate::ir::*;
-use crate::languages::{LANGUAGES, Language, Resolver, Target};
+use crate::languages::{Intent, LANGUAGES, Language, Resolver, Target};
 use crate::progress::Progress;
 use crate::sources::{FileId, Mention, Sources};
 
@@ -93,8 +93,12 @@ impl<'s> Program<'s> {
         self.modules[file.index()].get_or_init(|| {
             let source = self.sources.get(file);
             self.progress.count_parse();
+            let outer = source.place.as_ref().map(|_| self.module(self.sources.whole(file)));
+            if outer.is_some_and(|outer| outer.pieces.is_empty()) {
+                return Box::new(Builder::new().finish(Vec::new(), Vec::new()));
+            }
             if source.text.len() <= MAX_PARSED_BYTES {
-                return Box::new(source.language.lower(&source.path, &source.text));
+                return Box::new(source.language.lower(source, outer));
             }
             let (mut builder, whole) = (Builder::new(), Span { start: 0, end: source.text.len() as u32 });
             let hole = builder.hole(Span::default(), vec![whole], "the file is past the limit of 8 MiB", &source.text);
@@ -107,10 +111,48 @@ impl<'s> Program<'s> {
         let mut missing = files.to_vec();
         missing.retain(|file| self.modules[file.index()].get().is_none());
         if missing.len() > 1 {
-            missing.into_par_iter().with_max_len(1).for_each(|file| {
-                self.module(file);
-            });
+            // A piece waits for its file, so each file's pieces go to one thread.
+            missing.par_chunk_by(|one, other| self.sources.whole(*one) == self.sources.whole(*other)).for_each(
+                |files| {
+                    files.iter().for_each(|file| _ = self.module(*file));
+                },
+            );
         }
+    }
+
+    /// The read by which a piece gets one of its file's variables.
+    pub fn capture(&self, piece: FileId, name: Word) -> Option<At> {
+        let (rank, file) = (self.sources.rank(piece)?, self.sources.whole(piece));
+        let module = self.module(file);
+        let Kind::Captures { reads, .. } = module.kind(module.pieces.get(rank)?.1) else { return None };
+        let is_named =
+            |read: &NodeId| matches!(module.kind(*read), Kind::Variable(id) if module.variable(*id).name == name);
+        reads.iter().copied().find(is_named).map(|node| At { file, node })
+    }
+
+    /// The reads in the piece that `captures` stands for, of the variable that `read` gives it.
+    pub fn captured(&self, captures: At, read: NodeId) -> Vec<At> {
+        let outer = self.module(captures.file);
+        let (Kind::Captures { piece, .. }, Kind::Variable(id)) = (outer.kind(captures.node), outer.kind(read)) else {
+            return Vec::new();
+        };
+        let file = self.sources.piece(captures.file, *piece);
+        let (module, name) = (self.module(file), outer.variable(*id).name);
+        let Some(own) = module.global(name) else { return Vec::new() };
+        let reads = module.ids().filter(|node| matches!(module.kind(*node), Kind::Variable(id) if *id == own));
+        reads.map(|node| At { file, node }).collect()
+    }
+
+    /// The assignments by which a file's piece defines its name.
+    pub fn defined_by(&self, file: FileId, rank: u32) -> Vec<At> {
+        let file = self.sources.piece(file, rank);
+        let module = self.module(file);
+        let variable = self.sources.get(file).name().and_then(|name| module.global(word(name)));
+        variable
+            .into_iter()
+            .flat_map(|id| &module.variable(id).assignments)
+            .map(|node| At { file, node: *node })
+            .collect()
     }
 
     pub fn node(&self, at: At) -> &Node {
@@ -153,9 +195,22 @@ impl<'s> Program<'s> {
         found.expect("each language has a resolver").1.as_ref()
     }
 
+    /// The sources that may hold `text`, test code included.
+    pub fn holding(&self, text: &str, mention: Mention) -> Vec<FileId> {
+        self.with_wholes(self.sources.mentioning(text, mention))
+    }
+
+    /// Adds the file of each piece, which has the piece's code if the two could not be told apart.
+    fn with_wholes(&self, mut sources: Vec<FileId>) -> Vec<FileId> {
+        sources.extend(sources.iter().map(|source| self.sources.whole(*source)).collect::<Vec<_>>());
+        sources.sort();
+        sources.dedup();
+        sources
+    }
+
     /// The files that may hold `text`, without test code. They are not lowered yet.
     pub fn mentioning(&self, text: &str, mention: Mention) -> Vec<FileId> {
-        let mut files = self.sources.mentioning(text, mention);
+        let mut files = self.holding(text, mention);
         files.retain(|file| !self.sources.get(*file).is_test);
         files
     }
@@ -167,16 +222,58 @@ impl<'s> Program<'s> {
         files
     }
 
-    /// The files in the language of `peer` that may reach an attribute called `name`.
-    pub fn reaching(&self, peer: FileId, name: &str, mention: Mention) -> Vec<FileId> {
-        let mut files = self.peers_mentioning(peer, name, Mention::Anyhow);
-        let reflection = self.language(peer).reflection();
-        if reflection.is_some() || mention == Mention::Assigned {
-            let direct = self.sources.mentioning(name, mention);
-            let quoted = self.sources.mentioning(name, Mention::Named);
-            let reflects = |file: FileId| reflection.is_none_or(|words| words.iter().any(|word| self.sources.holds(file, word)));
-            files.retain(|file| direct.binary_search(file).is_ok() || quoted.binary_search(file).is_ok() && reflects(*file));
-        }
-        files
+    /// The files in the language of `peer` that may read or assign an attribute called `name`.
+    pub fn reaching(&self, peer: FileId, name: &str, intent: Intent) -> Vec<FileId> {
+        self.reaching_by(
+            peer,
+            intent,
+            |mention| self.sources.mentioning(name, mention),
+            |file, word| self.sources.holds(file, word),
+        )
+    }
+
+    /// How many bytes the files of [`Self::reaching`] have when the search is not exhaustive.
+    pub fn reach(&self, peer: FileId, name: &str, intent: Intent) -> usize {
+        let index = &self.sources.index;
+        self.sources.bytes(&self.reaching_by(
+            peer,
+            intent,
+            |mention| index.find(name, mention).unwrap_or_default(),
+            |file, word| index.holds(file, word),
+        ))
+    }
+
+    /// Likewise for the other files that may import `name` from `file`.
+    pub fn demand(&self, file: FileId, name: &str) -> usize {
+        let naming = |text: &str| self.sources.index.find(text, Mention::Anyhow).unwrap_or_default();
+        let importing = self
+            .with_wholes(self.resolver(file).spellings(file).iter().flat_map(|spelling| naming(spelling)).collect());
+        let mut files = naming(name);
+        files.retain(|other| {
+            let whole = self.sources.whole(*other);
+            whole != file && !self.sources.get(whole).is_test && importing.binary_search(&whole).is_ok()
+        });
+        self.sources.bytes(&files)
+    }
+
+    fn reaching_by(
+        &self,
+        peer: FileId,
+        intent: Intent,
+        find: impl Fn(Mention) -> Vec<FileId>,
+        holds: impl Fn(FileId, &str) -> bool,
+    ) -> Vec<FileId> {
+        let language = self.language(peer);
+        let ways = language.ways_to_reach(intent).iter();
+        let found = ways.flat_map(|(mention, words)| {
+            find(*mention)
+                .into_iter()
+                .filter(|file| words.iter().all(|word| holds(*file, word) || holds(self.sources.whole(*file), word)))
+        });
+        self.with_wholes(
+            found
+                .filter(|file| !self.sources.get(*file).is_test && self.language(*file).name() == language.name())
+                .collect(),
+        )
     }
 }

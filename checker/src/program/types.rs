@@ -158,6 +158,7 @@ impl Typing<'_> {
         match module.kind(at.node) {
             Kind::Variable(id) => match module.variable(*id) {
                 Variable { annotation: annotation @ Some(_), .. } => self.annotated(at, *annotation),
+                variable if !variable.declared => self.each(program.capture(at.file, variable.name), Self::declared),
                 variable => match module.sole_assignment(at.node) {
                     Some(only) => through(self, &[only]),
                     None => through(self, &variable.assignments),
@@ -171,7 +172,8 @@ impl Typing<'_> {
             }
             Kind::View { of, part } if *part != Part::Keys => {
                 let mut holders = self.declared(at.to(*of));
-                holders.retain(|it| *part == Part::Values || matches!(program.kind(*it), Kind::Type(Type::Collection(_))));
+                holders
+                    .retain(|it| *part == Part::Values || matches!(program.kind(*it), Kind::Type(Type::Collection(_))));
                 self.parts(holders, None)
             }
             Kind::Call(call) => {
@@ -184,7 +186,6 @@ impl Typing<'_> {
                     }),
                 }
             }
-            Kind::Import { .. } => self.each(program.definitions(at, Space::Values), Self::declared),
             Kind::Assign { value, .. } | Kind::Await(value) => through(self, &[*value]),
             Kind::Logic { operator: Logic::And, right, .. } => through(self, &[*right]),
             Kind::Logic { left, right, .. } => through(self, &[*left, *right]),
@@ -199,7 +200,9 @@ impl Typing<'_> {
         let (module, function) = (self.program.module(at.file), self.program.enclosing(at));
         let owner = function.owner.map(|owner| at.to(owner)).filter(|owner| self.program.class(*owner).is_some());
         match (function.parameters[position].annotation, owner) {
-            (None, Some(owner)) if position == 0 && !matches!(function.role, Role::Static | Role::OfClass) => vec![owner],
+            (None, Some(owner)) if position == 0 && !matches!(function.role, Role::Static | Role::OfClass) => {
+                vec![owner]
+            }
             // A callback takes the types of what the library hands it.
             (None, _) => {
                 let place = function.parameters[..position].iter().filter(|it| it.binding != Binding::Receiver).count();
@@ -240,6 +243,7 @@ impl Typing<'_> {
                 let holders = self.declared(user.to(*target));
                 self.parts(holders, key.and_then(|key| program.literal(user.to(key))))
             }
+            Kind::Captures { .. } => self.each(program.captured(user, node), Self::expected),
             Kind::Merge { target, source } if *source == node => self.declared(user.to(*target)),
             Kind::Object(object) => match object.entries.iter().find(|entry| entry.value() == node) {
                 Some(Entry::Spread(_) | Entry::Elements(_)) => self.expected(user),
@@ -273,7 +277,8 @@ impl Typing<'_> {
             Passing::Position => None,
             Passing::Elements | Passing::Keywords => return Vec::new(),
         };
-        let constructors = program.class(callee).map(|class| self.nearest(callee, class.constructor, |_, field| field.value));
+        let constructors =
+            program.class(callee).map(|class| self.nearest(callee, class.constructor, |_, field| field.value));
         if constructors.as_ref().is_some_and(Vec::is_empty) {
             return self.parts(vec![callee], keyword);
         }

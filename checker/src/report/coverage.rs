@@ -38,7 +38,12 @@ impl Counts {
     fn of<'p>(sites: impl Iterator<Item = &'p Producer>) -> Self {
         let standings: Vec<Standing> = sites.map(Producer::standing).collect();
         let count = |standing| standings.iter().filter(|it| **it == standing).count();
-        Self { sites: standings.len(), resolved: count(Standing::Resolved), forwarded: count(Standing::Forwarded), unknown: count(Standing::Unknown) }
+        Self {
+            sites: standings.len(),
+            resolved: count(Standing::Resolved),
+            forwarded: count(Standing::Forwarded),
+            unknown: count(Standing::Unknown),
+        }
     }
 }
 

@@ -62,16 +62,34 @@ impl<'p> Listing<'p> {
         for vocabulary in registry.vocabularies.iter().filter(|it| only.is_none_or(|only| only == it.id)) {
             let site = |role, extent, values| {
                 let (forwards, unknown) = Default::default();
-                Site { vocabulary: &vocabulary.name, role, place: place(extent), symbol: evidence.symbol(extent), values, forwards, unknown }
+                Site {
+                    vocabulary: &vocabulary.name,
+                    role,
+                    place: place(extent),
+                    symbol: evidence.symbol(extent),
+                    values,
+                    forwards,
+                    unknown,
+                }
             };
             listing.vocabularies.push(&vocabulary.name);
-            listing.sites.extend(evidence.producers(vocabulary.id).map(|it| Site {
-                forwards: it.forwards.iter().map(|forward| registry[forward.by.vocabulary].name.as_str()).collect(),
-                unknown: it.unknown.iter().map(|stop| Stop { reason: stop.reason.name(), place: place(stop.extent) }).collect(),
-                ..site("producer", it.extent, it.values.iter().map(|written| written.text.as_str()).collect())
+            listing.sites.extend(evidence.producers(vocabulary.id).map(|it| {
+                Site {
+                    forwards: it.forwards.iter().map(|forward| registry[forward.by.vocabulary].name.as_str()).collect(),
+                    unknown: it
+                        .unknown
+                        .iter()
+                        .map(|stop| Stop { reason: stop.reason.name(), place: place(stop.extent) })
+                        .collect(),
+                    ..site("producer", it.extent, it.values.iter().map(|written| written.text.as_str()).collect())
+                }
             }));
             let interpreters = evidence.sites.interpreters.iter().filter(|it| it.vocabulary == vocabulary.id);
-            listing.sites.extend(interpreters.map(|it| site("interpreter", it.extent, it.names.iter().map(|named| named.text.as_str()).collect())));
+            listing.sites.extend(
+                interpreters.map(|it| {
+                    site("interpreter", it.extent, it.names.iter().map(|named| named.text.as_str()).collect())
+                }),
+            );
         }
         listing
     }

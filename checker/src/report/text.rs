@@ -17,7 +17,8 @@ pub fn failure(failure: &Failure) -> String {
         return render(Group::with_title(Level::ERROR.primary_title(failure.to_string())), failure.remedy().as_deref());
     };
     let problems = invalid.problems.iter().map(|problem| {
-        let (spot, group) = (Spot::in_registry(&problem.at, None), Group::with_title(Level::ERROR.primary_title(&problem.message)));
+        let (spot, group) =
+            (Spot::in_registry(&problem.at, None), Group::with_title(Level::ERROR.primary_title(&problem.message)));
         render(mark(group, &[(&spot, "")], true), problem.help.as_deref())
     });
     let end = format!("Could not check: the registry has {}.\n", count(invalid.problems.len(), "error", "errors"));
@@ -69,9 +70,14 @@ fn count(number: usize, one: &str, many: &str) -> String {
 fn summary(verdict: &Verdict, coverage: &Coverage) -> String {
     let languages: Vec<String> = coverage.files.iter().map(|(language, files)| format!("{files} {language}")).collect();
     let files = count(coverage.files.values().sum(), "file", "files");
-    let mut lines = vec![if languages.is_empty() { format!("Scanned {files}.") } else { format!("Scanned {files} ({}).", languages.join(", ")) }];
+    let mut lines = vec![if languages.is_empty() {
+        format!("Scanned {files}.")
+    } else {
+        format!("Scanned {files} ({}).", languages.join(", "))
+    }];
 
-    let untraced: Vec<&str> = coverage.vocabularies.iter().filter(|(_, it)| !it.traced).map(|(name, _)| *name).collect();
+    let untraced: Vec<&str> =
+        coverage.vocabularies.iter().filter(|(_, it)| !it.traced).map(|(name, _)| *name).collect();
     let (all, total) = (coverage.vocabularies.len(), &coverage.total);
     lines.push(format!(
         "Traced {} of {} through {}: {} resolved, {} forwarded, {} unknown.",
@@ -103,11 +109,17 @@ pub fn sites(listing: &Listing) -> String {
     for vocabulary in &listing.vocabularies {
         let sites: Vec<&Site> = listing.sites.iter().filter(|site| site.vocabulary == *vocabulary).collect();
         let producers = sites.iter().filter(|site| site.role == "producer").count();
-        let counts = [count(producers, "producer", "producers"), count(sites.len() - producers, "interpreter", "interpreters")];
+        let counts =
+            [count(producers, "producer", "producers"), count(sites.len() - producers, "interpreter", "interpreters")];
         lines.push(format!("{vocabulary}: {}", counts.join(", ")));
         lines.extend(sites.into_iter().map(site));
     }
-    lines.extend(listing.unreadable.iter().map(|file| format!("{} may hold more sites, and could not be read: {}", file.path, file.cause)));
+    lines.extend(
+        listing
+            .unreadable
+            .iter()
+            .map(|file| format!("{} may hold more sites, and could not be read: {}", file.path, file.cause)),
+    );
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
@@ -115,7 +127,10 @@ fn site(site: &Site) -> String {
     let at = |place: &Place| format!("{}:{}:{}", place.path, place.line, place.column);
     let list = |verb: &str, items: Vec<String>| (!items.is_empty()).then(|| format!("{verb} {}", items.join(", ")));
     let parts = [
-        list(if site.role == "producer" { "writes" } else { "names" }, site.values.iter().map(|value| format!("{value:?}")).collect()),
+        list(
+            if site.role == "producer" { "writes" } else { "names" },
+            site.values.iter().map(|value| format!("{value:?}")).collect(),
+        ),
         list("forwards", site.forwards.iter().map(|name| name.to_string()).collect()),
         list("unknown:", site.unknown.iter().map(|stop| format!("{} at {}", stop.reason, at(&stop.place))).collect()),
     ];

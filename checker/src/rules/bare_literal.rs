@@ -15,27 +15,42 @@ use super::{Evidence, Finding};
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let written = evidence.sites.producers.iter().flat_map(|site| {
-        site.values.iter().filter(|it| it.is_bare).map(|it| (site.vocabulary, site.extent, it.text, it.origin, "written here"))
+        site.values
+            .iter()
+            .filter(|it| it.is_bare)
+            .map(|it| (site.vocabulary, site.extent, it.text, it.origin, "written here"))
     });
     // A table's keys are checked as a whole, and in TypeScript are usually spelt as names.
     let tests = evidence.sites.interpreters.iter().filter(|site| !site.is_lookup);
     let tested = tests.flat_map(|site| {
-        site.names.iter().filter(|it| it.is_bare).map(|it| (site.vocabulary, site.extent, it.text, it.origin, "tested here"))
+        site.names
+            .iter()
+            .filter(|it| it.is_bare)
+            .map(|it| (site.vocabulary, site.extent, it.text, it.origin, "tested here"))
     });
     let mut findings = Vec::new();
     for (slot, site, text, origin, note) in written.chain(tested) {
         let Some(value) = evidence.registry[slot].value(&text) else { continue };
-        let Some(strict) = [slot, value.home].into_iter().find(|it: &VocabularyId| evidence.registry[*it].forbids_literals) else { continue };
+        let Some(strict) =
+            [slot, value.home].into_iter().find(|it: &VocabularyId| evidence.registry[*it].forbids_literals)
+        else {
+            continue;
+        };
         let vocabulary = &evidence.registry[strict];
         let language = |file| evidence.program.language(file).name();
         let mut owners = evidence.slots.owners.iter().filter(|owner| owner.vocabulary == strict);
-        let owner = owners.find(|owner| owner.definitions.iter().any(|(at, _)| language(at.file) == language(origin.file)));
+        let owner =
+            owners.find(|owner| owner.definitions.iter().any(|(at, _)| language(at.file) == language(origin.file)));
         let message = format!("{:?} is a bare string, where `{}` asks for a member", value.text, vocabulary.name);
         let mut finding = evidence.in_code(Rule::BareLiteral, origin, message).about(vocabulary).value(&text);
         if !site.contains(origin) {
             finding = finding.note(evidence.spot(site), note);
         }
-        findings.push(finding.help(owner.map_or("list an owner in this language, and use its member".to_owned(), |it| format!("use the member of `{}`", it.symbol))));
+        findings.push(finding.help(
+            owner.map_or("list an owner in this language, and use its member".to_owned(), |it| {
+                format!("use the member of `{}`", it.symbol)
+            }),
+        ));
     }
     findings
 }

@@ -24,13 +24,20 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         let count = files.iter().find(|(language, _)| *language == floor.of).map_or(0, |(_, count)| *count);
         if count < floor.least {
             let message = format!("the floor for {} files is {}, and the scan has {count}", floor.of, floor.least);
-            findings.push(evidence.in_registry(Rule::CoverageFloor, &floor.at, message).help("correct `scan` or, if the files are gone, lower the floor"));
+            findings.push(
+                evidence
+                    .in_registry(Rule::CoverageFloor, &floor.at, message)
+                    .help("correct `scan` or, if the files are gone, lower the floor"),
+            );
         }
     }
     for floor in &registry.producer_floors {
         let (vocabulary, count) = (&registry[floor.of], evidence.producers(floor.of).count());
         if count < floor.least {
-            let message = format!("the floor for producer sites of `{}` is {}, and the scan has {count}", vocabulary.name, floor.least);
+            let message = format!(
+                "the floor for producer sites of `{}` is {}, and the scan has {count}",
+                vocabulary.name, floor.least
+            );
             let finding = evidence.in_registry(Rule::CoverageFloor, &floor.at, message).about(vocabulary);
             findings.push(finding.help("correct the slots or, if the sites are gone, lower the floor"));
         }

@@ -23,21 +23,30 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     for vocabulary in &evidence.registry.vocabularies {
         let own = vocabulary.values.iter().filter(|value| value.home == vocabulary.id);
         for value in own.filter(|value| value.legacy.is_none() && value.external.is_none()) {
-            let sites: Vec<&Producer> = evidence.sites.producers.iter().filter(|site| evidence.holds(site.vocabulary, value)).collect();
-            if sites.is_empty() || sites.iter().flat_map(|site| &site.values).any(|written| written.text == value.text.as_str()) {
+            let sites: Vec<&Producer> =
+                evidence.sites.producers.iter().filter(|site| evidence.holds(site.vocabulary, value)).collect();
+            if sites.is_empty()
+                || sites.iter().flat_map(|site| &site.values).any(|written| written.text == value.text.as_str())
+            {
                 continue;
             }
-            let decodes = |site: &&&Producer| site.forwards.iter().any(|it| it.by.decoded && it.texts.iter().any(|text| *text == value.text.as_str()));
+            let decodes = |site: &&&Producer| {
+                site.forwards.iter().any(|it| it.by.decoded && it.texts.iter().any(|text| *text == value.text.as_str()))
+            };
             let opening = (sites.iter().find(decodes).map(|site| (site, "untraced input is decoded into a slot here")))
-                .or_else(|| sites.iter().find(|site| !site.unknown.is_empty()).map(|site| (site, "what this writes is unknown")));
+                .or_else(|| {
+                    sites.iter().find(|site| !site.unknown.is_empty()).map(|site| (site, "what this writes is unknown"))
+                });
             let message = format!("nothing in the scan writes {:?} of `{}`", value.text, vocabulary.name);
-            let finding = evidence.in_registry(Rule::DeadValue, &value.at, message).about(vocabulary).value(&value.text);
+            let finding =
+                evidence.in_registry(Rule::DeadValue, &value.at, message).about(vocabulary).value(&value.text);
             findings.push(match opening {
                 Some((site, note)) => {
                     let finding = Finding { level: Level::Warning, ..finding }.note(evidence.spot(site.extent), note);
                     finding.help("mark it `external` if it comes from outside, or else retire it")
                 }
-                None => finding.help("retire it, mark it `legacy` or `external`, or list the slot that it is written through"),
+                None => finding
+                    .help("retire it, mark it `legacy` or `external`, or list the slot that it is written through"),
             });
         }
     }

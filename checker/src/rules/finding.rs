@@ -30,8 +30,11 @@ impl Spot {
             let offset = |column: usize| line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset);
             (line.to_owned(), offset(at.column)..offset(at.column + at.width))
         });
-        let folder = at.file.parent().map(|folder| Path::new(".").join(folder)).and_then(|folder| folder.canonicalize().ok());
-        let inside = root.zip(folder).and_then(|(root, folder)| Some(folder.strip_prefix(root).ok()?.join(at.file.file_name()?)));
+        let folder =
+            at.file.parent().map(|folder| Path::new(".").join(folder)).and_then(|folder| folder.canonicalize().ok());
+        let inside = root
+            .zip(folder)
+            .and_then(|(root, folder)| Some(folder.strip_prefix(root).ok()?.join(at.file.file_name()?)));
         let path = inside.as_deref().unwrap_or(&at.file).display().to_string();
         Self { path, line: at.line, column: at.column, excerpt }
     }
@@ -84,7 +87,8 @@ impl Finding {
 
     /// Adds a step, unless its place is already shown.
     pub(super) fn note(mut self, spot: Spot, note: impl Into<String>) -> Self {
-        let starts_there = |other: &Spot| (&other.path, other.line, other.column) == (&spot.path, spot.line, spot.column);
+        let starts_there =
+            |other: &Spot| (&other.path, other.line, other.column) == (&spot.path, spot.line, spot.column);
         if self.spot != spot && !self.trace.iter().any(|(known, _)| starts_there(known)) {
             self.trace.push((spot, note.into()));
         }
@@ -92,7 +96,8 @@ impl Finding {
     }
 
     pub(super) fn way(self, evidence: &Evidence, way: &[Note]) -> Self {
-        let is_shown = |(position, _): &(usize, &Note)| *position < MAX_NOTES / 2 || way.len() - position <= MAX_NOTES / 2;
+        let is_shown =
+            |(position, _): &(usize, &Note)| *position < MAX_NOTES / 2 || way.len() - position <= MAX_NOTES / 2;
         way.iter().enumerate().filter(is_shown).fold(self, |finding, (_, note)| {
             let words = match note.step {
                 Step::Read => "read from a slot here",
@@ -111,13 +116,15 @@ impl Evidence<'_> {
         let source = self.program.sources.get(extent.file);
         let ((line, column), Range { start, end }) = (source.position(extent.span), extent.span.range());
         // A minified line can be the whole file.
-        let near = source.text.floor_char_boundary(start.saturating_sub(2_000))..source.text.floor_char_boundary(start + 2_000);
-        let from = source.text[near.start..start].rfind('\n').map(|at| near.start + at + 1).or((near.start == 0).then_some(0));
+        let near = source.text.floor_char_boundary(start.saturating_sub(2_000))
+            ..source.text.floor_char_boundary(start + 2_000);
+        let from =
+            source.text[near.start..start].rfind('\n').map(|at| near.start + at + 1).or((near.start == 0).then_some(0));
         let excerpt = from.map(|from| {
             let text = source.text[from..near.end].lines().next().unwrap_or_default();
             (text.to_owned(), (start - from).min(text.len())..(end - from).min(text.len()))
         });
-        Spot { path: source.path.clone(), line, column, excerpt }
+        Spot { path: source.path.to_string(), line, column, excerpt }
     }
 
     pub fn symbol(&self, extent: Extent) -> &'static str {
@@ -140,7 +147,8 @@ impl Evidence<'_> {
     pub(super) fn written(&self, rule: Rule, site: &Producer, written: &Written, message: String) -> Finding {
         let text = written.text.as_str();
         let label = if site.extent == written.origin { String::new() } else { format!("can be {text:?}") };
-        let finding = self.in_code(rule, site.extent, message).about(&self.registry[site.vocabulary]).value(text).label(label);
+        let finding =
+            self.in_code(rule, site.extent, message).about(&self.registry[site.vocabulary]).value(text).label(label);
         finding.note(self.spot(written.origin), "comes from here").way(self, &written.way)
     }
 }

@@ -20,7 +20,9 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         for written in site.distinct() {
             let Some(value) = vocabulary.value(&written.text).filter(|value| value.legacy.is_some()) else { continue };
             let message = format!("{:?} is a legacy value of `{}`, and may only be read", value.text, vocabulary.name);
-            let finding = evidence.written(Rule::LegacyValue, site, written, message).note(evidence.entry(&value.at), "marked here");
+            let finding = evidence
+                .written(Rule::LegacyValue, site, written, message)
+                .note(evidence.entry(&value.at), "marked here");
             findings.push(finding.help("write the value that replaced it"));
         }
     }

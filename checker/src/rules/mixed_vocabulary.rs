@@ -19,7 +19,11 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     for site in &evidence.sites.producers {
         for forward in &site.forwards {
             let (slot, source) = (&evidence.registry[site.vocabulary], &evidence.registry[forward.by.vocabulary]);
-            let passed = source.values.iter().map(|value| value.text.as_str()).filter(|text| forward.texts.iter().any(|it| it == text));
+            let passed = source
+                .values
+                .iter()
+                .map(|value| value.text.as_str())
+                .filter(|text| forward.texts.iter().any(|it| it == text));
             let misfits: Vec<&str> = passed.filter(|text| slot.value(text).is_none()).collect();
             if !misfits.is_empty() {
                 let message = format!("a value of `{}` is written into a slot of `{}`", source.name, slot.name);

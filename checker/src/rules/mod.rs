@@ -76,13 +76,14 @@ impl<'p> Evidence<'p> {
 
     /// Whether any site writes into the vocabulary, or into a union or subset that stands for its values.
     pub fn is_traced(&self, vocabulary: VocabularyId) -> bool {
-        let stands_for = |site: &Producer| self.registry[site.vocabulary].values.iter().any(|value| value.home == vocabulary);
+        let stands_for =
+            |site: &Producer| self.registry[site.vocabulary].values.iter().any(|value| value.home == vocabulary);
         self.sites.producers.iter().any(|site| site.vocabulary == vocabulary || stands_for(site))
     }
 
     /// How many files of each language were scanned.
     pub fn files(&self) -> Vec<(&'static str, usize)> {
-        let count = |name| self.program.sources.files.iter().filter(|file| file.language.name() == name).count();
+        let count = |name| self.program.sources.wholes().filter(|file| file.language.name() == name).count();
         crate::languages::LANGUAGES.iter().map(|language| (language.name(), count(language.name()))).collect()
     }
 }
@@ -101,7 +102,9 @@ impl Verdict {
 
 pub fn apply(evidence: &Evidence) -> Verdict {
     let order = |findings: &mut Vec<Finding>| {
-        findings.iter_mut().for_each(|finding| finding.level = finding.level.min(evidence.registry.level(finding.rule)));
+        findings
+            .iter_mut()
+            .for_each(|finding| finding.level = finding.level.min(evidence.registry.level(finding.rule)));
         findings.retain(|finding| finding.level != Level::Off);
         findings.sort_by(|one, other| one.identity().cmp(&other.identity()));
         findings.dedup_by(|one, other| one.identity() == other.identity());

@@ -31,12 +31,19 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             let is_inside = owner.definitions.iter().any(|(at, _)| evidence.program.extent(*at).contains(origin));
             let help = match vocabulary.retired.iter().any(|retired| retired == text) {
                 true => "the value is retired, so remove it from the owner".to_owned(),
-                false => suggestion(vocabulary, text).unwrap_or("add it to the registry, or remove it from the owner".to_owned()),
+                false => suggestion(vocabulary, text)
+                    .unwrap_or("add it to the registry, or remove it from the owner".to_owned()),
             };
             let message = format!("`{symbol}` has {text:?}, which `{}` lacks", vocabulary.name);
-            findings.push(finding(if is_inside { origin } else { *name }, text, message).note(evidence.spot(origin), "comes from here").help(help));
+            findings.push(
+                finding(if is_inside { origin } else { *name }, text, message)
+                    .note(evidence.spot(origin), "comes from here")
+                    .help(help),
+            );
         }
-        for value in vocabulary.values.iter().filter(|value| members.iter().all(|member| member.text != value.text.as_str())) {
+        for value in
+            vocabulary.values.iter().filter(|value| members.iter().all(|member| member.text != value.text.as_str()))
+        {
             let message = format!("`{symbol}` lacks {:?}, which `{}` has", value.text, vocabulary.name);
             let finding = finding(*name, &value.text, message).note(evidence.entry(&value.at), "registered here");
             findings.push(finding.help("add it to the owner, or retire it in the registry"));

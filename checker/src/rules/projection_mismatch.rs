@@ -20,14 +20,22 @@ use crate::trace::{Atom, Context, Selector, Tracer, Values, Voucher};
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut tracer = evidence.tracer();
     let owners = evidence.registry.projections.iter().flat_map(|it| it.owners.iter().map(move |owner| (it, owner)));
-    owners.flat_map(|(projection, owner)| compare(evidence, &mut tracer, projection, owner).unwrap_or_default()).collect()
+    owners
+        .flat_map(|(projection, owner)| compare(evidence, &mut tracer, projection, owner).unwrap_or_default())
+        .collect()
 }
 
 /// The differences, or why the owner cannot be read.
-pub(super) fn compare(evidence: &Evidence, tracer: &mut Tracer, projection: &Projection, owner: &Symbol) -> Result<Vec<Finding>, String> {
+pub(super) fn compare(
+    evidence: &Evidence,
+    tracer: &mut Tracer,
+    projection: &Projection,
+    owner: &Symbol,
+) -> Result<Vec<Finding>, String> {
     let (program, from) = (evidence.program, &evidence.registry[projection.from]);
     let (at, span) = *program.symbol(owner)?.last().ok_or_else(String::new)?;
-    let at = program.definitions(at, Space::Values).into_iter().find(|at| program.function(*at).is_some()).unwrap_or(at);
+    let at =
+        program.definitions(at, Space::Values).into_iter().find(|at| program.function(*at).is_some()).unwrap_or(at);
     let name = Extent { file: at.file, span };
     let keys = if program.function(at).is_some() { None } else { tracer.readings(at).into_iter().nth(1) };
     let extra = keys.iter().flat_map(Values::iter).filter_map(Atom::text).filter(|key| from.decode(key).is_none());
@@ -35,11 +43,18 @@ pub(super) fn compare(evidence: &Evidence, tracer: &mut Tracer, projection: &Pro
     let mut findings = Vec::new();
     for (source, result) in expected.chain(extra.map(|key| (key, None))) {
         let input = Atom::Vouched { text: source, by: Voucher { vocabulary: from.id, decoded: false } };
-        let found = results(tracer, at, input).ok_or_else(|| format!("`{}` is neither a table nor a function", owner.name))?;
+        let found =
+            results(tracer, at, input).ok_or_else(|| format!("`{}` is neither a table nor a function", owner.name))?;
         if let Some((reason, _)) = found.iter().find_map(|atom| tracer.stop(atom)) {
-            return Err(format!("cannot tell what `{}` gives for {:?} ({})", owner.name, source.as_str(), reason.name()));
+            return Err(format!(
+                "cannot tell what `{}` gives for {:?} ({})",
+                owner.name,
+                source.as_str(),
+                reason.name()
+            ));
         }
-        let mut texts: Vec<&str> = found.iter().filter_map(Atom::text).map(|text| text.as_str()).filter(|text| !text.is_empty()).collect();
+        let mut texts: Vec<&str> =
+            found.iter().filter_map(Atom::text).map(|text| text.as_str()).filter(|text| !text.is_empty()).collect();
         texts.sort_unstable();
         texts.dedup();
         if texts == result.as_slice() {
@@ -51,14 +66,19 @@ pub(super) fn compare(evidence: &Evidence, tracer: &mut Tracer, projection: &Pro
             None if from.value(&source).is_some() => "rejects it".to_owned(),
             None => "has no such source value".to_owned(),
         };
-        let message = format!("`{}` maps {:?} to {gives}, but `{}` {wants}", owner.name, source.as_str(), projection.name);
+        let message =
+            format!("`{}` maps {:?} to {gives}, but `{}` {wants}", owner.name, source.as_str(), projection.name);
         let wrong = found.iter().find_map(|atom| match atom {
             Atom::Text { text, origin } if Some(text.as_str()) != result => Some(program.extent(origin)),
             _ => None,
         });
         let place = wrong.filter(|origin| program.extent(at).contains(*origin)).unwrap_or(name);
         let finding = evidence.in_code(Rule::ProjectionMismatch, place, message).about(from).value(&source);
-        findings.push(finding.note(evidence.entry(&projection.at), "the projection is here").help("change one of them, so that they agree"));
+        findings.push(
+            finding
+                .note(evidence.entry(&projection.at), "the projection is here")
+                .help("change one of them, so that they agree"),
+        );
     }
     Ok(findings)
 }
@@ -68,7 +88,8 @@ fn results(tracer: &mut Tracer, owner: At, input: Atom) -> Option<Values> {
         Some(function) => {
             let takes_receiver = function.owner.is_some() && function.role != Role::Static;
             let is_input = |(position, binding)| binding != Binding::Receiver && (position > 0 || !takes_receiver);
-            let (_, parameter) = function.parameters.iter().enumerate().find(|(position, it)| is_input((*position, it.binding)))?;
+            let (_, parameter) =
+                function.parameters.iter().enumerate().find(|(position, it)| is_input((*position, it.binding)))?;
             let context = tracer.pin(owner.to(parameter.node), input, Context::LIVE);
             tracer.returns(owner).into_iter().map(|(exit, value)| tracer.if_reached(exit, value, context)).collect()
         }

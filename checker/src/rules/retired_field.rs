@@ -20,7 +20,11 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let (program, mut tracer, mut findings) = (evidence.program, evidence.tracer(), Vec::new());
     for field in &evidence.registry.retired_fields {
         let name = word(&field.name);
-        for access in tracer.accesses_in(&program.mentioning(&name, Mention::Anyhow), name).iter().filter(|it| it.usage == Usage::Key) {
+        for access in tracer
+            .accesses_in(&program.mentioning(&name, Mention::Anyhow), name)
+            .iter()
+            .filter(|it| it.usage == Usage::Key)
+        {
             let (at, context) = (access.user, access.context);
             let verb = match (program.kind(at), tracer.written_field(access)) {
                 (Kind::Read { .. }, _) => "reads",
@@ -31,8 +35,11 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             };
             if tracer.runs(at, context) && tracer.may_be(access.operand(), context, name) {
                 let message = format!("this {verb} the retired field `{name}`");
-                let finding = evidence.in_code(Rule::RetiredField, program.extent(access.operand()), message).value(&name);
-                findings.push(finding.note(evidence.entry(&field.at), "retired here").help("use the field that replaced it"));
+                let finding =
+                    evidence.in_code(Rule::RetiredField, program.extent(access.operand()), message).value(&name);
+                findings.push(
+                    finding.note(evidence.entry(&field.at), "retired here").help("use the field that replaced it"),
+                );
             }
         }
     }

@@ -21,20 +21,28 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     };
     for owner in &evidence.slots.owners {
         if let Err(cause) = &owner.members {
-            stale(&registry[owner.vocabulary], &owner.symbol.at, format!("the owner `{}` cannot be read: {cause}", owner.symbol.name));
+            stale(
+                &registry[owner.vocabulary],
+                &owner.symbol.at,
+                format!("the owner `{}` cannot be read: {cause}", owner.symbol.name),
+            );
         }
     }
     for vocabulary in &registry.vocabularies {
         for slot in vocabulary.slots.iter().filter(|slot| !evidence.sites.used.contains(&slot.at)) {
-            let cause = evidence.slots.unresolved.iter().find(|(at, _)| **at == slot.at).map(|(_, cause)| cause.clone());
+            let cause =
+                evidence.slots.unresolved.iter().find(|(at, _)| **at == slot.at).map(|(_, cause)| cause.clone());
             let cause = cause.unwrap_or_else(|| match &slot.carrier {
-                Carrier::Field { names, .. } => format!("no code reads or writes `{}` as it describes", names.join("` or `")),
+                Carrier::Field { names, .. } => {
+                    format!("no code reads or writes `{}` as it describes", names.join("` or `"))
+                }
                 _ => "the function never returns a string there".to_owned(),
             });
             stale(vocabulary, &slot.at, format!("this slot of `{}` matches nothing: {cause}", vocabulary.name));
         }
         for pattern in vocabulary.producers.iter().flatten() {
-            let mut sites = evidence.sites.producers.iter().filter(|site| evidence.are_related(site.vocabulary, vocabulary.id));
+            let mut sites =
+                evidence.sites.producers.iter().filter(|site| evidence.are_related(site.vocabulary, vocabulary.id));
             let path = |file| &evidence.program.sources.get(file).path;
             if !sites.any(|site| pattern.matches(path(site.extent.file), evidence.symbol(site.extent))) {
                 let written = pattern.written();
@@ -52,7 +60,11 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     for projection in &registry.projections {
         for owner in &projection.owners {
             if let Err(cause) = projection_mismatch::compare(evidence, &mut tracer, projection, owner) {
-                stale(&registry[projection.from], &owner.at, format!("the owner `{}` cannot be read: {cause}", owner.name));
+                stale(
+                    &registry[projection.from],
+                    &owner.at,
+                    format!("the owner `{}` cannot be read: {cause}", owner.name),
+                );
             }
         }
     }

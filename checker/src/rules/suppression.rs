@@ -17,7 +17,7 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
 /// gives the number removed.
 pub(super) fn apply(evidence: &Evidence, findings: &mut Vec<Finding>) -> usize {
     let (program, mut suppressed, mut stale) = (evidence.program, 0, Vec::new());
-    for file in program.sources.mentioning("vocable", Mention::Anyhow) {
+    for file in program.holding("vocable", Mention::Anyhow) {
         let source = program.sources.get(file);
         if !DIRECTIVE.is_match(&source.text) {
             continue;
@@ -27,14 +27,25 @@ pub(super) fn apply(evidence: &Evidence, findings: &mut Vec<Finding>) -> usize {
             let (extent, has_reason) = (Extent { file, span }, parts[2].chars().any(char::is_alphanumeric));
             let line = governed_line(source, extent);
             for name in parts.get(1).map_or("", |names| names.as_str()).split(',').map(str::trim) {
-                let is_governed = |rule: Rule, it: &Finding| it.rule == rule && it.spot.path == source.path && it.spot.line == line;
+                let is_governed =
+                    |rule: Rule, it: &Finding| it.rule == rule && it.spot.path == *source.path && it.spot.line == line;
                 let (message, help) = match Rule::named(name) {
-                    None if name.is_empty() => ("this suppression names no rule".to_owned(), "write `vocable: ignore[rule] reason`".to_owned()),
+                    None if name.is_empty() => {
+                        ("this suppression names no rule".to_owned(), "write `vocable: ignore[rule] reason`".to_owned())
+                    }
                     None => {
                         let near = nearest(name, Rule::ALL.iter().map(|rule| rule.name()));
-                        (format!("there is no rule `{name}`"), near.map_or("see the manual for the rules".to_owned(), |it| format!("did you mean `{it}`?")))
+                        (
+                            format!("there is no rule `{name}`"),
+                            near.map_or("see the manual for the rules".to_owned(), |it| {
+                                format!("did you mean `{it}`?")
+                            }),
+                        )
                     }
-                    Some(_) if !has_reason => ("this suppression gives no reason".to_owned(), "say after the `]` why the finding is acceptable".to_owned()),
+                    Some(_) if !has_reason => (
+                        "this suppression gives no reason".to_owned(),
+                        "say after the `]` why the finding is acceptable".to_owned(),
+                    ),
                     Some(rule) if evidence.registry.level(rule) == Level::Off => continue,
                     Some(rule) => match findings.iter().position(|it| is_governed(rule, it)) {
                         Some(position) => {
@@ -42,7 +53,10 @@ pub(super) fn apply(evidence: &Evidence, findings: &mut Vec<Finding>) -> usize {
                             suppressed += 1;
                             continue;
                         }
-                        None => (format!("there is no `{name}` finding on line {line} to suppress"), "delete the comment, or move it to the finding's line".to_owned()),
+                        None => (
+                            format!("there is no `{name}` finding on line {line} to suppress"),
+                            "delete the comment, or move it to the finding's line".to_owned(),
+                        ),
                     },
                 };
                 stale.push(evidence.in_code(Rule::StaleEntry, extent, message).help(help));
@@ -63,6 +77,7 @@ fn governed_line(source: &Source, comment: Extent) -> usize {
     if !is_blank(before.rsplit('\n').next().unwrap_or_default()) || !following.next().is_none_or(is_blank) {
         return line;
     }
-    let is_comment = |text: &&str| ["# ", "//", "/*", "{/*"].iter().any(|opening| text.trim_start().starts_with(opening));
+    let is_comment =
+        |text: &&str| ["# ", "//", "/*", "{/*"].iter().any(|opening| text.trim_start().starts_with(opening));
     line + source.text[comment.span.range()].lines().count() + following.take_while(is_comment).count()
 }

@@ -20,13 +20,21 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     for vocabulary in &evidence.registry.vocabularies {
         let Some(allowed) = &vocabulary.producers else { continue };
         for site in &evidence.sites.producers {
-            let Some(written) = site.values.iter().find(|written| is_chosen(vocabulary, &evidence.registry[site.vocabulary], written)) else { continue };
+            let Some(written) =
+                site.values.iter().find(|written| is_chosen(vocabulary, &evidence.registry[site.vocabulary], written))
+            else {
+                continue;
+            };
             let (path, symbol) = (&evidence.program.sources.get(site.extent.file).path, evidence.symbol(site.extent));
             if !allowed.iter().any(|pattern| pattern.matches(path, symbol)) {
-                let message = format!("`{symbol}` chooses a value of `{}`, but is not one of its producers", vocabulary.name);
+                let message =
+                    format!("`{symbol}` chooses a value of `{}`, but is not one of its producers", vocabulary.name);
                 let finding = evidence.written(Rule::UndeclaredProducer, site, written, message).about(vocabulary);
                 let entry = if symbol == "<module>" { "*" } else { symbol };
-                findings.push(Finding { value: None, ..finding }.help(format!("leave the choice to a producer, or add `{path}::{entry}` to `producers`")));
+                findings.push(
+                    Finding { value: None, ..finding }
+                        .help(format!("leave the choice to a producer, or add `{path}::{entry}` to `producers`")),
+                );
             }
         }
     }

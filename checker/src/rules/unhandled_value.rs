@@ -23,26 +23,40 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut listed: Vec<(Extent, &Vocabulary)> = Vec::new();
     for vocabulary in &evidence.registry.vocabularies {
         for interpreter in &vocabulary.interpreters {
-            let Ok(Reading { name, bodies, names }) = read(evidence, &mut tracer, vocabulary, interpreter) else { continue };
+            let Ok(Reading { name, bodies, names }) = read(evidence, &mut tracer, vocabulary, interpreter) else {
+                continue;
+            };
             listed.extend(bodies.into_iter().map(|body| (body, vocabulary)));
-            let is_handled = |text: &String| names.iter().any(|name| name == text.as_str()) || interpreter.ignores.contains(text);
+            let is_handled =
+                |text: &String| names.iter().any(|name| name == text.as_str()) || interpreter.ignores.contains(text);
             for value in vocabulary.values.iter().filter(|value| !is_handled(&value.text)) {
-                let message = format!("`{}` does not handle {:?} of `{}`", interpreter.site.name, value.text, vocabulary.name);
-                let finding = evidence.in_code(Rule::UnhandledValue, name, message).about(vocabulary).value(&value.text);
+                let message =
+                    format!("`{}` does not handle {:?} of `{}`", interpreter.site.name, value.text, vocabulary.name);
+                let finding =
+                    evidence.in_code(Rule::UnhandledValue, name, message).about(vocabulary).value(&value.text);
                 findings.push(finding.help("name the value here, or list it under the interpreter's `ignores`"));
             }
         }
     }
     for site in &evidence.sites.interpreters {
         let (Some(table), vocabulary) = (site.table, &evidence.registry[site.vocabulary]) else { continue };
-        let is_listed = listed.iter().any(|(body, own)| own.id == vocabulary.id && (body.contains(table) || body.contains(site.extent)));
+        let is_listed = listed
+            .iter()
+            .any(|(body, own)| own.id == vocabulary.id && (body.contains(table) || body.contains(site.extent)));
         for text in site.lacks.iter().map(Word::as_str) {
-            if is_listed && findings.iter().any(|it| it.value.as_deref() == Some(text) && it.vocabulary.as_ref() == Some(&vocabulary.name)) {
+            if is_listed
+                && findings
+                    .iter()
+                    .any(|it| it.value.as_deref() == Some(text) && it.vocabulary.as_ref() == Some(&vocabulary.name))
+            {
                 continue;
             }
             let message = format!("this table has no entry for {text:?} of `{}`", vocabulary.name);
             let finding = evidence.in_code(Rule::UnhandledValue, site.extent, message).about(vocabulary).value(text);
-            let finding = finding.label(format!("the key can be {text:?}")).way(evidence, &site.way).note(evidence.spot(table), "the table is here");
+            let finding = finding
+                .label(format!("the key can be {text:?}"))
+                .way(evidence, &site.way)
+                .note(evidence.spot(table), "the table is here");
             findings.push(finding.help("add the entry, or give the lookup a fallback"));
         }
     }
@@ -56,7 +70,12 @@ pub(super) struct Reading {
 }
 
 /// The strings that a listed interpreter names, or why it is no interpreter.
-pub(super) fn read(evidence: &Evidence, tracer: &mut Tracer, vocabulary: &Vocabulary, listed: &Interpreter) -> Result<Reading, String> {
+pub(super) fn read(
+    evidence: &Evidence,
+    tracer: &mut Tracer,
+    vocabulary: &Vocabulary,
+    listed: &Interpreter,
+) -> Result<Reading, String> {
     let program = evidence.program;
     let found = program.symbol(&listed.site)?;
     let definitions: Vec<At> = found.iter().flat_map(|(at, _)| program.definitions(*at, Space::Values)).collect();
@@ -75,11 +94,16 @@ pub(super) fn read(evidence: &Evidence, tracer: &mut Tracer, vocabulary: &Vocabu
                     names.extend(names_from(tracer, at.to(parameter.node)));
                 }
             }
-            None => names.extend(tracer.readings(at).pop().into_iter().flat_map(|keys| keys.iter()).filter_map(Atom::text)),
+            None => {
+                names.extend(tracer.readings(at).pop().into_iter().flat_map(|keys| keys.iter()).filter_map(Atom::text))
+            }
         }
     }
     if !names.iter().any(|name| vocabulary.decode(name).is_some()) {
-        return Err(format!("`{}` neither tests a value of `{}` nor is a table of them", listed.site.name, vocabulary.name));
+        return Err(format!(
+            "`{}` neither tests a value of `{}` nor is a table of them",
+            listed.site.name, vocabulary.name
+        ));
     }
     Ok(Reading { name: Extent { file: found[0].0.file, span: found[0].1 }, bodies, names })
 }

@@ -29,7 +29,8 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         };
         let label = if stop.extent == site.extent { stop.reason.meaning() } else { "can be any string" };
         let finding = evidence.in_code(Rule::UnknownValue, site.extent, message).about(vocabulary).label(label);
-        findings.push(finding.note(evidence.spot(stop.extent), stop.reason.meaning()).way(evidence, &stop.way).help(help));
+        findings
+            .push(finding.note(evidence.spot(stop.extent), stop.reason.meaning()).way(evidence, &stop.way).help(help));
     }
     findings
 }

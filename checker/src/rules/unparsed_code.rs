@@ -20,10 +20,15 @@ use crate::sources::Mention;
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let (program, mut findings) = (evidence.program, Vec::new());
     for file in &program.sources.unreadable {
-        let finding = Finding::new(Rule::UnparsedCode, Spot::file(&file.path), format!("cannot read `{}`: {}", file.path, file.cause));
+        let finding = Finding::new(
+            Rule::UnparsedCode,
+            Spot::file(&file.path),
+            format!("cannot read `{}`: {}", file.path, file.cause),
+        );
         findings.push(finding.help("make it readable, or list it under `scan.exclude`"));
     }
-    let mut holes: Vec<Extent> = evidence.sites.producers.iter().filter(|site| site.is_hole).map(|site| site.extent).collect();
+    let mut holes: Vec<Extent> =
+        evidence.sites.producers.iter().filter(|site| site.is_hole).map(|site| site.extent).collect();
     let retired = || evidence.registry.retired_fields.iter().map(|field| word(&field.name));
     for name in retired() {
         for file in program.mentioning(&name, Mention::Anyhow) {
@@ -36,7 +41,11 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         for hole in module.holes.iter().filter(|hole| module.node(hole.node).span == extent.span) {
             let is_field = |name: &Word| evidence.slots.fields.contains_key(name) || retired().any(|it| it == *name);
             let Some((name, span)) = hole.words.iter().find(|(name, _)| is_field(name)) else { continue };
-            let finding = evidence.in_code(Rule::UnparsedCode, extent, format!("code that names `{name}` was not checked: {}", hole.cause));
+            let finding = evidence.in_code(
+                Rule::UnparsedCode,
+                extent,
+                format!("code that names `{name}` was not checked: {}", hole.cause),
+            );
             let finding = finding.note(evidence.spot(Extent { span: *span, ..extent }), "the field is named here");
             findings.push(finding.help("correct the syntax or, if it is valid, write the statement another way"));
         }

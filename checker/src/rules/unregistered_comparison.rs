@@ -25,16 +25,31 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             let is_wanted_elsewhere = || {
                 let mut uses = sites.iter().flat_map(|other| &other.names).filter(|other| other.origin == named.origin);
                 let mut kin = evidence.registry.vocabularies.iter().filter(|it| it.decode(text).is_some());
-                !named.is_bare || uses.any(|other| !other.is_impossible) || kin.any(|it| evidence.are_related(it.id, vocabulary.id))
+                !named.is_bare
+                    || uses.any(|other| !other.is_impossible)
+                    || kin.any(|it| evidence.are_related(it.id, vocabulary.id))
             };
             if named.is_listed && is_wanted_elsewhere() {
                 continue;
             }
             let message = format!("`{}` has no value {text:?}, so this never matches it", vocabulary.name);
             let is_inline = site.extent.contains(named.origin);
-            let finding = evidence.in_code(Rule::UnregisteredComparison, if is_inline { named.origin } else { site.extent }, message);
-            let finding = finding.about(vocabulary).value(text).way(evidence, &site.way).note(evidence.spot(named.origin), "the string is here");
-            findings.push(finding.help(suggestion(vocabulary, text).unwrap_or("remove it, or register it as `legacy` if old data holds it".to_owned())));
+            let finding = evidence.in_code(
+                Rule::UnregisteredComparison,
+                if is_inline { named.origin } else { site.extent },
+                message,
+            );
+            let finding = finding
+                .about(vocabulary)
+                .value(text)
+                .way(evidence, &site.way)
+                .note(evidence.spot(named.origin), "the string is here");
+            findings.push(
+                finding.help(
+                    suggestion(vocabulary, text)
+                        .unwrap_or("remove it, or register it as `legacy` if old data holds it".to_owned()),
+                ),
+            );
         }
     }
     findings

@@ -23,8 +23,11 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             let text = written.text.as_str();
             let help = match vocabulary.decode(text) {
                 Some(value) => format!("it is an alias, which is read but never written; write {:?}", value.text),
-                None if vocabulary.retired.iter().any(|retired| retired == text) => "the value is retired, and may not come back".to_owned(),
-                None => suggestion(vocabulary, text).unwrap_or("add it to the registry, or narrow the slot if this is another field".to_owned()),
+                None if vocabulary.retired.iter().any(|retired| retired == text) => {
+                    "the value is retired, and may not come back".to_owned()
+                }
+                None => suggestion(vocabulary, text)
+                    .unwrap_or("add it to the registry, or narrow the slot if this is another field".to_owned()),
             };
             let message = format!("`{}` has no value {text:?}", vocabulary.name);
             findings.push(evidence.written(Rule::UnregisteredValue, site, written, message).help(help));

@@ -37,8 +37,11 @@ impl Interpreter {
     /// The site that a use of the value read at `read` is, if it is one.
     pub(super) fn at(judge: &mut Tracer, vocabulary: VocabularyId, read: At, found: Use) -> Option<Self> {
         let (program, listed) = (judge.program, &judge.slots.registry[vocabulary]);
-        let Choice { strings, table, is_listed } = choice(judge, found)?;
-        let subject = judge.eval(found.operand(), found.context);
+        // Callers are costly to find, and are asked only to confirm a finding.
+        let sealed = judge.rooted(found.context, Context::SEALED);
+        let Choice { strings, table, is_listed } =
+            judge.aside(|judge| choice(judge, Use { context: sealed, ..found }))?;
+        let subject = judge.aside(|judge| judge.eval(found.operand(), sealed));
         let subject = judge.wire(&subject);
         let is_ours = |atom: Atom| match atom {
             Atom::Vouched { by, .. } => by.vocabulary == vocabulary,
@@ -51,24 +54,49 @@ impl Interpreter {
         for atom in strings.iter() {
             let Atom::Text { text, origin } = atom else { continue };
             let rules_out = |values: &Values| !values.is_open() && values.iter().all(|it| it.text() != Some(text));
-            let is_impossible = listed.decode(&text).is_none() && rules_out(&subject) && {
+            let is_impossible = listed.decode(&text).is_none() && subject.iter().all(|it| it.text() != Some(text)) && {
                 // A helper that tests this value may be given others too.
                 let all = others.get_or_insert_with(|| {
-                    let values = judge.eval(found.operand(), Context::ANY);
+                    let values = judge.aside(|judge| judge.eval(found.operand(), Context::ANY));
                     judge.wire(&values)
                 });
                 rules_out(all)
             };
-            let named = Named { text, origin: program.extent(origin), is_bare: !judge.slots.is_owned(origin), is_impossible, is_listed };
+            let named = Named {
+                text,
+                origin: program.extent(origin),
+                is_bare: !judge.slots.is_owned(origin),
+                is_impossible,
+                is_listed,
+            };
             names.extend((!text.is_empty()).then_some(named));
         }
         let mut lacks = Vec::new();
         if table.is_some() && !strings.is_open() && !has_fallback(judge, found.user) {
             let held = subject.iter().filter(|atom| is_ours(*atom)).filter_map(Atom::text);
-            lacks.extend(held.filter(|text| listed.value(text).is_some() && strings.iter().all(|key| key.text() != Some(*text))));
+            lacks.extend(
+                held.filter(|text| listed.value(text).is_some() && strings.iter().all(|key| key.text() != Some(*text))),
+            );
+        }
+        if !lacks.is_empty() {
+            let full = judge
+                .aside(|judge| choice(judge, found))
+                .filter(|full| full.table.is_some() && !full.strings.is_open());
+            lacks.retain(|text| {
+                full.as_ref().is_some_and(|full| full.strings.iter().all(|key| key.text() != Some(*text)))
+            });
         }
         let (extent, table) = (program.extent(found.user), table.map(|table| program.extent(table)));
-        (!names.is_empty()).then(|| Self { vocabulary, extent, reads: vec![program.extent(read)], names, is_lookup: found.usage == Usage::Key, table, lacks, way: notes(judge, trail) })
+        (!names.is_empty()).then(|| Self {
+            vocabulary,
+            extent,
+            reads: vec![program.extent(read)],
+            names,
+            is_lookup: found.usage == Usage::Key,
+            table,
+            lacks,
+            way: notes(judge, trail),
+        })
     }
 
     pub(super) fn absorb(&mut self, other: Interpreter) {
@@ -88,7 +116,11 @@ impl Interpreter {
 /// The strings that code tells apart in the value of `at`, whether or not that is a slot.
 pub fn names_from(judge: &mut Tracer, at: At) -> Vec<Word> {
     let uses = judge.uses(at, Context::LIVE, Following::Value);
-    uses.iter().filter_map(|found| choice(judge, found)).flat_map(|it| it.strings.iter()).filter_map(Atom::text).collect()
+    uses.iter()
+        .filter_map(|found| choice(judge, found))
+        .flat_map(|it| it.strings.iter())
+        .filter_map(Atom::text)
+        .collect()
 }
 
 /// The strings that a value is told apart by.
@@ -118,14 +150,16 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
     for container in containers.iter() {
         match (container, judge.shape(container)) {
             (Atom::Object { .. }, Some(Shape::Sequence)) if is_lookup => return None,
-            (Atom::Object { at, context }, Some(Shape::Sequence)) => strings.merge(judge.written_part(at, context, Selector::Values)),
+            (Atom::Object { at, context }, Some(Shape::Sequence)) => {
+                strings.merge(judge.written_part(at, context, Selector::Values))
+            }
             (Atom::Object { at, context }, _) => {
                 // What is stored later makes it a cache or a tally rather than a table.
                 is_closed &= matches!(judge.program.kind(at), Kind::Object(object) if !object.total && !object.entries.is_empty());
                 strings.merge(judge.written_part(at, context, Selector::Keys));
                 table.get_or_insert(at);
             }
-            (Atom::Absent(_), _) => {}
+            (Atom::Absent(_) | Atom::Vacant { .. }, _) => {}
             _ => is_closed = false,
         }
     }
@@ -143,7 +177,11 @@ fn has_fallback(judge: &Tracer, at: At) -> bool {
     }
     if missing.is_none() {
         let catches = |id: NodeId| matches!(module.kind(id), Kind::Try(it) if !it.implicit && !it.handlers.is_empty() && (it.first..it.body).contains(&at.node));
-        return module.ids().skip(at.node.index()).take_while(|id| *id != module.function(node.function).body).any(catches);
+        return module
+            .ids()
+            .skip(at.node.index())
+            .take_while(|id| *id != module.function(node.function).body)
+            .any(catches);
     }
     let (mut holders, mut budget) = (vec![at.node], 64);
     while let Some(holder) = holders.pop().filter(|_| budget > 0) {
@@ -152,9 +190,13 @@ fn has_fallback(judge: &Tracer, at: At) -> bool {
             match module.kind(user) {
                 Kind::Logic { left, .. } if *left == holder => return true,
                 Kind::Not(_) | Kind::Test { test: Test::IsAbsent | Test::IsText | Test::IsOther, .. } => return true,
-                Kind::Test { against: Some(against), .. } if matches!(module.kind(*against), Kind::Absent(_)) => return true,
+                Kind::Test { against: Some(against), .. } if matches!(module.kind(*against), Kind::Absent(_)) => {
+                    return true;
+                }
                 Kind::Branch { arms, .. } if arms.iter().any(|arm| arm.when == Some(holder)) => return true,
-                Kind::Assign { .. } => holders.extend(module.flow.def_of(user).into_iter().flat_map(|def| module.flow.reads(def))),
+                Kind::Assign { .. } => {
+                    holders.extend(module.flow.def_of(user).into_iter().flat_map(|def| module.flow.reads(def)))
+                }
                 Kind::Typed { .. } | Kind::Logic { .. } | Kind::Branch { .. } => holders.push(user),
                 _ => {}
             }

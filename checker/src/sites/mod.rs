@@ -17,7 +17,7 @@ pub use producer::{Producer, Standing, Written};
 use crate::ir::Word;
 use crate::program::{At, Extent, Program};
 use crate::slots::Slots;
-use crate::sources::{FileId, Mention};
+use crate::sources::FileId;
 use crate::trace::{Hop, Step, Tracer, Trail};
 
 /// One step of how a value came to a site.
@@ -41,7 +41,7 @@ pub struct Sites<'p> {
 /// One file's share of the search.
 #[derive(Default)]
 struct Share<'p> {
-    fields: Vec<Word>,
+    fields: Vec<(FileId, Word)>,
     parameters: Vec<At>,
     results: Vec<&'p (At, Vec<Word>)>,
 }
@@ -58,20 +58,25 @@ struct Search<'p> {
 
 pub fn find<'p>(program: &'p Program<'p>, slots: &'p Slots<'p>) -> Sites<'p> {
     let mut shares: BTreeMap<FileId, Share> = BTreeMap::new();
-    for name in slots.fields.keys() {
-        for file in program.mentioning(name, Mention::Anyhow) {
-            shares.entry(file).or_default().fields.push(*name);
-        }
+    for (name, files) in slots.audiences() {
+        files
+            .into_iter()
+            .for_each(|file| shares.entry(program.sources.whole(file)).or_default().fields.push((file, name)));
     }
-    slots.parameters.keys().for_each(|at| shares.entry(at.file).or_default().parameters.push(*at));
-    slots.results.keys().for_each(|result| shares.entry(result.0.file).or_default().results.push(result));
+    slots
+        .parameters
+        .keys()
+        .for_each(|at| shares.entry(program.sources.whole(at.file)).or_default().parameters.push(*at));
+    slots
+        .results
+        .keys()
+        .for_each(|result| shares.entry(program.sources.whole(result.0.file)).or_default().results.push(result));
     let shares: Vec<(FileId, Share)> = shares.into_iter().collect();
-    program.load(&shares.iter().map(|(file, _)| *file).collect::<Vec<_>>());
     let found: Vec<Sites> = (shares.into_par_iter().with_max_len(1))
-        .map(|(file, share)| {
+        .map(|(_, share)| {
             let (tracer, judge) = (Tracer::new(program, slots), Tracer::new(program, slots).trusting());
             let mut search = Search { program, slots, tracer, judge, found: Sites::default() };
-            for name in share.fields {
+            for (file, name) in share.fields {
                 search.field_writes(file, name);
                 search.field_reads(file, name);
             }
@@ -86,16 +91,19 @@ pub fn find<'p>(program: &'p Program<'p>, slots: &'p Slots<'p>) -> Sites<'p> {
             search.found
         })
         .collect();
-    merge(found)
+    merge(program, found)
 }
 
 /// Makes one site of each place, however many ways it was found.
-fn merge(shares: Vec<Sites>) -> Sites {
+fn merge<'p>(program: &Program, shares: Vec<Sites<'p>>) -> Sites<'p> {
     let mut all = Sites::default();
     let (mut producers, mut interpreters) = (IndexMap::<_, Producer>::new(), IndexMap::<_, Interpreter>::new());
     for share in shares {
         for site in share.producers {
-            producers.entry((site.extent, site.vocabulary)).or_insert_with(|| Producer::new(site.vocabulary, site.extent)).absorb(site);
+            producers
+                .entry((site.extent, site.vocabulary))
+                .or_insert_with(|| Producer::new(site.vocabulary, site.extent))
+                .absorb(site);
         }
         for site in share.interpreters {
             match interpreters.get_mut(&(site.extent, site.vocabulary)) {
@@ -106,8 +114,10 @@ fn merge(shares: Vec<Sites>) -> Sites {
         all.used.extend(share.used);
         all.untyped_writes.extend(share.untyped_writes);
     }
-    producers.sort_keys();
-    interpreters.sort_keys();
+    let place =
+        |(extent, vocabulary): &(Extent, VocabularyId)| (program.sources.whole(extent.file), extent.span, *vocabulary);
+    producers.sort_by_cached_key(|key, _| place(key));
+    interpreters.sort_by_cached_key(|key, _| place(key));
     Sites { producers: producers.into_values().collect(), interpreters: interpreters.into_values().collect(), ..all }
 }
 

@@ -62,7 +62,7 @@ impl Producer {
         for (atom, trail) in values.trailed() {
             site.add(tracer, atom, trail, at);
         }
-        let is_absence = |atom: Atom| matches!(atom, Atom::Absent(_)) || atom.text().is_some();
+        let is_absence = |atom: Atom| atom.is_absent() || atom.text().is_some();
         let has_text = !site.values.is_empty() || !site.forwards.is_empty() || !site.unknown.is_empty();
         (has_text || !values.is_empty() && values.iter().all(is_absence)).then_some(site)
     }
@@ -71,14 +71,24 @@ impl Producer {
         let (program, way) = (tracer.program, notes(tracer, trail));
         match atom {
             Atom::Text { text, origin } if !text.is_empty() => {
-                self.add_value(Written { text, origin: program.extent(origin), is_bare: !tracer.slots.is_owned(origin), way });
+                self.add_value(Written {
+                    text,
+                    origin: program.extent(origin),
+                    is_bare: !tracer.slots.is_owned(origin),
+                    way,
+                });
             }
             Atom::Vouched { text, by } => self.add_forward(Forward { by, texts: vec![text], way }),
-            Atom::Unlisted(vocabulary) => self.add_forward(Forward { by: Voucher { vocabulary, decoded: false }, texts: Vec::new(), way }),
+            Atom::Unlisted(vocabulary) => {
+                self.add_forward(Forward { by: Voucher { vocabulary, decoded: false }, texts: Vec::new(), way })
+            }
             Atom::Instance { class, .. } if tracer.may_extend_text(class) => {
                 self.add_stop(Stop { reason: Reason::ExternalCode, extent: program.extent(at), way });
             }
-            _ => tracer.stop(atom).into_iter().for_each(|(reason, at)| self.add_stop(Stop { reason, extent: program.extent(at), way: way.clone() })),
+            _ => tracer
+                .stop(atom)
+                .into_iter()
+                .for_each(|(reason, at)| self.add_stop(Stop { reason, extent: program.extent(at), way: way.clone() })),
         }
     }
 
@@ -118,7 +128,8 @@ impl Producer {
 
     /// Each value once, by the first way that it came.
     pub fn distinct(&self) -> impl Iterator<Item = &Written> {
-        let is_first = |(position, written): &(usize, &Written)| self.values[..*position].iter().all(|it| it.text != written.text);
+        let is_first =
+            |(position, written): &(usize, &Written)| self.values[..*position].iter().all(|it| it.text != written.text);
         self.values.iter().enumerate().filter(is_first).map(|(_, written)| written)
     }
 }
@@ -126,12 +137,18 @@ impl Producer {
 /// `values` with each list replaced by its elements.
 fn elements(tracer: &mut Tracer, values: &Values, nesting: usize) -> Values {
     values.flat_map(|atom| match atom {
-        Atom::Object { at, .. } if nesting == 0 && tracer.shape(atom) == Some(Shape::Sequence) => Values::unknown(Reason::Limit, at),
+        Atom::Object { at, .. } if nesting == 0 && tracer.shape(atom) == Some(Shape::Sequence) => {
+            Values::unknown(Reason::Limit, at)
+        }
         Atom::Object { at, context } if tracer.shape(atom) == Some(Shape::Sequence) => {
             // Whoever holds the row can reach the list only by reading the slot, and a store
             // through such a read is a site of its own.
             let changes = tracer.changes(at, context);
-            let is_rows = |atom| changes.iter().any(|it| it.wrapped && it.escape().is_some_and(|(reason, at)| atom == Atom::Unknown { reason, at }));
+            let is_rows = |atom| {
+                changes.iter().any(|it| {
+                    it.wrapped && it.escape().is_some_and(|(reason, at)| atom == Atom::Unknown { reason, at })
+                })
+            };
             let inner = tracer.part(at, context, Selector::Values).filter(|atom| !is_rows(atom));
             elements(tracer, &inner, nesting - 1)
         }

@@ -16,7 +16,12 @@ impl Search<'_> {
             if module.call_of(read.node).is_some() {
                 continue;
             }
-            let slots = self.judge.slots_at(Holder::Value { access: read, target: read.to(target) }, name, access.context, true);
+            let slots = self.judge.slots_at(
+                Holder::Value { access: read, target: read.to(target) },
+                name,
+                access.context,
+                true,
+            );
             if let Some(slot) = slots.first().filter(|_| self.judge.runs(read, access.context)) {
                 self.mark_used(name, &slots, read);
                 self.follow(slot.carried.vocabulary, read, &[], access.context);

@@ -22,7 +22,10 @@ impl<'p> Search<'p> {
     pub(super) fn mark_used(&mut self, name: Word, matched: &[&'p FieldSlot<'p>], at: At) {
         let path = &self.program.sources.get(at.file).path;
         // A slot that a more specific one hides is still true of the code.
-        let hidden = self.slots.fields(name).iter().filter(|it| it.of.is_none() && it.when.is_empty() && it.within.is_none_or(|globs| globs.matches(path)));
+        let hidden =
+            self.slots.fields(name).iter().filter(|it| {
+                it.of.is_none() && it.when.is_empty() && it.within.is_none_or(|globs| globs.matches(path))
+            });
         self.found.used.extend(matched.iter().copied().chain(hidden).filter_map(|slot| slot.entry));
     }
 
@@ -33,7 +36,9 @@ impl<'p> Search<'p> {
                 continue;
             }
             let Some((holder, value)) = self.tracer.written_field(access) else { continue };
-            if self.program.module(access.user.file).hole_at(self.program.node(access.operand()).span).is_some() || self.slots.defines(holder) {
+            if self.program.module(access.user.file).hole_at(self.program.node(access.operand()).span).is_some()
+                || self.slots.defines(holder)
+            {
                 continue;
             }
             let context = self.tracer.rooted(access.context, Context::LIVE);
@@ -47,8 +52,16 @@ impl<'p> Search<'p> {
     }
 
     fn hole(&mut self, name: Word, reason: Reason, at: At) {
-        let path = &self.program.sources.get(at.file).path;
-        for slot in self.slots.fields(name).iter().filter(|slot| slot.within.is_none_or(|globs| globs.matches(path))) {
+        let (program, source) = (self.program, self.program.sources.get(at.file));
+        let is_named = |class: &At| {
+            class.file == at.file
+                || program.class(*class).is_some_and(|it| !it.name.is_empty() && source.text.contains(it.name.as_str()))
+        };
+        let may_be_here = |slot: &&FieldSlot| {
+            slot.within.is_none_or(|globs| globs.matches(&source.path))
+                && slot.of.as_ref().is_none_or(|classes| classes.iter().any(is_named))
+        };
+        for slot in self.slots.fields(name).iter().filter(may_be_here) {
             let site = Producer::writing(&mut self.tracer, slot.carried.vocabulary, at, &Values::unknown(reason, at));
             self.found.producers.extend(site.map(|site| Producer { is_hole: true, ..site }));
             self.found.used.extend(slot.entry);
@@ -61,7 +74,9 @@ impl<'p> Search<'p> {
         if let (Holder::Value { target, .. }, []) = (holder, &slots[..]) {
             self.count_untyped(name, at, target);
         }
-        if slots.is_empty() || matches!(self.program.kind(at), Kind::Call(_)) && !self.tracer.is_field_keyword(at, name, context) {
+        if slots.is_empty()
+            || matches!(self.program.kind(at), Kind::Call(_)) && !self.tracer.is_field_keyword(at, name, context)
+        {
             return;
         }
         self.mark_used(name, &slots, at);
@@ -76,7 +91,8 @@ impl<'p> Search<'p> {
             let mut contexts = vec![context];
             for (sibling, listed) in slot.when {
                 let Some(sibling) = self.tracer.written_sibling(at, word(sibling)) else { continue };
-                let runs = contexts.into_iter().flat_map(|context| listed.iter().map(move |text| (word(text), context)));
+                let runs =
+                    contexts.into_iter().flat_map(|context| listed.iter().map(move |text| (word(text), context)));
                 contexts = runs.flat_map(|(text, context)| self.tracer.assume(sibling, text, context)).collect();
             }
             contexts.into_iter().for_each(|context| self.write(vocabulary, value, context));
@@ -86,7 +102,8 @@ impl<'p> Search<'p> {
     fn count_untyped(&mut self, name: Word, store: At, target: At) {
         let listed = self.slots.fields(name).iter().filter(|slot| slot.of.is_some() && slot.entry.is_some());
         for slot in listed {
-            if self.tracer.likely_receivers(target, Context::LIVE).is_open() && self.program.declared(target).is_empty() {
+            if self.tracer.likely_receivers(target, Context::LIVE).is_open() && self.program.declared(target).is_empty()
+            {
                 self.found.untyped_writes.insert((slot.carried.vocabulary, self.program.extent(store)));
             }
         }
@@ -94,7 +111,9 @@ impl<'p> Search<'p> {
 
     /// The writes that a class makes to a field besides its default.
     fn class_field(&mut self, vocabulary: VocabularyId, class: At, name: Word, value: Option<At>) {
-        if let Some(getter) = value.filter(|value| self.program.function(*value).is_some_and(|it| it.role == Role::Getter)) {
+        if let Some(getter) =
+            value.filter(|value| self.program.function(*value).is_some_and(|it| it.role == Role::Getter))
+        {
             self.tracer.returns(getter).into_iter().for_each(|(_, value)| self.write(vocabulary, value, Context::LIVE));
         }
         if value.is_some() || !self.program.class(class).is_some_and(|it| matches!(it.form, Form::Record { .. })) {
@@ -115,7 +134,8 @@ impl<'p> Search<'p> {
         let Kind::Object(object) = module.kind(literal.node) else { return };
         let is_ours = |entry: &&Entry| entry.key().is_some_and(|key| module.kind(key).literal() == Some(name));
         let later = object.entries.iter().rev().take_while(|entry| !is_ours(entry));
-        let mut sources: Vec<At> = later.filter(|it| matches!(it, Entry::Spread(_))).map(|it| literal.to(it.value())).collect();
+        let mut sources: Vec<At> =
+            later.filter(|it| matches!(it, Entry::Spread(_))).map(|it| literal.to(it.value())).collect();
         for change in self.tracer.local_changes(literal) {
             match *module.kind(change.node) {
                 Kind::Merge { source, .. } => sources.push(change.to(source)),
@@ -144,7 +164,7 @@ impl<'p> Search<'p> {
                 Supply::Argument(node) => self.write(vocabulary, site.to(node), context),
                 Supply::Element(node, _) | Supply::Entry(node) => {
                     let values = self.tracer.supplied(&[supply], signature.parameters[position].0, site, context);
-                    self.produce(vocabulary, site.to(node), &values.filter(|atom| atom != Atom::vacant()));
+                    self.produce(vocabulary, site.to(node), &values.filter(|atom| atom != Atom::VACANT));
                 }
                 Supply::Receiver | Supply::Nothing => {}
             }
@@ -162,8 +182,12 @@ impl<'p> Search<'p> {
         parameter.default.into_iter().for_each(|default| self.write(vocabulary, at.to(default), Context::LIVE));
         for caller in self.tracer.callers(at.to(function.node)).iter() {
             match caller.usage {
-                Usage::Callee { bound } => self.arguments(vocabulary, caller, &Signature::of(function, bound), position as usize),
-                Usage::Escape(reason @ (Reason::Unparsed | Reason::Limit)) => self.produce(vocabulary, caller.user, &Values::unknown(reason, caller.user)),
+                Usage::Callee { bound } => {
+                    self.arguments(vocabulary, caller, &Signature::of(function, bound), position as usize)
+                }
+                Usage::Escape(reason @ (Reason::Unparsed | Reason::Limit)) => {
+                    self.produce(vocabulary, caller.user, &Values::unknown(reason, caller.user))
+                }
                 _ => {}
             }
         }
@@ -185,7 +209,10 @@ impl<'p> Search<'p> {
                 }
                 values = values.flat_map(|holder| self.tracer.field_of(holder, *key, value));
             }
-            let rest = values.filter(|atom| !direct.contains(atom) && (path.is_empty() || !matches!(atom, Atom::Absent(_) | Atom::Missing)));
+            let rest = values.filter(|atom| {
+                !direct.contains(atom)
+                    && (path.is_empty() || !matches!(atom, Atom::Absent(_) | Atom::Vacant { .. } | Atom::Missing))
+            });
             self.produce(vocabulary, value, &rest);
         }
         if path.is_empty() || self.found.producers.len() > before {
@@ -198,7 +225,8 @@ impl<'p> Search<'p> {
         let Atom::Object { at, context } = holder else { return Values::default() };
         let mut written: Vec<(At, Context)> = Vec::new();
         if let Kind::Object(object) = self.program.kind(at) {
-            let place = key.parse::<usize>().ok().filter(|_| object.entries.iter().all(|it| matches!(it, Entry::Item(_))));
+            let place =
+                key.parse::<usize>().ok().filter(|_| object.entries.iter().all(|it| matches!(it, Entry::Item(_))));
             let item = place.and_then(|place| object.entries.get(place)).map(|entry| at.to(entry.value()));
             written.extend(item.or_else(|| self.tracer.written_sibling(at, key)).map(|value| (value, context)));
         }

@@ -17,13 +17,16 @@ impl Slots<'_> {
     /// Searches the files that name an owner, then those that name an alias found there, and so on.
     pub(super) fn add_annotated(&mut self) {
         let program = self.program;
-        let mut names: IndexSet<Word> = IndexSet::new();
+        let mut names: IndexSet<(Word, Option<FileId>)> = IndexSet::new();
         for owner in self.owners.iter().filter(|owner| !owner.definitions.is_empty()) {
-            names.extend(owner.symbol.name.rsplit('.').next().map(word));
+            names.extend(owner.symbol.name.rsplit('.').next().map(|name| (word(name), None)));
         }
         let (mut searched, mut files) = (0, BTreeSet::new());
         while searched < names.len() {
-            let mentioning = names.iter().skip(searched).flat_map(|name| program.mentioning(name, Mention::Anyhow));
+            let mentioning = names.iter().skip(searched).flat_map(|(name, home)| {
+                let files = program.mentioning(name, Mention::Anyhow).into_iter();
+                files.filter(move |file| home.is_none_or(|home| program.sources.whole(*file) == home))
+            });
             let fresh: Vec<FileId> = mentioning.filter(|file| files.insert(*file)).collect();
             searched = names.len();
             program.load(&fresh);
@@ -32,26 +35,53 @@ impl Slots<'_> {
         files.into_iter().for_each(|file| self.add_annotated_in(file));
     }
 
-    /// The names under which a file passes on a vocabulary's type, or a type with such a field.
-    fn aliases_in(&self, file: FileId) -> Vec<Word> {
+    /// The names that a file gives to a vocabulary's type, or to a type with such a field. One that
+    /// is not exported comes with the file.
+    fn aliases_in(&self, file: FileId) -> Vec<(Word, Option<FileId>)> {
         let (program, module) = (self.program, self.program.module(file));
+        let is_alias = |definition: At| {
+            let fields = program.class(definition).into_iter().flat_map(|class| &class.fields);
+            let indexed =
+                fields.filter(|_| program.language(file).has_field_types()).filter_map(|field| field.annotation);
+            self.owned.contains_key(&definition)
+                || indexed
+                    .map(|it| definition.to(it))
+                    .chain([definition])
+                    .any(|it| self.carried(it, MAX_NESTING).is_some())
+        };
         let mut names = Vec::new();
-        for variable in module.variables.iter().filter(|variable| !variable.exported_as.is_empty()) {
+        for variable in module.variables.iter().filter(|variable| variable.global || !variable.exported_as.is_empty()) {
+            let mut own = variable.exported_as.iter().chain([&variable.name]).filter(|name| !name.is_empty());
+            let renames = own.next().is_some_and(|first| own.any(|other| other != first));
             for at in variable.types.iter().chain(&variable.assignments).map(|node| At { file, node: *node }) {
-                let is_alias = |definition: At| {
-                    let fields = program.class(definition).into_iter().flat_map(|class| &class.fields);
-                    let indexed = fields.filter(|_| program.language(file).has_field_types()).filter_map(|field| field.annotation);
-                    self.owned.contains_key(&definition) || indexed.map(|it| definition.to(it)).chain([definition]).any(|it| self.carried(it, MAX_NESTING).is_some())
+                // To follow an import or a piece is to parse it, so only those that are renamed are followed.
+                let value = if let Kind::Assign { value, .. } = module.kind(at.node) {
+                    module.kind(*value)
+                } else {
+                    module.kind(at.node)
                 };
-                // Following an import parses its source, so only those that rename are followed.
-                let value = if let Kind::Assign { value, .. } = module.kind(at.node) { module.kind(*value) } else { module.kind(at.node) };
                 let is_worth_following = match value {
-                    Kind::Import { name, .. } => name.is_some_and(|name| variable.exported_as != [name]),
+                    Kind::Import { name, .. } => {
+                        renames || name.is_some_and(|name| variable.name != name && variable.exported_as != [name])
+                    }
+                    Kind::Block(items)
+                        if items.last().is_some_and(|last| matches!(module.kind(*last), Kind::Piece(_))) =>
+                    {
+                        renames
+                    }
                     Kind::Type(_) | Kind::Class(_) | Kind::Variable(_) | Kind::Read { .. } | Kind::Block(_) => true,
                     _ => false,
                 };
                 if is_worth_following && program.definitions(at, Space::Types).into_iter().any(is_alias) {
-                    names.extend(&variable.exported_as);
+                    let is_default = |name: &Word| *name == DEFAULT_EXPORT;
+                    names
+                        .extend(variable.exported_as.iter().filter(|name| !is_default(name)).map(|name| (*name, None)));
+                    names.extend(
+                        (!variable.name.is_empty()).then_some((variable.name, Some(program.sources.whole(file)))),
+                    );
+                    if variable.exported_as.iter().any(is_default) {
+                        names.extend(program.other_names(file, variable.name).into_iter().map(|name| (name, None)));
+                    }
                 }
             }
         }
@@ -71,11 +101,19 @@ impl Slots<'_> {
         for function in &module.functions {
             for parameter in &function.parameters {
                 if let Some(carried) = carried(self, parameter.annotation) {
-                    add(self.parameters.entry(at(parameter.node)).or_insert(SignatureSlot { carried, entry: None }), carried);
+                    add(
+                        self.parameters.entry(at(parameter.node)).or_insert(SignatureSlot { carried, entry: None }),
+                        carried,
+                    );
                 }
             }
             if let Some(carried) = carried(self, function.annotation) {
-                add(self.results.entry((at(function.node), Vec::new())).or_insert(SignatureSlot { carried, entry: None }), carried);
+                add(
+                    self.results
+                        .entry((at(function.node), Vec::new()))
+                        .or_insert(SignatureSlot { carried, entry: None }),
+                    carried,
+                );
             }
         }
         for class in module.ids().map(at) {
@@ -93,7 +131,9 @@ impl Slots<'_> {
         let (program, nesting) = (self.program, nesting.checked_sub(1)?);
         let plain = |vocabulary| Carried { vocabulary, members: None };
         match (program.kind(at), self.owned_by(at)) {
-            (Kind::Class(class), Some(vocabulary)) => matches!(class.form, Form::Enum(_)).then_some(Carried { vocabulary, members: Some(at) }),
+            (Kind::Class(class), Some(vocabulary)) => {
+                matches!(class.form, Form::Enum(_)).then_some(Carried { vocabulary, members: Some(at) })
+            }
             (Kind::Type(_), Some(vocabulary)) => Some(plain(vocabulary)),
             (Kind::Object(object), Some(vocabulary)) if object.defines => Some(plain(vocabulary)),
             (Kind::Type(Type::Named(_)), _) => self.shared(program.definitions(at, Space::Types), nesting),
@@ -109,14 +149,19 @@ impl Slots<'_> {
                 let classes = program.meanings(at.to(*of));
                 self.shared(classes.into_iter().flat_map(|class| program.annotations(class, *name)).collect(), nesting)
             }
-            (Kind::Type(Type::OfValue(value)), _) => {
-                self.constant(at.to(*value)).filter(|(constant, _)| matches!(program.kind(*constant), Kind::Text(_))).map(|(_, it)| plain(it))
-            }
+            (Kind::Type(Type::OfValue(value)), _) => self
+                .constant(at.to(*value))
+                .filter(|(constant, _)| matches!(program.kind(*constant), Kind::Text(_)))
+                .map(|(_, it)| plain(it)),
             (Kind::Type(written @ (Type::Member(of, None) | Type::Keys(of))), _) => {
                 let Kind::Type(Type::OfValue(value)) = *program.kind(at.to(*of)) else { return None };
                 let (constant, vocabulary) = self.constant(at.to(value))?;
                 // A mapping owns either its keys or its values.
-                let is_listed = |node| program.literal(constant.to(node)).is_some_and(|text| self.registry[vocabulary].decode(&text).is_some());
+                let is_listed = |node| {
+                    program
+                        .literal(constant.to(node))
+                        .is_some_and(|text| self.registry[vocabulary].decode(&text).is_some())
+                };
                 let entries = if let Kind::Object(object) = program.kind(constant) { &object.entries[..] } else { &[] };
                 let lists_keys = entries.iter().any(|entry| entry.key().is_some_and(is_listed));
                 let lists_values = !lists_keys || entries.iter().any(|entry| is_listed(entry.value()));

@@ -1,6 +1,7 @@
 //! Ties the registry to the code: which definitions are owners, and which places are slots.
 
 mod annotated;
+mod audience;
 mod owners;
 
 use std::cmp::Reverse;
@@ -69,7 +70,8 @@ pub struct Slots<'p> {
 impl<'p> Slots<'p> {
     pub fn new(registry: &'p Registry, program: &'p Program<'p>) -> Self {
         let (owners, fields, parameters, results, unresolved, paths, owned, origins) = Default::default();
-        let mut slots = Self { registry, program, owners, fields, parameters, results, unresolved, paths, owned, origins };
+        let mut slots =
+            Self { registry, program, owners, fields, parameters, results, unresolved, paths, owned, origins };
         slots.find_owners();
         for vocabulary in &registry.vocabularies {
             for slot in &vocabulary.slots {
@@ -105,7 +107,8 @@ impl<'p> Slots<'p> {
                 for at in self.functions(symbol)? {
                     let parameters = || self.program.function(at).into_iter().flat_map(|function| &function.parameters);
                     let Some(parameter) = parameters().find(|parameter| parameter.name == name.as_str()) else {
-                        let hint = nearest(name, parameters().map(|it| it.name.as_str())).map(|near| format!("; did you mean `{near}`?"));
+                        let hint = nearest(name, parameters().map(|it| it.name.as_str()))
+                            .map(|near| format!("; did you mean `{near}`?"));
                         return Err(format!("`{symbol}` has no parameter `{name}`{}", hint.unwrap_or_default()));
                     };
                     self.parameters.insert(at.to(parameter.node), SignatureSlot { carried, entry });
@@ -116,7 +119,8 @@ impl<'p> Slots<'p> {
     }
 
     fn classes(&self, symbol: &Symbol) -> Result<Vec<At>, String> {
-        let mut classes: Vec<At> = self.program.symbol(symbol)?.into_iter().flat_map(|(at, _)| self.program.meanings(at)).collect();
+        let mut classes: Vec<At> =
+            self.program.symbol(symbol)?.into_iter().flat_map(|(at, _)| self.program.meanings(at)).collect();
         classes.retain(|at| self.program.class(*at).is_some());
         if classes.is_empty() { Err(format!("`{symbol}` is not a class or an object type")) } else { Ok(classes) }
     }
@@ -124,9 +128,13 @@ impl<'p> Slots<'p> {
     /// The functions that a symbol names. A class stands for its constructor.
     fn functions(&self, symbol: &Symbol) -> Result<Vec<At>, String> {
         let program = self.program;
-        let mut found: Vec<At> = program.symbol(symbol)?.into_iter().flat_map(|(at, _)| program.definitions(at, Space::Values)).collect();
+        let mut found: Vec<At> =
+            program.symbol(symbol)?.into_iter().flat_map(|(at, _)| program.definitions(at, Space::Values)).collect();
         for at in found.clone() {
-            let constructors = program.class(at).into_iter().flat_map(|class| class.fields.iter().filter(|it| it.name == class.constructor));
+            let constructors = program
+                .class(at)
+                .into_iter()
+                .flat_map(|class| class.fields.iter().filter(|it| it.name == class.constructor));
             found.extend(constructors.filter_map(|field| Some(at.to(field.value?))));
         }
         found.retain(|at| program.function(*at).is_some());
@@ -160,7 +168,8 @@ impl<'p> Slots<'p> {
 
     /// The classes that make `name` a slot in values of these types. None do if the types disagree.
     pub fn declaring(&self, types: &[At], name: Word) -> Vec<At> {
-        let slot_of = |class: At| self.fields(name).iter().find(|slot| slot.of.as_ref().is_some_and(|of| of.contains(&class)));
+        let slot_of =
+            |class: At| self.fields(name).iter().find(|slot| slot.of.as_ref().is_some_and(|of| of.contains(&class)));
         let mut found: Vec<(At, VocabularyId)> = Vec::new();
         for class in types.iter().copied().filter(|at| self.program.class(*at).is_some()) {
             match self.program.ancestry(class).into_iter().find_map(|it| Some((it, slot_of(it)?.carried.vocabulary))) {
@@ -195,7 +204,9 @@ impl<'p> Slots<'p> {
     /// The smallest vocabulary whose owners spell all of these strings.
     pub fn owner_within(&self, values: &Values) -> Option<VocabularyId> {
         let mut lists = values.iter().filter_map(|atom| match atom {
-            Atom::Text { text, origin } if !text.is_empty() => Some(self.origins.get(&origin).map_or(&[][..], Vec::as_slice)),
+            Atom::Text { text, origin } if !text.is_empty() => {
+                Some(self.origins.get(&origin).map_or(&[][..], Vec::as_slice))
+            }
             _ => None,
         });
         let mut shared = lists.next()?.to_vec();

@@ -24,7 +24,8 @@ pub struct Member {
 
 /// The reading of a definition that has most of a vocabulary's values.
 pub fn closest_reading(tracer: &mut Tracer, at: At, vocabulary: &Vocabulary) -> Values {
-    let shared = |values: &Values| values.iter().filter_map(Atom::text).filter(|text| vocabulary.decode(text).is_some()).count();
+    let shared =
+        |values: &Values| values.iter().filter_map(Atom::text).filter(|text| vocabulary.decode(text).is_some()).count();
     tracer.readings(at).into_iter().rev().max_by_key(shared).unwrap_or_default()
 }
 
@@ -35,7 +36,9 @@ impl Slots<'_> {
         program.load(&listed().filter_map(|(_, symbol)| program.sources.find(&symbol.path)).collect::<Vec<_>>());
         for (vocabulary, symbol) in listed() {
             let (definitions, members) = match program.symbol(symbol) {
-                Ok(found) => (found.into_iter().map(|(at, span)| (at, Extent { file: at.file, span })).collect(), Ok(Vec::new())),
+                Ok(found) => {
+                    (found.into_iter().map(|(at, span)| (at, Extent { file: at.file, span })).collect(), Ok(Vec::new()))
+                }
                 Err(cause) => (Vec::new(), Err(cause)),
             };
             for (at, _) in &definitions {
@@ -49,7 +52,8 @@ impl Slots<'_> {
 
     pub(super) fn read_owners(&mut self) {
         let mut tracer = Tracer::new(self.program, self);
-        let read: Vec<_> = self.owners.iter().map(|owner| owner.members.is_ok().then(|| self.read(&mut tracer, owner))).collect();
+        let read: Vec<_> =
+            self.owners.iter().map(|owner| owner.members.is_ok().then(|| self.read(&mut tracer, owner))).collect();
         for (owner, members) in self.owners.iter_mut().zip(read) {
             members.into_iter().for_each(|members| owner.members = members);
             for origin in owner.members.iter().flatten().filter_map(|member| member.origin) {
@@ -59,10 +63,15 @@ impl Slots<'_> {
     }
 
     fn read(&self, tracer: &mut Tracer, owner: &Owner) -> Result<Vec<Member>, String> {
-        let mut readings: Vec<(At, Values)> =
-            owner.definitions.iter().map(|(at, _)| (*at, closest_reading(tracer, *at, &self.registry[owner.vocabulary]))).collect();
+        let mut readings: Vec<(At, Values)> = owner
+            .definitions
+            .iter()
+            .map(|(at, _)| (*at, closest_reading(tracer, *at, &self.registry[owner.vocabulary])))
+            .collect();
         // A field's type lists its values, and its default is only one of them.
-        if readings.iter().any(|(at, values)| matches!(self.program.kind(*at), Kind::Type(_)) && !values.is_empty() && !values.is_open()) {
+        if readings.iter().any(|(at, values)| {
+            matches!(self.program.kind(*at), Kind::Type(_)) && !values.is_empty() && !values.is_open()
+        }) {
             readings.retain(|(_, values)| !values.is_open());
         }
         let values: Values = readings.into_iter().map(|(_, values)| values).collect();

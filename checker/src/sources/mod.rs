@@ -1,10 +1,12 @@
 //! The scanned files: their text, and which words each one holds.
 
+mod target;
 mod walk;
 mod words;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -13,17 +15,24 @@ use vocable_semantics::Scan;
 pub use words::{Mention, words_in};
 
 use crate::ir::{Span, id};
-use crate::languages::Language;
+use crate::languages::{Language, Piece};
 
 id!(FileId);
 
 /// A larger file is refused unread.
 const MAX_BYTES: u64 = 64 << 20;
 
+/// A file without its pieces, or one piece. A file's pieces follow it in the list of sources.
 pub struct Source {
     /// From the root, with `/`.
-    pub path: String,
-    pub text: String,
+    pub path: Arc<str>,
+    /// Of the whole file.
+    pub text: Arc<str>,
+    pub pieces: Vec<Piece>,
+    /// Where it is in its file, if it is a piece.
+    pub place: Option<Piece>,
+    /// How many sources back its file is.
+    distance: u32,
     pub language: &'static dyn Language,
     pub is_test: bool,
     line_starts: OnceLock<Vec<u32>>,
@@ -44,7 +53,7 @@ pub struct Sources {
     /// The paths of the JSON files that the walk met, where front ends look for their manifests.
     pub manifests: Vec<String>,
     by_path: FxHashMap<String, FileId>,
-    index: words::Index,
+    pub index: words::Index,
     /// Makes every file count as mentioning every word.
     exhaustive: bool,
 }
@@ -56,24 +65,25 @@ impl Sources {
             Some(tests) => tests.matches(path),
             None => language.is_test(path),
         };
-        let read: Vec<Result<Source, Unreadable>> = (files.into_par_iter())
+        let read: Vec<Result<Vec<Source>, Unreadable>> = (files.into_par_iter())
             .map(|(path, disk, language)| match text_of(&disk) {
-                Ok(text) => {
-                    let is_test = is_test(&path, language);
-                    Ok(Source { path, text, language, is_test, line_starts: OnceLock::new(), may_have_star: OnceLock::new() })
-                }
+                Ok(text) => Ok(Source::with_pieces(&path, text, language, is_test(&path, language))),
                 Err(error) => Err(Unreadable { path, cause: error.to_string() }),
             })
             .collect();
         let mut files = Vec::new();
         for result in read {
             match result {
-                Ok(source) => files.push(source),
+                Ok(mut sources) => files.append(&mut sources),
                 Err(failure) => unreadable.push(failure),
             }
         }
-        let mut by_path: FxHashMap<String, FileId> =
-            files.iter().zip(0..).map(|(file, id)| (file.path.clone(), FileId(id))).collect();
+        let mut by_path: FxHashMap<String, FileId> = files
+            .iter()
+            .zip(0..)
+            .filter(|(file, _)| file.place.is_none())
+            .map(|(file, id)| (file.path.to_string(), FileId(id)))
+            .collect();
         for (link, target) in links {
             if let Some(file) = by_path.get(&target).copied() {
                 by_path.insert(link, file);
@@ -91,18 +101,46 @@ impl Sources {
         (0..self.files.len() as u32).map(FileId)
     }
 
+    /// The sources that are files rather than pieces.
+    pub fn wholes(&self) -> impl Iterator<Item = &Source> {
+        self.files.iter().filter(|source| source.place.is_none())
+    }
+
+    /// The file that `source` is, or is a piece of.
+    pub fn whole(&self, source: FileId) -> FileId {
+        FileId(source.0 - self.get(source).distance)
+    }
+
+    /// The position of a piece among its file's.
+    pub fn rank(&self, source: FileId) -> Option<usize> {
+        (self.get(source).distance as usize).checked_sub(1)
+    }
+
+    pub fn piece(&self, file: FileId, rank: u32) -> FileId {
+        FileId(file.0 + 1 + rank)
+    }
+
+    pub fn with_pieces(&self, file: FileId) -> impl Iterator<Item = FileId> + use<> {
+        (file.0..=file.0 + self.get(file).pieces.len() as u32).map(FileId)
+    }
+
     pub fn find(&self, path: &str) -> Option<FileId> {
         self.by_path.get(path).copied()
     }
 
     pub fn may_have_star(&self, file: FileId) -> bool {
         let source = self.get(file);
-        self.exhaustive || *source.may_have_star.get_or_init(|| source.language.may_have_star(&source.text))
+        source.place.is_none()
+            && (self.exhaustive || *source.may_have_star.get_or_init(|| source.language.may_have_star(&source.text)))
     }
 
     /// Whether `file` may hold this ASCII word outside a string.
     pub fn holds(&self, file: FileId, word: &str) -> bool {
         self.exhaustive || self.index.holds(file, word)
+    }
+
+    pub fn bytes(&self, files: &[FileId]) -> usize {
+        files.iter().map(|file| self.get(*file).len()).sum()
     }
 
     /// Every file that may hold `text` in that way, test code included, in order.
@@ -114,14 +152,52 @@ impl Sources {
     }
 }
 
-fn text_of(path: &Path) -> std::io::Result<String> {
+fn text_of(path: &Path) -> std::io::Result<Arc<str>> {
     if std::fs::metadata(path)?.len() > MAX_BYTES {
         return Err(std::io::Error::other(format!("it is past the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    Ok(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.into())
 }
 
 impl Source {
+    fn with_pieces(path: &str, text: Arc<str>, language: &'static dyn Language, is_test: bool) -> Vec<Self> {
+        let (pieces, path) = (language.pieces(path, &text), Arc::<str>::from(path));
+        let source = |pieces, place, distance| {
+            let (line_starts, may_have_star) = Default::default();
+            Self {
+                path: path.clone(),
+                text: text.clone(),
+                pieces,
+                place,
+                distance,
+                language,
+                is_test,
+                line_starts,
+                may_have_star,
+            }
+        };
+        let own =
+            pieces.clone().into_iter().zip(1..).map(|(piece, distance)| source(Vec::new(), Some(piece), distance));
+        std::iter::once(source(pieces, None, 0)).chain(own).collect()
+    }
+
+    /// The parts of the text that are its own.
+    pub fn ranges(&self) -> Vec<Range<usize>> {
+        let whole = self.place.as_ref().map_or(0..self.text.len(), |piece| piece.lines.range());
+        let starts = std::iter::once(whole.start).chain(self.pieces.iter().map(|piece| piece.lines.range().end));
+        let ends = self.pieces.iter().map(|piece| piece.lines.range().start).chain([whole.end]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|range| !range.is_empty()).collect()
+    }
+
+    pub fn len(&self) -> usize {
+        self.ranges().iter().map(Range::len).sum()
+    }
+
+    /// The name that it defines, if it is a piece.
+    pub fn name(&self) -> Option<&str> {
+        self.place.as_ref().map(|piece| &self.text[piece.name.range()])
+    }
+
     /// The line and column of a span's start, both counted from 1, the column in characters.
     pub fn position(&self, span: Span) -> (usize, usize) {
         let starts = self.line_starts.get_or_init(|| {

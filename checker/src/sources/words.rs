@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use regex::Regex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::target::may_be_assigned;
 use super::{FileId, Source};
 
 /// How a word stands in a file.
@@ -19,8 +20,12 @@ pub enum Mention {
     Dotted = 2,
     /// After a dot, and where the target of an assignment could be.
     Assigned = 4,
-    /// In quotes, or before `=` as a keyword is.
-    Named = 8,
+    /// Before a closing quote.
+    Quoted = 8,
+    /// Before `=`, as a keyword is.
+    Keyword = 32,
+    /// Before `as`.
+    Renamed = 16,
 }
 
 /// An escape that can spell a letter, a digit or an underscore, so that a string holds a word which
@@ -31,7 +36,7 @@ static OBSCURE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
-fn is_word_byte(byte: u8) -> bool {
+pub(super) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
 }
 
@@ -53,7 +58,7 @@ fn hash(word: &str) -> u32 {
     FxBuildHasher.hash_one(word.as_bytes()) as u32
 }
 
-pub(super) struct Index {
+pub struct Index {
     /// Sorted. Each holds a word's hash, a file, and in its low byte the kinds of mention.
     entries: Vec<u64>,
     obscure: Vec<FileId>,
@@ -65,11 +70,12 @@ impl Index {
         let mut entries: Vec<u64> = numbered()
             .flat_map_iter(|(file, source)| {
                 let entry = move |(word, kinds)| u64::from(word) << 32 | (file as u64) << 8 | u64::from(kinds);
-                mentions(&source.text).into_iter().map(entry)
+                mentions(source).into_iter().map(entry)
             })
             .collect();
         entries.par_sort_unstable();
-        let obscure = numbered().filter(|(_, source)| OBSCURE.is_match(&source.text));
+        let obscure = numbered()
+            .filter(|(_, source)| source.ranges().into_iter().any(|range| OBSCURE.is_match(&source.text[range])));
         Self { entries, obscure: obscure.map(|(file, _)| FileId(file as u32)).collect() }
     }
 
@@ -100,23 +106,35 @@ impl Index {
     }
 }
 
-fn mentions(text: &str) -> FxHashMap<u32, u8> {
-    let mut found = FxHashMap::with_capacity_and_hasher(text.len() / 32, FxBuildHasher);
+fn mentions(source: &Source) -> FxHashMap<u32, u8> {
+    let mut found = FxHashMap::with_capacity_and_hasher(source.len().min(1 << 16) / 16, FxBuildHasher);
+    source.ranges().into_iter().for_each(|range| note(&source.text[range], &mut found));
+    found
+}
+
+fn note(text: &str, found: &mut FxHashMap<u32, u8>) {
     let bytes = text.as_bytes();
     for (start, word) in runs(text, is_word_byte) {
         let mut kinds = Mention::Anyhow as u8;
         let before = bytes[..start].iter().rev().find(|byte| !byte.is_ascii_whitespace() && **byte != b'\\');
         if before == Some(&b'.') {
             kinds |= Mention::Dotted as u8;
-            if !matches!(bytes.get(start + word.len()), Some(b'(' | b'.' | b'[')) {
+            let near = &bytes[start.saturating_sub(200)..start];
+            let line = near.rsplit(|byte| *byte == b'\n').next().unwrap_or(near);
+            let rest = &bytes[start + word.len()..];
+            if !matches!(rest.first(), Some(b'(' | b'.' | b'[')) && may_be_assigned(line, rest) {
                 kinds |= Mention::Assigned as u8;
             }
         }
         let after = bytes[start + word.len()..].iter().find(|byte| **byte != b' ');
-        if matches!(after, Some(b'"' | b'\'' | b'`')) || after == Some(&b'=') && matches!(before, Some(b'(' | b',')) {
-            kinds |= Mention::Named as u8;
+        if matches!(after, Some(b'"' | b'\'' | b'`')) {
+            kinds |= Mention::Quoted as u8;
+        } else if after == Some(&b'=') && matches!(before, Some(b'(' | b',')) {
+            kinds |= Mention::Keyword as u8;
+        }
+        if bytes[start + word.len()..].trim_ascii_start().starts_with(b"as ") {
+            kinds |= Mention::Renamed as u8;
         }
         *found.entry(hash(word)).or_default() |= kinds;
     }
-    found
 }

@@ -1,18 +1,23 @@
 //! Finds the code that uses a name as a key, a keyword or a field.
 
+use super::budget::BYTES_PER_HOP;
 use super::memo::Question;
 use super::uses::Uses;
 use super::{Context, Following, Tracer, Usage, Use};
 use crate::ir::*;
+use crate::languages::Intent;
 use crate::program::At;
-use crate::sources::{FileId, Mention};
+use crate::sources::FileId;
 
 impl Tracer<'_> {
     /// The uses of an attribute's name in all files of the language that `peer` is in.
-    pub(super) fn accesses(&mut self, peer: At, name: Word, mention: Mention) -> Uses {
+    pub(super) fn accesses(&mut self, peer: At, name: Word, intent: Intent) -> Uses {
         let language = self.program.language(peer.file).name();
-        self.found(Question::Accesses(language, name, mention), peer, |tracer| {
-            let files = tracer.program.reaching(peer.file, &name, mention);
+        self.found(Question::Accesses(language, name, intent), peer, |tracer| {
+            if !tracer.afford(tracer.program.reach(peer.file, &name, intent) / BYTES_PER_HOP) {
+                return Uses::escaping(Reason::Limit, peer);
+            }
+            let files = tracer.program.reaching(peer.file, &name, intent);
             tracer.accesses_in(&files, name)
         })
     }
@@ -30,10 +35,19 @@ impl Tracer<'_> {
                 let at = At { file, node };
                 let is_key = |user: &NodeId| module.kind(*user).has_key(node);
                 for user in module.users(node).iter().filter(|user| is_key(user)) {
-                    found.add(Use { user: at.to(*user), operand: node, context: Context::ANY, usage: Usage::Key, wrapped: false });
+                    found.add(Use {
+                        user: at.to(*user),
+                        operand: node,
+                        context: Context::ANY,
+                        usage: Usage::Key,
+                        wrapped: false,
+                    });
                 }
                 if !module.users(node).iter().any(is_key) {
-                    self.uses(at, Context::ANY, Following::Key).iter().filter(|it| it.usage == Usage::Key).for_each(|it| found.add(it));
+                    let uses = |tracer: &mut Self| tracer.uses(at, Context::ANY, Following::Key);
+                    // Within another question, the string is only one of many that may name an attribute.
+                    let uses = if self.open == 0 { uses(self) } else { self.aside(uses) };
+                    uses.iter().filter(|it| it.usage == Usage::Key).for_each(|it| found.add(it));
                 }
             }
         }

@@ -54,7 +54,9 @@ impl Signature {
 
     /// The position of the parameter that takes this keyword.
     pub fn named(&self, keyword: Word) -> Option<usize> {
-        let takes = |(name, binding): &(Word, Binding)| *name == keyword && matches!(binding, Binding::PositionOrKeyword | Binding::Keyword);
+        let takes = |(name, binding): &(Word, Binding)| {
+            *name == keyword && matches!(binding, Binding::PositionOrKeyword | Binding::Keyword)
+        };
         self.parameters.iter().position(takes)
     }
 
@@ -85,7 +87,9 @@ impl Signature {
                 (Passing::Elements, Some(count)) => {
                     supplies.push(Supply::Element(value, supplies.is_empty().then_some(count as u32)));
                 }
-                (Passing::Keyword(_), _) if takes_keyword && keyword == Some(name) => return vec![Supply::Argument(value)],
+                (Passing::Keyword(_), _) if takes_keyword && keyword == Some(name) => {
+                    return vec![Supply::Argument(value)];
+                }
                 (Passing::Keywords, _) if takes_keyword => supplies.push(Supply::Entry(value)),
                 _ => {}
             }
@@ -108,7 +112,9 @@ impl Signature {
                 }
                 (Passing::Position, false) => Entry::Item(value),
                 (Passing::Elements, false) => Entry::Elements(value),
-                (Passing::Keyword(key), true) if keyword.and_then(|it| self.named(it)).is_none() => Entry::Pair { key, value },
+                (Passing::Keyword(key), true) if keyword.and_then(|it| self.named(it)).is_none() => {
+                    Entry::Pair { key, value }
+                }
                 (Passing::Keywords, true) => Entry::Spread(value),
                 _ => continue,
             });
@@ -118,14 +124,18 @@ impl Signature {
 
     /// Whether a call with these arguments could be meant for `function`.
     pub(super) fn fits(&self, function: &Function, arguments: impl Iterator<Item = Given> + Clone) -> bool {
-        let positions = arguments.clone().filter(|it| it.passing == Passing::Position).count() + usize::from(self.shifted);
+        let positions =
+            arguments.clone().filter(|it| it.passing == Passing::Position).count() + usize::from(self.shifted);
         // Where an argument may be left out, one too many is no error either.
         let takes_more = function.missing.is_some() || self.has(Binding::OtherPositions);
         let is_supplied = |(position, parameter): (usize, &Parameter)| {
-            parameter.default.is_some() || parameter.binding.gathers() || self.supplies(arguments.clone(), position) != [Supply::Nothing]
+            parameter.default.is_some()
+                || parameter.binding.gathers()
+                || self.supplies(arguments.clone(), position) != [Supply::Nothing]
         };
         (takes_more || positions <= self.positions_before(self.parameters.len()))
-            && (self.has(Binding::OtherKeywords) || arguments.clone().filter_map(|it| it.keyword).all(|it| self.named(it).is_some()))
+            && (self.has(Binding::OtherKeywords)
+                || arguments.clone().filter_map(|it| it.keyword).all(|it| self.named(it).is_some()))
             && (function.missing.is_some() || function.parameters.iter().enumerate().all(is_supplied))
     }
 }

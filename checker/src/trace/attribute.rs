@@ -16,19 +16,23 @@ impl Tracer<'_> {
             Atom::Object { at: object, context } => match self.shape(holder) {
                 Some(Shape::Mapping | Shape::Table) if is_attribute => Atom::Scalar(None).into(),
                 _ => self.part(object, context, Selector::Key(name)).flat_map(|atom| match atom {
-                    Atom::Function(closure) if closure.receiver.is_none() && self.takes_this(closure.at) => self.bound(closure, holder),
+                    Atom::Function(closure) if closure.receiver.is_none() && self.takes_this(closure.at) => {
+                        self.bound(closure, holder)
+                    }
                     other => other.into(),
                 }),
             },
-            Atom::Pair { .. } if matches!(name.as_str(), "0" | "1") => self.view(&holder.into(), Part::Nth(u32::from(name == "1")), at),
+            Atom::Pair { .. } if matches!(name.as_str(), "0" | "1") => {
+                self.view(&holder.into(), Part::Nth(u32::from(name == "1")), at)
+            }
             Atom::Module(target) => self.module_member(at, target, name),
             Atom::External { name: outer, .. } if is_attribute && outer.matches('.').count() < MAX_DOTS => {
                 Atom::External { name: word(&format!("{outer}.{name}")), at }.into()
             }
-            Atom::Absent(_) => Atom::vacant().into(),
+            Atom::Absent(_) | Atom::Vacant { .. } => Atom::VACANT.into(),
             // A slot may hold an enum's members as well as their strings.
             Atom::Vouched { .. } | Atom::Unlisted(_) if is_attribute && name == MEMBER_VALUE => holder.into(),
-            Atom::Unlisted(_) => Atom::vacant().into(),
+            Atom::Unlisted(_) => Atom::VACANT.into(),
             Atom::Text { .. } if access == Access::Attribute => Atom::Scalar(None).into(),
             Atom::Member { class, name: own, by } if is_attribute => match name.as_str() {
                 _ if !self.definers(class, name, None).is_empty() => self.attribute(holder, name, at),
@@ -36,7 +40,10 @@ impl Tracer<'_> {
                 MEMBER_NAME if by.is_none() => Atom::Text { text: own, origin: at }.into(),
                 _ => Values::unknown(Reason::DynamicAttribute, at),
             },
-            Atom::Class { at: class, .. } => match self.all_members(class, None).filter(|it| matches!(it, Atom::Member { name: own, .. } if own == name)) {
+            Atom::Class { at: class, .. } => match self
+                .all_members(class, None)
+                .filter(|it| matches!(it, Atom::Member { name: own, .. } if own == name))
+            {
                 member if !member.is_empty() => member,
                 _ if is_attribute => self.attribute(holder, name, at),
                 _ if self.enum_form(class).is_some() => Atom::Missing.into(),
@@ -58,7 +65,10 @@ impl Tracer<'_> {
     }
 
     pub(super) fn takes_this(&self, function: At) -> bool {
-        self.program.function(function).and_then(|it| it.parameters.first()).is_some_and(|first| first.binding == Binding::Receiver)
+        self.program
+            .function(function)
+            .and_then(|it| it.parameters.first())
+            .is_some_and(|first| first.binding == Binding::Receiver)
     }
 
     fn bound(&mut self, closure: Closure, receiver: Atom) -> Values {
@@ -71,7 +81,8 @@ impl Tracer<'_> {
             Atom::Super { after, receiver } => {
                 let receiver = self.atom(receiver);
                 let classes = self.classes_of(receiver);
-                let inherited: Values = classes.into_iter().map(|class| self.defined(class, name, Some(after), receiver)).collect();
+                let inherited: Values =
+                    classes.into_iter().map(|class| self.defined(class, name, Some(after), receiver)).collect();
                 match inherited.is_empty() {
                     true if self.is_opaque(after) => Values::unknown(Reason::ExternalCode, at),
                     true => Atom::Missing.into(),
@@ -106,22 +117,28 @@ impl Tracer<'_> {
             let fields = self.program.class(definer).into_iter().flat_map(|it| &it.fields);
             for value in fields.filter(|it| it.name == name && it.place != hidden).filter_map(|it| it.value) {
                 let role = self.role_of(definer.to(value));
-                values.merge(self.eval(definer.to(value), Context::ANY).flat_map(|atom| match (atom, role, receiver) {
-                    (_, Role::Setter, _) => Values::default(),
-                    (Atom::Function(Closure { receiver: Some(_), .. }), ..) | (_, Role::Static, _) => atom.into(),
-                    (Atom::Function(closure), Role::OfClass, Atom::Instance { made, .. }) => {
-                        self.bound(closure, Atom::Class { at: class, exact: made.is_some() })
+                values.merge(self.eval(definer.to(value), Context::ANY).flat_map(|atom| {
+                    match (atom, role, receiver) {
+                        (_, Role::Setter, _) => Values::default(),
+                        (Atom::Function(Closure { receiver: Some(_), .. }), ..) | (_, Role::Static, _) => atom.into(),
+                        (Atom::Function(closure), Role::OfClass, Atom::Instance { made, .. }) => {
+                            self.bound(closure, Atom::Class { at: class, exact: made.is_some() })
+                        }
+                        (Atom::Function(closure), Role::OfClass, Atom::Member { .. }) => {
+                            self.bound(closure, Atom::Class { at: class, exact: true })
+                        }
+                        // A decorator stands between the getter and the read.
+                        (Atom::Function(closure), Role::Getter, _) if closure.at != definer.to(value) => {
+                            Values::unknown(Reason::DynamicAttribute, definer.to(value))
+                        }
+                        (Atom::Function(closure), Role::OfClass | Role::Getter, _) => self.bound(closure, receiver),
+                        (Atom::Function(closure), ..) if !through_class => self.bound(closure, receiver),
+                        // It may be a descriptor, which answers for the attribute.
+                        (Atom::Instance { class, .. }, ..) if self.is_opaque(class) => {
+                            Values::unknown(Reason::DynamicAttribute, definer.to(value))
+                        }
+                        _ => atom.into(),
                     }
-                    (Atom::Function(closure), Role::OfClass, Atom::Member { .. }) => self.bound(closure, Atom::Class { at: class, exact: true }),
-                    // A decorator stands between the getter and the read.
-                    (Atom::Function(closure), Role::Getter, _) if closure.at != definer.to(value) => {
-                        Values::unknown(Reason::DynamicAttribute, definer.to(value))
-                    }
-                    (Atom::Function(closure), Role::OfClass | Role::Getter, _) => self.bound(closure, receiver),
-                    (Atom::Function(closure), ..) if !through_class => self.bound(closure, receiver),
-                    // It may be a descriptor, which answers for the attribute.
-                    (Atom::Instance { class, .. }, ..) if self.is_opaque(class) => Values::unknown(Reason::DynamicAttribute, definer.to(value)),
-                    _ => atom.into(),
                 }));
             }
         }
@@ -157,12 +174,16 @@ impl Tracer<'_> {
     /// [`Self::receivers`], which asks callers only if it has to.
     pub fn likely_receivers(&mut self, at: At, context: Context) -> Values {
         let sealed = self.sealed(context);
-        let receivers = self.receivers(at, sealed);
+        let receivers = self.aside(|tracer| tracer.receivers(at, sealed));
         if !receivers.iter().any(|atom| matches!(atom, Atom::Unknown { .. })) {
             return receivers;
         }
         let declared = self.program.declared(at);
         let is_builtin = |it: &At| matches!(self.program.kind(*it), Kind::Type(Type::Collection(_) | Type::Literal(_)));
-        if !declared.is_empty() && declared.iter().all(is_builtin) { Values::default() } else { self.receivers(at, context) }
+        if !declared.is_empty() && declared.iter().all(is_builtin) {
+            Values::default()
+        } else {
+            self.aside(|tracer| tracer.receivers(at, context))
+        }
     }
 }

@@ -44,10 +44,10 @@ impl Tracer<'_> {
 
     fn method(&mut self, read: At, target: At, name: Word, context: Context, effort: Effort) -> Dispatch {
         let sealed = self.sealed(context);
-        let mut receivers = self.receivers(target, sealed);
+        let mut receivers = self.aside(|tracer| tracer.receivers(target, sealed));
         let mut dispatch = Dispatch { guessed: receivers.is_open(), ..Dispatch::default() };
         if effort == Effort::Full && dispatch.guessed || receivers.iter().any(|atom| self.has_own_methods(atom)) {
-            (receivers, dispatch.guessed) = (self.receivers(target, context), false);
+            (receivers, dispatch.guessed) = (self.aside(|tracer| tracer.receivers(target, context)), false);
         }
         for receiver in receivers.iter() {
             if self.has_own_methods(receiver) {
@@ -67,8 +67,10 @@ impl Tracer<'_> {
     }
 
     fn has_own_methods(&self, atom: Atom) -> bool {
-        matches!(atom, Atom::Instance { .. } | Atom::Class { .. } | Atom::Member { .. } | Atom::Module(_) | Atom::Super { .. })
-            || self.shape(atom) == Some(Shape::Record)
+        matches!(
+            atom,
+            Atom::Instance { .. } | Atom::Class { .. } | Atom::Member { .. } | Atom::Module(_) | Atom::Super { .. }
+        ) || self.shape(atom) == Some(Shape::Record)
     }
 
     /// False if `at` is part of a model that does not apply.
@@ -105,6 +107,9 @@ impl Tracer<'_> {
                 if let Some(slot) = self.slots.of_result(closure.at) {
                     return self.slot_values(slot, site);
                 }
+                if !self.afford(1) {
+                    return Values::unknown(Reason::Limit, site);
+                }
                 let frame = self.enter(site, context, closure);
                 let mut values = Values::default();
                 for (exit, value) in self.returns(closure.at) {
@@ -114,17 +119,24 @@ impl Tracer<'_> {
                 values
             }
             Atom::Class { at: class, .. } if self.enum_form(class).is_some() => {
-                let input = self.arguments(site).next().filter(|it| matches!(it.passing, Passing::Position | Passing::Keyword(_)));
+                let input = self
+                    .arguments(site)
+                    .next()
+                    .filter(|it| matches!(it.passing, Passing::Position | Passing::Keyword(_)));
                 let inputs = input.map(|input| self.eval(site.to(input.value), context));
                 self.decode(class, &inputs.unwrap_or(Values::unknown(Reason::Unsupported, site)), site)
             }
-            Atom::Class { at: class, exact } if self.program.class(class).is_some_and(|it| it.form != Form::Structural) => {
+            Atom::Class { at: class, exact }
+                if self.program.class(class).is_some_and(|it| it.form != Form::Structural) =>
+            {
                 Atom::Instance { class, made: exact.then_some((site, context)) }.into()
             }
             // The call raises, or after `?.` is skipped.
-            Atom::Absent(_) => Atom::vacant().into(),
+            Atom::Absent(_) | Atom::Vacant { .. } => Atom::VACANT.into(),
             Atom::Module(_) => Values::default(),
-            Atom::External { .. } => Values::unknown(self.stop(callee).map_or(Reason::ExternalCode, |(reason, _)| reason), site),
+            Atom::External { .. } => {
+                Values::unknown(self.stop(callee).map_or(Reason::ExternalCode, |(reason, _)| reason), site)
+            }
             _ => self.lost(callee, Reason::Unsupported, site),
         }
     }
@@ -143,7 +155,7 @@ impl Tracer<'_> {
     /// Whether everything that the call can run always raises.
     pub(super) fn never_returns(&mut self, call: At, context: Context) -> bool {
         let sealed = self.sealed(context);
-        let callees = self.dispatch(call, sealed, Effort::Quick).callees;
+        let callees = self.aside(|tracer| tracer.dispatch(call, sealed, Effort::Quick)).callees;
         let raises = |atom| match atom {
             Atom::Function(closure) => {
                 self.returns(closure.at).is_empty() && self.program.function(closure.at).is_some_and(|it| !it.deferred)

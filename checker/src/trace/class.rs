@@ -14,7 +14,7 @@ fn classes(values: &Values) -> Vec<At> {
 impl Tracer<'_> {
     fn bases(&mut self, class: At) -> Values {
         let bases = self.program.class(class).into_iter().flat_map(|class| &class.bases);
-        bases.map(|base| self.eval(class.to(*base), Context::ANY)).collect()
+        bases.map(|base| self.afresh(|tracer| tracer.eval(class.to(*base), Context::ANY))).collect()
     }
 
     /// The class, then all that it extends, in the scan or not.
@@ -40,7 +40,8 @@ impl Tracer<'_> {
     pub fn family(&mut self, class: At) -> Vec<At> {
         classes(&self.values(Question::Family(class), class, |tracer| {
             let mut family = Values::from(Atom::Class { at: class, exact: true });
-            for found in tracer.uses(class, Context::ANY, Following::Callable).iter().filter(|it| it.usage == Usage::Base) {
+            let uses = tracer.afresh(|tracer| tracer.uses(class, Context::ANY, Following::Callable));
+            for found in uses.iter().filter(|it| it.usage == Usage::Base) {
                 tracer.family(found.user).into_iter().for_each(|at| family.add(Atom::Class { at, exact: true }));
             }
             family
@@ -51,7 +52,7 @@ impl Tracer<'_> {
     fn foreign_bases(&mut self, class: At) -> Vec<Library> {
         let ancestors = self.ancestors(class);
         let kind = |atom| match atom {
-            Atom::Class { .. } | Atom::Absent(_) => None,
+            Atom::Class { .. } | Atom::Absent(_) | Atom::Vacant { .. } => None,
             Atom::External { name, at } => Some(self.program.language(at.file).library(&name)),
             _ => Some(Library::Other),
         };
@@ -61,7 +62,8 @@ impl Tracer<'_> {
     /// Whether code that is not followed can give an instance attributes.
     pub(super) fn is_opaque(&mut self, class: At) -> bool {
         let program = self.program;
-        !self.foreign_bases(class).is_empty() || self.lineage(class).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
+        !self.foreign_bases(class).is_empty()
+            || self.lineage(class).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
     }
 
     pub fn may_extend_text(&mut self, class: At) -> bool {
@@ -72,7 +74,13 @@ impl Tracer<'_> {
     /// With `after`, the lookup is that of `super` in a method of that class.
     pub fn definers(&mut self, class: At, name: Word, after: Option<At>) -> Vec<At> {
         let program = self.program;
-        let fields = |at: At| program.class(at).into_iter().flat_map(|it| &it.fields).filter(move |it| it.name == name && it.value.is_some());
+        let fields = |at: At| {
+            program
+                .class(at)
+                .into_iter()
+                .flat_map(|it| &it.fields)
+                .filter(move |it| it.name == name && it.value.is_some())
+        };
         let mut waiting = vec![class];
         let (mut found, mut seen) = (Vec::new(), Vec::new());
         while let Some(current) = waiting.pop() {
@@ -91,13 +99,17 @@ impl Tracer<'_> {
 
     pub(super) fn superclass(&mut self, at: At, receiver: NodeId, context: Context) -> Values {
         let module = self.program.module(at.file);
-        let outward = std::iter::successors(Some(module.node(at.node).function), |id| (*id != FunctionId::TOP).then(|| module.function(*id).parent));
+        let outward = std::iter::successors(Some(module.node(at.node).function), |id| {
+            (*id != FunctionId::TOP).then(|| module.function(*id).parent)
+        });
         let owner = outward.filter_map(|id| module.function(id).owner).map(|owner| at.to(owner)).next();
         let Some(after) = owner.filter(|owner| self.program.class(*owner).is_some()) else {
             return Values::unknown(Reason::Unsupported, at);
         };
         self.eval(at.to(receiver), context).flat_map(|atom| match atom {
-            Atom::Instance { .. } | Atom::Class { .. } | Atom::Member { .. } => Atom::Super { after, receiver: self.intern(atom) }.into(),
+            Atom::Instance { .. } | Atom::Class { .. } | Atom::Member { .. } => {
+                Atom::Super { after, receiver: self.intern(atom) }.into()
+            }
             _ => Atom::Super { after, receiver: self.intern(Atom::Instance { class: after, made: None }) }.into(),
         })
     }
@@ -109,7 +121,8 @@ impl Tracer<'_> {
         // Its methods, and those it inherits, can reach it without naming it.
         for holder in self.lineage(class) {
             let module = self.program.module(holder.file);
-            let methods = module.functions.iter().filter(|it| it.owner == Some(holder.node) && it.role == Role::OfClass);
+            let methods =
+                module.functions.iter().filter(|it| it.owner == Some(holder.node) && it.role == Role::OfClass);
             starts.extend(methods.filter_map(|method| Some(holder.to(method.parameters.first()?.node))));
             let inside = module.within(module.node(holder.node).span);
             starts.extend(inside.filter(|id| matches!(module.kind(*id), Kind::ClassOf(_))).map(|id| holder.to(id)));
@@ -134,7 +147,8 @@ impl Tracer<'_> {
         let nearest = *records.first()?;
         let written = self.definers(class, nearest.constructor, None);
         // A record's constructor replaces one that it inherits.
-        let is_replaced = |definer: &At| program.class(class).is_some_and(|own| std::ptr::eq(own, nearest)) && *definer != class;
+        let is_replaced =
+            |definer: &At| program.class(class).is_some_and(|own| std::ptr::eq(own, nearest)) && *definer != class;
         if !written.iter().all(is_replaced) {
             return None;
         }

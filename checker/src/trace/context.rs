@@ -27,9 +27,17 @@ impl Context {
 pub(super) enum Frame {
     Root(Context),
     /// `site` is a call, or a node that runs a function without arguments.
-    Call { site: At, caller: Context, callee: Closure },
+    Call {
+        site: At,
+        caller: Context,
+        callee: Closure,
+    },
     /// `inner`, given that `at` has this one value.
-    Pinned { at: At, value: AtomId, inner: Context },
+    Pinned {
+        at: At,
+        value: AtomId,
+        inner: Context,
+    },
 }
 
 pub(super) fn roots() -> IndexSet<Frame, FxBuildHasher> {
@@ -87,7 +95,7 @@ impl Tracer<'_> {
     pub(super) fn enter(&mut self, site: At, caller: Context, callee: Closure) -> Context {
         let recurs = self.stack(caller).any(|frame| matches!(frame, Frame::Call { site: open, .. } if open == site));
         // An instance or a closure holds a context too, so they can nest without any call nesting.
-        if recurs || self.weight(caller, MAX_FRAMES).is_none() || self.memo.is_tired() {
+        if recurs || self.weight(caller, MAX_FRAMES).is_none() {
             return self.loosened(caller);
         }
         let frame = self.push_frame(Frame::Call { site, caller, callee });
@@ -133,7 +141,8 @@ impl Tracer<'_> {
         let (module, fallback) = (self.program.module(file), context);
         while from != to {
             match self.frame(context) {
-                Frame::Call { callee, .. } if matches!(self.program.kind(callee.at), Kind::Function(id) if *id == from) => {
+                Frame::Call { callee, .. } if matches!(self.program.kind(callee.at), Kind::Function(id) if *id == from) =>
+                {
                     (context, from) = (callee.captured, module.function(from).parent);
                 }
                 _ => return self.loosened(fallback),

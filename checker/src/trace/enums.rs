@@ -11,7 +11,10 @@ impl Tracer<'_> {
 
     pub fn all_members(&self, class: At, by: Option<Voucher>) -> Values {
         let fields = self.program.class(class).into_iter().flat_map(|class| &class.fields);
-        fields.filter(|field| field.place == Place::Member).map(|field| Atom::Member { class, name: field.name, by }).collect()
+        fields
+            .filter(|field| field.place == Place::Member)
+            .map(|field| Atom::Member { class, name: field.name, by })
+            .collect()
     }
 
     /// Whether `atom` equals a string, rather than only standing for one.
@@ -59,9 +62,12 @@ impl Tracer<'_> {
     pub(super) fn decode(&mut self, class: At, inputs: &Values, at: At) -> Values {
         let owned = self.slots.owned_by(class);
         let members = self.all_members(class, None);
-        let has_hook = self.enum_form(class).is_some_and(|form| !self.definers(class, word(form.missing_hook), None).is_empty());
+        let has_hook =
+            self.enum_form(class).is_some_and(|form| !self.definers(class, word(form.missing_hook), None).is_empty());
         let wired: Vec<(Word, Values)> = (members.iter())
-            .filter_map(|member| if let Atom::Member { name, .. } = member { Some((name, self.wire(&member.into()))) } else { None })
+            .filter_map(|member| {
+                if let Atom::Member { name, .. } = member { Some((name, self.wire(&member.into()))) } else { None }
+            })
             .collect();
         let untraced = owned.map(|vocabulary| Voucher { vocabulary, decoded: true });
         let inputs = self.wire(inputs);
@@ -75,7 +81,9 @@ impl Tracer<'_> {
                 .map(|(name, _)| Atom::Member { class, name: *name, by })
                 .collect();
             match input {
-                Atom::Unlisted(_) | Atom::Absent(_) if !has_hook => chosen.filter(|_| matches!(input, Atom::Absent(_))),
+                Atom::Unlisted(_) | Atom::Absent(_) | Atom::Vacant { .. } if !has_hook => {
+                    chosen.filter(|_| input.is_absent())
+                }
                 _ if input.is_open() || has_hook && chosen.is_empty() => {
                     let all = self.all_members(class, untraced);
                     self.through(all, at, Step::Decoded)

@@ -13,14 +13,20 @@ impl Tracer<'_> {
         }
         match self.program.kind(at) {
             Kind::Text(text) => Atom::Text { text: *text, origin: at }.into(),
-            Kind::Absent(spelling) => Atom::Absent(*spelling).into(),
+            Kind::Absent(spelling) => Atom::absent(*spelling).into(),
             Kind::Scalar(spelling) => Atom::Scalar(*spelling).into(),
-            Kind::Opaque { result: Opacity::NoText, .. } | Kind::Not(_) | Kind::Test { .. } => Atom::Scalar(None).into(),
-            Kind::Opaque { result: Opacity::Unknown(reason) | Opacity::Escape(reason), .. } => Values::unknown(*reason, at),
+            Kind::Opaque { result: Opacity::NoText, .. } | Kind::Not(_) | Kind::Test { .. } => {
+                Atom::Scalar(None).into()
+            }
+            Kind::Opaque { result: Opacity::Unknown(reason) | Opacity::Escape(reason), .. } => {
+                Values::unknown(*reason, at)
+            }
             Kind::Object(_) => Atom::Object { at, context }.into(),
             Kind::Function(_) => Atom::Function(Closure { at, captured: context, receiver: None }).into(),
             Kind::Class(_) => Atom::Class { at, exact: true }.into(),
-            Kind::ThisModule => Atom::Module(crate::languages::Target::File(at.file)).into(),
+            Kind::ThisModule => {
+                Atom::Module(crate::languages::Target::File(self.program.sources.whole(at.file))).into()
+            }
             _ => self.values(Question::Node(at, context), at, |tracer| tracer.compound(at, context)),
         }
     }
@@ -31,6 +37,17 @@ impl Tracer<'_> {
             Kind::Parameter(position) => self.parameter(at, *position as usize, context),
             Kind::Import { module, name } => self.import(at, *module, *name),
             Kind::Starred { module, name, prior } => self.starred(at, *module, *name, *prior, context),
+            Kind::Piece(rank) => {
+                let assignments = self.program.defined_by(at.file, *rank);
+                let hole = self
+                    .program
+                    .module(self.program.sources.piece(at.file, *rank))
+                    .holes
+                    .first()
+                    .filter(|_| assignments.is_empty());
+                let lost = hole.map(|_| Values::unknown(Reason::Unparsed, at));
+                assignments.into_iter().map(|it| self.eval(it, Context::ANY)).chain(lost).collect()
+            }
             Kind::Read { .. } => self.read(at, context),
             Kind::View { of, part } => {
                 let containers = self.eval(at.to(*of), context);
@@ -51,7 +68,9 @@ impl Tracer<'_> {
                 self.eval(at.to(*value), context)
             }
             Kind::Block(items) if !items.is_empty() => self.eval(at.to(items[items.len() - 1]), context),
-            Kind::Branch { arms, .. } => arms.iter().map(|arm| self.if_reached(at.to(arm.then), at.to(arm.then), context)).collect(),
+            Kind::Branch { arms, .. } => {
+                arms.iter().map(|arm| self.if_reached(at.to(arm.then), at.to(arm.then), context)).collect()
+            }
             Kind::Throw => Values::default(),
             _ => Values::unknown(Reason::Unsupported, at),
         }
@@ -63,13 +82,14 @@ impl Tracer<'_> {
             Logic::And => (self.when_truth_is(&first, false), !self.when_truth_is(&first, true).is_empty()),
             Logic::Or => (self.when_truth_is(&first, true), !self.when_truth_is(&first, false).is_empty()),
             Logic::Nullish | Logic::Default(_) => {
-                let is_replaced = |atom| match (atom, operator) {
-                    (Atom::Absent(spelling), Logic::Default(replaced)) => spelling == replaced || spelling.is_empty(),
-                    _ => matches!(atom, Atom::Absent(_)),
+                let is_replaced = |atom: Atom| match (atom, operator) {
+                    (Atom::Absent(spelling), Logic::Default(replaced)) => spelling == replaced,
+                    _ => atom.is_absent(),
                 };
                 let may_be = |atom| is_replaced(atom) || atom.is_open() || atom == Atom::Scalar(None);
                 // A default replaces one kind of absence, and a vacancy may be another.
-                let stays = |atom| !is_replaced(atom) || atom == Atom::vacant() && operator != Logic::Nullish;
+                let stays =
+                    |atom| !is_replaced(atom) || matches!(atom, Atom::Vacant { .. }) && operator != Logic::Nullish;
                 (first.filter(stays), first.iter().any(may_be))
             }
         };
@@ -93,7 +113,8 @@ impl Tracer<'_> {
             all_have_others &= has_others;
         }
         let choices = [has_sequence.then_some(operator.sequence), operator.mapping.filter(|_| has_mapping)];
-        let mut values: Values = choices.into_iter().flatten().map(|choice| self.eval(at.to(choice), context)).collect();
+        let mut values: Values =
+            choices.into_iter().flatten().map(|choice| self.eval(at.to(choice), context)).collect();
         if all_have_others {
             values.merge(self.eval(at.to(operator.otherwise), context));
         }

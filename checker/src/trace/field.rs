@@ -1,5 +1,7 @@
 //! Reads by key, and whether a key is a slot.
 
+use rustc_hash::FxHashSet;
+
 use super::{Atom, Context, Selector, Step, Tracer, Values, Voucher};
 use crate::ir::*;
 use crate::program::At;
@@ -19,7 +21,7 @@ impl<'p> Tracer<'p> {
         let module = self.program.module(at.file);
         let Kind::Read { target, key, access, missing } = *module.kind(at.node) else { return Values::default() };
         let guarded = module.kind(key).literal().and_then(|key| module.flow.fact(at.node, key));
-        if let Some(def) = guarded.filter(|def| self.trusting || !matches!(module.flow.def(*def), Def::Stale(_))) {
+        if let Some(def) = guarded.filter(|def| self.is_current(at, *def, context)) {
             return self.def(at, module.node(at.node).function, def, context);
         }
         if let Some(slot) = self.returned_slot(at) {
@@ -38,11 +40,19 @@ impl<'p> Tracer<'p> {
         if names.is_empty() && !keys.is_open && !keys.has_others {
             return values;
         }
-        let containers = if is_called { self.receivers(target, context) } else { self.eval(target, context) };
+        let containers = self
+            .aside(|tracer| if is_called { tracer.receivers(target, context) } else { tracer.eval(target, context) });
         // Where a lookup only might miss, its result is not expected to be printed.
         let absent = |found: Values, is_likely: bool| {
-            let spelling = missing.map(|spelling| if is_likely || found.len() == 1 { spelling } else { Word::default() });
-            found.flat_map(|atom| if atom == Atom::Missing { spelling.map(Atom::Absent).into_iter().collect() } else { Values::from(atom) })
+            let spelling =
+                missing.map(|spelling| if is_likely || found.len() == 1 { spelling } else { Word::default() });
+            found.flat_map(|atom| {
+                if atom == Atom::Missing {
+                    spelling.map(Atom::absent).into_iter().collect()
+                } else {
+                    Values::from(atom)
+                }
+            })
         };
         values.merge(containers.flat_map(|container| {
             let mut found = Values::default();
@@ -51,13 +61,35 @@ impl<'p> Tracer<'p> {
             }
             let is_sequence = self.shape(container) == Some(Shape::Sequence);
             if keys.is_open || keys.has_numbers {
-                found.merge(absent(self.any_member(container, keys.is_unknown, at).with(Atom::Missing), keys.is_unknown && !is_sequence));
+                found.merge(absent(
+                    self.any_member(container, keys.is_unknown, at).with(Atom::Missing),
+                    keys.is_unknown && !is_sequence,
+                ));
             } else if keys.has_others {
-                found.add(Atom::vacant());
+                found.add(Atom::VACANT);
             }
             found
         }));
         values
+    }
+
+    /// Whether the guards of `def` still hold of a path, on every way to the read at `at`.
+    fn is_current(&mut self, at: At, def: DefId, context: Context) -> bool {
+        let flow = &self.program.module(at.file).flow;
+        let (mut waiting, mut seen) = (vec![def], FxHashSet::default());
+        while let Some(def) = waiting.pop() {
+            match flow.def(def) {
+                _ if !seen.insert(def) => {}
+                Def::Guarded { .. } => {}
+                Def::Stale(fresh) if self.trusting => waiting.push(*fresh),
+                Def::Merged(parts) => waiting.extend(parts),
+                Def::Survived { prior, call } => {
+                    waiting.extend((!self.never_returns(at.to(*call), context)).then_some(prior))
+                }
+                _ => return false,
+            }
+        }
+        true
     }
 
     /// What a key that cannot be spelt selects.
@@ -68,7 +100,7 @@ impl<'p> Tracer<'p> {
                 let owned = self.slots.owned_by(class).map(|vocabulary| Voucher { vocabulary, decoded: is_untraced });
                 self.all_members(class, owned)
             }
-            Atom::Absent(_) | Atom::Unlisted(_) => Atom::vacant().into(),
+            Atom::Absent(_) | Atom::Vacant { .. } | Atom::Unlisted(_) => Atom::VACANT.into(),
             _ => self.lost(container, Reason::DynamicKey, at),
         }
     }
@@ -76,7 +108,8 @@ impl<'p> Tracer<'p> {
     /// What spreading `source` gives for `name`, with [`Atom::Missing`] if it may give nothing.
     pub fn entry(&mut self, source: At, name: Word, context: Context) -> Values {
         let is_literal = matches!(self.program.kind(self.source(source)), Kind::Object(_));
-        let slot = (!is_literal).then(|| self.slot_read(Holder::Value { access: source, target: source }, name, context));
+        let slot =
+            (!is_literal).then(|| self.slot_read(Holder::Value { access: source, target: source }, name, context));
         match slot.flatten() {
             Some(values) => values.with(Atom::Missing),
             None => self.spread(source, context, Selector::Key(name)),
@@ -88,13 +121,14 @@ impl<'p> Tracer<'p> {
         let slot = *self.slots_at(holder, name, context, true).first()?;
         let mut values = self.slot_values(slot.carried, access);
         if self.program.enclosing(target).takes_input || self.starts_at_a_global(target) {
-            let containers = self.eval(target, Context::SEALED);
+            let containers = self.aside(|tracer| tracer.eval(target, Context::SEALED));
             if !containers.is_empty() && containers.iter().all(|atom| self.is_namespace(atom)) {
                 return None;
             }
             let outside = self.input_among(&containers, target);
             if !outside.is_empty() {
-                values = if outside.len() == containers.len() { outside } else { [values, outside].into_iter().collect() };
+                values =
+                    if outside.len() == containers.len() { outside } else { [values, outside].into_iter().collect() };
             }
         }
         Some(values)
@@ -105,7 +139,10 @@ impl<'p> Tracer<'p> {
         let function = self.program.node(at).function;
         let is_here = |other: At| other.file == at.file && self.program.node(other).function == function;
         let stops = containers.iter().filter_map(|atom| self.stop(atom));
-        stops.filter(|(reason, at)| *reason == Reason::ExternalInput && is_here(*at)).map(|(reason, at)| Atom::Unknown { reason, at }).collect()
+        stops
+            .filter(|(reason, at)| *reason == Reason::ExternalInput && is_here(*at))
+            .map(|(reason, at)| Atom::Unknown { reason, at })
+            .collect()
     }
 
     /// Whether its keys define names rather than carry data.
@@ -138,7 +175,7 @@ impl<'p> Tracer<'p> {
                 spellings.map(|text| Atom::Vouched { text: word(text), by }).collect()
             }
         };
-        self.through(values, at, Step::Read).with(Atom::Unlisted(slot.vocabulary)).with(Atom::vacant())
+        self.through(values, at, Step::Read).with(Atom::Unlisted(slot.vocabulary)).with(Atom::VACANT)
     }
 
     /// The slot at a path in a function's result, if `at` visibly reads it.
@@ -152,7 +189,13 @@ impl<'p> Tracer<'p> {
                         at.node = model;
                         continue;
                     }
-                    _ => return self.program.named_callees(at.to(call.callee)).into_iter().find_map(|it| self.slots.of_path(it, &path)),
+                    _ => {
+                        return self
+                            .program
+                            .named_callees(at.to(call.callee))
+                            .into_iter()
+                            .find_map(|it| self.slots.of_path(it, &path));
+                    }
                 },
                 _ => return None,
             };
@@ -182,7 +225,9 @@ impl<'p> Tracer<'p> {
                 })
                 && slot.when.iter().all(|(sibling, listed)| {
                     let values = self.sibling(holder, word(sibling), context);
-                    let values = self.wire(&values).filter(|atom| !matches!(atom, Atom::Absent(_) | Atom::Missing));
+                    let values = self
+                        .wire(&values)
+                        .filter(|atom| !matches!(atom, Atom::Absent(_) | Atom::Vacant { .. } | Atom::Missing));
                     let is_listed = |atom: Atom| atom.text().is_some_and(|text| listed.iter().any(|it| text == *it));
                     values.iter().any(is_listed) && (!certain || values.iter().all(is_listed))
                 });
@@ -228,7 +273,8 @@ impl<'p> Tracer<'p> {
             let key = entry.key().and_then(|key| program.literal(literal.to(key))).filter(|key| *key != name);
             let (Some(key), Kind::Text(text)) = (key, program.kind(literal.to(entry.value()))) else { return true };
             let mut types = program.annotations(class, key).into_iter().flat_map(|it| program.meanings(it)).peekable();
-            types.peek().is_none() || types.any(|it| !matches!(program.kind(it), Kind::Type(Type::Literal(own)) if own != text))
+            types.peek().is_none()
+                || types.any(|it| !matches!(program.kind(it), Kind::Type(Type::Literal(own)) if own != text))
         })
     }
 
@@ -237,7 +283,9 @@ impl<'p> Tracer<'p> {
         let is_named = |key: NodeId| self.program.literal(literal.to(key)) == Some(name);
         let value = match self.program.kind(literal) {
             Kind::Object(object) => object.entries.iter().rfind(|entry| entry.key().is_some_and(is_named))?.value(),
-            Kind::Class(class) => class.fields.iter().filter(|field| field.name == name).find_map(|field| field.value)?,
+            Kind::Class(class) => {
+                class.fields.iter().filter(|field| field.name == name).find_map(|field| field.value)?
+            }
             _ => self.arguments(literal).find(|argument| argument.keyword == Some(name))?.value,
         };
         Some(literal.to(value))

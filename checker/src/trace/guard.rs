@@ -17,17 +17,19 @@ impl Tracer<'_> {
             Kind::Test { .. } => self.tested(values, subject, test, holds, context),
             Kind::Call(call) => {
                 // Only a string, or what may be one, can gain from the cost of finding the callee.
-                let may_be_text = |atom: Atom| atom.is_open() || atom.text().is_some() || matches!(atom, Atom::Member { .. });
+                let may_be_text =
+                    |atom: Atom| atom.is_open() || atom.text().is_some() || matches!(atom, Atom::Member { .. });
                 if !values.iter().any(may_be_text) {
                     return values;
                 }
-                let dispatch = self.dispatch(test, context, Effort::Quick);
+                let dispatch = self.aside(|tracer| tracer.dispatch(test, context, Effort::Quick));
                 let mut narrowed = match call.model.filter(|_| dispatch.modelled) {
                     Some((_, model)) => self.tested(values.clone(), subject, test.to(model), holds, context),
                     None => Values::default(),
                 };
                 for callee in dispatch.callees.iter() {
-                    narrowed.merge(self.verdict(callee, subject, test, outcome, context).unwrap_or_else(|| values.clone()));
+                    narrowed
+                        .merge(self.verdict(callee, subject, test, outcome, context).unwrap_or_else(|| values.clone()));
                 }
                 narrowed
             }
@@ -40,7 +42,8 @@ impl Tracer<'_> {
         let Atom::Function(closure) = callee else { return None };
         let function = self.program.function(closure.at)?;
         let signature = Signature::of(function, closure.receiver.is_some());
-        let takes = |position: &usize| signature.supplies(self.arguments(call), *position) == [Supply::Argument(argument.node)];
+        let takes =
+            |position: &usize| signature.supplies(self.arguments(call), *position) == [Supply::Argument(argument.node)];
         let position = (0..function.parameters.len()).find(takes)?;
         let parameter = closure.at.to(function.parameters[position].node);
         let def = self.program.module(parameter.file).flow.verdict(parameter.node, outcome)?;
@@ -48,12 +51,13 @@ impl Tracer<'_> {
             return None;
         }
         let frame = self.enter(call, context, closure);
-        (frame != self.loosened(context)).then(|| self.def(parameter, self.program.node(parameter).function, def, frame))
+        (frame != self.loosened(context))
+            .then(|| self.def(parameter, self.program.node(parameter).function, def, frame))
     }
 
     pub(super) fn when_truth_is(&mut self, values: &Values, truth: bool) -> Values {
         let is_falsy = |atom: Atom| match atom {
-            Atom::Absent(_) => Some(true),
+            Atom::Absent(_) | Atom::Vacant { .. } => Some(true),
             Atom::Scalar(Some(text)) => Some(matches!(text.as_str(), "0" | "false" | "False")),
             Atom::Text { text, .. } | Atom::Vouched { text, .. } => Some(text.is_empty()),
             Atom::Unlisted(_) | Atom::Function(_) | Atom::Class { .. } | Atom::Module(_) => Some(false),
@@ -72,31 +76,51 @@ impl Tracer<'_> {
         match (kind, other, holds) {
             (Test::IsAbsent, _, true) => {
                 let may_be = |atom: Atom| atom.is_open() || atom == Atom::Scalar(None);
-                let absent = values.filter(|atom| matches!(atom, Atom::Absent(_)));
-                if values.iter().any(may_be) { absent.with(Atom::vacant()) } else { absent }
+                let absent = values.filter(|atom| atom.is_absent());
+                if values.iter().any(may_be) { absent.with(Atom::VACANT) } else { absent }
             }
-            (Test::IsAbsent, _, false) => values.filter(|atom| !matches!(atom, Atom::Absent(_))),
-            (Test::IsText, _, true) => values.filter(|atom| !matches!(atom, Atom::Absent(_) | Atom::Scalar(Some(_)) | Atom::Object { .. })),
+            (Test::IsAbsent, _, false) => values.filter(|atom| !atom.is_absent()),
+            (Test::IsText, _, true) => values.filter(|atom| {
+                !matches!(atom, Atom::Absent(_) | Atom::Vacant { .. } | Atom::Scalar(Some(_)) | Atom::Object { .. })
+            }),
             (Test::IsText, _, false) | (Test::IsOther, _, true) => values.filter(|atom| !is_text(atom)),
+            (Test::Longer { or_equal }, Some(bound), _) => {
+                let sealed = self.sealed(context);
+                let bounds = self.aside(|tracer| tracer.eval(bound, sealed));
+                let allows = |length: usize, bound: Atom| match bound {
+                    Atom::Scalar(Some(bound)) if let Ok(bound) = bound.parse::<usize>() => {
+                        (length + usize::from(or_equal) > bound) == holds
+                    }
+                    _ => true,
+                };
+                values.filter(|atom| {
+                    atom.text()
+                        .is_none_or(|text| !text.is_ascii() || bounds.iter().any(|bound| allows(text.len(), bound)))
+                })
+            }
             (Test::IsInstance, Some(class), _) => {
                 let classes = self.eval(class, context);
                 self.instance_of(values, &classes, holds, test)
             }
             (Test::Equals, Some(other), true) => {
-                let allowed = self.eval(other, context);
+                let allowed = self.aside(|tracer| tracer.eval(other, context));
                 self.among(values, &allowed, None)
             }
             (Test::Equals, Some(other), false) => {
-                let excluded = self.eval(other, context).only();
+                let sealed = self.sealed(context);
+                let excluded = self.aside(|tracer| tracer.eval(other, sealed)).only();
                 self.without(values, excluded.as_slice())
             }
             (Test::Within | Test::HasKey, Some(other), true) => {
-                let containers = self.eval(other, context);
-                let Some(allowed) = self.members(&containers, kind, test) else { return values };
+                let allowed = self.aside(|tracer| {
+                    let containers = tracer.eval(other, context);
+                    tracer.members(&containers, kind, test)
+                });
+                let Some(allowed) = allowed else { return values };
                 self.among(values, &allowed, Some(test))
             }
             (Test::Within | Test::HasKey, Some(other), false) => {
-                let excluded = self.certain_members(other, kind, context, MAX_NESTING);
+                let excluded = self.aside(|tracer| tracer.certain_members(other, kind, context, MAX_NESTING));
                 self.without(values, &excluded)
             }
             _ => values,
@@ -108,7 +132,7 @@ impl Tracer<'_> {
         let mut members = Values::default();
         for container in containers.iter() {
             let part = match (container, self.shape(container)) {
-                (Atom::Absent(_), _) => continue,
+                (Atom::Absent(_) | Atom::Vacant { .. }, _) => continue,
                 (_, Some(Shape::Sequence)) if test == Test::HasKey => return None,
                 (_, Some(Shape::Sequence)) | (Atom::Class { .. }, _) => Part::Elements,
                 (_, Some(_)) => Part::Keys,
@@ -121,10 +145,11 @@ impl Tracer<'_> {
 
     /// What is in a collection every time the code runs.
     fn certain_members(&mut self, collection: At, test: Test, context: Context, nesting: usize) -> Vec<Atom> {
-        let containers = self.eval(collection, context).filter(|atom| !matches!(atom, Atom::Absent(_)));
+        let containers = self.eval(collection, context).filter(|atom| !atom.is_absent());
         let Some(Atom::Object { at, context }) = containers.only() else { return Vec::new() };
         let Kind::Object(object) = self.program.kind(at) else { return Vec::new() };
-        if nesting == 0 || test == Test::HasKey && object.shape == Shape::Sequence || self.may_lose_entries(at, context) {
+        if nesting == 0 || test == Test::HasKey && object.shape == Shape::Sequence || self.may_lose_entries(at, context)
+        {
             return Vec::new();
         }
         let mut members = Vec::new();
@@ -145,7 +170,8 @@ impl Tracer<'_> {
     /// Whether an entry with this key may be made any number of times, as in a comprehension.
     pub(super) fn is_repeated(&self, key: At) -> bool {
         let module = self.program.module(key.file);
-        matches!(module.kind(key.node), Kind::View { .. }) || module.users(key.node).iter().any(|user| matches!(module.kind(*user), Kind::Opaque { .. }))
+        matches!(module.kind(key.node), Kind::View { .. })
+            || module.users(key.node).iter().any(|user| matches!(module.kind(*user), Kind::Opaque { .. }))
     }
 
     /// The strings that `atom` is or, as an enum's member, stands for.
@@ -162,22 +188,28 @@ impl Tracer<'_> {
         }
         let texts: ustr::UstrSet = wired.iter().filter_map(Atom::text).collect();
         let takes_any_text = wired.iter().any(|atom| matches!(atom, Atom::Unlisted(_)));
-        let takes_others = wired.iter().any(|atom| atom.text().is_none() && !matches!(atom, Atom::Absent(_) | Atom::Unlisted(_)));
-        let takes_absent = wired.iter().any(|atom| matches!(atom, Atom::Absent(_)) || atom.text().is_some_and(|text| text.is_empty()));
+        let takes_others = wired.iter().any(|atom| {
+            atom.text().is_none() && !matches!(atom, Atom::Absent(_) | Atom::Vacant { .. } | Atom::Unlisted(_))
+        });
+        let takes_absent = wired.iter().any(|atom| atom.is_absent() || atom.text().is_some_and(|text| text.is_empty()));
         let registry = self.slots.registry;
         values.flat_map(|atom| {
             let keeps = match atom {
                 Atom::Unknown { .. } | Atom::External { .. } => return self.admitted(allowed, &wired, membership),
                 Atom::Unlisted(vocabulary) if !takes_any_text => {
                     let by = Voucher { vocabulary, decoded: false };
-                    let unlisted = wired.iter().filter_map(Atom::text).filter(|text| registry[vocabulary].decode(text).is_none());
+                    let unlisted =
+                        wired.iter().filter_map(Atom::text).filter(|text| registry[vocabulary].decode(text).is_none());
                     return unlisted.map(|text| Atom::Vouched { text, by }).collect();
                 }
                 Atom::Text { text, .. } | Atom::Vouched { text, .. } => {
                     takes_any_text || texts.contains(&text) || takes_others && text.parse::<f64>().is_ok()
                 }
-                Atom::Member { .. } => takes_any_text || takes_others || self.texts(atom).iter().any(|text| texts.contains(text)),
-                Atom::Absent(_) => takes_absent || wired.contains(Atom::Scalar(None)),
+                Atom::Member { .. } => {
+                    takes_any_text || takes_others || self.texts(atom).iter().any(|text| texts.contains(text))
+                }
+                Atom::Vacant { not: Some(spelling) } if wired.only() == Some(Atom::Absent(spelling)) => false,
+                Atom::Absent(_) | Atom::Vacant { .. } => takes_absent || wired.contains(Atom::Scalar(None)),
                 Atom::Scalar(_) => takes_others || takes_absent || texts.iter().any(|text| text.parse::<f64>().is_ok()),
                 Atom::Instance { .. } | Atom::Unlisted(_) => true,
                 _ => takes_others,
@@ -213,15 +245,25 @@ impl Tracer<'_> {
                 texts.extend(self.is_textual(*atom).then_some(text));
             }
         }
+        // No language has more than two ways to be absent.
+        let values = excluded.iter().fold(values, |values, excluded| {
+            values.flat_map(|atom| match (atom, *excluded) {
+                (Atom::VACANT, Atom::Absent(spelling)) => Atom::Vacant { not: Some(spelling) }.into(),
+                (Atom::Vacant { not: Some(other) }, Atom::Absent(spelling)) if other != spelling => Values::default(),
+                _ => atom.into(),
+            })
+        });
         values.filter(|atom| match atom {
             Atom::Text { text, .. } => !texts.contains(&text),
             // A slot may hold members as well as their strings.
             Atom::Vouched { text, .. } => !stood_for.contains(&text),
             Atom::Member { class, name, .. } => {
-                let is_same = |other: &Atom| matches!(*other, Atom::Member { class: c, name: n, .. } if (c, n) == (class, name));
-                !(excluded.iter().any(is_same) || self.is_textual(atom) && matches!(self.texts(atom)[..], [text] if texts.contains(&text)))
+                let is_same =
+                    |other: &Atom| matches!(*other, Atom::Member { class: c, name: n, .. } if (c, n) == (class, name));
+                !(excluded.iter().any(is_same)
+                    || self.is_textual(atom) && matches!(self.texts(atom)[..], [text] if texts.contains(&text)))
             }
-            Atom::Absent(spelling) => spelling.is_empty() || !excluded.contains(&atom),
+            Atom::Absent(_) => !excluded.contains(&atom),
             _ => true,
         })
     }
@@ -229,7 +271,7 @@ impl Tracer<'_> {
     fn instance_of(&mut self, values: Values, classes: &Values, holds: bool, test: At) -> Values {
         let Some(Atom::Class { at: class, .. }) = classes.only() else {
             // A library's class is never absent, but may be one of strings.
-            return if holds { values.filter(|atom| !matches!(atom, Atom::Absent(_))) } else { values };
+            return if holds { values.filter(|atom| !atom.is_absent()) } else { values };
         };
         let form = self.program.class(class).map(|class| class.form);
         match (form, holds) {
@@ -240,7 +282,9 @@ impl Tracer<'_> {
                 Atom::Member { class: own, .. } if self.descends(own, class) => atom.into(),
                 _ => Values::default(),
             }),
-            (Some(Form::Enum(_)), false) => values.filter(|atom| !matches!(atom, Atom::Member { class: own, .. } if own == class)),
+            (Some(Form::Enum(_)), false) => {
+                values.filter(|atom| !matches!(atom, Atom::Member { class: own, .. } if own == class))
+            }
             (Some(Form::Plain | Form::Record { .. }), true) => values.flat_map(|atom| match atom {
                 _ if atom.is_open() => Atom::Instance { class, made: None }.into(),
                 Atom::Instance { .. } | Atom::Member { .. } | Atom::Class { .. } => atom.into(),

@@ -3,20 +3,25 @@
 //! Instances are told apart only while they are constructed. After that, a store through anything
 //! that may be such an instance counts for all of them.
 
+use std::collections::BTreeSet;
+
 use super::call::Effort;
 use super::memo::Question;
 use super::uses::Uses;
 use super::{Atom, Context, Selector, Step, Tracer, Usage, Use, Values};
 use crate::ir::*;
+use crate::languages::Intent;
 use crate::program::At;
-use crate::sources::Mention;
+use crate::sources::{FileId, Mention};
 
 /// How many constructors one construction is followed through.
 const MAX_CONSTRUCTORS: usize = 16;
 
 impl Tracer<'_> {
     pub(super) fn stored_attribute(&mut self, holder: Atom, name: Word) -> Values {
-        let (Atom::Instance { class: home, .. } | Atom::Class { at: home, .. } | Atom::Member { class: home, .. }) = holder else {
+        let (Atom::Instance { class: home, .. } | Atom::Class { at: home, .. } | Atom::Member { class: home, .. }) =
+            holder
+        else {
             return Values::default();
         };
         self.values(Question::Attribute(holder, name), home, |tracer| {
@@ -87,15 +92,24 @@ impl Tracer<'_> {
         while let Some((callees, site, context)) = waiting.pop() {
             for callee in callees.iter() {
                 let Atom::Function(closure) = callee else { continue };
-                let Some(function) = self.program.function(closure.at).filter(|it| it.role == Role::Constructor) else { continue };
+                let Some(function) = self.program.function(closure.at).filter(|it| it.role == Role::Constructor) else {
+                    continue;
+                };
                 if frames.len() == MAX_CONSTRUCTORS {
                     return Vec::new();
                 }
                 let (frame, module) = (self.enter(site, context, closure), self.program.module(closure.at.file));
                 frames.push((closure.at, frame));
-                let mentions = module.spelling(function.name).iter().filter(|id| module.function(module.node(**id).function).node == function.node);
+                let mentions = module
+                    .spelling(function.name)
+                    .iter()
+                    .filter(|id| module.function(module.node(**id).function).node == function.node);
                 for call in mentions.flat_map(|key| module.users(*key)).filter_map(|read| module.call_of(*read)) {
-                    waiting.push((self.dispatch(closure.at.to(call), frame, Effort::Quick).callees, closure.at.to(call), frame));
+                    waiting.push((
+                        self.dispatch(closure.at.to(call), frame, Effort::Quick).callees,
+                        closure.at.to(call),
+                        frame,
+                    ));
                 }
             }
         }
@@ -104,7 +118,11 @@ impl Tracer<'_> {
 
     fn stores(&mut self, holder: Atom, classes: &[At], name: Word) -> Values {
         let Some(home) = classes.first().copied() else { return Values::default() };
-        let mut stores = self.accesses(home, name, Mention::Assigned);
+        let mut stores = self.accesses(home, name, Intent::Assign);
+        // A constructor's parameter can declare a property, with no assignment in the text.
+        let own: BTreeSet<FileId> =
+            classes.iter().flat_map(|class| self.lineage(*class)).map(|class| class.file).collect();
+        stores.merge(&self.accesses_in(&Vec::from_iter(own), name));
         for class in classes {
             stores.merge(&self.reflections(*class));
         }
@@ -116,17 +134,26 @@ impl Tracer<'_> {
                     values.add(Atom::Unknown { reason, at });
                     continue;
                 }
-                Kind::Store { target, access: Access::Attribute | Access::Property, .. } | Kind::Merge { target, .. } => at.to(target),
+                Kind::Store { target, access: Access::Attribute | Access::Property, .. }
+                | Kind::Merge { target, .. } => at.to(target),
                 _ => continue,
             };
             let function = at.to(self.program.enclosing(at).node);
             let frames: &Vec<(At, Context)> = frames.get_or_insert_with(|| self.constructing(holder));
-            let mut contexts: Vec<Context> = frames.iter().filter(|(own, _)| *own == function).map(|(_, frame)| *frame).collect();
-            if contexts.is_empty() || self.eval(target, Context::SEALED).only().is_none_or(|it| !matches!(it, Atom::Instance { made: None, .. })) {
+            let mut contexts: Vec<Context> =
+                frames.iter().filter(|(own, _)| *own == function).map(|(_, frame)| *frame).collect();
+            if contexts.is_empty()
+                || self
+                    .eval(target, Context::SEALED)
+                    .only()
+                    .is_none_or(|it| !matches!(it, Atom::Instance { made: None, .. }))
+            {
                 contexts = vec![store.context];
             }
             for context in contexts {
-                if self.runs(at, context) && self.likely_receivers(target, context).iter().any(|it| self.may_affect(it, holder, classes)) {
+                if self.runs(at, context)
+                    && self.likely_receivers(target, context).iter().any(|it| self.may_affect(it, holder, classes))
+                {
                     let stored = self.written(at, name, context);
                     values.merge(self.through(stored, at, Step::Stored));
                 }
@@ -138,7 +165,9 @@ impl Tracer<'_> {
     /// What a store or merge writes under `name`.
     fn written(&mut self, at: At, name: Word, context: Context) -> Values {
         match *self.program.kind(at) {
-            Kind::Merge { source, .. } => self.spread(at.to(source), context, Selector::Key(name)).filter(|atom| atom != Atom::Missing),
+            Kind::Merge { source, .. } => {
+                self.spread(at.to(source), context, Selector::Key(name)).filter(|atom| atom != Atom::Missing)
+            }
             Kind::Store { key: Some(key), value, .. } => {
                 let contexts = self.assume(at.to(key), name, context);
                 contexts.into_iter().map(|context| self.eval(at.to(value), context)).collect()
@@ -150,7 +179,9 @@ impl Tracer<'_> {
     /// Whether a store through `receiver` can show in `holder`, whose possible classes are given.
     fn may_affect(&mut self, receiver: Atom, holder: Atom, classes: &[At]) -> bool {
         match (receiver, holder) {
-            (Atom::Instance { made: Some((one, _)), .. }, Atom::Instance { made: Some((other, _)), .. }) => one == other,
+            (Atom::Instance { made: Some((one, _)), .. }, Atom::Instance { made: Some((other, _)), .. }) => {
+                one == other
+            }
             (Atom::Instance { .. }, Atom::Class { .. }) => false,
             _ => self.may_be_of(receiver, classes),
         }
@@ -160,7 +191,9 @@ impl Tracer<'_> {
     pub(super) fn may_be_of(&mut self, receiver: Atom, classes: &[At]) -> bool {
         match receiver {
             Atom::Instance { class, made: Some(_) } | Atom::Member { class, .. } => classes.contains(&class),
-            Atom::Instance { class, .. } | Atom::Class { at: class, .. } => classes.iter().any(|own| self.descends(*own, class)),
+            Atom::Instance { class, .. } | Atom::Class { at: class, .. } => {
+                classes.iter().any(|own| self.descends(*own, class))
+            }
             Atom::Super { receiver, .. } => self.may_be_of(self.atom(receiver), classes),
             Atom::Unknown { .. } => true,
             _ => false,
@@ -173,7 +206,9 @@ impl Tracer<'_> {
             let program = tracer.program;
             let name = program.class(class).map(|class| class.name).unwrap_or_default();
             let mut files: Vec<_> = tracer.lineage(class).iter().map(|it| it.file).collect();
-            files.extend(program.peers_mentioning(class.file, &name, Mention::Anyhow).into_iter().filter(|_| !name.is_empty()));
+            files.extend(
+                program.peers_mentioning(class.file, &name, Mention::Anyhow).into_iter().filter(|_| !name.is_empty()),
+            );
             files.sort();
             files.dedup();
             program.load(&files);
@@ -183,12 +218,22 @@ impl Tracer<'_> {
                 for at in module.ids().map(|node| At { file, node }) {
                     let target = match *module.kind(at.node) {
                         Kind::Merge { target, .. } => target,
-                        Kind::Store { target, key: Some(key), access, .. } if access != Access::Item && module.kind(key).literal().is_none() => target,
+                        Kind::Store { target, key: Some(key), access, .. }
+                            if access != Access::Item && module.kind(key).literal().is_none() =>
+                        {
+                            target
+                        }
                         _ => continue,
                     };
                     let declared = program.declared(at.to(target));
                     if declared.into_iter().any(|it| program.class(it).is_some() && tracer.descends(class, it)) {
-                        found.add(Use { user: at, operand: target, context: Context::ANY, usage: Usage::Target, wrapped: false });
+                        found.add(Use {
+                            user: at,
+                            operand: target,
+                            context: Context::ANY,
+                            usage: Usage::Target,
+                            wrapped: false,
+                        });
                     }
                 }
             }

@@ -6,17 +6,15 @@
 
 use rustc_hash::FxHashMap;
 
+use super::budget::Budget;
 use super::uses::{Following, Uses};
 use super::{Atom, Context, Selector, Tracer, Values};
 use crate::ir::{DefId, Reason, Word};
+use crate::languages::Intent;
 use crate::program::At;
-use crate::sources::Mention;
 
 /// How many questions may be open at once. The threads' stacks are sized for it.
 const MAX_DEPTH: usize = 10_000;
-/// How many questions may be asked for one from outside. Past a quarter of them, calls are no
-/// longer told apart, which stops a blow-up without giving up.
-const MAX_QUESTIONS: usize = 400_000;
 const MAX_ROUNDS: usize = 12;
 /// Until this round an answer replaces the one before, which may have rested on too little.
 const SETTLING_ROUNDS: usize = 3;
@@ -33,7 +31,7 @@ pub(super) enum Question {
     Patches(At, Word),
     Uses(At, Context, Following),
     Callers(At),
-    Accesses(&'static str, Word, Mention),
+    Accesses(&'static str, Word, Intent),
     Reflections(At),
 }
 
@@ -41,6 +39,8 @@ pub(super) enum Question {
 struct Answer {
     values: Values,
     uses: Uses,
+    /// The hops that it started with, if they were too few.
+    starved: Option<usize>,
 }
 
 enum Status {
@@ -61,14 +61,9 @@ pub(super) struct Memo {
     grew: bool,
     round: usize,
     depth: usize,
-    asked: usize,
 }
 
 impl Memo {
-    pub fn is_tired(&self) -> bool {
-        self.asked > MAX_QUESTIONS / 4
-    }
-
     fn rest_on(&mut self, position: Option<usize>) {
         self.earliest = self.earliest.into_iter().chain(position).min();
     }
@@ -83,17 +78,26 @@ impl Answer {
 
 impl Tracer<'_> {
     pub(super) fn values(&mut self, question: Question, at: At, answer: impl Fn(&mut Self) -> Values) -> Values {
-        self.solve(question, at, &|tracer| Answer { values: answer(tracer).bounded(at), ..Answer::default() }).values
+        self.as_one(|tracer| {
+            tracer.solve(question, at, &|tracer| Answer { values: answer(tracer).bounded(at), ..Answer::default() })
+        })
+        .values
     }
 
     pub(super) fn found(&mut self, question: Question, at: At, answer: impl Fn(&mut Self) -> Uses) -> Uses {
-        self.solve(question, at, &|tracer| Answer { uses: answer(tracer), ..Answer::default() }).uses
+        self.as_one(|tracer| tracer.solve(question, at, &|tracer| Answer { uses: answer(tracer), ..Answer::default() }))
+            .uses
     }
 
     fn solve(&mut self, question: Question, at: At, compute: &dyn Fn(&mut Self) -> Answer) -> Answer {
-        let memo = &mut self.memo;
+        let (memo, Budget { left, refusals }) = (&mut self.memo, &mut self.budget);
+        let (hops, refused) = (*left, *refusals);
         let mut answer = match memo.answers.get(&question) {
-            Some((answer, Status::Done)) => return answer.clone(),
+            Some((Answer { starved: Some(had), .. }, Status::Done)) if hops > 2 * had + 8 => Answer::default(),
+            Some((answer, Status::Done)) => {
+                *refusals += usize::from(answer.starved.is_some());
+                return answer.clone();
+            }
             Some((answer, Status::Pending(position))) => {
                 let (answer, position) = (answer.clone(), *position);
                 memo.rest_on(Some(position));
@@ -102,8 +106,7 @@ impl Tracer<'_> {
             Some((answer, Status::Outdated)) => answer.clone(),
             None => Answer::default(),
         };
-        memo.asked = if memo.depth == 0 { 0 } else { memo.asked + 1 };
-        if memo.depth >= MAX_DEPTH || memo.asked > MAX_QUESTIONS {
+        if memo.depth >= MAX_DEPTH {
             answer.give_up(at);
             return answer;
         }
@@ -147,9 +150,11 @@ impl Tracer<'_> {
         if grew {
             answer.give_up(at);
         }
+        let starved = (self.budget.refusals != refused).then_some(hops);
+        answer.starved = starved;
         for inner in memo.pending.drain(position..).skip(1) {
             memo.answers.entry(inner).and_modify(|(answer, status)| {
-                *status = Status::Done;
+                (*status, answer.starved) = (Status::Done, starved);
                 if grew {
                     answer.give_up(at);
                 }

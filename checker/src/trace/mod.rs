@@ -11,6 +11,7 @@ mod accesses;
 mod arguments;
 mod assumption;
 mod attribute;
+mod budget;
 mod call;
 mod class;
 mod context;
@@ -52,6 +53,9 @@ pub struct Tracer<'p> {
     /// where doubt would raise a false alarm, and wrong for proving what a site writes.
     trusting: bool,
     memo: memo::Memo,
+    budget: budget::Budget,
+    /// How many questions are open.
+    open: usize,
     frames: IndexSet<context::Frame, FxBuildHasher>,
     /// Atoms that stand inside other atoms or in frames.
     atoms: IndexSet<Atom, FxBuildHasher>,
@@ -60,8 +64,8 @@ pub struct Tracer<'p> {
 
 impl<'p> Tracer<'p> {
     pub fn new(program: &'p Program<'p>, slots: &'p Slots<'p>) -> Self {
-        let (memo, atoms, trails) = Default::default();
-        Self { program, slots, trusting: false, memo, frames: context::roots(), atoms, trails }
+        let (memo, budget, open, atoms, trails) = Default::default();
+        Self { program, slots, trusting: false, memo, budget, open, frames: context::roots(), atoms, trails }
     }
 
     pub fn trusting(self) -> Self {

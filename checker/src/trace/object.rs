@@ -31,7 +31,9 @@ impl<'p> Tracer<'p> {
         let Atom::Object { at, .. } = atom else { return None };
         Some(match self.program.kind(at) {
             Kind::Object(object) => object.shape,
-            Kind::Parameter(position) if self.program.enclosing(at).parameters[*position as usize].binding == Binding::OtherKeywords => {
+            Kind::Parameter(position)
+                if self.program.enclosing(at).parameters[*position as usize].binding == Binding::OtherKeywords =>
+            {
                 Shape::Mapping
             }
             _ => Shape::Sequence,
@@ -46,15 +48,19 @@ impl<'p> Tracer<'p> {
     pub fn changes(&mut self, at: At, context: Context) -> Uses {
         match self.mutability(at) {
             Mutability::Frozen => Uses::default(),
-            _ if self.is_sealed(context) => Uses::escaping(Reason::Limit, at),
-            _ => self.uses(at, context, Following::Container),
+            _ if self.is_sealed(context) => self.glance(|tracer| tracer.uses(at, context, Following::Container)),
+            _ if self.program.node(at).function == FunctionId::TOP => {
+                self.afresh(|tracer| tracer.uses(at, context, Following::Container))
+            }
+            _ => self.aside(|tracer| tracer.uses(at, context, Following::Container)),
         }
     }
 
     /// Where the object gets out of sight, unless it is trusted to come back unchanged.
     fn escape(&self, at: At, changes: &Uses) -> Option<(Reason, At)> {
         let is_trusted = self.mutability(at) == Mutability::Readonly;
-        let counts = |change: &Use| change.escape().is_some_and(|(reason, _)| !is_trusted || reason == Reason::Unparsed);
+        let counts =
+            |change: &Use| change.escape().is_some_and(|(reason, _)| !is_trusted || reason == Reason::Unparsed);
         changes.iter().filter(counts).min_by_key(|change| change.wrapped)?.escape()
     }
 
@@ -74,7 +80,8 @@ impl<'p> Tracer<'p> {
         self.values(Question::Part(at, context, selector), at, |tracer| {
             let is_sequence = tracer.shape(Atom::Object { at, context }) == Some(Shape::Sequence);
             let changes = tracer.changes(at, context);
-            let is_disturbed = changes.targets().any(|change| matches!(tracer.program.kind(change.user), Kind::Disturb(_)));
+            let is_disturbed =
+                changes.targets().any(|change| matches!(tracer.program.kind(change.user), Kind::Disturb(_)));
             let (layouts, mut values) = match tracer.program.kind(at) {
                 Kind::Object(object) => {
                     let layout = Layout { at, context, entries: Cow::Borrowed(&object.entries), leading: None };
@@ -86,7 +93,9 @@ impl<'p> Tracer<'p> {
                 values.merge(match selector {
                     _ if !is_sequence => tracer.keyed(layout, selector),
                     Selector::Keys => Atom::Scalar(None).into(),
-                    Selector::Key(key) if key.parse::<isize>().is_err() => Values::unknown(Reason::DynamicAttribute, at),
+                    Selector::Key(key) if key.parse::<isize>().is_err() => {
+                        Values::unknown(Reason::DynamicAttribute, at)
+                    }
                     Selector::Key(key) => tracer.placed(layout, key.parse().ok().filter(|_| !is_disturbed)),
                     Selector::Values => tracer.placed(layout, None),
                 });
@@ -110,7 +119,8 @@ impl<'p> Tracer<'p> {
 
     /// The element at `position`, which counts from the end if it is negative, or else all elements.
     fn placed(&mut self, layout: &Layout, position: Option<isize>) -> Values {
-        let mut entries: Vec<Option<Entry>> = layout.leading.iter().map(|_| None).chain(layout.entries.iter().copied().map(Some)).collect();
+        let mut entries: Vec<Option<Entry>> =
+            layout.leading.iter().map(|_| None).chain(layout.entries.iter().copied().map(Some)).collect();
         let mut wanted = position.map(|position| if position < 0 { !position } else { position });
         if position.is_some_and(|position| position < 0) {
             entries.reverse();
@@ -148,9 +158,14 @@ impl<'p> Tracer<'p> {
         for entry in entries {
             let (found, is_certain) = match (entry, selector) {
                 (Entry::Pair { key, .. }, Selector::Keys) => (self.eval(layout.at.to(key), layout.context), false),
-                (Entry::Pair { key, .. }, Selector::Key(wanted)) if !self.may_be(layout.at.to(key), layout.context, wanted) => continue,
+                (Entry::Pair { key, .. }, Selector::Key(wanted))
+                    if !self.may_be(layout.at.to(key), layout.context, wanted) =>
+                {
+                    continue;
+                }
                 (Entry::Pair { key, value }, _) => {
-                    let is_certain = self.program.kind(layout.at.to(key)).literal().is_some() && !self.is_repeated(layout.at.to(key));
+                    let is_certain = self.program.kind(layout.at.to(key)).literal().is_some()
+                        && !self.is_repeated(layout.at.to(key));
                     (self.eval(layout.at.to(value), layout.context), is_certain)
                 }
                 (Entry::Spread(source), _) => {
@@ -174,7 +189,9 @@ impl<'p> Tracer<'p> {
                 let part = self.part(at, context, selector);
                 if part.is_open() { part.with(Atom::Missing) } else { part }
             }
-            Atom::Object { .. } | Atom::Absent(_) | Atom::Scalar(_) | Atom::Text { .. } => Atom::Missing.into(),
+            Atom::Object { .. } | Atom::Absent(_) | Atom::Vacant { .. } | Atom::Scalar(_) | Atom::Text { .. } => {
+                Atom::Missing.into()
+            }
             _ => self.lost(atom, Reason::DynamicAttribute, source).with(Atom::Missing),
         })
     }
@@ -184,8 +201,13 @@ impl<'p> Tracer<'p> {
         let added = match (self.program.kind(change), selector) {
             (Kind::Store { .. } | Kind::Merge { .. }, Selector::Keys) if is_sequence => return Values::default(),
             (Kind::Store { key: Some(key), .. }, Selector::Keys) => self.eval(change.to(*key), context),
-            (Kind::Store { key: Some(key), .. }, Selector::Key(wanted)) if !self.may_be(change.to(*key), context, wanted) => {
-                let is_from_end = self.eval(change.to(*key), context).iter().any(|it| matches!(it, Atom::Scalar(Some(n)) if n.starts_with('-')));
+            (Kind::Store { key: Some(key), .. }, Selector::Key(wanted))
+                if !self.may_be(change.to(*key), context, wanted) =>
+            {
+                let is_from_end = self
+                    .eval(change.to(*key), context)
+                    .iter()
+                    .any(|it| matches!(it, Atom::Scalar(Some(n)) if n.starts_with('-')));
                 if !is_sequence || !is_from_end {
                     return Values::default();
                 }
@@ -207,24 +229,24 @@ impl<'p> Tracer<'p> {
         self.through(added, change, Step::Stored)
     }
 
-    /// Whether the key at `at` can be `wanted`.
+    /// Whether the key at `at` can be `wanted`, going by no more than the calls in `context`.
     pub fn may_be(&mut self, at: At, context: Context, wanted: Word) -> bool {
         if let Some(literal) = self.program.kind(at).literal() {
             return literal == wanted;
         }
-        let keys = self.keys(at, context);
-        keys.is_open || keys.words.contains(&wanted) || keys.has_numbers && wanted.parse::<f64>().is_ok()
+        let sealed = self.sealed(context);
+        self.keys(at, sealed).include(wanted)
     }
 
     /// The keys that the expression at `at` can be.
     pub(super) fn keys(&mut self, at: At, context: Context) -> Keys {
-        let values = self.eval(at, context);
+        let values = self.aside(|tracer| tracer.eval(at, context));
         let mut keys = Keys::default();
         for atom in self.wire(&values).iter() {
             match atom {
                 Atom::Text { text, .. } | Atom::Vouched { text, .. } => drop(keys.words.insert(text)),
                 Atom::Scalar(Some(text)) if text.parse::<isize>().is_ok() => drop(keys.words.insert(text)),
-                Atom::Absent(spelling) if spelling.is_empty() => keys.has_others = true,
+                Atom::Vacant { .. } => keys.has_others = true,
                 Atom::Absent(spelling) => drop(keys.words.insert(spelling)),
                 Atom::Unlisted(_) => (keys.is_open, keys.has_others) = (true, true),
                 _ if atom.is_open() => (keys.is_open, keys.is_unknown) = (true, true),
@@ -238,8 +260,12 @@ impl<'p> Tracer<'p> {
     pub fn view(&mut self, containers: &Values, part: Part, at: At) -> Values {
         let found = containers.flat_map(|container| match (container, self.shape(container), part) {
             (Atom::Object { at, context }, Some(shape), _) => match (shape, part) {
-                (Shape::Sequence, Part::Nth(position)) => self.part(at, context, Selector::Key(word(&position.to_string()))),
-                (Shape::Sequence, Part::Elements | Part::Pairs) | (_, Part::Values) => self.part(at, context, Selector::Values),
+                (Shape::Sequence, Part::Nth(position)) => {
+                    self.part(at, context, Selector::Key(word(&position.to_string())))
+                }
+                (Shape::Sequence, Part::Elements | Part::Pairs) | (_, Part::Values) => {
+                    self.part(at, context, Selector::Values)
+                }
                 (_, Part::Pairs) => Values::default(),
                 (Shape::Table, Part::Elements | Part::Nth(_)) => Atom::Pair { at, context }.into(),
                 (Shape::Record, Part::Elements | Part::Nth(_)) => Values::unknown(Reason::Unsupported, at),
@@ -247,20 +273,30 @@ impl<'p> Tracer<'p> {
             },
             (Atom::Pair { at, context }, _, _) => {
                 let selectors = [(Part::Nth(1), Selector::Keys), (Part::Nth(0), Selector::Values)];
-                selectors.into_iter().filter(|(other, _)| *other != part).map(|(_, it)| self.part(at, context, it)).collect()
+                selectors
+                    .into_iter()
+                    .filter(|(other, _)| *other != part)
+                    .map(|(_, it)| self.part(at, context, it))
+                    .collect()
             }
-            (Atom::Absent(_), ..) | (_, _, Part::Pairs) => Values::default(),
+            (Atom::Absent(_) | Atom::Vacant { .. }, ..) | (_, _, Part::Pairs) => Values::default(),
             // A slot that holds a list carries its elements.
-            (Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { by: Some(_), .. }, _, Part::Elements | Part::Values) => {
-                container.into()
-            }
-            (Atom::Class { at: class, .. }, _, Part::Elements | Part::Values | Part::Nth(_)) if self.enum_form(class).is_some() => {
+            (
+                Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { by: Some(_), .. },
+                _,
+                Part::Elements | Part::Values,
+            ) => container.into(),
+            (Atom::Class { at: class, .. }, _, Part::Elements | Part::Values | Part::Nth(_))
+                if self.enum_form(class).is_some() =>
+            {
                 self.all_members(class, None)
             }
-            (Atom::Instance { .. }, _, Part::Nth(position)) => self.member(container, word(&position.to_string()), Access::Item, at),
+            (Atom::Instance { .. }, _, Part::Nth(position)) => {
+                self.member(container, word(&position.to_string()), Access::Item, at)
+            }
             _ => self.lost(container, Reason::Unsupported, at),
         });
-        found.flat_map(|atom| if atom == Atom::Missing { Atom::vacant() } else { atom }.into())
+        found.flat_map(|atom| if atom == Atom::Missing { Atom::VACANT } else { atom }.into())
     }
 }
 
@@ -275,4 +311,10 @@ pub(super) struct Keys {
     pub has_numbers: bool,
     /// It may be something that `words` does not list.
     pub has_others: bool,
+}
+
+impl Keys {
+    pub fn include(&self, key: Word) -> bool {
+        self.is_open || self.words.contains(&key) || self.has_numbers && key.parse::<f64>().is_ok()
+    }
 }

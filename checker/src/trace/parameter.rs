@@ -33,12 +33,16 @@ impl<'p> Tracer<'p> {
             let is_open = !is_framed && self.is_entrypoint(home);
             return if is_open { values.with(Atom::Unknown { reason: Reason::Entrypoint, at }) } else { values };
         }
-        if position == 0 && !is_framed && let Some(receivers) = self.own_receivers(home) {
+        if position == 0
+            && !is_framed
+            && let Some(receivers) = self.own_receivers(home)
+        {
             return receivers;
         }
         let (invocations, mut values) = self.invocations(home, at, context);
         for invocation in invocations {
-            let supplies = Signature::of(function, invocation.bound).supplies(self.arguments(invocation.site), position);
+            let supplies =
+                Signature::of(function, invocation.bound).supplies(self.arguments(invocation.site), position);
             let supplied = self.supplied(&supplies, parameter.name, invocation.site, invocation.context);
             values.merge(supplied.filter(|atom| atom != Atom::Missing));
             if supplies == [Supply::Receiver] {
@@ -64,7 +68,7 @@ impl<'p> Tracer<'p> {
                 Supply::Element(node, position) => {
                     let sequences = self.eval(site.to(node), context);
                     let found = self.view(&sequences, position.map_or(Part::Elements, Part::Nth), site.to(node));
-                    is_certain |= position.is_some() && !found.is_open() && !found.contains(Atom::vacant());
+                    is_certain |= position.is_some() && !found.is_open() && !found.iter().any(Atom::is_absent);
                     (node, found)
                 }
                 Supply::Entry(node) => {
@@ -98,7 +102,9 @@ impl<'p> Tracer<'p> {
     fn is_entrypoint(&self, at: At) -> bool {
         let path = &self.program.sources.get(at.file).path;
         let function = self.program.function(at).filter(|function| function.parent == FunctionId::TOP);
-        function.is_some_and(|function| self.slots.registry.scan.entrypoints.iter().any(|it| it.matches(path, &function.symbol)))
+        function.is_some_and(|function| {
+            self.slots.registry.scan.entrypoints.iter().any(|it| it.matches(path, &function.symbol))
+        })
     }
 
     /// The calls that can have started this activation of `function`, and an unknown at `at` if
@@ -107,15 +113,21 @@ impl<'p> Tracer<'p> {
         let root = match self.frame(context) {
             Frame::Call { site, caller, callee } if callee.at == function => {
                 let receiver = callee.receiver.map(|receiver| self.atom(receiver));
-                let is_deferred = self.program.function(function).is_some_and(|it| it.deferred) && !self.is_sealed(caller);
+                let is_deferred =
+                    self.program.function(function).is_some_and(|it| it.deferred) && !self.is_sealed(caller);
                 let context = if is_deferred { self.rooted(caller, Context::ANY) } else { caller };
                 return (vec![Invocation { site, context, bound: receiver.is_some(), receiver }], Values::default());
             }
             _ if self.is_sealed(context) => return (Vec::new(), Values::unknown(Reason::NoCaller, at)),
-            Frame::Root(Context::LIVE) if self.program.function(function).is_some_and(|it| !it.deferred) => Context::LIVE,
+            Frame::Root(Context::LIVE) if self.program.function(function).is_some_and(|it| !it.deferred) => {
+                Context::LIVE
+            }
             _ => Context::ANY,
         };
         let callers = self.callers(function);
+        if !self.afford(callers.iter().count()) {
+            return (Vec::new(), Values::unknown(Reason::Limit, at));
+        }
         let (invocations, mut unknown) = self.calls_among(&callers, root, at);
         if self.is_entrypoint(function) {
             unknown = Values::unknown(Reason::Entrypoint, at);
@@ -146,7 +158,9 @@ impl<'p> Tracer<'p> {
         self.found(Question::Callers(at), at, |tracer| {
             let mut callers = tracer.uses(at, Context::ANY, Following::Callable);
             let constructor = tracer.program.function(at).filter(|function| function.role == Role::Constructor);
-            let Some((name, owner)) = constructor.and_then(|it| Some((it.name, at.to(it.owner?)))) else { return callers };
+            let Some((name, owner)) = constructor.and_then(|it| Some((it.name, at.to(it.owner?)))) else {
+                return callers;
+            };
             for class in tracer.family(owner) {
                 if tracer.definers(class, name, None).contains(&owner) {
                     callers.merge(&tracer.constructions(class));
@@ -163,7 +177,8 @@ impl<'p> Tracer<'p> {
         let (invocations, unknown) = self.invocations(at.to(function.node), at, context);
         let layout = |Invocation { site, context, bound, receiver }| {
             let (entries, leads) = Signature::of(function, bound).gathering(self.arguments(site), position as usize);
-            let leading = leads.then(|| receiver.unwrap_or(Atom::Unknown { reason: Reason::DynamicAttribute, at }).into());
+            let leading =
+                leads.then(|| receiver.unwrap_or(Atom::Unknown { reason: Reason::DynamicAttribute, at }).into());
             Layout { at: site, context, entries: Cow::Owned(entries), leading }
         };
         (invocations.into_iter().map(layout).collect(), unknown)

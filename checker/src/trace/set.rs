@@ -17,7 +17,9 @@ impl Tracer<'_> {
         let values = self.eval(at, Context::ANY);
         let mut readings = vec![values.flat_map(|atom| self.listed(atom, Selector::Values, at))];
         let has_keys = |atom| match atom {
-            Atom::Object { at, .. } => matches!(self.program.kind(at), Kind::Object(it) if it.shape != Shape::Sequence && !it.defines),
+            Atom::Object { at, .. } => {
+                matches!(self.program.kind(at), Kind::Object(it) if it.shape != Shape::Sequence && !it.defines)
+            }
             _ => false,
         };
         if values.iter().any(has_keys) {
@@ -39,7 +41,9 @@ impl Tracer<'_> {
             Atom::Class { at: class, .. } => {
                 let fields = self.program.class(class).into_iter().flat_map(|class| &class.fields);
                 let constants = fields.filter(|field| !field.name.starts_with('_')).filter_map(|field| field.value);
-                constants.map(|value| self.eval(class.to(value), Context::ANY).filter(|atom| atom.text().is_some())).collect()
+                constants
+                    .map(|value| self.eval(class.to(value), Context::ANY).filter(|atom| atom.text().is_some()))
+                    .collect()
             }
             Atom::Object { at: object, context } => {
                 let is_sequence = self.shape(atom) == Some(Shape::Sequence);
@@ -56,7 +60,9 @@ impl Tracer<'_> {
         };
         self.wire(&items).flat_map(|item| match item {
             Atom::Text { .. } | Atom::Vouched { .. } => item.into(),
-            Atom::Absent(_) | Atom::Missing | Atom::Scalar(_) | Atom::Unlisted(_) => Values::default(),
+            Atom::Absent(_) | Atom::Vacant { .. } | Atom::Missing | Atom::Scalar(_) | Atom::Unlisted(_) => {
+                Values::default()
+            }
             _ => self.lost(item, Reason::Unsupported, at),
         })
     }
@@ -84,15 +90,31 @@ impl Tracer<'_> {
             Kind::Type(Type::OfValue(value)) => self.literals(at.to(*value), nesting),
             Kind::Type(Type::Keys(of)) => of_value(*of, Selector::Keys).unwrap_or_else(|| {
                 let fields = |class: At| {
-                    let keys = program.ancestry(class).into_iter().flat_map(|it| program.class(it).into_iter().flat_map(move |own| own.fields.iter().map(move |field| (it, field))));
-                    program.class(class).map(|_| keys.map(|(it, field)| Atom::Text { text: field.name, origin: it.to(field.key) }).collect::<Values>())
+                    let keys = program.ancestry(class).into_iter().flat_map(|it| {
+                        program
+                            .class(it)
+                            .into_iter()
+                            .flat_map(move |own| own.fields.iter().map(move |field| (it, field)))
+                    });
+                    program.class(class).map(|_| {
+                        keys.map(|(it, field)| Atom::Text { text: field.name, origin: it.to(field.key) })
+                            .collect::<Values>()
+                    })
                 };
                 program.meanings(at.to(*of)).into_iter().map(|class| fields(class).unwrap_or(unread.clone())).collect()
             }),
             Kind::Type(Type::Member(of, None)) => of_value(*of, Selector::Values).unwrap_or(unread),
             Kind::Type(Type::Member(of, Some(name))) => {
-                let annotations: Vec<At> = program.meanings(at.to(*of)).into_iter().flat_map(|class| program.annotations(class, *name)).collect();
-                if annotations.is_empty() { unread } else { annotations.into_iter().map(|it| self.literals(it, nesting)).collect() }
+                let annotations: Vec<At> = program
+                    .meanings(at.to(*of))
+                    .into_iter()
+                    .flat_map(|class| program.annotations(class, *name))
+                    .collect();
+                if annotations.is_empty() {
+                    unread
+                } else {
+                    annotations.into_iter().map(|it| self.literals(it, nesting)).collect()
+                }
             }
             Kind::Type(Type::Filter(all, some, keeps)) => {
                 let (all, some) = (self.literals(at.to(*all), nesting), self.literals(at.to(*some), nesting));

@@ -24,6 +24,9 @@ impl Tracer<'_> {
             let values = values.flat_map(|atom| self.operand(atom, conversion, at, context));
             results.merge(values.filter(Atom::is_open));
             choices.push(values.filter(|atom| !atom.is_open()));
+            if choices[position].is_empty() {
+                return results;
+            }
         }
         let combinations = choices.iter().try_fold(1usize, |product, choice| product.checked_mul(choice.len().max(1)));
         let is_unary = choices.iter().filter(|choice| choice.len() > 1).count() <= 1;
@@ -36,9 +39,12 @@ impl Tracer<'_> {
             let picked: Vec<Atom> = choices.iter().zip(&picks).map(|(choice, pick)| choice[*pick].0).collect();
             for result in combine(at, operation, &picked) {
                 let kept = picked.iter().position(|atom| *atom == result);
-                results.add_trailed(result, kept.map(|position| choices[position][picks[position]].1).unwrap_or_default());
+                results
+                    .add_trailed(result, kept.map(|position| choices[position][picks[position]].1).unwrap_or_default());
             }
-            let Some(next) = (0..picks.len()).find(|position| picks[*position] + 1 < choices[*position].len()) else { break };
+            let Some(next) = (0..picks.len()).find(|position| picks[*position] + 1 < choices[*position].len()) else {
+                break;
+            };
             picks[..next].fill(0);
             picks[next] += 1;
         }
@@ -68,7 +74,12 @@ impl Tracer<'_> {
                 // Formatting a mixed-in member gave its value until Python 3.11.
                 if conversion == Conversion::Format && form.textual { value.with(named) } else { named.into() }
             }
-            Atom::Text { .. } | Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Absent(_) | Atom::Scalar(_) => atom.into(),
+            Atom::Text { .. }
+            | Atom::Vouched { .. }
+            | Atom::Unlisted(_)
+            | Atom::Absent(_)
+            | Atom::Vacant { .. }
+            | Atom::Scalar(_) => atom.into(),
             _ => self.lost(atom, Reason::ComputedString, at),
         }
     }
@@ -90,15 +101,15 @@ fn combine(at: At, operation: Operation, operands: &[Atom]) -> Vec<Atom> {
         return vec![Atom::Scalar(None)];
     }
     // A method of an absent value raises, or after `?.` gives an absent value.
-    let is_vacant = |atom: &Atom| *atom == Atom::vacant();
-    if operands.iter().any(is_vacant) || !joins && matches!(operands[0], Atom::Absent(_)) {
-        return vec![Atom::vacant()];
+    let is_vacant = |atom: &Atom| matches!(atom, Atom::Vacant { .. });
+    if operands.iter().any(is_vacant) || !joins && matches!(operands[0], Atom::Absent(_) | Atom::Vacant { .. }) {
+        return vec![Atom::VACANT];
     }
     let mut texts = Vec::new();
     for atom in operands {
         texts.push(match *atom {
             Atom::Text { text, .. } | Atom::Vouched { text, .. } | Atom::Scalar(Some(text)) => text.as_str(),
-            Atom::Absent(_) if operation == Operation::Slice => "",
+            Atom::Absent(_) | Atom::Vacant { .. } if operation == Operation::Slice => "",
             Atom::Absent(spelling) => spelling.as_str(),
             // It goes the way of its vocabulary's values, which say whether this changes them.
             Atom::Unlisted(_) => return vec![*atom],
@@ -130,10 +141,15 @@ fn apply(operation: Operation, operands: &[&str]) -> Option<Vec<String>> {
             head.to_uppercase() + &tail.to_lowercase()
         }
         (Operation::Trim { start, end }, [text, characters @ ..]) if characters.len() <= 1 => {
-            let is_cut = |character: char| characters.first().map_or(character.is_whitespace(), |all| all.contains(character));
+            let is_cut =
+                |character: char| characters.first().map_or(character.is_whitespace(), |all| all.contains(character));
             let text = if start { text.trim_start_matches(is_cut) } else { text };
             if end { text.trim_end_matches(is_cut) } else { text }.to_owned()
         }
+        (Operation::Replace { .. }, [text, BLANKS, _]) | (Operation::Rejoin, [text, _, BLANKS]) => {
+            Some(*text).filter(|text| text.bytes().all(|byte| byte.is_ascii_graphic()))?.to_owned()
+        }
+        (Operation::Rejoin, [text, joiner, separator @ ..]) => split(text, separator)?.join(joiner),
         (Operation::Replace { all }, [text, from, to]) if !to.contains('$') => {
             text.replacen(from, to, if all { usize::MAX } else { 1 })
         }
@@ -150,12 +166,7 @@ fn apply(operation: Operation, operands: &[&str]) -> Option<Vec<String>> {
             text.get(bound(0, 0)?..bound(1, text.len())?).unwrap_or_default().to_owned()
         }
         (Operation::Piece { position, onward }, [text, separator @ ..]) => {
-            let pieces: Vec<&str> = match separator {
-                [separator] if !separator.is_empty() && !matches!(*separator, "None" | "undefined") => text.split(separator).collect(),
-                [] => text.split_whitespace().collect(),
-                _ => return None,
-            };
-            let taken = pieces.into_iter().skip(position).take(if onward { usize::MAX } else { 1 });
+            let taken = split(text, separator)?.into_iter().skip(position).take(if onward { usize::MAX } else { 1 });
             return Some(taken.map(str::to_owned).collect());
         }
         (Operation::Braces, [template, named @ ..]) => braces(template, named)?,
@@ -168,6 +179,16 @@ fn apply(operation: Operation, operands: &[&str]) -> Option<Vec<String>> {
         _ => return None,
     };
     Some(vec![one])
+}
+
+fn split<'t>(text: &'t str, separator: &[&str]) -> Option<Vec<&'t str>> {
+    match separator {
+        [separator] if !matches!(*separator, "" | "None" | "undefined" | BLANKS) => {
+            Some(text.split(separator).collect())
+        }
+        [] => Some(text.split_whitespace().collect()),
+        _ => None,
+    }
 }
 
 fn braces(template: &str, named: &[&str]) -> Option<String> {

@@ -27,7 +27,9 @@ pub enum Usage {
     /// It is stored into, merged into or disturbed.
     Target,
     /// It is called, perhaps with a receiver already bound.
-    Callee { bound: bool },
+    Callee {
+        bound: bool,
+    },
     Base,
     /// It is a key, a keyword or a field's name.
     Key,
@@ -72,7 +74,13 @@ impl Uses {
     }
 
     pub fn escape(&mut self, reason: Reason, at: At) {
-        self.add(Use { user: at, operand: at.node, context: Context::ANY, usage: Usage::Escape(reason), wrapped: false });
+        self.add(Use {
+            user: at,
+            operand: at.node,
+            context: Context::ANY,
+            usage: Usage::Escape(reason),
+            wrapped: false,
+        });
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Use> + use<> {

@@ -21,38 +21,78 @@ id!(AtomId);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Atom {
     /// A string that the code spells or computes.
-    Text { text: Word, origin: At },
+    Text {
+        text: Word,
+        origin: At,
+    },
     /// A value of a vocabulary that is passed on.
-    Vouched { text: Word, by: Voucher },
+    Vouched {
+        text: Word,
+        by: Voucher,
+    },
     /// A string in a slot that its vocabulary lacks. That is reported where it is written, and is
     /// kept here only so that no branch or table entry that it could select is ruled out.
     Unlisted(VocabularyId),
     Absent(Word),
+    /// An absence that code is not expected to print, with any spelling but this one.
+    Vacant {
+        not: Option<Word>,
+    },
     /// Anything that is no string and has no parts worth following.
     Scalar(Option<Word>),
-    Member { class: At, name: Word, by: Option<Voucher> },
+    Member {
+        class: At,
+        name: Word,
+        by: Option<Voucher>,
+    },
     /// What an object literal, or a parameter that gathers arguments, made.
-    Object { at: At, context: Context },
+    Object {
+        at: At,
+        context: Context,
+    },
     /// A key and value of that table, as a loop gets them.
-    Pair { at: At, context: Context },
+    Pair {
+        at: At,
+        context: Context,
+    },
     Function(Closure),
     /// Unless it is `exact`, also any subclass.
-    Class { at: At, exact: bool },
+    Class {
+        at: At,
+        exact: bool,
+    },
     /// Without the call that made it, also an instance of any subclass.
-    Instance { class: At, made: Option<(At, Context)> },
-    Super { after: At, receiver: AtomId },
+    Instance {
+        class: At,
+        made: Option<(At, Context)>,
+    },
+    Super {
+        after: At,
+        receiver: AtomId,
+    },
     Module(Target),
     /// Something outside the scan, by its dotted name.
-    External { name: Word, at: At },
-    Unknown { reason: Reason, at: At },
+    External {
+        name: Word,
+        at: At,
+    },
+    Unknown {
+        reason: Reason,
+        at: At,
+    },
     /// In the answer to a lookup: the key may not be there.
     Missing,
 }
 
 impl Atom {
-    /// An absence that code is not expected to print.
-    pub fn vacant() -> Atom {
-        Atom::Absent(Word::default())
+    pub const VACANT: Atom = Atom::Vacant { not: None };
+
+    pub fn absent(spelling: Word) -> Atom {
+        if spelling.is_empty() { Atom::VACANT } else { Atom::Absent(spelling) }
+    }
+
+    pub fn is_absent(self) -> bool {
+        matches!(self, Atom::Absent(_) | Atom::Vacant { .. })
     }
 
     /// Whether it could be any value at all.
@@ -251,7 +291,8 @@ impl Tracer<'_> {
         let mut noted = Values::default();
         let mut latest: Option<(Option<u32>, Trail)> = None;
         for (atom, before) in values.trailed() {
-            let is_shown = matches!(atom, Atom::Text { .. } | Atom::Vouched { .. } | Atom::Member { .. }) || atom.is_open();
+            let is_shown =
+                matches!(atom, Atom::Text { .. } | Atom::Vouched { .. } | Atom::Member { .. }) || atom.is_open();
             if is_shown && latest.is_none_or(|(shared, _)| shared != before.0) {
                 self.trails.push((Hop { at, step }, before));
                 latest = Some((before.0, Trail(Some(self.trails.len() as u32 - 1))));

@@ -16,8 +16,11 @@ impl Tracer<'_> {
             None if variable.assignments.is_empty() => self.unassigned(at, id),
             None => variable.assignments.iter().map(|assignment| self.eval(at.to(*assignment), Context::ANY)).collect(),
         };
-        if variable.global {
-            values.merge(self.patches(at.file, variable.name));
+        // A piece's own name is one of its file's variables too.
+        match variable.global.then(|| self.program.capture(at.file, variable.name)).flatten() {
+            Some(capture) if variable.declared => values.merge(self.eval(capture, Context::ANY)),
+            None if variable.global => values.merge(self.patches(self.program.sources.whole(at.file), variable.name)),
+            _ => {}
         }
         // A name from outside the scan is best reported where it is used.
         match values.only() {
@@ -47,7 +50,9 @@ impl Tracer<'_> {
         match *flow.def(def) {
             Def::Merged(ref parts) => parts.iter().map(|part| self.def(at, function, *part, context)).collect(),
             // What was assumed of this turn of a loop need not hold of an earlier one.
-            Def::Looped(ref parts) => parts.iter().map(|part| self.def(at, function, *part, self.unpinned(context))).collect(),
+            Def::Looped(ref parts) => {
+                parts.iter().map(|part| self.def(at, function, *part, self.unpinned(context))).collect()
+            }
             Def::Guarded { subject, test, outcome, .. } => self.guarded(at.to(subject), at.to(test), outcome, context),
             Def::Survived { call, .. } if self.never_returns(at.to(call), context) => Values::default(),
             Def::Survived { prior, .. } => self.def(at, function, prior, context),
@@ -58,6 +63,9 @@ impl Tracer<'_> {
     fn unassigned(&mut self, at: At, id: VariableId) -> Values {
         let module = self.program.module(at.file);
         let variable = module.variable(id);
+        if let Some(capture) = variable.global.then(|| self.program.capture(at.file, variable.name)).flatten() {
+            return self.eval(capture, Context::ANY);
+        }
         let mut values = Values::default();
         if variable.global && self.program.language(at.file).has_open_modules() {
             let mut exports = self.program.starred(at.file, &module.stars, variable.name);
@@ -68,7 +76,7 @@ impl Tracer<'_> {
         if !variable.declared && values.is_empty() || variable.declared && variable.assignments.is_empty() {
             values.add(Atom::External { name: variable.name, at });
         } else if values.is_empty() {
-            values.add(Atom::vacant());
+            values.add(Atom::VACANT);
         }
         values
     }
@@ -77,7 +85,8 @@ impl Tracer<'_> {
         let targets = self.program.resolve(at.file, specifier);
         if targets.is_empty() {
             let member = name.filter(|name| *name != DEFAULT_EXPORT);
-            return Atom::External { name: member.map_or(specifier, |name| word(&format!("{specifier}.{name}"))), at }.into();
+            return Atom::External { name: member.map_or(specifier, |name| word(&format!("{specifier}.{name}"))), at }
+                .into();
         }
         let one = |target| match (name, target) {
             (Some(name), _) => self.module_member(at, target, name),
@@ -102,7 +111,9 @@ impl Tracer<'_> {
         if let Target::File(file) = target {
             values.merge(self.patches(file, name));
             let hole = self.program.module(file).hole_naming(name);
-            hole.into_iter().for_each(|hole| values.add(Atom::Unknown { reason: Reason::Unparsed, at: At { file, node: hole.node } }));
+            hole.into_iter().for_each(|hole| {
+                values.add(Atom::Unknown { reason: Reason::Unparsed, at: At { file, node: hole.node } })
+            });
         }
         values
     }
@@ -113,7 +124,9 @@ impl Tracer<'_> {
             Export::Variable(file, variable) => self.final_value(file, variable),
             Export::MemberOf(file, variable) => {
                 let whole = self.final_value(file, variable);
-                whole.flat_map(|holder| self.member(holder, name, Access::Attribute, at)).filter(|atom| atom != Atom::Missing)
+                whole
+                    .flat_map(|holder| self.member(holder, name, Access::Attribute, at))
+                    .filter(|atom| atom != Atom::Missing)
             }
             Export::Module(target) => Atom::Module(target).into(),
             // Two `export *` of one name would be an error, where Python lets the later win.
@@ -145,7 +158,7 @@ impl Tracer<'_> {
         let mut values = self.exported(at, &exports, name);
         let is_taken = |target: &Target| matches!(target, Target::File(file) if self.program.star_takes(*file, name) == Some(true));
         let is_certain = matches!(exports[..], [Export::Variable(..)])
-            && !values.contains(Atom::vacant())
+            && !values.contains(Atom::VACANT)
             && matches!(&self.program.resolve(at.file, specifier)[..], [only] if is_taken(only));
         if !is_certain {
             values.merge(self.eval(at.to(prior), context));
@@ -188,10 +201,22 @@ impl Tracer<'_> {
             let sealed = self.sealed(context);
             for (parameter, def) in conditions {
                 let is_plain = |atom| {
-                    matches!(atom, Atom::Text { .. } | Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { .. } | Atom::Absent(_))
+                    matches!(
+                        atom,
+                        Atom::Text { .. }
+                            | Atom::Vouched { .. }
+                            | Atom::Unlisted(_)
+                            | Atom::Member { .. }
+                            | Atom::Absent(_)
+                            | Atom::Vacant { .. }
+                    )
                 };
                 let function = module.node(point.node).function;
-                if self.eval(point.to(*parameter), sealed).iter().all(is_plain) && self.def(point, function, *def, sealed).is_empty() {
+                let is_ruled_out = |tracer: &mut Self| {
+                    tracer.eval(point.to(*parameter), sealed).iter().all(is_plain)
+                        && tracer.def(point, function, *def, sealed).is_empty()
+                };
+                if self.aside(is_ruled_out) {
                     return Values::default();
                 }
             }

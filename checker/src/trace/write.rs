@@ -13,9 +13,15 @@ impl Tracer<'_> {
         let (at, key) = (access.user, access.operand);
         let (holder, value) = match self.program.kind(at) {
             Kind::Store { target, value, .. } => (Holder::Value { access: at, target: at.to(*target) }, Some(*value)),
-            Kind::Object(object) => (Holder::Literal(at), Some(object.entries.iter().find(|it| it.key() == Some(key))?.value())),
-            Kind::Call(call) => (Holder::Literal(at), Some(call.arguments.iter().find(|it| it.passing == Passing::Keyword(key))?.value)),
-            Kind::Class(class) if class.form != Form::Structural => (Holder::Literal(at), class.fields.iter().find(|it| it.key == key)?.value),
+            Kind::Object(object) => {
+                (Holder::Literal(at), Some(object.entries.iter().find(|it| it.key() == Some(key))?.value()))
+            }
+            Kind::Call(call) => {
+                (Holder::Literal(at), Some(call.arguments.iter().find(|it| it.passing == Passing::Keyword(key))?.value))
+            }
+            Kind::Class(class) if class.form != Form::Structural => {
+                (Holder::Literal(at), class.fields.iter().find(|it| it.key == key)?.value)
+            }
             _ => return None,
         };
         Some((holder, value.map(|value| at.to(value))))
@@ -27,14 +33,16 @@ impl Tracer<'_> {
         let dispatch = self.dispatch(call, context, Effort::Quick);
         let callees = dispatch.callees.flat_map(|callee| match callee {
             Atom::Class { at: class, .. } if self.record_signature(class).is_none() => {
-                Some(self.constructors(class, Atom::Instance { class, made: None })).filter(|it| !it.is_empty()).unwrap_or(callee.into())
+                Some(self.constructors(class, Atom::Instance { class, made: None }))
+                    .filter(|it| !it.is_empty())
+                    .unwrap_or(callee.into())
             }
             other => other.into(),
         });
         callees.is_empty() && !dispatch.modelled
             || callees.iter().any(|callee| match callee {
                 Atom::Function(closure) => !self.binds(closure.at, name),
-                Atom::Absent(_) => false,
+                Atom::Absent(_) | Atom::Vacant { .. } => false,
                 Atom::Unknown { .. } => !self.namesake_binds(call, name),
                 _ => true,
             })
@@ -51,10 +59,16 @@ impl Tracer<'_> {
         let Kind::Read { key, .. } = *program.kind(call.to(written.callee)) else { return false };
         let Some(method) = program.literal(call.to(key)) else { return false };
         let naming = program.mentioning(&name, Mention::Anyhow);
-        let mut files = program.peers_mentioning(call.file, &method, Mention::Anyhow).into_iter().filter(|file| naming.contains(file));
+        let mut files = program
+            .peers_mentioning(call.file, &method, Mention::Anyhow)
+            .into_iter()
+            .filter(|file| naming.contains(file));
         files.any(|file| {
             let methods = program.module(file).functions.iter().filter(|it| it.name == method && it.owner.is_some());
-            methods.into_iter().any(|it| self.binds(At { file, node: it.node }, name) && Signature::of(it, it.role != Role::Static).fits(it, self.arguments(call)))
+            methods.into_iter().any(|it| {
+                self.binds(At { file, node: it.node }, name)
+                    && Signature::of(it, it.role != Role::Static).fits(it, self.arguments(call))
+            })
         })
     }
 
@@ -66,10 +80,15 @@ impl Tracer<'_> {
             for user in module.users(holder).iter().copied() {
                 match *module.kind(user) {
                     Kind::Typed { .. } => holders.push(user),
-                    Kind::Assign { .. } if !matches!(module.kind(holder), Kind::Variable(_)) && !matches!(module.kind(holder), Kind::Typed { value, .. } if *value != literal.node) => {
+                    Kind::Assign { .. }
+                        if !matches!(module.kind(holder), Kind::Variable(_))
+                            && !matches!(module.kind(holder), Kind::Typed { value, .. } if *value != literal.node) =>
+                    {
                         holders.extend(module.flow.def_of(user).into_iter().flat_map(|def| module.flow.reads(def)));
                     }
-                    Kind::Store { target, .. } | Kind::Merge { target, .. } if target == holder => changes.push(literal.to(user)),
+                    Kind::Store { target, .. } | Kind::Merge { target, .. } if target == holder => {
+                        changes.push(literal.to(user))
+                    }
                     _ => {}
                 }
             }

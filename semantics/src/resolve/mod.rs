@@ -28,9 +28,7 @@ pub(crate) fn registry(at: Location, files: &[written::File], problems: &mut Pro
 
     let projections = gather(files.iter().map(|file| &file.projections), "the projection", problems)
         .values()
-        .filter_map(|(name, projection)| {
-            projection::resolve(name, projection, &written, &vocabularies, problems)
-        })
+        .filter_map(|(name, projection)| projection::resolve(name, projection, &written, &vocabularies, problems))
         .collect();
 
     let floors = || files.iter().filter_map(|file| file.floors.as_ref());
@@ -57,16 +55,7 @@ pub(crate) fn registry(at: Location, files: &[written::File], problems: &mut Pro
         .map(|name| RetiredField { name: name.value.clone(), at: name.at.clone() })
         .collect();
     let scan = scan(files, problems);
-    Registry {
-        at,
-        scan,
-        vocabularies,
-        projections,
-        file_floors,
-        producer_floors,
-        retired_fields,
-        levels,
-    }
+    Registry { at, scan, vocabularies, projections, file_floors, producer_floors, retired_fields, levels }
 }
 
 fn gather<'a, T>(
@@ -86,11 +75,7 @@ fn gather<'a, T>(
     named
 }
 
-fn find(
-    name: &Text,
-    written: &Named<written::Vocabulary>,
-    problems: &mut Problems,
-) -> Option<VocabularyId> {
+fn find(name: &Text, written: &Named<written::Vocabulary>, problems: &mut Problems) -> Option<VocabularyId> {
     let index = written.get_index_of(name.value.as_str());
     if index.is_none() {
         let known: Vec<&str> = written.keys().copied().collect();
@@ -156,9 +141,8 @@ fn vocabulary(
             values::require(ignored, &name.value, &set.values, problems);
         }
         match site {
-            Some(site) => interpreters.extend(
-                Symbol::parse(site, problems).map(|site| Interpreter { site, ignores: texts(ignores) }),
-            ),
+            Some(site) => interpreters
+                .extend(Symbol::parse(site, problems).map(|site| Interpreter { site, ignores: texts(ignores) })),
             None => problems.add(&entry.at, "this interpreter has no `site`"),
         }
     }

@@ -57,8 +57,7 @@ impl Resolver<'_> {
             (None, Some(arms), None) => self.union(name, &arms.0),
             (None, None, Some(subset)) => self.subset(name, subset),
             _ => {
-                let message =
-                    format!("`{}` needs exactly one of `values`, `union` and `subset`", name.value);
+                let message = format!("`{}` needs exactly one of `values`, `union` and `subset`", name.value);
                 self.problems.add(&name.at, message);
                 Set::new(Composition::Listed)
             }

@@ -184,7 +184,8 @@ impl Walk<'_> {
         for cell in 0..self.now.state.defs.len() {
             let prior = self.get(cell);
             let is_variable = matches!(self.now.cells.get_index(cell), Some((Cell::Variable(_), _)));
-            if is_variable && prior != self.def_in(before, cell) {
+            let was = self.def_in(before, cell);
+            if prior != was && (is_variable || !matches!(self.flow.def(prior), Def::Stale(fresh) if *fresh == was)) {
                 let def = self.add(Def::Survived { prior, call });
                 self.set(cell, def);
             }
@@ -206,7 +207,7 @@ impl Walk<'_> {
     }
 
     fn repeat(&mut self, id: NodeId, it: &Loop) {
-        let outer_start = self.now.loop_start;
+        let (outer_start, outer_elements) = (self.now.loop_start, self.now.elements.len());
         self.now.loop_start.get_or_insert(it.first);
         let mut heads = Vec::new();
         for cell in self.assigned(it.first..id).into_keys() {
@@ -236,6 +237,7 @@ impl Walk<'_> {
         let breaks: Vec<Jump> = self.now.jumps.extract_if(jumps.., |jump| is_mine(jump)).collect();
         self.now.state = fails;
         self.now.loop_start = outer_start;
+        self.now.elements.truncate(outer_elements);
         it.otherwise.into_iter().for_each(|otherwise| self.visit(otherwise));
         let mut states = vec![take(&mut self.now.state)];
         states.extend(breaks.into_iter().map(|jump| jump.state));

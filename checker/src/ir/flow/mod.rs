@@ -24,9 +24,17 @@ pub enum Def {
     /// The head of a loop, where values of an earlier turn come back.
     Looped(Vec<DefId>),
     /// What `subject` held, given that `test` came out this way.
-    Guarded { prior: DefId, subject: NodeId, test: NodeId, outcome: Outcome },
+    Guarded {
+        prior: DefId,
+        subject: NodeId,
+        test: NodeId,
+        outcome: Outcome,
+    },
     /// `prior`, given that this call returned.
-    Survived { prior: DefId, call: NodeId },
+    Survived {
+        prior: DefId,
+        call: NodeId,
+    },
     /// A guard on a path, and then a call that could have changed it.
     Stale(DefId),
 }
@@ -59,7 +67,7 @@ pub struct Flow {
     unassigned: FxHashMap<VariableId, DefId>,
     /// For a read or store: the guards on its target's keys.
     facts: FxHashMap<NodeId, Box<[(Word, DefId)]>>,
-    /// For a return, an assignment or an arm: the guarded parameters on the way to it.
+    /// For a return, an assignment or an arm: the guarded parameters and loop elements on the way to it.
     conditions: FxHashMap<NodeId, Box<[(NodeId, DefId)]>>,
     /// By parameter node: what it holds if the function's result is true, false or anything.
     verdicts: FxHashMap<NodeId, [Option<DefId>; 3]>,

@@ -42,6 +42,8 @@ pub(super) struct Activation {
     pub changes: Vec<usize>,
     /// The first node of the outermost loop that is open.
     pub loop_start: Option<NodeId>,
+    /// The cells that hold a loop's element, each with the node that gives it.
+    pub elements: Vec<(usize, NodeId)>,
     /// By parameter: its definitions at returns of true, of false and of anything.
     pub verdicts: Vec<[Vec<DefId>; 3]>,
 }
@@ -289,6 +291,7 @@ impl<'m> Walk<'m> {
         let conditions: Box<[(NodeId, DefId)]> = (self.steady_parameters().into_iter())
             .filter(|(_, cell, bound)| self.get(*cell) != *bound)
             .map(|(position, cell, _)| (parameters[position].node, self.get(cell)))
+            .chain(self.now.elements.iter().map(|(cell, element)| (*element, self.get(*cell))))
             .filter(|(_, def)| self.compares(*def))
             .collect();
         if !conditions.is_empty() {
@@ -301,7 +304,7 @@ impl<'m> Walk<'m> {
         loop {
             match self.flow.def(def) {
                 Def::Guarded { prior, outcome: Outcome::Returned, .. } => def = *prior,
-                other => return !matches!(other, Def::Assigned(_)),
+                other => return matches!(other, Def::Guarded { .. } | Def::Merged(_) | Def::Survived { .. }),
             }
         }
     }
@@ -336,7 +339,8 @@ impl<'m> Walk<'m> {
             let prior = self.get(cell);
             let mut def = self.add(Def::Guarded { prior, subject, test, outcome });
             // The call that was given the path's value may also have changed the path.
-            if matches!((self.flow.def(prior), self.module.kind(test)), (Def::Stale(_), Kind::Call(call)) if call.model.is_none()) {
+            if matches!((self.flow.def(prior), self.module.kind(test)), (Def::Stale(_), Kind::Call(call)) if call.model.is_none())
+            {
                 def = self.add(Def::Stale(def));
             }
             self.set(cell, def);
@@ -364,6 +368,9 @@ impl<'m> Walk<'m> {
                 self.visited[id.index()] = true;
                 let cell = self.cell(Cell::Variable(*variable));
                 self.change(cell, self.flow.def_of(id).unwrap_or(UNGUARDED));
+                if self.now.loop_start.is_some() && matches!(self.module.kind(*value), Kind::View { .. }) {
+                    self.now.elements.push((cell, *value));
+                }
             }
             Kind::Function(function) => self.enter(*function),
             Kind::Return(value) => self.leave(id, *value),

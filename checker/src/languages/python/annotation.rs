@@ -38,7 +38,7 @@ impl Lowering {
             "union_type" | "binary_operator" => Type::Union(node.children().map(|it| self.annotation(it)).collect()),
             "string" => match node.child("string_content") {
                 Some(content) => {
-                    let quoted = Tree::parse(&GRAMMAR, node.source(), content.span().range(), &[]);
+                    let quoted = Tree::parse(&GRAMMAR, node.source(), &[content.span().range()], &[]);
                     return self.annotation(quoted.root());
                 }
                 None => Type::Other,

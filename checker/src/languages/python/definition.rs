@@ -172,7 +172,13 @@ impl Lowering {
             _ => return,
         };
         let key = self.ir.text(name.span(), name.text());
-        open.class.fields.push(Field { key, name: word(name.text()), value: None, annotation: Some(annotation), place });
+        open.class.fields.push(Field {
+            key,
+            name: word(name.text()),
+            value: None,
+            annotation: Some(annotation),
+            place,
+        });
     }
 
     /// Records an assignment in a class body.

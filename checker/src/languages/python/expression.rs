@@ -112,7 +112,9 @@ impl Lowering {
         match name {
             "__class__" => self.ir.add(span, Kind::ClassOf(target)),
             "__dict__" | "__members__" => self.ir.either(span, &[target]),
-            _ if node.field_text("object").trim_start_matches("self.") == "request" && library::is_request_data(name) => {
+            _ if node.field_text("object").trim_start_matches("self.") == "request"
+                && library::is_request_data(name) =>
+            {
                 let read = self.member(span, target, node.field("attribute").unwrap_or(node));
                 let input = self.ir.unknown(span, Reason::ExternalInput, &[]);
                 self.ir.either(span, &[input, read])
@@ -182,10 +184,23 @@ impl Lowering {
 
     fn comparison(&mut self, node: Syntax) -> NodeId {
         let span = node.span();
+        let operator = node.field_text("operators");
+        if let ([length, bound], "<" | "<=" | ">" | ">=") = (&node.children().collect::<Vec<_>>()[..], operator)
+            && length.kind() == "call"
+            && self.head(*length) == "len"
+            && let Some(subject) =
+                length.field("arguments").filter(|it| it.kind() == "argument_list").and_then(Syntax::first)
+        {
+            let (subject, bound) = (self.expression(subject), self.expression(*bound));
+            return self.ir.length_test(span, operator, subject, bound);
+        }
         let operands = self.operands(node);
         let mut tests = Vec::new();
         for (pair, operator) in operands.windows(2).zip(node.fields("operators")) {
             let test = match operator.kind() {
+                "==" | "is" | "!=" | "is not" if matches!(self.ir.kind(pair[1]), Kind::Absent(_)) => {
+                    self.ir.test(span, Test::IsAbsent, pair[0], None)
+                }
                 "==" | "is" | "!=" | "is not" => self.ir.test(span, Test::Equals, pair[0], Some(pair[1])),
                 "in" | "not in" => self.ir.test(span, Test::Within, pair[0], Some(pair[1])),
                 _ => self.ir.no_text(span, pair),
@@ -206,6 +221,9 @@ impl Lowering {
                 return self.ir.compute(span, Operation::Percent, &[&[left], &values[..]].concat());
             }
             "+" if operands.into_iter().any(is_constant) => return self.ir.compute(span, Operation::Add, &operands),
+            "-" | "/" | "//" | "**" if matches!(self.ir.kind(right), Kind::Scalar(_)) => {
+                return self.ir.no_text(span, &operands);
+            }
             "+" => (self.ir.compute(span, Operation::Add, &operands), operands.map(Entry::Elements).to_vec()),
             "|" => (self.ir.unknown(span, Reason::Unsupported, &[]), operands.map(Entry::Elements).to_vec()),
             "-" | "&" | "^" | "*" => {
@@ -217,7 +235,8 @@ impl Lowering {
             _ => return self.ir.unknown(span, Reason::Unsupported, &operands),
         };
         let sequence = self.ir.object(span, Shape::Sequence, entries);
-        let mapping = (operator == "|").then(|| self.ir.object(span, Shape::Mapping, operands.map(Entry::Spread).to_vec()));
+        let mapping =
+            (operator == "|").then(|| self.ir.object(span, Shape::Mapping, operands.map(Entry::Spread).to_vec()));
         self.ir.add(span, Kind::Overloaded(Box::new(Overloaded { operands, otherwise, sequence, mapping })))
     }
 
@@ -249,7 +268,9 @@ impl Lowering {
         // A library call uses up a generator at once. Anything else may keep it for later.
         let is_eager = known.is_some_and(|(_, meaning)| !matches!(meaning, Meaning::Same(_) | Meaning::Add(_)));
         let arguments = match node.field("arguments") {
-            Some(list) if list.kind() == "argument_list" => list.children().map(|it| self.argument(it, is_eager)).collect(),
+            Some(list) if list.kind() == "argument_list" => {
+                list.children().map(|it| self.argument(it, is_eager)).collect()
+            }
             only => only.into_iter().map(|it| self.argument(it, is_eager)).collect(),
         };
         self.ir.call(span, callee, arguments, known, none())

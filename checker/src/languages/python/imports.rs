@@ -17,7 +17,7 @@ pub(super) struct Modules<'s> {
 impl<'s> Modules<'s> {
     pub fn new(sources: &'s Sources) -> Self {
         let mut modules = Self { sources, folders: FxHashSet::default(), roots: FxHashMap::default() };
-        for stem in sources.files.iter().filter_map(|file| file.path.strip_suffix(".py")) {
+        for stem in sources.wholes().filter_map(|file| file.path.strip_suffix(".py")) {
             for path in ancestors(stem).filter(|path| !path.is_empty()) {
                 if path != stem && !modules.folders.insert(path) {
                     break;

@@ -3,17 +3,62 @@
 use crate::ir::Meaning::{self, *};
 use crate::ir::{Access, Callback, Enum, Form, Mutability, Operation, Part, Role, Shape, Test};
 use crate::languages::Library;
+use crate::sources::Mention;
 
-pub(super) const REFLECTION: &[&str] = &[
-    "getattr", "setattr", "__setattr__", "__dict__", "vars", "globals", "attrgetter", "evolve", "_replace",
-    "dataclasses",
+pub(super) const READERS: &[(Mention, &[&str])] = &[
+    (Mention::Dotted, &[]),
+    (Mention::Quoted, &["getattr"]),
+    (Mention::Quoted, &["__dict__"]),
+    (Mention::Quoted, &["vars"]),
+    (Mention::Keyword, &["match", "case"]),
+];
+
+pub(super) const ASSIGNERS: &[(Mention, &[&str])] = &[
+    (Mention::Assigned, &[]),
+    (Mention::Quoted, &["setattr"]),
+    (Mention::Quoted, &["__setattr__"]),
+    (Mention::Quoted, &["__dict__"]),
+    (Mention::Quoted, &["vars"]),
+    (Mention::Quoted, &["globals"]),
+    (Mention::Keyword, &["__dict__"]),
+    (Mention::Keyword, &["replace", "dataclasses"]),
+    (Mention::Keyword, &["replace", "copy"]),
+    (Mention::Keyword, &["_replace"]),
+    (Mention::Keyword, &["evolve"]),
 ];
 
 /// Modules that a file elsewhere in the tree does not stand in for.
 pub(super) const STANDARD_MODULES: &[&str] = &[
-    "abc", "argparse", "asyncio", "collections", "contextlib", "copy", "dataclasses", "datetime", "enum",
-    "functools", "http", "importlib", "io", "itertools", "json", "logging", "operator", "os", "pathlib",
-    "queue", "random", "re", "string", "subprocess", "sys", "time", "types", "typing", "uuid", "warnings",
+    "abc",
+    "argparse",
+    "asyncio",
+    "collections",
+    "contextlib",
+    "copy",
+    "dataclasses",
+    "datetime",
+    "enum",
+    "functools",
+    "http",
+    "importlib",
+    "io",
+    "itertools",
+    "json",
+    "logging",
+    "operator",
+    "os",
+    "pathlib",
+    "queue",
+    "random",
+    "re",
+    "string",
+    "subprocess",
+    "sys",
+    "time",
+    "types",
+    "typing",
+    "uuid",
+    "warnings",
 ];
 
 pub(super) fn function(name: &str) -> Option<Meaning> {
@@ -21,8 +66,14 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         "str" | "format" => Text(Operation::Show),
         "list" | "set" | "collections.deque" => Collect(Mutability::Mutable),
         "tuple" | "frozenset" => Collect(Mutability::Frozen),
-        "iter" | "sys.intern" | "asyncio.run" | "asyncio.wait_for" | "asyncio.shield"
-        | "types.MappingProxyType" | "copy.deepcopy" | "vars" => Same(0),
+        "iter"
+        | "sys.intern"
+        | "asyncio.run"
+        | "asyncio.wait_for"
+        | "asyncio.shield"
+        | "types.MappingProxyType"
+        | "copy.deepcopy"
+        | "vars" => Same(0),
         "typing.cast" | "typing_extensions.cast" => Same(1),
         "sorted" | "reversed" | "random.sample" | "itertools.cycle" | "itertools.islice" => Select,
         "itertools.chain" => Chain,
@@ -49,18 +100,64 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         "globals" => ThisModule,
         "importlib.import_module" => Import,
         "dataclasses.field" | "attr.ib" | "attr.field" | "attrs.field" | "pydantic.Field" => FieldDefault,
-        "sys.exit" | "os._exit" | "os.abort" | "typing.assert_never"
-        | "typing_extensions.assert_never" => Exit,
-        "len" | "bool" | "int" | "float" | "print" | "any" | "all" | "sum" | "abs" | "round" | "id" | "hash"
-        | "ord" | "hasattr" | "callable" | "issubclass" | "json.dump" | "pprint.pprint" | "warnings.warn"
-        | "logging.debug" | "logging.info" | "logging.warning" | "logging.error" | "logging.exception"
-        | "typing.TypeVar" | "typing.NewType" | "functools.wraps" | "functools.update_wrapper" => Inspect,
-        "repr" | "ascii" | "json.dumps" | "yaml.dump" | "yaml.safe_dump" | "pprint.pformat" | "range"
-        | "dataclasses.asdict" | "dataclasses.fields" | "typing.get_args" | "difflib.get_close_matches"
-        | "click.Choice" | "collections.Counter" => Render,
-        "input" | "open" | "os.getenv" | "json.load" | "json.loads" | "orjson.loads" | "yaml.load"
-        | "yaml.safe_load" | "tomllib.load" | "tomllib.loads" | "pickle.load" | "pickle.loads"
-        | "ast.literal_eval" | "csv.reader" | "csv.DictReader" | "urllib.parse.parse_qs" => Input,
+        "sys.exit" | "os._exit" | "os.abort" | "typing.assert_never" | "typing_extensions.assert_never" => Exit,
+        "len"
+        | "bool"
+        | "int"
+        | "float"
+        | "print"
+        | "any"
+        | "all"
+        | "sum"
+        | "abs"
+        | "round"
+        | "id"
+        | "hash"
+        | "ord"
+        | "hasattr"
+        | "callable"
+        | "issubclass"
+        | "json.dump"
+        | "pprint.pprint"
+        | "warnings.warn"
+        | "logging.debug"
+        | "logging.info"
+        | "logging.warning"
+        | "logging.error"
+        | "logging.exception"
+        | "typing.TypeVar"
+        | "typing.NewType"
+        | "functools.wraps"
+        | "functools.update_wrapper" => Inspect,
+        "repr"
+        | "ascii"
+        | "json.dumps"
+        | "yaml.dump"
+        | "yaml.safe_dump"
+        | "pprint.pformat"
+        | "range"
+        | "dataclasses.asdict"
+        | "dataclasses.fields"
+        | "typing.get_args"
+        | "difflib.get_close_matches"
+        | "click.Choice"
+        | "collections.Counter" => Render,
+        "input"
+        | "open"
+        | "os.getenv"
+        | "json.load"
+        | "json.loads"
+        | "orjson.loads"
+        | "yaml.load"
+        | "yaml.safe_load"
+        | "tomllib.load"
+        | "tomllib.loads"
+        | "pickle.load"
+        | "pickle.loads"
+        | "ast.literal_eval"
+        | "csv.reader"
+        | "csv.DictReader"
+        | "urllib.parse.parse_qs" => Input,
         _ => return None,
     })
 }
@@ -90,9 +187,7 @@ pub(super) fn method(name: &str) -> Option<Meaning> {
         "extend" => Extend,
         "update" => Merge,
         "_replace" => Evolve,
-        "sort" | "reverse" | "remove" | "discard" | "clear" | "difference_update" | "intersection_update" => {
-            Disturb
-        }
+        "sort" | "reverse" | "remove" | "discard" | "clear" | "difference_update" | "intersection_update" => Disturb,
         "copy" => Copy,
         "keys" => List(Part::Keys),
         "values" => List(Part::Values),
@@ -144,13 +239,25 @@ pub(super) fn transparent_decorator(name: &str) -> Option<Role> {
     Some(match name {
         "staticmethod" => Role::Static,
         "classmethod" => Role::OfClass,
-        "property" | "functools.cached_property" | "abc.abstractproperty" | "enum.property"
+        "property"
+        | "functools.cached_property"
+        | "abc.abstractproperty"
+        | "enum.property"
         | "django.utils.functional.cached_property" => Role::Getter,
         _ if name.ends_with(".getter") => Role::Getter,
         _ if name.ends_with(".setter") || name.ends_with(".deleter") => Role::Setter,
-        "functools.wraps" | "functools.cache" | "functools.lru_cache" | "functools.total_ordering"
-        | "abc.abstractmethod" | "typing.override" | "typing.final" | "typing.runtime_checkable"
-        | "typing_extensions.override" | "typing_extensions.final" | "enum.unique" | "enum.verify" => Role::Plain,
+        "functools.wraps"
+        | "functools.cache"
+        | "functools.lru_cache"
+        | "functools.total_ordering"
+        | "abc.abstractmethod"
+        | "typing.override"
+        | "typing.final"
+        | "typing.runtime_checkable"
+        | "typing_extensions.override"
+        | "typing_extensions.final"
+        | "enum.unique"
+        | "enum.verify" => Role::Plain,
         _ => return None,
     })
 }
@@ -158,8 +265,14 @@ pub(super) fn transparent_decorator(name: &str) -> Option<Role> {
 pub(super) fn makes_record(decorator: &str) -> bool {
     matches!(
         decorator,
-        "dataclasses.dataclass" | "pydantic.dataclasses.dataclass" | "attr.s" | "attr.define" | "attr.frozen"
-            | "attr.dataclass" | "attrs.define" | "attrs.frozen"
+        "dataclasses.dataclass"
+            | "pydantic.dataclasses.dataclass"
+            | "attr.s"
+            | "attr.define"
+            | "attr.frozen"
+            | "attr.dataclass"
+            | "attrs.define"
+            | "attrs.frozen"
     )
 }
 
@@ -199,8 +312,8 @@ pub(super) fn generic(name: &str) -> Option<Generic> {
         "Union" | "Optional" => Generic::Union,
         "Annotated" | "Final" | "ClassVar" | "Required" | "NotRequired" | "ReadOnly" | "Awaitable" | "Mapped"
         | "InitVar" => Generic::Wrapper,
-        "list" | "List" | "set" | "Set" | "frozenset" | "FrozenSet" | "tuple" | "Tuple" | "Sequence"
-        | "Iterable" | "Iterator" | "Collection" | "AbstractSet" | "deque" | "QuerySet" => Generic::Collection,
+        "list" | "List" | "set" | "Set" | "frozenset" | "FrozenSet" | "tuple" | "Tuple" | "Sequence" | "Iterable"
+        | "Iterator" | "Collection" | "AbstractSet" | "deque" | "QuerySet" => Generic::Collection,
         "dict" | "Dict" | "Mapping" | "MutableMapping" | "defaultdict" => Generic::Table,
         _ => return None,
     })

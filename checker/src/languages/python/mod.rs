@@ -4,6 +4,7 @@ mod annotation;
 mod definition;
 mod expression;
 mod imports;
+mod layout;
 mod library;
 mod mend;
 mod pattern;
@@ -12,12 +13,12 @@ mod string;
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-
-use super::syntax::{Grammar, Syntax, Tree};
-use super::{Language, Library, Resolver, split_path};
+use super::imported::{Imports, imports_of, qualified};
+use super::piece::{Parsed, Piece};
+use super::syntax::{Grammar, Syntax};
+use super::{Intent, Language, Library, Resolver, split_path};
 use crate::ir::{Builder, Kind, Module, NodeId, Span, Word, word};
-use crate::sources::Sources;
+use crate::sources::{Mention, Source, Sources};
 
 static GRAMMAR: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into(), &["module", "block"]));
@@ -41,13 +42,29 @@ impl Language for Python {
             || name.ends_with("_test.py")
     }
 
-    fn lower(&self, _path: &str, text: &str) -> Module {
-        let tree = Tree::parse(&GRAMMAR, text, 0..text.len(), &mend::MENDS);
-        let mut lowering =
-            Lowering { ir: Builder::new(), imported: FxHashMap::default(), classes: Vec::new() };
-        let body = lowering.statements(tree.root());
+    fn pieces(&self, _path: &str, text: &str) -> Vec<Piece> {
+        // A star import may give a function any name.
+        if self.may_have_star(text) { Vec::new() } else { layout::pieces(text) }
+    }
+
+    fn lower(&self, source: &Source, outer: Option<&Module>) -> Module {
+        let parsed = Parsed::new(&GRAMMAR, source, &mend::MENDS);
+        let mut lowering = Lowering { ir: Builder::new(), imported: imports_of(outer), classes: Vec::new() };
+        let (root, mut body) = (parsed.tree.root(), Vec::new());
+        if parsed.has_pieces() {
+            for statement in root.children().map(Some).chain([None]) {
+                while let Some((piece, value)) = parsed.place_before(statement, &mut lowering.ir) {
+                    let variable = lowering.ir.declare(&source.text[piece.name.range()]);
+                    body.push(lowering.ir.assign(piece.name, variable, value));
+                }
+                statement.into_iter().for_each(|statement| lowering.statement(statement, &mut body));
+            }
+        } else {
+            body = lowering.statements(root);
+        }
+        body.extend(parsed.surplus(source, &mut lowering.ir));
         lowering.ir.export_globals();
-        lowering.ir.finish(body, tree.directives())
+        lowering.ir.finish(body, parsed.tree.directives())
     }
 
     fn resolver<'s>(&self, sources: &'s Sources) -> Box<dyn Resolver + 's> {
@@ -62,8 +79,11 @@ impl Language for Python {
         library::method(method).is_some_and(|meaning| meaning.mutates())
     }
 
-    fn reflection(&self) -> Option<&'static [&'static str]> {
-        Some(library::REFLECTION)
+    fn ways_to_reach(&self, intent: Intent) -> &'static [(Mention, &'static [&'static str])] {
+        match intent {
+            Intent::Read => library::READERS,
+            Intent::Assign => library::ASSIGNERS,
+        }
     }
 
     fn has_open_modules(&self) -> bool {
@@ -79,14 +99,14 @@ impl Language for Python {
     }
 
     fn may_have_star(&self, text: &str) -> bool {
-        text.match_indices('*').any(|(at, _)| text[..at].trim_end_matches([' ', '\t', '\\', '\r', '\n']).ends_with("import"))
+        text.match_indices('*')
+            .any(|(at, _)| text[..at].trim_end_matches([' ', '\t', '\\', '\r', '\n']).ends_with("import"))
     }
 }
 
 struct Lowering {
     ir: Builder,
-    /// The dotted name behind each name that an import has bound so far.
-    imported: FxHashMap<Word, String>,
+    imported: Imports,
     /// The classes being lowered, innermost last.
     classes: Vec<definition::OpenClass>,
 }
@@ -103,10 +123,7 @@ impl Lowering {
     /// The library's name for a dotted expression, going by this file's imports.
     fn qualified(&self, node: Syntax) -> Option<String> {
         match node.kind() {
-            "identifier" => {
-                let imported = self.imported.get(&word(node.text()));
-                Some(imported.map_or(node.text(), String::as_str).to_owned())
-            }
+            "identifier" => Some(qualified(&self.imported, node.text())),
             "attribute" => {
                 let object = self.qualified(node.field("object")?)?;
                 Some(object + "." + node.field_text("attribute"))

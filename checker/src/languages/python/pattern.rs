@@ -17,7 +17,10 @@ fn is_path(node: Syntax) -> bool {
     match node.kind() {
         "identifier" => true,
         "attribute" => node.field("object").is_some_and(is_path),
-        "subscript" => node.field("value").is_some_and(is_path) && node.fields("subscript").all(|key| key.kind() == "string" && !key.has("interpolation")),
+        "subscript" => {
+            node.field("value").is_some_and(is_path)
+                && node.fields("subscript").all(|key| key.kind() == "string" && !key.has("interpolation"))
+        }
         _ => false,
     }
 }
@@ -133,7 +136,8 @@ impl Lowering {
                 any.unwrap_or_else(|| self.ir.no_text(span, &[]))
             }
             "as_pattern" => {
-                let mut conditions: Vec<NodeId> = node.first().map(|it| self.pattern(it, subject)).into_iter().collect();
+                let mut conditions: Vec<NodeId> =
+                    node.first().map(|it| self.pattern(it, subject)).into_iter().collect();
                 let value = self.subject(subject);
                 conditions.extend(node.children().nth(1).map(|name| self.capture(name, value)));
                 self.all(span, conditions)
@@ -142,12 +146,18 @@ impl Lowering {
                 let value = self.subject(subject);
                 self.capture(node, value)
             }
-            "dotted_name" | "string" | "concatenated_string" | "none" => {
+            "none" => {
+                let value = self.subject(subject);
+                self.ir.test(span, Test::IsAbsent, value, None)
+            }
+            "dotted_name" | "string" | "concatenated_string" => {
                 let value = self.subject(subject);
                 let against = if node.kind() == "dotted_name" { self.dotted(node) } else { self.expression(node) };
                 self.ir.test(span, Test::Equals, value, Some(against))
             }
-            "list_pattern" | "tuple_pattern" => self.sequence_pattern(node, &node.children().collect::<Vec<_>>(), subject),
+            "list_pattern" | "tuple_pattern" => {
+                self.sequence_pattern(node, &node.children().collect::<Vec<_>>(), subject)
+            }
             "dict_pattern" => self.mapping_pattern(node, subject),
             "class_pattern" => self.class_pattern(node, subject),
             _ => self.ir.no_text(span, &[]),
@@ -168,7 +178,11 @@ impl Lowering {
             }
             let whole = self.subject(subject);
             let is_placed = star.is_none_or(|star| position < star);
-            let element = self.ir.view(pattern.span(), whole, if is_placed { Part::Nth(position as u32) } else { Part::Elements });
+            let element = self.ir.view(
+                pattern.span(),
+                whole,
+                if is_placed { Part::Nth(position as u32) } else { Part::Elements },
+            );
             match pattern.child("splat_pattern") {
                 Some(splat) => {
                     let rest = self.ir.object(splat.span(), Shape::Sequence, vec![Entry::Many(element)]);

@@ -34,7 +34,7 @@ impl Lowering {
         self.ir.block(block.unwrap_or(parent).span(), statements)
     }
 
-    fn statement(&mut self, node: Syntax, out: &mut Vec<NodeId>) {
+    pub(super) fn statement(&mut self, node: Syntax, out: &mut Vec<NodeId>) {
         let span = node.span();
         match node.kind() {
             "expression_statement" => {
@@ -135,8 +135,11 @@ impl Lowering {
             None => {}
         }
         if target.text() == "__all__" && self.ir.is_top_level() {
-            let names = self.ir.items_of(value).and_then(|items| items.iter().map(|it| self.ir.kind(*it).literal()).collect());
+            let names =
+                self.ir.items_of(value).and_then(|items| items.iter().map(|it| self.ir.kind(*it).literal()).collect());
             self.ir.set_public(names.filter(|_| node.source().matches("__all__").count() == 1));
+            // Its strings are names of variables, and no keys.
+            value = self.ir.unknown(written.span(), Reason::Unsupported, &[value]);
         }
         out.push(self.ir.no_text(written.span(), &[value]));
         for target in targets {
@@ -329,12 +332,9 @@ impl Lowering {
             let (written, alias) = (item.field("name").unwrap_or(item), item.field("alias"));
             let local = alias.or(written.first()).unwrap_or(written);
             let path = if alias.is_some() { dotted(written.text()) } else { local.text().to_owned() };
-            let (kind, qualified) = match &from {
-                Some(module) => (Kind::Import { module: word(module), name: Some(word(&path)) }, format!("{module}.{path}")),
-                None => (Kind::Import { module: word(&path), name: None }, path),
-            };
-            self.imported.insert(word(local.text()), qualified);
-            let value = self.ir.add(written.span(), kind);
+            let (module, name) = from.as_ref().map_or((word(&path), None), |module| (word(module), Some(word(&path))));
+            self.imported.insert(word(local.text()), (module, name));
+            let value = self.ir.add(written.span(), Kind::Import { module, name });
             self.bind_name(local, value, None, out);
         }
     }

@@ -47,7 +47,9 @@ impl Lowering {
             ("type_identifier", _) => Type::Named(self.expression(node)),
             ("nested_type_identifier", Some(module)) => {
                 let (target, key) = (self.expression(module), self.key(second.unwrap_or(module)));
-                Type::Named(self.ir.add(node.span(), Kind::Read { target, key, access: Access::Attribute, missing: None }))
+                Type::Named(
+                    self.ir.add(node.span(), Kind::Read { target, key, access: Access::Attribute, missing: None }),
+                )
             }
             ("union_type", _) => Type::Union(node.children().map(|arm| self.annotation(arm)).collect()),
             ("intersection_type", _) => {
@@ -64,7 +66,9 @@ impl Lowering {
             ("lookup_type", Some(of)) => {
                 let name = second.and_then(Syntax::first).filter(|it| it.kind() == "string");
                 match second.map_or("", Syntax::kind) {
-                    "literal_type" if name.is_some() => Type::Member(self.annotation(of), name.map(|it| word(&unquote(it)))),
+                    "literal_type" if name.is_some() => {
+                        Type::Member(self.annotation(of), name.map(|it| word(&unquote(it))))
+                    }
                     "predefined_type" | "index_type_query" => Type::Member(self.annotation(of), None),
                     _ => Type::Other,
                 }
@@ -79,7 +83,9 @@ impl Lowering {
                     (Some(Generic::Wrapper), [inner, ..]) => return self.annotation(*inner),
                     (Some(Generic::Collection), [element]) => Type::Collection(self.annotation(*element)),
                     (Some(Generic::Table), [_, value]) => Type::Table(self.annotation(*value)),
-                    (Some(Generic::Filter(keeps)), [all, some]) => Type::Filter(self.annotation(*all), self.annotation(*some), keeps),
+                    (Some(Generic::Filter(keeps)), [all, some]) => {
+                        Type::Filter(self.annotation(*all), self.annotation(*some), keeps)
+                    }
                     _ => return self.annotation(name),
                 }
             }

@@ -115,7 +115,8 @@ impl Lowering {
     }
 
     fn declare_properties(&mut self, method: Syntax, open: &mut OpenClass) {
-        for parameter in method.field("parameters").into_iter().flat_map(Syntax::children).filter(|it| is_property(*it)) {
+        for parameter in method.field("parameters").into_iter().flat_map(Syntax::children).filter(|it| is_property(*it))
+        {
             let Some(name) = parameter.field("pattern") else { continue };
             let (key, annotation) = (self.key(name), parameter.field("type").map(|it| self.annotation(it)));
             open.fields.push(Field { key, name: word(name.text()), value: None, annotation, place: Place::Instance });

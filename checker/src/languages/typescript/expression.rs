@@ -26,7 +26,9 @@ impl Lowering {
     pub(super) fn expression(&mut self, node: Syntax) -> NodeId {
         let span = node.span();
         match node.kind() {
-            "identifier" | "shorthand_property_identifier" | "type_identifier" | "this" => self.ir.name(span, node.text()),
+            "identifier" | "shorthand_property_identifier" | "type_identifier" | "this" => {
+                self.ir.name(span, node.text())
+            }
             "string" => self.ir.text(span, &unquote(node)),
             "template_string" => self.template(node),
             "null" | "undefined" => self.ir.add(span, Kind::Absent(word(node.kind()))),
@@ -35,7 +37,10 @@ impl Lowering {
                 let is_plain = node.text().parse::<i32>().is_ok_and(|number| number.to_string() == node.text());
                 self.ir.add(span, Kind::Scalar(is_plain.then(|| word(node.text()))))
             }
-            "regex" => self.ir.add(span, Kind::Scalar(None)),
+            "regex" => {
+                let is_blank = matches!(node.field_text("pattern"), r"\s" | r"\s+" | " +" | r"^\s+|\s+$");
+                self.ir.add(span, Kind::Scalar(is_blank.then(|| word(BLANKS))))
+            }
             "meta_property" => self.ir.name(span, node.text()),
             "super" => {
                 let receiver = self.ir.name(span, "this");
@@ -50,7 +55,8 @@ impl Lowering {
             "object" => self.object(node),
             "array" => self.array(node),
             "ternary_expression" => {
-                let [when, then, otherwise] = ["condition", "consequence", "alternative"].map(|it| self.operand(node, it));
+                let [when, then, otherwise] =
+                    ["condition", "consequence", "alternative"].map(|it| self.operand(node, it));
                 self.ir.choose(span, when, then, otherwise)
             }
             "binary_expression" => self.binary(node),
@@ -154,7 +160,9 @@ impl Lowering {
             let is_code = member.kind() == "method_definition" || is_function(written);
             let symbol = self.ir.kind(key).literal().filter(|_| is_code).map(|name| self.ir.open_symbol(&name));
             let mut value = match member.kind() {
-                "method_definition" => self.function(member, if member.has("set") { Role::Setter } else { Role::Plain }),
+                "method_definition" => {
+                    self.function(member, if member.has("set") { Role::Setter } else { Role::Plain })
+                }
                 _ => self.expression(written),
             };
             symbol.into_iter().for_each(|outer| self.ir.close_symbol(outer, name.span(), value, Some(member.span())));
@@ -225,6 +233,13 @@ impl Lowering {
         if let Some(test) = sides.and_then(|(left, right)| self.equality(span, operator, left, right)) {
             return test;
         }
+        if let (Some((length, bound)), "<" | "<=" | ">" | ">=") = (sides, operator)
+            && length.field_text("property") == "length"
+            && !length.has("optional_chain")
+        {
+            let (subject, bound) = (self.operand(length, "object"), self.expression(bound));
+            return self.ir.length_test(span, operator, subject, bound);
+        }
         let (left, right) = (self.operand(node, "left"), self.operand(node, "right"));
         match operator {
             "in" => self.ir.test(span, Test::HasKey, left, Some(right)),
@@ -278,7 +293,17 @@ impl Lowering {
                         self.ir.test(span, Test::Equals, subject, Some(against))
                     }
                 };
-                (test, operator.starts_with('='))
+                // Whatever a lookup finds, the key was there.
+                if let Kind::Read { target, key, .. } = *self.ir.kind(subject)
+                    && matches!(self.ir.kind(key), Kind::Variable(_))
+                    && (right.kind() == "undefined" || is_absent(right) && operator.len() == 2)
+                {
+                    let has_key = self.ir.test(self.ir.span(subject), Test::HasKey, key, Some(target));
+                    let is_present = self.ir.add(span, Kind::Not(test));
+                    (self.ir.logic(span, Logic::And, has_key, is_present), operator.starts_with('!'))
+                } else {
+                    (test, operator.starts_with('='))
+                }
             }
             _ => return None,
         };
@@ -295,7 +320,9 @@ impl Lowering {
         let mut steps = vec![self.ir.no_text(span, &[value])];
         self.bind(target, value, if node.has("using") { Binder::Lexical } else { Binder::Assign }, &mut steps);
         match steps[..] {
-            [_, only] if matches!(self.ir.kind(only), Kind::Assign { .. }) && bare(target).kind() == "identifier" => only,
+            [_, only] if matches!(self.ir.kind(only), Kind::Assign { .. }) && bare(target).kind() == "identifier" => {
+                only
+            }
             _ => {
                 steps.push(value);
                 self.ir.block(span, steps)
@@ -319,7 +346,9 @@ impl Lowering {
             _ => before,
         };
         let write = match *self.ir.kind(read) {
-            Kind::Read { target, key, access, .. } => self.ir.add(span, Kind::Store { target, key: Some(key), value, access }),
+            Kind::Read { target, key, access, .. } => {
+                self.ir.add(span, Kind::Store { target, key: Some(key), value, access })
+            }
             Kind::Variable(variable) => self.ir.assign(span, variable, value),
             _ => self.ir.unsupported(span, &[before, value]),
         };
@@ -339,7 +368,9 @@ impl Lowering {
             ("import", [specifier, ..]) if specifier.kind() == "string" => {
                 return self.ir.add(span, Kind::Import { module: word(&unquote(*specifier)), name: None });
             }
-            ("call_expression" | "new_expression", _) if function.span() == span => return self.ir.unsupported(span, &[]),
+            ("call_expression" | "new_expression", _) if function.span() == span => {
+                return self.ir.unsupported(span, &[]);
+            }
             ("super", _) => {
                 let (target, key) = (self.expression(function), self.ir.text(function.span(), "constructor"));
                 self.ir.add(function.span(), Kind::Read { target, key, access: Access::Attribute, missing: None })
@@ -356,7 +387,10 @@ impl Lowering {
                 "string_fragment" | "escape_sequence" => {}
                 "template_substitution" => arguments.push(position(self.or_unknown(argument, argument.first()))),
                 "spread_element" => {
-                    arguments.push(Argument { passing: Passing::Elements, value: self.or_unknown(argument, argument.first()) });
+                    arguments.push(Argument {
+                        passing: Passing::Elements,
+                        value: self.or_unknown(argument, argument.first()),
+                    });
                 }
                 _ => arguments.push(position(self.expression(argument))),
             }
@@ -400,7 +434,9 @@ pub(super) fn is_path(node: Syntax) -> bool {
     match node.kind() {
         "identifier" | "this" => true,
         "member_expression" => node.field("object").is_some_and(is_path),
-        "subscript_expression" => node.field("object").is_some_and(is_path) && node.field("index").is_some_and(|it| it.kind() == "string"),
+        "subscript_expression" => {
+            node.field("object").is_some_and(is_path) && node.field("index").is_some_and(|it| it.kind() == "string")
+        }
         _ => false,
     }
 }

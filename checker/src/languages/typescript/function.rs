@@ -48,7 +48,8 @@ impl Lowering {
         match node.field("body") {
             Some(block) if block.kind() == "statement_block" => {
                 if node.kind() != "arrow_function" && block.text().contains("arguments") {
-                    let (all, variable) = (self.ir.parameter(span, "arguments", Binding::AllPositions), self.ir.declare("arguments"));
+                    let (all, variable) =
+                        (self.ir.parameter(span, "arguments", Binding::AllPositions), self.ir.declare("arguments"));
                     steps.push(self.ir.assign(span, variable, all));
                 }
                 steps.extend(self.statements(block));
@@ -83,7 +84,8 @@ impl Lowering {
         self.bind(target, value, Binder::Lexical, steps);
         if is_property(node) {
             let span = target.span();
-            let (this, key, value) = (self.ir.name(span, "this"), Some(self.ir.text(span, name)), self.ir.name(span, name));
+            let (this, key, value) =
+                (self.ir.name(span, "this"), Some(self.ir.text(span, name)), self.ir.name(span, name));
             steps.push(self.ir.add(span, Kind::Store { target: this, key, value, access: Access::Attribute }));
         }
     }

@@ -31,7 +31,8 @@ pub(super) struct Modules<'s> {
 impl<'s> Modules<'s> {
     pub fn new(sources: &'s Sources) -> Self {
         let mut modules = Self { sources, aliases: FxHashMap::default(), packages: Aliases::new() };
-        let named = |wanted: &'static [&str]| sources.manifests.iter().filter(|path| wanted.contains(&split_path(path).1));
+        let named =
+            |wanted: &'static [&str]| sources.manifests.iter().filter(|path| wanted.contains(&split_path(path).1));
         named(&["package.json"]).for_each(|path| modules.add_package(path));
         for path in named(&["tsconfig.json", "jsconfig.json"]) {
             let mut aliases = modules.aliases.remove(split_path(path).0).unwrap_or_default();
@@ -108,7 +109,8 @@ impl<'s> Modules<'s> {
                 true => vec![join(folder, parent)],
                 false => expand(&self.packages, parent),
             };
-            let mut files = candidates.into_iter().flat_map(|it| [format!("{it}.json"), join(&it, "tsconfig.json"), it]);
+            let mut files =
+                candidates.into_iter().flat_map(|it| [format!("{it}.json"), join(&it, "tsconfig.json"), it]);
             if let Some(parent) = files.find(|it| it != path && self.sources.root.join(it).is_file()) {
                 self.inherit(&parent, depth + 1, config);
             }
@@ -183,7 +185,8 @@ impl Resolver for Modules<'_> {
             spellings.push(split_path(folder).1.to_owned());
         }
         let is_this = |path: &String| self.file(path) == Some(Target::File(file));
-        let exact = self.aliases.values().chain([&self.packages]).flatten().filter(|(_, paths)| paths.iter().any(is_this));
+        let exact =
+            self.aliases.values().chain([&self.packages]).flatten().filter(|(_, paths)| paths.iter().any(is_this));
         spellings.extend(exact.map(|(pattern, _)| pattern.clone()));
         spellings.sort();
         spellings

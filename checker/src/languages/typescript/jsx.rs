@@ -9,7 +9,8 @@ impl Lowering {
     pub(super) fn element(&mut self, node: Syntax) -> NodeId {
         let (span, tag) = (node.span(), node.field("open_tag").unwrap_or(node));
         let name = tag.field("name");
-        let is_component = |name: &Syntax| name.kind() == "member_expression" || !name.text().starts_with(char::is_lowercase);
+        let is_component =
+            |name: &Syntax| name.kind() == "member_expression" || !name.text().starts_with(char::is_lowercase);
         let component = name.filter(is_component).map(|name| self.expression(name));
         let (mut props, mut native) = (Vec::new(), Vec::new());
         for attribute in tag.fields("attribute") {

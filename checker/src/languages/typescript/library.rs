@@ -8,8 +8,8 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
     Some(match name {
         "String" => Text(Operation::Show),
         "Object.freeze" => Freeze,
-        "Object.seal" | "structuredClone" | "Promise.resolve" | "Promise.all" | "react.memo"
-        | "react.forwardRef" | "react.useCallback" => Same(0),
+        "Object.seal" | "structuredClone" | "Promise.resolve" | "Promise.all" | "react.memo" | "react.forwardRef"
+        | "react.useCallback" => Same(0),
         "Promise.race" | "Promise.any" => Element,
         "react.useMemo" => Invoke(1),
         "Array.from" | "Set" => Collect(Mutability::Mutable),
@@ -36,7 +36,8 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
 
 pub(super) fn method(name: &str) -> Option<Meaning> {
     Some(match name {
-        "toString" => Text(Operation::Show),
+        // Unlike `String`, it does not spell an absent value.
+        "toString" => Text(Operation::Trim { start: false, end: false }),
         "toLowerCase" | "toLocaleLowerCase" => Text(Operation::Lower),
         "toUpperCase" | "toLocaleUpperCase" => Text(Operation::Upper),
         "trim" => Text(Operation::Trim { start: true, end: true }),
@@ -113,8 +114,16 @@ pub(super) enum Generic {
 
 pub(super) fn generic(name: &str) -> Option<Generic> {
     Some(match name {
-        "Promise" | "PromiseLike" | "Awaited" | "Readonly" | "Partial" | "Required" | "NonNullable" | "Pick"
-        | "PropsWithChildren" | "React.PropsWithChildren" => Generic::Wrapper,
+        "Promise"
+        | "PromiseLike"
+        | "Awaited"
+        | "Readonly"
+        | "Partial"
+        | "Required"
+        | "NonNullable"
+        | "Pick"
+        | "PropsWithChildren"
+        | "React.PropsWithChildren" => Generic::Wrapper,
         "Array" | "ReadonlyArray" | "Set" | "ReadonlySet" | "Iterable" => Generic::Collection,
         "Record" | "Map" | "ReadonlyMap" => Generic::Table,
         "Extract" => Generic::Filter(true),

@@ -19,12 +19,9 @@ impl Lowering {
         let required = node.child("import_require_clause");
         let Some(module) = required.unwrap_or(node).field("source").map(unquote) else { return };
         let mut bind = |local: Syntax, name: Option<String>| {
-            let qualified = match name.as_deref() {
-                None | Some(DEFAULT_EXPORT) => module.clone(),
-                Some(name) => format!("{module}.{name}"),
-            };
-            self.imported.insert(word(local.text()), qualified);
-            let value = self.ir.add(local.span(), Kind::Import { module: word(&module), name: name.as_deref().map(word) });
+            let (module, name) = (word(&module), name.as_deref().map(word));
+            self.imported.insert(word(local.text()), (module, name));
+            let value = self.ir.add(local.span(), Kind::Import { module, name });
             let variable = self.ir.declare(local.text());
             body.imports.push(self.ir.assign(local.span(), variable, value));
         };
@@ -62,7 +59,8 @@ impl Lowering {
                 let applied = class.map(|class| self.decorated(decorator, class));
                 body.steps.extend(applied);
             }
-            let inner = declaration.first().filter(|_| declaration.kind() == "ambient_declaration").unwrap_or(declaration);
+            let inner =
+                declaration.first().filter(|_| declaration.kind() == "ambient_declaration").unwrap_or(declaration);
             let declarators = inner.children().filter(|it| it.kind() == "variable_declarator");
             let names = declarators.filter_map(|it| it.field("name")).flat_map(pattern::names);
             for name in names.chain(declared_name(inner)) {
@@ -85,7 +83,8 @@ impl Lowering {
             let name = exported_name(specifier.field("alias").unwrap_or(local));
             match module {
                 Some(module) => {
-                    let value = self.ir.add(local.span(), Kind::Import { module, name: Some(word(&exported_name(local))) });
+                    let value =
+                        self.ir.add(local.span(), Kind::Import { module, name: Some(word(&exported_name(local))) });
                     self.publish_value(&name, value, &mut body.imports);
                 }
                 None => {

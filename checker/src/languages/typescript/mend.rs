@@ -24,7 +24,9 @@ fn wrong_trees(tree: &Tree) -> Vec<Patch> {
                 blanks.extend(node.field("type_arguments").map(|types| types.span().range()));
             }
             // `a ?? b!.c` is read as `(a ?? b)!.c`.
-            "non_null_expression" => blanks.extend(node.first().filter(|it| binds_loosely(*it)).map(|it| after(node, it))),
+            "non_null_expression" => {
+                blanks.extend(node.first().filter(|it| binds_loosely(*it)).map(|it| after(node, it)))
+            }
             "binary_expression" => {
                 let (Some(left), Some(right)) = (node.field("left"), node.field("right")) else { continue };
                 // `a ?? b as T + c` is read as `(a ?? b) as T + c`. A cast that no operator follows
@@ -33,8 +35,13 @@ fn wrong_trees(tree: &Tree) -> Vec<Patch> {
                     blanks.extend(left.first().filter(|it| it.kind() == "binary_expression").map(|it| after(left, it)));
                 }
                 // ``sql<Row>`…` `` is read as two comparisons.
-                if node.field_text("operator") == ">" && right.text().starts_with('`') && left.field_text("operator") == "<" {
-                    blanks.extend(left.field("operator").map(|open| open.span().range().start..right.span().range().start));
+                if node.field_text("operator") == ">"
+                    && right.text().starts_with('`')
+                    && left.field_text("operator") == "<"
+                {
+                    blanks.extend(
+                        left.field("operator").map(|open| open.span().range().start..right.span().range().start),
+                    );
                 }
             }
             _ => {}

@@ -6,6 +6,7 @@ mod expression;
 mod function;
 mod imports;
 mod jsx;
+mod layout;
 mod library;
 mod linkage;
 mod mend;
@@ -15,18 +16,17 @@ mod string;
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-
-use super::syntax::{Grammar, Syntax, Tree};
-use super::{Language, Library, Resolver, split_path};
+use super::imported::{Imports, imports_of, qualified};
+use super::piece::{Parsed, Piece};
+use super::syntax::{Grammar, Syntax};
+use super::{Intent, Language, Library, Resolver, split_path};
 use crate::ir::{Builder, DEFAULT_EXPORT, Kind, Module, NodeId, Span, VariableId, Word, word};
-use crate::sources::Sources;
+use crate::sources::{Mention, Source, Sources};
 
 const BLOCKS: &[&str] = &["program", "statement_block", "class_body"];
 static TYPESCRIPT: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), BLOCKS));
-static TSX: LazyLock<Grammar> =
-    LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX.into(), BLOCKS));
+static TSX: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX.into(), BLOCKS));
 
 pub struct TypeScript;
 
@@ -46,19 +46,27 @@ impl Language for TypeScript {
             || name.contains(".spec.")
     }
 
-    fn lower(&self, path: &str, text: &str) -> Module {
+    fn pieces(&self, path: &str, text: &str) -> Vec<Piece> {
+        // JavaScript lets a function assign to another's name.
+        if path.ends_with("ts") || path.ends_with("tsx") { layout::pieces(text) } else { Vec::new() }
+    }
+
+    fn lower(&self, source: &Source, outer: Option<&Module>) -> Module {
         // `<T>x` is a cast where JSX is not allowed, and JavaScript may hold JSX under any name.
-        let grammar = if path.ends_with("ts") { &TYPESCRIPT } else { &TSX };
-        let tree = Tree::parse(grammar, text, 0..text.len(), &mend::MENDS);
+        let parsed = Parsed::new(if source.path.ends_with("ts") { &TYPESCRIPT } else { &TSX }, source, &mend::MENDS);
         let mut lowering = Lowering {
             ir: Builder::new(),
-            imported: FxHashMap::default(),
+            imported: imports_of(outer),
             hoisted: vec![Vec::new()],
             namespaces: Vec::new(),
         };
-        let statements = lowering.statements(tree.root());
-        let body = [lowering.hoisted.concat(), statements].concat();
-        lowering.ir.finish(body, tree.directives())
+        let mut statements =
+            if parsed.has_pieces() { lowering.around_pieces(&parsed) } else { lowering.statements(parsed.tree.root()) };
+        statements.extend(parsed.surplus(source, &mut lowering.ir));
+        if outer.is_some() {
+            lowering.ir.export_globals();
+        }
+        lowering.ir.finish([lowering.hoisted.concat(), statements].concat(), parsed.tree.directives())
     }
 
     fn resolver<'s>(&self, sources: &'s Sources) -> Box<dyn Resolver + 's> {
@@ -73,8 +81,12 @@ impl Language for TypeScript {
         library::method(method).is_some_and(|meaning| meaning.mutates())
     }
 
-    fn reflection(&self) -> Option<&'static [&'static str]> {
-        None
+    fn ways_to_reach(&self, intent: Intent) -> &'static [(Mention, &'static [&'static str])] {
+        match intent {
+            // Destructuring reads a property by its bare name.
+            Intent::Read => &[(Mention::Anyhow, &[])],
+            Intent::Assign => &[(Mention::Assigned, &[]), (Mention::Quoted, &[])],
+        }
     }
 
     fn has_open_modules(&self) -> bool {
@@ -96,8 +108,7 @@ impl Language for TypeScript {
 
 struct Lowering {
     ir: Builder,
-    /// The dotted name behind each name that an import has bound so far.
-    imported: FxHashMap<Word, String>,
+    imported: Imports,
     /// For each open function, what its `var`s hold before their first assignment.
     hoisted: Vec<Vec<NodeId>>,
     /// For each open namespace, what it exports.
@@ -116,10 +127,7 @@ impl Lowering {
     /// The library's name for a dotted expression, going by this file's imports.
     fn qualified(&self, node: Syntax) -> Option<String> {
         match node.kind() {
-            "identifier" => {
-                let imported = self.imported.get(&word(node.text()));
-                Some(imported.map_or(node.text(), String::as_str).to_owned())
-            }
+            "identifier" => Some(qualified(&self.imported, node.text())),
             "member_expression" => {
                 let object = self.qualified(node.field("object")?)?;
                 Some(object + "." + node.field_text("property"))
@@ -131,8 +139,10 @@ impl Lowering {
 
 /// `node` without the parentheses and casts around it.
 fn bare(mut node: Syntax) -> Syntax {
-    while let ("parenthesized_expression" | "as_expression" | "satisfies_expression" | "non_null_expression", Some(inner)) =
-        (node.kind(), node.first())
+    while let (
+        "parenthesized_expression" | "as_expression" | "satisfies_expression" | "non_null_expression",
+        Some(inner),
+    ) = (node.kind(), node.first())
     {
         node = inner;
     }

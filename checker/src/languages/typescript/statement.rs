@@ -4,6 +4,7 @@ use super::expression::is_path;
 use super::pattern::Binder;
 use super::{Lowering, bare, is_function};
 use crate::ir::*;
+use crate::languages::piece::Parsed;
 use crate::languages::syntax::Syntax;
 
 /// A block's statements, sorted into the order they take effect.
@@ -27,6 +28,25 @@ impl Lowering {
         }
         let mut body = Body::default();
         block.children().for_each(|statement| self.confined(statement, &mut body));
+        body.ordered()
+    }
+
+    /// The statements of a file, with its pieces in their places.
+    pub(super) fn around_pieces(&mut self, parsed: &Parsed) -> Vec<NodeId> {
+        let (mut body, text) = (Body::default(), parsed.tree.source);
+        for statement in parsed.tree.root().children().map(Some).chain([None]) {
+            while let Some((piece, value)) = parsed.place_before(statement, &mut self.ir) {
+                let (keywords, name) =
+                    (&text[piece.lines.range().start..piece.name.range().start], &text[piece.name.range()]);
+                let variable = self.ir.declare(name);
+                if keywords.starts_with("export") {
+                    self.ir.export(name, variable);
+                }
+                if keywords.contains("function") { &mut body.functions } else { &mut body.steps }
+                    .push(self.ir.assign(piece.name, variable, value));
+            }
+            statement.into_iter().for_each(|statement| self.statement(statement, &[], &mut body));
+        }
         body.ordered()
     }
 
@@ -112,7 +132,8 @@ impl Lowering {
     /// Declares the name of `node`, and assigns it what `lower` makes.
     fn named(&mut self, node: Syntax, lower: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
         let name = declared_name(node).unwrap_or(node);
-        let is_merged = matches!(node.kind(), "enum_declaration" | "internal_module" | "module") && self.ir.is_defined(name.text());
+        let is_merged =
+            matches!(node.kind(), "enum_declaration" | "internal_module" | "module") && self.ir.is_defined(name.text());
         let outer = self.ir.open_symbol(name.text());
         let mut value = lower(self);
         self.ir.close_symbol(outer, name.span(), value, Some(node.span()));
@@ -155,7 +176,8 @@ impl Lowering {
         for member in node.field("body").into_iter().flat_map(Syntax::children) {
             let key = self.key(member.field("name").unwrap_or(member));
             let written = member.field("value").filter(|it| !matches!(it.kind(), "number" | "unary_expression"));
-            let value = written.map(|it| self.expression(it)).unwrap_or_else(|| self.ir.add(member.span(), Kind::Scalar(None)));
+            let value =
+                written.map(|it| self.expression(it)).unwrap_or_else(|| self.ir.add(member.span(), Kind::Scalar(None)));
             entries.push(Entry::Pair { key, value });
             // A numeric member also maps its number back to its name.
             if !matches!(self.ir.kind(value), Kind::Text(_)) {
@@ -173,7 +195,10 @@ impl Lowering {
         let contents = self.scoped(node, node.field("body"));
         let mut members = Vec::new();
         for (name, variable) in self.namespaces.pop().unwrap_or_default() {
-            members.push(Entry::Pair { key: self.ir.text(span, &name), value: self.ir.add(span, Kind::Variable(variable)) });
+            members.push(Entry::Pair {
+                key: self.ir.text(span, &name),
+                value: self.ir.add(span, Kind::Variable(variable)),
+            });
         }
         let mut inner = node.field_text("name").split('.').skip(1).collect::<Vec<_>>();
         loop {
@@ -186,7 +211,8 @@ impl Lowering {
 
     /// `declare` gives types, and promises values that come from elsewhere.
     fn ambient(&mut self, node: Syntax, body: &mut Body) {
-        let is_typed = |it: &Syntax| matches!(it.kind(), "interface_declaration" | "type_alias_declaration" | "enum_declaration");
+        let is_typed =
+            |it: &Syntax| matches!(it.kind(), "interface_declaration" | "type_alias_declaration" | "enum_declaration");
         node.children().filter(is_typed).for_each(|inner| self.statement(inner, &[], body));
     }
 
@@ -195,7 +221,10 @@ impl Lowering {
         while let Some(current) = clause {
             let is_if = current.kind() == "if_statement";
             let when = is_if.then(|| self.operand(current, "condition"));
-            arms.push(Arm { when, then: self.scoped(current, if is_if { current.field("consequence") } else { clause }) });
+            arms.push(Arm {
+                when,
+                then: self.scoped(current, if is_if { current.field("consequence") } else { clause }),
+            });
             clause = current.field("alternative").and_then(Syntax::first).filter(|_| is_if);
         }
         self.ir.branch(node.span(), arms)
@@ -214,7 +243,8 @@ impl Lowering {
         for case in node.field("body").into_iter().flat_map(Syntax::children) {
             let when = case.field("value").map(|value| match held {
                 Some(variable) => {
-                    let (subject, against) = (self.ir.add(subject.span(), Kind::Variable(variable)), self.expression(value));
+                    let (subject, against) =
+                        (self.ir.add(subject.span(), Kind::Variable(variable)), self.expression(value));
                     self.ir.test(case.span(), Test::Equals, subject, Some(against))
                 }
                 None if subject.kind() == "true" => self.expression(value),
@@ -258,7 +288,9 @@ impl Lowering {
         let is_do = node.kind() == "do_statement";
         let before = is_do.then(|| self.scoped(node, node.field("body")));
         let condition = match node.fields("condition").find(|it| it.is_named()) {
-            Some(empty) if empty.kind() == "empty_statement" => Some(self.ir.add(span, Kind::Scalar(Some(word("true"))))),
+            Some(empty) if empty.kind() == "empty_statement" => {
+                Some(self.ir.add(span, Kind::Scalar(Some(word("true")))))
+            }
             condition => condition.map(|it| self.expression(it)),
         };
         turn.extend((!is_do).then(|| self.scoped(node, node.field("body"))));
@@ -287,7 +319,8 @@ impl Lowering {
             self.ir.block(clause.span(), steps)
         });
         let finally = node.field("finalizer").map(|clause| self.scoped(clause, clause.field("body")));
-        let it = Try { first, body, handlers: handlers.into_iter().collect(), otherwise: None, finally, implicit: false };
+        let it =
+            Try { first, body, handlers: handlers.into_iter().collect(), otherwise: None, finally, implicit: false };
         self.ir.add(node.span(), Kind::Try(Box::new(it)))
     }
 }

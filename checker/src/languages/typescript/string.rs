@@ -25,7 +25,9 @@ fn unescape(mut rest: &str) -> String {
         let octal = after.bytes().take(if letter < '4' { 3 } else { 2 }).take_while(|byte| matches!(byte, b'0'..=b'7'));
         let (digits, end, radix) = match letter {
             'x' => (after.get(1..3), 3, 16),
-            'u' if after.starts_with("u{") => after.find('}').map_or((None, 1, 16), |end| (after.get(2..end), end + 1, 16)),
+            'u' if after.starts_with("u{") => {
+                after.find('}').map_or((None, 1, 16), |end| (after.get(2..end), end + 1, 16))
+            }
             'u' => (after.get(1..5), 5, 16),
             '0'..='7' => {
                 let end = octal.count();

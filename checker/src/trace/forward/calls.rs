@@ -25,7 +25,9 @@ impl Walk<'_, '_> {
         if state.outer().is_none() && matches!(argument.passing, Passing::Elements | Passing::Keywords) {
             return;
         }
-        let dispatch = self.tracer.dispatch(site, state.context, if self.follows_text() { Effort::Quick } else { Effort::Full });
+        let effort = if self.follows_text() { Effort::Quick } else { Effort::Full };
+        let context = self.side_context(state);
+        let dispatch = self.tracer.aside(|tracer| tracer.dispatch(site, context, effort));
         if dispatch.keeps {
             self.escape(state, site, Reason::ExternalCode);
         }
@@ -37,8 +39,10 @@ impl Walk<'_, '_> {
                         self.reach(state.moved(site, state.context));
                     }
                 }
-                Atom::Class { .. } => self.tracer.classes_of(callee).into_iter().for_each(|class| self.construct(state, site, class)),
-                Atom::Absent(_) | Atom::Module(_) => {}
+                Atom::Class { .. } => {
+                    self.tracer.classes_of(callee).into_iter().for_each(|class| self.construct(state, site, class))
+                }
+                Atom::Absent(_) | Atom::Vacant { .. } | Atom::Module(_) => {}
                 _ => self.escape(state, site, Reason::ExternalCode),
             }
         }
@@ -75,7 +79,9 @@ impl Walk<'_, '_> {
         let given = |supply| match supply {
             Supply::Argument(own) if own == node => Some(state),
             Supply::Element(own, place) if own == node => self.part_of(state, place.map_or(Part::Elements, Part::Nth)),
-            Supply::Entry(own) if own == node => state.outer()?.key.is_none_or(|key| key == name).then(|| state.unwrapped()),
+            Supply::Entry(own) if own == node => {
+                state.outer()?.key.is_none_or(|key| key == name).then(|| state.unwrapped())
+            }
             _ => None,
         };
         signature.supplies(self.tracer.arguments(site), position).into_iter().filter_map(given).collect()
@@ -83,6 +89,9 @@ impl Walk<'_, '_> {
 
     fn pass(&mut self, state: State, site: At, closure: Closure) {
         let Some(function) = self.tracer.program.function(closure.at) else { return };
+        if !self.tracer.afford(1) {
+            return self.escape(state, site, Reason::Limit);
+        }
         let signature = Signature::of(function, closure.receiver.is_some());
         let frame = self.tracer.enter(site, state.context, closure);
         for (position, parameter) in function.parameters.iter().enumerate() {
@@ -93,7 +102,9 @@ impl Walk<'_, '_> {
                 entries.splice(..0, leads.then_some(Entry::Item(site.node)));
                 self.wrap_in(state, at, frame, shape, &entries);
             } else if self.following != Following::Value || self.tracer.slots.of_parameter(at).is_none() {
-                self.supplied(state, site, &signature, position).into_iter().for_each(|given| self.reach(given.moved(at, frame)));
+                self.supplied(state, site, &signature, position)
+                    .into_iter()
+                    .for_each(|given| self.reach(given.moved(at, frame)));
             }
         }
     }
@@ -115,7 +126,9 @@ impl Walk<'_, '_> {
         let module = self.tracer.program.module(state.at.file);
         if matches!(module.kind(state.at.node), Kind::Object(object) if object.shape == Shape::Record) {
             for method in module.functions.iter().filter(|function| function.owner == Some(state.at.node)) {
-                self.this_of(state.at.to(method.node)).into_iter().for_each(|this| self.reach(state.moved(this, Context::ANY)));
+                self.this_of(state.at.to(method.node))
+                    .into_iter()
+                    .for_each(|this| self.reach(state.moved(this, Context::ANY)));
             }
         }
     }
@@ -128,7 +141,9 @@ impl Walk<'_, '_> {
     /// The value is a parameter's default.
     pub(super) fn default(&mut self, state: State, function: FunctionId) {
         let function = self.tracer.program.module(state.at.file).function(function);
-        for parameter in function.parameters.iter().filter(|it| it.default == Some(state.at.node) && function.missing.is_none()) {
+        for parameter in
+            function.parameters.iter().filter(|it| it.default == Some(state.at.node) && function.missing.is_none())
+        {
             self.reach(state.moved(state.at.to(parameter.node), Context::ANY));
         }
     }
@@ -141,8 +156,14 @@ impl Walk<'_, '_> {
         match self.tracer.frame(state.context) {
             Frame::Call { site, caller, callee } if callee.at == function => self.reach(state.moved(site, caller)),
             Frame::Root(Context::LIVE) => {}
+            Frame::Root(Context::SEALED) => self.escape(state, exit, Reason::Limit),
             _ => {
-                for caller in self.tracer.callers(function).iter() {
+                let callers = if self.follows_text() {
+                    self.tracer.aside(|tracer| tracer.callers(function))
+                } else {
+                    self.tracer.callers(function)
+                };
+                for caller in callers.iter() {
                     match caller.usage {
                         Usage::Callee { .. } => self.reach(state.moved(caller.user, caller.context)),
                         Usage::Escape(reason) => self.escape(state, caller.user, reason),
@@ -155,7 +176,13 @@ impl Walk<'_, '_> {
 
     /// The activations of `inner` that see the variables of this activation of `outer`. Telling them
     /// apart keeps one decorated function from getting the arguments of another.
-    pub(super) fn activations(&mut self, near: At, inner: FunctionId, outer: FunctionId, context: Context) -> Vec<Context> {
+    pub(super) fn activations(
+        &mut self,
+        near: At,
+        inner: FunctionId,
+        outer: FunctionId,
+        context: Context,
+    ) -> Vec<Context> {
         if inner == outer {
             return vec![context];
         }
@@ -166,11 +193,13 @@ impl Walk<'_, '_> {
         let (at, mut frames) = (near.to(function.node), Vec::new());
         let receiver = self.tracer.intern(Atom::Unknown { reason: Reason::DynamicAttribute, at });
         for captured in self.activations(near, function.parent, outer, context) {
-            for found in self.tracer.uses(at, captured, Following::Callable).iter() {
+            for found in self.tracer.aside(|tracer| tracer.uses(at, captured, Following::Callable)).iter() {
                 frames.push(match found.usage {
-                    Usage::Callee { bound } if function.owner.is_none() => {
-                        self.tracer.enter(found.user, found.context, Closure { at, captured, receiver: bound.then_some(receiver) })
-                    }
+                    Usage::Callee { bound } if function.owner.is_none() => self.tracer.enter(
+                        found.user,
+                        found.context,
+                        Closure { at, captured, receiver: bound.then_some(receiver) },
+                    ),
                     _ => Context::ANY,
                 });
             }

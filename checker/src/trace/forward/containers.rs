@@ -26,7 +26,8 @@ impl Walk<'_, '_> {
             || shape == Shape::Sequence
             || matches!(module.kind(container.node), Kind::Parameter(_))
             || self.following == Following::Key && module.node(container.node).function == FunctionId::TOP
-            || shape == Shape::Record && module.users(container.node).iter().any(|user| matches!(module.kind(*user), Kind::Call(_)))
+            || shape == Shape::Record
+                && module.users(container.node).iter().any(|user| matches!(module.kind(*user), Kind::Call(_)))
     }
 
     pub(super) fn wrap_in(&mut self, state: State, container: At, context: Context, shape: Shape, entries: &[Entry]) {
@@ -35,7 +36,8 @@ impl Walk<'_, '_> {
         }
         let program = self.tracer.program;
         // Any sequence but a tuple may be reordered later.
-        let is_fixed = !matches!(program.kind(container), Kind::Object(it) if it.mutability != Mutability::Frozen) || self.follows_text();
+        let is_fixed = !matches!(program.kind(container), Kind::Object(it) if it.mutability != Mutability::Frozen)
+            || self.follows_text();
         for (position, entry) in entries.iter().enumerate() {
             if entry.key() == Some(state.at.node) && !self.follows_text() {
                 self.escape(state, container, Reason::DynamicKey);
@@ -43,7 +45,9 @@ impl Walk<'_, '_> {
             let key = match *entry {
                 _ if entry.value() != state.at.node => continue,
                 Entry::Pair { key, .. } => program.literal(state.at.to(key)),
-                Entry::Item(_) if is_fixed && entries[..position].iter().all(|it| matches!(it, Entry::Item(_))) => Some(word(&position.to_string())),
+                Entry::Item(_) if is_fixed && entries[..position].iter().all(|it| matches!(it, Entry::Item(_))) => {
+                    Some(word(&position.to_string()))
+                }
                 Entry::Item(_) | Entry::Many(_) => None,
                 Entry::Elements(_) => {
                     if let Some(element) = self.part_of(state, Part::Elements) {
@@ -52,7 +56,7 @@ impl Walk<'_, '_> {
                     continue;
                 }
                 Entry::Spread(_) => {
-                    if let Some(outer) = state.outer() {
+                    if let Some(outer) = state.outer().filter(|outer| outer.shape != Shape::Sequence) {
                         self.wrap(state.unwrapped(), container, context, Wrap { shape, ..outer });
                     }
                     continue;
@@ -69,10 +73,13 @@ impl Walk<'_, '_> {
     pub(super) fn part_of(&self, mut state: State, part: Part) -> Option<State> {
         let Some(Wrap { shape, key }) = state.outer() else {
             // A slot that holds a list carries its elements.
-            return (self.following == Following::Value && matches!(part, Part::Elements | Part::Values)).then_some(state);
+            return (self.following == Following::Value && matches!(part, Part::Elements | Part::Values))
+                .then_some(state);
         };
         match (shape, part) {
-            (Shape::Sequence | Shape::Record, Part::Nth(position)) => key.is_none_or(|key| key == position.to_string()).then(|| state.unwrapped()),
+            (Shape::Sequence | Shape::Record, Part::Nth(position)) => {
+                key.is_none_or(|key| key == position.to_string()).then(|| state.unwrapped())
+            }
             (Shape::Sequence, Part::Elements | Part::Pairs) | (_, Part::Values) => Some(state.unwrapped()),
             (Shape::Table, Part::Elements | Part::Nth(_)) => {
                 state.wraps[0] = Some(Wrap { shape: Shape::Sequence, key: Some(word("1")) });
@@ -93,11 +100,16 @@ impl Walk<'_, '_> {
         let Kind::Read { key, access, .. } = *program.kind(user) else { return };
         let name = program.literal(user.to(key)).filter(|name| access != Access::Item && name.parse::<i64>().is_err());
         let own_shape = || self.tracer.shape(Atom::Object { at: self.origin, context: state.context });
-        let shape = state.outer().map(|outer| outer.shape).or_else(|| own_shape().filter(|_| self.following == Following::Container));
+        let shape = state
+            .outer()
+            .map(|outer| outer.shape)
+            .or_else(|| own_shape().filter(|_| self.following == Following::Container));
         let call = program.module(user.file).call_of(user.node).map(|call| user.to(call));
         let is_class = !matches!(program.kind(self.origin), Kind::Function(_));
         match (name, shape, call) {
-            (Some(name), None, _) if self.follows_text() && name == MEMBER_VALUE => self.reach(state.moved(user, state.context)),
+            (Some(name), None, _) if self.follows_text() && name == MEMBER_VALUE => {
+                self.reach(state.moved(user, state.context))
+            }
             _ if self.follows_text() => {}
             (Some(_), Some(Shape::Record), Some(call)) => self.receive(state, call),
             (Some(_), Some(Shape::Record), None) | (None, ..) => {}
@@ -105,11 +117,14 @@ impl Walk<'_, '_> {
             (Some(_), _, Some(call)) if !self.tracer.dispatch(call, state.context, Effort::Quick).modelled => {
                 self.escape(state, call, Reason::ExternalCode);
             }
-            (Some(name), _, None) if program.language(user.file).is_mutator(&name) => self.escape(state, user, Reason::ExternalCode),
+            (Some(name), _, None) if program.language(user.file).is_mutator(&name) => {
+                self.escape(state, user, Reason::ExternalCode)
+            }
             _ => {}
         }
         let Some(outer) = state.outer().filter(|outer| name.is_none() || outer.shape == Shape::Record) else { return };
-        let is_from_end = outer.shape == Shape::Sequence && program.literal(user.to(key)).is_none_or(|key| key.starts_with('-'));
+        let is_from_end =
+            outer.shape == Shape::Sequence && program.literal(user.to(key)).is_none_or(|key| key.starts_with('-'));
         if is_from_end || outer.key.is_none_or(|wanted| self.tracer.may_be(user.to(key), state.context, wanted)) {
             self.reach(state.unwrapped().moved(user, state.context));
         }
@@ -134,7 +149,9 @@ impl Walk<'_, '_> {
         }
         let (state, key) = match (program.kind(user), state.outer()) {
             (Kind::Merge { .. }, None) => return,
-            (Kind::Merge { .. }, Some(outer)) => (state.unwrapped(), outer.key.filter(|_| outer.shape != Shape::Sequence)),
+            (Kind::Merge { .. }, Some(outer)) => {
+                (state.unwrapped(), outer.key.filter(|_| outer.shape != Shape::Sequence))
+            }
             _ => {
                 self.reach(state.moved(user, state.context));
                 (state, key.and_then(|key| program.literal(user.to(key))))
@@ -143,16 +160,26 @@ impl Walk<'_, '_> {
         if self.following == Following::Value && key.is_some() {
             return;
         }
-        let context = if self.follows_text() { self.tracer.sealed(state.context) } else { state.context };
-        for holder in self.tracer.eval(user.to(target), context).iter() {
+        let context = self.side_context(state);
+        for holder in self.tracer.aside(|tracer| tracer.eval(user.to(target), context)).iter() {
             match (holder, self.tracer.shape(holder), key) {
                 (Atom::Object { at, context: made }, Some(shape), _) if self.is_worth_entering(at, shape) => {
-                    let made = if made == context { state.context } else if context == state.context { made } else { self.tracer.rooted(made, Context::ANY) };
+                    let made = match made {
+                        _ if context == state.context => made,
+                        _ if made == context => state.context,
+                        _ => self.tracer.rooted(made, Context::ANY),
+                    };
                     self.wrap(state, at, made, Wrap { shape, key: key.filter(|_| shape != Shape::Sequence) });
                 }
-                (Atom::Instance { class, .. } | Atom::Class { at: class, .. }, _, Some(name)) => self.attribute(state, class, name, None),
-                (Atom::Absent(_) | Atom::Scalar(_) | Atom::Text { .. }, ..) => {}
-                _ => self.escape(State { wraps: [Some(Wrap { shape: Shape::Mapping, key }); MAX_WRAPS], ..state }, user, Reason::ExternalCode),
+                (Atom::Instance { class, .. } | Atom::Class { at: class, .. }, _, Some(name)) => {
+                    self.attribute(state, class, name, None)
+                }
+                (Atom::Absent(_) | Atom::Vacant { .. } | Atom::Scalar(_) | Atom::Text { .. }, ..) => {}
+                _ => self.escape(
+                    State { wraps: [Some(Wrap { shape: Shape::Mapping, key }); MAX_WRAPS], ..state },
+                    user,
+                    Reason::ExternalCode,
+                ),
             }
         }
     }

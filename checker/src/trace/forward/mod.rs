@@ -15,10 +15,11 @@ use crate::program::At;
 
 /// How many containers deep a value is followed.
 const MAX_WRAPS: usize = 3;
-/// A value that reaches more nodes has escaped.
-const MAX_STATES: usize = 20_000;
-/// Containers that hold the value get a smaller share, since they seldom give it back.
+const STATES_PER_HOP: usize = 8;
+/// A container that holds the value and reaches more nodes than this has escaped.
 const MAX_WRAPPED_STATES: usize = 1_500;
+/// A slot's value is followed less far, since a test that is missed loses no proof.
+const MAX_WRAPPED_VALUE_STATES: usize = 120;
 
 /// One container around the followed value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,21 +72,42 @@ struct Walk<'t, 'p> {
 
 impl Tracer<'_> {
     pub fn uses(&mut self, at: At, context: Context, following: Following) -> Uses {
-        self.found(Question::Uses(at, context, following), at, |tracer| tracer.uses_of_part(at, &[], context, following))
+        self.found(Question::Uses(at, context, following), at, |tracer| {
+            tracer.uses_of_part(at, &[], context, following)
+        })
     }
 
     /// The uses of what is at `path` inside the value of `at`.
     pub fn uses_of_part(&mut self, at: At, path: &[Word], context: Context, following: Following) -> Uses {
-        let is_readonly = matches!(self.program.kind(at), Kind::Object(object) if object.mutability != Mutability::Mutable);
+        self.as_one(|tracer| tracer.walk(at, path, context, following))
+    }
+
+    fn walk(&mut self, at: At, path: &[Word], context: Context, following: Following) -> Uses {
+        let is_readonly =
+            matches!(self.program.kind(at), Kind::Object(object) if object.mutability != Mutability::Mutable);
         let ends_at_escape = following == Following::Container && !is_readonly;
         let (states, found) = Default::default();
-        let mut walk = Walk { tracer: self, following, origin: at, states, wrapped_states: 0, found, ends_at_escape, is_over: false };
-        let wraps = std::array::from_fn(|depth| path.get(depth).map(|key| Wrap { shape: Shape::Record, key: Some(*key) }));
+        let mut walk = Walk {
+            tracer: self,
+            following,
+            origin: at,
+            states,
+            wrapped_states: 0,
+            found,
+            ends_at_escape,
+            is_over: false,
+        };
+        let wraps =
+            std::array::from_fn(|depth| path.get(depth).map(|key| Wrap { shape: Shape::Record, key: Some(*key) }));
         if path.len() <= MAX_WRAPS {
             walk.reach(State { at, context, wraps, bound: false, guessed: false });
         }
         let mut done = 0;
         while let Some(state) = walk.states.get_index(done).copied().filter(|_| !walk.is_over) {
+            if done % STATES_PER_HOP == 0 && !walk.tracer.afford(1) {
+                walk.found.escape(Reason::Limit, at);
+                break;
+            }
             done += 1;
             if state.outer().is_none() || walk.wrapped_states != usize::MAX {
                 walk.visit(state);
@@ -106,10 +128,10 @@ impl Walk<'_, '_> {
             return;
         }
         self.wrapped_states += usize::from(state.outer().is_some());
-        if self.states.len() > MAX_STATES {
-            self.found.escape(Reason::Limit, self.origin);
-            self.is_over = true;
-        } else if state.outer().is_some() && self.wrapped_states > MAX_WRAPPED_STATES {
+        if state.outer().is_some()
+            && self.wrapped_states
+                > if self.following == Following::Value { MAX_WRAPPED_VALUE_STATES } else { MAX_WRAPPED_STATES }
+        {
             self.escape(state, state.at, Reason::Limit);
             self.wrapped_states = usize::MAX;
         }
@@ -129,7 +151,13 @@ impl Walk<'_, '_> {
             (_, Following::Callable) => Reason::EscapedFunction,
         };
         let wrapped = state.outer().is_some();
-        self.found.add(Use { user: at, operand: at.node, context: Context::ANY, usage: Usage::Escape(reason), wrapped });
+        self.found.add(Use {
+            user: at,
+            operand: at.node,
+            context: Context::ANY,
+            usage: Usage::Escape(reason),
+            wrapped,
+        });
         match (self.ends_at_escape, wrapped) {
             (true, true) => self.wrapped_states = usize::MAX,
             (true, false) => self.is_over = true,
@@ -146,10 +174,19 @@ impl Walk<'_, '_> {
         }
         let own_model = module.modelling(state.at.node);
         for user in module.users(state.at.node).iter().map(|user| state.at.to(*user)) {
-            if module.modelling(user.node) == own_model || self.tracer.runs(user, state.context) {
-                self.step(state, user);
+            if module.modelling(user.node) != own_model {
+                let context = self.side_context(state);
+                if !self.tracer.aside(|tracer| tracer.runs(user, context)) {
+                    continue;
+                }
             }
+            self.step(state, user);
         }
+    }
+
+    /// Where to ask about the code around the value. For a string, callers are not worth finding.
+    fn side_context(&mut self, state: State) -> Context {
+        if self.follows_text() { self.tracer.sealed(state.context) } else { state.context }
     }
 
     fn step(&mut self, state: State, user: At) {
@@ -159,13 +196,21 @@ impl Walk<'_, '_> {
             self.record(state, user, Usage::Key);
         }
         match kind {
-            Kind::Assign { .. } | Kind::Either(_) | Kind::Await(_) | Kind::Typed { .. } | Kind::Starred { .. } => self.reach(onward),
+            Kind::Assign { .. } | Kind::Either(_) | Kind::Await(_) | Kind::Typed { .. } | Kind::Starred { .. } => {
+                self.reach(onward)
+            }
             Kind::Logic { operator: Logic::And, left, .. } if *left == node && !self.follows_text() => {}
             Kind::Logic { .. } => self.reach(onward),
             Kind::Block(items) if items.last() == Some(&node) => self.reach(onward),
             Kind::Branch { arms, .. } if arms.iter().any(|arm| arm.then == node) => self.reach(onward),
-            Kind::Overloaded(it) if [Some(it.otherwise), Some(it.sequence), it.mapping].contains(&Some(node)) => self.reach(onward),
-            Kind::Compute { operation, operands } if self.follows_text() && keeps_text(*operation, operands) == Some(node) => self.reach(onward),
+            Kind::Overloaded(it) if [Some(it.otherwise), Some(it.sequence), it.mapping].contains(&Some(node)) => {
+                self.reach(onward)
+            }
+            Kind::Compute { operation, operands }
+                if self.follows_text() && keeps_text(*operation, operands) == Some(node) =>
+            {
+                self.reach(onward)
+            }
             Kind::Opaque { result: Opacity::Escape(reason), .. } => self.escape(state, user, *reason),
             Kind::Test { .. } if self.following == Following::Value => self.record(state, user, Usage::Tested),
             Kind::Read { target, .. } if *target == node => self.read(state, user),
@@ -175,6 +220,13 @@ impl Walk<'_, '_> {
             Kind::Class(class) => self.class(state, user, class),
             Kind::Function(function) => self.default(state, *function),
             Kind::Call(call) => self.call(state, user, call),
+            Kind::Captures { .. } => {
+                self.tracer
+                    .program
+                    .captured(user, node)
+                    .into_iter()
+                    .for_each(|read| self.reach(state.moved(read, Context::ANY)));
+            }
             Kind::Return(_) => self.returned(state, user),
             _ => {}
         }
@@ -184,7 +236,9 @@ impl Walk<'_, '_> {
 /// The operand that the result of an operation may well equal.
 fn keeps_text(operation: Operation, operands: &[NodeId]) -> Option<NodeId> {
     let keeps = match operation {
-        Operation::Show | Operation::Lower | Operation::Upper | Operation::Trim { .. } | Operation::Replace { .. } => true,
+        Operation::Show | Operation::Lower | Operation::Upper | Operation::Trim { .. } | Operation::Replace { .. } => {
+            true
+        }
         Operation::Interpolate => operands.len() <= 2,
         _ => false,
     };

@@ -2,9 +2,10 @@
 
 use super::{State, Walk};
 use crate::ir::*;
-use crate::languages::Target;
+use crate::languages::{Intent, Target};
 use crate::program::{At, Export};
-use crate::sources::{FileId, Mention};
+use crate::sources::FileId;
+use crate::trace::budget::BYTES_PER_HOP;
 use crate::trace::{Atom, Context, Following, Usage};
 
 impl Walk<'_, '_> {
@@ -25,6 +26,14 @@ impl Walk<'_, '_> {
 
     fn exported(&mut self, state: State, id: VariableId) {
         let (program, file) = (self.tracer.program, state.at.file);
+        let name = program.module(file).variable(id).name;
+        if let Some(rank) = program.sources.rank(file) {
+            let file = program.sources.whole(file);
+            return self.reach(state.moved(At { file, node: program.module(file).pieces[rank].0 }, Context::ANY));
+        }
+        if !self.tracer.afford(program.demand(file, &name) / BYTES_PER_HOP) {
+            return self.escape(state, state.at, Reason::Limit);
+        }
         let importers = program.importers(file, id);
         importers.imports.iter().for_each(|import| self.reach(state.moved(*import, Context::ANY)));
         importers.holes.iter().for_each(|hole| self.escape(state, *hole, Reason::Unparsed));
@@ -50,7 +59,8 @@ impl Walk<'_, '_> {
                     Access::Item => self.tracer.eval(target, Context::SEALED),
                     _ => self.tracer.likely_receivers(target, access.context),
                 };
-                let has_it = |module: Target| program.exports(target.file, module, name).contains(&Export::Variable(file, id));
+                let has_it =
+                    |module: Target| program.exports(target.file, module, name).contains(&Export::Variable(file, id));
                 if holders.iter().any(|holder| matches!(holder, Atom::Module(module) if has_it(module))) {
                     self.reach(state.moved(access.user, access.context));
                 }
@@ -72,15 +82,18 @@ impl Walk<'_, '_> {
 
     /// Goes on at each read of an attribute. It has a `role` if the class body defines it.
     pub(super) fn attribute(&mut self, state: State, class: At, name: Word, role: Option<Role>) {
-        if self.following == Following::Value {
+        // Of strings, only a class's constants are followed: what an instance holds is data.
+        if self.following == Following::Value || self.following == Following::Key && role.is_none() {
             return;
         }
         let program = self.tracer.program;
         let mut classes = self.tracer.family(class);
         let accesses = match role {
             // Only a subclass has a reason to name a constructor.
-            Some(Role::Constructor) => self.tracer.accesses_in(&classes.iter().map(|it| it.file).collect::<Vec<_>>(), name),
-            _ => self.tracer.accesses(class, name, Mention::Dotted),
+            Some(Role::Constructor) => {
+                self.tracer.accesses_in(&classes.iter().map(|it| it.file).collect::<Vec<_>>(), name)
+            }
+            _ => self.tracer.accesses(class, name, Intent::Read),
         };
         if role.is_some() {
             classes.retain(|heir| self.tracer.definers(*heir, name, None).contains(&class));
@@ -88,7 +101,7 @@ impl Walk<'_, '_> {
         for access in accesses.iter() {
             let read = access.user;
             let target = match *program.kind(read) {
-                _ if access.escape().is_some() => return self.escape(state, read, Reason::Unparsed),
+                _ if let Some((reason, at)) = access.escape() => return self.escape(state, at, reason),
                 Kind::Read { target, access: Access::Attribute | Access::Property, .. } => read.to(target),
                 _ => continue,
             };
@@ -107,7 +120,8 @@ impl Walk<'_, '_> {
                     Some(Role::OfClass) => true,
                     Some(_) => state.bound || !matches!(receiver, Atom::Class { .. }),
                 };
-                let bound = if state.outer().is_none() && self.following == Following::Callable { bound } else { state.bound };
+                let bound =
+                    if state.outer().is_none() && self.following == Following::Callable { bound } else { state.bound };
                 let found = State { bound, guessed: receiver.is_open(), ..state.moved(read, access.context) };
                 match role {
                     _ if !finds_it => {}

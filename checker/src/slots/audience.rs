@@ -1,0 +1,145 @@
+//! Which files can hold a typed slot.
+//!
+//! A field such as `kind` is named nearly everywhere. To be known as one class's field, it must be
+//! reached from a name that leads to the class: its own, an alias's or a subclass's, or that of a
+//! function or field that is annotated with one of those.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use super::Slots;
+use crate::ir::*;
+use crate::program::{At, Program};
+use crate::sources::{FileId, Mention, words_in};
+
+/// Through more classes than this, every file that is left is searched.
+const MAX_NESTING: usize = 4;
+
+type Files = BTreeSet<FileId>;
+
+impl Slots<'_> {
+    /// The files to search for each field that is a slot.
+    pub fn audiences(&self) -> Vec<(Word, Files)> {
+        let audience = |(name, slots): (&Word, &Vec<super::FieldSlot>)| {
+            let mut left: Files = self.program.mentioning(name, Mention::Anyhow).into_iter().collect();
+            if slots.iter().any(|slot| slot.of.is_none()) {
+                return (*name, left);
+            }
+            // A store can find its receiver by tracing, with no annotation.
+            let mut found: Files = self.program.mentioning(name, Mention::Assigned).into_iter().collect();
+            for class in slots.iter().flat_map(|slot| slot.of.iter().flatten()) {
+                left.retain(|file| !found.contains(file));
+                found.append(&mut leading_to(self.program, *class, &left, MAX_NESTING));
+            }
+            (*name, found)
+        };
+        self.fields.iter().collect::<Vec<_>>().into_par_iter().map(audience).collect()
+    }
+}
+
+/// Those of `among` that may have a value whose declared type is `class`.
+fn leading_to(program: &Program, class: At, among: &Files, nesting: usize) -> Files {
+    let language = program.language(class.file).name();
+    let mut left: Files = among.iter().copied().filter(|file| program.language(*file).name() == language).collect();
+    if nesting == 0 || left.len() <= 1 {
+        return left;
+    }
+    let mut found = Files::new();
+    let mut ways =
+        Ways { program, class, types: IndexSet::new(), functions: IndexSet::new(), members: IndexSet::new() };
+    let (mut waiting, mut seen, mut searched) = (vec![class.file], Files::new(), 0);
+    while !waiting.is_empty() {
+        program.load(&waiting);
+        waiting.drain(..).for_each(|file| {
+            ways.collect(file);
+            seen.insert(file);
+        });
+        for name in ways.types.iter().skip(searched) {
+            waiting.extend(program.peers_mentioning(class.file, name, Mention::Anyhow));
+        }
+        searched = ways.types.len();
+        found.extend(left.extract_if(.., |file| seen.contains(file) || waiting.contains(file)));
+        if left.is_empty() {
+            return found;
+        }
+    }
+    for name in &ways.functions {
+        found.extend(program.mentioning(name, Mention::Anyhow).into_iter().filter(|file| left.remove(file)));
+    }
+    for (holder, name) in ways.members {
+        let naming: Files =
+            program.mentioning(&name, Mention::Anyhow).into_iter().filter(|file| left.contains(file)).collect();
+        found.extend(leading_to(program, holder, &naming, nesting - 1).into_iter().filter(|file| left.remove(file)));
+    }
+    found
+}
+
+/// The names that lead to one class.
+struct Ways<'p> {
+    program: &'p Program<'p>,
+    class: At,
+    types: IndexSet<Word>,
+    functions: IndexSet<Word>,
+    /// Fields and methods, each with its class.
+    members: IndexSet<(At, Word)>,
+}
+
+impl Ways<'_> {
+    /// Goes by the text of annotations, which needs no other file.
+    fn refers(&self, at: At) -> bool {
+        let extent = self.program.extent(at);
+        let text = &self.program.sources.get(at.file).text[extent.span.range()];
+        extent.contains(self.program.extent(self.class))
+            || words_in(text).any(|(_, name)| self.types.iter().any(|it| *it == name))
+    }
+
+    fn collect(&mut self, file: FileId) {
+        let (program, module) = (self.program, self.program.module(file));
+        let at = |node| At { file, node };
+        let last = |dotted: Word| word(dotted.rsplit('.').next().unwrap_or_default());
+        let mut before = usize::MAX;
+        while std::mem::replace(&mut before, self.types.len()) != self.types.len() {
+            for definition in &module.definitions {
+                let value =
+                    if let Kind::Block(items) = module.kind(definition.value) { items.last().copied() } else { None };
+                let value = value.unwrap_or(definition.value);
+                let is_way = match module.kind(value) {
+                    Kind::Class(class) => {
+                        at(value) == self.class || class.bases.iter().any(|base| self.refers(at(*base)))
+                    }
+                    Kind::Type(_) | Kind::Variable(_) => self.refers(at(value)),
+                    _ => false,
+                };
+                if is_way {
+                    self.types.extend(program.other_names(file, last(definition.name)));
+                }
+            }
+        }
+        for function in &module.functions {
+            let mut annotations =
+                function.parameters.iter().map(|it| it.annotation).chain([function.annotation]).flatten();
+            if !annotations.any(|annotation| self.refers(at(annotation))) {
+                continue;
+            }
+            match function.owner.and_then(|owner| Some((at(owner), program.class(at(owner))?))) {
+                Some((_, class)) if function.role == Role::Constructor => {
+                    self.functions.extend(program.other_names(file, class.name))
+                }
+                Some((owner, _)) => drop(self.members.insert((owner, function.name))),
+                None if function.parent == FunctionId::TOP => {
+                    self.functions.extend(program.other_names(file, last(function.symbol)))
+                }
+                None => {}
+            }
+        }
+        for class in module.ids().map(at) {
+            for field in program.class(class).into_iter().flat_map(|class| &class.fields) {
+                if field.annotation.is_some_and(|annotation| self.refers(at(annotation))) {
+                    self.members.insert((class, field.name));
+                }
+            }
+        }
+    }
+}

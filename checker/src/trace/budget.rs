@@ -1,0 +1,83 @@
+//! Bounds how far one question may reach.
+//!
+//! In a large program nearly everything depends on everything else. Work inside a function is free,
+//! and each step out of it costs a hop: entering a call, going back to a caller, or searching a file.
+//! A step that cannot be paid for is unknown, so the bound costs precision and never a value.
+
+use super::Tracer;
+
+/// For the string that was asked about.
+const HOPS: usize = 20_000;
+/// For a question that only says where to look: which container, key, receiver or callee.
+const ASIDE_HOPS: usize = 100;
+const GLANCE_HOPS: usize = 6;
+/// Searching files may mean parsing them.
+pub(super) const BYTES_PER_HOP: usize = 500;
+
+pub(super) struct Budget {
+    pub left: usize,
+    /// Counts the steps that were refused, so that an answer can tell whether more hops would help.
+    pub refusals: usize,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { left: HOPS, refusals: 0 }
+    }
+}
+
+impl Tracer<'_> {
+    /// Pays for a step, if there is enough left.
+    pub(super) fn afford(&mut self, hops: usize) -> bool {
+        if self.open == 0 {
+            return true;
+        }
+        let left = self.budget.left.checked_sub(hops);
+        self.budget.left = left.unwrap_or(self.budget.left);
+        self.budget.refusals += usize::from(left.is_none());
+        left.is_some()
+    }
+
+    /// Asks with a small share of what is left.
+    pub fn aside<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        self.capped(ASIDE_HOPS, ask)
+    }
+
+    /// Asks with enough to see what one function does.
+    pub(super) fn glance<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        self.capped(GLANCE_HOPS, ask)
+    }
+
+    fn capped<T>(&mut self, cap: usize, ask: impl FnOnce(&mut Self) -> T) -> T {
+        self.as_one(|tracer| {
+            let Budget { left, refusals } = tracer.budget;
+            let share = left.min(cap);
+            tracer.budget.left = share;
+            let answer = ask(tracer);
+            tracer.budget.left += left - share;
+            if share == cap {
+                tracer.budget.refusals = refusals;
+            }
+            answer
+        })
+    }
+
+    /// Asks with hops of its own, for an answer that many others will share.
+    pub(super) fn afresh<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::take(&mut self.budget);
+        let answer = ask(self);
+        self.budget = outer;
+        answer
+    }
+
+    /// Asks on one budget, which is a full one unless another question is open.
+    pub(super) fn as_one<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        if self.open == 0 {
+            self.budget = Budget::default();
+        }
+        self.open += 1;
+        let answer = ask(self);
+        self.open -= 1;
+        answer
+    }
+}
