@@ -1,0 +1,23 @@
+//! The tracer and the rules, against the documents in `fixtures/`.
+
+use vocable_tests::fixture::{check_findings, check_sites};
+
+#[test]
+fn python() {
+    check_sites("python.md");
+}
+
+#[test]
+fn typescript() {
+    check_sites("typescript.md");
+}
+
+#[test]
+fn slots() {
+    check_sites("slots.md");
+}
+
+#[test]
+fn rules() {
+    check_findings("rules.md");
+}

@@ -1,0 +1,125 @@
+//! Input that is broken, circular or huge gets a clear result, and is never taken for clean.
+
+use std::process::Command;
+
+use vocable_tests::{Project, REGISTRY};
+
+/// A project whose only value is written, so that all findings are about `files`.
+fn with(files: &[(&str, &str)]) -> Project {
+    let project = Project::new(files);
+    project.write("semantics.yaml", REGISTRY.replace("draft, live, done", "live"));
+    project.write("base.py", "ROW = {'phase': 'live'}\n");
+    project
+}
+
+#[test]
+fn scanning_nothing_is_an_error() {
+    let project = Project::new(&[("semantics.yaml", "version: 1\n")]);
+    assert_eq!(project.findings(), ["semantics.yaml:1 coverage-floor"]);
+}
+
+#[test]
+fn what_git_ignores_is_not_scanned() {
+    let project = with(&[
+        (".gitignore", "build/\n"),
+        ("build/app.py", "ROW = {'phase': 'stale'}\n"),
+        (".hidden/app.py", "ROW = {'phase': 'typo'}\n"),
+    ]);
+    let expected = [".hidden/app.py:1 unregistered-value typo"];
+    assert_eq!(project.findings(), expected);
+    assert!(Command::new("git").args(["init", "-q"]).current_dir(project.root()).status().unwrap().success());
+    assert_eq!(project.findings(), expected);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_that_loop_or_lead_nowhere() {
+    let project = with(&[("src/app.py", "ROW = {'phase': 'typo'}\n")]);
+    for (target, link) in
+        [("..", "src/up"), ("app.py", "src/twin.py"), ("gone.py", "src/broken.py"), ("self.py", "src/self.py")]
+    {
+        std::os::unix::fs::symlink(target, project.root().join(link)).unwrap();
+    }
+    let expected =
+        ["src/app.py:1 unregistered-value typo", "src/broken.py:1 unparsed-code", "src/self.py:1 unparsed-code"];
+    assert_eq!(project.findings(), expected);
+    assert!(project.run(&["sites"]).stdout.contains("src/broken.py may hold more sites"));
+}
+
+#[test]
+fn bytes_that_are_not_utf_8() {
+    let project = with(&[]);
+    project.write("latin.py", b"# caf\xe9\nROW = {'phase': 'typo'}\n");
+    let wide: Vec<u8> =
+        "\u{feff}export const row = { phase: 'wide' };\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    project.write("wide.ts", wide);
+    project.write("noise.py", b"\x00\xff\x00 phase \x01\x02 ((");
+    let expected =
+        ["latin.py:2 unregistered-value typo", "noise.py:1 unparsed-code", "wide.ts:1 unregistered-value wide"];
+    assert_eq!(project.findings(), expected);
+}
+
+#[test]
+fn cycles_of_imports_calls_and_classes() {
+    let project = with(&[
+        (
+            "a.py",
+            "from b import *\nfrom b import Y, pong, B\nX = Y\nclass A(B): pass\ndef ping(n):\n    return pong(n) if n else 'typo'\n",
+        ),
+        (
+            "b.py",
+            "from a import *\nfrom a import X, ping, A\nY = X or 'live'\nclass B(A): pass\ndef pong(n):\n    return ping(n)\nROW = {'phase': pong(len(Y))}\nB().run()\n",
+        ),
+        ("a.ts", "export * from './b';\nexport type T = U;\n"),
+        (
+            "b.ts",
+            "export * from './a';\nexport type U = T;\nimport { GONE } from './a';\nexport const row: T = { phase: GONE };\n",
+        ),
+    ]);
+    assert_eq!(project.findings(), ["b.py:7 unregistered-value typo", "b.ts:4 unknown-value"]);
+}
+
+#[test]
+fn a_string_that_grows_for_ever() {
+    let project = with(&[(
+        "app.py",
+        "def grow(row):\n    text = 'live'\n    while row:\n        text += 'r'\n    row.phase = text\n",
+    )]);
+    assert!(project.findings().contains(&"app.py:5 unknown-value".to_owned()));
+}
+
+#[test]
+fn very_deep_nesting() {
+    let nested = |depth: usize| format!("{}'typo'{}", "(".repeat(depth), ")".repeat(depth));
+    let project = with(&[
+        ("fine.py", &format!("ROW = {{'phase': {}}}\n", nested(1_500))),
+        ("deep.py", &format!("ROW = {{'phase': {}}}\n", nested(50_000))),
+        ("deep.ts", &format!("export const row = {{ phase: {} }};\n", nested(50_000))),
+        ("long.ts", &format!("export const row = {{ phase: 'a'{} }};\n", " + 'a'".repeat(20_000))),
+    ]);
+    let expected = [
+        "deep.py:1 unparsed-code",
+        "deep.ts:1 unparsed-code",
+        "fine.py:1 unregistered-value typo",
+        "long.ts:1 unparsed-code",
+    ];
+    assert_eq!(project.findings(), expected);
+    assert!(project.run(&[]).stdout.contains("nested too deeply"));
+}
+
+#[test]
+fn a_chain_past_the_limit_is_unknown() {
+    let chain = |length: usize| {
+        let links: String = (0..length).map(|link| format!("V{} = V{link}\n", link + 1)).collect();
+        with(&[("app.py", &format!("V0 = 'typo'\n{links}ROW = {{'phase': V{length}}}\n"))]).findings()
+    };
+    assert_eq!(chain(1_000), ["app.py:1002 unregistered-value typo"]);
+    assert_eq!(chain(6_000), ["app.py:6002 unknown-value"]);
+}
+
+#[test]
+fn a_file_past_the_limit_of_size() {
+    let project = with(&[("huge.js", &format!("/*{}*/ row.phase = 'live';\n", " ".repeat(9 << 20)))]);
+    assert_eq!(project.findings(), ["huge.js:1 unparsed-code"]);
+    assert!(project.run(&[]).stdout.contains("8 MiB"));
+}

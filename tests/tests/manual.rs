@@ -1,0 +1,44 @@
+//! The manual says what the product does.
+
+use std::fs::{read_dir, read_to_string};
+
+use vocable_tests::{Output, Project, repository, vocable};
+
+#[test]
+fn this_repository_is_clean_and_the_readme_shows_its_report() {
+    let output = Output::of(&mut vocable(repository()));
+    assert_eq!(output.status, 0, "{}", output.stdout);
+    assert!(read_to_string(repository().join("README.md")).unwrap().contains(&output.stdout), "{}", output.stdout);
+}
+
+#[test]
+fn the_registry_page_opens_with_a_valid_registry() {
+    let page = read_to_string(repository().join("docs/registry.md")).unwrap();
+    let example = page.split("```yaml\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let output = Project::new(&[("semantics.yaml", example), ("billing.yaml", "version: 1\n")]).run(&["sites"]);
+    assert_eq!((output.status, output.stderr.as_str()), (0, ""));
+}
+
+/// Set `UPDATE_DOCS` to write the page.
+#[test]
+fn the_rules_page_is_the_rules_own_comments() {
+    let mut files: Vec<_> =
+        read_dir(repository().join("checker/src/rules")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort();
+    let mut rules = String::new();
+    for file in files {
+        let source = read_to_string(&file).unwrap();
+        if source.contains("pub(super) fn check(") {
+            rules += &format!("\n### `{}`\n\n", file.file_stem().unwrap().to_string_lossy().replace('_', "-"));
+            let comment = source.lines().map_while(|line| line.strip_prefix("//!"));
+            comment.for_each(|line| rules += &format!("{}\n", line.strip_prefix(' ').unwrap_or(line)));
+        }
+    }
+    let path = repository().join("docs/rules.md");
+    let page = read_to_string(&path).unwrap();
+    let expected = format!("{}## Each rule\n{rules}", page.split("## Each rule\n").next().unwrap());
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, &expected).unwrap();
+    }
+    assert!(read_to_string(path).unwrap() == expected, "run the tests with UPDATE_DOCS=1");
+}

@@ -1,0 +1,116 @@
+//! An invalid registry is refused, with every error at its place.
+
+use vocable_tests::{Project, items};
+
+/// Each error as `line:column message (help)`.
+fn errors(project: &Project) -> Vec<String> {
+    let output = project.run(&[]);
+    assert_eq!((output.status, output.stdout.as_str()), (2, ""), "{}", output.stderr);
+    let one = |block: &str| {
+        let after = |prefix| block.lines().find_map(|line| line.trim_start().strip_prefix(prefix));
+        let place = after("--> ")?.trim_start_matches("semantics.yaml:");
+        Some(format!(
+            "{place} {}{}",
+            after("error: ")?,
+            after("= help: ").map_or(String::new(), |help| format!(" ({help})"))
+        ))
+    };
+    output.stderr.split("\n\n").filter_map(one).collect()
+}
+
+#[track_caller]
+fn refuses(registry: &str, expected: &[&str]) {
+    let found = errors(&Project::new(&[("semantics.yaml", registry)]));
+    assert_eq!(found.len(), expected.len(), "{found:#?}");
+    for (found, expected) in found.iter().zip(expected) {
+        let (place, words) = expected.split_once(' ').unwrap();
+        assert!(found.starts_with(&format!("{place} ")) && found.contains(words), "{found:?} is not {expected:?}");
+    }
+}
+
+#[test]
+fn all_errors_are_collected_with_the_nearest_name() {
+    let registry = "\
+version: 1
+vocabularies:
+  phase:
+    values: [draft, draft]
+    slot: []
+  open: { subset: { of: phaze, without: [] } }
+rules: { dead-valeu: warning }
+";
+    refuses(
+        registry,
+        &["4:21 twice", "5:5 did you mean `slots`?", "6:25 did you mean `phase`?", "7:10 did you mean `dead-value`?"],
+    );
+}
+
+#[test]
+fn a_duplicate_key_does_not_overwrite_the_first() {
+    refuses("version: 1\nvocabularies:\n  a: { values: [x] }\n  a: { values: [y] }\n", &["4:3 twice"]);
+}
+
+#[test]
+fn the_version_is_required_and_known() {
+    refuses("vocabularies: {}\n", &["1:1 version"]);
+    refuses("version: 7\nfuture_key: 1\n", &["1:10 7"]);
+    refuses("", &["1:1 version"]);
+}
+
+#[test]
+fn compositions_must_make_sense() {
+    let start = "version: 1\nvocabularies:\n  a: { values: [x, y] }\n  b: { values: [y] }\n";
+    refuses(&format!("{start}  c: {{ union: [a, b] }}\n"), &["5:19 y"]);
+    refuses(&format!("{start}  c: {{ subset: {{ of: a, without: [z] }} }}\n"), &["5:35 z"]);
+    refuses(&format!("{start}  c: {{ union: [a, c] }}\n"), &["5:19 itself"]);
+    refuses(&format!("{start}  c: {{ values: [x], retired: [x] }}\n"), &["5:31 retired"]);
+}
+
+#[test]
+fn a_projection_covers_every_value_once() {
+    let start = "version: 1\nvocabularies:\n  a: { values: [x, y] }\n  b: { values: [z] }\nprojections:\n";
+    refuses(&format!("{start}  p: {{ from: a, to: b, map: {{ x: z }} }}\n"), &["6:3 y"]);
+    refuses(&format!("{start}  p: {{ from: a, to: b, map: {{ x: z, y: w }} }}\n"), &["6:40 w"]);
+    refuses(&format!("{start}  p: {{ from: a, to: b, map: {{ x: z, y: z }}, rejects: [y] }}\n"), &["6:55 y"]);
+}
+
+#[test]
+fn slots_and_symbols_have_a_form() {
+    let with = |line: &str| format!("version: 1\nvocabularies:\n  a:\n    values: [x]\n    {line}\n");
+    refuses(&with("owners: [models.py]"), &["5:14 path::Dotted.name"]);
+    refuses(&with("owners: [../models.py::A]"), &["5:14 outside the root"]);
+    refuses(&with("slots: [{ argument: to }]"), &["5:13 add `of: "]);
+    refuses(&with("slots: [{ field: a, returns: m.py::f }]"), &["5:13 field"]);
+}
+
+#[test]
+fn broken_and_oversized_yaml_is_located() {
+    refuses("version: 1\nvocabularies:\n  a: { values: [x }\n", &["3:16 YAML"]);
+    refuses(&format!("version: 1\ninclude: {}{}\n", "[".repeat(100), "]".repeat(100)), &["2:74 64"]);
+    let doubled = (1..40).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1));
+    let found = errors(&Project::new(&[("semantics.yaml", &format!("a0: &a0 [x]\n{}", doubled.collect::<String>()))]));
+    assert!(found[0].contains("limit"), "{found:?}");
+}
+
+#[test]
+fn included_files_add_to_the_registry() {
+    let project = Project::new(&[
+        ("semantics.yaml", "version: 1\ninclude: [parts/posts.yaml]\n"),
+        ("parts/posts.yaml", "vocabularies:\n  phase: { values: [draft, live], slots: [{ field: phase }] }\n"),
+        ("app.py", "ROW = {'phase': 'draft'}\n"),
+    ]);
+    assert_eq!(project.findings(), ["parts/posts.yaml:2 dead-value live"]);
+
+    project.write("parts/posts.yaml", "include: [missing.yaml]\n");
+    let found = errors(&project);
+    assert!(found[0].starts_with("parts/posts.yaml:1:11 ") && found[0].contains("missing.yaml"), "{found:?}");
+}
+
+#[test]
+fn the_schema_describes_the_keys_and_needs_no_registry() {
+    let schema = Project::empty().run(&["schema"]).json();
+    assert_eq!(schema["additionalProperties"], false);
+    assert!(schema["properties"]["vocabularies"]["description"].is_string());
+    assert_eq!(items(&schema["$defs"]["Level"]["enum"]), ["off", "warning", "error"]);
+    assert!(schema["$defs"]["Slot"]["properties"]["in"].is_object());
+}
