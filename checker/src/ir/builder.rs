@@ -153,13 +153,20 @@ impl Builder {
 
     /// Applies a decorator that, if it is a library's, hands back what it was given.
     pub fn decorate(&mut self, span: Span, decorator: NodeId, value: NodeId) -> NodeId {
-        let arguments = vec![Argument { passing: Passing::Position, value }];
-        let first = self.either(span, &[value]);
-        self.modelled_call(
-            span,
-            first,
-            Call { callee: decorator, arguments, constructs: false, model: Some((Trigger::Unscanned, first)) },
-        )
+        let first = self.next_id();
+        self.decorated(span, first, decorator, &[value])
+    }
+
+    /// Applies a decorator that, if it is a library's, gives something that may call `value`.
+    pub fn wrap(&mut self, span: Span, decorator: NodeId, value: NodeId) -> NodeId {
+        let wrapper = self.unknown(span, Reason::ExternalCode, &[]);
+        self.decorated(span, wrapper, decorator, &[value, wrapper])
+    }
+
+    fn decorated(&mut self, span: Span, first: NodeId, callee: NodeId, results: &[NodeId]) -> NodeId {
+        let arguments = vec![Argument { passing: Passing::Position, value: results[0] }];
+        let model = Some((Trigger::Unscanned, self.either(span, results)));
+        self.modelled_call(span, first, Call { callee, arguments, constructs: false, model })
     }
 
     /// Adds a call whose model is every node from `first` on.
@@ -306,6 +313,7 @@ impl Builder {
             role: Role::Plain,
             owner: None,
             deferred: false,
+            caches: false,
             takes_input: false,
             generates: None,
             missing,

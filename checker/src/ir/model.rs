@@ -66,6 +66,20 @@ pub enum Meaning {
     Then,
     /// Calls the first operand with the others, skipping this many.
     Invoke(usize),
+    /// Calls the operand at this position with those after it, and returns something else.
+    Schedule(usize),
+    /// Calls its `target` with its `args` and `kwargs`.
+    Spawn,
+    /// Gives the first operand the others, and makes a function that can give it more.
+    Partial,
+    /// Returns the first operand, if it is only given the receiver that it would have had.
+    Bind,
+    /// A sequence of the operands.
+    Tuple,
+    /// A sequence of the strings that a type allows.
+    Literals,
+    /// A sequence of the first operand's elements that the second has (`true`) or lacks (`false`).
+    Compare(bool),
     /// Tests the second operand against the first.
     Holds(Test),
     /// Tests the first operand against the second.
@@ -148,7 +162,6 @@ impl Builder {
         let Operands { span, values, keywords, absent, .. } = *operands;
         let everything: Vec<NodeId> =
             (values.iter().chain(operands.spreads).copied()).chain(keywords.iter().map(|(_, value)| *value)).collect();
-        let plain = everything.len() == values.len();
         Some(match (meaning, values) {
             (Meaning::Inspect, _) => self.no_text(span, &everything),
             (Meaning::Render, _) => self.unknown(span, Reason::ComputedString, &everything),
@@ -184,6 +197,19 @@ impl Builder {
                 let (target, key) = (*target, *key);
                 let read = self.add(span, Kind::Read { target, key, access, missing: Some(absent) });
                 match default.first().copied().or(self.keyword(operands, "default")) {
+                    // `aliases.get(name, name)` never gives back an alias.
+                    Some(default)
+                        if let (Kind::Variable(one), Kind::Variable(other)) = (self.kind(key), self.kind(default))
+                            && one == other =>
+                    {
+                        let (variable, lacks) = (*one, self.test(span, Test::Within, key, Some(target)));
+                        let (when, then) = (
+                            Some(self.add(span, Kind::Not(lacks))),
+                            self.add(self.span(default), Kind::Variable(variable)),
+                        );
+                        let unchanged = self.branch(span, vec![Arm { when, then }]);
+                        self.logic(span, Logic::Default(absent), read, unchanged)
+                    }
                     Some(default) => self.logic(span, Logic::Default(absent), read, default),
                     None => read,
                 }
@@ -192,8 +218,13 @@ impl Builder {
                 self.test(span, test, *subject, Some(*against))
             }
             (Meaning::Is(test), [subject]) => self.test(span, test, *subject, None),
-            (Meaning::Invoke(skipped), [callee, rest @ ..]) if plain => {
-                self.plain_call(span, *callee, rest.get(skipped..)?)
+            (Meaning::Invoke(_) | Meaning::Schedule(_) | Meaning::Spawn | Meaning::Partial | Meaning::Bind, _) => {
+                self.invocation(meaning, operands)?
+            }
+            (Meaning::Tuple, _) => self.tuple(span, values.iter().copied().map(Entry::Item).collect()),
+            (Meaning::Literals, [name]) => {
+                let literals = self.annotation(span, Type::Named(*name));
+                self.tuple(span, vec![Entry::Many(literals)])
             }
             (Meaning::Then, [value, first, rest @ ..]) => {
                 let mut results = vec![self.plain_call(span, *first, &[*value])];
@@ -214,6 +245,55 @@ impl Builder {
         operands.keywords.iter().find(|(key, _)| is_named(*key)).map(|(_, value)| *value)
     }
 
+    fn invocation(&mut self, meaning: Meaning, operands: &Operands) -> Option<NodeId> {
+        let Operands { span, values, keywords, spreads, .. } = *operands;
+        let given = |passing| move |value: &NodeId| Argument { passing, value: *value };
+        let named = keywords.iter().map(|(name, value)| given(Passing::Keyword(*name))(value));
+        let mut arguments: Vec<Argument> = named.chain(spreads.iter().map(given(Passing::Keywords))).collect();
+        let (callee, positional) = match (meaning, values) {
+            (Meaning::Bind, [callee, _]) => return Some(self.either(span, &[*callee])),
+            (Meaning::Invoke(skipped), [callee, rest @ ..]) => (*callee, rest.get(skipped..)?),
+            (Meaning::Schedule(position), _) => (*values.get(position)?, &values[position + 1..]),
+            (Meaning::Partial, [callee, rest @ ..]) => (*callee, rest),
+            (Meaning::Spawn, []) if spreads.is_empty() => {
+                let [args, kwargs] = ["args", "kwargs"].map(|name| self.keyword(operands, name));
+                arguments = args
+                    .iter()
+                    .map(given(Passing::Elements))
+                    .chain(kwargs.iter().map(given(Passing::Keywords)))
+                    .collect();
+                (self.keyword(operands, "target")?, values)
+            }
+            _ => return None,
+        };
+        arguments.splice(..0, positional.iter().map(given(Passing::Position)));
+        let call = self.add(span, Kind::Call(Box::new(Call { callee, arguments, constructs: false, model: None })));
+        Some(match meaning {
+            Meaning::Invoke(_) => call,
+            Meaning::Partial => self.opaque(span, Opacity::Escape(Reason::ExternalCode), &[&[call], values].concat()),
+            _ => self.opaque(span, Opacity::Escape(Reason::ExternalCode), &[call]),
+        })
+    }
+
+    /// `element`, where `condition` holds of it.
+    fn provided(&mut self, span: Span, element: NodeId, condition: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
+        let mut steps = Vec::new();
+        let variable = self.hold(element, &mut steps);
+        let tested = self.add(span, Kind::Variable(variable));
+        let (when, then) = (Some(condition(self, tested)), self.add(span, Kind::Variable(variable)));
+        steps.push(self.branch(span, vec![Arm { when, then }]));
+        self.block(span, steps)
+    }
+
+    /// Any element of `of` that `other` has, or else any that it lacks.
+    pub fn compared(&mut self, span: Span, of: NodeId, other: NodeId, has: bool) -> NodeId {
+        let element = self.view(span, of, Part::Elements);
+        self.provided(span, element, |this, element| {
+            let test = this.test(span, Test::Within, element, Some(other));
+            if has { test } else { this.add(span, Kind::Not(test)) }
+        })
+    }
+
     /// Strings and lists of them are options that the library reads. Callbacks escape.
     fn configure(&mut self, operands: &Operands) -> NodeId {
         let choices = self.keyword(operands, "choices");
@@ -232,24 +312,28 @@ impl Builder {
     fn each(&mut self, span: Span, result: Callback, of: NodeId, callback: NodeId, indexed: bool) -> NodeId {
         // A table's `forEach` hands over values and keys, where a loop would get pairs.
         let element = self.view(span, of, if indexed { Part::Values } else { Part::Elements });
-        let call = match indexed {
+        let call = |this: &mut Self, element| match indexed {
             true => {
-                let key = self.view(span, of, Part::Keys);
-                self.plain_call(span, callback, &[element, key, of])
+                let key = this.view(span, of, Part::Keys);
+                this.plain_call(span, callback, &[element, key, of])
             }
-            false => self.plain_call(span, callback, &[element]),
+            false => this.plain_call(span, callback, &[element]),
         };
-        let value = match result {
-            Callback::Results => self.object(span, Shape::Sequence, vec![Entry::Many(call)]),
-            Callback::FlatResults => self.flattened(span, &[call]),
-            Callback::SomeElements => self.object(span, Shape::Sequence, vec![Entry::Many(element)]),
-            Callback::OneElement => {
-                let nothing = self.add(span, Kind::Absent(Word::default()));
-                self.either(span, &[element, nothing])
-            }
-            Callback::NoText => self.no_text(span, &[]),
+        let each = match result {
+            Callback::SomeElements | Callback::OneElement => self.provided(span, element, call),
+            _ => call(self, element),
         };
-        self.block(span, vec![call, value])
+        match result {
+            Callback::Results | Callback::SomeElements => self.object(span, Shape::Sequence, vec![Entry::Many(each)]),
+            Callback::FlatResults => self.flattened(span, &[each]),
+            Callback::OneElement => self.or_nothing(span, each),
+            Callback::NoText => self.no_text(span, &[each]),
+        }
+    }
+
+    fn or_nothing(&mut self, span: Span, value: NodeId) -> NodeId {
+        let nothing = self.add(span, Kind::Absent(Word::default()));
+        self.either(span, &[value, nothing])
     }
 
     /// A sequence of `parts`, with those that are themselves sequences taken apart.
@@ -297,7 +381,12 @@ impl Builder {
             (Meaning::Join(separator), [_, _]) => {
                 let (separator, list) = (values[separator], values[1 - separator]);
                 match self.items_of(list).filter(|items| !items.is_empty()) {
-                    Some(items) => {
+                    Some(mut items) => {
+                        // An absent item is joined as nothing, where it does not raise.
+                        for item in &mut items {
+                            let empty = self.text(span, "");
+                            *item = self.logic(span, Logic::Nullish, *item, empty);
+                        }
                         let parts: Vec<NodeId> = items.iter().flat_map(|item| [separator, *item]).collect();
                         self.compute(span, Operation::Add, &parts[1..])
                     }
@@ -348,7 +437,10 @@ impl Builder {
                 steps.push(self.add(span, Kind::Disturb(target)));
                 let taken = match rest.first() {
                     Some(key) => self.item(span, target, *key, Some(absent)),
-                    None => self.view(span, target, Part::Values),
+                    None => {
+                        let element = self.view(span, target, Part::Values);
+                        self.or_nothing(span, element)
+                    }
                 };
                 match rest.get(1) {
                     Some(default) => self.logic(span, Logic::Default(absent), taken, *default),
@@ -484,6 +576,11 @@ impl Builder {
             (Meaning::Collect(_), [of, callback]) => self.each(span, Callback::Results, *of, *callback, true),
             (Meaning::Select, [of, ..]) => {
                 let element = self.view(span, *of, Part::Elements);
+                let selected = many(self, element);
+                self.ranked(operands, element, selected)
+            }
+            (Meaning::Compare(has), [of, other]) => {
+                let element = self.compared(span, *of, *other, has);
                 many(self, element)
             }
             (Meaning::Chain, _) => {

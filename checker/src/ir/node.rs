@@ -293,6 +293,8 @@ pub enum Logic {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Test {
     Equals,
+    /// Equals, except that a string is not the enum member that has its value.
+    Identical,
     /// Among a sequence's elements or a mapping's keys.
     Within,
     HasKey,
@@ -353,6 +355,8 @@ pub struct Function {
     pub owner: Option<NodeId>,
     /// The body may run after the call has returned.
     pub deferred: bool,
+    /// Every call may get the same result.
+    pub caches: bool,
     /// Its own code takes data from outside the program.
     pub takes_input: bool,
     /// The `Return` of a generator's sequence, which stands for all the others.
@@ -400,6 +404,8 @@ pub enum Binding {
 pub struct Class {
     pub name: Word,
     pub bases: Vec<NodeId>,
+    /// Types that it is declared to fit, and inherits no code from.
+    pub interfaces: Vec<NodeId>,
     pub fields: Vec<Field>,
     pub form: Form,
     /// The field that constructs an instance.

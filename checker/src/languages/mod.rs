@@ -47,6 +47,9 @@ pub trait Language: Sync {
     /// Whether a type can be named as that of another type's field.
     fn has_field_types(&self) -> bool;
 
+    /// Whether each class has its own attribute of this name.
+    fn is_private(&self, name: &str) -> bool;
+
     /// Whether `*` passes this name by, where the module lists no public names.
     fn star_skips(&self, name: &str) -> bool;
 

@@ -27,7 +27,7 @@ pub(super) fn flush_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text
         .split_inclusive('\n')
         .scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)));
-    lines.filter(|(_, line)| !line.starts_with(char::is_whitespace))
+    lines.filter(|(_, line)| !line.starts_with([' ', '\t', '\n']))
 }
 
 /// The name that follows one of `keywords` at the start of the line at `offset`.

@@ -181,9 +181,16 @@ impl Program<'_> {
     pub fn patchers(&self, file: FileId, name: Word) -> Vec<FileId> {
         let mut files = self.reaching(file, &name, Intent::Assign);
         if !files.is_empty() {
-            let routes = self.routes(file);
-            files.retain(|other| self.sources.whole(*other) == file || routes.audience.binary_search(other).is_ok());
+            // A setting may also be assigned by code that was handed its module.
+            let module = self.module(file);
+            let is_text = |node: &NodeId| matches!(*module.kind(*node), Kind::Assign { value, .. } if matches!(module.kind(value), Kind::Text(_)));
+            if !module.global(name).is_some_and(|variable| module.variable(variable).assignments.iter().any(is_text)) {
+                let routes = self.routes(file);
+                files
+                    .retain(|other| self.sources.whole(*other) == file || routes.audience.binary_search(other).is_ok());
+            }
         }
+        files.extend(self.sources.holds(file, "globals").then_some(file));
         files
     }
 

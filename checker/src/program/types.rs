@@ -95,7 +95,8 @@ impl Typing<'_> {
         let (program, mut all, mut done) = (self.program, vec![class], 0);
         while let Some(current) = all.get(done).copied() {
             done += 1;
-            let bases = program.class(current).into_iter().flat_map(|class| &class.bases);
+            let bases =
+                program.class(current).into_iter().flat_map(|class| class.bases.iter().chain(&class.interfaces));
             for base in self.each(bases.map(|base| current.to(*base)), Self::meanings) {
                 if program.class(base).is_some() && !all.contains(&base) {
                     all.push(base);
@@ -240,7 +241,13 @@ impl Typing<'_> {
                 annotation => self.annotated(user, annotation),
             },
             Kind::Store { target, key, value, .. } if *value == node => {
-                let holders = self.declared(user.to(*target));
+                let mut holders = self.declared(user.to(*target));
+                if holders.is_empty() {
+                    holders = self
+                        .each(module.sole_assignment(*target).map(|assignment| user.to(assignment)), |this, it| {
+                            this.expected_by(it, it.node)
+                        });
+                }
                 self.parts(holders, key.and_then(|key| program.literal(user.to(key))))
             }
             Kind::Captures { .. } => self.each(program.captured(user, node), Self::expected),

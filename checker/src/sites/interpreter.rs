@@ -4,7 +4,7 @@ use vocable_semantics::VocabularyId;
 
 use super::{Note, notes};
 use crate::ir::*;
-use crate::program::{At, Extent};
+use crate::program::{At, Extent, Program};
 use crate::trace::{Atom, Context, Following, Selector, Tracer, Usage, Use, Values};
 
 pub struct Interpreter {
@@ -62,6 +62,7 @@ impl Interpreter {
                 });
                 rules_out(all)
             };
+            let is_impossible = is_impossible && !(found.usage == Usage::Key && is_read_by_name(program, origin, text));
             let named = Named {
                 text,
                 origin: program.extent(origin),
@@ -134,7 +135,7 @@ struct Choice {
 fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
     let (at, context) = (found.user, found.context);
     let (containers, is_lookup) = match (found.usage, judge.program.kind(at)) {
-        (Usage::Tested, Kind::Test { test: Test::Equals, subject, against: Some(against) }) => {
+        (Usage::Tested, Kind::Test { test: Test::Equals | Test::Identical, subject, against: Some(against) }) => {
             let strings = judge.eval(at.to(if *subject == found.operand { *against } else { *subject }), context);
             return Some(Choice { is_listed: strings.len() > 1, strings: judge.wire(&strings), table: None });
         }
@@ -166,6 +167,20 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
     Some(Choice { strings: judge.wire(&strings), table: table.filter(|_| is_closed), is_listed: true })
 }
 
+/// Whether the file of a table reads this key of something, as it does an entry called `default`.
+fn is_read_by_name(program: &Program, key: At, name: Word) -> bool {
+    let mut sources =
+        program.sources.with_pieces(program.sources.whole(key.file)).filter(|it| program.sources.holds(*it, &name));
+    sources.any(|source| {
+        let module = program.module(source);
+        module
+            .spelling(name)
+            .iter()
+            .flat_map(|text| module.users(*text))
+            .any(|user| matches!(module.kind(*user), Kind::Read { .. }))
+    })
+}
+
 /// Whether code is ready for the lookup at `at` to find nothing.
 fn has_fallback(judge: &Tracer, at: At) -> bool {
     let module = judge.program.module(at.file);
@@ -183,7 +198,14 @@ fn has_fallback(judge: &Tracer, at: At) -> bool {
             .take_while(|id| *id != module.function(node.function).body)
             .any(catches);
     }
-    let (mut holders, mut budget) = (vec![at.node], 64);
+    // The same lookup, made and tested just before, is as good as a test of this one.
+    let text = |span: Span| &judge.program.sources.get(at.file).text[span.range()];
+    let is_same = |id: &NodeId| {
+        matches!(module.kind(*id), Kind::Read { .. })
+            && module.node(*id).function == node.function
+            && text(module.node(*id).span) == text(node.span)
+    };
+    let (mut holders, mut budget) = (module.ids().take(at.node.index() + 1).filter(is_same).collect::<Vec<_>>(), 64);
     while let Some(holder) = holders.pop().filter(|_| budget > 0) {
         budget -= 1;
         for user in module.users(holder).iter().copied() {

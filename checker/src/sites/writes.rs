@@ -87,7 +87,10 @@ impl<'p> Search<'p> {
                 Kind::Object(_) => self.overwrites(vocabulary, at, name),
                 _ => {}
             }
-            let Some(value) = value else { continue };
+            let is_method = |value: &At| {
+                matches!(self.program.kind(at), Kind::Class(_)) && self.tracer.method_under(*value).is_some()
+            };
+            let Some(value) = value.filter(|value| !is_method(value)) else { continue };
             let mut contexts = vec![context];
             for (sibling, listed) in slot.when {
                 let Some(sibling) = self.tracer.written_sibling(at, word(sibling)) else { continue };
@@ -120,10 +123,14 @@ impl<'p> Search<'p> {
             return;
         }
         for heir in self.tracer.family(class) {
-            let Some(signature) = self.tracer.record_signature(heir) else { continue };
-            let Some(position) = signature.named(name) else { continue };
-            for call in self.tracer.constructions(heir).iter().filter(|it| it.escape().is_none()) {
-                self.arguments(vocabulary, call, &signature, position);
+            let (signature, calls) = match self.tracer.record_signature(heir) {
+                Some(own) => {
+                    (Some(own), self.tracer.constructions(heir).iter().filter(|it| it.escape().is_none()).collect())
+                }
+                None => (self.tracer.record_signature(class), self.tracer.calls_of_base_constructor(heir)),
+            };
+            if let Some((position, signature)) = signature.and_then(|it| Some((it.named(name)?, it))) {
+                calls.into_iter().for_each(|call| self.arguments(vocabulary, call, &signature, position));
             }
         }
     }

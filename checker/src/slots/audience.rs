@@ -30,6 +30,7 @@ impl Slots<'_> {
             // A store can find its receiver by tracing, with no annotation.
             let mut found: Files = self.program.mentioning(name, Mention::Assigned).into_iter().collect();
             for class in slots.iter().flat_map(|slot| slot.of.iter().flatten()) {
+                found.extend(self.program.ancestry(*class).iter().map(|it| it.file).filter(|file| left.contains(file)));
                 left.retain(|file| !found.contains(file));
                 found.append(&mut leading_to(self.program, *class, &left, MAX_NESTING));
             }
@@ -107,7 +108,8 @@ impl Ways<'_> {
                 let value = value.unwrap_or(definition.value);
                 let is_way = match module.kind(value) {
                     Kind::Class(class) => {
-                        at(value) == self.class || class.bases.iter().any(|base| self.refers(at(*base)))
+                        at(value) == self.class
+                            || class.bases.iter().chain(&class.interfaces).any(|base| self.refers(at(*base)))
                     }
                     Kind::Type(_) | Kind::Variable(_) => self.refers(at(value)),
                     _ => false,

@@ -172,7 +172,16 @@ impl<'p> Slots<'p> {
             |class: At| self.fields(name).iter().find(|slot| slot.of.as_ref().is_some_and(|of| of.contains(&class)));
         let mut found: Vec<(At, VocabularyId)> = Vec::new();
         for class in types.iter().copied().filter(|at| self.program.class(*at).is_some()) {
-            match self.program.ancestry(class).into_iter().find_map(|it| Some((it, slot_of(it)?.carried.vocabulary))) {
+            // A type that declares the field anew, or leaves it out, does not inherit the slot.
+            let hides = |it: At| {
+                self.program.class(it).is_some_and(|own| {
+                    own.form == Form::Structural
+                        && own.name.is_empty()
+                        && own.fields.iter().any(|field| field.name == name)
+                })
+            };
+            let nearest = self.program.ancestry(class).into_iter().find(|it| slot_of(*it).is_some() || hides(*it));
+            match nearest.and_then(|it| Some((it, slot_of(it)?.carried.vocabulary))) {
                 Some(declaring) if found.first().is_none_or(|first| first.1 == declaring.1) => found.push(declaring),
                 None if self.program.annotations(class, name).is_empty() => {}
                 _ => return Vec::new(),

@@ -156,7 +156,10 @@ fn text_of(path: &Path) -> std::io::Result<Arc<str>> {
     if std::fs::metadata(path)?.len() > MAX_BYTES {
         return Err(std::io::Error::other(format!("it is past the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    Ok(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.into())
+    let bytes = std::fs::read(path)?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    // Both languages take a lone CR for the end of a line, and the grammars do not.
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() })
 }
 
 impl Source {

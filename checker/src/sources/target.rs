@@ -25,7 +25,7 @@ pub(super) fn may_be_assigned(line: &[u8], rest: &[u8]) -> bool {
             _ if in_comment => {}
             b'#' => in_comment = true,
             b'/' if matches!(next, b'/' | b'*') && !rest[at..].starts_with(b"//=") => return true,
-            b' ' | b'\t' | b'\r' => {}
+            b' ' | b'\t' => {}
             b'=' if matches!(next, b'=' | b'>') || last == b'!' && rest[at - 1] == b'!' => return false,
             b'=' if !is_alone && super::words::is_word_byte(rest[at - 1]) && is_argument(line, &rest[..at]) => {
                 return false;

@@ -32,7 +32,7 @@ pub enum Mention {
 /// the text does not show.
 static OBSCURE: LazyLock<Regex> = LazyLock::new(|| {
     let code = "(3[0-9]|[46][1-9a-f]|[57][0-9a]|5f)";
-    let pattern = format!(r"(?i-u)\\(x|u00|u\{{0*|u000000){code}|\\(0?[67][0-7]|1[0-7][0-7])|\\N\{{LATIN|\w\\\r?\n\w");
+    let pattern = format!(r"(?i-u)\\(x|u00|u\{{0*|u000000){code}|\\(0?[67][0-7]|1[0-7][0-7])|\\N\{{LATIN|\w\\\n\w");
     Regex::new(&pattern).expect("the pattern is valid")
 });
 

@@ -141,13 +141,17 @@ impl Signature {
 }
 
 impl<'p> Tracer<'p> {
-    /// The arguments at `site`. A read that runs a getter has none.
+    /// The arguments at `site`. A read that runs a getter has none, and a store gives a setter its value.
     pub fn arguments(&self, site: At) -> impl Iterator<Item = Given> + Clone + use<'p> {
         let module = self.program.module(site.file);
         let arguments = if let Kind::Call(call) = module.kind(site.node) { &call.arguments[..] } else { &[] };
-        arguments.iter().map(|Argument { passing, value }| {
-            let keyword = if let Passing::Keyword(name) = passing { module.kind(*name).literal() } else { None };
-            Given { passing: *passing, keyword, value: *value }
+        let stored = match *module.kind(site.node) {
+            Kind::Store { value, .. } => Some(Argument { passing: Passing::Position, value }),
+            _ => None,
+        };
+        arguments.iter().copied().chain(stored).map(|Argument { passing, value }| {
+            let keyword = if let Passing::Keyword(name) = passing { module.kind(name).literal() } else { None };
+            Given { passing, keyword, value }
         })
     }
 }

@@ -145,13 +145,17 @@ impl Tracer<'_> {
         values
     }
 
-    /// The role of the method that a field's value is, under any decorators.
-    pub(super) fn role_of(&self, value: At) -> Role {
+    /// The method that a field's value is, under any decorators.
+    pub fn method_under(&self, value: At) -> Option<&Function> {
         match self.program.kind(value) {
-            Kind::Call(call) if call.arguments.len() == 1 => self.role_of(value.to(call.arguments[0].value)),
-            Kind::Either(choices) if !choices.is_empty() => self.role_of(value.to(choices[0])),
-            _ => self.program.function(value).map_or(Role::Plain, |function| function.role),
+            Kind::Call(call) if call.arguments.len() == 1 => self.method_under(value.to(call.arguments[0].value)),
+            Kind::Either(choices) => self.method_under(value.to(*choices.first()?)),
+            _ => self.program.function(value).filter(|function| !function.name.is_empty()),
         }
+    }
+
+    pub(super) fn role_of(&self, value: At) -> Role {
+        self.program.function(value).or(self.method_under(value)).map_or(Role::Plain, |function| function.role)
     }
 
     /// What `at` can hold, where an annotation stands in for a value that cannot be traced.

@@ -4,7 +4,9 @@
 //! and each step out of it costs a hop: entering a call, going back to a caller, or searching a file.
 //! A step that cannot be paid for is unknown, so the bound costs precision and never a value.
 
-use super::Tracer;
+use super::{Atom, Tracer, Values};
+use crate::ir::Reason;
+use crate::program::At;
 
 /// For the string that was asked about.
 const HOPS: usize = 20_000;
@@ -13,16 +15,25 @@ const ASIDE_HOPS: usize = 100;
 const GLANCE_HOPS: usize = 6;
 /// Searching files may mean parsing them.
 pub(super) const BYTES_PER_HOP: usize = 500;
+/// Each object or function in a set may have to be looked into.
+const OBJECTS_PER_HOP: usize = 64;
+/// A set that would be larger is unknown instead.
+const MAX_ATOMS: usize = 20_000;
+/// Even work that is free has an end.
+const MAX_QUESTIONS: usize = 200_000;
 
 pub(super) struct Budget {
+    pub questions_left: usize,
     pub left: usize,
+    /// What is left for answers that do not depend on who asks.
+    reserve: usize,
     /// Counts the steps that were refused, so that an answer can tell whether more hops would help.
     pub refusals: usize,
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { left: HOPS, refusals: 0 }
+        Self { questions_left: MAX_QUESTIONS, left: HOPS, reserve: HOPS, refusals: 0 }
     }
 }
 
@@ -38,6 +49,20 @@ impl Tracer<'_> {
         left.is_some()
     }
 
+    /// `values`, or an unknown in place of what there is too much of.
+    pub(super) fn bounded(&mut self, values: Values, at: At) -> Values {
+        let has_parts = |atom: Atom| matches!(atom, Atom::Object { .. } | Atom::Function(_) | Atom::Instance { .. });
+        if values.len() > MAX_ATOMS {
+            return Values::unknown(Reason::Limit, at);
+        }
+        if values.len() < OBJECTS_PER_HOP
+            || self.afford(values.iter().filter(|atom| has_parts(*atom)).count() / OBJECTS_PER_HOP)
+        {
+            return values;
+        }
+        values.filter(|atom| !has_parts(atom)).with(Atom::Unknown { reason: Reason::Limit, at })
+    }
+
     /// Asks with a small share of what is left.
     pub fn aside<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
         self.capped(ASIDE_HOPS, ask)
@@ -50,7 +75,7 @@ impl Tracer<'_> {
 
     fn capped<T>(&mut self, cap: usize, ask: impl FnOnce(&mut Self) -> T) -> T {
         self.as_one(|tracer| {
-            let Budget { left, refusals } = tracer.budget;
+            let Budget { left, refusals, .. } = tracer.budget;
             let share = left.min(cap);
             tracer.budget.left = share;
             let answer = ask(tracer);
@@ -62,18 +87,23 @@ impl Tracer<'_> {
         })
     }
 
-    /// Asks with hops of its own, for an answer that many others will share.
+    /// Asks with half of the reserve, for an answer that many others will share. So a constant table
+    /// is read in full even from a side question.
     pub(super) fn afresh<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::take(&mut self.budget);
-        let answer = ask(self);
-        self.budget = outer;
-        answer
+        self.as_one(|tracer| {
+            let (left, share) = (tracer.budget.left, tracer.budget.reserve / 2);
+            (tracer.budget.left, tracer.budget.reserve) = (share, tracer.budget.reserve - share);
+            let answer = ask(tracer);
+            tracer.budget.reserve += std::mem::replace(&mut tracer.budget.left, left);
+            answer
+        })
     }
 
     /// Asks on one budget, which is a full one unless another question is open.
     pub(super) fn as_one<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
         if self.open == 0 {
             self.budget = Budget::default();
+            self.memo.trim();
         }
         self.open += 1;
         let answer = ask(self);

@@ -116,7 +116,13 @@ impl Tracer<'_> {
                     let returned = self.if_reached(exit, value, frame);
                     values.merge(self.through(returned, value, Step::Returned));
                 }
-                values
+                match self.program.function(closure.at).is_some_and(|function| function.caches) {
+                    true => values.flat_map(|atom| match atom {
+                        Atom::Object { at, .. } => Atom::Object { at, context: Context::ANY }.into(),
+                        other => other.into(),
+                    }),
+                    false => values,
+                }
             }
             Atom::Class { at: class, .. } if self.enum_form(class).is_some() => {
                 let input = self

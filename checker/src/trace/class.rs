@@ -14,7 +14,9 @@ fn classes(values: &Values) -> Vec<At> {
 impl Tracer<'_> {
     fn bases(&mut self, class: At) -> Values {
         let bases = self.program.class(class).into_iter().flat_map(|class| &class.bases);
-        bases.map(|base| self.afresh(|tracer| tracer.eval(class.to(*base), Context::ANY))).collect()
+        bases
+            .map(|base| self.afresh(|tracer| tracer.aside(|tracer| tracer.eval(class.to(*base), Context::ANY))))
+            .collect()
     }
 
     /// The class, then all that it extends, in the scan or not.
@@ -36,16 +38,35 @@ impl Tracer<'_> {
         class == ancestor || self.ancestors(class).contains(Atom::Class { at: ancestor, exact: true })
     }
 
-    /// The class and its subclasses in the scan.
+    /// The class and its subclasses in the scan, with an unknown if the search for them was cut short.
+    fn heirs(&mut self, class: At) -> Values {
+        self.afresh(|tracer| {
+            tracer.values(Question::Family(class), class, |tracer| {
+                let (mut family, mut waiting) = (Values::from(Atom::Class { at: class, exact: true }), vec![class]);
+                while let Some(parent) = waiting.pop() {
+                    for found in tracer.uses(parent, Context::ANY, Following::Heirs).iter() {
+                        let heir = Atom::Class { at: found.user, exact: true };
+                        match found.usage {
+                            Usage::Base if !family.contains(heir) => {
+                                family.add(heir);
+                                waiting.push(found.user);
+                            }
+                            Usage::Escape(reason) => family.add(Atom::Unknown { reason, at: found.user }),
+                            _ => {}
+                        }
+                    }
+                }
+                family
+            })
+        })
+    }
+
     pub fn family(&mut self, class: At) -> Vec<At> {
-        classes(&self.values(Question::Family(class), class, |tracer| {
-            let mut family = Values::from(Atom::Class { at: class, exact: true });
-            let uses = tracer.afresh(|tracer| tracer.uses(class, Context::ANY, Following::Callable));
-            for found in uses.iter().filter(|it| it.usage == Usage::Base) {
-                tracer.family(found.user).into_iter().for_each(|at| family.add(Atom::Class { at, exact: true }));
-            }
-            family
-        }))
+        classes(&self.heirs(class))
+    }
+
+    pub(super) fn has_whole_family(&mut self, class: At) -> bool {
+        !self.heirs(class).is_open()
     }
 
     /// The bases outside the scan that are not known to be plain, each with what it is.
@@ -90,7 +111,9 @@ impl Tracer<'_> {
             seen.push(current);
             let is_passed = after.is_some_and(|after| self.descends(current, after));
             found.extend((!is_passed && fields(current).next().is_some()).then_some(current));
-            if is_passed || fields(current).all(|field| field.place == Place::Class) {
+            // A private name in a subclass is another attribute, and hides nothing.
+            let is_private = program.language(current.file).is_private(&name);
+            if is_passed || is_private || fields(current).all(|field| field.place == Place::Class) {
                 waiting.extend(classes(&self.bases(current)).into_iter().rev());
             }
         }
@@ -137,6 +160,23 @@ impl Tracer<'_> {
             }
         }
         found
+    }
+
+    /// The calls in a class's body of a constructor that it inherits and that nobody wrote out.
+    pub fn calls_of_base_constructor(&mut self, class: At) -> Vec<Use> {
+        let (program, module) = (self.program, self.program.module(class.file));
+        let name = program.class(class).map(|class| class.constructor).unwrap_or_default();
+        if !self.definers(class, name, Some(class)).is_empty() {
+            return Vec::new();
+        }
+        let call = |read: Use| match module.kind(read.user.node) {
+            Kind::Read { target, .. } if matches!(module.kind(*target), Kind::Super(_)) => {
+                Some(Use { user: class.to(module.call_of(read.user.node)?), ..read })
+            }
+            _ => None,
+        };
+        let reads = self.accesses_in(&[class.file], name);
+        reads.iter().filter(|read| program.extent(class).contains(program.extent(read.user))).filter_map(call).collect()
     }
 
     /// The fields that a record's own constructor takes.

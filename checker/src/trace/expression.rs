@@ -71,6 +71,7 @@ impl Tracer<'_> {
             Kind::Branch { arms, .. } => {
                 arms.iter().map(|arm| self.if_reached(at.to(arm.then), at.to(arm.then), context)).collect()
             }
+            Kind::Type(_) => self.allowed_by(at),
             Kind::Throw => Values::default(),
             _ => Values::unknown(Reason::Unsupported, at),
         }

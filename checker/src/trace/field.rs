@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Atom, Context, Selector, Step, Tracer, Values, Voucher};
+use super::{Atom, Context, Selector, Signature, Step, Tracer, Values, Voucher};
 use crate::ir::*;
 use crate::program::At;
 use crate::slots::{Carried, FieldSlot};
@@ -126,12 +126,33 @@ impl<'p> Tracer<'p> {
                 return None;
             }
             let outside = self.input_among(&containers, target);
-            if !outside.is_empty() {
-                values =
-                    if outside.len() == containers.len() { outside } else { [values, outside].into_iter().collect() };
+            if !outside.is_empty() && outside.len() == containers.len() {
+                return Some(outside);
             }
+            let copies = containers
+                .filter(|atom| matches!(atom, Atom::Object { at, .. } if self.program.enclosing(at).takes_input));
+            let copied = self.aside(|tracer| copies.flat_map(|copy| tracer.field_of(copy, name, access)));
+            values.merge(outside);
+            values.merge(self.input_among(&copied, target));
         }
+        values.merge(self.input_to_callback(target));
         Some(values)
+    }
+
+    /// What a library visibly hands from outside to the callback whose parameter `at` is read from.
+    fn input_to_callback(&mut self, at: At) -> Values {
+        let (program, root) = (self.program, self.source(at));
+        let function = program.enclosing(root);
+        let (position, call) = match (program.kind(root), program.module(at.file).call_of(function.node)) {
+            (Kind::Read { target, .. }, Some(_)) => return self.input_to_callback(at.to(*target)),
+            (Kind::Parameter(position), Some(call)) if program.enclosing(at.to(call)).takes_input => {
+                (*position as usize, at.to(call))
+            }
+            _ => return Values::default(),
+        };
+        let supplies = Signature::of(function, false).supplies(self.arguments(call), position);
+        let given = self.aside(|tracer| tracer.supplied(&supplies, Word::default(), call, Context::SEALED));
+        self.input_among(&given, call)
     }
 
     /// Those of `containers` that the function around `at` visibly took from outside.
@@ -248,10 +269,26 @@ impl<'p> Tracer<'p> {
         };
         let types = match holder {
             Holder::Literal(at) => match program.kind(at) {
-                Kind::Class(_) => vec![at],
+                Kind::Class(_) => return self.declaring_heirs(at, name),
                 Kind::Call(call) => traced(self.eval(at.to(call.callee), context)),
-                _ => program.expected(at).into_iter().filter(|class| self.is_arm_for(*class, at, name)).collect(),
+                kind => {
+                    let mut types = program.expected(at);
+                    // With no type of its own, a changed copy has that of its original.
+                    if let (Kind::Object(object), []) = (kind, &types[..])
+                        && let Some(Entry::Spread(original)) = object.entries.first()
+                    {
+                        types = program.declared(at.to(*original));
+                    }
+                    types.into_iter().filter(|class| self.is_arm_for(*class, at, name)).collect()
+                }
             },
+            Holder::Value { access, target }
+                if matches!(program.kind(access), Kind::Store { .. })
+                    && let Some(Atom::Instance { class, made: None }) =
+                        self.glance(|tracer| tracer.eval(target, Context::SEALED)).only() =>
+            {
+                return self.declaring_heirs(class, name);
+            }
             Holder::Value { access, target } => match program.declared(target) {
                 declared if declared.iter().any(|it| program.class(*it).is_some()) => declared,
                 _ if matches!(program.kind(access), Kind::Store { access: Access::Attribute, .. }) => {
@@ -263,6 +300,19 @@ impl<'p> Tracer<'p> {
             },
         };
         self.slots.declaring(&types, name)
+    }
+
+    /// A class also writes the field for the subclasses that make it a slot.
+    fn declaring_heirs(&mut self, class: At, name: Word) -> Vec<At> {
+        let mut declaring = self.slots.declaring(&[class], name);
+        let slots = self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten().copied());
+        let inherits = |heir: &At| {
+            self.program.annotations(class, name).is_empty() && self.program.ancestry(*heir).contains(&class)
+        };
+        if declaring.is_empty() {
+            declaring.extend(slots.filter(inherits));
+        }
+        declaring
     }
 
     /// False if a literal's other fields rule this arm of a union out.

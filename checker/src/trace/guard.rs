@@ -47,7 +47,7 @@ impl Tracer<'_> {
         let position = (0..function.parameters.len()).find(takes)?;
         let parameter = closure.at.to(function.parameters[position].node);
         let def = self.program.module(parameter.file).flow.verdict(parameter.node, outcome)?;
-        if self.slots.of_parameter(parameter).is_some() {
+        if self.slots.of_parameter(parameter).is_some() || !self.afford(1) {
             return None;
         }
         let frame = self.enter(call, context, closure);
@@ -102,14 +102,15 @@ impl Tracer<'_> {
                 let classes = self.eval(class, context);
                 self.instance_of(values, &classes, holds, test)
             }
-            (Test::Equals, Some(other), true) => {
+            (Test::Equals | Test::Identical, Some(other), true) => {
                 let allowed = self.aside(|tracer| tracer.eval(other, context));
                 self.among(values, &allowed, None)
             }
-            (Test::Equals, Some(other), false) => {
+            (Test::Equals | Test::Identical, Some(other), false) => {
                 let sealed = self.sealed(context);
                 let excluded = self.aside(|tracer| tracer.eval(other, sealed)).only();
-                self.without(values, excluded.as_slice())
+                let strings = values.filter(|atom| kind == Test::Identical && matches!(atom, Atom::Text { .. }));
+                [self.without(values, excluded.as_slice()), strings].into_iter().collect()
             }
             (Test::Within | Test::HasKey, Some(other), true) => {
                 let allowed = self.aside(|tracer| {

@@ -26,6 +26,10 @@ impl Tracer<'_> {
         };
         self.values(Question::Attribute(holder, name), home, |tracer| {
             let classes = tracer.classes_of(holder);
+            let is_exact = !matches!(holder, Atom::Instance { made: None, .. } | Atom::Class { exact: false, .. });
+            if !is_exact && !tracer.has_whole_family(home) || !tracer.afford(classes.len()) {
+                return Values::unknown(Reason::Limit, home);
+            }
             let (mut values, mut seen) = (Values::default(), Vec::new());
             for class in classes.iter().copied() {
                 let definers = tracer.definers(class, name, None);
@@ -59,7 +63,16 @@ impl Tracer<'_> {
     /// What a record's constructor is given for a field.
     fn constructed_field(&mut self, holder: Atom, class: At, name: Word) -> Option<Values> {
         let Atom::Instance { made, .. } = holder else { return None };
-        let signature = self.record_signature(class)?;
+        let Some(signature) = self.record_signature(class) else {
+            // A constructor that is written out may still pass the field to a record's own.
+            let program = self.program;
+            let has_it = |it: &Class| {
+                matches!(it.form, Form::Record { .. })
+                    && it.fields.iter().any(|field| field.name == name && field.annotation.is_some())
+            };
+            let record = self.lineage(class).into_iter().skip(1).find(|at| program.class(*at).is_some_and(has_it))?;
+            return Some(Values::unknown(Reason::DynamicAttribute, record).with(Atom::Missing));
+        };
         let position = signature.named(name)?;
         let (calls, mut values) = match made {
             Some(call) => (vec![call], Values::default()),
@@ -125,6 +138,9 @@ impl Tracer<'_> {
         stores.merge(&self.accesses_in(&Vec::from_iter(own), name));
         for class in classes {
             stores.merge(&self.reflections(*class));
+        }
+        if !self.afford(stores.iter().count() / 2) {
+            return Values::unknown(Reason::Limit, home);
         }
         let (mut values, mut frames) = (Values::default(), None);
         for store in stores.iter() {
@@ -211,6 +227,10 @@ impl Tracer<'_> {
             );
             files.sort();
             files.dedup();
+            let naming = program.sources.index.find(&name, Mention::Anyhow).unwrap_or_default();
+            if !tracer.afford(naming.len()) {
+                return Uses::escaping(Reason::Limit, class);
+            }
             program.load(&files);
             let mut found = Uses::default();
             for file in files {

@@ -15,6 +15,7 @@ use crate::program::At;
 
 /// How many questions may be open at once. The threads' stacks are sized for it.
 const MAX_DEPTH: usize = 10_000;
+const MAX_KEPT: usize = 100_000;
 const MAX_ROUNDS: usize = 12;
 /// Until this round an answer replaces the one before, which may have rested on too little.
 const SETTLING_ROUNDS: usize = 3;
@@ -64,6 +65,13 @@ pub(super) struct Memo {
 }
 
 impl Memo {
+    /// Between questions, answers can be dropped at no cost but time.
+    pub fn trim(&mut self) {
+        if self.answers.len() > MAX_KEPT {
+            self.answers = FxHashMap::default();
+        }
+    }
+
     fn rest_on(&mut self, position: Option<usize>) {
         self.earliest = self.earliest.into_iter().chain(position).min();
     }
@@ -78,10 +86,11 @@ impl Answer {
 
 impl Tracer<'_> {
     pub(super) fn values(&mut self, question: Question, at: At, answer: impl Fn(&mut Self) -> Values) -> Values {
-        self.as_one(|tracer| {
-            tracer.solve(question, at, &|tracer| Answer { values: answer(tracer).bounded(at), ..Answer::default() })
-        })
-        .values
+        let compute = |tracer: &mut Self| {
+            let values = answer(tracer);
+            Answer { values: tracer.bounded(values, at), ..Answer::default() }
+        };
+        self.as_one(|tracer| tracer.solve(question, at, &compute)).values
     }
 
     pub(super) fn found(&mut self, question: Question, at: At, answer: impl Fn(&mut Self) -> Uses) -> Uses {
@@ -90,7 +99,7 @@ impl Tracer<'_> {
     }
 
     fn solve(&mut self, question: Question, at: At, compute: &dyn Fn(&mut Self) -> Answer) -> Answer {
-        let (memo, Budget { left, refusals }) = (&mut self.memo, &mut self.budget);
+        let (memo, Budget { left, refusals, questions_left, .. }) = (&mut self.memo, &mut self.budget);
         let (hops, refused) = (*left, *refusals);
         let mut answer = match memo.answers.get(&question) {
             Some((Answer { starved: Some(had), .. }, Status::Done)) if hops > 2 * had + 8 => Answer::default(),
@@ -106,7 +115,9 @@ impl Tracer<'_> {
             Some((answer, Status::Outdated)) => answer.clone(),
             None => Answer::default(),
         };
-        if memo.depth >= MAX_DEPTH {
+        *questions_left = questions_left.saturating_sub(1);
+        if memo.depth >= MAX_DEPTH || *questions_left == 0 {
+            *refusals += 1;
             answer.give_up(at);
             return answer;
         }

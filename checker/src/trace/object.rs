@@ -75,13 +75,20 @@ impl<'p> Tracer<'p> {
             })
     }
 
+    /// Whether a change may move or drop entries, as setting a sequence's length does.
+    fn disturbs(&self, change: At, is_sequence: bool) -> bool {
+        match self.program.kind(change) {
+            Kind::Store { access: Access::Attribute, .. } => is_sequence,
+            kind => matches!(kind, Kind::Disturb(_)),
+        }
+    }
+
     /// That part of an object, with [`Atom::Missing`] if it may not be there.
     pub fn part(&mut self, at: At, context: Context, selector: Selector) -> Values {
         self.values(Question::Part(at, context, selector), at, |tracer| {
             let is_sequence = tracer.shape(Atom::Object { at, context }) == Some(Shape::Sequence);
             let changes = tracer.changes(at, context);
-            let is_disturbed =
-                changes.targets().any(|change| matches!(tracer.program.kind(change.user), Kind::Disturb(_)));
+            let is_disturbed = changes.targets().any(|change| tracer.disturbs(change.user, is_sequence));
             let (layouts, mut values) = match tracer.program.kind(at) {
                 Kind::Object(object) => {
                     let layout = Layout { at, context, entries: Cow::Borrowed(&object.entries), leading: None };

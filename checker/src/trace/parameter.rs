@@ -89,7 +89,19 @@ impl<'p> Tracer<'p> {
         let function = self.program.function(method)?;
         let owner = method.to(function.owner?);
         Some(match (self.program.class(owner), function.role) {
-            (None, _) => Atom::Object { at: owner, context: Context::ANY }.into(),
+            // A copy of the object has the method too.
+            (None, _) => {
+                let mut receivers = Values::from(Atom::Object { at: owner, context: Context::ANY });
+                for caller in self.aside(|tracer| tracer.callers(method)).iter() {
+                    if let Kind::Call(call) = self.program.kind(caller.user)
+                        && let Kind::Read { target, .. } = *self.program.kind(caller.user.to(call.callee))
+                    {
+                        let found = self.aside(|tracer| tracer.eval(caller.user.to(target), caller.context));
+                        receivers.merge(found.filter(|atom| matches!(atom, Atom::Object { .. })));
+                    }
+                }
+                receivers
+            }
             (_, Role::Static) => return None,
             (_, Role::OfClass) => Atom::Class { at: owner, exact: false }.into(),
             _ if self.enum_form(owner).is_some() => {
@@ -161,6 +173,9 @@ impl<'p> Tracer<'p> {
             let Some((name, owner)) = constructor.and_then(|it| Some((it.name, at.to(it.owner?)))) else {
                 return callers;
             };
+            if !tracer.has_whole_family(owner) {
+                callers.escape(Reason::Limit, owner);
+            }
             for class in tracer.family(owner) {
                 if tracer.definers(class, name, None).contains(&owner) {
                     callers.merge(&tracer.constructions(class));

@@ -68,7 +68,11 @@ impl Tracer<'_> {
     }
 
     /// The strings that a type allows.
-    pub fn literals(&mut self, at: At, nesting: usize) -> Values {
+    pub(super) fn allowed_by(&mut self, at: At) -> Values {
+        self.literals(at, MAX_NESTING)
+    }
+
+    fn literals(&mut self, at: At, nesting: usize) -> Values {
         let program = self.program;
         let unread = Values::unknown(Reason::Unsupported, at);
         let Some(nesting) = nesting.checked_sub(1) else { return unread };

@@ -14,8 +14,10 @@ use crate::program::At;
 pub enum Following {
     /// For what changes it. Nothing may be missed.
     Container,
-    /// A function or class, for what calls or extends it. Nothing may be missed.
+    /// A function or class, for what calls it. Nothing may be missed.
     Callable,
+    /// A class, for what extends it.
+    Heirs,
     /// A string, for where it is a key.
     Key,
     /// What was read from a slot, for what tests it or looks it up.

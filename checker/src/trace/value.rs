@@ -11,8 +11,6 @@ use crate::ir::{Reason, Word, id};
 use crate::languages::{Library, Target};
 use crate::program::At;
 
-/// A set that would be larger is unknown instead.
-const MAX_ATOMS: usize = 20_000;
 /// One unknown already says "anything". A few more give the reader other places to look.
 const MAX_UNKNOWNS: usize = 6;
 
@@ -250,10 +248,6 @@ impl Values {
     pub(super) fn covers(&self, other: &Values) -> bool {
         let has_unknown = self.0.as_ref().is_some_and(|set| set.unknowns > 0);
         other.iter().all(|atom| self.contains(atom) || has_unknown && matches!(atom, Atom::Unknown { .. }))
-    }
-
-    pub(super) fn bounded(self, at: At) -> Self {
-        if self.len() > MAX_ATOMS { Values::unknown(Reason::Limit, at) } else { self }
     }
 }
 

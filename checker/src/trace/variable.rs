@@ -181,8 +181,7 @@ impl Tracer<'_> {
                 if let Some((reason, at)) = access.escape() {
                     values.add(Atom::Unknown { reason, at });
                 } else if let Kind::Store { target, value, .. } = *tracer.program.kind(access.user) {
-                    let context = tracer.sealed(access.context);
-                    if tracer.eval(access.user.to(target), context).contains(this) {
+                    if tracer.likely_receivers(access.user.to(target), access.context).contains(this) {
                         let stored = tracer.eval(access.user.to(value), access.context);
                         values.merge(tracer.through(stored, access.user, Step::Stored));
                     }

@@ -313,7 +313,9 @@ impl<'m> Walk<'m> {
     pub fn guard(&mut self, test: NodeId, outcome: Outcome) {
         let mut subjects = Vec::new();
         match self.module.kind(test) {
-            Kind::Test { test: Test::Equals, subject, against } => subjects.extend([Some(*subject), *against]),
+            Kind::Test { test: Test::Equals | Test::Identical, subject, against } => {
+                subjects.extend([Some(*subject), *against])
+            }
             Kind::Test { subject, .. } => subjects.push(Some(*subject)),
             Kind::Call(call) => {
                 let modelled = call.model.map(|(_, model)| self.module.kind(model));

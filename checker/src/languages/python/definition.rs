@@ -11,6 +11,8 @@ pub(super) struct OpenClass {
     receiver: Option<Word>,
     /// Whether a record's further fields are taken by keyword only.
     keywords_only: bool,
+    /// A base that is not the library's may say what an enum's `auto()` gives.
+    may_inherit_hook: bool,
 }
 
 impl Lowering {
@@ -18,9 +20,11 @@ impl Lowering {
         let inner = node.field("definition").unwrap_or(node);
         let Some(name) = inner.field("name") else { return };
         let (mut role, mut is_record, mut keywords_only, mut decorators) = (Role::Plain, false, false, Vec::new());
+        let mut caches = false;
         for written in node.children().filter(|it| it.kind() == "decorator").filter_map(Syntax::first) {
             let head = self.head(written);
-            if last_name(&head) == "overload" {
+            caches |= library::caches(&head);
+            if matches!(head.as_str(), "typing.overload" | "typing_extensions.overload") {
                 return;
             } else if library::makes_record(&head) {
                 (is_record, keywords_only) = (true, has_keyword(written, "kw_only", "True"));
@@ -37,9 +41,15 @@ impl Lowering {
             _ => self.function(inner, role),
         };
         self.ir.close_symbol(outer, name.span(), defined, Some(node.span()));
+        if let Kind::Function(id) = *self.ir.kind(defined) {
+            self.ir.function_mut(id).caches = caches;
+            if self.ir.scope_kind() == ScopeKind::Class && library::is_called_implicitly(name.text()) {
+                out.push(self.ir.unsupported(name.span(), &[defined]));
+            }
+        }
         let value = decorators.into_iter().rfold(defined, |value, decorator| match inner.kind() {
             "class_definition" => self.ir.decorate(self.ir.span(decorator), decorator, value),
-            _ => self.ir.plain_call(self.ir.span(decorator), decorator, &[value]),
+            _ => self.ir.wrap(self.ir.span(decorator), decorator, value),
         });
         self.bind_name(name, value, None, out);
     }
@@ -121,6 +131,10 @@ impl Lowering {
     fn class(&mut self, node: Syntax, is_record: bool, keywords_only: bool, out: &mut Vec<NodeId>) -> NodeId {
         let written: Vec<Syntax> = node.field("superclasses").into_iter().flat_map(Syntax::children).collect();
         let names: Vec<String> = written.iter().map(|base| last_name(&self.head(*base)).to_owned()).collect();
+        let is_standard = |base: &Syntax| {
+            base.text() == "str" || self.head(*base).starts_with("enum.") || last_name(&self.head(*base)) == "StrEnum"
+        };
+        let may_inherit_hook = !written.iter().all(is_standard);
         let mixes_in_str = names.iter().any(|name| name == "str");
         let form = (names.iter())
             .find_map(|name| library::enumeration(name, mixes_in_str).map(Form::Enum).or(library::form_of_base(name)))
@@ -139,8 +153,16 @@ impl Lowering {
         }
         out.push(self.ir.no_text(node.span(), &bases));
         let name = word(node.field_text("name"));
-        let class = Class { name, bases, fields: Vec::new(), form, constructor: word("__init__"), intercepts };
-        self.classes.push(OpenClass { class, methods: Vec::new(), receiver: None, keywords_only });
+        let class = Class {
+            name,
+            bases,
+            interfaces: Vec::new(),
+            fields: Vec::new(),
+            form,
+            constructor: word("__init__"),
+            intercepts,
+        };
+        self.classes.push(OpenClass { class, methods: Vec::new(), receiver: None, keywords_only, may_inherit_hook });
         self.ir.enter(ScopeKind::Class);
         out.push(self.block(node, node.field("body")));
         self.ir.leave();
@@ -148,6 +170,25 @@ impl Lowering {
         let class = self.ir.add(node.span(), Kind::Class(Box::new(open.class)));
         self.ir.adopt(class, &open.methods);
         class
+    }
+
+    /// `namedtuple("Name", "a b")`, and the same with a list of names or of names and types.
+    pub(super) fn named_tuple(&mut self, call: Syntax) -> Option<NodeId> {
+        let [name, listed] = call.field("arguments")?.children().collect::<Vec<_>>()[..] else { return None };
+        let (name, mut fields) = (word(name.child("string_content")?.text()), Vec::new());
+        for item in if listed.kind() == "string" { vec![listed] } else { listed.children().collect() } {
+            let (names, annotation) =
+                if item.kind() == "tuple" { (item.first()?, item.children().nth(1)) } else { (item, None) };
+            let (names, annotation) = (names.child("string_content")?, annotation.map(|it| self.annotation(it)));
+            for (_, name) in crate::sources::words_in(names.text()) {
+                let key = self.ir.text(names.span(), name);
+                fields.push(Field { key, name: word(name), value: None, annotation, place: Place::Positional });
+            }
+        }
+        let (form, constructor) = (Form::Record { indexable: true }, word("__init__"));
+        let class =
+            Class { name, bases: Vec::new(), interfaces: Vec::new(), fields, form, constructor, intercepts: false };
+        (!class.fields.is_empty()).then(|| self.ir.add(call.span(), Kind::Class(Box::new(class))))
     }
 
     /// Records an annotated attribute, in a class body or on the receiver.
@@ -161,6 +202,11 @@ impl Lowering {
             "identifier" if in_body => match open.class.form {
                 Form::Enum(_) => return,
                 _ if last_name(&wrapper) == "ClassVar" => (target, Place::Shared),
+                Form::Record { .. }
+                    if statement.field("right").is_some_and(|it| has_keyword(it, "kw_only", "False")) =>
+                {
+                    (target, Place::Positional)
+                }
                 Form::Record { .. } if !open.keywords_only && !statement.field("right").is_some_and(not_positional) => {
                     (target, Place::Positional)
                 }
@@ -185,7 +231,8 @@ impl Lowering {
     pub(super) fn add_field(&mut self, name: Syntax, value: NodeId) {
         let Some(open) = self.classes.last_mut().filter(|_| self.ir.scope_kind() == ScopeKind::Class) else { return };
         let is_data = !matches!(self.ir.kind(value), Kind::Function(_) | Kind::Class(_));
-        let is_member = matches!(open.class.form, Form::Enum(_)) && is_data && !name.text().starts_with('_');
+        let is_reserved = name.text().starts_with("__") || name.text().starts_with('_') && name.text().ends_with('_');
+        let is_member = matches!(open.class.form, Form::Enum(_)) && is_data && !is_reserved;
         let place = if is_member { Place::Member } else { Place::Shared };
         let key = self.ir.text(name.span(), name.text());
         open.class.fields.push(Field { key, name: word(name.text()), value: Some(value), annotation: None, place });
@@ -195,7 +242,9 @@ impl Lowering {
     pub(super) fn assigned_value(&mut self, target: Syntax, written: Syntax) -> NodeId {
         let open = self.classes.last().filter(|_| self.ir.scope_kind() == ScopeKind::Class);
         let Some(Form::Enum(form)) = open.map(|open| open.class.form) else { return self.expression(written) };
-        let has_hook = open.is_some_and(|open| open.class.fields.iter().any(|it| it.name == "_generate_next_value_"));
+        let has_hook = open.is_some_and(|open| {
+            open.may_inherit_hook || open.class.fields.iter().any(|it| it.name == "_generate_next_value_")
+        });
         let span = written.span();
         match written.kind() {
             "call" if last_name(&self.head(written)) == "auto" => match form.shows_value {

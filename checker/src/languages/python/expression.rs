@@ -143,6 +143,14 @@ impl Lowering {
     fn subscript(&mut self, node: Syntax) -> NodeId {
         let span = node.span();
         let target = self.operand(node, "value");
+        if node.field("value").and_then(|it| self.qualified(it)).is_some_and(|name| name == "sys.modules") {
+            let name = node.field("subscript").unwrap_or(node);
+            match name.child("string_content") {
+                Some(module) => return self.ir.add(span, Kind::Import { module: word(module.text()), name: None }),
+                None if name.text() == "__name__" => return self.ir.add(span, Kind::ThisModule),
+                None => {}
+            }
+        }
         if let Some(slice) = node.child("slice") {
             let mut operands = vec![target, self.nothing(span)];
             for token in slice.tokens() {
@@ -201,7 +209,8 @@ impl Lowering {
                 "==" | "is" | "!=" | "is not" if matches!(self.ir.kind(pair[1]), Kind::Absent(_)) => {
                     self.ir.test(span, Test::IsAbsent, pair[0], None)
                 }
-                "==" | "is" | "!=" | "is not" => self.ir.test(span, Test::Equals, pair[0], Some(pair[1])),
+                "==" | "!=" => self.ir.test(span, Test::Equals, pair[0], Some(pair[1])),
+                "is" | "is not" => self.ir.test(span, Test::Identical, pair[0], Some(pair[1])),
                 "in" | "not in" => self.ir.test(span, Test::Within, pair[0], Some(pair[1])),
                 _ => self.ir.no_text(span, pair),
             };
@@ -226,10 +235,12 @@ impl Lowering {
             }
             "+" => (self.ir.compute(span, Operation::Add, &operands), operands.map(Entry::Elements).to_vec()),
             "|" => (self.ir.unknown(span, Reason::Unsupported, &[]), operands.map(Entry::Elements).to_vec()),
-            "-" | "&" | "^" | "*" => {
-                let sources = if matches!(operator, "-" | "&") { &operands[..1] } else { &operands };
-                let some = sources.iter().map(|source| Entry::Many(self.ir.view(span, *source, Part::Elements)));
-                let entries = some.collect();
+            "-" | "&" => {
+                let some = self.ir.compared(span, left, right, operator == "&");
+                (self.ir.unknown(span, Reason::Unsupported, &[]), vec![Entry::Many(some)])
+            }
+            "^" | "*" => {
+                let entries = operands.map(|source| Entry::Many(self.ir.view(span, source, Part::Elements))).to_vec();
                 (self.ir.unknown(span, Reason::Unsupported, &[]), entries)
             }
             _ => return self.ir.unknown(span, Reason::Unsupported, &operands),
@@ -249,6 +260,11 @@ impl Lowering {
         {
             return self.ir.add(span, Kind::Super(receiver));
         }
+        if matches!(name.as_str(), "collections.namedtuple" | "typing.NamedTuple")
+            && let Some(class) = self.named_tuple(node)
+        {
+            return class;
+        }
         let callee = match function {
             Some(method) if method.kind() == "attribute" && method.field_text("attribute") == "json" => {
                 let target = self.operand(method, "object");
@@ -262,18 +278,40 @@ impl Lowering {
                 Some((Trigger::Function(word(&name)), Meaning::Is(Test::IsText)))
             }
             Some(meaning) => Some((Trigger::Function(word(&name)), meaning)),
+            None if name.ends_with("parser.error") => Some((Trigger::Method, Meaning::Exit)),
             None if library::takes_options(&name) => Some((Trigger::Unscanned, Meaning::Configure)),
             None => method.and_then(library::method).map(|meaning| (Trigger::Method, meaning)),
         };
         // A library call uses up a generator at once. Anything else may keep it for later.
-        let is_eager = known.is_some_and(|(_, meaning)| !matches!(meaning, Meaning::Same(_) | Meaning::Add(_)));
+        let is_eager =
+            name != "iter" && known.is_some_and(|(_, meaning)| !matches!(meaning, Meaning::Same(_) | Meaning::Add(_)));
+        let takes_factory = matches!(known, Some((_, Meaning::FieldDefault | Meaning::Defaulting)));
         let arguments = match node.field("arguments") {
-            Some(list) if list.kind() == "argument_list" => {
-                list.children().map(|it| self.argument(it, is_eager)).collect()
-            }
+            Some(list) if list.kind() == "argument_list" => list
+                .children()
+                .map(|it| {
+                    takes_factory.then(|| self.factory(it)).flatten().unwrap_or_else(|| self.argument(it, is_eager))
+                })
+                .collect(),
             only => only.into_iter().map(|it| self.argument(it, is_eager)).collect(),
         };
         self.ir.call(span, callee, arguments, known, none())
+    }
+
+    /// An argument such as `default_factory=list`, as a function that makes an empty one.
+    fn factory(&mut self, node: Syntax) -> Option<Argument> {
+        let (name, span) = (node.field("value").unwrap_or(node), node.span());
+        let shape = match name.text() {
+            "list" | "set" | "tuple" | "frozenset" => Shape::Sequence,
+            "dict" => Shape::Mapping,
+            _ => return None,
+        };
+        self.ir.open_function("", None);
+        let empty = self.ir.object(span, shape, Vec::new());
+        let body = vec![self.ir.add(span, Kind::Return(empty))];
+        let value = self.ir.close_function(span, body, none());
+        let keyword = node.field("name").map(|name| self.ir.text(name.span(), name.text()));
+        Some(Argument { passing: keyword.map_or(Passing::Position, Passing::Keyword), value })
     }
 
     fn argument(&mut self, node: Syntax, is_eager: bool) -> Argument {

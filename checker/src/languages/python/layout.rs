@@ -7,26 +7,28 @@ pub(super) fn pieces(text: &str) -> Vec<Piece> {
     let mut pieces = Vec::new();
     // Where the statement's decorators start, and its name once that has come.
     let mut open: Option<(usize, Option<Span>)> = None;
-    let starts = flush_lines(text).filter(|(_, line)| !line.starts_with(['#', ')', ']', '}']));
-    for (offset, line) in starts.chain([(text.len(), "")]) {
-        let name = name_after(offset, line, &["def ", "async def ", "class "]);
+    let goes_on =
+        |(offset, line): &(usize, &str)| line.starts_with(['#', ')', ']', '}']) || text[..*offset].ends_with("\\\n");
+    for (offset, line) in flush_lines(text).filter(|it| !goes_on(it)).chain([(text.len(), "")]) {
         if let Some((start, Some(name))) = open {
-            let body = &text[start..offset];
-            // A line in a long string may start anywhere.
-            if ["\"\"\"", "'''"].iter().any(|quotes| body.matches(quotes).count() % 2 == 1) && !line.is_empty() {
-                continue;
-            }
-            // These reach the file's variables in ways that the file has to see.
-            if !body.contains("global ")
-                && !body.contains("globals")
-                && !body.contains("global\\")
-                && !body.contains("global\t")
-            {
-                pieces.push(Piece { lines: Span::from(start..offset), name });
-            }
+            pieces.extend(stands_alone(&text[start..offset]).then(|| Piece { lines: Span::from(start..offset), name }));
             open = None;
         }
+        let name = name_after(offset, line, &["def ", "async def ", "class "]);
         open = (name.is_some() || line.starts_with('@')).then(|| (open.map_or(offset, |(start, _)| start), name));
     }
     pieces
+}
+
+/// False if the text may end inside a long string, or may reach its file's variables in a way that
+/// the file has to see.
+fn stands_alone(text: &str) -> bool {
+    let header = text.split_once(":\n").map_or(text, |(header, _)| header);
+    let is_keyword = |(at, _): (usize, &str)| {
+        !text[at + "global".len()..].starts_with(|next: char| next == '_' || next.is_alphanumeric() && next != 's')
+    };
+    ["\"\"\"", "'''"].iter().all(|quotes| text.matches(quotes).count().is_multiple_of(2))
+        && !header.contains(":=")
+        && !text.match_indices("global").any(is_keyword)
+        && !text.contains("sys.modules")
 }

@@ -66,7 +66,8 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         "str" | "format" => Text(Operation::Show),
         "list" | "set" | "collections.deque" => Collect(Mutability::Mutable),
         "tuple" | "frozenset" => Collect(Mutability::Frozen),
-        "iter"
+        "asyncio.create_task"
+        | "asyncio.ensure_future"
         | "sys.intern"
         | "asyncio.run"
         | "asyncio.wait_for"
@@ -75,7 +76,7 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         | "copy.deepcopy"
         | "vars" => Same(0),
         "typing.cast" | "typing_extensions.cast" => Same(1),
-        "sorted" | "reversed" | "random.sample" | "itertools.cycle" | "itertools.islice" => Select,
+        "iter" | "sorted" | "reversed" | "random.sample" | "itertools.cycle" | "itertools.islice" => Select,
         "itertools.chain" => Chain,
         "dict" | "collections.OrderedDict" => Mapping(Shape::Mapping),
         "types.SimpleNamespace" | "argparse.Namespace" => Mapping(Shape::Record),
@@ -90,6 +91,10 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         "map" => Apply(Callback::Results),
         "filter" => Apply(Callback::SomeElements),
         "asyncio.to_thread" => Invoke(0),
+        "functools.partial" => Partial,
+        "threading.Thread" | "multiprocessing.Process" => Spawn,
+        "asyncio.gather" => Tuple,
+        "typing.get_args" | "typing_extensions.get_args" => Literals,
         "random.shuffle" => Disturb,
         "getattr" => Get(Access::Attribute),
         "operator.getitem" => Get(Access::Item),
@@ -98,9 +103,15 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         "isinstance" => Is(Test::IsInstance),
         "type" => ClassOf,
         "globals" => ThisModule,
-        "importlib.import_module" => Import,
+        "importlib.import_module" | "__import__" => Import,
         "dataclasses.field" | "attr.ib" | "attr.field" | "attrs.field" | "pydantic.Field" => FieldDefault,
-        "sys.exit" | "os._exit" | "os.abort" | "typing.assert_never" | "typing_extensions.assert_never" => Exit,
+        "exit"
+        | "quit"
+        | "sys.exit"
+        | "os._exit"
+        | "os.abort"
+        | "typing.assert_never"
+        | "typing_extensions.assert_never" => Exit,
         "len"
         | "bool"
         | "int"
@@ -108,7 +119,7 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         | "print"
         | "any"
         | "all"
-        | "sum"
+        | "object"
         | "abs"
         | "round"
         | "id"
@@ -138,7 +149,6 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         | "range"
         | "dataclasses.asdict"
         | "dataclasses.fields"
-        | "typing.get_args"
         | "difflib.get_close_matches"
         | "click.Choice"
         | "collections.Counter" => Render,
@@ -157,7 +167,8 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         | "ast.literal_eval"
         | "csv.reader"
         | "csv.DictReader"
-        | "urllib.parse.parse_qs" => Input,
+        | "urllib.parse.parse_qs"
+        | "urllib.parse.parse_qsl" => Input,
         _ => return None,
     })
 }
@@ -193,13 +204,16 @@ pub(super) fn method(name: &str) -> Option<Meaning> {
         "values" => List(Part::Values),
         "items" => Entries,
         "union" => Chain,
-        "intersection" | "difference" => Select,
+        "intersection" => Compare(true),
+        "difference" => Compare(false),
+        "submit" => Schedule(1),
+        "run_in_executor" => Schedule(2),
         "__contains__" => Holds(Test::Within),
         "startswith" | "endswith" | "issubset" | "issuperset" | "isdisjoint" | "count" | "index" | "isdigit"
         | "isalnum" => Inspect,
-        "debug" | "info" | "warning" | "error" | "exception" | "critical" => Render,
+        "log" | "debug" | "info" | "warning" | "error" | "exception" | "critical" => Render,
         "json" | "get_json" | "read" | "readline" | "readlines" | "read_text" | "parse_args" | "fetchone"
-        | "fetchall" => Input,
+        | "fetchall" | "groupdict" => Input,
         "add_argument" | "add_option" | "addoption" | "add_subparsers" => Configure,
         _ => return None,
     })
@@ -229,9 +243,31 @@ pub(super) fn is_request_data(attribute: &str) -> bool {
     matches!(attribute, "json" | "body" | "data" | "form" | "args" | "GET" | "POST" | "query_params")
 }
 
-/// Whether a context manager from this function lets every exception through.
+/// Whether a context manager of this name lets every exception through.
 pub(super) fn never_swallows(name: &str) -> bool {
-    matches!(super::last_name(name), "open" | "nullcontext" | "closing" | "TemporaryDirectory" | "NamedTemporaryFile")
+    let name = super::last_name(name);
+    name.ends_with("lock") && (name.len() == 4 || name.ends_with("_lock"))
+        || matches!(
+            name,
+            "open"
+                | "nullcontext"
+                | "closing"
+                | "TemporaryDirectory"
+                | "NamedTemporaryFile"
+                | "Lock"
+                | "LOCK"
+                | "_LOCK"
+                | "atomic"
+        )
+}
+
+pub(super) fn caches(decorator: &str) -> bool {
+    matches!(super::last_name(decorator), "cache" | "lru_cache" | "cached_property")
+}
+
+/// Whether an operator or a builtin runs the method of this name.
+pub(super) fn is_called_implicitly(method: &str) -> bool {
+    method.starts_with("__") && method.ends_with("__") && method != "__init__"
 }
 
 /// The role that a decorator gives a function, for those that leave its arguments and result alone.

@@ -94,13 +94,16 @@ impl Language for Python {
         false
     }
 
+    fn is_private(&self, name: &str) -> bool {
+        name.starts_with("__") && !name.ends_with("__")
+    }
+
     fn star_skips(&self, name: &str) -> bool {
         name.starts_with('_')
     }
 
     fn may_have_star(&self, text: &str) -> bool {
-        text.match_indices('*')
-            .any(|(at, _)| text[..at].trim_end_matches([' ', '\t', '\\', '\r', '\n']).ends_with("import"))
+        text.match_indices('*').any(|(at, _)| text[..at].trim_end_matches([' ', '\t', '\\', '\n']).ends_with("import"))
     }
 }
 

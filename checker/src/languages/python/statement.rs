@@ -40,6 +40,18 @@ impl Lowering {
             "expression_statement" => {
                 for child in node.children() {
                     match child.kind() {
+                        // The grammar takes `match [a]:` and its first case for an annotated target.
+                        "assignment"
+                            if child.field_text("left").starts_with("match")
+                                && child.field_text("type").starts_with("case") =>
+                        {
+                            out.push(self.ir.hole(
+                                child.span(),
+                                vec![child.span()],
+                                "the grammar cannot read it",
+                                child.source(),
+                            ));
+                        }
                         "assignment" => self.assignment(child, out),
                         "augmented_assignment" => self.augmented(child, out),
                         "string" if !child.has("interpolation") => {}
@@ -305,7 +317,7 @@ impl Lowering {
     }
 
     fn with(&mut self, node: Syntax, out: &mut Vec<NodeId>) {
-        let mut may_swallow = false;
+        let (mut may_swallow, mut implicit) = (false, true);
         for item in node.child("with_clause").into_iter().flat_map(Syntax::children) {
             let Some(mut value) = item.field("value") else { continue };
             if value.kind() == "parenthesized_expression" {
@@ -313,12 +325,15 @@ impl Lowering {
             }
             let manager = if value.kind() == "as_pattern" { value.first().unwrap_or(value) } else { value };
             may_swallow |= !library::never_swallows(&self.head(manager));
+            implicit &= self.head(manager) != "contextlib.suppress";
             self.opaque_binding(value, out);
         }
+        // Entering a context runs code, which may change what a guard has seen.
+        out.push(self.ir.unsupported(node.span(), &[]));
         let first = self.ir.next_id();
         let body = self.block(node, node.field("body"));
         let handlers = may_swallow.then(|| self.ir.block(node.span(), Vec::new())).into_iter().collect();
-        let it = Try { first, body, handlers, otherwise: None, finally: None, implicit: true };
+        let it = Try { first, body, handlers, otherwise: None, finally: None, implicit };
         out.push(self.ir.add(node.span(), Kind::Try(Box::new(it))));
     }
 

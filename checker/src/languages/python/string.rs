@@ -57,15 +57,11 @@ impl Lowering {
 /// Appends the string that `content` spells, or gives `None` for a character by its Unicode name.
 fn unescape(content: &str, raw: bool, formatted: bool, text: &mut String) -> Option<()> {
     let mut rest = content;
-    while let Some(at) = rest.find(['\\', '{', '}', '\r']) {
+    while let Some(at) = rest.find(['\\', '{', '}']) {
         text.push_str(&rest[..at]);
         let special = rest.as_bytes()[at] as char;
         rest = &rest[at + 1..];
         match special {
-            '\r' => {
-                text.push('\n');
-                rest = rest.strip_prefix('\n').unwrap_or(rest);
-            }
             '\\' if !raw => rest = escape(rest, text)?,
             _ => {
                 text.push(special);
@@ -85,7 +81,7 @@ fn escape<'a>(rest: &'a str, text: &mut String) -> Option<&'a str> {
         Some(b'u') => (1..5, 16),
         Some(b'U') => (1..9, 16),
         Some(b'0'..=b'7') => (0..rest.bytes().take(3).take_while(|byte| matches!(byte, b'0'..=b'7')).count(), 8),
-        Some(b'\n' | b'\r') => return Some(rest.strip_prefix("\r\n").unwrap_or(&rest[1..])),
+        Some(b'\n') => return Some(&rest[1..]),
         other => {
             let known = other.and_then(|letter| b"\\'\"abfnrtv".iter().position(|it| *it == letter));
             text.push(known.map_or('\\', |position| b"\\'\"\x07\x08\x0c\n\r\t\x0b"[position] as char));

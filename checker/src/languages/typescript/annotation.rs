@@ -30,9 +30,35 @@ impl Lowering {
             let name = self.ir.kind(key).literal();
             fields.extend(name.map(|name| Field { key, name, value: None, annotation, place: Place::Instance }));
         }
+        self.structural(members.span(), name, bases, fields)
+    }
+
+    /// A type that extends `whole`, and knows nothing of the fields that `keys` lists.
+    fn without(&mut self, node: Syntax, whole: Syntax, keys: Syntax) -> NodeId {
+        let (bases, annotation) = (vec![self.annotation(whole)], Some(self.ir.annotation(keys.span(), Type::Other)));
+        let field = |(_, name)| Field {
+            key: self.ir.text(keys.span(), name),
+            name: word(name),
+            value: None,
+            annotation,
+            place: Place::Instance,
+        };
+        let fields = crate::sources::words_in(keys.text()).map(field).collect();
+        self.structural(node.span(), "", bases, fields)
+    }
+
+    fn structural(&mut self, span: Span, name: &str, bases: Vec<NodeId>, fields: Vec<Field>) -> NodeId {
         let (name, constructor) = (word(name), Word::default());
-        let class = Class { name, bases, fields, form: Form::Structural, constructor, intercepts: false };
-        self.ir.add(members.span(), Kind::Class(Box::new(class)))
+        let class = Class {
+            name,
+            bases,
+            interfaces: Vec::new(),
+            fields,
+            form: Form::Structural,
+            constructor,
+            intercepts: false,
+        };
+        self.ir.add(span, Kind::Class(Box::new(class)))
     }
 
     pub(super) fn annotation(&mut self, node: Syntax) -> NodeId {
@@ -86,6 +112,7 @@ impl Lowering {
                     (Some(Generic::Filter(keeps)), [all, some]) => {
                         Type::Filter(self.annotation(*all), self.annotation(*some), keeps)
                     }
+                    (Some(Generic::Omit), [whole, keys]) => return self.without(node, *whole, *keys),
                     _ => return self.annotation(name),
                 }
             }

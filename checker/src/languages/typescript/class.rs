@@ -44,7 +44,9 @@ impl Lowering {
         }
         let OpenClass { fields, methods, mut steps, intercepts } = open;
         let (name, constructor) = (word(node.field_text("name")), word("constructor"));
-        let class = Class { name, bases, fields, form: Form::Plain, constructor, intercepts };
+        let implemented = node.child("class_heritage").and_then(|heritage| heritage.child("implements_clause"));
+        let interfaces = implemented.into_iter().flat_map(Syntax::children).map(|it| self.annotation(it)).collect();
+        let class = Class { name, bases, interfaces, fields, form: Form::Plain, constructor, intercepts };
         let class = self.ir.add(span, Kind::Class(Box::new(class)));
         self.ir.adopt(class, &methods);
         steps.push(node.fields("decorator").fold(class, |value, decorator| self.decorated(decorator, value)));
@@ -109,7 +111,12 @@ impl Lowering {
             Some(name) => open.fields.push(Field { key, name, value, annotation, place }),
             None => {
                 open.intercepts |= !written.text().contains("Symbol.");
-                open.steps.push(self.ir.unsupported(span, &[&[key], value.as_slice()].concat()));
+                let entry = self.ir.object(
+                    span,
+                    Shape::Record,
+                    value.map(|value| Entry::Pair { key, value }).into_iter().collect(),
+                );
+                open.steps.push(self.ir.unsupported(span, &[key, entry]));
             }
         }
     }

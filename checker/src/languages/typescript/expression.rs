@@ -378,7 +378,7 @@ impl Lowering {
             _ => self.expression(function),
         };
         let position = |value| Argument { passing: Passing::Position, value };
-        let mut arguments = Vec::new();
+        let (mut arguments, first) = (Vec::new(), written.first().map(|first| first.kind()));
         if list.is_some_and(|list| list.kind() == "template_string") {
             arguments.push(position(self.ir.unknown(span, Reason::Unsupported, &[])));
         }
@@ -402,7 +402,15 @@ impl Lowering {
                 .and_then(|method| library::method(method.field_text("property")))
                 .map(|meaning| (Trigger::Method, meaning)),
         };
+        // The model of `call` and `bind` leaves the receiver as it is.
+        let changes_receiver = !matches!(first, Some("this" | "null" | "undefined"));
+        let known = known.filter(|known| {
+            !changes_receiver || !matches!(known, (Trigger::Method, Meaning::Invoke(_) | Meaning::Bind))
+        });
         let call = self.ir.call(span, callee, arguments, known, undefined());
+        if node.has("?.") || node.has("optional_chain") {
+            self.ir.test(span, Test::IsAbsent, callee, None);
+        }
         if node.kind() == "new_expression" {
             self.ir.mark_construction(call);
         }

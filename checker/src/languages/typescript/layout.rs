@@ -36,10 +36,13 @@ pub(super) fn pieces(text: &str) -> Vec<Piece> {
     let (mut assignable, mut from) = (FxHashSet::default(), 0);
     for end in pieces.iter().map(|piece| piece.lines.range()).chain(std::iter::once(text.len()..text.len())) {
         let rest = &text[std::mem::replace(&mut from, end.end)..end.start];
+        let mut covered = 0;
         for (at, keyword) in words_in(rest) {
             match keyword {
-                "let" | "var" => {
-                    assignable.extend(words_in(statement(&rest[at + keyword.len()..])).map(|(_, name)| name))
+                "let" | "var" if at >= covered => {
+                    let declaration = statement(&rest[at..]);
+                    covered = at + declaration.len();
+                    assignable.extend(words_in(declaration).map(|(_, name)| name));
                 }
                 "namespace" | "module" if rest[..at].trim_end_matches("export ").ends_with('\n') => return Vec::new(),
                 _ => {}

@@ -5,7 +5,7 @@ use crate::ir::{Access, Callback, Mutability, Operation, Part, Shape, Test};
 use crate::languages::Library;
 
 pub(super) fn function(name: &str) -> Option<Meaning> {
-    Some(match name {
+    Some(match name.trim_start_matches("node:") {
         "String" => Text(Operation::Show),
         "Object.freeze" => Freeze,
         "Object.seal" | "structuredClone" | "Promise.resolve" | "Promise.all" | "react.memo" | "react.forwardRef"
@@ -29,7 +29,17 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         | "Object.is" | "Object.isFrozen" => Inspect,
         _ if ["console.", "Math.", "Number."].iter().any(|object| name.starts_with(object)) => Inspect,
         "JSON.stringify" | "encodeURIComponent" => Render,
-        "JSON.parse" | "fetch" | "prompt" | "localStorage.getItem" | "sessionStorage.getItem" => Input,
+        "URL"
+        | "URLSearchParams"
+        | "FormData"
+        | "qs.parse"
+        | "querystring.parse"
+        | "util.parseArgs"
+        | "JSON.parse"
+        | "fetch"
+        | "prompt"
+        | "localStorage.getItem"
+        | "sessionStorage.getItem" => Input,
         _ => return None,
     })
 }
@@ -50,7 +60,7 @@ pub(super) fn method(name: &str) -> Option<Meaning> {
         "join" => Join(1),
         "concat" => Concat,
         "get" | "at" => Get(Access::Item),
-        "set" => Set(Access::Item),
+        "set" | "append" => Set(Access::Item),
         "push" | "add" => Add(1),
         "unshift" | "fill" => Insert(1),
         "splice" => Insert(3),
@@ -67,10 +77,11 @@ pub(super) fn method(name: &str) -> Option<Meaning> {
         "forEach" | "some" | "every" | "findIndex" | "findLastIndex" => Each(Callback::NoText),
         "then" => Then,
         "call" => Invoke(1),
+        "bind" => Bind,
         "includes" | "has" => Holds(Test::Within),
         "hasOwnProperty" => Holds(Test::HasKey),
         "indexOf" | "lastIndexOf" | "startsWith" | "endsWith" | "test" | "localeCompare" => Inspect,
-        "json" | "text" | "formData" => Input,
+        "exec" | "match" | "json" | "text" | "formData" => Input,
         _ => return None,
     })
 }
@@ -88,7 +99,8 @@ pub(super) fn object(name: &str) -> Library {
 
 /// Whether this is where a web framework puts what the client sent.
 pub(super) fn is_request_data(object: &str, property: &str) -> bool {
-    matches!(object, "req" | "request" | "ctx.request") && matches!(property, "body" | "query" | "params")
+    property == "searchParams"
+        || matches!(object, "req" | "request" | "ctx.request") && matches!(property, "body" | "query" | "params")
 }
 
 /// Whether HTML itself defines this attribute of this element, so that it is nobody's field.
@@ -110,6 +122,7 @@ pub(super) enum Generic {
     Collection,
     Table,
     Filter(bool),
+    Omit,
 }
 
 pub(super) fn generic(name: &str) -> Option<Generic> {
@@ -126,6 +139,7 @@ pub(super) fn generic(name: &str) -> Option<Generic> {
         | "React.PropsWithChildren" => Generic::Wrapper,
         "Array" | "ReadonlyArray" | "Set" | "ReadonlySet" | "Iterable" => Generic::Collection,
         "Record" | "Map" | "ReadonlyMap" => Generic::Table,
+        "Omit" => Generic::Omit,
         "Extract" => Generic::Filter(true),
         "Exclude" => Generic::Filter(false),
         _ => return None,

@@ -97,6 +97,10 @@ impl Language for TypeScript {
         true
     }
 
+    fn is_private(&self, name: &str) -> bool {
+        name.starts_with('#')
+    }
+
     fn star_skips(&self, name: &str) -> bool {
         name == DEFAULT_EXPORT
     }

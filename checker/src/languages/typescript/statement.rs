@@ -176,8 +176,16 @@ impl Lowering {
         for member in node.field("body").into_iter().flat_map(Syntax::children) {
             let key = self.key(member.field("name").unwrap_or(member));
             let written = member.field("value").filter(|it| !matches!(it.kind(), "number" | "unary_expression"));
-            let value =
-                written.map(|it| self.expression(it)).unwrap_or_else(|| self.ir.add(member.span(), Kind::Scalar(None)));
+            let is_earlier = |entry: &&Entry| {
+                entry
+                    .key()
+                    .and_then(|key| self.ir.kind(key).literal())
+                    .is_some_and(|name| written.is_some_and(|it| name == it.text()))
+            };
+            let earlier = entries.iter().find(is_earlier).map(|entry| entry.value());
+            let value = earlier
+                .or_else(|| written.map(|it| self.expression(it)))
+                .unwrap_or_else(|| self.ir.add(member.span(), Kind::Scalar(None)));
             entries.push(Entry::Pair { key, value });
             // A numeric member also maps its number back to its name.
             if !matches!(self.ir.kind(value), Kind::Text(_)) {

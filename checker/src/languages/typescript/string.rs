@@ -14,13 +14,13 @@ pub(super) fn inside(quoted: &str) -> &str {
 }
 
 fn unescape(mut rest: &str) -> String {
-    if !rest.contains(['\\', '\r']) {
+    if !rest.contains('\\') {
         return rest.to_owned();
     }
     // Escapes spell UTF-16 units, and two of them can make one character.
     let mut units: Vec<u16> = Vec::new();
     while let Some((before, after)) = rest.split_once('\\') {
-        units.extend(before.replace("\r\n", "\n").encode_utf16());
+        units.extend(before.encode_utf16());
         let Some(letter) = after.chars().next() else { break };
         let octal = after.bytes().take(if letter < '4' { 3 } else { 2 }).take_while(|byte| matches!(byte, b'0'..=b'7'));
         let (digits, end, radix) = match letter {
@@ -43,13 +43,13 @@ fn unescape(mut rest: &str) -> String {
             rest = &after[end..];
             continue;
         }
-        if !matches!(letter, '\n' | '\r' | '\u{2028}' | '\u{2029}') {
+        if !matches!(letter, '\n' | '\u{2028}' | '\u{2029}') {
             let control = "bfnrtv".find(letter).map(|position| b"\x08\x0c\n\r\t\x0b"[position] as char);
             units.extend(control.unwrap_or(letter).encode_utf16(&mut [0; 2]).iter());
         }
-        rest = after.strip_prefix("\r\n").unwrap_or(&after[letter.len_utf8()..]);
+        rest = &after[letter.len_utf8()..];
     }
-    units.extend(rest.replace("\r\n", "\n").encode_utf16());
+    units.extend(rest.encode_utf16());
     String::from_utf16_lossy(&units)
 }
 

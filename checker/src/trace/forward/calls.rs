@@ -25,17 +25,18 @@ impl Walk<'_, '_> {
         if state.outer().is_none() && matches!(argument.passing, Passing::Elements | Passing::Keywords) {
             return;
         }
-        let effort = if self.follows_text() { Effort::Quick } else { Effort::Full };
+        let effort = if self.is_search() { Effort::Quick } else { Effort::Full };
         let context = self.side_context(state);
         let dispatch = self.tracer.aside(|tracer| tracer.dispatch(site, context, effort));
-        if dispatch.keeps {
+        let is_unused = dispatch.modelled && self.tracer.program.module(site.file).users(node) == [site.node];
+        if dispatch.keeps || is_unused && self.is_function(state) {
             self.escape(state, site, Reason::ExternalCode);
         }
         for callee in dispatch.callees.iter() {
             match callee {
                 Atom::Function(closure) => self.pass(state, site, closure),
                 Atom::Class { at: class, .. } if self.tracer.enum_form(class).is_some() => {
-                    if self.follows_text() {
+                    if self.is_search() {
                         self.reach(state.moved(site, state.context));
                     }
                 }
@@ -158,7 +159,7 @@ impl Walk<'_, '_> {
             Frame::Root(Context::LIVE) => {}
             Frame::Root(Context::SEALED) => self.escape(state, exit, Reason::Limit),
             _ => {
-                let callers = if self.follows_text() {
+                let callers = if self.is_search() {
                     self.tracer.aside(|tracer| tracer.callers(function))
                 } else {
                     self.tracer.callers(function)

@@ -22,7 +22,7 @@ impl Walk<'_, '_> {
     /// Rows of data go everywhere, and would cost more than they tell.
     fn is_worth_entering(&self, container: At, shape: Shape) -> bool {
         let module = self.tracer.program.module(container.file);
-        !self.follows_text()
+        !self.is_search()
             || shape == Shape::Sequence
             || matches!(module.kind(container.node), Kind::Parameter(_))
             || self.following == Following::Key && module.node(container.node).function == FunctionId::TOP
@@ -37,9 +37,9 @@ impl Walk<'_, '_> {
         let program = self.tracer.program;
         // Any sequence but a tuple may be reordered later.
         let is_fixed = !matches!(program.kind(container), Kind::Object(it) if it.mutability != Mutability::Frozen)
-            || self.follows_text();
+            || self.is_search();
         for (position, entry) in entries.iter().enumerate() {
-            if entry.key() == Some(state.at.node) && !self.follows_text() {
+            if entry.key() == Some(state.at.node) && !self.is_search() {
                 self.escape(state, container, Reason::DynamicKey);
             }
             let key = match *entry {
@@ -107,10 +107,10 @@ impl Walk<'_, '_> {
         let call = program.module(user.file).call_of(user.node).map(|call| user.to(call));
         let is_class = !matches!(program.kind(self.origin), Kind::Function(_));
         match (name, shape, call) {
-            (Some(name), None, _) if self.follows_text() && name == MEMBER_VALUE => {
+            (Some(name), None, _) if self.is_search() && name == MEMBER_VALUE => {
                 self.reach(state.moved(user, state.context))
             }
-            _ if self.follows_text() => {}
+            _ if self.is_search() => {}
             (Some(_), Some(Shape::Record), Some(call)) => self.receive(state, call),
             (Some(_), Some(Shape::Record), None) | (None, ..) => {}
             (Some(_), None, _) if is_class => {}

@@ -18,7 +18,7 @@ const MAX_WRAPS: usize = 3;
 const STATES_PER_HOP: usize = 8;
 /// A container that holds the value and reaches more nodes than this has escaped.
 const MAX_WRAPPED_STATES: usize = 1_500;
-/// A slot's value is followed less far, since a test that is missed loses no proof.
+/// A slot's value or a base class seldom comes back out of a container, and is followed less far.
 const MAX_WRAPPED_VALUE_STATES: usize = 120;
 
 /// One container around the followed value.
@@ -118,9 +118,13 @@ impl Tracer<'_> {
 }
 
 impl Walk<'_, '_> {
-    /// Whether the value is a string, of which a missed use loses no proof.
-    fn follows_text(&self) -> bool {
-        matches!(self.following, Following::Key | Following::Value)
+    /// Whether only some uses are looked for, so that it does not matter where else the value goes.
+    fn is_search(&self) -> bool {
+        matches!(self.following, Following::Heirs | Following::Key | Following::Value)
+    }
+
+    fn is_function(&self, state: State) -> bool {
+        state.outer().is_none() && self.tracer.program.function(self.origin).is_some()
     }
 
     fn reach(&mut self, state: State) {
@@ -130,7 +134,11 @@ impl Walk<'_, '_> {
         self.wrapped_states += usize::from(state.outer().is_some());
         if state.outer().is_some()
             && self.wrapped_states
-                > if self.following == Following::Value { MAX_WRAPPED_VALUE_STATES } else { MAX_WRAPPED_STATES }
+                > if matches!(self.following, Following::Value | Following::Heirs) {
+                    MAX_WRAPPED_VALUE_STATES
+                } else {
+                    MAX_WRAPPED_STATES
+                }
         {
             self.escape(state, state.at, Reason::Limit);
             self.wrapped_states = usize::MAX;
@@ -145,7 +153,8 @@ impl Walk<'_, '_> {
 
     fn escape(&mut self, state: State, at: At, cause: Reason) {
         let reason = match (cause, self.following) {
-            (_, Following::Key | Following::Value) => return,
+            (Reason::Limit, Following::Heirs) if state.outer().is_none() => cause,
+            (_, Following::Heirs | Following::Key | Following::Value) => return,
             (Reason::Unparsed | Reason::Limit, _) => cause,
             (_, Following::Container) => Reason::EscapedContainer,
             (_, Following::Callable) => Reason::EscapedFunction,
@@ -184,9 +193,9 @@ impl Walk<'_, '_> {
         }
     }
 
-    /// Where to ask about the code around the value. For a string, callers are not worth finding.
+    /// Where to ask about the code around the value. For a search, callers are not worth finding.
     fn side_context(&mut self, state: State) -> Context {
-        if self.follows_text() { self.tracer.sealed(state.context) } else { state.context }
+        if self.is_search() { self.tracer.sealed(state.context) } else { state.context }
     }
 
     fn step(&mut self, state: State, user: At) {
@@ -199,7 +208,7 @@ impl Walk<'_, '_> {
             Kind::Assign { .. } | Kind::Either(_) | Kind::Await(_) | Kind::Typed { .. } | Kind::Starred { .. } => {
                 self.reach(onward)
             }
-            Kind::Logic { operator: Logic::And, left, .. } if *left == node && !self.follows_text() => {}
+            Kind::Logic { operator: Logic::And, left, .. } if *left == node && !self.is_search() => {}
             Kind::Logic { .. } => self.reach(onward),
             Kind::Block(items) if items.last() == Some(&node) => self.reach(onward),
             Kind::Branch { arms, .. } if arms.iter().any(|arm| arm.then == node) => self.reach(onward),
@@ -207,11 +216,15 @@ impl Walk<'_, '_> {
                 self.reach(onward)
             }
             Kind::Compute { operation, operands }
-                if self.follows_text() && keeps_text(*operation, operands) == Some(node) =>
+                if self.is_search() && keeps_text(*operation, operands) == Some(node) =>
             {
                 self.reach(onward)
             }
             Kind::Opaque { result: Opacity::Escape(reason), .. } => self.escape(state, user, *reason),
+            // A library that only looks at a container may still call a function.
+            Kind::Opaque { result: Opacity::Unknown(_), .. } | Kind::Compute { .. } if self.is_function(state) => {
+                self.escape(state, user, Reason::ExternalCode);
+            }
             Kind::Test { .. } if self.following == Following::Value => self.record(state, user, Usage::Tested),
             Kind::Read { target, .. } if *target == node => self.read(state, user),
             Kind::View { part, .. } => self.view(state, user, *part),

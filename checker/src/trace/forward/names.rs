@@ -1,6 +1,6 @@
 //! The value is given a name: a variable's, an export's or an attribute's.
 
-use super::{State, Walk};
+use super::{State, Walk, Wrap};
 use crate::ir::*;
 use crate::languages::{Intent, Target};
 use crate::program::{At, Export};
@@ -52,7 +52,11 @@ impl Walk<'_, '_> {
         }
         let readers: Vec<FileId> = importers.readers.iter().copied().chain([file]).collect();
         for name in program.module(file).variable(id).exported_as.iter().copied() {
-            for access in self.tracer.accesses_in(&readers, name).iter() {
+            let accesses = self.tracer.accesses_in(&readers, name);
+            if !self.tracer.afford(accesses.iter().count() / 4) {
+                return self.escape(state, state.at, Reason::Limit);
+            }
+            for access in accesses.iter() {
                 let Kind::Read { target, access: how, .. } = *program.kind(access.user) else { continue };
                 let target = access.user.to(target);
                 let holders = match how {
@@ -74,7 +78,9 @@ impl Walk<'_, '_> {
         }
         for field in class.fields.iter().filter(|field| field.value == Some(state.at.node)) {
             match self.tracer.role_of(state.at) {
-                Role::Setter => self.escape(state, state.at, Reason::DynamicAttribute),
+                _ if self.following == Following::Heirs => {
+                    self.wrap(state, user, state.context, Wrap { shape: Shape::Record, key: Some(field.name) });
+                }
                 role => self.attribute(state, user, field.name, Some(role)),
             }
         }
@@ -83,7 +89,7 @@ impl Walk<'_, '_> {
     /// Goes on at each read of an attribute. It has a `role` if the class body defines it.
     pub(super) fn attribute(&mut self, state: State, class: At, name: Word, role: Option<Role>) {
         // Of strings, only a class's constants are followed: what an instance holds is data.
-        if self.following == Following::Value || self.following == Following::Key && role.is_none() {
+        if self.is_search() && (self.following != Following::Key || role.is_none()) {
             return;
         }
         let program = self.tracer.program;
@@ -93,8 +99,12 @@ impl Walk<'_, '_> {
             Some(Role::Constructor) => {
                 self.tracer.accesses_in(&classes.iter().map(|it| it.file).collect::<Vec<_>>(), name)
             }
+            Some(Role::Setter) => self.tracer.accesses(class, name, Intent::Assign),
             _ => self.tracer.accesses(class, name, Intent::Read),
         };
+        if !self.tracer.has_whole_family(class) || !self.tracer.afford(accesses.iter().count() + classes.len()) {
+            return self.escape(state, class, Reason::Limit);
+        }
         if role.is_some() {
             classes.retain(|heir| self.tracer.definers(*heir, name, None).contains(&class));
         }
@@ -102,7 +112,16 @@ impl Walk<'_, '_> {
             let read = access.user;
             let target = match *program.kind(read) {
                 _ if let Some((reason, at)) = access.escape() => return self.escape(state, at, reason),
-                Kind::Read { target, access: Access::Attribute | Access::Property, .. } => read.to(target),
+                Kind::Read { target, access: Access::Attribute | Access::Property, .. }
+                    if role != Some(Role::Setter) =>
+                {
+                    read.to(target)
+                }
+                Kind::Store { target, access: Access::Attribute | Access::Property, .. }
+                    if role == Some(Role::Setter) =>
+                {
+                    read.to(target)
+                }
                 _ => continue,
             };
             for receiver in self.tracer.likely_receivers(target, access.context).iter() {
@@ -125,7 +144,7 @@ impl Walk<'_, '_> {
                 let found = State { bound, guessed: receiver.is_open(), ..state.moved(read, access.context) };
                 match role {
                     _ if !finds_it => {}
-                    Some(Role::Getter) => self.record(found, read, Usage::Callee { bound: true }),
+                    Some(Role::Getter | Role::Setter) => self.record(found, read, Usage::Callee { bound: true }),
                     _ => self.reach(found),
                 }
             }
