@@ -72,7 +72,7 @@ struct Options {
     /// How to print the report
     #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Search every file for everything. The report must be the same, only slower.
+    /// Search every file for everything. Short of a limit the report must be the same, only slower.
     #[arg(long, global = true, hide = true)]
     parse_all: bool,
 }

@@ -60,6 +60,12 @@ fn bytes_that_are_not_utf_8() {
 }
 
 #[test]
+fn lines_that_end_in_a_lone_carriage_return() {
+    let project = with(&[("old.py", "# Saved long ago.\rROW = {'phase': 'typo'}\r")]);
+    assert_eq!(project.findings(), ["old.py:2 unregistered-value typo"]);
+}
+
+#[test]
 fn cycles_of_imports_calls_and_classes() {
     let project = with(&[
         (

@@ -441,6 +441,8 @@ impl Builder {
         let mut module = self.module;
         module.variables = self.scopes.variables;
         module.directives = directives;
+        let globals = module.variables.iter().zip(0..).filter(|(variable, _)| variable.global);
+        module.globals = globals.map(|(variable, id)| (variable.name, VariableId(id))).collect();
         (module.functions[0].body, module.functions[0].node) = (body, body);
         for (name, variable) in self.exports {
             let variable = resolved[variable.index()];

@@ -5,6 +5,7 @@
 //! made of the same few primitives as all other code.
 
 mod builder;
+mod declaration;
 mod flow;
 mod model;
 mod multimap;
@@ -13,6 +14,7 @@ mod reason;
 mod scopes;
 
 pub use builder::Builder;
+pub use declaration::*;
 pub use flow::{Def, DefId, Flow, Outcome};
 pub use model::{Callback, Meaning};
 pub use multimap::Multimap;
@@ -92,6 +94,7 @@ pub struct Module {
     pub flow: Flow,
     /// For each piece that is lowered apart, its `Piece` and `Captures` nodes.
     pub pieces: Vec<(NodeId, NodeId)>,
+    globals: FxHashMap<Word, VariableId>,
     /// In order: the first node of each call's model, and the call, which follows its last.
     models: Vec<(NodeId, NodeId)>,
     /// The nodes that take each node as an operand.
@@ -160,9 +163,20 @@ impl Module {
         self.flow.sole_assignment(self.flow.def_of(read)?)
     }
 
+    /// The variables that the piece at this position names, each with its read.
+    pub fn captures(&self, piece: usize) -> impl Iterator<Item = (NodeId, &Variable)> {
+        let reads = match self.pieces.get(piece).map(|(_, captures)| self.kind(*captures)) {
+            Some(Kind::Captures { reads, .. }) => &reads[..],
+            _ => &[],
+        };
+        reads.iter().filter_map(|read| {
+            if let Kind::Variable(id) = self.kind(*read) { Some((*read, self.variable(*id))) } else { None }
+        })
+    }
+
     /// The variable of the outermost scope that has this name.
     pub fn global(&self, name: Word) -> Option<VariableId> {
-        self.variables.iter().position(|it| it.global && it.name == name).map(|index| VariableId(index as u32))
+        self.globals.get(&name).copied()
     }
 
     /// The nodes that lie within `span`.

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{DEFAULT_EXPORT, Kind, Module, Word, word};
+use crate::sources::Source;
 
 /// By local name: the module, and the name in it.
 pub(super) type Imports = FxHashMap<Word, (Word, Option<Word>)>;
@@ -16,10 +17,10 @@ pub(super) fn qualified(imports: &Imports, local: &str) -> String {
     }
 }
 
-/// What a piece starts with: the imports of its file.
-pub(super) fn imports_of(outer: Option<&Module>) -> Imports {
-    let Some(outer) = outer else { return Imports::default() };
-    let imports = outer.variables.iter().filter(|variable| variable.global).filter_map(|variable| {
+/// What a piece starts with: the imports of its file that it names.
+pub(super) fn imports_of(source: &Source, outer: Option<&Module>) -> Imports {
+    let Some((outer, rank)) = outer.zip(source.rank()) else { return Imports::default() };
+    let imports = outer.captures(rank).filter_map(|(_, variable)| {
         variable.assignments.iter().rev().find_map(|assignment| match outer.kind(*assignment) {
             Kind::Assign { value, .. } if let Kind::Import { module, name } = *outer.kind(*value) => {
                 Some((variable.name, (module, name)))

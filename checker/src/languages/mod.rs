@@ -2,6 +2,7 @@
 //! Nothing outside this folder sees a syntax tree or asks which language a file is in.
 
 mod imported;
+mod lower;
 mod piece;
 mod python;
 mod syntax;

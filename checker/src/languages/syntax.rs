@@ -208,6 +208,16 @@ impl<'t> Tree<'t> {
         damaged
     }
 
+    fn without_comments(&self, mut span: Span) -> Vec<Span> {
+        let (mut parts, end) = (Vec::new(), span.end);
+        let later = &self.comments[self.comments.partition_point(|comment| comment.start < span.start)..];
+        for comment in later.iter().take_while(|comment| comment.end <= end) {
+            parts.push(Span { start: std::mem::replace(&mut span.start, comment.end), end: comment.start });
+        }
+        parts.push(span);
+        parts
+    }
+
     pub fn directives(&self) -> Vec<Span> {
         let addresses_us = |comment: &Span| self.source[comment.range()].contains("vocable:");
         self.comments.iter().copied().filter(addresses_us).collect()
@@ -311,6 +321,7 @@ impl<'t> Syntax<'t> {
             }
         }
         parts.push(Span { start: from, end: self.span().end });
+        let parts = parts.into_iter().flat_map(|part| self.tree.without_comments(part)).collect();
         let error = error.unwrap_or(self);
         let cause = match error.kind() == "ERROR" && !error.flat().has_children && error.text().len() > 8 {
             true if self.depth_of(error) >= MAX_DEPTH / 2 => "it is nested too deeply",

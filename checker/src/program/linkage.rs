@@ -246,8 +246,7 @@ impl Program<'_> {
             }
         }
         if routes.modules[1..].contains(&file) {
-            let named = module.variables.iter().zip(0..).filter(|(it, _)| it.global && it.name == name);
-            found.starred.extend(named.map(|(_, id)| (file, VariableId(id))));
+            found.starred.extend(module.global(name).map(|variable| (file, variable)));
         }
         let is_named = |hole: &&Hole| routes.spellings.iter().any(|spelling| hole.words.contains_key(&word(spelling)));
         let hole = module.hole_naming(name).or_else(|| module.holes.iter().find(is_named));

@@ -92,7 +92,9 @@ impl<'s> Program<'s> {
     pub fn module(&self, file: FileId) -> &Module {
         self.modules[file.index()].get_or_init(|| {
             let source = self.sources.get(file);
-            self.progress.count_parse();
+            if source.place.is_none() {
+                self.progress.count_parse();
+            }
             let outer = source.place.as_ref().map(|_| self.module(self.sources.whole(file)));
             if outer.is_some_and(|outer| outer.pieces.is_empty()) {
                 return Box::new(Builder::new().finish(Vec::new(), Vec::new()));
@@ -122,12 +124,8 @@ impl<'s> Program<'s> {
 
     /// The read by which a piece gets one of its file's variables.
     pub fn capture(&self, piece: FileId, name: Word) -> Option<At> {
-        let (rank, file) = (self.sources.rank(piece)?, self.sources.whole(piece));
-        let module = self.module(file);
-        let Kind::Captures { reads, .. } = module.kind(module.pieces.get(rank)?.1) else { return None };
-        let is_named =
-            |read: &NodeId| matches!(module.kind(*read), Kind::Variable(id) if module.variable(*id).name == name);
-        reads.iter().copied().find(is_named).map(|node| At { file, node })
+        let (rank, file) = (self.sources.get(piece).rank()?, self.sources.whole(piece));
+        self.module(file).captures(rank).find(|(_, variable)| variable.name == name).map(|(node, _)| At { file, node })
     }
 
     /// The reads in the piece that `captures` stands for, of the variable that `read` gives it.

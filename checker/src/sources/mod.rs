@@ -35,7 +35,7 @@ pub struct Source {
     distance: u32,
     pub language: &'static dyn Language,
     pub is_test: bool,
-    line_starts: OnceLock<Vec<u32>>,
+    line_starts: Arc<OnceLock<Vec<u32>>>,
     may_have_star: OnceLock<bool>,
 }
 
@@ -111,11 +111,6 @@ impl Sources {
         FileId(source.0 - self.get(source).distance)
     }
 
-    /// The position of a piece among its file's.
-    pub fn rank(&self, source: FileId) -> Option<usize> {
-        (self.get(source).distance as usize).checked_sub(1)
-    }
-
     pub fn piece(&self, file: FileId, rank: u32) -> FileId {
         FileId(file.0 + 1 + rank)
     }
@@ -165,8 +160,9 @@ fn text_of(path: &Path) -> std::io::Result<Arc<str>> {
 impl Source {
     fn with_pieces(path: &str, text: Arc<str>, language: &'static dyn Language, is_test: bool) -> Vec<Self> {
         let (pieces, path) = (language.pieces(path, &text), Arc::<str>::from(path));
+        let line_starts = Arc::<OnceLock<_>>::default();
         let source = |pieces, place, distance| {
-            let (line_starts, may_have_star) = Default::default();
+            let (line_starts, may_have_star) = (line_starts.clone(), OnceLock::new());
             Self {
                 path: path.clone(),
                 text: text.clone(),
@@ -194,6 +190,11 @@ impl Source {
 
     pub fn len(&self) -> usize {
         self.ranges().iter().map(Range::len).sum()
+    }
+
+    /// Its position among its file's pieces, if it is one.
+    pub fn rank(&self) -> Option<usize> {
+        (self.distance as usize).checked_sub(1)
     }
 
     /// The name that it defines, if it is a piece.

@@ -4,6 +4,8 @@
 //! and each step out of it costs a hop: entering a call, going back to a caller, or searching a file.
 //! A step that cannot be paid for is unknown, so the bound costs precision and never a value.
 
+use rustc_hash::FxHashSet;
+
 use super::{Atom, Tracer, Values};
 use crate::ir::Reason;
 use crate::program::At;
@@ -17,6 +19,8 @@ const GLANCE_HOPS: usize = 6;
 pub(super) const BYTES_PER_HOP: usize = 500;
 /// Each object or function in a set may have to be looked into.
 const OBJECTS_PER_HOP: usize = 64;
+/// In a larger set, each string keeps only the first place that it came from.
+const MAX_ORIGINS: usize = 128;
 /// A set that would be larger is unknown instead.
 const MAX_ATOMS: usize = 20_000;
 /// Even work that is free has an end.
@@ -50,7 +54,14 @@ impl Tracer<'_> {
     }
 
     /// `values`, or an unknown in place of what there is too much of.
-    pub(super) fn bounded(&mut self, values: Values, at: At) -> Values {
+    pub(super) fn bounded(&mut self, mut values: Values, at: At) -> Values {
+        if values.len() > MAX_ORIGINS {
+            let mut seen = FxHashSet::default();
+            values = values.filter(|atom| match atom {
+                Atom::Text { text, origin } => seen.insert((text, self.slots.is_owned(origin))),
+                _ => true,
+            });
+        }
         let has_parts = |atom: Atom| matches!(atom, Atom::Object { .. } | Atom::Function(_) | Atom::Instance { .. });
         if values.len() > MAX_ATOMS {
             return Values::unknown(Reason::Limit, at);

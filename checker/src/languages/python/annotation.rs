@@ -3,6 +3,7 @@
 use super::library::{self, Generic};
 use super::{GRAMMAR, Lowering, last_name};
 use crate::ir::{Kind, NodeId, Type};
+use crate::languages::lower::Lower;
 use crate::languages::syntax::{Syntax, Tree};
 
 impl Lowering {

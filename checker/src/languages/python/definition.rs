@@ -2,6 +2,7 @@
 
 use super::{Lowering, last_name, library, none};
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 pub(super) struct OpenClass {

@@ -2,26 +2,15 @@
 
 use super::{Lowering, library, none};
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
-impl Lowering {
-    /// The child in `field`, or an unknown where the grammar left it out.
-    pub(super) fn operand(&mut self, node: Syntax, field: &'static str) -> NodeId {
-        self.or_unknown(node, node.field(field))
+impl Lower for Lowering {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.ir
     }
 
-    pub(super) fn or_unknown(&mut self, parent: Syntax, child: Option<Syntax>) -> NodeId {
-        match child {
-            Some(child) => self.expression(child),
-            None => self.ir.unknown(parent.span(), Reason::Unparsed, &[]),
-        }
-    }
-
-    pub(super) fn operands(&mut self, node: Syntax) -> Vec<NodeId> {
-        node.children().map(|child| self.expression(child)).collect()
-    }
-
-    pub(super) fn expression(&mut self, node: Syntax) -> NodeId {
+    fn expression(&mut self, node: Syntax) -> NodeId {
         let span = node.span();
         match node.kind() {
             "identifier" => self.ir.name(span, node.text()),
@@ -89,7 +78,9 @@ impl Lowering {
             }
         }
     }
+}
 
+impl Lowering {
     fn walrus(&mut self, node: Syntax, value: NodeId) -> NodeId {
         let variable = self.ir.declare_hoisted(node.field_text("name"));
         self.ir.assign(node.span(), variable, value)

@@ -2,6 +2,7 @@
 
 use super::{Lowering, none};
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 /// What a pattern looks at. It is read anew for each test, so that each sees the guards before it.

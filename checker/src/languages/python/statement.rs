@@ -2,6 +2,7 @@
 
 use super::{Lowering, library};
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 /// What a `for` walks.

@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use crate::ir::{NodeId, Operation, Reason};
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 impl Lowering {

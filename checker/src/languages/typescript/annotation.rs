@@ -4,6 +4,7 @@ use super::Lowering;
 use super::library::{self, Generic};
 use super::string::unquote;
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 impl Lowering {

@@ -3,6 +3,7 @@
 use super::Lowering;
 use super::function::is_property;
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 struct OpenClass {

@@ -4,26 +4,15 @@ use super::pattern::Binder;
 use super::string::unquote;
 use super::{Lowering, bare, is_function, library, undefined};
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
-impl Lowering {
-    /// The child in `field`, or an unknown where the grammar left it out.
-    pub(super) fn operand(&mut self, node: Syntax, field: &'static str) -> NodeId {
-        self.or_unknown(node, node.field(field))
+impl Lower for Lowering {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.ir
     }
 
-    pub(super) fn or_unknown(&mut self, parent: Syntax, child: Option<Syntax>) -> NodeId {
-        match child {
-            Some(child) => self.expression(child),
-            None => self.ir.unknown(parent.span(), Reason::Unparsed, &[]),
-        }
-    }
-
-    pub(super) fn operands(&mut self, node: Syntax) -> Vec<NodeId> {
-        node.children().map(|child| self.expression(child)).collect()
-    }
-
-    pub(super) fn expression(&mut self, node: Syntax) -> NodeId {
+    fn expression(&mut self, node: Syntax) -> NodeId {
         let span = node.span();
         match node.kind() {
             "identifier" | "shorthand_property_identifier" | "type_identifier" | "this" => {
@@ -87,7 +76,9 @@ impl Lowering {
             }
         }
     }
+}
 
+impl Lowering {
     fn cast(&mut self, node: Syntax) -> NodeId {
         let (written, target) = match node.kind() {
             "type_assertion" => (node.children().nth(1), node.first().and_then(Syntax::first)),

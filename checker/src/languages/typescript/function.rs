@@ -3,6 +3,7 @@
 use super::pattern::Binder;
 use super::{Lowering, undefined};
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 impl Lowering {

@@ -3,6 +3,7 @@
 use super::string::inside;
 use super::{Lowering, library};
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 impl Lowering {

@@ -4,6 +4,7 @@ use super::statement::{Body, declared_name};
 use super::string::unquote;
 use super::{Lowering, pattern};
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 fn exported_name(node: Syntax) -> String {

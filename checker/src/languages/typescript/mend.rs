@@ -1,4 +1,4 @@
-//! Where tree-sitter-typescript reads valid code wrongly, or not at all. Each mend blanks syntax
+//! Where tree-sitter-typescript reads valid code wrongly, or not at all. Each mend changes syntax
 //! that only concerns types, or text that is only displayed.
 
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use regex::Regex;
 
 use crate::languages::syntax::{Mend, Patch, Syntax, Tree};
 
-pub(super) const MENDS: [Mend; 3] = [type_syntax, bare_ampersands, wrong_trees];
+pub(super) const MENDS: [Mend; 4] = [type_syntax, generic_signatures, bare_ampersands, wrong_trees];
 
 /// Whether a postfix operator should have bound to the last operand of `node`, not to all of it.
 fn binds_loosely(node: Syntax) -> bool {
@@ -74,6 +74,16 @@ fn type_syntax(tree: &Tree) -> Vec<Patch> {
         true => [patch(tree, &IMPORTS, b'_'), patch(tree, &MODIFIERS, b' ')].concat(),
         false => Vec::new(),
     }
+}
+
+/// In a type without semicolons, `<T>(x: T): T` is read as the end of the line before.
+fn generic_signatures(tree: &Tree) -> Vec<Patch> {
+    static SIGNATURE: LazyLock<Regex> = LazyLock::new(|| {
+        let comments = r"(?:\s*(?:/\*(?:[^*]|\*+[^*/])*\*+/|//.*)\n)*";
+        Regex::new(&format!(r"(?:[\w)\]}}]|[^=]>)\n{comments}\s*( )<\s*(?:const )?[A-Z]\w*(?:,| extends| =|>\()"))
+            .expect("the pattern is valid")
+    });
+    if tree.has_error() { patch(tree, &SIGNATURE, b';') } else { Vec::new() }
 }
 
 /// A `&` in JSX text that starts no character reference. Outside text it is an operator, which

@@ -56,7 +56,7 @@ impl Language for TypeScript {
         let parsed = Parsed::new(if source.path.ends_with("ts") { &TYPESCRIPT } else { &TSX }, source, &mend::MENDS);
         let mut lowering = Lowering {
             ir: Builder::new(),
-            imported: imports_of(outer),
+            imported: imports_of(source, outer),
             hoisted: vec![Vec::new()],
             namespaces: Vec::new(),
         };

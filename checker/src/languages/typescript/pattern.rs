@@ -2,6 +2,7 @@
 
 use super::{Lowering, bare, undefined};
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 /// What a name in a pattern does.

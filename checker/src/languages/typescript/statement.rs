@@ -4,6 +4,7 @@ use super::expression::is_path;
 use super::pattern::Binder;
 use super::{Lowering, bare, is_function};
 use crate::ir::*;
+use crate::languages::lower::Lower;
 use crate::languages::piece::Parsed;
 use crate::languages::syntax::Syntax;
 

@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use crate::ir::{NodeId, Operation, Span};
+use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 /// The string that a quoted literal spells.

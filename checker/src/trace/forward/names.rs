@@ -27,7 +27,7 @@ impl Walk<'_, '_> {
     fn exported(&mut self, state: State, id: VariableId) {
         let (program, file) = (self.tracer.program, state.at.file);
         let name = program.module(file).variable(id).name;
-        if let Some(rank) = program.sources.rank(file) {
+        if let Some(rank) = program.sources.get(file).rank() {
             let file = program.sources.whole(file);
             return self.reach(state.moved(At { file, node: program.module(file).pieces[rank].0 }, Context::ANY));
         }

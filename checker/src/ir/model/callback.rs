@@ -1,0 +1,91 @@
+//! Library calls that call what they are given.
+
+use super::*;
+
+impl Builder {
+    pub(super) fn invocation(&mut self, meaning: Meaning, operands: &Operands) -> Option<NodeId> {
+        let Operands { span, values, keywords, spreads, .. } = *operands;
+        let given = |passing| move |value: &NodeId| Argument { passing, value: *value };
+        let named = keywords.iter().map(|(name, value)| given(Passing::Keyword(*name))(value));
+        let mut arguments: Vec<Argument> = named.chain(spreads.iter().map(given(Passing::Keywords))).collect();
+        let (callee, positional) = match (meaning, values) {
+            (Meaning::Bind, [callee, _]) => return Some(self.either(span, &[*callee])),
+            (Meaning::Invoke(skipped), [callee, rest @ ..]) => (*callee, rest.get(skipped..)?),
+            (Meaning::Schedule(position), _) => (*values.get(position)?, &values[position + 1..]),
+            (Meaning::Partial, [callee, rest @ ..]) => (*callee, rest),
+            (Meaning::Spawn, []) if spreads.is_empty() => {
+                let [args, kwargs] = ["args", "kwargs"].map(|name| self.keyword(operands, name));
+                arguments = args
+                    .iter()
+                    .map(given(Passing::Elements))
+                    .chain(kwargs.iter().map(given(Passing::Keywords)))
+                    .collect();
+                (self.keyword(operands, "target")?, values)
+            }
+            _ => return None,
+        };
+        arguments.splice(..0, positional.iter().map(given(Passing::Position)));
+        let call = self.add(span, Kind::Call(Box::new(Call { callee, arguments, constructs: false, model: None })));
+        Some(match meaning {
+            Meaning::Invoke(_) => call,
+            Meaning::Partial => self.opaque(span, Opacity::Escape(Reason::ExternalCode), &[&[call], values].concat()),
+            _ => self.opaque(span, Opacity::Escape(Reason::ExternalCode), &[call]),
+        })
+    }
+
+    /// Strings and lists of them are options that the library reads. Callbacks escape.
+    pub(super) fn configure(&mut self, operands: &Operands) -> NodeId {
+        let choices = self.keyword(operands, "choices");
+        let options = operands.keywords.iter().map(|(_, value)| *value);
+        let kept: Vec<NodeId> = options.filter(|value| Some(*value) != choices).collect();
+        self.opaque(operands.span, Opacity::Escape(Reason::ExternalCode), &kept)
+    }
+
+    /// `result`, after any `key` function has been called with `element`.
+    pub(super) fn ranked(&mut self, operands: &Operands, element: NodeId, result: NodeId) -> NodeId {
+        let Some(key) = self.keyword(operands, "key") else { return result };
+        let call = self.plain_call(operands.span, key, &[element]);
+        self.block(operands.span, vec![call, result])
+    }
+
+    pub(super) fn each(&mut self, span: Span, result: Callback, of: NodeId, callback: NodeId, indexed: bool) -> NodeId {
+        // A table's `forEach` hands over values and keys, where a loop would get pairs.
+        let element = self.view(span, of, if indexed { Part::Values } else { Part::Elements });
+        let call = |this: &mut Self, element| match indexed {
+            true => {
+                let key = this.view(span, of, Part::Keys);
+                this.plain_call(span, callback, &[element, key, of])
+            }
+            false => this.plain_call(span, callback, &[element]),
+        };
+        let each = match result {
+            Callback::SomeElements | Callback::OneElement => self.provided(span, element, call),
+            _ => call(self, element),
+        };
+        match result {
+            Callback::Results | Callback::SomeElements => self.object(span, Shape::Sequence, vec![Entry::Many(each)]),
+            Callback::FlatResults => self.flattened(span, &[each]),
+            Callback::OneElement => self.or_nothing(span, each),
+            Callback::NoText => self.no_text(span, &[each]),
+        }
+    }
+
+    /// `element`, where `condition` holds of it.
+    fn provided(&mut self, span: Span, element: NodeId, condition: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
+        let mut steps = Vec::new();
+        let variable = self.hold(element, &mut steps);
+        let tested = self.add(span, Kind::Variable(variable));
+        let (when, then) = (Some(condition(self, tested)), self.add(span, Kind::Variable(variable)));
+        steps.push(self.branch(span, vec![Arm { when, then }]));
+        self.block(span, steps)
+    }
+
+    /// Any element of `of` that `other` has, or else any that it lacks.
+    pub fn compared(&mut self, span: Span, of: NodeId, other: NodeId, has: bool) -> NodeId {
+        let element = self.view(span, of, Part::Elements);
+        self.provided(span, element, |this, element| {
+            let test = this.test(span, Test::Within, element, Some(other));
+            if has { test } else { this.add(span, Kind::Not(test)) }
+        })
+    }
+}
