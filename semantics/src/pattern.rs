@@ -22,6 +22,13 @@ impl Globs {
         let mut last = None;
         for Text { value, at } in patterns {
             last = Some(at);
+            if value.starts_with('!') {
+                problems.advise(
+                    at,
+                    format!("`{value}` cannot be negated"),
+                    "list what to leave out under `scan.exclude`",
+                );
+            }
             let Some(path) = inside_root(value, at, problems) else { continue };
             let path = if path.is_empty() { "**".to_owned() } else { path };
             // Routers name folders `[id]`, so brackets match as themselves too.
@@ -105,10 +112,15 @@ impl SymbolPattern {
         &self.0
     }
 
+    /// Whether the pattern can cover anything in the file at `path`.
+    pub fn matches_path(&self, path: &str) -> bool {
+        wildcard(&self.0.path.replace("**/", "*"), path)
+    }
+
     /// Whether the pattern covers `name` in the file at `path`, or a symbol that encloses it.
     pub fn matches(&self, path: &str, name: &str) -> bool {
         let mut enclosing = name.match_indices('.').map(|(end, _)| &name[..end]).chain([name]);
-        wildcard(&self.0.path.replace("**/", "*"), path) && enclosing.any(|name| wildcard(&self.0.name, name))
+        self.matches_path(path) && enclosing.any(|name| wildcard(&self.0.name, name))
     }
 }
 

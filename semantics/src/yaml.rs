@@ -86,7 +86,11 @@ pub(crate) fn parse(file: &Path, text: &str, problems: &mut Problems) -> Option<
             Ok((event, span)) => (event, locate(span)),
             Err(error) => {
                 let at = locate(Span::empty(*error.marker()));
-                problems.add(&at, format!("invalid YAML: {}", error.info()));
+                let message = format!("invalid YAML: {}", error.info());
+                match message.contains("anchor") || message.contains("alias") {
+                    true => problems.advise(&at, message, "put a glob that starts with `*` in quotes"),
+                    false => problems.add(&at, message),
+                }
                 return None;
             }
         };

@@ -91,7 +91,7 @@ fn a_string_that_grows_for_ever() {
         "app.py",
         "def grow(row):\n    text = 'live'\n    while row:\n        text += 'r'\n    row.phase = text\n",
     )]);
-    assert!(project.findings().contains(&"app.py:5 unknown-value".to_owned()));
+    assert_eq!(project.findings(), ["app.py:5 unknown-value"]);
 }
 
 #[test]

@@ -77,6 +77,8 @@ fn a_projection_covers_every_value_once() {
 #[test]
 fn slots_and_symbols_have_a_form() {
     let with = |line: &str| format!("version: 1\nvocabularies:\n  a:\n    values: [x]\n    {line}\n");
+    refuses("version: 1\nscan: { include: ['!old'] }\n", &["2:19 cannot be negated"]);
+    refuses("version: 1\nscan:\n  include:\n    - **/*.py\n", &["4:7 in quotes"]);
     refuses(&with("owners: [models.py]"), &["5:14 path::Dotted.name"]);
     refuses(&with("owners: [../models.py::A]"), &["5:14 outside the root"]);
     refuses(&with("slots: [{ argument: to }]"), &["5:13 add `of: "]);

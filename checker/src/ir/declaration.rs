@@ -96,6 +96,8 @@ pub struct Enum {
     pub shows_value: bool,
     /// The method that would replace that conversion.
     pub show_hook: &'static str,
+    /// The method that would replace it in a template.
+    pub format_hook: &'static str,
     /// The method that would choose a member for any other value.
     pub missing_hook: &'static str,
 }

@@ -73,9 +73,24 @@ impl Program<'_> {
             return found;
         };
         let holders = self.named(file, outer).into_iter().flat_map(|(at, _)| self.definitions(at, Space::Types));
-        for (key, member) in holders.flat_map(|holder| self.members(holder, word(last), true)) {
-            if member.file == file && !found.iter().any(|(known, _)| *known == member) {
+        for (key, member) in holders.flat_map(|holder| self.declarations(holder, word(last))) {
+            if !found.iter().any(|(known, _)| *known == member) {
                 found.push((member, self.node(key).span));
+            }
+        }
+        found
+    }
+
+    /// What each arm of a type, or the nearest of its bases, gives `name`.
+    fn declarations(&self, holder: At, name: Word) -> Vec<(At, At)> {
+        let (mut waiting, mut seen, mut found) = (self.meanings(holder), FxHashSet::default(), Vec::new());
+        waiting.reverse();
+        while let Some(arm) = waiting.pop() {
+            let mut own = self.members(arm, name, true);
+            if seen.insert(arm) {
+                let bases = self.class(arm).filter(|_| own.is_empty()).into_iter().flat_map(|class| &class.bases);
+                waiting.extend(bases.flat_map(|base| self.meanings(arm.to(*base))).rev());
+                found.append(&mut own);
             }
         }
         found
@@ -98,13 +113,6 @@ impl Program<'_> {
                     _ => None,
                 })
                 .collect(),
-            Kind::Type(Type::Union(arms)) => {
-                let arms = arms.iter().flat_map(|arm| self.definitions(holder.to(*arm), Space::Types));
-                return arms
-                    .filter(|arm| self.class(*arm).is_some())
-                    .flat_map(|arm| self.members(arm, name, with_types))
-                    .collect();
-            }
             _ => Vec::new(),
         };
         pairs.into_iter().map(|(key, value)| (holder.to(key), holder.to(value))).collect()

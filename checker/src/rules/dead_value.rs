@@ -25,7 +25,7 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         for value in own.filter(|value| value.legacy.is_none() && value.external.is_none()) {
             let sites: Vec<&Producer> =
                 evidence.sites.producers.iter().filter(|site| evidence.holds(site.vocabulary, value)).collect();
-            if sites.is_empty()
+            if !evidence.is_traced(vocabulary.id)
                 || sites.iter().flat_map(|site| &site.values).any(|written| written.text == value.text.as_str())
             {
                 continue;

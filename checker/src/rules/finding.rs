@@ -44,6 +44,7 @@ impl Spot {
     }
 }
 
+#[derive(Clone)]
 pub struct Finding {
     pub rule: Rule,
     pub level: Level,

@@ -37,7 +37,7 @@ pub(super) fn compare(
     let at =
         program.definitions(at, Space::Values).into_iter().find(|at| program.function(*at).is_some()).unwrap_or(at);
     let name = Extent { file: at.file, span };
-    let keys = if program.function(at).is_some() { None } else { tracer.readings(at).into_iter().nth(1) };
+    let keys = if program.function(at).is_some() { None } else { tracer.readings(at).pop() };
     let extra = keys.iter().flat_map(Values::iter).filter_map(Atom::text).filter(|key| from.decode(key).is_none());
     let expected = projection.map.iter().map(|(source, result)| (word(source), result.as_deref()));
     let mut findings = Vec::new();
@@ -86,10 +86,13 @@ pub(super) fn compare(
 fn results(tracer: &mut Tracer, owner: At, input: Atom) -> Option<Values> {
     let found: Values = match tracer.program.function(owner) {
         Some(function) => {
+            // The input is the parameter that is a slot, or else the first argument, or else an enum's member.
             let takes_receiver = function.owner.is_some() && function.role != Role::Static;
-            let is_input = |(position, binding)| binding != Binding::Receiver && (position > 0 || !takes_receiver);
-            let (_, parameter) =
-                function.parameters.iter().enumerate().find(|(position, it)| is_input((*position, it.binding)))?;
+            let mut arguments = function.parameters.iter().filter(|it| it.binding != Binding::Receiver).peekable();
+            let has_own = function.parameters.first().is_some_and(|first| first.binding == Binding::Receiver);
+            let receiver = arguments.next_if(|_| takes_receiver && !has_own);
+            let parameter =
+                arguments.min_by_key(|it| tracer.slots.of_parameter(owner.to(it.node)).is_none()).or(receiver)?;
             let context = tracer.pin(owner.to(parameter.node), input, Context::LIVE);
             tracer.returns(owner).into_iter().map(|(exit, value)| tracer.if_reached(exit, value, context)).collect()
         }

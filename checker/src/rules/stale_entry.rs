@@ -1,5 +1,5 @@
 //! An entry points at nothing: an owner cannot be read, a slot is neither read nor written, or a
-//! producer, interpreter or suppression matches nothing.
+//! producer, interpreter or suppression matches nothing. For an entry point it is only a warning.
 //!
 //! After a rename such an entry checks nothing, and the check would pass for that reason.
 //!
@@ -9,9 +9,10 @@
 //!
 //! Point the entry at the code's new name, or delete it.
 
-use vocable_semantics::{Carrier, Location, Rule, Vocabulary};
+use vocable_semantics::{Carrier, Level, Location, Rule, SymbolPattern, Vocabulary};
 
 use super::{Evidence, Finding, projection_mismatch, unhandled_value};
+use crate::program::Program;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let (registry, mut tracer, mut findings) = (evidence.registry, evidence.tracer(), Vec::new());
@@ -68,5 +69,19 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             }
         }
     }
+    // A wildcard may be meant for code that is still to come, so this fails no check.
+    for pattern in registry.scan.entrypoints.iter().filter(|pattern| !covers_anything(evidence.program, pattern)) {
+        let written = pattern.written();
+        let finding =
+            evidence.in_registry(Rule::StaleEntry, &written.at, format!("the entry point `{written}` matches nothing"));
+        findings.push(Finding { level: Level::Warning, ..finding }.help("correct the entry, or delete it"));
+    }
     findings
+}
+
+fn covers_anything(program: &Program, pattern: &SymbolPattern) -> bool {
+    let mut sources = program.sources.ids().filter(|file| pattern.matches_path(&program.sources.get(*file).path));
+    sources.any(|file| {
+        program.module(file).definitions.iter().any(|it| pattern.matches(&program.sources.get(file).path, &it.name))
+    })
 }

@@ -11,10 +11,12 @@
 //!
 //! Correct the string or delete the branch. If old data holds the string, register it as `legacy`.
 
-use vocable_semantics::Rule;
+use vocable_semantics::{Rule, Vocabulary};
 
 use super::finding::suggestion;
 use super::{Evidence, Finding};
+use crate::program::Extent;
+use crate::trace::{Atom, Values};
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let (sites, mut findings) = (&evidence.sites.interpreters, Vec::new());
@@ -32,25 +34,39 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             if named.is_listed && is_wanted_elsewhere() {
                 continue;
             }
-            let message = format!("`{}` has no value {text:?}, so this never matches it", vocabulary.name);
-            let is_inline = site.extent.contains(named.origin);
-            let finding = evidence.in_code(
-                Rule::UnregisteredComparison,
-                if is_inline { named.origin } else { site.extent },
-                message,
-            );
-            let finding = finding
-                .about(vocabulary)
-                .value(text)
-                .way(evidence, &site.way)
-                .note(evidence.spot(named.origin), "the string is here");
-            findings.push(
-                finding.help(
-                    suggestion(vocabulary, text)
-                        .unwrap_or("remove it, or register it as `legacy` if old data holds it".to_owned()),
-                ),
-            );
+            let extent = if site.extent.contains(named.origin) { named.origin } else { site.extent };
+            let found = finding(evidence, vocabulary, extent, text).way(evidence, &site.way);
+            findings.push(found.note(evidence.spot(named.origin), "the string is here"));
+        }
+    }
+    findings.extend(evidence.registry.vocabularies.iter().flat_map(|vocabulary| stray_keys(evidence, vocabulary)));
+    findings
+}
+
+/// The keys of listed tables that are no values, where no lookup has been seen that would judge them.
+fn stray_keys(evidence: &Evidence, vocabulary: &Vocabulary) -> Vec<Finding> {
+    let (program, mut tracer, mut findings) = (evidence.program, evidence.tracer(), Vec::new());
+    for (at, _) in vocabulary.interpreters.iter().flat_map(|it| program.symbol(&it.site).unwrap_or_default()) {
+        for key in tracer.readings(at).pop().iter().flat_map(Values::iter) {
+            let Atom::Text { text, origin } = key else { continue };
+            let origin = program.extent(origin);
+            let is_judged =
+                evidence.sites.interpreters.iter().flat_map(|site| &site.names).any(|named| named.origin == origin);
+            if vocabulary.decode(&text).is_none()
+                && !is_judged
+                && !text.is_empty()
+                && program.extent(at).contains(origin)
+            {
+                findings.push(finding(evidence, vocabulary, origin, &text));
+            }
         }
     }
     findings
+}
+
+fn finding(evidence: &Evidence, vocabulary: &Vocabulary, extent: Extent, text: &str) -> Finding {
+    let message = format!("`{}` has no value {text:?}, so this never matches it", vocabulary.name);
+    let help =
+        suggestion(vocabulary, text).unwrap_or("remove it, or register it as `legacy` if old data holds it".to_owned());
+    evidence.in_code(Rule::UnregisteredComparison, extent, message).about(vocabulary).value(text).help(help)
 }

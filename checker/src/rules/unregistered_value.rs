@@ -10,7 +10,7 @@
 //! Correct the string, or add it to the registry. If the field only shares the slot's name, narrow
 //! the slot with `of`, `in` or `when`.
 
-use vocable_semantics::Rule;
+use vocable_semantics::{Composition, Rule};
 
 use super::finding::suggestion;
 use super::{Evidence, Finding};
@@ -23,6 +23,9 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             let text = written.text.as_str();
             let help = match vocabulary.decode(text) {
                 Some(value) => format!("it is an alias, which is read but never written; write {:?}", value.text),
+                None if matches!(vocabulary.composition, Composition::Subset(of) if evidence.registry[of].value(text).is_some()) => {
+                    "this subset leaves the value out".to_owned()
+                }
                 None if vocabulary.retired.iter().any(|retired| retired == text) => {
                     "the value is retired, and may not come back".to_owned()
                 }

@@ -2,6 +2,7 @@
 
 use vocable_semantics::VocabularyId;
 
+use super::fallback::has_fallback;
 use super::{Note, notes};
 use crate::ir::*;
 use crate::program::{At, Extent, Program};
@@ -41,8 +42,7 @@ impl Interpreter {
         let sealed = judge.rooted(found.context, Context::SEALED);
         let Choice { strings, table, is_listed } =
             judge.aside(|judge| choice(judge, Use { context: sealed, ..found }))?;
-        let subject = judge.aside(|judge| judge.eval(found.operand(), sealed));
-        let subject = judge.wire(&subject);
+        let subject = held(judge, found, sealed);
         let is_ours = |atom: Atom| match atom {
             Atom::Vouched { by, .. } => by.vocabulary == vocabulary,
             _ => atom == Atom::Unlisted(vocabulary),
@@ -56,11 +56,7 @@ impl Interpreter {
             let rules_out = |values: &Values| !values.is_open() && values.iter().all(|it| it.text() != Some(text));
             let is_impossible = listed.decode(&text).is_none() && subject.iter().all(|it| it.text() != Some(text)) && {
                 // A helper that tests this value may be given others too.
-                let all = others.get_or_insert_with(|| {
-                    let values = judge.aside(|judge| judge.eval(found.operand(), Context::ANY));
-                    judge.wire(&values)
-                });
-                rules_out(all)
+                rules_out(others.get_or_insert_with(|| held(judge, found, Context::ANY)))
             };
             let is_impossible = is_impossible && !(found.usage == Usage::Key && is_read_by_name(program, origin, text));
             let named = Named {
@@ -73,18 +69,18 @@ impl Interpreter {
             names.extend((!text.is_empty()).then_some(named));
         }
         let mut lacks = Vec::new();
-        if table.is_some() && !strings.is_open() && !has_fallback(judge, found.user) {
-            let held = subject.iter().filter(|atom| is_ours(*atom)).filter_map(Atom::text);
-            lacks.extend(
-                held.filter(|text| listed.value(text).is_some() && strings.iter().all(|key| key.text() != Some(*text))),
-            );
+        if table.is_some() {
+            let needed = subject.iter().filter(|atom| match atom {
+                Atom::Text { text, .. } => !text.is_empty(),
+                _ => is_ours(*atom) && atom.text().is_some_and(|text| listed.value(&text).is_some()),
+            });
+            lacks.extend(needed.filter_map(Atom::text).filter(|text| lacks_key(&strings, *text)));
         }
         if !lacks.is_empty() {
-            let full = judge
-                .aside(|judge| choice(judge, found))
-                .filter(|full| full.table.is_some() && !full.strings.is_open());
+            let full =
+                (!has_fallback(program, found.user)).then(|| judge.aside(|judge| choice(judge, found))).flatten();
             lacks.retain(|text| {
-                full.as_ref().is_some_and(|full| full.strings.iter().all(|key| key.text() != Some(*text)))
+                full.as_ref().is_some_and(|full| full.table.is_some() && lacks_key(&full.strings, *text))
             });
         }
         let (extent, table) = (program.extent(found.user), table.map(|table| program.extent(table)));
@@ -114,6 +110,23 @@ impl Interpreter {
     }
 }
 
+/// What the operand holds, or if it is a list its elements.
+fn held(judge: &mut Tracer, found: Use, context: Context) -> Values {
+    judge.aside(|judge| {
+        let values = judge.eval(found.operand(), context).flat_map(|atom| match atom {
+            Atom::Object { at, context } if judge.shape(atom) == Some(Shape::Sequence) => {
+                judge.part(at, context, Selector::Values)
+            }
+            other => other.into(),
+        });
+        judge.wire(&values)
+    })
+}
+
+fn lacks_key(keys: &Values, text: Word) -> bool {
+    !keys.is_open() && keys.iter().all(|key| key.text() != Some(text))
+}
+
 /// The strings that code tells apart in the value of `at`, whether or not that is a slot.
 pub fn names_from(judge: &mut Tracer, at: At) -> Vec<Word> {
     let uses = judge.uses(at, Context::LIVE, Following::Value);
@@ -136,11 +149,20 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
     let (at, context) = (found.user, found.context);
     let (containers, is_lookup) = match (found.usage, judge.program.kind(at)) {
         (Usage::Tested, Kind::Test { test: Test::Equals | Test::Identical, subject, against: Some(against) }) => {
-            let strings = judge.eval(at.to(if *subject == found.operand { *against } else { *subject }), context);
-            return Some(Choice { is_listed: strings.len() > 1, strings: judge.wire(&strings), table: None });
+            return Some(compared_with(
+                judge,
+                at.to(if *subject == found.operand { *against } else { *subject }),
+                context,
+            ));
+        }
+        // `"a" in value` tests a list's elements, but a string's letters.
+        (Usage::Tested, Kind::Test { test: Test::Within, subject, .. }) if *subject != found.operand => {
+            let is_collection = |it: &At| matches!(judge.program.kind(*it), Kind::Type(Type::Collection(_)));
+            let is_list = judge.program.declared(found.operand()).iter().any(is_collection)
+                || judge.eval(found.operand(), context).iter().any(|atom| judge.shape(atom) == Some(Shape::Sequence));
+            return is_list.then(|| compared_with(judge, at.to(*subject), context));
         }
         (Usage::Tested, Kind::Test { test: Test::Within | Test::HasKey, subject, against: Some(against) }) => {
-            // `"a" in value` tests a list's elements, but a string's letters.
             (judge.eval(at.to(*against), context).filter(|_| *subject == found.operand), false)
         }
         (Usage::Key, Kind::Read { target, .. }) => (judge.eval(at.to(*target), context), true),
@@ -148,6 +170,9 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
     };
     let (mut strings, mut table) = (Values::default(), None);
     let mut is_closed = is_lookup;
+    // `counts[key] += 1` stores under the key only once it has found it.
+    let module = judge.program.module(at.file);
+    let is_update = module.users(found.operand).iter().any(|user| matches!(module.kind(*user), Kind::Store { .. }));
     for container in containers.iter() {
         match (container, judge.shape(container)) {
             (Atom::Object { .. }, Some(Shape::Sequence)) if is_lookup => return None,
@@ -155,9 +180,12 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
                 strings.merge(judge.written_part(at, context, Selector::Values))
             }
             (Atom::Object { at, context }, _) => {
-                // What is stored later makes it a cache or a tally rather than a table.
+                // One that starts empty is a cache rather than a table.
                 is_closed &= matches!(judge.program.kind(at), Kind::Object(object) if !object.total && !object.entries.is_empty());
-                strings.merge(judge.written_part(at, context, Selector::Keys));
+                let keys = judge.written_part(at, context, Selector::Keys);
+                strings.merge(keys.filter(|key| {
+                    !is_update || !matches!(key, Atom::Vouched { .. }) || !is_spelt_out(judge.program, at)
+                }));
                 table.get_or_insert(at);
             }
             (Atom::Absent(_) | Atom::Vacant { .. }, _) => {}
@@ -165,6 +193,23 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
         }
     }
     Some(Choice { strings: judge.wire(&strings), table: table.filter(|_| is_closed), is_listed: true })
+}
+
+fn compared_with(judge: &mut Tracer, other: At, context: Context) -> Choice {
+    let mut strings = judge.eval(other, context);
+    if strings.is_open() && matches!(judge.program.kind(judge.source(other)), Kind::Parameter(_)) {
+        let callers = judge.rooted(context, Context::LIVE);
+        strings = judge.eval(other, callers);
+    }
+    Choice { is_listed: strings.len() > 1, strings: judge.wire(&strings), table: None }
+}
+
+/// Whether a literal lists its entries, where a comprehension or a copy computes them.
+fn is_spelt_out(program: &Program, table: At) -> bool {
+    let is_spelt = |entry: &Entry| {
+        entry.key().is_some_and(|key| matches!(program.kind(table.to(key)), Kind::Text(_) | Kind::Read { .. }))
+    };
+    matches!(program.kind(table), Kind::Object(object) if object.entries.iter().all(is_spelt))
 }
 
 /// Whether the file of a table reads this key of something, as it does an entry called `default`.
@@ -179,50 +224,4 @@ fn is_read_by_name(program: &Program, key: At, name: Word) -> bool {
             .flat_map(|text| module.users(*text))
             .any(|user| matches!(module.kind(*user), Kind::Read { .. }))
     })
-}
-
-/// Whether code is ready for the lookup at `at` to find nothing.
-fn has_fallback(judge: &Tracer, at: At) -> bool {
-    let module = judge.program.module(at.file);
-    let node = module.node(at.node);
-    let Kind::Read { missing, .. } = node.kind else { return true };
-    // A method such as `get` is chosen because it does not mind.
-    if module.modelling(at.node).is_some() && missing.is_some() {
-        return true;
-    }
-    if missing.is_none() {
-        let catches = |id: NodeId| matches!(module.kind(id), Kind::Try(it) if !it.implicit && !it.handlers.is_empty() && (it.first..it.body).contains(&at.node));
-        return module
-            .ids()
-            .skip(at.node.index())
-            .take_while(|id| *id != module.function(node.function).body)
-            .any(catches);
-    }
-    // The same lookup, made and tested just before, is as good as a test of this one.
-    let text = |span: Span| &judge.program.sources.get(at.file).text[span.range()];
-    let is_same = |id: &NodeId| {
-        matches!(module.kind(*id), Kind::Read { .. })
-            && module.node(*id).function == node.function
-            && text(module.node(*id).span) == text(node.span)
-    };
-    let (mut holders, mut budget) = (module.ids().take(at.node.index() + 1).filter(is_same).collect::<Vec<_>>(), 64);
-    while let Some(holder) = holders.pop().filter(|_| budget > 0) {
-        budget -= 1;
-        for user in module.users(holder).iter().copied() {
-            match module.kind(user) {
-                Kind::Logic { left, .. } if *left == holder => return true,
-                Kind::Not(_) | Kind::Test { test: Test::IsAbsent | Test::IsText | Test::IsOther, .. } => return true,
-                Kind::Test { against: Some(against), .. } if matches!(module.kind(*against), Kind::Absent(_)) => {
-                    return true;
-                }
-                Kind::Branch { arms, .. } if arms.iter().any(|arm| arm.when == Some(holder)) => return true,
-                Kind::Assign { .. } => {
-                    holders.extend(module.flow.def_of(user).into_iter().flat_map(|def| module.flow.reads(def)))
-                }
-                Kind::Typed { .. } | Kind::Logic { .. } | Kind::Branch { .. } => holders.push(user),
-                _ => {}
-            }
-        }
-    }
-    false
 }

@@ -1,5 +1,6 @@
 //! Finds the places that write a slot or act on its value, and asks the tracer about each.
 
+mod fallback;
 mod interpreter;
 mod producer;
 mod reads;

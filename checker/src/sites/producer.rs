@@ -57,7 +57,7 @@ impl Producer {
     /// The site at `at` that writes `values`. There is none if they are all objects or numbers.
     pub(super) fn writing(tracer: &mut Tracer, vocabulary: VocabularyId, at: At, values: &Values) -> Option<Self> {
         let mut site = Self::new(vocabulary, tracer.program.extent(at));
-        let values = elements(tracer, values, MAX_NESTING);
+        let values = tracer.as_one(|tracer| elements(tracer, values, MAX_NESTING));
         let values = tracer.wire(&values);
         for (atom, trail) in values.trailed() {
             site.add(tracer, atom, trail, at);

@@ -30,7 +30,7 @@ impl<'p> Search<'p> {
     }
 
     pub(super) fn field_writes(&mut self, file: FileId, name: Word) {
-        for access in self.tracer.accesses_in(&[file], name).iter() {
+        for access in self.tracer.accesses_in(&[file], name).iter().chain(self.tracer.computed_keys(file, name)) {
             if let Some((reason, at)) = access.escape() {
                 self.hole(name, reason, at);
                 continue;
@@ -135,7 +135,7 @@ impl<'p> Search<'p> {
         }
     }
 
-    /// What the same function visibly puts into a literal under keys that cannot be traced.
+    /// What is visibly put into a literal that has the slot, with no mention of the slot's name.
     fn overwrites(&mut self, vocabulary: VocabularyId, literal: At, name: Word) {
         let (program, module) = (self.program, self.program.module(literal.file));
         let Kind::Object(object) = module.kind(literal.node) else { return };
@@ -143,15 +143,13 @@ impl<'p> Search<'p> {
         let later = object.entries.iter().rev().take_while(|entry| !is_ours(entry));
         let mut sources: Vec<At> =
             later.filter(|it| matches!(it, Entry::Spread(_))).map(|it| literal.to(it.value())).collect();
-        for change in self.tracer.local_changes(literal) {
-            match *module.kind(change.node) {
-                Kind::Merge { source, .. } => sources.push(change.to(source)),
-                Kind::Store { key: Some(key), value, .. } if program.literal(change.to(key)).is_none() => {
-                    let keys = self.tracer.eval(change.to(key), Context::SEALED);
-                    let outside = self.tracer.input_among(&keys, change);
-                    if !outside.is_empty() && self.tracer.runs(change, Context::LIVE) {
-                        self.produce(vocabulary, change.to(value), &outside);
-                    }
+        for change in self.tracer.changes(literal, Context::SEALED).targets() {
+            let at = change.user;
+            match *program.kind(at) {
+                Kind::Merge { source, .. } => sources.push(at.to(source)),
+                Kind::Store { key: Some(key), value, .. } if program.literal(at.to(key)).is_none() => {
+                    let context = self.tracer.rooted(change.context, Context::LIVE);
+                    self.untraced_store(vocabulary, name, at.to(key), at.to(value), context);
                 }
                 _ => {}
             }
@@ -160,6 +158,24 @@ impl<'p> Search<'p> {
             let containers = self.tracer.eval(source, Context::SEALED);
             let outside = self.tracer.input_among(&containers, source);
             self.produce(vocabulary, source, &outside);
+        }
+    }
+
+    /// A store whose key may be anything. One whose keys are known is found from the key.
+    fn untraced_store(&mut self, vocabulary: VocabularyId, name: Word, key: At, value: At, context: Context) {
+        if !self.tracer.aside(|tracer| tracer.eval(key, context)).is_open() {
+            return;
+        }
+        for context in self.tracer.aside(|tracer| tracer.assume(key, name, context)) {
+            // A string may go with some other key, so it is not held against this slot.
+            let values = self.tracer.aside(|tracer| tracer.eval(value, context));
+            let is_doubtful =
+                |atom: Atom| atom.is_open() || matches!(atom, Atom::Text { .. } | Atom::Member { by: None, .. });
+            let mut kept = values.filter(|atom| !is_doubtful(atom) && !matches!(atom, Atom::Object { .. }));
+            if values.iter().any(is_doubtful) {
+                kept.add(Atom::Unknown { reason: Reason::DynamicKey, at: key });
+            }
+            self.produce(vocabulary, value, &kept);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::budget::BYTES_PER_HOP;
 use super::memo::Question;
 use super::uses::Uses;
-use super::{Context, Following, Tracer, Usage, Use};
+use super::{Atom, Context, Following, Tracer, Usage, Use};
 use crate::ir::*;
 use crate::languages::Intent;
 use crate::program::At;
@@ -20,6 +20,36 @@ impl Tracer<'_> {
             let files = tracer.program.reaching(peer.file, &name, intent);
             tracer.accesses_in(&files, name)
         })
+    }
+
+    /// The keys that a string operation or a guard makes into `name`, in a source that also spells it.
+    pub fn computed_keys(&mut self, file: FileId, name: Word) -> Vec<Use> {
+        let (module, mut found) = (self.program.module(file), Vec::new());
+        if !self.program.sources.index.holds(file, &name) {
+            return found;
+        }
+        for at in module.ids().map(|node| At { file, node }) {
+            let keys: Vec<NodeId> = match module.kind(at.node) {
+                Kind::Store { key, .. } => key.iter().copied().collect(),
+                Kind::Object(object) => object.entries.iter().filter_map(|entry| entry.key()).collect(),
+                _ => continue,
+            };
+            for key in keys.into_iter().filter(|key| module.kind(*key).literal().is_none()) {
+                let values = self.glance(|tracer| tracer.eval(at.to(key), Context::SEALED));
+                if !values.is_open()
+                    && self.wire(&values).iter().any(|atom| matches!(atom, Atom::Text { text, .. } if text == name))
+                {
+                    found.push(Use {
+                        user: at,
+                        operand: key,
+                        context: Context::ANY,
+                        usage: Usage::Key,
+                        wrapped: false,
+                    });
+                }
+            }
+        }
+        found
     }
 
     /// The uses that start from `name` as `files` spell it, with an escape for each hole that holds it.

@@ -30,7 +30,7 @@ impl Tracer<'_> {
     }
 
     /// The expression in the same function that `at` is only another name for.
-    pub(super) fn source(&self, mut at: At) -> At {
+    pub fn source(&self, mut at: At) -> At {
         let module = self.program.module(at.file);
         loop {
             let inner = match *module.kind(at.node) {
@@ -70,10 +70,12 @@ impl Tracer<'_> {
     fn alternatives(&mut self, source: At, wanted: Word, context: Context) -> Vec<Context> {
         let program = self.program;
         let mut choice = source;
-        while let Kind::View { of: whole, part: Part::Nth(_) } | Kind::Read { target: whole, .. } =
-            *program.kind(choice)
-        {
-            choice = self.source(choice.to(whole));
+        loop {
+            choice = self.source(choice.to(match *program.kind(choice) {
+                Kind::Read { key, .. } if program.literal(choice.to(key)).is_none() => key,
+                Kind::View { of: whole, part: Part::Nth(_) } | Kind::Read { target: whole, .. } => whole,
+                _ => break,
+            }));
         }
         let found: Vec<Context> = match program.kind(choice) {
             Kind::Parameter(_) if matches!(self.frame(context), Frame::Root(_)) => {

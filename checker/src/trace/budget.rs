@@ -111,7 +111,7 @@ impl Tracer<'_> {
     }
 
     /// Asks on one budget, which is a full one unless another question is open.
-    pub(super) fn as_one<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn as_one<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
         if self.open == 0 {
             self.budget = Budget::default();
             self.memo.trim();

@@ -49,6 +49,7 @@ impl Tracer<'_> {
                 assignments.into_iter().map(|it| self.eval(it, Context::ANY)).chain(lost).collect()
             }
             Kind::Read { .. } => self.read(at, context),
+            Kind::View { .. } if let Some(slot) = self.returned_slot(at) => self.slot_values(slot, at),
             Kind::View { of, part } => {
                 let containers = self.eval(at.to(*of), context);
                 self.view(&containers, *part, at)

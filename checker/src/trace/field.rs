@@ -200,11 +200,12 @@ impl<'p> Tracer<'p> {
     }
 
     /// The slot at a path in a function's result, if `at` visibly reads it.
-    fn returned_slot(&self, at: At) -> Option<Carried> {
+    pub(super) fn returned_slot(&self, at: At) -> Option<Carried> {
         let (mut at, mut path) = (at, Vec::new());
         loop {
             let (whole, key) = match self.program.kind(at) {
                 Kind::Read { target, key, .. } => (*target, self.program.literal(at.to(*key))?),
+                Kind::View { of, part: Part::Nth(position) } => (*of, word(&position.to_string())),
                 Kind::Call(call) => match call.model {
                     Some((Trigger::Method, model)) => {
                         at.node = model;

@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::budget::Budget;
 use super::uses::{Following, Uses};
 use super::{Atom, Context, Selector, Tracer, Values};
-use crate::ir::{DefId, Reason, Word};
+use crate::ir::{DefId, Kind, Reason, Word};
 use crate::languages::Intent;
-use crate::program::At;
+use crate::program::{At, Program};
 
 /// How many questions may be open at once. The threads' stacks are sized for it.
 const MAX_DEPTH: usize = 10_000;
@@ -78,7 +78,11 @@ impl Memo {
 }
 
 impl Answer {
-    fn give_up(&mut self, at: At) {
+    fn give_up(&mut self, program: &Program, at: At) {
+        // Strings that were still growing would only be noise beside the unknown.
+        let is_computed =
+            |atom| matches!(atom, Atom::Text { origin, .. } if matches!(program.kind(origin), Kind::Compute { .. }));
+        self.values = self.values.filter(|atom| !is_computed(atom));
         self.values.add(Atom::Unknown { reason: Reason::Limit, at });
         self.uses.escape(Reason::Limit, at);
     }
@@ -118,7 +122,7 @@ impl Tracer<'_> {
         *questions_left = questions_left.saturating_sub(1);
         if memo.depth >= MAX_DEPTH || *questions_left == 0 {
             *refusals += 1;
-            answer.give_up(at);
+            answer.give_up(self.program, at);
             return answer;
         }
         let (position, outer) = (memo.pending.len(), (memo.earliest, memo.grew, memo.round));
@@ -159,7 +163,7 @@ impl Tracer<'_> {
             return answer;
         }
         if grew {
-            answer.give_up(at);
+            answer.give_up(self.program, at);
         }
         let starved = (self.budget.refusals != refused).then_some(hops);
         answer.starved = starved;
@@ -167,7 +171,7 @@ impl Tracer<'_> {
             memo.answers.entry(inner).and_modify(|(answer, status)| {
                 (*status, answer.starved) = (Status::Done, starved);
                 if grew {
-                    answer.give_up(at);
+                    answer.give_up(self.program, at);
                 }
             });
         }

@@ -170,11 +170,16 @@ impl<'p> Tracer<'p> {
                 {
                     continue;
                 }
-                (Entry::Pair { key, value }, _) => {
-                    let is_certain = self.program.kind(layout.at.to(key)).literal().is_some()
-                        && !self.is_repeated(layout.at.to(key));
-                    (self.eval(layout.at.to(value), layout.context), is_certain)
+                (Entry::Pair { key, value }, Selector::Key(wanted))
+                    if self.trusting && self.is_repeated(layout.at.to(key)) =>
+                {
+                    let turns = self.assume(layout.at.to(key), wanted, layout.context);
+                    (turns.into_iter().map(|turn| self.eval(layout.at.to(value), turn)).collect(), false)
                 }
+                (Entry::Pair { key, value }, _) => (
+                    self.eval(layout.at.to(value), layout.context),
+                    selector != Selector::Values && self.is_fixed(layout.at.to(key), layout.context),
+                ),
                 (Entry::Spread(source), _) => {
                     let found = self.spread(layout.at.to(source), layout.context, selector);
                     (found.filter(|atom| atom != Atom::Missing), !found.contains(Atom::Missing) && !found.is_empty())
@@ -187,6 +192,18 @@ impl<'p> Tracer<'p> {
             }
         }
         if let Selector::Key(_) = selector { values.with(Atom::Missing) } else { values }
+    }
+
+    /// Whether the entry is made exactly once, and always with the same key.
+    fn is_fixed(&mut self, key: At, context: Context) -> bool {
+        let sealed = self.sealed(context);
+        let is_member = |tracer: &mut Self| {
+            tracer
+                .eval(key, sealed)
+                .only()
+                .is_some_and(|only| tracer.is_textual(only) || tracer.trusting && matches!(only, Atom::Member { .. }))
+        };
+        !self.is_repeated(key) && (self.program.literal(key).is_some() || self.aside(is_member))
     }
 
     /// What copying the entries of `source` gives.

@@ -1,5 +1,7 @@
 //! Reads a definition as a closed set of strings.
 
+use indexmap::IndexSet;
+
 use super::{Atom, Context, Selector, Tracer, Values};
 use crate::ir::*;
 use crate::program::{At, Space};
@@ -9,7 +11,7 @@ const MAX_NESTING: usize = 32;
 
 impl Tracer<'_> {
     /// The strings that a definition lists, with an unknown for any part that cannot be read.
-    /// A mapping lists either its keys or its values, so there may be two readings.
+    /// There may be several readings, of which a mapping's last is its keys.
     pub fn readings(&mut self, at: At) -> Vec<Values> {
         if matches!(self.program.kind(at), Kind::Type(_)) {
             return vec![self.literals(at, MAX_NESTING)];
@@ -24,8 +26,25 @@ impl Tracer<'_> {
         };
         if values.iter().any(has_keys) {
             readings.push(values.flat_map(|atom| self.listed(atom, Selector::Keys, at)));
+        } else if readings[0].is_open() {
+            readings.splice(..0, self.columns(&values, at));
         }
         readings
+    }
+
+    /// For a list of records such as `{ value, label }`, the strings under each key.
+    fn columns(&mut self, lists: &Values, at: At) -> Vec<Values> {
+        let rows = self.parts_of(lists, Selector::Values);
+        let keys: IndexSet<Word> = self.parts_of(&rows, Selector::Keys).iter().filter_map(Atom::text).collect();
+        let column =
+            |key| self.parts_of(&rows, Selector::Key(key)).flat_map(|cell| self.listed(cell, Selector::Values, at));
+        keys.into_iter().map(column).collect()
+    }
+
+    fn parts_of(&mut self, objects: &Values, selector: Selector) -> Values {
+        objects.flat_map(|atom| {
+            if let Atom::Object { at, context } = atom { self.written_part(at, context, selector) } else { atom.into() }
+        })
     }
 
     /// That part of an object, as it was written and visibly changed. A constant is judged by that
@@ -39,10 +58,16 @@ impl Tracer<'_> {
         let items = match atom {
             Atom::Class { at: class, .. } if self.enum_form(class).is_some() => self.all_members(class, None),
             Atom::Class { at: class, .. } => {
-                let fields = self.program.class(class).into_iter().flat_map(|class| &class.fields);
-                let constants = fields.filter(|field| !field.name.starts_with('_')).filter_map(|field| field.value);
-                constants
-                    .map(|value| self.eval(class.to(value), Context::ANY).filter(|atom| atom.text().is_some()))
+                let program = self.program;
+                let fields = self
+                    .lineage(class)
+                    .into_iter()
+                    .flat_map(|it| program.class(it).into_iter().flat_map(|own| &own.fields));
+                let names: IndexSet<Word> =
+                    fields.map(|field| field.name).filter(|name| !name.starts_with('_')).collect();
+                names
+                    .into_iter()
+                    .map(|name| self.defined(class, name, None, atom).filter(|it| it.text().is_some()))
                     .collect()
             }
             Atom::Object { at: object, context } => {
@@ -108,6 +133,14 @@ impl Tracer<'_> {
                 program.meanings(at.to(*of)).into_iter().map(|class| fields(class).unwrap_or(unread.clone())).collect()
             }),
             Kind::Type(Type::Member(of, None)) => of_value(*of, Selector::Values).unwrap_or(unread),
+            Kind::Type(Type::Member(of, Some(name)))
+                if let Kind::Type(Type::Member(list, None)) = *program.kind(at.to(*of))
+                    && let Kind::Type(Type::OfValue(value)) = *program.kind(at.to(list)) =>
+            {
+                let lists = self.eval(at.to(value), Context::ANY);
+                let rows = self.parts_of(&lists, Selector::Values);
+                self.parts_of(&rows, Selector::Key(*name)).flat_map(|cell| self.listed(cell, Selector::Values, at))
+            }
             Kind::Type(Type::Member(of, Some(name))) => {
                 let annotations: Vec<At> = program
                     .meanings(at.to(*of))

@@ -63,6 +63,9 @@ impl Tracer<'_> {
                     let shown = hooks.flat_map(|hook| self.invoke(hook, at, context));
                     return shown.flat_map(|inner| self.operand(inner, Conversion::None, at, context));
                 }
+                if conversion == Conversion::Format && !self.definers(class, word(form.format_hook), None).is_empty() {
+                    return Values::unknown(Reason::ComputedString, at);
+                }
                 if conversion == Conversion::None || form.shows_value {
                     return value;
                 }

@@ -180,11 +180,11 @@ impl Tracer<'_> {
             for access in tracer.accesses_in(&files, name).iter() {
                 if let Some((reason, at)) = access.escape() {
                     values.add(Atom::Unknown { reason, at });
-                } else if let Kind::Store { target, value, .. } = *tracer.program.kind(access.user) {
-                    if tracer.likely_receivers(access.user.to(target), access.context).contains(this) {
-                        let stored = tracer.eval(access.user.to(value), access.context);
-                        values.merge(tracer.through(stored, access.user, Step::Stored));
-                    }
+                } else if let Kind::Store { target, value, .. } = *tracer.program.kind(access.user)
+                    && tracer.likely_receivers(access.user.to(target), access.context).contains(this)
+                {
+                    let stored = tracer.eval(access.user.to(value), access.context);
+                    values.merge(tracer.through(stored, access.user, Step::Stored));
                 }
             }
             values

@@ -71,28 +71,4 @@ impl Tracer<'_> {
             })
         })
     }
-
-    /// The stores and merges that go into an object literal through the variable it is assigned to.
-    pub fn local_changes(&self, literal: At) -> Vec<At> {
-        let module = self.program.module(literal.file);
-        let (mut holders, mut changes) = (vec![literal.node], Vec::new());
-        while let Some(holder) = holders.pop() {
-            for user in module.users(holder).iter().copied() {
-                match *module.kind(user) {
-                    Kind::Typed { .. } => holders.push(user),
-                    Kind::Assign { .. }
-                        if !matches!(module.kind(holder), Kind::Variable(_))
-                            && !matches!(module.kind(holder), Kind::Typed { value, .. } if *value != literal.node) =>
-                    {
-                        holders.extend(module.flow.def_of(user).into_iter().flat_map(|def| module.flow.reads(def)));
-                    }
-                    Kind::Store { target, .. } | Kind::Merge { target, .. } if target == holder => {
-                        changes.push(literal.to(user))
-                    }
-                    _ => {}
-                }
-            }
-        }
-        changes
-    }
 }

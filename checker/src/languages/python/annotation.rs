@@ -22,7 +22,14 @@ impl Lowering {
                     || head == "Literal"
             }
             "binary_operator" if node.field_text("operator") == "|" => {
+                let is_class = |side: Syntax| {
+                    side.kind() == "identifier"
+                        && side.text().starts_with(char::is_uppercase)
+                        && side.text().contains(char::is_lowercase)
+                        && !side.text().contains('_')
+                };
                 node.children().any(|side| side.kind() == "none" || self.looks_like_a_type(side))
+                    || node.children().all(is_class)
             }
             _ => false,
         }

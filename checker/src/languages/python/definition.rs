@@ -14,6 +14,8 @@ pub(super) struct OpenClass {
     keywords_only: bool,
     /// A base that is not the library's may say what an enum's `auto()` gives.
     may_inherit_hook: bool,
+    /// It is an enum that gives a member some other value than the first thing written for it.
+    computes_values: bool,
 }
 
 impl Lowering {
@@ -36,6 +38,8 @@ impl Lowering {
             }
         }
         out.push(self.ir.no_text(node.span(), &decorators));
+        // With no base, only a decorator can have given a class a constructor that it does not write.
+        is_record |= !decorators.is_empty() && inner.field("superclasses").is_none();
         let outer = self.ir.open_symbol(name.text());
         let defined = match inner.kind() {
             "class_definition" => self.class(inner, is_record, keywords_only, out),
@@ -136,6 +140,8 @@ impl Lowering {
             base.text() == "str" || self.head(*base).starts_with("enum.") || last_name(&self.head(*base)) == "StrEnum"
         };
         let may_inherit_hook = !written.iter().all(is_standard);
+        let mut stored = node.text().split("._value_ = ").skip(1).filter_map(|rest| rest.lines().next());
+        let computes_values = stored.any(|value| !node.text().contains(&format!("(cls, {}", value.trim())));
         let mixes_in_str = names.iter().any(|name| name == "str");
         let form = (names.iter())
             .find_map(|name| library::enumeration(name, mixes_in_str).map(Form::Enum).or(library::form_of_base(name)))
@@ -145,7 +151,10 @@ impl Lowering {
             match base.kind() {
                 "keyword_argument" => {
                     intercepts |= base.field_text("name") == "metaclass" && !base.text().ends_with("ABCMeta");
-                    out.push(self.operand(base, "value"));
+                    // It is an argument of a hook in some base.
+                    let (hook, argument) =
+                        (self.ir.unknown(base.span(), Reason::Unsupported, &[]), self.argument(base, false));
+                    out.push(self.ir.call(base.span(), hook, vec![argument], None, none()));
                 }
                 "subscript" => bases.push(self.operand(base, "value")),
                 _ if matches!(form, Form::Enum(_)) && base.text() == "str" => {}
@@ -163,7 +172,14 @@ impl Lowering {
             constructor: word("__init__"),
             intercepts,
         };
-        self.classes.push(OpenClass { class, methods: Vec::new(), receiver: None, keywords_only, may_inherit_hook });
+        self.classes.push(OpenClass {
+            class,
+            methods: Vec::new(),
+            receiver: None,
+            keywords_only,
+            may_inherit_hook,
+            computes_values,
+        });
         self.ir.enter(ScopeKind::Class);
         out.push(self.block(node, node.field("body")));
         self.ir.leave();
@@ -171,25 +187,6 @@ impl Lowering {
         let class = self.ir.add(node.span(), Kind::Class(Box::new(open.class)));
         self.ir.adopt(class, &open.methods);
         class
-    }
-
-    /// `namedtuple("Name", "a b")`, and the same with a list of names or of names and types.
-    pub(super) fn named_tuple(&mut self, call: Syntax) -> Option<NodeId> {
-        let [name, listed] = call.field("arguments")?.children().collect::<Vec<_>>()[..] else { return None };
-        let (name, mut fields) = (word(name.child("string_content")?.text()), Vec::new());
-        for item in if listed.kind() == "string" { vec![listed] } else { listed.children().collect() } {
-            let (names, annotation) =
-                if item.kind() == "tuple" { (item.first()?, item.children().nth(1)) } else { (item, None) };
-            let (names, annotation) = (names.child("string_content")?, annotation.map(|it| self.annotation(it)));
-            for (_, name) in crate::sources::words_in(names.text()) {
-                let key = self.ir.text(names.span(), name);
-                fields.push(Field { key, name: word(name), value: None, annotation, place: Place::Positional });
-            }
-        }
-        let (form, constructor) = (Form::Record { indexable: true }, word("__init__"));
-        let class =
-            Class { name, bases: Vec::new(), interfaces: Vec::new(), fields, form, constructor, intercepts: false };
-        (!class.fields.is_empty()).then(|| self.ir.add(call.span(), Kind::Class(Box::new(class))))
     }
 
     /// Records an annotated attribute, in a class body or on the receiver.
@@ -248,6 +245,7 @@ impl Lowering {
         });
         let span = written.span();
         match written.kind() {
+            _ if open.is_some_and(|open| open.computes_values) => self.ir.unknown(span, Reason::Unsupported, &[]),
             "call" if last_name(&self.head(written)) == "auto" => match form.shows_value {
                 _ if has_hook => self.ir.unknown(span, Reason::Unsupported, &[]),
                 true => self.ir.text(span, &target.text().to_lowercase()),

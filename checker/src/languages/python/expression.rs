@@ -251,9 +251,7 @@ impl Lowering {
         {
             return self.ir.add(span, Kind::Super(receiver));
         }
-        if matches!(name.as_str(), "collections.namedtuple" | "typing.NamedTuple")
-            && let Some(class) = self.named_tuple(node)
-        {
+        if let Some(class) = self.class_made_by(node, &name) {
             return class;
         }
         let callee = match function {
@@ -305,7 +303,7 @@ impl Lowering {
         Some(Argument { passing: keyword.map_or(Passing::Position, Passing::Keyword), value })
     }
 
-    fn argument(&mut self, node: Syntax, is_eager: bool) -> Argument {
+    pub(super) fn argument(&mut self, node: Syntax, is_eager: bool) -> Argument {
         let (passing, value) = match node.kind() {
             "keyword_argument" => {
                 let name = node.field("name").unwrap_or(node);

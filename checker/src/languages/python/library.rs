@@ -173,6 +173,18 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
     })
 }
 
+/// The names with a meaning here that `from module import *` brings.
+pub(super) fn modelled_names(module: &str) -> &'static [&'static str] {
+    match module {
+        "dataclasses" => &["dataclass", "field", "replace"],
+        "typing" => &["cast", "get_args", "overload", "NamedTuple", "Literal", "Optional", "Union"],
+        "functools" => &["cache", "cached_property", "lru_cache", "partial", "wraps"],
+        "collections" => &["defaultdict", "namedtuple"],
+        "enum" => &["Enum", "StrEnum", "unique"],
+        _ => &[],
+    }
+}
+
 pub(super) fn method(name: &str) -> Option<Meaning> {
     Some(match name {
         "lower" | "casefold" => Text(Operation::Lower),
@@ -316,7 +328,13 @@ pub(super) fn enumeration(base: &str, mixes_in_str: bool) -> Option<Enum> {
     let shows_value = base.ends_with("StrEnum") || base == "TextChoices";
     let is_enum = base.ends_with("Enum") || matches!(base, "Flag" | "IntFlag" | "IntegerChoices" | "Choices");
     let textual = shows_value || mixes_in_str;
-    (shows_value || is_enum).then_some(Enum { textual, shows_value, show_hook: "__str__", missing_hook: "_missing_" })
+    (shows_value || is_enum).then_some(Enum {
+        textual,
+        shows_value,
+        show_hook: "__str__",
+        format_hook: "__format__",
+        missing_hook: "_missing_",
+    })
 }
 
 pub(super) fn form_of_base(base: &str) -> Option<Form> {

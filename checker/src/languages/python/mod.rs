@@ -1,6 +1,7 @@
 //! Python 3.8 to 3.14.
 
 mod annotation;
+mod called_class;
 mod definition;
 mod expression;
 mod imports;

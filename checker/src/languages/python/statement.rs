@@ -111,8 +111,8 @@ impl Lowering {
     fn delete(&mut self, target: Syntax, out: &mut Vec<NodeId>) {
         match target.kind() {
             "subscript" => {
-                out.push(self.subscript_key(target).0);
-                let container = self.operand(target, "value");
+                let (container, (key, _)) = (self.operand(target, "value"), self.subscript_key(target));
+                out.push(self.ir.test(target.span(), Test::HasKey, key, Some(container)));
                 out.push(self.ir.add(target.span(), Kind::Disturb(container)));
             }
             "expression_list" | "tuple" => target.children().for_each(|inner| self.delete(inner, out)),
@@ -169,6 +169,9 @@ impl Lowering {
         let (before, operand) = (self.expression(target), self.operand(node, "right"));
         let value = self.binary(node.field("right").map_or(span, Syntax::span), operator, before, operand);
         out.push(self.ir.no_text(span, &[value]));
+        if target.kind() == "identifier" && self.ir.is_top_level() && matches!(operator, "+" | "|") {
+            self.ir.define(target.text(), target.span(), value);
+        }
         // A list, set or dict changes in place, for every alias of it.
         if matches!(self.ir.kind(value), Kind::Overloaded(_)) {
             if !matches!(operator, "+" | "|") {
@@ -343,6 +346,12 @@ impl Lowering {
         let from = node.field("module_name").map(|module| dotted(module.text()));
         if let (Some(module), true) = (&from, node.has("wildcard_import")) {
             self.ir.import_all_of(node.span(), word(module), out);
+            for name in library::modelled_names(module) {
+                self.imported.insert(word(name), (word(module), Some(word(name))));
+                let value = self.ir.add(node.span(), Kind::Import { module: word(module), name: Some(word(name)) });
+                let variable = self.ir.declare(name);
+                out.push(self.ir.assign(node.span(), variable, value));
+            }
         }
         for item in node.fields("name") {
             let (written, alias) = (item.field("name").unwrap_or(item), item.field("alias"));

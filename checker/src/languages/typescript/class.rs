@@ -80,6 +80,10 @@ impl Lowering {
                 if let Kind::Function(id) = *self.ir.kind(method) {
                     open.methods.push(id);
                 }
+                // A constructor that returns a value may replace the instance with it.
+                let is_replacing = |it: Syntax| it.kind() == "return_statement" && it.first().is_some();
+                open.intercepts |= role == Role::Constructor
+                    && node.field("body").is_some_and(|body| body.children().any(is_replacing));
                 self.declare_properties(node, open);
                 Some(method)
             }

@@ -229,6 +229,13 @@ impl Walk<'_, '_> {
             Kind::Opaque { result: Opacity::Unknown(_), .. } | Kind::Compute { .. } if self.is_function(state) => {
                 self.escape(state, user, Reason::ExternalCode);
             }
+            Kind::Test { test: Test::Within, subject, .. }
+                if self.following == Following::Value && *subject != node =>
+            {
+                self.part_of(state, Part::Elements)
+                    .into_iter()
+                    .for_each(|element| self.record(element, user, Usage::Tested));
+            }
             Kind::Test { .. } if self.following == Following::Value => self.record(state, user, Usage::Tested),
             Kind::Read { target, .. } if *target == node => self.read(state, user),
             Kind::View { part, .. } => self.view(state, user, *part),
