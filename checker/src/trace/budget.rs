@@ -24,7 +24,7 @@ const MAX_ORIGINS: usize = 128;
 /// A set that would be larger is unknown instead.
 const MAX_ATOMS: usize = 20_000;
 /// Even work that is free has an end.
-const MAX_QUESTIONS: usize = 200_000;
+const MAX_QUESTIONS: usize = 60_000;
 
 pub(super) struct Budget {
     pub questions_left: usize,
