@@ -14,12 +14,7 @@ vocabularies:
       canceled:
       on_hold: { legacy: Orders that were reviewed by hand still hold it. }
     persisted: true
-    # Fields that are annotated with an owner's type are slots without being listed.
-    owners:
-      - docs/example/api/models.py::OrderStatus
-      - docs/example/web/order.ts::ORDER_STATUSES
-    slots:
-      - { field: status, in: [docs/example/api/wire.py] }
+    # No slot is listed: whatever is annotated with the generated type is one.
     producers:
       - docs/example/api/models.py::Order
       - docs/example/api/orders.py::*
@@ -28,15 +23,32 @@ vocabularies:
 
   badge_colour:
     values: [grey, green, red]
-    slots:
-      - { returns: docs/example/web/badge.ts::badge, path: [colour] }
 
 projections:
   status_to_colour:
     from: order_status
     to: badge_colour
     map: { pending: grey, paid: green, shipped: green, canceled: red, on_hold: grey }
-    owners: [docs/example/web/badge.ts::COLOURS]
+
+tables:
+  after_payment:
+    doc: Where an order stands once its payment has ended.
+    inputs: { status: order_status, succeeded: bool }
+    output: order_status
+    rows:
+      - { id: paid, when: { status: pending, succeeded: true }, then: paid }
+      - { id: lapsed, when: { status: pending }, then: canceled, because: The payment failed. }
+      - { id: late, reject: Only a pending order takes a payment. }
+
+records:
+  order_message:
+    doc: An order, as it is stored and sent to the web client.
+    fields: { number: int, cents: int, status: order_status }
+
+generate:
+  - { language: python, path: docs/example/api/semantics.py, only: [after_payment, order_message] }
+  - { language: typescript, path: docs/example/web/semantics.ts, only: [status_to_colour, order_message] }
+  - { language: markdown, path: docs/example/glossary.md }
 
 floors:
-  files: { python: 5, typescript: 2 }
+  files: { python: 5, typescript: 1 }

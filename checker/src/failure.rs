@@ -17,6 +17,8 @@ pub enum Failure {
     Registry(#[from] Invalid),
     #[error("the registry has no vocabulary `{name}`")]
     NoVocabulary { name: String, nearest: Option<String> },
+    #[error("cannot write `{path}`: {cause}")]
+    Write { path: String, cause: std::io::Error },
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the report: {0}")]

@@ -3,6 +3,7 @@
 //! It never runs or imports the code that it reads, and prints the same report on every run.
 
 mod allocator;
+mod bindings;
 mod failure;
 mod ir;
 mod languages;
@@ -23,6 +24,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 use vocable_semantics::nearest;
 
+use crate::bindings::{Binding, State};
 use crate::failure::{COULD_NOT_CHECK, Failure};
 use crate::program::Program;
 use crate::progress::Progress;
@@ -57,6 +59,12 @@ enum Command {
         /// List only this vocabulary's sites
         vocabulary: Option<String>,
     },
+    /// Write the registry's bindings
+    Generate {
+        /// Write nothing, and exit with 1 if any binding is missing or stale
+        #[arg(long)]
+        check: bool,
+    },
     /// Print the registry's JSON Schema, for editors
     Schema,
 }
@@ -88,16 +96,29 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command, options: &Options) -> Result<ExitCode, Failure> {
+    let open = || Project::open(options.root.as_deref(), options.registry.as_deref());
     let (text, is_clean) = match command {
         Command::Schema => (format!("{:#}\n", vocable_semantics::schema()), true),
         Command::Check => {
-            trace(&Project::open(options.root.as_deref(), options.registry.as_deref())?, options, |evidence| {
+            let project = open()?;
+            trace(&project, &bindings::survey(&project)?, options, |evidence| {
                 let verdict = rules::apply(evidence);
                 (report::check(evidence, &verdict, options.format), verdict.errors() == 0)
             })?
         }
+        Command::Generate { check } => {
+            let project = open()?;
+            let bindings = bindings::survey(&project)?;
+            if !check {
+                bindings::write(&bindings)?;
+            }
+            (
+                report::bindings(&bindings, !check, options.format),
+                !check || bindings.iter().all(|it| it.state == State::Current),
+            )
+        }
         Command::Sites { vocabulary } => {
-            let project = Project::open(options.root.as_deref(), options.registry.as_deref())?;
+            let project = open()?;
             let find = |name: String| {
                 project.registry.vocabulary(&name).map(|it| it.id).ok_or_else(|| {
                     let nearest = nearest(&name, project.registry.vocabularies.iter().map(|it| it.name.as_str()));
@@ -105,7 +126,7 @@ fn run(command: Command, options: &Options) -> Result<ExitCode, Failure> {
                 })
             };
             let only = vocabulary.map(find).transpose()?;
-            trace(&project, options, |evidence| (report::sites(evidence, only, options.format), true))?
+            trace(&project, &[], options, |evidence| (report::sites(evidence, only, options.format), true))?
         }
     };
     let mut output = anstream::stdout().lock();
@@ -118,6 +139,7 @@ fn run(command: Command, options: &Options) -> Result<ExitCode, Failure> {
 
 fn trace<T: Send>(
     project: &Project,
+    bindings: &[Binding],
     options: &Options,
     judge: impl FnOnce(&Evidence) -> T + Send,
 ) -> Result<T, Failure> {
@@ -125,12 +147,17 @@ fn trace<T: Send>(
     let progress = Progress::default();
     Ok(progress.during(|| {
         threads.install(|| {
-            let sources = Sources::read(&project.root, &project.registry.scan, options.parse_all);
+            let sources = Sources::read(&project.root, &project.registry, options.parse_all);
             let program = Program::new(&sources, &progress);
             let slots = Slots::new(&project.registry, &program);
             let sites = sites::find(&program, &slots);
-            let result =
-                judge(&Evidence { registry: &project.registry, program: &program, slots: &slots, sites: &sites });
+            let result = judge(&Evidence {
+                registry: &project.registry,
+                program: &program,
+                slots: &slots,
+                sites: &sites,
+                bindings,
+            });
             // The process is about to end, and freeing every node first would take a while.
             std::mem::forget(program);
             result

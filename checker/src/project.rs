@@ -6,7 +6,6 @@ use vocable_semantics::Registry;
 
 use crate::failure::Failure;
 
-const BESIDE: &str = "semantics.yaml";
 const IN_FOLDER: &str = "semantics/registry.yaml";
 
 pub struct Project {
@@ -26,10 +25,7 @@ impl Project {
             Some(file) => file.to_owned(),
             None => {
                 let start = given.as_ref().unwrap_or(&here);
-                let mut candidates =
-                    start.ancestors().flat_map(|folder| [BESIDE, IN_FOLDER].map(|name| folder.join(name)));
-                let found = candidates.find(|file| file.symlink_metadata().is_ok());
-                let found = found.ok_or_else(|| Failure::NoRegistry { folder: start.clone() })?;
+                let found = Registry::find(start).ok_or_else(|| Failure::NoRegistry { folder: start.clone() })?;
                 found.strip_prefix(&here).unwrap_or(&found).to_owned()
             }
         };

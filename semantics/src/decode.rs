@@ -77,6 +77,12 @@ impl<T: Decode> Decode for Located<T> {
     }
 }
 
+impl<T: Decode> Decode for Box<T> {
+    fn decode(node: &Node, problems: &mut Problems) -> Option<Self> {
+        T::decode(node, problems).map(Box::new)
+    }
+}
+
 impl Decode for String {
     fn decode(node: &Node, problems: &mut Problems) -> Option<Self> {
         match node.text() {

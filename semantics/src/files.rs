@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 8 << 20;
 
 /// The files in the order they are first named. One that is named again is read once, so a
 /// diamond or a cycle of includes is harmless.
-pub(crate) fn read(path: &Path, problems: &mut Problems) -> Vec<written::File> {
+pub(crate) fn read(path: &Path, problems: &mut Problems) -> Vec<(PathBuf, written::File)> {
     let mut files = Vec::new();
     let mut seen = HashSet::new();
     let mut waiting: Vec<(PathBuf, Option<Location>)> = vec![(path.to_owned(), None)];
@@ -26,7 +26,7 @@ pub(crate) fn read(path: &Path, problems: &mut Problems) -> Vec<written::File> {
         let folder = path.parent().unwrap_or(Path::new(""));
         let included = items(&file.include).iter().rev();
         waiting.extend(included.map(|name| (folder.join(&name.value), Some(name.at.clone()))));
-        files.push(file);
+        files.push((path, file));
     }
     files
 }

@@ -1,7 +1,7 @@
 //! Loads a Vocable registry from YAML.
 //!
-//! A [`Registry`] that exists is valid: every name resolves, union arms are disjoint and every
-//! projection is total. This crate never reads source code.
+//! A [`Registry`] that exists is valid: every name resolves, union arms are disjoint, and every
+//! projection and table is total. This crate never reads source code.
 //!
 //! ```no_run
 //! # fn main() -> Result<(), vocable_semantics::Invalid> {
@@ -17,19 +17,25 @@ mod decode;
 mod files;
 mod pattern;
 mod problem;
+mod record;
 mod registry;
 mod resolve;
 mod rule;
+mod table;
+mod target;
 mod written;
 mod yaml;
 
 pub use pattern::{Globs, Symbol, SymbolPattern};
 pub use problem::{Invalid, Location, Problem, nearest};
+pub use record::{Field, Record, Shape};
 pub use registry::{
     Carrier, Composition, Floor, Interpreter, Projection, Registry, RetiredField, Scan, Slot, Value, Vocabulary,
     VocabularyId,
 };
 pub use rule::{Level, Rule};
+pub use table::{Input, Outcome, Row, Table};
+pub use target::{Language, Target};
 
 /// The JSON Schema of a registry file, for editors.
 pub fn schema() -> serde_json::Value {

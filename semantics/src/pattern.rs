@@ -48,7 +48,7 @@ impl Globs {
     }
 }
 
-fn inside_root(path: &str, at: &Location, problems: &mut Problems) -> Option<String> {
+pub(crate) fn inside_root(path: &str, at: &Location, problems: &mut Problems) -> Option<String> {
     if path.starts_with('/') || path.split('/').any(|part| part == "..") {
         problems.advise(at, format!("`{path}` is outside the root"), "paths are relative to the root");
         return None;

@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::decode::Text;
+
 /// A place in a registry file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -39,6 +41,13 @@ pub struct Problem {
     pub help: Option<String>,
 }
 
+impl Problem {
+    /// For a tool that finds more to refuse than the loader does.
+    pub fn new(at: &Location, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { at: at.clone(), message: message.into(), help: Some(help.into()) }
+    }
+}
+
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.at, self.message)?;
@@ -52,6 +61,15 @@ impl fmt::Display for Problem {
 #[non_exhaustive]
 pub struct Invalid {
     pub problems: Vec<Problem>,
+}
+
+impl Invalid {
+    /// Sorts the problems, and drops repeats.
+    pub fn new(mut problems: Vec<Problem>) -> Self {
+        problems.sort();
+        problems.dedup();
+        Self { problems }
+    }
 }
 
 /// The candidate that `word` is most likely a misspelling of, if any is close.
@@ -77,7 +95,7 @@ impl Problems {
     }
 
     pub fn advise(&mut self, at: &Location, message: impl Into<String>, help: impl Into<String>) {
-        self.0.push(Problem { at: at.clone(), message: message.into(), help: Some(help.into()) });
+        self.0.push(Problem::new(at, message, help));
     }
 
     /// Reports a `name` that is not among `known`, with the nearest one or a short list.
@@ -95,9 +113,20 @@ impl Problems {
         self.advise(at, format!("{what} appears twice"), format!("the first is at {first}"));
     }
 
-    pub fn finish<T>(mut self, value: T) -> Result<T, Invalid> {
-        self.0.sort();
-        self.0.dedup();
-        if self.0.is_empty() { Ok(value) } else { Err(Invalid { problems: self.0 }) }
+    /// The position of `name` among `known`. If it has none, that is reported.
+    pub fn position(&mut self, name: &Text, what: &str, known: &[&str]) -> Option<usize> {
+        let position = known.iter().position(|it| *it == name.value);
+        if position.is_none() {
+            self.unknown(&name.at, format!("unknown {what} `{}`", name.value), &name.value, known);
+        }
+        position
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn finish<T>(self, value: T) -> Result<T, Invalid> {
+        if self.0.is_empty() { Ok(value) } else { Err(Invalid::new(self.0)) }
     }
 }

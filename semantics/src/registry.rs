@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::Index;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::pattern::{Globs, Symbol, SymbolPattern};
 use crate::problem::{Invalid, Location, Problems};
+use crate::record::Record;
 use crate::rule::{Level, Rule};
+use crate::table::Table;
+use crate::target::Target;
 use crate::{files, resolve};
 
 /// A valid registry, with all the files that it includes.
@@ -15,10 +18,15 @@ use crate::{files, resolve};
 pub struct Registry {
     /// The start of the file that was loaded.
     pub at: Location,
+    /// That file, then those that it includes.
+    pub files: Vec<PathBuf>,
     pub scan: Scan,
     /// In written order. Index the registry with a [`VocabularyId`] to get one.
     pub vocabularies: Vec<Vocabulary>,
     pub projections: Vec<Projection>,
+    pub tables: Vec<Table>,
+    pub records: Vec<Record>,
+    pub targets: Vec<Target>,
     /// The least number of files scanned, by language name.
     pub file_floors: Vec<Floor<String>>,
     /// The least number of producer sites.
@@ -35,9 +43,26 @@ impl Registry {
     /// Every problem in those files, each at its line and column.
     pub fn load(path: &Path) -> Result<Self, Invalid> {
         let mut problems = Problems::default();
-        let files = files::read(path, &mut problems);
-        let registry = resolve::registry(Location::start_of(path), &files, &mut problems);
+        let (paths, files): (_, Vec<_>) = files::read(path, &mut problems).into_iter().unzip();
+        let registry = resolve::registry(Location::start_of(path), paths, &files, &mut problems);
         problems.finish(registry)
+    }
+
+    /// The nearest `semantics.yaml` or `semantics/registry.yaml`, in `folder` or above it.
+    pub fn find(folder: &Path) -> Option<PathBuf> {
+        let mut candidates = folder
+            .ancestors()
+            .flat_map(|folder| ["semantics.yaml", "semantics/registry.yaml"].map(|name| folder.join(name)));
+        candidates.find(|file| file.symlink_metadata().is_ok())
+    }
+
+    /// The names of all vocabularies, projections, tables and records.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        (self.vocabularies.iter().map(|it| &it.name))
+            .chain(self.projections.iter().map(|it| &it.name))
+            .chain(self.tables.iter().map(|it| &it.name))
+            .chain(self.records.iter().map(|it| &it.name))
+            .map(String::as_str)
     }
 
     pub fn vocabulary(&self, name: &str) -> Option<&Vocabulary> {
@@ -187,6 +212,14 @@ pub struct Projection {
     /// Each value of `from` in order, with its result, or `None` where it is rejected.
     pub map: Vec<(String, Option<String>)>,
     pub owners: Vec<Symbol>,
+}
+
+impl Projection {
+    /// The result for `value`, or the reason to reject it. `None` if it is no value of `from`.
+    pub fn apply(&self, value: &str) -> Option<Result<&str, String>> {
+        let (_, result) = self.map.iter().find(|(source, _)| source == value)?;
+        Some(result.as_deref().ok_or_else(|| format!("{} rejects {value}", self.name)))
+    }
 }
 
 /// The least count of something that a check must find.

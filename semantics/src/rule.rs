@@ -12,7 +12,7 @@ macro_rules! rules {
         }
 
         impl Rule {
-            /// Every rule, in the manual's order.
+            /// Every rule.
             pub const ALL: &[Rule] = &[$(Rule::$variant,)*];
 
             /// The name in registries, suppressions and reports.
@@ -42,6 +42,7 @@ rules! {
     UnparsedCode = "unparsed-code",
     CoverageFloor = "coverage-floor",
     RetiredField = "retired-field",
+    StaleBinding = "stale-binding",
 }
 
 impl Rule {

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use crate::decode::{Decode, Form, List, Located, Map, Text, expected, section};
 use crate::problem::Problems;
 use crate::rule::Level;
+use crate::target::Language;
 use crate::yaml::{Content, Node};
 
 section! {
@@ -21,6 +22,12 @@ section! {
         vocabularies: Map<Vocabulary>,
         /// Total mappings from one vocabulary to another, by name.
         projections: Map<Projection>,
+        /// Decision tables, by name. The first row that matches decides.
+        tables: Map<Table>,
+        /// JSON messages that cross a language boundary, by name.
+        records: Map<Record>,
+        /// The files that `vocable generate` writes.
+        generate: List<Located<Target>>,
         /// The least that a check must find, so that scanning less cannot turn it green.
         floors: Floors,
         /// The level of each rule that is not an error.
@@ -142,6 +149,84 @@ section! {
 }
 
 section! {
+    Table {
+        /// What the table decides.
+        doc: Text,
+        /// The vocabulary of each input, or `bool`.
+        inputs: Map<Text>,
+        /// The vocabulary of the answer.
+        output: Text,
+        /// In order. Together they must match every input.
+        rows: List<Located<Row>>,
+    }
+}
+
+section! {
+    Row {
+        /// The name that a decision reports.
+        id: Text,
+        /// The values that some inputs must have. Any other input may have any value.
+        when: Map<List<Text>>,
+        /// The answer: a value, or a projection of one input.
+        then: Form<Text, Project>,
+        /// Why these inputs have no answer.
+        reject: Text,
+        /// Why this is the answer.
+        because: Text,
+    }
+}
+
+section! {
+    Project {
+        /// The projection to apply.
+        project: Text,
+        /// The input to apply it to.
+        input: Text,
+    }
+}
+
+section! {
+    Record {
+        /// What the message says.
+        doc: Text,
+        /// The type of each field.
+        fields: Map<Located<Form<Text, Field>>>,
+    }
+}
+
+section! {
+    Field {
+        /// What the field says.
+        doc: Text,
+        /// A vocabulary, a record, `string`, `int`, `float`, `bool` or `json`.
+        kind as "type": Box<Located<Form<Text, Field>>>,
+        /// The type of a list's elements.
+        list: Box<Located<Form<Text, Field>>>,
+        /// The type of an object's values.
+        map: Box<Located<Form<Text, Field>>>,
+        /// Whether the key may be left out.
+        optional: bool,
+        /// Whether the value may be `null`.
+        nullable: bool,
+        /// The field's identifier in Rust.
+        name: Text,
+    }
+}
+
+section! {
+    Target {
+        /// What to generate.
+        language: Language,
+        /// The file to write, relative to the root.
+        path: Text,
+        /// The vocabularies, projections, tables and records to generate, with all that they need.
+        only: List<Text>,
+        /// Whether Rust types derive `schemars::JsonSchema`.
+        schemars: bool,
+    }
+}
+
+section! {
     Floors {
         /// The least number of files scanned, by language.
         files: Map<usize>,
@@ -160,6 +245,19 @@ pub(crate) enum Literals {
 impl Decode for Literals {
     fn decode(node: &Node, problems: &mut Problems) -> Option<Self> {
         choice(&[("allow", Self::Allow), ("forbid", Self::Forbid)], node, problems)
+    }
+}
+
+impl Decode for Language {
+    fn decode(node: &Node, problems: &mut Problems) -> Option<Self> {
+        let languages = [
+            ("rust", Self::Rust),
+            ("python", Self::Python),
+            ("typescript", Self::TypeScript),
+            ("json-schema", Self::JsonSchema),
+            ("markdown", Self::Markdown),
+        ];
+        choice(&languages, node, problems)
     }
 }
 

@@ -79,6 +79,7 @@ fn check(name: &str, command: &str, read: fn(&Value) -> Marks) {
     for case in cases {
         let files: Vec<(&str, &str)> = case.files.iter().map(|(path, code)| (path.as_str(), code.as_str())).collect();
         let project = Project::new(&files);
+        project.run(&["generate"]);
         let report = project.run(&[command, "--format", "json"]).json();
         let found = read(&report);
         for place in found.keys().chain(case.marks.keys().filter(|place| !found.contains_key(place))) {

@@ -1,5 +1,7 @@
 //! Runs the `vocable` binary on projects made for one test. No test reaches inside the checker.
 
+#[path = "../bindings/generated/bindings.rs"]
+pub mod bindings;
 pub mod fixture;
 
 use std::path::{Path, PathBuf};

@@ -21,3 +21,8 @@ fn slots() {
 fn rules() {
     check_findings("rules.md");
 }
+
+#[test]
+fn bindings() {
+    check_sites("bindings.md");
+}

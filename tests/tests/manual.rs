@@ -1,8 +1,14 @@
 //! The manual says what the product does.
 
 use std::fs::{read_dir, read_to_string};
+use std::process::Command;
 
 use vocable_tests::{Output, Project, repository, vocable};
+
+fn first_block(page: &str, language: &str) -> String {
+    let page = read_to_string(repository().join("docs").join(page)).unwrap();
+    page.split(&format!("```{language}\n")).nth(1).and_then(|rest| rest.split("```").next()).unwrap().to_owned()
+}
 
 #[test]
 fn this_repository_is_clean_and_the_readme_shows_its_report() {
@@ -13,10 +19,18 @@ fn this_repository_is_clean_and_the_readme_shows_its_report() {
 
 #[test]
 fn the_registry_page_opens_with_a_valid_registry() {
-    let page = read_to_string(repository().join("docs/registry.md")).unwrap();
-    let example = page.split("```yaml\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    let output = Project::new(&[("semantics.yaml", example), ("billing.yaml", "version: 1\n")]).run(&["sites"]);
+    let example = first_block("registry.md", "yaml");
+    let output = Project::new(&[("semantics.yaml", &example), ("billing.yaml", "version: 1\n")]).run(&["sites"]);
     assert_eq!((output.status, output.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn the_bindings_page_opens_with_an_example_that_runs() {
+    let (registry, code) = (first_block("bindings.md", "yaml"), first_block("bindings.md", "python"));
+    let project = Project::new(&[("semantics.yaml", &registry)]);
+    assert_eq!(project.run(&["generate"]).status, 0);
+    let output = Output::of(Command::new("python3").args(["-c", &code]).current_dir(project.root()));
+    assert_eq!(Some(output.stdout.as_str()), code.rsplit("# ").next(), "{}", output.stderr);
 }
 
 /// Set `UPDATE_DOCS` to write the page.

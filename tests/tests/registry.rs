@@ -75,6 +75,32 @@ fn a_projection_covers_every_value_once() {
 }
 
 #[test]
+fn a_table_has_no_gap_and_no_hidden_row() {
+    let with = |rows: &[&str]| {
+        let start = "version: 1\nvocabularies:\n  a: { values: [x, y] }\ntables:\n  t:\n    \
+                     inputs: { a: a, late: bool }\n    output: a\n    rows:\n";
+        rows.iter().fold(start.to_owned(), |yaml, row| format!("{yaml}    - {{ {row} }}\n"))
+    };
+    let (one, two) = ("id: one, when: { a: x }, then: x", "id: two, when: { a: y, late: true }, then: y");
+    refuses(&with(&[one, two]), &["5:3 { a: y, late: false }"]);
+    let late = "id: late, when: { late: true }, then: x";
+    refuses(&with(&[one, two, late, "id: rest, reject: No."]), &["11:13 hidden by `one`, `two`"]);
+    refuses(&with(&["id: one, when: { lat: true }, then: z"]), &["9:26 did you mean `late`?", "9:45 no value `z`"]);
+    refuses(&with(&["id: one, then: x, reject: No."]), &["9:7 exactly one"]);
+    refuses(&with(&["id: one, then: { project: p, input: a }"]), &["9:35 projection `p`"]);
+    refuses(&with(&[one, "id: one, then: y"]), &["10:13 twice"]);
+}
+
+#[test]
+fn a_record_has_known_types_and_an_end() {
+    let with = |fields: &str| format!("version: 1\nrecords:\n  r:\n    fields: {{ {fields} }}\n");
+    refuses(&with("a: strng"), &["4:18 did you mean `string`?"]);
+    refuses(&with("a: { list: int, map: int }"), &["4:18 exactly one"]);
+    refuses(&with("a: { list: { type: int, optional: true } }"), &["4:26 only a field"]);
+    refuses(&with("a: r"), &["3:3 without end"]);
+}
+
+#[test]
 fn slots_and_symbols_have_a_form() {
     let with = |line: &str| format!("version: 1\nvocabularies:\n  a:\n    values: [x]\n    {line}\n");
     refuses("version: 1\nscan: { include: ['!old'] }\n", &["2:19 cannot be negated"]);

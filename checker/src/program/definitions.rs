@@ -36,26 +36,30 @@ impl Program<'_> {
     /// The nodes that a registry's symbol names, each with the place of its name, or else why there
     /// is none.
     pub fn symbol(&self, symbol: &Symbol) -> Result<Vec<(At, Span)>, String> {
-        let Some(file) = self.sources.find(&symbol.path) else {
+        self.symbol_in(&symbol.path, &symbol.name)
+    }
+
+    pub fn symbol_in(&self, path: &str, name: &str) -> Result<Vec<(At, Span)>, String> {
+        let Some(file) = self.sources.find(path) else {
             let paths = self.sources.wholes().map(|file| &*file.path);
-            let hint = nearest(&symbol.path, paths).map(|near| format!("; did you mean `{near}`?"));
-            let is_there = self.sources.root.join(&symbol.path).exists();
+            let hint = nearest(path, paths).map(|near| format!("; did you mean `{near}`?"));
+            let is_there = self.sources.root.join(path).exists();
             let problem = if is_there { "is not in the scan" } else { "does not exist" };
-            return Err(format!("`{}` {problem}{}", symbol.path, hint.filter(|_| !is_there).unwrap_or_default()));
+            return Err(format!("`{}` {problem}{}", path, hint.filter(|_| !is_there).unwrap_or_default()));
         };
-        let outermost = symbol.name.split('.').next();
+        let outermost = name.split('.').next();
         let pieces = self.sources.with_pieces(file).filter(|piece| self.sources.get(*piece).name() == outermost);
-        let mut found: Vec<(At, Span)> = pieces.flat_map(|piece| self.named(piece, &symbol.name)).collect();
+        let mut found: Vec<(At, Span)> = pieces.flat_map(|piece| self.named(piece, name)).collect();
         let own = self
-            .named(file, &symbol.name)
+            .named(file, name)
             .into_iter()
             .filter(|(at, _)| found.is_empty() || !matches!(self.kind(*at), Kind::Assign { .. }));
         found.extend(own.collect::<Vec<_>>());
         if found.is_empty() {
             let definitions = self.sources.with_pieces(file).flat_map(|source| &self.module(source).definitions);
             let names = definitions.map(|definition| definition.name.as_str());
-            let hint = nearest(&symbol.name, names).map(|near| format!("; did you mean `{near}`?"));
-            return Err(format!("`{}` defines no `{}`{}", symbol.path, symbol.name, hint.unwrap_or_default()));
+            let hint = nearest(name, names).map(|near| format!("; did you mean `{near}`?"));
+            return Err(format!("`{}` defines no `{}`{}", path, name, hint.unwrap_or_default()));
         }
         Ok(found)
     }

@@ -5,6 +5,7 @@ use vocable_semantics::Level;
 
 use super::coverage::Coverage;
 use super::listing::Listing;
+use crate::bindings::{Binding, State};
 use crate::rules::{Finding, Spot, Verdict};
 
 const SCHEMA_VERSION: u32 = 1;
@@ -18,6 +19,18 @@ pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
 pub fn sites(listing: &Listing) -> String {
     let report = json!({ "schema_version": SCHEMA_VERSION, "sites": listing.sites, "unreadable": listing.unreadable });
     format!("{report:#}\n")
+}
+
+pub fn bindings(bindings: &[Binding], were_written: bool) -> String {
+    let state = |binding: &Binding| match binding.state {
+        State::Current => "current",
+        _ if were_written => "written",
+        State::Missing => "missing",
+        State::Stale => "stale",
+        State::Foreign => "foreign",
+    };
+    let files: Vec<Value> = bindings.iter().map(|it| json!({ "path": it.target.path, "state": state(it) })).collect();
+    format!("{:#}\n", json!({ "schema_version": SCHEMA_VERSION, "files": files }))
 }
 
 fn finding(finding: &Finding) -> Value {

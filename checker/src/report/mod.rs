@@ -10,6 +10,7 @@ use vocable_semantics::VocabularyId;
 pub use text::failure;
 
 use self::coverage::Coverage;
+use crate::bindings::Binding;
 use crate::rules::{Evidence, Verdict};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -31,5 +32,12 @@ pub fn sites(evidence: &Evidence, only: Option<VocabularyId>, format: Format) ->
     match format {
         Format::Text => text::sites(&listing),
         Format::Json => json::sites(&listing),
+    }
+}
+
+pub fn bindings(bindings: &[Binding], were_written: bool, format: Format) -> String {
+    match format {
+        Format::Text => text::bindings(bindings, were_written),
+        Format::Json => json::bindings(bindings, were_written),
     }
 }

@@ -5,6 +5,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use super::coverage::Coverage;
 use super::listing::{Listing, Place, Site};
+use crate::bindings::Binding;
 use crate::failure::Failure;
 use crate::rules::{Finding, Spot, Verdict};
 
@@ -21,7 +22,7 @@ pub fn failure(failure: &Failure) -> String {
             (Spot::in_registry(&problem.at, None), Group::with_title(Level::ERROR.primary_title(&problem.message)));
         render(mark(group, &[(&spot, "")], true), problem.help.as_deref())
     });
-    let end = format!("Could not check: the registry has {}.\n", count(invalid.problems.len(), "error", "errors"));
+    let end = format!("Stopped: the registry has {}.\n", count(invalid.problems.len(), "error", "errors"));
     problems.chain([end]).collect::<Vec<_>>().join("\n")
 }
 
@@ -102,6 +103,20 @@ fn summary(verdict: &Verdict, coverage: &Coverage) -> String {
     outcome.extend((coverage.suppressed > 0).then(|| format!("{} suppressed", coverage.suppressed)));
     lines.push(outcome.join(", ") + ".");
     lines.join("\n") + "\n"
+}
+
+pub fn bindings(bindings: &[Binding], were_written: bool) -> String {
+    let line = |binding: &Binding| {
+        let (path, complaint) = (printable(&binding.target.path), binding.state.complaint()?);
+        Some(if were_written { format!("Wrote {path}\n") } else { format!("{path} {complaint}\n") })
+    };
+    let lines: Vec<String> = bindings.iter().filter_map(line).collect();
+    let end = match (bindings.len(), lines.is_empty() || were_written) {
+        (0, _) => "The registry has nothing under `generate`.".to_owned(),
+        (all, true) => format!("{} up to date.", count(all, "binding is", "bindings are")),
+        (_, false) => "Run `vocable generate`.".to_owned(),
+    };
+    lines.concat() + &end + "\n"
 }
 
 pub fn sites(listing: &Listing) -> String {

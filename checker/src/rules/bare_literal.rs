@@ -48,7 +48,7 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         }
         findings.push(finding.help(
             owner.map_or("list an owner in this language, and use its member".to_owned(), |it| {
-                format!("use the member of `{}`", it.symbol)
+                format!("use the member of `{}::{}`", it.path, it.name)
             }),
         ));
     }

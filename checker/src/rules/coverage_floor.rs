@@ -16,7 +16,7 @@ use super::{Evidence, Finding};
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let (registry, files, mut findings) = (evidence.registry, evidence.files(), Vec::new());
-    if evidence.program.sources.files.is_empty() {
+    if files.iter().all(|(_, count)| *count == 0) {
         let finding = evidence.in_registry(Rule::CoverageFloor, &registry.at, "no file was scanned".to_owned());
         findings.push(finding.help("check the root, `scan.include`, `scan.exclude` and what git ignores"));
     }

@@ -10,6 +10,7 @@ mod owner_mismatch;
 mod projection_mismatch;
 mod retired_field;
 mod second_owner;
+mod stale_binding;
 mod stale_entry;
 mod suppression;
 mod undeclared_producer;
@@ -24,12 +25,13 @@ use vocable_semantics::{Level, Registry, VocabularyId};
 
 pub use finding::{Finding, Spot};
 
+use crate::bindings::Binding;
 use crate::program::Program;
 use crate::sites::{Producer, Sites};
 use crate::slots::Slots;
 use crate::trace::Tracer;
 
-const RULES: [fn(&Evidence) -> Vec<Finding>; 16] = [
+const RULES: [fn(&Evidence) -> Vec<Finding>; 17] = [
     owner_mismatch::check,
     second_owner::check,
     unregistered_value::check,
@@ -43,6 +45,7 @@ const RULES: [fn(&Evidence) -> Vec<Finding>; 16] = [
     projection_mismatch::check,
     bare_literal::check,
     stale_entry::check,
+    stale_binding::check,
     unparsed_code::check,
     coverage_floor::check,
     retired_field::check,
@@ -54,6 +57,7 @@ pub struct Evidence<'p> {
     pub program: &'p Program<'p>,
     pub slots: &'p Slots<'p>,
     pub sites: &'p Sites<'p>,
+    pub bindings: &'p [Binding<'p>],
 }
 
 impl<'p> Evidence<'p> {
@@ -81,9 +85,11 @@ impl<'p> Evidence<'p> {
         self.sites.producers.iter().any(|site| site.vocabulary == vocabulary || stands_for(site))
     }
 
-    /// How many files of each language were scanned.
+    /// How many files of each language were scanned, apart from generated ones.
     pub fn files(&self) -> Vec<(&'static str, usize)> {
-        let count = |name| self.program.sources.wholes().filter(|file| file.language.name() == name).count();
+        let count = |name| {
+            self.program.sources.wholes().filter(|file| !file.is_generated && file.language.name() == name).count()
+        };
         crate::languages::LANGUAGES.iter().map(|language| (language.name(), count(language.name()))).collect()
     }
 }

@@ -18,9 +18,10 @@ use super::{Evidence, Finding};
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for owner in &evidence.slots.owners {
+    // For a generated one, `stale-binding` says it all.
+    for owner in evidence.slots.owners.iter().filter(|owner| owner.entry.is_some()) {
         let (Ok(members), Some((_, name))) = (&owner.members, owner.definitions.first()) else { continue };
-        let (vocabulary, symbol) = (&evidence.registry[owner.vocabulary], &owner.symbol.name);
+        let (vocabulary, symbol) = (&evidence.registry[owner.vocabulary], &owner.name);
         let finding = |extent, text: &str, message| {
             let finding = evidence.in_code(Rule::OwnerMismatch, extent, message).about(vocabulary).value(text);
             Finding { symbol: Some(symbol.clone()), ..finding }

@@ -31,8 +31,8 @@ fn copies(evidence: &Evidence, tracer: &mut Tracer, owner: &Owner) -> Vec<Findin
     let (program, vocabulary) = (evidence.program, &evidence.registry[owner.vocabulary]);
     let Some((original, original_name)) = owner.definitions.first() else { return Vec::new() };
     // A nested class is known by its own name, and a field only by its class's too.
-    let last = owner.symbol.name.rsplit('.').next().unwrap_or_default();
-    let name = if program.class(*original).is_some() { last } else { &owner.symbol.name };
+    let last = owner.name.rsplit('.').next().unwrap_or_default();
+    let name = if program.class(*original).is_some() { last } else { &owner.name };
     let files = program.holding(last, Mention::Anyhow);
     program.load(&files);
     let mut findings = Vec::new();
@@ -42,7 +42,7 @@ fn copies(evidence: &Evidence, tracer: &mut Tracer, owner: &Owner) -> Vec<Findin
             let is_named =
                 definition.name.strip_suffix(name).is_some_and(|outer| outer.is_empty() || outer.ends_with('.'));
             let is_owner = |other: &Owner| {
-                other.symbol.name == definition.name.as_str() && other.definitions.iter().any(|(at, _)| at.file == file)
+                other.name == definition.name.as_str() && other.definitions.iter().any(|(at, _)| at.file == file)
             };
             let is_one_string = matches!(program.kind(at), Kind::Text(_)) && vocabulary.values.len() > 1;
             if !is_named || is_one_string || evidence.slots.owners.iter().any(is_owner) {

@@ -21,12 +21,8 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         findings.push(finding.help("correct the entry, or delete it"));
     };
     for owner in &evidence.slots.owners {
-        if let Err(cause) = &owner.members {
-            stale(
-                &registry[owner.vocabulary],
-                &owner.symbol.at,
-                format!("the owner `{}` cannot be read: {cause}", owner.symbol.name),
-            );
+        if let (Err(cause), Some(entry)) = (&owner.members, owner.entry) {
+            stale(&registry[owner.vocabulary], entry, format!("the owner `{}` cannot be read: {cause}", owner.name));
         }
     }
     for vocabulary in &registry.vocabularies {

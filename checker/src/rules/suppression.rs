@@ -1,11 +1,10 @@
 //! Comments that accept a finding in place: `vocable: ignore[rule] reason`.
 
-use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
 use regex::Regex;
-use vocable_semantics::{Level, Location, Rule, nearest};
+use vocable_semantics::{Level, Rule, nearest};
 
 use super::{Evidence, Finding};
 use crate::program::Extent;
@@ -97,13 +96,12 @@ fn in_code(evidence: &Evidence) -> Vec<Suppression> {
 
 fn in_registry(evidence: &Evidence) -> Vec<Suppression> {
     let registry = evidence.registry;
-    let entries = registry.vocabularies.iter().map(|it| &it.at).chain(registry.projections.iter().map(|it| &it.at));
-    let files: BTreeMap<_, &Location> = entries.chain([&registry.at]).map(|at| (&at.file, at)).collect();
     let mut found = Vec::new();
-    for (file, somewhere) in files {
+    for file in &registry.files {
         let text = std::fs::read_to_string(file).unwrap_or_default();
         for comment in DIRECTIVE.find_iter(&text) {
-            let (before, mut at) = (text[..comment.start()].trim_start_matches('\u{feff}'), somewhere.clone());
+            let (before, mut at) = (text[..comment.start()].trim_start_matches('\u{feff}'), registry.at.clone());
+            at.file = file.as_path().into();
             at.line = before.split('\n').count();
             at.column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
             at.width = comment.as_str().trim_end().chars().count();

@@ -99,7 +99,10 @@ pub fn find<'p>(program: &'p Program<'p>, slots: &'p Slots<'p>) -> Sites<'p> {
 fn merge<'p>(program: &Program, shares: Vec<Sites<'p>>) -> Sites<'p> {
     let mut all = Sites::default();
     let (mut producers, mut interpreters) = (IndexMap::<_, Producer>::new(), IndexMap::<_, Interpreter>::new());
-    for share in shares {
+    let is_written_by_hand = |extent: Extent| !program.sources.get(extent.file).is_generated;
+    for mut share in shares {
+        share.producers.retain(|site| is_written_by_hand(site.extent));
+        share.interpreters.retain(|site| is_written_by_hand(site.extent));
         for site in share.producers {
             producers
                 .entry((site.extent, site.vocabulary))

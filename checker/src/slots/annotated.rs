@@ -19,7 +19,7 @@ impl Slots<'_> {
         let program = self.program;
         let mut names: IndexSet<(Word, Option<FileId>)> = IndexSet::new();
         for owner in self.owners.iter().filter(|owner| !owner.definitions.is_empty()) {
-            names.extend(owner.symbol.name.rsplit('.').next().map(|name| (word(name), None)));
+            names.extend(owner.name.rsplit('.').next().map(|name| (word(name), None)));
         }
         let (mut searched, mut files) = (0, BTreeSet::new());
         while searched < names.len() {
@@ -98,7 +98,8 @@ impl Slots<'_> {
                 slot.carried = carried;
             }
         };
-        for function in &module.functions {
+        // Generated functions check their own arguments, and are traced through.
+        for function in module.functions.iter().filter(|_| !self.program.sources.get(file).is_generated) {
             for parameter in &function.parameters {
                 if let Some(carried) = carried(self, parameter.annotation) {
                     add(

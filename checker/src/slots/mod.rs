@@ -63,15 +63,17 @@ pub struct Slots<'p> {
     pub unresolved: Vec<(&'p Location, String)>,
     paths: Vec<Vec<Word>>,
     owned: FxHashMap<At, VocabularyId>,
+    /// The generated functions that decode a vocabulary.
+    parsers: FxHashMap<At, VocabularyId>,
     /// For each string that an owner spells, the vocabularies of the owners that take it.
     origins: FxHashMap<At, Vec<VocabularyId>>,
 }
 
 impl<'p> Slots<'p> {
     pub fn new(registry: &'p Registry, program: &'p Program<'p>) -> Self {
-        let (owners, fields, parameters, results, unresolved, paths, owned, origins) = Default::default();
+        let (owners, fields, parameters, results, unresolved, paths, owned, parsers, origins) = Default::default();
         let mut slots =
-            Self { registry, program, owners, fields, parameters, results, unresolved, paths, owned, origins };
+            Self { registry, program, owners, fields, parameters, results, unresolved, paths, owned, parsers, origins };
         slots.find_owners();
         for vocabulary in &registry.vocabularies {
             for slot in &vocabulary.slots {
@@ -188,6 +190,18 @@ impl<'p> Slots<'p> {
             }
         }
         found.into_iter().map(|(class, _)| class).collect()
+    }
+
+    /// What a generated parser gives.
+    pub fn parsed_by(&self, function: At) -> Option<Carried> {
+        let (vocabulary, sources) = (*self.parsers.get(&function)?, self.program.sources);
+        let beside = self
+            .owners
+            .iter()
+            .filter(|owner| owner.vocabulary == vocabulary && *owner.path == *sources.get(function.file).path);
+        let members =
+            beside.flat_map(|owner| &owner.definitions).map(|(at, _)| *at).find(|at| self.program.class(*at).is_some());
+        Some(Carried { vocabulary, members })
     }
 
     pub fn owned_by(&self, definition: At) -> Option<VocabularyId> {

@@ -1,6 +1,7 @@
 //! Finds each owner in the code, and reads its values.
 
-use vocable_semantics::{Symbol, Vocabulary, VocabularyId};
+use vocable_generator::names;
+use vocable_semantics::{Location, Vocabulary, VocabularyId};
 
 use super::Slots;
 use crate::ir::{Kind, Word};
@@ -9,7 +10,10 @@ use crate::trace::{Atom, Tracer, Values};
 
 pub struct Owner<'p> {
     pub vocabulary: VocabularyId,
-    pub symbol: &'p Symbol,
+    pub path: &'p str,
+    pub name: String,
+    /// `None` if it is generated.
+    pub entry: Option<&'p Location>,
     /// Each node that the symbol names, with the place of its name. A language may give one name
     /// to both a value and a type.
     pub definitions: Vec<(At, Extent)>,
@@ -32,10 +36,27 @@ pub fn closest_reading(tracer: &mut Tracer, at: At, vocabulary: &Vocabulary) -> 
 impl Slots<'_> {
     pub(super) fn find_owners(&mut self) {
         let program = self.program;
-        let listed = || self.registry.vocabularies.iter().flat_map(|it| it.owners.iter().map(|symbol| (it.id, symbol)));
-        program.load(&listed().filter_map(|(_, symbol)| program.sources.find(&symbol.path)).collect::<Vec<_>>());
-        for (vocabulary, symbol) in listed() {
-            let (definitions, members) = match program.symbol(symbol) {
+        let registry = self.registry;
+        let listed = registry
+            .vocabularies
+            .iter()
+            .flat_map(|it| it.owners.iter().map(|own| (it.id, own.path.as_str(), own.name.clone(), Some(&own.at))));
+        let targets = registry.targets.iter().filter(|target| program.sources.find(&target.path).is_some());
+        let generated = targets.flat_map(|target| {
+            vocable_generator::vocabularies(registry, target).into_iter().map(move |it| (target, it))
+        });
+        for (target, vocabulary) in generated.clone() {
+            let parsers = program
+                .symbol_in(&target.path, &names::of_parser(&vocabulary.name, target.language))
+                .unwrap_or_default();
+            self.parsers.extend(parsers.into_iter().map(|(at, _)| (at, vocabulary.id)));
+        }
+        let all: Vec<_> = listed
+            .chain(generated.map(|(target, it)| (it.id, target.path.as_str(), names::of_type(&it.name), None)))
+            .collect();
+        program.load(&all.iter().filter_map(|(_, path, ..)| program.sources.find(path)).collect::<Vec<_>>());
+        for (vocabulary, path, name, entry) in all {
+            let (definitions, members) = match program.symbol_in(path, &name) {
                 Ok(found) => {
                     (found.into_iter().map(|(at, span)| (at, Extent { file: at.file, span })).collect(), Ok(Vec::new()))
                 }
@@ -46,7 +67,7 @@ impl Slots<'_> {
                     self.owned.entry(definition).or_insert(vocabulary);
                 }
             }
-            self.owners.push(Owner { vocabulary, symbol, definitions, members });
+            self.owners.push(Owner { vocabulary, path, name, entry, definitions, members });
         }
     }
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use vocable_semantics::Scan;
+use vocable_semantics::Registry;
 
 pub use words::{Mention, words_in};
 
@@ -35,6 +35,8 @@ pub struct Source {
     distance: u32,
     pub language: &'static dyn Language,
     pub is_test: bool,
+    /// It is one of the registry's targets. It is traced through, and holds no site.
+    pub is_generated: bool,
     line_starts: Arc<OnceLock<Vec<u32>>>,
     may_have_star: OnceLock<bool>,
 }
@@ -59,15 +61,19 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn read(root: &Path, scan: &Scan, exhaustive: bool) -> Self {
-        let walk::Found { files, links, manifests, mut unreadable } = walk::find(root, scan);
+    pub fn read(root: &Path, registry: &Registry, exhaustive: bool) -> Self {
+        let (scan, generated) = (&registry.scan, Vec::from_iter(registry.targets.iter().map(|it| it.path.as_str())));
+        let walk::Found { files, links, manifests, mut unreadable } = walk::find(root, scan, &generated);
         let is_test = |path: &str, language: &dyn Language| match &scan.tests {
             Some(tests) => tests.matches(path),
             None => language.is_test(path),
         };
         let read: Vec<Result<Vec<Source>, Unreadable>> = (files.into_par_iter())
             .map(|(path, disk, language)| match text_of(&disk) {
-                Ok(text) => Ok(Source::with_pieces(&path, text, language, is_test(&path, language))),
+                Ok(text) => Ok({
+                    let is_generated = generated.contains(&path.as_str());
+                    Source::with_pieces(&path, text, language, !is_generated && is_test(&path, language), is_generated)
+                }),
                 Err(error) => Err(Unreadable { path, cause: error.to_string() }),
             })
             .collect();
@@ -158,7 +164,13 @@ fn text_of(path: &Path) -> std::io::Result<Arc<str>> {
 }
 
 impl Source {
-    fn with_pieces(path: &str, text: Arc<str>, language: &'static dyn Language, is_test: bool) -> Vec<Self> {
+    fn with_pieces(
+        path: &str,
+        text: Arc<str>,
+        language: &'static dyn Language,
+        is_test: bool,
+        is_generated: bool,
+    ) -> Vec<Self> {
         let (pieces, path) = (language.pieces(path, &text), Arc::<str>::from(path));
         let line_starts = Arc::<OnceLock<_>>::default();
         let source = |pieces, place, distance| {
@@ -171,6 +183,7 @@ impl Source {
                 distance,
                 language,
                 is_test,
+                is_generated,
                 line_starts,
                 may_have_star,
             }

@@ -19,7 +19,8 @@ pub(super) struct Found {
     pub unreadable: Vec<Unreadable>,
 }
 
-pub(super) fn find(root: &Path, scan: &Scan) -> Found {
+/// The `generated` files are needed to trace what imports them, so `scan` and git cannot hide them.
+pub(super) fn find(root: &Path, scan: &Scan, generated: &[&str]) -> Found {
     let (base, exclude) = (root.to_owned(), scan.exclude.clone());
     // Only the ignore files that are committed count, so that every checkout scans the same.
     let walk = WalkBuilder::new(root)
@@ -69,6 +70,12 @@ pub(super) fn find(root: &Path, scan: &Scan) -> Found {
         let (_, path, disk, language) = paths.remove(0);
         found.links.extend(paths.into_iter().map(|(_, link, ..)| (link, path.clone())));
         found.files.push((path, disk, language));
+    }
+    for path in generated {
+        let is_known =
+            found.files.iter().any(|(known, ..)| known == path) || found.links.iter().any(|(link, _)| link == path);
+        let language = languages::of_path(path).filter(|_| !is_known && root.join(path).is_file());
+        found.files.extend(language.map(|language| (path.to_string(), root.join(path), language)));
     }
     found.files.sort_by(|a, b| a.0.cmp(&b.0));
     found.manifests.sort();

@@ -3,6 +3,7 @@
 use super::{Atom, Context, Step, Tracer, Values};
 use crate::ir::*;
 use crate::program::At;
+use crate::slots::Carried;
 
 #[derive(Default)]
 pub struct Dispatch {
@@ -104,6 +105,10 @@ impl Tracer<'_> {
         let constructs = matches!(self.program.kind(site), Kind::Call(call) if call.constructs);
         match callee {
             Atom::Function(closure) if !constructs => {
+                if let Some(parsed) = self.slots.parsed_by(closure.at) {
+                    let inputs = self.first_argument(site, context);
+                    return self.parse(parsed, &inputs, site);
+                }
                 if let Some(slot) = self.slots.of_result(closure.at) {
                     return self.slot_values(slot, site);
                 }
@@ -125,12 +130,11 @@ impl Tracer<'_> {
                 }
             }
             Atom::Class { at: class, .. } if self.enum_form(class).is_some() => {
-                let input = self
-                    .arguments(site)
-                    .next()
-                    .filter(|it| matches!(it.passing, Passing::Position | Passing::Keyword(_)));
-                let inputs = input.map(|input| self.eval(site.to(input.value), context));
-                self.decode(class, &inputs.unwrap_or(Values::unknown(Reason::Unsupported, site)), site)
+                let inputs = self.first_argument(site, context);
+                match self.slots.owned_by(class).filter(|_| self.program.sources.get(class.file).is_generated) {
+                    Some(vocabulary) => self.parse(Carried { vocabulary, members: Some(class) }, &inputs, site),
+                    None => self.decode(class, &inputs, site),
+                }
             }
             Atom::Class { at: class, exact }
                 if self.program.class(class).is_some_and(|it| it.form != Form::Structural) =>
@@ -145,6 +149,12 @@ impl Tracer<'_> {
             }
             _ => self.lost(callee, Reason::Unsupported, site),
         }
+    }
+
+    fn first_argument(&mut self, site: At, context: Context) -> Values {
+        let first =
+            self.arguments(site).next().filter(|it| matches!(it.passing, Passing::Position | Passing::Keyword(_)));
+        first.map_or(Values::unknown(Reason::Unsupported, site), |first| self.eval(site.to(first.value), context))
     }
 
     /// Each `Return` of a function that can be reached, with its value.

@@ -3,6 +3,7 @@
 use super::{Atom, Context, Step, Tracer, Values, Voucher};
 use crate::ir::*;
 use crate::program::At;
+use crate::slots::Carried;
 
 impl Tracer<'_> {
     pub(super) fn enum_form(&self, class: At) -> Option<Enum> {
@@ -55,6 +56,29 @@ impl Tracer<'_> {
             Atom::Text { text, .. } if listed.decode(&text).is_some() => Atom::Vouched { text, by }.into(),
             other => other.into(),
         })
+    }
+
+    /// What a generated decoder makes of `inputs`. It turns an alias into its value, and raises for
+    /// any other string.
+    pub(super) fn parse(&mut self, parsed: Carried, inputs: &Values, at: At) -> Values {
+        let (vocabulary, listed) = (parsed.vocabulary, &self.slots.registry[parsed.vocabulary]);
+        let values =
+            self.wire(inputs).flat_map(|input| match (input, input.text().and_then(|text| listed.decode(&text))) {
+                (Atom::Text { origin, .. }, Some(value)) => Atom::Text { text: word(&value.text), origin }.into(),
+                (Atom::Vouched { by, .. }, Some(value)) => {
+                    Atom::Vouched { text: word(&value.text), by: Voucher { vocabulary, ..by } }.into()
+                }
+                _ if input.is_open() || matches!(input, Atom::Instance { .. }) => {
+                    let by = Voucher { vocabulary, decoded: true };
+                    self.through(
+                        listed.values.iter().map(|value| Atom::Vouched { text: word(&value.text), by }).collect(),
+                        at,
+                        Step::Decoded,
+                    )
+                }
+                _ => Values::default(),
+            });
+        parsed.members.map_or(values.clone(), |class| self.decode(class, &values, at))
     }
 
     /// The members that `inputs` select. Those that untraced input selects are vouched for, if the

@@ -51,7 +51,10 @@ impl Tracer<'_> {
                     seen.push(definers);
                 }
             }
-            values.merge(tracer.stores(holder, &classes, name));
+            // Nothing can be stored in a tuple.
+            if !tracer.program.class(home).is_some_and(|it| it.form == Form::Record { indexable: true }) {
+                values.merge(tracer.stores(holder, &classes, name));
+            }
             // The language gives classes and instances attributes of its own, such as a name.
             match values.only() {
                 Some(Atom::Missing) => values.with(Atom::Unknown { reason: Reason::DynamicAttribute, at: home }),

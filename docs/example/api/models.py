@@ -1,13 +1,6 @@
 from dataclasses import dataclass
-from enum import StrEnum
 
-
-class OrderStatus(StrEnum):
-    PENDING = "pending"
-    PAID = "paid"
-    SHIPPED = "shipped"
-    CANCELED = "canceled"
-    ON_HOLD = "on_hold"
+from .semantics import OrderStatus
 
 
 @dataclass

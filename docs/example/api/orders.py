@@ -1,12 +1,11 @@
 """Every change to an order's status is decided here."""
 
-from .models import Order, OrderStatus
+from .models import Order
+from .semantics import OrderStatus, after_payment
 
-AFTER_PAYMENT = {"succeeded": OrderStatus.PAID, "expired": OrderStatus.CANCELED}
 
-
-def settle(order: Order, payment: str) -> None:
-    order.status = AFTER_PAYMENT.get(payment, order.status)
+def settle(order: Order, succeeded: bool) -> None:
+    order.status = after_payment(status=order.status, succeeded=succeeded).value
 
 
 def ship(order: Order) -> None:

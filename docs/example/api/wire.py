@@ -2,15 +2,15 @@
 
 import json
 
-from .models import Order, OrderStatus
+from .models import Order
+from .semantics import OrderMessage, parse_order_message
 
 
 def dump(order: Order) -> str:
-    return json.dumps(
-        {"number": order.number, "cents": order.cents, "status": order.status.value}
-    )
+    message = OrderMessage(number=order.number, cents=order.cents, status=order.status)
+    return json.dumps(message)
 
 
 def load(text: str) -> Order:
-    row = json.loads(text)
-    return Order(row["number"], row["cents"], OrderStatus(row["status"]))
+    message = parse_order_message(json.loads(text))
+    return Order(message["number"], message["cents"], message["status"])

@@ -1,13 +1,11 @@
-import type { Order } from "./order.js";
+import { type BadgeColour, parseOrderMessage, statusToColour } from "./semantics.js";
 
-const COLOURS = {
-  pending: "grey",
-  paid: "green",
-  shipped: "green",
-  canceled: "red",
-  on_hold: "grey",
-} as const;
+export interface Badge {
+  text: string;
+  colour: BadgeColour;
+}
 
-export function badge(order: Order): { text: string; colour: string } {
-  return { text: order.status.replace("_", " "), colour: COLOURS[order.status] };
+export function badge(response: string): Badge {
+  const { status } = parseOrderMessage(JSON.parse(response));
+  return { text: status.replace("_", " "), colour: statusToColour(status) };
 }

@@ -1,15 +1,21 @@
 //! Checks the written model and resolves its names.
 
+mod cover;
 mod projection;
+mod record;
 mod slot;
+mod table;
+mod target;
 mod values;
+
+use std::path::PathBuf;
 
 use indexmap::IndexMap;
 
 use crate::decode::{Form, List, Map, Text, entries, items};
 use crate::pattern::{Globs, Symbol, SymbolPattern};
 use crate::problem::{Location, Problems};
-use crate::registry::{Floor, Interpreter, Registry, RetiredField, Scan, Vocabulary, VocabularyId};
+use crate::registry::{Floor, Interpreter, Projection, Registry, RetiredField, Scan, Vocabulary, VocabularyId};
 use crate::rule::Rule;
 use crate::written;
 
@@ -18,18 +24,50 @@ const LANGUAGES: [&str; 3] = ["python", "typescript", "rust"];
 /// Entries of one section, gathered from all files.
 type Named<'a, T> = IndexMap<&'a str, (&'a Text, &'a T)>;
 
+/// What tables and records can refer to.
+struct Known<'a> {
+    written: &'a Named<'a, written::Vocabulary>,
+    vocabularies: &'a [Vocabulary],
+    projections: &'a [Projection],
+    /// No entry was dropped for being malformed.
+    was_read_whole: bool,
+}
+
+impl Known<'_> {
+    fn vocabulary(&self, name: &Text, problems: &mut Problems) -> Option<&Vocabulary> {
+        Some(&self.vocabularies[find(name, self.written, problems)?.0 as usize])
+    }
+}
+
 /// The result is only meaningful if no problem was added.
-pub(crate) fn registry(at: Location, files: &[written::File], problems: &mut Problems) -> Registry {
+pub(crate) fn registry(
+    at: Location,
+    paths: Vec<PathBuf>,
+    files: &[written::File],
+    problems: &mut Problems,
+) -> Registry {
+    let was_read_whole = problems.count() == 0;
     let written = gather(files.iter().map(|file| &file.vocabularies), "the vocabulary", problems);
     let sets = values::resolve(&written, problems);
     let vocabularies: Vec<Vocabulary> = (written.values().zip(sets).zip(0..))
         .map(|(((name, written), set), id)| vocabulary(VocabularyId(id), name, written, set, problems))
         .collect();
 
-    let projections = gather(files.iter().map(|file| &file.projections), "the projection", problems)
+    let projections: Vec<Projection> = gather(files.iter().map(|file| &file.projections), "the projection", problems)
         .values()
         .filter_map(|(name, projection)| projection::resolve(name, projection, &written, &vocabularies, problems))
         .collect();
+
+    let known = Known { written: &written, vocabularies: &vocabularies, projections: &projections, was_read_whole };
+    let named_tables = gather(files.iter().map(|file| &file.tables), "the table", problems);
+    let tables =
+        named_tables.values().filter_map(|(name, table)| table::resolve(name, table, &known, problems)).collect();
+    let named_records = gather(files.iter().map(|file| &file.records), "the record", problems);
+    let records = record::resolve(&named_records, &known, problems);
+    let named_projections =
+        files.iter().flat_map(|file| entries(&file.projections)).map(|(name, _)| name.value.as_str());
+    let names = written.keys().chain(named_tables.keys()).chain(named_records.keys()).copied().chain(named_projections);
+    let targets = target::resolve(files, &names.collect::<Vec<_>>(), problems);
 
     let floors = || files.iter().filter_map(|file| file.floors.as_ref());
     let mut file_floors = Vec::new();
@@ -55,7 +93,20 @@ pub(crate) fn registry(at: Location, files: &[written::File], problems: &mut Pro
         .map(|name| RetiredField { name: name.value.clone(), at: name.at.clone() })
         .collect();
     let scan = scan(files, problems);
-    Registry { at, scan, vocabularies, projections, file_floors, producer_floors, retired_fields, levels }
+    Registry {
+        at,
+        files: paths,
+        scan,
+        vocabularies,
+        projections,
+        tables,
+        records,
+        targets,
+        file_floors,
+        producer_floors,
+        retired_fields,
+        levels,
+    }
 }
 
 fn gather<'a, T>(
@@ -77,21 +128,13 @@ fn gather<'a, T>(
 
 fn find(name: &Text, written: &Named<written::Vocabulary>, problems: &mut Problems) -> Option<VocabularyId> {
     let index = written.get_index_of(name.value.as_str());
-    if index.is_none() {
-        let known: Vec<&str> = written.keys().copied().collect();
-        let message = format!("unknown vocabulary `{}`", name.value);
-        problems.unknown(&name.at, message, &name.value, &known);
-    }
+    let index = index.or_else(|| problems.position(name, "vocabulary", &written.keys().copied().collect::<Vec<_>>()));
     index.map(|index| VocabularyId(index as u32))
 }
 
 fn rule(name: &Text, problems: &mut Problems) -> Option<Rule> {
-    let rule = Rule::named(&name.value);
-    if rule.is_none() {
-        let known: Vec<&str> = Rule::ALL.iter().map(|rule| rule.name()).collect();
-        problems.unknown(&name.at, format!("unknown rule `{}`", name.value), &name.value, &known);
-    }
-    rule
+    let known: Vec<&str> = Rule::ALL.iter().map(|rule| rule.name()).collect();
+    problems.position(name, "rule", &known).map(|position| Rule::ALL[position])
 }
 
 fn scan(files: &[written::File], problems: &mut Problems) -> Scan {

@@ -10,6 +10,7 @@ impl Lowering {
     pub(super) fn class_made_by(&mut self, call: Syntax, function: &str) -> Option<NodeId> {
         match function {
             "collections.namedtuple" | "typing.NamedTuple" => self.named_tuple(call),
+            "typing.TypedDict" | "typing_extensions.TypedDict" => self.typed_dict(call),
             _ => self.called_enum(call, function),
         }
     }
@@ -54,6 +55,23 @@ impl Lowering {
             }
         }
         self.called_class(call, name, Form::Enum(form), fields)
+    }
+
+    /// `TypedDict("Name", {"a-b": int})`.
+    fn typed_dict(&mut self, call: Syntax) -> Option<NodeId> {
+        let [name, listed, ..] = call.field("arguments")?.children().collect::<Vec<_>>()[..] else { return None };
+        let (name, mut fields) = (word(name.child("string_content")?.text()), Vec::new());
+        for pair in listed.children() {
+            let (key, annotation) = (self.expression(pair.field("key")?), Some(self.annotation(pair.field("value")?)));
+            fields.push(Field {
+                key,
+                name: self.ir.kind(key).literal()?,
+                value: None,
+                annotation,
+                place: Place::Instance,
+            });
+        }
+        self.called_class(call, name, Form::Structural, fields)
     }
 
     fn called_class(&mut self, call: Syntax, name: Word, form: Form, fields: Vec<Field>) -> Option<NodeId> {

@@ -1,0 +1,79 @@
+//! What one target holds: the items that it asks for, and all that they need.
+
+use std::collections::BTreeSet;
+
+use vocable_semantics::{Composition, Projection, Record, Registry, Shape, Table, Vocabulary, VocabularyId};
+
+/// Each list is in the registry's order.
+pub(crate) struct Plan<'r> {
+    pub registry: &'r Registry,
+    pub vocabularies: Vec<&'r Vocabulary>,
+    pub projections: Vec<&'r Projection>,
+    pub tables: Vec<&'r Table>,
+    pub records: Vec<&'r Record>,
+}
+
+/// The vocabularies that a union or subset is made from.
+pub(crate) fn parts(vocabulary: &Vocabulary) -> &[VocabularyId] {
+    match &vocabulary.composition {
+        Composition::Union(arms) => arms,
+        Composition::Subset(whole) => std::slice::from_ref(whole),
+        _ => &[],
+    }
+}
+
+pub(crate) fn shapes(record: &Record) -> impl Iterator<Item = &Shape> {
+    record.fields.iter().flat_map(|field| field.shape.layers())
+}
+
+/// `start`, and all that `next` leads to from there.
+pub(crate) fn closure<T: Ord + Copy>(mut waiting: Vec<T>, next: impl Fn(T) -> Vec<T>) -> BTreeSet<T> {
+    let mut found = BTreeSet::new();
+    while let Some(item) = waiting.pop() {
+        if found.insert(item) {
+            waiting.extend(next(item));
+        }
+    }
+    found
+}
+
+impl<'r> Plan<'r> {
+    pub fn new(registry: &'r Registry, only: Option<&[String]>) -> Self {
+        let is_wanted = |name: &String| only.is_none_or(|only| only.contains(name));
+        let projections: Vec<&Projection> = registry.projections.iter().filter(|it| is_wanted(&it.name)).collect();
+        let tables: Vec<&Table> = registry.tables.iter().filter(|it| is_wanted(&it.name)).collect();
+        let wanted = (0..registry.records.len()).filter(|it| is_wanted(&registry.records[*it].name)).collect();
+        let record = |shape: &Shape| if let Shape::Record(position) = shape { Some(*position) } else { None };
+        let records = closure(wanted, |it| shapes(&registry.records[it]).filter_map(record).collect());
+        let records: Vec<&Record> = records.into_iter().map(|it| &registry.records[it]).collect();
+
+        let vocabulary = |shape: &Shape| if let Shape::Vocabulary(id) = shape { Some(*id) } else { None };
+        let needed = (registry.vocabularies.iter().filter(|it| is_wanted(&it.name)).map(|it| it.id))
+            .chain(projections.iter().flat_map(|it| [it.from, it.to]))
+            .chain(
+                tables.iter().flat_map(|it| it.inputs.iter().filter_map(|input| input.vocabulary).chain([it.output])),
+            )
+            .chain(records.iter().flat_map(|it| shapes(it)).filter_map(vocabulary));
+        let vocabularies = closure(needed.collect(), |id| parts(&registry[id]).to_vec());
+        Self {
+            registry,
+            vocabularies: vocabularies.into_iter().map(|id| &registry[id]).collect(),
+            projections,
+            tables,
+            records,
+        }
+    }
+
+    pub fn has(&self, is_it: impl Fn(&Shape) -> bool) -> bool {
+        self.records.iter().flat_map(|record| shapes(record)).any(is_it)
+    }
+
+    pub fn type_names(&self) -> Vec<String> {
+        let names = self.vocabularies.iter().map(|it| &it.name).chain(self.records.iter().map(|it| &it.name));
+        names.map(|name| crate::names::of_type(name)).collect()
+    }
+
+    pub fn has_functions(&self) -> bool {
+        !self.projections.is_empty() || !self.tables.is_empty()
+    }
+}

@@ -1,0 +1,104 @@
+//! Rust, with serde. Records also need `serde_json`.
+
+mod function;
+mod record;
+mod vocabulary;
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::Ident;
+use vocable_semantics::Vocabulary;
+
+use crate::NOTICE;
+use crate::arms::Function;
+use crate::names;
+use crate::plan::Plan;
+use crate::text::prose;
+
+/// What every item needs to know.
+struct Scope<'p> {
+    plan: &'p Plan<'p>,
+    schemars: bool,
+    types: Vec<String>,
+}
+
+impl Scope<'_> {
+    /// A name from the prelude, by its full path if one of the registry's types hides it.
+    fn prelude(&self, module: &str, name: &str) -> TokenStream {
+        let (is_hidden, module, name) = (self.types.iter().any(|it| it == name), ident(module), ident(name));
+        if is_hidden { quote!(std::#module::#name) } else { quote!(#name) }
+    }
+
+    fn result(&self) -> TokenStream {
+        self.prelude("result", "Result")
+    }
+
+    fn option(&self) -> TokenStream {
+        self.prelude("option", "Option")
+    }
+
+    fn string(&self) -> TokenStream {
+        self.prelude("string", "String")
+    }
+
+    fn schema(&self) -> Option<TokenStream> {
+        self.schemars.then(|| quote!(#[derive(schemars::JsonSchema)]))
+    }
+}
+
+fn ident(name: &str) -> Ident {
+    format_ident!("{name}")
+}
+
+fn type_of(name: &str) -> Ident {
+    ident(&names::of_type(name))
+}
+
+/// `OrderStatus::Paid`. `Self` would not do, since `Self::Error` may also mean a trait's type.
+fn variant(vocabulary: &Vocabulary, text: &str) -> TokenStream {
+    let (name, variant) =
+        (type_of(&vocabulary.name), vocabulary.value(text).map(|value| ident(&names::of_variant(value))));
+    quote!(#name::#variant)
+}
+
+/// Keeps each line prose, where Markdown would make it a doctest, a link, a list or HTML.
+fn docs(text: Option<&str>) -> TokenStream {
+    let lines = prose(text.unwrap_or_default()).into_iter().map(|line| {
+        let (mut escaped, mut in_code) = (String::from(" "), false);
+        let has_spans = !line.contains("``") && line.matches('`').count() % 2 == 0;
+        let marker = line.trim_start().find(|it: char| !it.is_ascii_digit()).unwrap_or(0);
+        for (at, character) in line.trim_start().char_indices() {
+            in_code ^= has_spans && character == '`';
+            let starts_a_block =
+                at == marker && (at == 0 && "#*+-=>|~".contains(character) || at > 0 && ".)".contains(character));
+            if starts_a_block || !in_code && "[]<\\".contains(character) || !has_spans && character == '`' {
+                escaped.push('\\');
+            }
+            escaped.push(character);
+        }
+        escaped.trim_end().to_owned()
+    });
+    quote!(#(#[doc = #lines])*)
+}
+
+pub(crate) fn items(plan: &Plan, schemars: bool) -> Vec<TokenStream> {
+    let scope = Scope { plan, schemars, types: plan.type_names() };
+    let functions = Function::all(plan);
+    let mut items = vec![scope.decode_error(), scope.function_support(&functions), scope.record_support()];
+    items.extend(plan.vocabularies.iter().map(|it| scope.vocabulary(it)));
+    items.extend(functions.iter().map(|it| scope.function(it)));
+    items.extend(plan.records.iter().map(|it| scope.record(it)));
+    items
+}
+
+pub(crate) fn file(plan: &Plan, schemars: bool) -> String {
+    let mut out = format!("// {NOTICE}\n");
+    let file: syn::File = syn::parse2(items(plan, schemars).into_iter().collect()).expect("the tokens are Rust");
+    for item in file.items {
+        let text = prettyplease::unparse(&syn::parse_quote!(#item));
+        let docs = text.split_inclusive('\n').take_while(|line| line.starts_with("///")).map(str::len).sum();
+        // rustfmt would lay it out otherwise, and so make the file stale.
+        out += &format!("\n{}#[rustfmt::skip]\n{}", &text[..docs], &text[docs..]);
+    }
+    out
+}

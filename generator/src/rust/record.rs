@@ -1,0 +1,202 @@
+//! A struct for each record. It is decoded from a JSON value by hand, since serde's own errors do
+//! not say which field was bad, and it takes a missing field for `null`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use vocable_semantics::{Field, Record, Shape, Vocabulary};
+
+use super::{Scope, docs, ident, type_of};
+use crate::names;
+use crate::plan::closure;
+
+/// The record that a field holds in place, rather than in a list or map.
+fn inline(field: &Field) -> Option<usize> {
+    match field.shape.layers().find(|shape| !matches!(shape, Shape::Nullable(_))) {
+        Some(Shape::Record(position)) => Some(*position),
+        _ => None,
+    }
+}
+
+impl Scope<'_> {
+    fn decoder(&self, generics: TokenStream, kind: TokenStream, body: TokenStream) -> TokenStream {
+        let result = self.result();
+        quote! {
+            impl #generics DecodeJson for #kind {
+                fn decode(value: &serde_json::Value, path: &str) -> #result<Self, DecodeError> { #body }
+            }
+        }
+    }
+
+    pub(super) fn record_support(&self) -> TokenStream {
+        if self.plan.records.is_empty() {
+            return TokenStream::new();
+        }
+        let (result, option, string) = (self.result(), self.option(), self.string());
+        let (list, boxed, sized) =
+            (self.prelude("vec", "Vec"), self.prelude("boxed", "Box"), self.prelude("marker", "Sized"));
+        let scalar = |kind, read: TokenStream, expected: &str| {
+            self.decoder(
+                quote!(),
+                kind,
+                quote!(value.#read.ok_or_else(|| DecodeError::mismatch(path, #expected, value))),
+            )
+        };
+        let generic = |kind, body| self.decoder(quote!(<T: DecodeJson>), kind, body);
+        let decoders = [
+            scalar(string.clone(), quote!(as_str().map(str::to_owned)), "a string"),
+            scalar(
+                quote!(i64),
+                quote!(as_f64().filter(|it| it.fract() == 0.0 && it.abs() < 2f64.powi(53)).map(|it| it as i64)),
+                "an integer of at most 53 bits",
+            ),
+            scalar(quote!(f64), quote!(as_f64()), "a number"),
+            scalar(quote!(bool), quote!(as_bool()), "true or false"),
+            generic(quote!(#boxed<T>), quote!(T::decode(value, path).map(Self::new))),
+            generic(quote!(#option<T>), quote!((!value.is_null()).then(|| T::decode(value, path)).transpose())),
+            generic(
+                quote!(#list<T>),
+                quote! {
+                    let items = value.as_array().ok_or_else(|| DecodeError::mismatch(path, "a list", value))?;
+                    items.iter().enumerate().map(|(index, item)| T::decode(item, &format!("{path}[{index}]"))).collect()
+                },
+            ),
+            generic(
+                quote!(std::collections::BTreeMap<#string, T>),
+                quote! {
+                    let entries = value.as_object().ok_or_else(|| DecodeError::mismatch(path, "an object", value))?;
+                    entries.iter().map(|(key, item)| Ok((key.clone(), T::decode(item, &format!("{path}.{key}"))?))).collect()
+                },
+            ),
+        ];
+        quote! {
+            impl DecodeError {
+                fn mismatch(path: &str, expected: &str, found: &serde_json::Value) -> Self {
+                    Self { path: path.to_owned(), problem: format!("expected {expected}, found {:.80}", found.to_string()) }
+                }
+
+                fn field(path: &str, key: &str, problem: &str) -> Self {
+                    Self { path: format!("{path}.{key}"), problem: problem.to_owned() }
+                }
+            }
+
+            #[allow(dead_code, reason = "no record may have a field of one kind")]
+            trait DecodeJson: #sized {
+                fn decode(value: &serde_json::Value, path: &str) -> #result<Self, DecodeError>;
+
+                fn optional(record: &serde_json::Value, path: &str, key: &str) -> #result<#option<Self>, DecodeError> {
+                    record.get(key).map(|value| Self::decode(value, &format!("{path}.{key}"))).transpose()
+                }
+
+                fn required(record: &serde_json::Value, path: &str, key: &str) -> #result<Self, DecodeError> {
+                    Self::optional(record, path, key)?.ok_or_else(|| DecodeError::field(path, key, "the field is missing"))
+                }
+            }
+
+            impl DecodeJson for serde_json::Value {
+                fn decode(value: &serde_json::Value, _path: &str) -> #result<Self, DecodeError> {
+                    Ok(value.clone())
+                }
+            }
+
+            #(#decoders)*
+        }
+    }
+
+    pub(super) fn vocabulary_decoder(&self, vocabulary: &Vocabulary) -> TokenStream {
+        let (name, expected) = (type_of(&vocabulary.name), format!("a value of {}", vocabulary.name));
+        let body = quote!(value.as_str().and_then(|text| text.parse().ok()).ok_or_else(|| DecodeError::mismatch(path, #expected, value)));
+        self.decoder(quote!(), quote!(#name), body)
+    }
+
+    /// `is_boxed` if a record here would otherwise hold itself.
+    fn kind(&self, shape: &Shape, is_boxed: bool) -> TokenStream {
+        let around = |outer: TokenStream, inner: TokenStream| quote!(#outer<#inner>);
+        let named = |name: &str| quote::ToTokens::into_token_stream(type_of(name));
+        match shape {
+            Shape::String => self.string(),
+            Shape::Int => quote!(i64),
+            Shape::Float => quote!(f64),
+            Shape::Bool => quote!(bool),
+            Shape::Json => quote!(serde_json::Value),
+            Shape::Vocabulary(id) => named(&self.plan.registry[*id].name),
+            Shape::Record(_) if is_boxed => around(self.prelude("boxed", "Box"), self.kind(shape, false)),
+            Shape::Record(position) => named(&self.plan.registry.records[*position].name),
+            Shape::List(inner) => around(self.prelude("vec", "Vec"), self.kind(inner, false)),
+            Shape::Map(inner) => {
+                let (string, inner) = (self.string(), self.kind(inner, false));
+                quote!(std::collections::BTreeMap<#string, #inner>)
+            }
+            Shape::Nullable(inner) => around(self.option(), self.kind(inner, is_boxed)),
+        }
+    }
+
+    pub(super) fn record(&self, record: &Record) -> TokenStream {
+        let (records, option, result) = (&self.plan.registry.records, self.option(), self.result());
+        let (name, doc, schema) = (type_of(&record.name), docs(record.doc.as_deref()), self.schema());
+        let declared = record.fields.iter().map(|field| {
+            let held =
+                closure(Vec::from_iter(inline(field)), |it| records[it].fields.iter().filter_map(inline).collect());
+            let kind = self.kind(&field.shape, held.iter().any(|it| records[*it].name == record.name));
+            let (own, key, doc) = (ident(&names::of_field(field)), &field.name, docs(field.doc.as_deref()));
+            let rename = (own != key).then(|| quote!(#[serde(rename = #key)]));
+            if !field.optional {
+                return quote!(#doc #rename pub #own: #kind);
+            }
+            let [is_none, present] =
+                [quote!(#option::is_none), kind.clone()].map(|path| path.to_string().replace(' ', ""));
+            let schema = self.schemars.then(|| quote!(#[schemars(with = #present)]));
+            quote!(#doc #rename #[serde(skip_serializing_if = #is_none)] #schema pub #own: #option<#kind>)
+        });
+        let decoded = record.fields.iter().map(|field| {
+            let (own, key, how) = (
+                ident(&names::of_field(field)),
+                &field.name,
+                ident(if field.optional { "optional" } else { "required" }),
+            );
+            quote!(#own: DecodeJson::#how(value, path, #key)?)
+        });
+        let keys = record.fields.iter().map(|field| &field.name);
+        let required = record.fields.iter().filter(|field| !field.optional).map(|field| &field.name);
+        let closed =
+            self.schemars.then(|| quote!(#[schemars(deny_unknown_fields, extend("required" = [#(#required),*]))]));
+        let stray = if record.fields.is_empty() {
+            quote!(next())
+        } else {
+            quote!(find(|key| ![#(#keys),*].contains(&key.as_str())))
+        };
+        let body = quote! {
+            let fields = value.as_object().ok_or_else(|| DecodeError::mismatch(path, "an object", value))?;
+            if let Some(key) = fields.keys().#stray {
+                return Err(DecodeError::field(path, key, "no such field"));
+            }
+            Ok(Self { #(#decoded),* })
+        };
+        let decoder = self.decoder(quote!(), quote!(#name), body);
+        quote! {
+            #doc
+            #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+            #schema
+            #closed
+            pub struct #name { #(#declared),* }
+
+            impl #name {
+                /// Decodes parsed JSON.
+                ///
+                /// # Errors
+                ///
+                /// The path of a bad field, and what is wrong with it.
+                pub fn from_json(value: &serde_json::Value) -> #result<Self, DecodeError> {
+                    DecodeJson::decode(value, "$")
+                }
+            }
+
+            #decoder
+
+            impl<'de> serde::Deserialize<'de> for #name {
+                fn deserialize<De: serde::Deserializer<'de>>(deserializer: De) -> #result<Self, De::Error> {
+                    Self::from_json(&serde::Deserialize::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+                }
+            }
+        }
+    }
+}

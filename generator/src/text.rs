@@ -1,0 +1,43 @@
+//! Puts the registry's text into source code as text.
+
+/// Appends one formatted line.
+macro_rules! put {
+    ($out:expr) => { $out.push('\n') };
+    ($out:expr, $($format:tt)*) => {{ $out.push_str(&format!($($format)*)); $out.push('\n') }};
+}
+pub(crate) use put;
+
+/// Whether it could end a line, or change how the code around it is shown.
+pub(crate) fn is_unsafe(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+/// A string literal, for both Python and TypeScript.
+pub(crate) fn quoted(text: &str) -> String {
+    let escaped = text.chars().map(|character| match character {
+        '"' | '\\' => format!("\\{character}"),
+        '\n' => "\\n".to_owned(),
+        _ if is_unsafe(character) => format!("\\u{:04x}", u32::from(character)),
+        _ => character.to_string(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// The lines of a doc comment, with a space for anything that is not printable.
+pub(crate) fn prose(text: &str) -> Vec<String> {
+    let printable =
+        |line: &str| line.replace(|it: char| is_unsafe(it) || it.is_whitespace(), " ").trim_end().to_owned();
+    text.trim().lines().map(printable).collect()
+}
+
+/// All that the registry says about a value.
+pub(crate) fn about(value: &vocable_semantics::Value) -> Option<String> {
+    let legacy = value.legacy.as_ref().map(|reason| format!("Legacy, so read but never written: {reason}"));
+    let paragraphs: Vec<&str> = [&value.doc, &legacy].into_iter().flatten().map(|it| it.trim()).collect();
+    (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n"))
+}
+
+pub(crate) fn joined(items: impl IntoIterator<Item = String>, separator: &str) -> String {
+    items.into_iter().collect::<Vec<_>>().join(separator)
+}

@@ -1,0 +1,80 @@
+//! How serde spells an enum's variants.
+
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Error, Expr, ExprLit, Ident, ItemEnum, Lit, Meta, Result, Token};
+
+pub struct Spelling<'e> {
+    pub variant: &'e Ident,
+    /// `None` if it is never serialised.
+    pub written: Option<String>,
+    pub read: Vec<String>,
+}
+
+fn options(attributes: &[Attribute]) -> Result<Vec<Meta>> {
+    let lists = attributes
+        .iter()
+        .filter(|it| it.path().is_ident("serde"))
+        .map(|it| it.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated));
+    Ok(lists.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// The strings of each `name = "…"` and `name(direction = "…")`.
+fn texts(options: &[Meta], name: &str, direction: &str) -> Vec<String> {
+    let own = options.iter().filter(|option| option.path().is_ident(name));
+    own.flat_map(|option| match option {
+        Meta::NameValue(pair) if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = &pair.value => vec![text.value()],
+        Meta::List(list) => {
+            let inner = list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
+            texts(&inner.map(Vec::from_iter).unwrap_or_default(), direction, direction)
+        }
+        _ => Vec::new(),
+    })
+    .collect()
+}
+
+/// serde starts a word at every capital, so `HTTPError` is `h_t_t_p_error`.
+fn cased(name: &str, rule: Option<&String>) -> String {
+    let words = |separator: &str| {
+        let letters = name.char_indices().map(|(at, it)| {
+            format!("{}{}", if at > 0 && it.is_uppercase() { separator } else { "" }, it.to_ascii_lowercase())
+        });
+        letters.collect::<String>()
+    };
+    match rule.map_or("", String::as_str) {
+        "lowercase" => name.to_ascii_lowercase(),
+        "UPPERCASE" => name.to_ascii_uppercase(),
+        "camelCase" => name.char_indices().map(|(at, it)| if at == 0 { it.to_ascii_lowercase() } else { it }).collect(),
+        "snake_case" => words("_"),
+        "SCREAMING_SNAKE_CASE" => words("_").to_ascii_uppercase(),
+        "kebab-case" => words("_").replace('_', "-"),
+        "SCREAMING-KEBAB-CASE" => words("_").to_ascii_uppercase().replace('_', "-"),
+        _ => name.to_owned(),
+    }
+}
+
+pub fn spellings(item: &ItemEnum) -> Result<Vec<Spelling<'_>>> {
+    let has = |options: &[Meta], names: &[&str]| {
+        options.iter().find(|option| names.iter().any(|name| option.path().is_ident(name))).cloned()
+    };
+    let refuse = |option: Option<Meta>| {
+        option.map_or(Ok(()), |it| {
+            Err(Error::new_spanned(it, "with this, the variants' names do not say what is on the wire"))
+        })
+    };
+    let shared = options(&item.attrs)?;
+    refuse(has(&shared, &["untagged", "from", "try_from", "into"]))?;
+    let mut spellings = Vec::new();
+    for variant in &item.variants {
+        let own = options(&variant.attrs)?;
+        refuse(has(&own, &["untagged"]))?;
+        let name = |direction: &str| {
+            let is_skipped = has(&own, &["skip", &format!("skip_{}ing", direction.trim_end_matches('e'))]).is_some();
+            let plain = || cased(&variant.ident.unraw().to_string(), texts(&shared, "rename_all", direction).last());
+            (!is_skipped).then(|| texts(&own, "rename", direction).pop().unwrap_or_else(plain))
+        };
+        let read = name("deserialize").into_iter().chain(texts(&own, "alias", "")).collect();
+        spellings.push(Spelling { variant: &variant.ident, written: name("serialize"), read });
+    }
+    Ok(spellings)
+}

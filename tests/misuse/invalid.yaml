@@ -1,0 +1,4 @@
+version: 1
+vocabularies:
+  phase: { values: [draft, draft] }
+  open: { union: [phaze] }

@@ -1,0 +1,3 @@
+version: 1
+vocabularies:
+  order: { values: [age, -age] }
