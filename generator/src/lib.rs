@@ -40,7 +40,7 @@ fn file(registry: &Registry, target: &Target) -> Result<String, Vec<Problem>> {
     let plan = Plan::new(registry, target.only.as_deref());
     names::check(&plan, target.language)?;
     Ok(match target.language {
-        Language::Rust => rust::file(&plan, target.schemars),
+        Language::Rust => rust::file(&plan, RustStyle { schemars: target.schemars, ..RustStyle::default() }),
         Language::Python => python::file(&plan),
         Language::TypeScript => typescript::file(&plan),
         Language::JsonSchema => json_schema::file(&plan),
@@ -49,15 +49,30 @@ fn file(registry: &Registry, target: &Target) -> Result<String, Vec<Problem>> {
     })
 }
 
+/// What the Rust binding has beyond the plain types.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct RustStyle {
+    /// Types derive `schemars::JsonSchema`.
+    pub schemars: bool,
+    /// Types are `#[non_exhaustive]` and records have builders, so that a library can export them
+    /// and still add values and optional fields.
+    pub non_exhaustive: bool,
+}
+
 /// The items of the Rust binding, for all of the registry or `only` those names and what they need.
 ///
 /// # Errors
 ///
 /// Every name and value that has no identifier in Rust.
-pub fn rust(registry: &Registry, only: Option<&[String]>, schemars: bool) -> Result<proc_macro2::TokenStream, Invalid> {
+pub fn rust(
+    registry: &Registry,
+    only: Option<&[String]>,
+    style: RustStyle,
+) -> Result<proc_macro2::TokenStream, Invalid> {
     let plan = Plan::new(registry, only);
     names::check(&plan, Language::Rust).map_err(Invalid::new)?;
-    Ok(rust::items(&plan, schemars).into_iter().collect())
+    Ok(rust::items(&plan, style).into_iter().collect())
 }
 
 /// The vocabularies that a target defines a type for.

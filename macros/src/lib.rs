@@ -14,8 +14,9 @@ use proc_macro::TokenStream;
 
 /// Expands to the Rust binding of a registry.
 ///
-/// `semantics!("semantics.yaml")` gives all of it. Add `only = [order_status]` for some items and
-/// what they need, and `schemars` to derive `JsonSchema`.
+/// `semantics!("semantics.yaml")` gives all of it, and `semantics!(use = "agent")` a built-in one.
+/// Add `only = [order_status]` for some items and what they need, `schemars` to derive `JsonSchema`,
+/// and `non_exhaustive` for types that a library exports.
 #[proc_macro]
 pub fn semantics(input: TokenStream) -> TokenStream {
     binding::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()

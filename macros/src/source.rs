@@ -54,6 +54,11 @@ impl Source {
         Ok(Self { registry: Registry::load(&file).map_err(|invalid| refusal(span, &invalid))?, span })
     }
 
+    pub fn built_in(name: &LitStr) -> Result<Self> {
+        let span = name.span();
+        Ok(Self { registry: Registry::built_in(&name.value()).map_err(|invalid| refusal(span, &invalid))?, span })
+    }
+
     pub fn refuse(&self, invalid: &Invalid) -> Error {
         refusal(self.span, invalid)
     }

@@ -1,15 +1,16 @@
 //! Reads a registry file and everything that it includes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::decode::{Decode, items};
+use crate::decode::{Decode, Text, items};
 use crate::problem::{Location, Problems};
 use crate::{written, yaml};
 
 const FORMAT: usize = 1;
+const BUILT_IN: [(&str, &str); 1] = [("agent", include_str!("../agent.yaml"))];
 const MAX_BYTES: u64 = 8 << 20;
 
 /// The files in the order they are first named. One that is named again is read once, so a
@@ -29,6 +30,21 @@ pub(crate) fn read(path: &Path, problems: &mut Problems) -> Vec<(PathBuf, writte
         files.push((path, file));
     }
     files
+}
+
+/// The built-in registries of these names, once each.
+pub(crate) fn built_in<'a>(names: impl Iterator<Item = &'a Text>, problems: &mut Problems) -> Vec<written::File> {
+    let known = BUILT_IN.map(|(name, _)| name);
+    let used: BTreeSet<usize> = names.filter_map(|name| problems.position(name, "built-in registry", &known)).collect();
+    let decode = |(name, text)| {
+        let root = yaml::parse(Path::new(&format!("<{name}>")), text, problems)?;
+        let mut file = written::File::decode(&root, problems)?;
+        for (name, vocabulary) in file.vocabularies.iter_mut().flat_map(|named| &mut named.0) {
+            vocabulary.external = Some(Text { value: "The runtime writes it.".to_owned(), at: name.at.clone() });
+        }
+        Some(file)
+    };
+    used.into_iter().map(|position| BUILT_IN[position]).filter_map(decode).collect()
 }
 
 fn read_one(path: &Path, included_at: Option<Location>, problems: &mut Problems) -> Option<written::File> {

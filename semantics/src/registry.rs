@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Index;
 use std::path::{Path, PathBuf};
 
+use crate::decode::{Text, items};
 use crate::pattern::{Globs, Symbol, SymbolPattern};
 use crate::problem::{Invalid, Location, Problems};
 use crate::record::Record;
@@ -44,7 +45,22 @@ impl Registry {
     pub fn load(path: &Path) -> Result<Self, Invalid> {
         let mut problems = Problems::default();
         let (paths, files): (_, Vec<_>) = files::read(path, &mut problems).into_iter().unzip();
-        let registry = resolve::registry(Location::start_of(path), paths, &files, &mut problems);
+        // Built-ins go first, so that a clash of names is reported in the user's file.
+        let mut all = files::built_in(files.iter().flat_map(|file| items(&file.built_ins)), &mut problems);
+        all.extend(files);
+        let registry = resolve::registry(Location::start_of(path), paths, &all, &mut problems);
+        problems.finish(registry)
+    }
+
+    /// A registry that only has `use: [name]`.
+    ///
+    /// # Errors
+    ///
+    /// There is no such built-in registry.
+    pub fn built_in(name: &str) -> Result<Self, Invalid> {
+        let (mut problems, at) = (Problems::default(), Location::start_of(Path::new(&format!("<{name}>"))));
+        let files = files::built_in([&Text { value: name.to_owned(), at: at.clone() }].into_iter(), &mut problems);
+        let registry = resolve::registry(at, Vec::new(), &files, &mut problems);
         problems.finish(registry)
     }
 

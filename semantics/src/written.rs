@@ -16,6 +16,8 @@ section! {
         version: usize,
         /// More registry files, relative to this one.
         include: List<Text>,
+        /// Built-in registries, whose values count as external. There is one: `agent`.
+        built_ins as "use": List<Text>,
         /// Which source files are checked.
         scan: Scan,
         /// The closed sets, by name.

@@ -1,5 +1,6 @@
 //! Rust, with serde. Records also need `serde_json`.
 
+mod builder;
 mod function;
 mod record;
 mod vocabulary;
@@ -9,16 +10,16 @@ use quote::{format_ident, quote};
 use syn::Ident;
 use vocable_semantics::Vocabulary;
 
-use crate::NOTICE;
 use crate::arms::Function;
 use crate::names;
 use crate::plan::Plan;
 use crate::text::prose;
+use crate::{NOTICE, RustStyle};
 
 /// What every item needs to know.
 struct Scope<'p> {
     plan: &'p Plan<'p>,
-    schemars: bool,
+    style: RustStyle,
     types: Vec<String>,
 }
 
@@ -41,8 +42,11 @@ impl Scope<'_> {
         self.prelude("string", "String")
     }
 
-    fn schema(&self) -> Option<TokenStream> {
-        self.schemars.then(|| quote!(#[derive(schemars::JsonSchema)]))
+    /// The attributes that the style gives to every type.
+    fn styled(&self) -> TokenStream {
+        let schema = self.style.schemars.then(|| quote!(#[derive(schemars::JsonSchema)]));
+        let open = self.style.non_exhaustive.then(|| quote!(#[non_exhaustive]));
+        quote!(#schema #open)
     }
 }
 
@@ -81,8 +85,8 @@ fn docs(text: Option<&str>) -> TokenStream {
     quote!(#(#[doc = #lines])*)
 }
 
-pub(crate) fn items(plan: &Plan, schemars: bool) -> Vec<TokenStream> {
-    let scope = Scope { plan, schemars, types: plan.type_names() };
+pub(crate) fn items(plan: &Plan, style: RustStyle) -> Vec<TokenStream> {
+    let scope = Scope { plan, style, types: plan.type_names() };
     let functions = Function::all(plan);
     let mut items = vec![scope.decode_error(), scope.function_support(&functions), scope.record_support()];
     items.extend(plan.vocabularies.iter().map(|it| scope.vocabulary(it)));
@@ -91,9 +95,9 @@ pub(crate) fn items(plan: &Plan, schemars: bool) -> Vec<TokenStream> {
     items
 }
 
-pub(crate) fn file(plan: &Plan, schemars: bool) -> String {
+pub(crate) fn file(plan: &Plan, style: RustStyle) -> String {
     let mut out = format!("// {NOTICE}\n");
-    let file: syn::File = syn::parse2(items(plan, schemars).into_iter().collect()).expect("the tokens are Rust");
+    let file: syn::File = syn::parse2(items(plan, style).into_iter().collect()).expect("the tokens are Rust");
     for item in file.items {
         let text = prettyplease::unparse(&syn::parse_quote!(#item));
         let docs = text.split_inclusive('\n').take_while(|line| line.starts_with("///")).map(str::len).sum();

@@ -130,13 +130,19 @@ impl Scope<'_> {
         }
     }
 
+    /// The type of a field that is present.
+    pub(super) fn field_kind(&self, record: &Record, field: &Field) -> TokenStream {
+        let records = &self.plan.registry.records;
+        let held = closure(Vec::from_iter(inline(field)), |it| records[it].fields.iter().filter_map(inline).collect());
+        self.kind(&field.shape, held.iter().any(|it| records[*it].name == record.name))
+    }
+
     pub(super) fn record(&self, record: &Record) -> TokenStream {
-        let (records, option, result) = (&self.plan.registry.records, self.option(), self.result());
-        let (name, doc, schema) = (type_of(&record.name), docs(record.doc.as_deref()), self.schema());
+        let (option, result) = (self.option(), self.result());
+        let builder = self.style.non_exhaustive.then(|| self.builder(record));
+        let (name, doc, styled) = (type_of(&record.name), docs(record.doc.as_deref()), self.styled());
         let declared = record.fields.iter().map(|field| {
-            let held =
-                closure(Vec::from_iter(inline(field)), |it| records[it].fields.iter().filter_map(inline).collect());
-            let kind = self.kind(&field.shape, held.iter().any(|it| records[*it].name == record.name));
+            let kind = self.field_kind(record, field);
             let (own, key, doc) = (ident(&names::of_field(field)), &field.name, docs(field.doc.as_deref()));
             let rename = (own != key).then(|| quote!(#[serde(rename = #key)]));
             if !field.optional {
@@ -144,7 +150,7 @@ impl Scope<'_> {
             }
             let [is_none, present] =
                 [quote!(#option::is_none), kind.clone()].map(|path| path.to_string().replace(' ', ""));
-            let schema = self.schemars.then(|| quote!(#[schemars(with = #present)]));
+            let schema = self.style.schemars.then(|| quote!(#[schemars(with = #present)]));
             quote!(#doc #rename #[serde(skip_serializing_if = #is_none)] #schema pub #own: #option<#kind>)
         });
         let decoded = record.fields.iter().map(|field| {
@@ -157,8 +163,10 @@ impl Scope<'_> {
         });
         let keys = record.fields.iter().map(|field| &field.name);
         let required = record.fields.iter().filter(|field| !field.optional).map(|field| &field.name);
-        let closed =
-            self.schemars.then(|| quote!(#[schemars(deny_unknown_fields, extend("required" = [#(#required),*]))]));
+        let closed = self
+            .style
+            .schemars
+            .then(|| quote!(#[schemars(deny_unknown_fields, extend("required" = [#(#required),*]))]));
         let stray = if record.fields.is_empty() {
             quote!(next())
         } else {
@@ -175,7 +183,7 @@ impl Scope<'_> {
         quote! {
             #doc
             #[derive(Clone, Debug, PartialEq, serde::Serialize)]
-            #schema
+            #styled
             #closed
             pub struct #name { #(#declared),* }
 
@@ -190,6 +198,7 @@ impl Scope<'_> {
                 }
             }
 
+            #builder
             #decoder
 
             impl<'de> serde::Deserialize<'de> for #name {

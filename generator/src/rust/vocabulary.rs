@@ -33,8 +33,8 @@ impl Scope<'_> {
     }
 
     pub(super) fn vocabulary(&self, vocabulary: &Vocabulary) -> TokenStream {
-        let (name, doc, schema, result) =
-            (type_of(&vocabulary.name), docs(vocabulary.doc.as_deref()), self.schema(), self.result());
+        let (name, doc, styled, result) =
+            (type_of(&vocabulary.name), docs(vocabulary.doc.as_deref()), self.styled(), self.result());
         let declared = vocabulary.values.iter().map(|value| {
             let (doc, text, aliases, variant) =
                 (docs(about(value).as_deref()), &value.text, &value.aliases, ident(&names::of_variant(value)));
@@ -60,7 +60,7 @@ impl Scope<'_> {
             #doc
             #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
             #[derive(serde::Serialize, serde::Deserialize)]
-            #schema
+            #styled
             pub enum #name { #(#declared),* }
 
             impl #name {

@@ -1,0 +1,615 @@
+# The built-in `agent` registry: the words, decisions and messages of `vocable-runtime`.
+# Stores hold these values and records, so a value is never removed and a new field is optional.
+# Times count milliseconds from the Unix epoch.
+version: 1
+
+vocabularies:
+  goal_status:
+    persisted: true
+    values:
+      active:
+      paused: No turn begins. Those that have begun still settle.
+      done: Nothing is left. A new todo makes it active again.
+      migrated: It lives in another store now, and this copy takes no change.
+  handoff_mode:
+    persisted: true
+    values:
+      hard_lease: A lease expires unless it is renewed.
+      soft_claim: A claim by name never expires, and anyone may take it over explicitly.
+
+  todo_status:
+    persisted: true
+    values:
+      open: It can be worked on.
+      blocked: A person must act first.
+      deferred: It waits on other todos, a time or evidence.
+      done:
+      dropped:
+  todo_role: { doc: Whose work a todo is., persisted: true, values: [agent, user] }
+  priority: { doc: The lower goes first., persisted: true, values: [p0, p1, p2, p3, p4] }
+  obstacle:
+    doc: What keeps a todo from being open. Where there are several, the first here.
+    persisted: true
+    values:
+      missing_gate: It requires a scope that no gate covers.
+      dropped_todo: It waits on a todo that was dropped.
+      hold: Someone blocked it, or it kept failing.
+      refusal: A person refused a scope that it requires.
+      gate: A gate for a scope that it requires is open.
+      capability: A gate for a capability that it requires is open.
+      todo: It waits on another todo.
+      evidence: It waits on evidence from outside.
+      time: Its time has not come.
+  continuation:
+    doc: What follows a completed todo.
+    persisted: true
+    values:
+      successor: A todo that is created in the same commit.
+      active_goal: The goal goes on.
+      no_followup: Nothing. If no other todo is left, the goal is done.
+
+  scope_kind:
+    doc: What sort of decision a gate asks for.
+    persisted: true
+    values:
+      read: To read something private.
+      write: To change something.
+      spend: To use money or resources.
+      publish: To make something public, or put it in production.
+      direction: Which way the work should go.
+      capability: For a tool or an access that an agent lacks.
+  scope_granularity:
+    doc: How much a scope covers, from least to most.
+    persisted: true
+    values:
+      action: Exactly its key.
+      area: Its key, and every key that goes on from it after a `/`.
+      goal: Every key.
+  gate_status: { persisted: true, values: [open, approved, refused, withdrawn] }
+  gate_verdict: { subset: { of: gate_status, without: [open] } }
+
+  quota_state:
+    values:
+      available:
+      reserved: Turns that have not settled hold the last slots.
+      spent:
+  frontier_state:
+    doc: What an agent could do next. Where several hold, the first here.
+    values:
+      runnable: A todo is open to this agent.
+      taken: Another holder has a todo.
+      timed: A todo waits on a time.
+      needs_user: A todo is a person's, or is blocked.
+      needs_capability: A todo requires a capability that this agent lacks.
+      for_others: A todo is open to other agents only.
+      needs_evidence: A todo waits on evidence from outside.
+      empty: No todo is left.
+  repair_state:
+    values:
+      none:
+      allowed: The runtime may repair something.
+      needs_user: A repair is vetoed or keeps failing, or an effect's outcome is unknown.
+  quota_action: { values: [await_quota_window, await_reserved_slot] }
+  frontier_action:
+    values:
+      - run_todo
+      - self_repair
+      - plan_goal
+      - await_other_agent
+      - await_time
+      - await_evidence
+      - ask_user
+      - ask_capability
+      - stand_down
+      - close_goal
+  effective_action: { union: [quota_action, frontier_action] }
+  decision:
+    doc: Whether an agent should run, and if not, what it should do.
+    values: [run, wait, repair, replan, ask_user, ask_capability, stop, finished]
+
+  result_kind:
+    doc: How a turn ended.
+    persisted: true
+    values:
+      completed: The todo is done.
+      progressed: The todo needs another turn.
+      blocked: A person must act first, and the summary says how.
+      needs_replan: The todo cannot be done as it is written.
+      host_failed: The host failed, and may succeed if it is tried again.
+      host_broken: The host cannot work until something is mended.
+      validation_failed: The result was not accepted.
+      effect_failed: A provider refused an external effect.
+      abandoned: The turn lost its todo before it had a result.
+  host_result_kind: { subset: { of: result_kind, without: [effect_failed, abandoned] } }
+  recovery_kind: { persisted: true, values: [validated_progress, repair_required, replan_required] }
+  turn_budget_state: { values: [left, exhausted] }
+  retry_state:
+    doc: How often in a row a todo's turns have failed.
+    values:
+      may_retry: At most `max_retries` times.
+      last_try: Once more than that. One more turn may repair it.
+      exhausted: That turn failed too, and the todo is blocked.
+  disposition:
+    doc: What happens after a turn.
+    persisted: true
+    values: [run_now, wait, repair, replan, user_action_required, capability_action_required, stop, terminal]
+  effect_status:
+    persisted: true
+    values:
+      planned: It has not been started.
+      prepared: It may have been started.
+      unknown: It may have been started, and its provider could not say.
+      committed: It happened.
+      failed: It did not happen, and will not be tried again.
+  effect_resolution:
+    doc: What a person found out about an effect.
+    values:
+      committed: It happened.
+      absent: It did not happen and cannot still happen, so run it.
+      failed: It did not happen. Give it up.
+
+  repair_trigger:
+    persisted: true
+    values:
+      missing_gate: A todo requires a scope that no gate or approval covers.
+      capability_declared: A gate asks a person for a capability that the agent has since declared.
+      stale_view: The goal's Markdown view is missing, or behind the store.
+      lapsed_turn: A turn was left unsettled, and its lease ran out.
+      dropped_dependency: A todo waits on one that was dropped.
+  repair_action: { persisted: true, values: [open_gate, withdraw_gate, write_view, settle_turn, request_replan] }
+  repair_delta_version: { persisted: true, values: [repair_delta_v1] }
+
+  command_kind:
+    doc: What an operation was asked to do.
+    persisted: true
+    values:
+      - create_goal
+      - update_goal
+      - declare_capabilities
+      - add_todo
+      - update_todo
+      - complete_todo
+      - drop_todo
+      - open_gate
+      - decide_gate
+      - acquire_lease
+      - renew_lease
+      - transfer_lease
+      - release_lease
+      - void_spend
+      - begin_turn
+      - renew_turn
+      - advance_turn
+      - resolve_effect
+      - repair
+      - note_repair_failure
+      - seal_goal
+      - receive_goal
+  event_kind:
+    doc: What a commit did.
+    persisted: true
+    values:
+      - goal_created
+      - goal_updated
+      - capabilities_declared
+      - todo_added
+      - todo_updated
+      - todo_completed
+      - todo_dropped
+      - gate_opened
+      - gate_closed
+      - lease_granted
+      - lease_renewed
+      - lease_released
+      - slot_reserved
+      - slot_spent
+      - slot_released
+      - spend_voided
+      - result_journalled
+      - effect_prepared
+      - effect_updated
+      - turn_settled
+      - view_written
+      - repair_failed
+
+  store_outcome:
+    doc: What a store's error means for the data. A read that finds nothing is no error.
+    values:
+      unavailable: The read could not be made. That does not mean that the data is missing.
+      conflict: The revision is stale.
+      failed: It was certainly not written, or the data is corrupt.
+      ambiguous: It may have been written. The receipt will tell.
+  store_fault:
+    values:
+      store_corrupt:
+      store_truncated:
+      store_locked:
+      store_read_only:
+      store_full:
+      store_too_new: A later release wrote it.
+      store_unreachable:
+      store_denied: It does not let this user in.
+      store_bad_url:
+      store_contended: Other writers kept getting in first.
+      store_error: Any other fault.
+  refusal:
+    values:
+      invalid_request:
+      operation_reused: The operation id was used for another request.
+      goal_missing:
+      goal_exists:
+      goal_migrated:
+      todo_missing:
+      todo_closed:
+      todo_not_open:
+      dependency_cycle:
+      gate_missing:
+      gate_exists:
+      gate_closed:
+      spend_missing:
+      lease_held: Someone else holds the todo.
+      lease_lost: The key is not that of a live lease.
+      turn_missing:
+      turn_in_progress:
+      turn_unsettled: A turn on the todo has a result, and must settle first.
+      provider_missing:
+      effect_interrupted: An effect did not get through, and is safe to try again.
+      effect_outcome_unknown:
+      repair_not_allowed:
+      local_file_error: A lock file or the goal's view could not be used.
+  error_code: { union: [store_fault, refusal] }
+
+projections:
+  obstacle_to_status:
+    from: obstacle
+    to: todo_status
+    map:
+      missing_gate: blocked
+      dropped_todo: blocked
+      hold: blocked
+      refusal: blocked
+      gate: blocked
+      capability: blocked
+      todo: deferred
+      evidence: deferred
+      time: deferred
+  action_to_decision:
+    from: effective_action
+    to: decision
+    map:
+      await_quota_window: wait
+      await_reserved_slot: wait
+      run_todo: run
+      self_repair: repair
+      plan_goal: replan
+      await_other_agent: wait
+      await_time: wait
+      await_evidence: wait
+      ask_user: ask_user
+      ask_capability: ask_capability
+      stand_down: stop
+      close_goal: finished
+  decision_to_disposition:
+    from: decision
+    to: disposition
+    map:
+      run: run_now
+      wait: wait
+      repair: repair
+      replan: replan
+      ask_user: user_action_required
+      ask_capability: capability_action_required
+      stop: stop
+      finished: terminal
+  result_to_recovery:
+    from: result_kind
+    to: recovery_kind
+    map:
+      completed: validated_progress
+      progressed: validated_progress
+      blocked: replan_required
+      needs_replan: replan_required
+      host_failed: repair_required
+      host_broken: repair_required
+      validation_failed: repair_required
+      effect_failed: repair_required
+      abandoned: repair_required
+  trigger_to_repair:
+    from: repair_trigger
+    to: repair_action
+    map:
+      missing_gate: open_gate
+      capability_declared: withdraw_gate
+      stale_view: write_view
+      lapsed_turn: settle_turn
+      dropped_dependency: request_replan
+
+tables:
+  should_run:
+    doc: What an agent should do about a goal now.
+    inputs: { goal: goal_status, frontier: frontier_state, quota: quota_state, repair: repair_state }
+    output: effective_action
+    rows:
+      - { id: paused, when: { goal: paused }, then: stand_down, because: The goal is paused. }
+      - { id: migrated, when: { goal: migrated }, then: stand_down, because: The goal has moved to another store. }
+      - { id: run, when: { frontier: runnable, quota: available }, then: run_todo, because: A todo is open. }
+      - { id: repair, when: { repair: allowed }, then: self_repair, because: Something can be repaired. }
+      - id: spent
+        when: { frontier: runnable, quota: spent }
+        then: await_quota_window
+        because: Every slot of the window is spent.
+      - { id: taken, when: { frontier: taken }, then: await_other_agent, because: Another holder is at work. }
+      - { id: stuck, when: { repair: needs_user }, then: ask_user, because: A repair or an effect needs a person. }
+      - id: reserved
+        when: { frontier: runnable }
+        then: await_reserved_slot
+        because: Unsettled turns hold the last slots.
+      - { id: timed, when: { frontier: timed }, then: await_time, because: A todo waits on a time. }
+      - { id: user, when: { frontier: needs_user }, then: ask_user, because: A todo or a gate needs a person. }
+      - id: capability
+        when: { frontier: needs_capability }
+        then: ask_capability
+        because: A todo requires a capability that this agent lacks.
+      - { id: others, when: { frontier: for_others }, then: await_other_agent, because: The open todos are for other agents. }
+      - { id: evidence, when: { frontier: needs_evidence }, then: await_evidence, because: A todo waits on evidence. }
+      - { id: done, when: { goal: done }, then: close_goal, because: Nothing is left. }
+      - { id: unplanned, then: plan_goal, because: "The goal is active, and has no todo." }
+
+  turn_controller:
+    doc: What happens after a turn. `route` is a decision that was taken after its writeback.
+    inputs: { result: result_kind, route: decision, budget: turn_budget_state, retry: retry_state }
+    output: disposition
+    rows:
+      - { id: ended, when: { route: [stop, finished] }, then: { project: decision_to_disposition, input: route } }
+      - { id: gave_up, when: { retry: exhausted }, then: user_action_required, because: The todo keeps failing. }
+      - { id: back_off, when: { result: host_failed, retry: may_retry }, then: wait, because: The host may recover. }
+      - id: failed
+        when: { result: [host_failed, host_broken, validation_failed, effect_failed] }
+        then: repair
+        because: The next turn must mend what failed.
+      - { id: asked, when: { result: needs_replan }, then: replan, because: The host asked for a new plan. }
+      - { id: over_budget, when: { budget: exhausted }, then: replan, because: The todo has used up its turns. }
+      - { id: onward, then: { project: decision_to_disposition, input: route } }
+
+records:
+  goal:
+    fields:
+      id: string
+      status: goal_status
+      objective: { type: string, optional: true }
+      handoff_mode: handoff_mode
+      slots: { type: int, optional: true, doc: "How many turns may be spent in a window, if that is limited." }
+      window_ms: int
+      lease_ms: int
+      turn_budget: { type: int, doc: How many turns of progress a todo gets before it is planned anew. }
+      max_retries: { type: int, doc: How often a failing host is tried again before repair. }
+      self_repair_allowed: bool
+      view: { type: string, optional: true, doc: The path of its Markdown view. }
+  create_goal:
+    doc: A goal's settings.
+    fields:
+      objective: { type: string, optional: true }
+      handoff_mode: { type: handoff_mode, optional: true, doc: The default is `hard_lease`. It cannot be changed. }
+      slots: { type: int, optional: true, doc: The default is no limit. }
+      window_ms: { type: int, optional: true, doc: The default is a day. }
+      lease_ms: { type: int, optional: true, doc: The default is a minute. }
+      turn_budget: { type: int, optional: true, doc: The default is 20. }
+      max_retries: { type: int, optional: true, doc: The default is 3. }
+      self_repair_allowed: { type: bool, optional: true, doc: The default is true. }
+      view: { type: string, optional: true, doc: "Where to keep a Markdown view, such as `GOAL.md`." }
+  update_goal:
+    doc: A patch. What is left out is kept, and null clears.
+    fields:
+      status: { type: goal_status, optional: true }
+      objective: { type: string, optional: true, nullable: true }
+      slots: { type: int, optional: true, nullable: true }
+      window_ms: { type: int, optional: true }
+      lease_ms: { type: int, optional: true }
+      turn_budget: { type: int, optional: true }
+      max_retries: { type: int, optional: true }
+      self_repair_allowed: { type: bool, optional: true }
+      view: { type: string, optional: true, nullable: true }
+  declare_capabilities:
+    doc: Replaces the list of what an agent can do. Each is the key of a `capability` scope.
+    fields: { agent: string, capabilities: { list: string } }
+
+  todo:
+    fields:
+      id: string
+      text: string
+      status: todo_status
+      role: todo_role
+      priority: priority
+      created_at: int
+      obstacle: { type: obstacle, optional: true }
+      agent: { type: string, optional: true, doc: The only agent that may take it. }
+      waits_on: { list: string, optional: true, doc: The todos that it still waits on. }
+      not_before: { type: int, optional: true }
+      evidence: { type: string, optional: true, doc: What it waits for from outside. Clear it when that arrives. }
+      requires: { list: scope, optional: true }
+      hold: { type: string, optional: true, doc: Why it was blocked. Clear it to go on. }
+      note: { type: string, optional: true, doc: "Any text, or the summary of its last turn." }
+      replans: { type: string, optional: true, doc: The todo that this one is to plan anew. }
+      turns: { type: int, optional: true, doc: How much of its turn budget it has used. }
+      failures: { type: int, optional: true, doc: How many turns in a row have failed on it. }
+      last_failure: { type: string, optional: true }
+      continuation: { type: continuation, optional: true }
+      successor: { type: string, optional: true }
+  add_todo:
+    fields:
+      text: string
+      role: { type: todo_role, optional: true, doc: The default is `agent`. }
+      priority: { type: priority, optional: true, doc: "The default is `p0` if it starts out blocked, or else `p1`." }
+      agent: { type: string, optional: true }
+      waits_on: { list: string, optional: true }
+      not_before: { type: int, optional: true }
+      evidence: { type: string, optional: true }
+      requires: { list: scope, optional: true }
+      hold: { type: string, optional: true }
+      note: { type: string, optional: true }
+  update_todo:
+    doc: A patch. What is left out is kept, and null clears.
+    fields:
+      todo: string
+      key: { type: string, optional: true, doc: Refuse the change unless this lease is still held. }
+      text: { type: string, optional: true }
+      role: { type: todo_role, optional: true }
+      priority: { type: priority, optional: true }
+      agent: { type: string, optional: true, nullable: true }
+      waits_on: { list: string, optional: true, nullable: true }
+      not_before: { type: int, optional: true, nullable: true }
+      evidence: { type: string, optional: true, nullable: true }
+      requires: { list: scope, optional: true, nullable: true }
+      hold: { type: string, optional: true, nullable: true }
+      note: { type: string, optional: true, nullable: true }
+  complete_todo:
+    fields:
+      todo: string
+      key: { type: string, optional: true, doc: Needed if the todo is leased. }
+      continuation: { type: continuation, optional: true, doc: "The default follows from `successor`, and from what is left." }
+      successor: { type: add_todo, optional: true }
+  drop_todo:
+    fields:
+      todo: string
+      key: { type: string, optional: true, doc: Needed if the todo is leased. }
+
+  scope:
+    fields: { kind: scope_kind, granularity: scope_granularity, key: string }
+  gate:
+    fields:
+      id: string
+      scope: scope
+      question: string
+      status: gate_status
+      priority: priority
+      opened_at: int
+      agent: { type: string, optional: true, doc: The agent that it is asked for. }
+      answer: { type: string, optional: true }
+  open_gate:
+    fields:
+      scope: scope
+      question: string
+      priority: { type: priority, optional: true, doc: The default is `p0`. }
+      agent: { type: string, optional: true }
+  decide_gate:
+    fields: { gate: string, verdict: gate_verdict, answer: { type: string, optional: true } }
+
+  lease:
+    fields:
+      todo: string
+      owner: string
+      key: { type: string, doc: "The execution key, which every write under the lease must show." }
+      epoch: int
+      expires_at: { type: int, optional: true }
+      held: { type: bool, doc: "Whether it is held now, even in a replay." }
+  acquire_lease:
+    fields:
+      todo: string
+      agent: string
+      lease_ms: { type: int, optional: true, doc: The default is the goal's. }
+      take_over: { type: bool, optional: true, doc: Take a soft claim from its owner. }
+  renew_lease:
+    fields: { todo: string, key: string, lease_ms: { type: int, optional: true } }
+  transfer_lease:
+    fields: { todo: string, key: string, to: string }
+  release_lease:
+    fields: { todo: string, key: string }
+
+  quota:
+    fields:
+      slots: { type: int, optional: true }
+      window_ms: int
+      spent: { type: int, doc: In the window that ends now. }
+      reserved: { type: int, doc: By turns that have not settled. }
+  spend:
+    fields: { id: string, at: int, agent: string, turn: string }
+  void_spend:
+    fields: { spend: string }
+  run_decision:
+    fields:
+      decision: decision
+      effective_action: effective_action
+      reason: string
+      todo: { type: todo, optional: true, doc: The todo that a turn would take. }
+      wait_until: { type: int, optional: true }
+      error_code: { type: error_code, optional: true }
+
+  goal_summary:
+    fields: { open: int, blocked: int, deferred: int, done: int, quota: quota }
+  envelope:
+    doc: All that a host is told.
+    fields:
+      goal: string
+      objective: { type: string, optional: true }
+      agent: string
+      turn: string
+      key: { type: string, doc: "The same in every attempt at this turn, and in no other turn." }
+      attempt: int
+      todo: todo
+      state: goal_summary
+      self_repair_allowed: bool
+      effects: { list: string, doc: The providers that its result may ask for effects. }
+  effect_request:
+    fields: { provider: string, payload: json }
+  turn_result:
+    doc: What a host reports.
+    fields:
+      kind: host_result_kind
+      summary: { type: string, optional: true }
+      continuation: { type: continuation, optional: true }
+      successor: { type: add_todo, optional: true }
+      effects: { list: effect_request, optional: true, doc: "Run in order, after the result is journalled." }
+  effect:
+    fields:
+      key: { type: string, doc: The same in every try at this effect. }
+      provider: string
+      payload: json
+      status: effect_status
+      output: { type: json, optional: true }
+  unsettled_turn:
+    fields:
+      agent: string
+      turn: string
+      todo: string
+      attempt: int
+      lapsed: { type: bool, doc: Whether its lease has run out. }
+      effects: { list: effect }
+  resolve_effect:
+    doc: A person's word on an effect that its turn cannot get past.
+    fields: { key: string, resolution: effect_resolution }
+  turn_effects:
+    fields: { state_written: bool, quota_spent: bool }
+  settlement:
+    doc: How a turn ended.
+    fields:
+      agent: string
+      turn: string
+      todo: string
+      result_kind: result_kind
+      recovery_kind: recovery_kind
+      effects: turn_effects
+      external_effects: { list: effect }
+      disposition: disposition
+      reason: string
+      summary: { type: string, optional: true }
+      spend: { type: string, optional: true }
+      wait_until: { type: int, optional: true }
+      repair_delta_contract: { type: repair_delta_contract, optional: true, doc: Present if a repair settled it. }
+
+  event:
+    fields: { kind: event_kind, subject: string }
+  history_entry:
+    fields: { revision: int, operation: string, command: command_kind, at: int, events: { list: event } }
+  repair_hint:
+    fields:
+      id: { type: string, doc: The same for as long as the trigger holds. }
+      trigger: repair_trigger
+      effective_action: repair_action
+      allowed: { type: bool, doc: "False if the goal vetoes self-repair, or this repair keeps failing." }
+      detail: string
+      last_failure: { type: string, optional: true }
+  repair_delta_contract:
+    fields:
+      schema_version: repair_delta_version
+      delta_present: bool
+      changes: { list: event }
