@@ -428,11 +428,12 @@ records:
       evidence: { type: string, optional: true, doc: What it waits for from outside. Clear it when that arrives. }
       requires: { list: scope, optional: true }
       hold: { type: string, optional: true, doc: Why it was blocked. Clear it to go on. }
-      note: { type: string, optional: true, doc: "Any text, or the summary of its last turn." }
+      note: { type: string, optional: true }
       replans: { type: string, optional: true, doc: The todo that this one is to plan anew. }
       turns: { type: int, optional: true, doc: How much of its turn budget it has used. }
       failures: { type: int, optional: true, doc: How many turns in a row have failed on it. }
       last_failure: { type: string, optional: true }
+      last_progress: { type: string, optional: true }
       continuation: { type: continuation, optional: true }
       successor: { type: string, optional: true }
   add_todo:
@@ -502,6 +503,9 @@ records:
       epoch: int
       expires_at: { type: int, optional: true }
       held: { type: bool, doc: "Whether it is held now, even in a replay." }
+  holder:
+    doc: A lease as others see it.
+    fields: { todo: string, owner: string, epoch: int, expires_at: { type: int, optional: true } }
   acquire_lease:
     fields:
       todo: string
@@ -613,3 +617,6 @@ records:
       schema_version: repair_delta_version
       delta_present: bool
       changes: { list: event }
+  audit:
+    doc: A log that was found whole.
+    fields: { commits: int, digest: { type: string, doc: "That of the last commit, which vouches for all." } }

@@ -1,0 +1,89 @@
+//! Reads off the state the facts that the registry's `should_run` table decides on.
+
+use super::lease::{self, Bar};
+use super::state::State;
+use super::{gate, quota, repair};
+use crate::agent::{Decision, EffectiveAction, ErrorCode, FrontierState, GoalSummary, Obstacle, RepairState};
+use crate::agent::{RunDecision, Todo, TodoRole, TodoStatus, action_to_decision, obstacle_to_status, should_run};
+
+/// Todos that are stored as waiting on a time that has come.
+pub(super) fn due(state: &State, role: TodoRole, now: i64) -> impl Iterator<Item = &Todo> {
+    state.queue(Some(Obstacle::Time), role).take_while(move |todo| todo.is_due(now))
+}
+
+/// Whether an open todo is for this agent, whoever holds it.
+pub(super) fn fit(state: &State, agent: &str, todo: &Todo) -> FrontierState {
+    match todo {
+        _ if todo.role == TodoRole::User => FrontierState::NeedsUser,
+        _ if todo.agent.as_ref().is_some_and(|only| only != agent) => FrontierState::ForOthers,
+        _ if !gate::is_capable(state, agent, todo) => FrontierState::NeedsCapability,
+        _ => FrontierState::Runnable,
+    }
+}
+
+fn standing(state: &State, agent: &str, todo: &Todo, now: i64) -> FrontierState {
+    match lease::bar(state, todo.number(), now) {
+        Some(Bar::Held(_)) => FrontierState::Taken,
+        Some(Bar::Claimed(owner)) if owner != agent => FrontierState::ForOthers,
+        Some(Bar::Unsettled) => FrontierState::NeedsUser,
+        Some(Bar::Claimed(_)) | None => fit(state, agent, todo),
+    }
+}
+
+fn select<'s>(state: &'s State, agent: &str, now: i64) -> Option<&'s Todo> {
+    let is_runnable = |todo: &&Todo| standing(state, agent, todo, now) == FrontierState::Runnable;
+    let first = state.queue(None, TodoRole::Agent).find(is_runnable);
+    due(state, TodoRole::Agent, now).filter(is_runnable).chain(first).min_by_key(|todo| (todo.priority, todo.number()))
+}
+
+fn next_time(state: &State, now: i64) -> Option<i64> {
+    let first = |role| state.queue(Some(Obstacle::Time), role).find(|todo| !todo.is_due(now))?.not_before;
+    TodoRole::ALL.into_iter().filter_map(first).min()
+}
+
+/// Why nothing is runnable.
+fn hindrance(state: &State, agent: &str, now: i64) -> FrontierState {
+    let open = TodoRole::ALL.into_iter().flat_map(|role| state.queue(None, role).chain(due(state, role, now)));
+    let hindered = Obstacle::ALL.into_iter().filter(|it| state.count(Some(*it)) > 0).filter_map(|it| match it {
+        Obstacle::MissingGate | Obstacle::DroppedTodo | Obstacle::Hold | Obstacle::Refusal | Obstacle::Gate => {
+            Some(FrontierState::NeedsUser)
+        }
+        Obstacle::Capability => Some(FrontierState::NeedsCapability),
+        Obstacle::Evidence => Some(FrontierState::NeedsEvidence),
+        Obstacle::Time => next_time(state, now).map(|_| FrontierState::Timed),
+        // What that one waits on speaks for both.
+        Obstacle::Todo => None,
+    });
+    open.map(|todo| standing(state, agent, todo, now)).chain(hindered).min().unwrap_or(FrontierState::Empty)
+}
+
+pub(crate) fn decide(state: &State, agent: &str, now: i64) -> RunDecision {
+    let selected = select(state, agent, now);
+    let frontier = selected.map_or_else(|| hindrance(state, agent, now), |_| FrontierState::Runnable);
+    let is_stopped = state.turns.values().any(|turn| turn.is_stopped());
+    let repair = match repair::standing(state, now) {
+        RepairState::None if is_stopped => RepairState::NeedsUser,
+        standing => standing,
+    };
+    let row = should_run(state.goal().status, frontier, quota::standing(state, now), repair);
+    let decision = action_to_decision(row.value);
+    RunDecision {
+        todo: selected.filter(|_| decision == Decision::Run).map(|todo| todo.as_at(now)),
+        wait_until: match row.value {
+            EffectiveAction::AwaitQuotaWindow => quota::next_slot(state, now),
+            EffectiveAction::AwaitTime => next_time(state, now),
+            _ => None,
+        },
+        error_code: is_stopped.then_some(ErrorCode::EffectOutcomeUnknown),
+        ..RunDecision::new(decision, row.value, row.because.unwrap_or(row.row))
+    }
+}
+
+pub(super) fn summary(state: &State, now: i64) -> GoalSummary {
+    let count = |status| {
+        let obstacles = Obstacle::ALL.into_iter().filter(|it| obstacle_to_status(*it) == status);
+        obstacles.map(|it| state.count(Some(it))).sum::<usize>() as i64
+    };
+    let (blocked, deferred) = (count(TodoStatus::Blocked), count(TodoStatus::Deferred));
+    GoalSummary::new(state.count(None) as i64, blocked, deferred, state.counters.done, quota::quota(state, now))
+}

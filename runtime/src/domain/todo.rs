@@ -1,0 +1,221 @@
+//! Todos, and what they wait on.
+
+use std::collections::BTreeSet;
+
+use super::state::{Change, State};
+use super::{Draft, check_agent, check_text, gate, goal, lease, number, patch, repair, request};
+use crate::agent::{AddTodo, CompleteTodo, Continuation, DropTodo, EventKind, GoalStatus, Obstacle, Priority};
+use crate::agent::{Refusal, Todo, TodoRole, TodoStatus, UpdateTodo, obstacle_to_status};
+use crate::{Error, Result};
+
+request!(AddTodo -> Todo = add);
+request!(UpdateTodo -> Todo = update);
+request!(CompleteTodo -> Todo = complete);
+request!(DropTodo -> Todo = drop);
+
+impl Todo {
+    pub(crate) fn number(&self) -> i64 {
+        number(&self.id, 't')
+    }
+
+    pub(crate) fn is_due(&self, now: i64) -> bool {
+        self.not_before.is_none_or(|time| time <= now)
+    }
+
+    /// Time passes without a commit.
+    pub(crate) fn as_at(&self, now: i64) -> Todo {
+        match self.obstacle == Some(Obstacle::Time) && self.is_due(now) {
+            true => Todo { status: TodoStatus::Open, obstacle: None, ..self.clone() },
+            false => self.clone(),
+        }
+    }
+}
+
+pub(super) fn find<'s>(state: &'s State, id: &str) -> Result<&'s Todo> {
+    let own = number(id, 't');
+    state.todos.get(&own).map(|todo| &**todo).ok_or_else(|| match own {
+        _ if state.dropped.contains(&own) => Error::refusal(Refusal::TodoClosed, format!("{id} was dropped")),
+        _ if (1..=state.counters.todo).contains(&own) => Error::refusal(Refusal::TodoClosed, format!("{id} is done")),
+        _ => Error::refusal(Refusal::TodoMissing, format!("there is no todo {id:?}")),
+    })
+}
+
+fn obstacle(state: &State, todo: &Todo, now: i64) -> Option<Obstacle> {
+    let waits = todo.waits_on.iter().flatten();
+    let waits =
+        waits.map(|id| if state.dropped.contains(&number(id, 't')) { Obstacle::DroppedTodo } else { Obstacle::Todo });
+    let own = [
+        (todo.hold.is_some(), Obstacle::Hold),
+        (todo.evidence.is_some(), Obstacle::Evidence),
+        (!todo.is_due(now), Obstacle::Time),
+    ];
+    let scopes = todo.requires.iter().flatten().filter_map(|scope| gate::obstacle(state, todo, scope));
+    waits.chain(scopes).chain(own.into_iter().filter_map(|(holds, it)| holds.then_some(it))).min()
+}
+
+/// Brings what follows from the rest of the state up to date.
+fn derived(state: &State, mut todo: Todo, now: i64) -> Todo {
+    let mut seen = BTreeSet::new();
+    let is_pending = |own| state.todos.contains_key(&own) || state.dropped.contains(&own);
+    todo.waits_on.iter_mut().for_each(|ids| ids.retain(|id| is_pending(number(id, 't')) && seen.insert(id.clone())));
+    todo.waits_on.take_if(|ids| ids.is_empty());
+    todo.requires.take_if(|scopes| scopes.is_empty());
+    todo.obstacle = obstacle(state, &todo, now);
+    todo.status = todo.obstacle.map_or(TodoStatus::Open, obstacle_to_status);
+    todo
+}
+
+/// Every live todo is stored through here, and only if it differs.
+pub(super) fn save(draft: &mut Draft, todo: Todo) -> Todo {
+    let todo = derived(draft, todo, draft.now);
+    match draft.todos.get(&todo.number()) {
+        Some(old) if **old == todo => return todo,
+        Some(_) => draft.event(EventKind::TodoUpdated, &todo.id),
+        None => draft.event(EventKind::TodoAdded, &todo.id),
+    }
+    draft.change(Change::Todo(todo.number(), Some(Box::new(todo.clone()))));
+    todo
+}
+
+pub(super) fn refresh(draft: &mut Draft, todos: Vec<i64>) {
+    for own in todos {
+        save(draft, Todo::clone(&draft.todos[&own]));
+    }
+}
+
+fn admit_waits<'a>(state: &State, ids: impl IntoIterator<Item = &'a String>) -> Result<()> {
+    let is_done = |own| (1..=state.counters.todo).contains(&own) && !state.dropped.contains(&own);
+    ids.into_iter().filter(|id| !is_done(number(id, 't'))).try_for_each(|id| find(state, id).map(|_| ()))
+}
+
+fn admit(state: &State, given: &AddTodo) -> Result<()> {
+    check_text("text", &given.text)?;
+    given.agent.as_deref().map_or(Ok(()), check_agent)?;
+    admit_waits(state, given.waits_on.iter().flatten())
+}
+
+/// Cannot fail, since a turn's writeback comes after its effects.
+fn create(draft: &mut Draft, given: AddTodo, replans: Option<String>) -> Todo {
+    let AddTodo { text, role, priority, agent, waits_on, not_before, evidence, requires, hold, note } = given;
+    let id = format!("t{}", draft.next(|it| &mut it.todo));
+    let plain = Todo::new(id, text, TodoStatus::Open, role.unwrap_or(TodoRole::Agent), Priority::P1, draft.now);
+    let todo = Todo { agent, waits_on, not_before, evidence, requires, hold, note, replans, ..plain };
+    let todo = derived(draft, todo, draft.now);
+    let priority = priority.unwrap_or(if todo.status == TodoStatus::Blocked { Priority::P0 } else { Priority::P1 });
+    goal::shift(draft, GoalStatus::Done, GoalStatus::Active);
+    save(draft, Todo { priority, ..todo })
+}
+
+fn add(draft: &mut Draft, given: &AddTodo) -> Result<Todo> {
+    admit(draft, given)?;
+    Ok(create(draft, given.clone(), None))
+}
+
+/// Makes `todo` wait on a new one that asks for it to be planned anew.
+pub(super) fn request_replan(draft: &mut Draft, mut todo: Todo, why: &str) {
+    let request =
+        AddTodo::new(format!("Plan {} anew: {why}", todo.id)).with_priority(Priority::P0).with_note(&todo.text);
+    let replan = create(draft, request, Some(todo.id.clone()));
+    todo.waits_on.get_or_insert_default().push(replan.id);
+    save(draft, Todo { turns: None, ..todo });
+}
+
+fn update(draft: &mut Draft, given: &UpdateTodo) -> Result<Todo> {
+    let mut todo = find(draft, &given.todo)?.clone();
+    given.key.iter().try_for_each(|key| lease::fence(draft, &todo, key).map(|_| ()))?;
+    let is_new = |id: &&String| !todo.waits_on.iter().flatten().any(|old| old == *id);
+    let added: Vec<&String> = given.waits_on.iter().flatten().flatten().filter(is_new).collect();
+    admit_waits(draft, added.iter().copied())?;
+    refuse_cycle(draft, &todo.id, added)?;
+    patch(&mut todo.text, &given.text);
+    patch(&mut todo.role, &given.role);
+    patch(&mut todo.priority, &given.priority);
+    patch(&mut todo.agent, &given.agent);
+    patch(&mut todo.waits_on, &given.waits_on);
+    patch(&mut todo.not_before, &given.not_before);
+    patch(&mut todo.evidence, &given.evidence);
+    patch(&mut todo.requires, &given.requires);
+    patch(&mut todo.hold, &given.hold);
+    patch(&mut todo.note, &given.note);
+    check_text("text", &todo.text)?;
+    todo.agent.as_deref().map_or(Ok(()), check_agent)?;
+    // Whoever lifts a hold gives the todo its retries back.
+    todo.failures.take_if(|_| given.hold == Some(None));
+    Ok(save(draft, todo))
+}
+
+fn refuse_cycle<'s>(state: &'s State, id: &str, added: Vec<&'s String>) -> Result<()> {
+    let (mut waiting, mut seen): (Vec<_>, _) =
+        (added.into_iter().map(|first| (first, first)).collect(), BTreeSet::new());
+    while let Some((first, next)) = waiting.pop() {
+        if next == id {
+            return Err(Error::refusal(
+                Refusal::DependencyCycle,
+                format!("{id} would wait on itself, through {first}"),
+            ));
+        }
+        let onward =
+            state.todos.get(&number(next, 't')).filter(|_| seen.insert(next)).and_then(|it| it.waits_on.as_ref());
+        waiting.extend(onward.into_iter().flatten().map(|next| (first, next)));
+    }
+    Ok(())
+}
+
+pub(super) fn admit_continuation(
+    state: &State,
+    named: Option<Continuation>,
+    successor: &Option<AddTodo>,
+) -> Result<()> {
+    if named.is_some_and(|it| (it == Continuation::Successor) != successor.is_some()) {
+        return Err(Error::invalid("a `successor` goes with the continuation `successor`, and with no other"));
+    }
+    successor.iter().try_for_each(|successor| admit(state, successor))
+}
+
+fn complete(draft: &mut Draft, given: &CompleteTodo) -> Result<Todo> {
+    let todo = find(draft, &given.todo)?.clone();
+    lease::admit_closing(draft, &todo, given.key.as_deref())?;
+    admit_continuation(draft, given.continuation, &given.successor)?;
+    Ok(finish(draft, todo, given.continuation, given.successor.clone()))
+}
+
+pub(super) fn finish(draft: &mut Draft, todo: Todo, named: Option<Continuation>, successor: Option<AddTodo>) -> Todo {
+    remove(draft, &todo, EventKind::TodoCompleted);
+    draft.next(|it| &mut it.done);
+    let successor = successor.map(|successor| create(draft, successor, None).id);
+    let continuation = named.unwrap_or(match successor {
+        Some(_) => Continuation::Successor,
+        None if draft.todos.is_empty() => Continuation::NoFollowup,
+        None => Continuation::ActiveGoal,
+    });
+    if continuation == Continuation::NoFollowup && draft.todos.is_empty() {
+        goal::shift(draft, GoalStatus::Active, GoalStatus::Done);
+    }
+    close(draft, Todo { status: TodoStatus::Done, continuation: Some(continuation), successor, ..todo })
+}
+
+fn drop(draft: &mut Draft, given: &DropTodo) -> Result<Todo> {
+    let todo = find(draft, &given.todo)?.clone();
+    lease::admit_closing(draft, &todo, given.key.as_deref())?;
+    // Dropping a request to replan withdraws it, and strands nothing.
+    if todo.replans.is_none() {
+        draft.change(Change::Dropped(todo.number(), true));
+    }
+    remove(draft, &todo, EventKind::TodoDropped);
+    Ok(close(draft, Todo { status: TodoStatus::Dropped, ..todo }))
+}
+
+fn remove(draft: &mut Draft, todo: &Todo, event: EventKind) {
+    draft.change(Change::Todo(todo.number(), None));
+    draft.event(event, &todo.id);
+    lease::end(draft, todo.number());
+    repair::forget_todo(draft, &todo.id);
+    refresh(draft, draft.dependents(todo.number()));
+}
+
+/// Leaves the todo's last form in the log, for those who list closed todos.
+fn close(draft: &mut Draft, todo: Todo) -> Todo {
+    let todo = Todo { obstacle: None, ..todo };
+    draft.change(Change::Closed(Box::new(todo.clone())));
+    todo
+}

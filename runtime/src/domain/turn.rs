@@ -1,0 +1,310 @@
+//! The turn journal. Each commit records what has happened and authorises the one step that is next.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::lease::{self, Claim, Epoch};
+use super::settle::settle;
+use super::state::{Change, State};
+use super::{Draft, Fate, frontier, request, todo};
+use crate::agent::{Effect, EffectResolution, EffectStatus, Envelope, EventKind, FrontierState, GoalStatus};
+use crate::agent::{HostResultKind, RecoveryKind, Refusal, ResolveEffect, RunDecision, Settlement, TodoRole};
+use crate::agent::{TurnResult, UnsettledTurn, result_to_recovery};
+use crate::digest::derived_id;
+use crate::{Error, Result};
+
+request!(ResolveEffect -> Effect = resolve);
+
+/// Every step stores the whole journal again.
+const MAX_EFFECTS: usize = 64;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Turn {
+    pub agent: String,
+    pub id: String,
+    /// It is chosen once. A turn that loses it is abandoned, and never goes on with another.
+    pub todo: i64,
+    attempt: i64,
+    /// The token of the lock file that the last attempt held.
+    lock: Option<String>,
+    /// Without its effects, which are below.
+    pub result: Option<TurnResult>,
+    pub effects: Vec<Effect>,
+}
+
+/// One try at a turn.
+pub(crate) struct Attempt<'a> {
+    pub key: String,
+    pub agent: &'a str,
+    pub turn: &'a str,
+    pub lock: Option<String>,
+    pub providers: Vec<String>,
+    /// A repair runs no host, and leaves a turn alone while its lease is live.
+    pub is_repair: bool,
+}
+
+/// The lease under which a step may be taken.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Permit {
+    key: String,
+    pub epoch: Epoch,
+    pub lease_ms: i64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Step {
+    /// No turn began.
+    Idle(Box<RunDecision>),
+    Work(Permit, Box<Envelope>),
+    Run(Permit, Effect),
+    /// An earlier try may have run the effect.
+    ReadBack(Permit, Effect),
+    Stopped(Effect),
+    Settled(Box<Settlement>),
+}
+
+/// What came of a step.
+pub(crate) enum Report {
+    Worked(Box<TurnResult>),
+    Committed(Value),
+    Refused(String),
+    /// The effect has not happened, and running it is safe.
+    Absent,
+    Unknown,
+}
+
+impl Turn {
+    /// The position of the effect that is next. None comes after one that failed.
+    fn current(&self) -> Option<usize> {
+        let position = self.effects.iter().position(|effect| effect.status != EffectStatus::Committed);
+        position.filter(|it| self.effects[*it].status != EffectStatus::Failed)
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.effects.iter().any(|effect| effect.status == EffectStatus::Unknown)
+    }
+}
+
+impl From<Claim> for Permit {
+    fn from(Claim { key, epoch, lease_ms, .. }: Claim) -> Self {
+        Self { key, epoch, lease_ms }
+    }
+}
+
+/// Follows from nothing that the turn changes.
+pub(crate) fn key(state: &State, agent: &str, turn: &str) -> String {
+    derived_id(&[&state.charter().origin, agent, turn])
+}
+
+/// The lease of a turn that is in the state, unless its todo has gone to another.
+pub(super) fn claim<'s>(state: &'s State, key: &str) -> Option<&'s Claim> {
+    state.claims.get(&state.turns.get(key)?.todo).filter(|claim| claim.turn.as_deref() == Some(key))
+}
+
+pub(super) fn is_lapsed(state: &State, key: &str, now: i64) -> bool {
+    !claim(state, key).is_some_and(|claim| claim.is_live(now))
+}
+
+pub(crate) fn unsettled(state: &State, now: i64) -> Vec<UnsettledTurn> {
+    let shown = |key: &str, it: &Turn| {
+        UnsettledTurn::new(
+            &it.agent,
+            &it.id,
+            format!("t{}", it.todo),
+            it.attempt,
+            is_lapsed(state, key, now),
+            it.effects.clone(),
+        )
+    };
+    state.turns.iter().map(|(key, turn)| shown(key, turn)).collect()
+}
+
+fn save(draft: &mut Draft, key: &str, turn: Turn) {
+    draft.change(Change::Turn(key.to_owned(), Some(Box::new(turn))));
+}
+
+/// Starts a turn, or takes over one that has not settled.
+pub(crate) fn begin(draft: &mut Draft, attempt: &Attempt) -> Result<Step> {
+    if let Some(turn) = draft.turns.get(&attempt.key) {
+        let turn = Turn::clone(turn);
+        return take_over(draft, attempt, turn);
+    }
+    let decision = frontier::decide(draft, attempt.agent, draft.now);
+    let Some(todo) = decision.todo.as_ref().filter(|_| !attempt.is_repair).map(|todo| todo.number()) else {
+        draft.fate = Fate::Discard;
+        return Ok(Step::Idle(Box::new(decision)));
+    };
+    let due = TodoRole::ALL.into_iter().flat_map(|role| frontier::due(draft, role, draft.now));
+    let due = due.map(|todo| todo.number()).collect();
+    todo::refresh(draft, due);
+    draft.event(EventKind::SlotReserved, attempt.turn);
+    let (agent, id) = (attempt.agent.to_owned(), attempt.turn.to_owned());
+    Ok(start(draft, attempt, Turn { agent, id, todo, attempt: 0, lock: None, result: None, effects: Vec::new() }))
+}
+
+fn take_over(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Result<Step> {
+    // Holding the very lock that the last attempt held proves that it has ended.
+    let has_ended = !attempt.is_repair && attempt.lock.is_some() && attempt.lock == turn.lock;
+    if !has_ended && !is_lapsed(draft, &attempt.key, draft.now) {
+        let message = format!("the turn `{}` of `{}` has an attempt whose lease is live", turn.id, turn.agent);
+        return Err(Error::refusal(Refusal::TurnInProgress, message));
+    }
+    if turn.result.is_none() {
+        let todo = claim(draft, &attempt.key).map(|_| draft.todos[&turn.todo].as_at(draft.now));
+        let is_wanted = todo.is_some_and(|it| {
+            it.obstacle.is_none() && frontier::fit(draft, &turn.agent, &it) == FrontierState::Runnable
+        });
+        if attempt.is_repair || !is_wanted || draft.goal().status != GoalStatus::Active {
+            return Ok(settle(draft, attempt, turn));
+        }
+    }
+    let pending = &turn.effects[turn.current().unwrap_or(turn.effects.len())..];
+    match pending.iter().find(|effect| !attempt.providers.contains(&effect.provider)) {
+        Some(effect) => Err(missing_provider(&effect.provider)),
+        None => Ok(start(draft, attempt, turn)),
+    }
+}
+
+fn missing_provider(name: &str) -> Error {
+    Error::refusal(Refusal::ProviderMissing, format!("no provider of effects is called {name:?}"))
+}
+
+fn start(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
+    let turn = Turn { attempt: turn.attempt + 1, lock: attempt.lock.clone(), ..turn };
+    let lease_ms = draft.goal().lease_ms;
+    let permit = lease::grant(draft, turn.todo, &turn.agent, lease_ms, Some(&attempt.key)).into();
+    if turn.result.is_some() {
+        return proceed(draft, attempt, turn, permit);
+    }
+    save(draft, &attempt.key, turn.clone());
+    let envelope = Envelope {
+        goal: draft.goal().id.clone(),
+        objective: draft.goal().objective.clone(),
+        todo: draft.todos[&turn.todo].as_at(draft.now),
+        agent: turn.agent,
+        turn: turn.id,
+        key: attempt.key.clone(),
+        attempt: turn.attempt,
+        state: frontier::summary(draft, draft.now),
+        self_repair_allowed: draft.goal().self_repair_allowed,
+        effects: attempt.providers.clone(),
+    };
+    Step::Work(permit, Box::new(envelope))
+}
+
+/// Authorises the next effect, or with none left settles.
+fn proceed(draft: &mut Draft, attempt: &Attempt, mut turn: Turn, permit: Permit) -> Step {
+    let Some(position) = turn.current() else { return settle(draft, attempt, turn) };
+    let effect = &mut turn.effects[position];
+    let is_new = std::mem::replace(&mut effect.status, EffectStatus::Prepared) == EffectStatus::Planned;
+    let effect = effect.clone();
+    draft.event(EventKind::EffectPrepared, &effect.key);
+    save(draft, &attempt.key, turn);
+    if is_new { Step::Run(permit, effect) } else { Step::ReadBack(permit, effect) }
+}
+
+/// Checks identity, journal and lease. Once a turn has a result its todo is free to nobody else, so
+/// only a new key ends its lease: no effect that has run is then refused for the time that it took.
+fn preflight(draft: &Draft, attempt: &Attempt, permit: &Permit) -> Result<(Turn, Claim)> {
+    let gone = || Error::refusal(Refusal::TurnMissing, format!("the turn `{}` is not in the journal", attempt.turn));
+    let turn = draft.turns.get(&attempt.key).ok_or_else(gone)?;
+    let is_held = |it: &&Claim| it.key == permit.key && (turn.result.is_some() || it.is_live(draft.now));
+    let claim = claim(draft, &attempt.key).filter(is_held).ok_or_else(|| lease::lost(turn.todo))?;
+    Ok((Turn::clone(turn), claim.clone()))
+}
+
+pub(crate) fn renew(draft: &mut Draft, attempt: &Attempt, permit: &Permit) -> Result<()> {
+    let (turn, claim) = preflight(draft, attempt, permit)?;
+    lease::extend(draft, turn.todo, claim);
+    Ok(())
+}
+
+pub(crate) fn advance(draft: &mut Draft, attempt: &Attempt, permit: &Permit, report: &Report) -> Result<Step> {
+    let (mut turn, claim) = preflight(draft, attempt, permit)?;
+    let (status, output) = match report {
+        Report::Worked(result) => {
+            journal(draft, attempt, &mut turn, result);
+            return Ok(go_on(draft, attempt, turn, claim));
+        }
+        Report::Committed(output) => (EffectStatus::Committed, Some(output.clone())),
+        Report::Refused(reason) => (EffectStatus::Failed, Some(reason.as_str().into())),
+        Report::Absent => (EffectStatus::Planned, None),
+        Report::Unknown => (EffectStatus::Unknown, None),
+    };
+    let effect = mark(draft, &mut turn, status, output);
+    if status != EffectStatus::Unknown {
+        return Ok(go_on(draft, attempt, turn, claim));
+    }
+    lease::revoke(draft, turn.todo);
+    save(draft, &attempt.key, turn);
+    Ok(Step::Stopped(effect))
+}
+
+fn go_on(draft: &mut Draft, attempt: &Attempt, turn: Turn, claim: Claim) -> Step {
+    let claim = if turn.current().is_some() { lease::extend(draft, turn.todo, claim) } else { claim };
+    proceed(draft, attempt, turn, claim.into())
+}
+
+/// Records what became of the current effect.
+fn mark(draft: &mut Draft, turn: &mut Turn, status: EffectStatus, output: Option<Value>) -> Effect {
+    let position = turn.current().expect("a report is about the effect that was authorised");
+    let effect = &mut turn.effects[position];
+    (effect.status, effect.output) = (status, output);
+    draft.event(EventKind::EffectUpdated, &effect.key);
+    effect.clone()
+}
+
+pub(crate) fn rejected(why: &Error) -> TurnResult {
+    TurnResult::new(HostResultKind::ValidationFailed).with_summary(why.message())
+}
+
+/// All that could refuse the writeback is checked here, before any effect.
+fn validate(state: &State, attempt: &Attempt, result: &TurnResult) -> Result<()> {
+    let effects = result.effects.as_deref().unwrap_or_default();
+    if result.kind != HostResultKind::Completed && (result.continuation.is_some() || result.successor.is_some()) {
+        return Err(Error::invalid("only a `completed` result has a continuation"));
+    }
+    if result_to_recovery(result.kind.into()) == RecoveryKind::RepairRequired && !effects.is_empty() {
+        return Err(Error::invalid(format!("a `{}` result cannot have effects", result.kind)));
+    }
+    if effects.len() > MAX_EFFECTS {
+        return Err(Error::invalid(format!("a result has at most {MAX_EFFECTS} effects")));
+    }
+    if let Some(effect) = effects.iter().find(|effect| !attempt.providers.contains(&effect.provider)) {
+        return Err(missing_provider(&effect.provider));
+    }
+    todo::admit_continuation(state, result.continuation, &result.successor)
+}
+
+fn journal(draft: &mut Draft, attempt: &Attempt, turn: &mut Turn, result: &TurnResult) {
+    let mut result = validate(draft, attempt, result).map_or_else(|why| rejected(&why), |()| result.clone());
+    for (position, effect) in (1..).zip(result.effects.take().unwrap_or_default()) {
+        let key = format!("{}-{position}", attempt.key);
+        turn.effects.push(Effect::new(key, effect.provider, effect.payload, EffectStatus::Planned));
+    }
+    turn.result = Some(result);
+    draft.event(EventKind::ResultJournalled, &turn.id);
+}
+
+fn resolve(draft: &mut Draft, given: &ResolveEffect) -> Result<Effect> {
+    let is_at = |turn: &Turn| turn.current().is_some_and(|position| turn.effects[position].key == given.key);
+    let Some((key, mut turn)) =
+        draft.turns.iter().find(|(_, it)| is_at(it)).map(|(key, it)| (key.clone(), Turn::clone(it)))
+    else {
+        return Err(Error::refusal(Refusal::TurnMissing, format!("no turn is waiting at the effect {:?}", given.key)));
+    };
+    if !is_lapsed(draft, &key, draft.now) {
+        return Err(Error::refusal(Refusal::TurnInProgress, format!("the turn `{}` is still at work", turn.id)));
+    }
+    let status = match given.resolution {
+        EffectResolution::Committed => EffectStatus::Committed,
+        EffectResolution::Absent => EffectStatus::Planned,
+        EffectResolution::Failed => EffectStatus::Failed,
+    };
+    let effect = mark(draft, &mut turn, status, None);
+    lease::revoke(draft, turn.todo);
+    super::repair::forget_turn(draft, &key);
+    save(draft, &key, turn);
+    Ok(effect)
+}

@@ -1,0 +1,138 @@
+//! Finds and makes repairs, with the parts that need I/O: the view, and turns with effects.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::agent::{CommandKind, ErrorCode, GoalStatus, RepairDeltaContract, RepairHint, TurnResult};
+use crate::domain::repair::{self, Finding};
+use crate::domain::state::State;
+use crate::domain::turn::Attempt;
+use crate::domain::{check_name, view};
+use crate::operation::Operation;
+use crate::{Applied, Error, OperationId, Result, Runtime, TurnOutcome, Work, files};
+
+/// A goal's view, as it should be.
+struct View {
+    path: PathBuf,
+    notice: String,
+    text: String,
+}
+
+impl View {
+    fn of(state: &State) -> Option<Self> {
+        Some(Self { path: state.goal().view.as_ref()?.into(), notice: view::notice(state), text: view::render(state) })
+    }
+
+    /// git may have checked it out with CRLF.
+    fn found(&self) -> std::io::Result<String> {
+        Ok(String::from_utf8_lossy(&files::read(&self.path)?.unwrap_or_default()).replace("\r\n", "\n"))
+    }
+
+    fn is_stale(&self) -> bool {
+        !self.found().is_ok_and(|found| found == self.text)
+    }
+
+    fn write(&self) -> std::io::Result<()> {
+        let found = self.found()?;
+        if !found.is_empty() && !found.contains(&self.notice) {
+            return Err(std::io::Error::other("it exists, and is not this goal's view"));
+        }
+        files::written(&self.path, &self.text)?.persist(&self.path)?;
+        Ok(())
+    }
+}
+
+impl Runtime {
+    /// What needs repair now.
+    pub fn hints(&mut self, goal: &str) -> Result<Vec<RepairHint>> {
+        self.goals.read(goal, |state, now| {
+            let view = View::of(state).filter(View::is_stale).map(|_| Finding::StaleView);
+            // The view goes last, since the other repairs change it.
+            let findings = repair::findings(state, now).chain(view);
+            findings
+                .filter(|_| state.goal().status != GoalStatus::Migrated)
+                .map(|finding| finding.hint(state))
+                .collect()
+        })
+    }
+
+    /// Makes the repair that a hint's id names, once, if its trigger still holds. A failure is counted
+    /// against it, and after three it is no longer allowed.
+    pub fn repair(&mut self, goal: &str, hint: &str) -> Result<Applied<RepairDeltaContract>> {
+        self.mend(goal, hint, false)
+    }
+
+    /// Makes a repair on a person's word, even if it is not allowed.
+    pub fn force_repair(&mut self, goal: &str, hint: &str) -> Result<Applied<RepairDeltaContract>> {
+        self.mend(goal, hint, true)
+    }
+
+    fn mend(&mut self, goal: &str, hint: &str, is_forced: bool) -> Result<Applied<RepairDeltaContract>> {
+        check_name("a hint's id", hint, 200)?;
+        let mended = match repair::turn_of(hint) {
+            Some(key) => self.mend_turn(goal, hint, key, is_forced),
+            None => self.mend_state(goal, hint, is_forced),
+        };
+        if let Err(error) = &mended
+            && matches!(
+                error.code(),
+                ErrorCode::LocalFileError | ErrorCode::ProviderMissing | ErrorCode::EffectInterrupted
+            )
+        {
+            let operation = Operation::new(goal, OperationId::random(), CommandKind::NoteRepairFailure, hint);
+            self.goals.operate(&operation, |draft| repair::note_failure(draft, hint, error.message()))?;
+        }
+        mended
+    }
+
+    fn mend_state(&mut self, goal: &str, hint: &str, is_forced: bool) -> Result<Applied<RepairDeltaContract>> {
+        // The file is written first. A crash before the receipt then leaves nothing to repair.
+        let view = self.goals.read(goal, |state, now| match repair::admit(state, now, hint, is_forced) {
+            Ok(Some(Finding::StaleView)) if state.goal().status != GoalStatus::Migrated => {
+                View::of(state).filter(View::is_stale)
+            }
+            _ => None,
+        })?;
+        view.iter().try_for_each(|view| view.write().map_err(|cause| Error::local_file("the goal's view", cause)))?;
+        let operation =
+            Operation::new(goal, OperationId::reserved(&format!("repair/{hint}")), CommandKind::Repair, hint);
+        self.goals.operate(&operation, |draft| repair::apply(draft, hint, is_forced, view.is_some()))
+    }
+
+    /// The receipt is the turn's own settlement, so a repair and a retry cannot both settle it.
+    fn mend_turn(
+        &mut self,
+        goal: &str,
+        hint: &str,
+        key: &str,
+        is_forced: bool,
+    ) -> Result<Applied<RepairDeltaContract>> {
+        let names = |state: &State| (state.turns[key].agent.clone(), state.turns[key].id.clone());
+        let found = self
+            .goals
+            .read(goal, |state, now| repair::admit(state, now, hint, is_forced).map(|it| it.map(|_| names(state))))??;
+        let settled = match found {
+            Some((agent, turn)) => {
+                // An attempt that hangs keeps its lock, and is fenced out all the same.
+                let lock = self.locks.take(&self.lock_name(key), Duration::ZERO)?;
+                let attempt = Attempt {
+                    key: key.to_owned(),
+                    agent: &agent,
+                    turn: &turn,
+                    lock: None,
+                    providers: Vec::new(),
+                    is_repair: true,
+                };
+                match self.drive(goal, attempt, lock, None::<fn(&Work) -> TurnResult>) {
+                    Err(taken) if taken.code() == ErrorCode::TurnInProgress => None,
+                    outcome => outcome.map(TurnOutcome::settled)?,
+                }
+            }
+            None => self.settlement(goal, key)?.map(|result| Applied { result, replayed: true }),
+        };
+        let repaired = settled.filter(|it| it.result.repair_delta_contract.is_some());
+        let repaired =
+            repaired.map(|it| it.map(|settlement| settlement.repair_delta_contract.unwrap_or_else(repair::no_delta)));
+        Ok(repaired.unwrap_or(Applied { result: repair::no_delta(), replayed: false }))
+    }
+}

@@ -1,0 +1,210 @@
+//! A folder of JSON Lines, for backup and inspection.
+//!
+//! `GOAL.jsonl` has a commit a line, and `GOAL.head` says how many of its lines are committed.
+//! Replacing the head is what commits. So a torn write past it is harmless, a log that falls short of
+//! it is known to be truncated, and a reader needs no lock.
+
+use std::collections::HashMap;
+use std::fs::{File, OpenOptions};
+use std::io::{BufRead, BufReader, ErrorKind, Seek, SeekFrom};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::{AuthorityStore, Checkpoint, Commit, FORMAT, LOCK_PATIENCE, Revision, StoreId, check_format, io_error};
+use crate::agent::StoreFault;
+use crate::agent::StoreOutcome::{Ambiguous, Failed, Unavailable};
+use crate::digest::random_id;
+use crate::{Error, OperationId, Result, files};
+
+pub(super) struct Files {
+    folder: PathBuf,
+    identity: StoreId,
+    logs: HashMap<String, Lines>,
+}
+
+/// As much of a log as has been read.
+#[derive(Default)]
+struct Lines {
+    commits: Vec<Commit>,
+    positions: HashMap<OperationId, usize>,
+    bytes: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Line<'a> {
+    revision: i64,
+    operation: String,
+    parent: String,
+    digest: String,
+    #[serde(borrow)]
+    body: &'a RawValue,
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let parse = |bytes: Vec<u8>| serde_json::from_slice(&bytes).map_err(|cause| damaged(path, 1, &cause));
+    files::read(path).map_err(io_error(Unavailable, path))?.map(parse).transpose()
+}
+
+fn damaged(path: &Path, line: usize, cause: &serde_json::Error) -> Error {
+    let place = format!("{}:{line}", path.display());
+    match cause.is_eof() {
+        true => Error::truncated(format!("{place}: the file ends too soon")),
+        false => Error::corrupt(format!("{place}: the line is damaged at column {}", cause.column())),
+    }
+}
+
+/// Writes the file unless there is one.
+fn create(path: &Path, content: &Value) -> Result<()> {
+    let failed = io_error(Failed, path);
+    match files::written(path, &format!("{content}\n")).map_err(&failed)?.persist_noclobber(path) {
+        Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => Err(failed(lost.error)),
+        _ => files::sync_folder(path).map_err(failed),
+    }
+}
+
+impl Files {
+    pub fn open(folder: PathBuf) -> Result<Self> {
+        let path = folder.join("store.json");
+        if !path.exists() {
+            create(&path, &json!({ "format": FORMAT, "identity": random_id() }))?;
+        }
+        let stamp: Value = read_json(&path)?.unwrap_or_default();
+        let lacks = |key| Error::corrupt(format!("{} has no `{key}`", path.display()));
+        check_format(stamp["format"].as_i64().ok_or_else(|| lacks("format"))?, folder.display())?;
+        let identity = StoreId(stamp["identity"].as_str().ok_or_else(|| lacks("identity"))?.to_owned());
+        Ok(Self { folder, identity, logs: HashMap::new() })
+    }
+
+    /// The log and the head. Capitals are escaped too, for file systems that ignore case.
+    fn paths(&self, goal: &str) -> [PathBuf; 2] {
+        let is_plain = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
+        let spelt = |byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+        let name: String = goal.bytes().map(spelt).collect();
+        ["jsonl", "head"].map(|extension| self.folder.join(format!("{name}.{extension}")))
+    }
+
+    /// Reads what has been committed since the last call.
+    fn lines(&mut self, goal: &str) -> Result<&Lines> {
+        let [log, head] = self.paths(goal);
+        // The head is made first, so it is looked for last.
+        let has_log = log.exists();
+        let count: usize = match read_json(&head)? {
+            Some(count) => count,
+            None if has_log => return Err(Error::corrupt(format!("{} is missing", head.display()))),
+            None => 0,
+        };
+        let lines = self.logs.entry(goal.to_owned()).or_default();
+        if count < lines.commits.len() {
+            *lines = Lines::default();
+        }
+        let short = |found| Error::truncated(format!("{} has {found} of its {count} commits", log.display()));
+        if lines.commits.len() < count {
+            let unavailable = io_error(Unavailable, &log);
+            let file = File::open(&log)
+                .map_err(|it| if it.kind() == ErrorKind::NotFound { short(0) } else { unavailable(it) });
+            let mut reader = BufReader::new(file?);
+            reader.seek(SeekFrom::Start(lines.bytes)).map_err(&unavailable)?;
+            for position in lines.commits.len()..count {
+                let mut bytes = Vec::new();
+                reader.read_until(b'\n', &mut bytes).map_err(&unavailable)?;
+                if !bytes.ends_with(b"\n") {
+                    return Err(short(position));
+                }
+                let line: Line = serde_json::from_slice(&bytes).map_err(|cause| damaged(&log, position + 1, &cause))?;
+                let (revision, operation) = (Revision(line.revision), OperationId::from(line.operation));
+                lines.positions.insert(operation.clone(), position);
+                let body = line.body.get().to_owned();
+                lines.commits.push(Commit { revision, operation, parent: line.parent, digest: line.digest, body });
+                lines.bytes += bytes.len() as u64;
+            }
+        }
+        Ok(lines)
+    }
+}
+
+fn line_of(commit: &Commit) -> serde_json::Result<String> {
+    let Commit { revision, operation, parent, digest, body } = commit;
+    let (operation, parent, digest) = (operation.as_str().to_owned(), parent.clone(), digest.clone());
+    Ok(serde_json::to_string(&Line {
+        revision: revision.0,
+        operation,
+        parent,
+        digest,
+        body: serde_json::from_str(body)?,
+    })? + "\n")
+}
+
+impl AuthorityStore for Files {
+    fn identity(&self) -> &StoreId {
+        &self.identity
+    }
+
+    fn goals(&mut self) -> Result<Vec<String>> {
+        let (mut goals, unavailable) = (Vec::new(), io_error(Unavailable, &self.folder));
+        for entry in self.folder.read_dir().map_err(&unavailable)? {
+            let name = entry.map_err(&unavailable)?.file_name();
+            let stem = name.to_str().and_then(|name| name.strip_suffix(".jsonl").or(name.strip_suffix(".head")));
+            let Some(goal) = stem.map(|stem| percent_decode_str(stem).decode_utf8_lossy().into_owned()) else {
+                continue;
+            };
+            // A damaged goal is listed, so that its error can be seen.
+            if !goals.contains(&goal) && read_json(&self.paths(&goal)[1]) != Ok(Some(0)) {
+                goals.push(goal);
+            }
+        }
+        Ok(goals)
+    }
+
+    fn load(&mut self, goal: &str) -> Result<Option<Checkpoint>> {
+        // Whoever loads a goal, as an audit does, wants what is on the disk.
+        self.logs.remove(goal);
+        Ok(None)
+    }
+
+    fn commit(&mut self, goal: &str, commits: &[Commit], _checkpoint: Option<&Checkpoint>) -> Result<()> {
+        let [log, head] = self.paths(goal);
+        let failed = io_error(Failed, &log);
+        if !log.exists() {
+            create(&head, &json!(0))?;
+        }
+        let file = OpenOptions::new().write(true).create(true).truncate(false).open(&log).map_err(&failed)?;
+        if !files::lock(&file, LOCK_PATIENCE).map_err(&failed)? {
+            return Err(Error::store(Failed, StoreFault::StoreLocked, format!("{} is locked", log.display())));
+        }
+        let lines = self.lines(goal)?;
+        let (count, parent) = (lines.commits.len(), lines.commits.last().map_or("", |last| &last.digest));
+        let follows = |first: &Commit| first.revision.0 == count as i64 + 1 && first.parent == parent;
+        if !commits.first().is_none_or(follows) || commits.iter().any(|it| lines.positions.contains_key(&it.operation))
+        {
+            return Err(Error::conflict());
+        }
+        if file.metadata().map_err(&failed)?.len() < lines.bytes {
+            return Err(Error::truncated(format!("{} has lost commits since it was read", log.display())));
+        }
+        let text: String =
+            commits.iter().map(line_of).collect::<Result<_, _>>().map_err(|cause| failed(cause.into()))?;
+        file.set_len(lines.bytes).map_err(&failed)?;
+        file.write_all_at(text.as_bytes(), lines.bytes).and_then(|()| file.sync_all()).map_err(&failed)?;
+        let draft = files::written(&head, &format!("{}\n", count + commits.len())).map_err(&failed)?;
+        draft
+            .persist(&head)
+            .map_err(|it| it.error)
+            .and_then(|_| files::sync_folder(&head))
+            .map_err(io_error(Ambiguous, &head))
+    }
+
+    fn receipt(&mut self, goal: &str, operation: &OperationId) -> Result<Option<Commit>> {
+        let lines = self.lines(goal)?;
+        Ok(lines.positions.get(operation).map(|position| lines.commits[*position].clone()))
+    }
+
+    fn scan(&mut self, goal: &str, from: Revision, limit: usize) -> Result<Vec<Commit>> {
+        Ok(self.lines(goal)?.commits.iter().skip((from.0 - 1).max(0) as usize).take(limit).cloned().collect())
+    }
+}

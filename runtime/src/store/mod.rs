@@ -1,0 +1,134 @@
+//! Where goals are kept: one ordered log of commits for each.
+//!
+//! A store knows no domain rule. Most programs only need [`Runtime::open`](crate::Runtime::open).
+
+mod file;
+#[cfg(feature = "postgres")]
+mod postgres;
+mod sqlite;
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use crate::agent::{StoreFault, StoreOutcome};
+use crate::digest::digest;
+use crate::{Error, OperationId, Result};
+
+/// The format that this release writes, and the newest that it reads.
+const FORMAT: i64 = 1;
+/// How long a writer waits for another's lock.
+const LOCK_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Names a store, by whatever path or URL it is reached.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StoreId(pub String);
+
+/// A position in a goal's log. The first commit has 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Revision(pub i64);
+
+/// One entry of a goal's log. A store keeps each field byte for byte.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Commit {
+    pub revision: Revision,
+    pub operation: OperationId,
+    /// The digest of the commit before it, or nothing for the first.
+    pub parent: String,
+    pub digest: String,
+    /// Its changes, events and receipt, as one line of JSON.
+    pub body: String,
+}
+
+impl Commit {
+    /// What `digest` must be.
+    pub(crate) fn true_digest(&self, goal: &str) -> String {
+        digest(&[goal, &self.parent, &self.revision.0.to_string(), self.operation.as_str(), &self.body])
+    }
+}
+
+/// All that is live in a goal after one commit. It can always be made again from the log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checkpoint {
+    pub revision: Revision,
+    pub digest: String,
+    pub state: String,
+}
+
+/// A place to keep logs. A read that finds nothing gives `None` or an empty list, and one that could
+/// not be made gives an error.
+pub trait AuthorityStore: Send {
+    fn identity(&self) -> &StoreId;
+
+    /// The time that leases go by, in milliseconds from the Unix epoch.
+    fn now(&mut self) -> Result<i64> {
+        Ok(SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64)
+    }
+
+    /// The names of the goals, in any order.
+    fn goals(&mut self) -> Result<Vec<String>>;
+
+    /// The goal's last checkpoint, from which a scan goes on. A store need not keep any.
+    fn load(&mut self, goal: &str) -> Result<Option<Checkpoint>>;
+
+    /// Appends all of `commits` durably, or none.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::conflict`], unless the log ends with the parent of the first and has none of their
+    /// operations. An error during or after the write must be [`StoreOutcome::Ambiguous`].
+    fn commit(&mut self, goal: &str, commits: &[Commit], checkpoint: Option<&Checkpoint>) -> Result<()>;
+
+    /// The commit that an operation made.
+    fn receipt(&mut self, goal: &str, operation: &OperationId) -> Result<Option<Commit>>;
+
+    /// At most `limit` commits in order, starting with the one at `from`.
+    fn scan(&mut self, goal: &str, from: Revision, limit: usize) -> Result<Vec<Commit>>;
+}
+
+/// Opens `sqlite:PATH`, `file:FOLDER` or `postgres://…`, and creates the store if there is none.
+pub fn open(url: &str) -> Result<Box<dyn AuthorityStore>> {
+    match url.split_once(':') {
+        Some(("sqlite", path)) => Ok(Box::new(sqlite::Sqlite::open(absolute(path)?)?)),
+        Some(("file", path)) => Ok(Box::new(file::Files::open(absolute(path)?)?)),
+        #[cfg(feature = "postgres")]
+        Some(("postgres" | "postgresql", _)) => Ok(Box::new(postgres::Postgres::open(url)?)),
+        #[cfg(not(feature = "postgres"))]
+        Some(("postgres" | "postgresql", _)) => Err(bad_url("this build lacks the `postgres` feature")),
+        _ => Err(bad_url("the store's URL has no known scheme")),
+    }
+}
+
+/// The URL itself is never shown, since any part of a malformed one may be a password.
+fn bad_url(message: impl Into<String>) -> Error {
+    Error::store(StoreOutcome::Unavailable, StoreFault::StoreBadUrl, message)
+}
+
+fn absolute(path: &str) -> Result<PathBuf> {
+    std::path::absolute(path).map_err(|cause| bad_url(format!("the store's path is not usable: {cause}")))
+}
+
+fn check_format(found: i64, store: impl std::fmt::Display) -> Result<()> {
+    match found {
+        FORMAT => Ok(()),
+        ..FORMAT => Err(Error::corrupt(format!("{store} has the format version {found}, which never existed"))),
+        _ => Err(Error::store(
+            StoreOutcome::Unavailable,
+            StoreFault::StoreTooNew,
+            format!("{store} has the format version {found}, and this release reads up to {FORMAT}"),
+        )),
+    }
+}
+
+fn fault_of(cause: &io::Error, outcome: StoreOutcome) -> StoreFault {
+    match cause.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => StoreFault::StoreFull,
+        ErrorKind::PermissionDenied if outcome == StoreOutcome::Unavailable => StoreFault::StoreDenied,
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => StoreFault::StoreReadOnly,
+        _ => StoreFault::StoreError,
+    }
+}
+
+fn io_error(outcome: StoreOutcome, path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| Error::store(outcome, fault_of(&cause, outcome), format!("cannot use {}: {cause}", path.display()))
+}

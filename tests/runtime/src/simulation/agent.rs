@@ -1,0 +1,190 @@
+//! What a process does: it writes a task down, tries it until it has an answer, and takes the next.
+
+use serde_json::{Value, json};
+use vocable_runtime::agent::*;
+use vocable_runtime::{Applied, Error, Request, Result, Runtime, TurnOutcome, Work};
+
+use super::outside::Provider;
+use super::world::{chance, fault, pause, pick, world};
+use super::{AGENTS, GOAL, LEASE_MS};
+
+#[derive(Clone, Debug)]
+pub(super) enum Task {
+    Create(CreateGoal),
+    Turn(&'static str, String),
+    Repair,
+    Operation(String, Change),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Change {
+    Add(AddTodo),
+    Drop(DropTodo),
+    Acquire(AcquireLease),
+    Renew(RenewLease),
+    Transfer(TransferLease),
+    Release(ReleaseLease),
+    Complete(CompleteTodo),
+    Decide(DecideGate),
+    Declare(DeclareCapabilities),
+    Void(VoidSpend),
+    Update(UpdateGoal),
+}
+
+impl Change {
+    pub fn apply(&self, runtime: &mut Runtime, id: &str) -> Result<(Value, bool)> {
+        fn send<R: Request + Clone>(runtime: &mut Runtime, id: &str, request: &R) -> Result<(Value, bool)> {
+            runtime.apply(GOAL, id, request.clone()).map(|Applied { result, replayed, .. }| (json!(result), replayed))
+        }
+        match self {
+            Self::Add(request) => send(runtime, id, request),
+            Self::Drop(request) => send(runtime, id, request),
+            Self::Acquire(request) => send(runtime, id, request),
+            Self::Renew(request) => send(runtime, id, request),
+            Self::Transfer(request) => send(runtime, id, request),
+            Self::Release(request) => send(runtime, id, request),
+            Self::Complete(request) => send(runtime, id, request),
+            Self::Decide(request) => send(runtime, id, request),
+            Self::Declare(request) => send(runtime, id, request),
+            Self::Void(request) => send(runtime, id, request),
+            Self::Update(request) => send(runtime, id, request),
+        }
+    }
+
+    fn key(&self) -> Option<String> {
+        match self {
+            Self::Renew(RenewLease { key, .. }) | Self::Transfer(TransferLease { key, .. }) => Some(key.clone()),
+            Self::Release(ReleaseLease { key, .. }) => Some(key.clone()),
+            Self::Complete(CompleteTodo { key, .. }) => key.clone(),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn live(process: usize, mut runtime: Runtime) {
+    loop {
+        // A process that starts again may have forgotten what it was doing.
+        let kept = world(|it| it.tasks[process].take()).filter(|_| !fault("forgotten tasks"));
+        let task = kept.unwrap_or_else(|| choose(AGENTS[process]));
+        world(|it| it.tasks[process] = Some(task.clone()));
+        let next = match attempt(&mut runtime, &task) {
+            Err(error) if error.outcome().is_some() => Some(task),
+            _ if chance(0.1) || fault("lost replies") => Some(task),
+            Err(_) => None,
+            Ok(next) => next,
+        };
+        world(|it| it.tasks[process] = next);
+        pause();
+    }
+}
+
+fn some_id(prefix: char, count: usize) -> String {
+    format!("{prefix}{}", world(|it| it.rng.usize(count.saturating_sub(3).max(1)..=count.max(1))))
+}
+
+fn operation(change: Change) -> Task {
+    Task::Operation(format!("op{}", world(|it| it.next_serial())), change)
+}
+
+fn new_todo() -> AddTodo {
+    let todo = AddTodo::new(format!("work {}", world(|it| it.next_serial())));
+    let scope = |kind| vec![Scope::new(kind, ScopeGranularity::Action, "docker")];
+    match world(|it| it.rng.usize(..12)) {
+        0 | 1 => todo.with_waits_on(vec![some_id('t', world(|it| it.judge.count("todo_added")))]),
+        2 => todo.with_requires(scope(pick(&[ScopeKind::Publish, ScopeKind::Capability]))),
+        3 => todo.with_not_before(world(|it| it.now) + LEASE_MS),
+        _ => todo,
+    }
+}
+
+fn choose(agent: &'static str) -> Task {
+    let count = |event| world(|it| it.judge.count(event));
+    if count("goal_created") == 0 {
+        let (mode, slots) =
+            (pick(&[HandoffMode::HardLease, HandoffMode::HardLease, HandoffMode::SoftClaim]), pick(&[2, 5, 50]));
+        let settings = CreateGoal::new().with_lease_ms(LEASE_MS).with_window_ms(1_000_000_000_000).with_max_retries(0);
+        return Task::Create(settings.with_handoff_mode(mode).with_slots(slots).with_turn_budget(2));
+    }
+    let (todo, is_short) = (some_id('t', count("todo_added")), count("todo_added") < count("todo_completed") + 2);
+    operation(match world(|it| it.rng.usize(..24)) {
+        _ if is_short => Change::Add(new_todo()),
+        0..=9 => return Task::Turn(agent, format!("turn{}", count("slot_reserved") + pick(&[0, 1, 1]))),
+        10..=12 => return Task::Repair,
+        13..=15 => Change::Add(new_todo()),
+        16..=18 => Change::Acquire(AcquireLease::new(todo, agent).with_take_over(chance(0.2))),
+        19 => Change::Drop(DropTodo::new(todo)),
+        20 => Change::Decide(DecideGate::new(some_id('g', count("gate_opened")), pick(&GateVerdict::ALL))),
+        21 => Change::Declare(DeclareCapabilities::new(agent, vec!["docker".to_owned()])),
+        22 => Change::Void(VoidSpend::new(some_id('s', count("slot_spent")))),
+        _ => Change::Update(UpdateGoal::new().with_self_repair_allowed(chance(0.7))),
+    })
+}
+
+fn host(work: &Work) -> TurnResult {
+    use HostResultKind::*;
+    pause();
+    let run = world(|it| it.next_serial());
+    let effect = |place| {
+        EffectRequest::new(
+            pick(&Provider::ALL).name(),
+            json!({ "turn": work.envelope.key, "run": run, "place": place }),
+        )
+    };
+    let effects = (0..pick(&[0, 1, 1, 2])).map(effect).collect();
+    match pick(&[Completed, Completed, Completed, Completed, Progressed, Blocked, NeedsReplan, HostFailed]) {
+        HostFailed => TurnResult::new(HostFailed),
+        Completed if chance(0.2) => TurnResult::new(Completed).with_successor(new_todo()).with_effects(effects),
+        kind => TurnResult::new(kind).with_effects(effects),
+    }
+}
+
+fn noted<T>(result: Result<T>) -> Result<T> {
+    result.inspect_err(|error: &Error| {
+        world(|it| {
+            assert!(
+                error.code() != ErrorCode::StoreCorrupt && error.code() != ErrorCode::StoreTruncated,
+                "the log broke: {error}"
+            );
+            it.count(&format!("error {}", error.code()));
+        });
+    })
+}
+
+/// Gives the task that follows from this one.
+fn attempt(runtime: &mut Runtime, task: &Task) -> Result<Option<Task>> {
+    match task {
+        Task::Create(settings) => drop(noted(runtime.create_goal(GOAL, settings.clone()))?),
+        Task::Turn(agent, turn) => {
+            if let TurnOutcome::Settled(settled) = noted(runtime.run_turn(GOAL, agent, turn, host))? {
+                world(|it| it.count(&format!("turns {}", if settled.replayed { "replayed" } else { "settled" })));
+                world(|it| it.judge.settled(settled.result));
+            }
+        }
+        Task::Repair => {
+            for hint in runtime.hints(GOAL)? {
+                if noted(runtime.repair(GOAL, &hint.id))?.result.delta_present {
+                    world(|it| it.count(&format!("repairs {}", hint.effective_action)));
+                }
+            }
+        }
+        Task::Operation(id, change) => {
+            let was_committed = world(|it| {
+                it.keys[it.process] = change.key();
+                it.log.iter().any(|commit| commit.operation.as_str() == id)
+            });
+            let answer = noted(change.apply(runtime, id));
+            world(|it| it.judge.answered(id, change, was_committed, &answer));
+            return Ok(Lease::from_json(&answer?.0).ok().filter(|lease| lease.held).map(use_lease));
+        }
+    }
+    Ok(None)
+}
+
+fn use_lease(Lease { todo, key, .. }: Lease) -> Task {
+    operation(match pick(&[0, 1, 2, 3, 3]) {
+        0 => Change::Renew(RenewLease::new(todo, key)),
+        1 => Change::Transfer(TransferLease::new(todo, key, pick(&AGENTS))),
+        2 => Change::Release(ReleaseLease::new(todo, key)),
+        _ => Change::Complete(CompleteTodo::new(todo).with_key(key)),
+    })
+}
