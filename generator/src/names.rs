@@ -73,8 +73,8 @@ const TYPESCRIPT_WORDS: &str = "arguments await break case catch class const con
     void while with yield checkInput decodeBool decodeFields decodeFloat decodeInt decodeJson decodeList decodeMap \
     decodeNullable decodeObject decodeString mismatch";
 /// Types that bindings define or cannot do without.
-const OWN_TYPES: &str = "Callable DecodeError DecodeJson False Generic NamedTuple None NotRequired RejectedError Self \
-    StrEnum TableDecision True TypeVar TypedDict ValueError";
+const OWN_TYPES: &str = "Callable DecodeError DecodeJson Exception False Generic NamedTuple None NotRequired \
+    RejectedError Self StrEnum TableDecision True TypeVar TypedDict ValueError";
 
 /// Identifiers in one namespace, none of which may be given twice.
 struct Namespace<'a> {

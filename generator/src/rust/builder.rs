@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use vocable_semantics::{Field, Record, Shape};
 
+use super::record::complexity_exemption;
 use super::{Scope, docs, ident, type_of};
 use crate::names::of_field;
 
@@ -39,7 +40,9 @@ impl Scope<'_> {
         let (name, default) = (type_of(&record.name), self.prelude("default", "Default"));
         let default =
             required.is_empty().then(|| quote!(impl #default for #name { fn default() -> Self { Self::new() } }));
+        let exemption = complexity_exemption(record);
         quote! {
+            #exemption
             impl #name {
                 /// With every optional field left out.
                 #[allow(clippy::too_many_arguments)]

@@ -17,6 +17,12 @@ fn inline(field: &Field) -> Option<usize> {
     }
 }
 
+/// Lets a record through clippy if a field nests five types deep, which is where it may object.
+pub(super) fn complexity_exemption(record: &Record) -> Option<TokenStream> {
+    let is_deep = |field: &Field| field.shape.layers().count() + usize::from(field.optional) >= 5;
+    record.fields.iter().any(is_deep).then(|| quote!(#[allow(clippy::type_complexity)]))
+}
+
 impl Scope<'_> {
     fn decoder(&self, generics: TokenStream, kind: TokenStream, body: TokenStream) -> TokenStream {
         let result = self.result();
@@ -180,11 +186,13 @@ impl Scope<'_> {
             Ok(Self { #(#decoded),* })
         };
         let decoder = self.decoder(quote!(), quote!(#name), body);
+        let exemption = complexity_exemption(record);
         quote! {
             #doc
             #[derive(Clone, Debug, PartialEq, serde::Serialize)]
             #styled
             #closed
+            #exemption
             pub struct #name { #(#declared),* }
 
             impl #name {

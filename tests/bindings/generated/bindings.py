@@ -13,8 +13,12 @@ class DecodeError(ValueError):
     """A value does not have the shape that the registry gives it."""
 
     def __init__(self, path: str, problem: str) -> None:
-        super().__init__(f"{path}: {problem}")
+        # Unpickling calls the class with these arguments.
+        super().__init__(path, problem)
         self.path = path
+
+    def __str__(self) -> str:
+        return ": ".join(self.args)
 
 
 def _mismatch(path: str, expected: str, found: object) -> DecodeError:
@@ -31,7 +35,8 @@ class RejectedError(Exception):
 
 
 def _check_input(value: object, allowed: tuple[object, ...], name: str) -> None:
-    if value not in allowed:
+    # A number may equal True or False.
+    if not isinstance(value, str | bool) or value not in allowed:
         raise _mismatch(name, "one of its values", value)
 
 

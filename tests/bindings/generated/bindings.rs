@@ -1481,6 +1481,7 @@ pub const fn constant(_ignored: bool, _type_: Hostile) -> TableDecision<Result> 
     deny_unknown_fields,
     extend("required" = ["id", "carrier", "grams", "price", "day", "stops"])
 )]
+#[allow(clippy::type_complexity)]
 pub struct Parcel {
     /// The label's number.
     pub id: String,
