@@ -62,6 +62,8 @@ pub trait Language: Sync {
 pub enum Intent {
     Read,
     Assign,
+    /// To give it another value in a copy, which is all that can be done to a tuple.
+    Replace,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -12,11 +12,13 @@ const FUEL: usize = 400;
 struct Typing<'p> {
     program: &'p Program<'p>,
     fuel: usize,
+    /// The copies whose originals are being typed, since `a = a.copy()` leads back to itself.
+    copies: Vec<At>,
 }
 
 impl Program<'_> {
     fn typing(&self) -> Typing<'_> {
-        Typing { program: self, fuel: FUEL }
+        Typing { program: self, fuel: FUEL, copies: Vec::new() }
     }
 
     /// The type that an annotation, or a definition of a type, stands for.
@@ -37,6 +39,12 @@ impl Program<'_> {
     /// The type that an expression is declared to have.
     pub fn declared(&self, at: At) -> Vec<At> {
         self.typing().declared(at)
+    }
+
+    /// Whether an expression is declared to be a list or set, and nothing else.
+    pub fn is_collection(&self, at: At) -> bool {
+        let declared = self.declared(at);
+        !declared.is_empty() && declared.iter().all(|it| matches!(self.kind(*it), Kind::Type(Type::Collection(_))))
     }
 
     /// The type of the place that an expression's value goes to.
@@ -187,6 +195,14 @@ impl Typing<'_> {
                     }),
                 }
             }
+            Kind::Overloaded(it) if it.mapping.is_some() => self.original(at, it.otherwise),
+            // Each named entry is a write of its own, but any other may replace a field unseen.
+            Kind::Object(object)
+                if let [Entry::Spread(original), rest @ ..] = &object.entries[..]
+                    && rest.iter().all(|it| it.key().is_some_and(|key| module.kind(key).literal().is_some())) =>
+            {
+                self.original(at, *original)
+            }
             Kind::Assign { value, .. } | Kind::Await(value) => through(self, &[*value]),
             Kind::Logic { operator: Logic::And, right, .. } => through(self, &[*right]),
             Kind::Logic { left, right, .. } => through(self, &[*left, *right]),
@@ -195,6 +211,17 @@ impl Typing<'_> {
             Kind::Branch { arms, .. } => self.each(arms.iter().map(|arm| at.to(arm.then)), Self::declared),
             _ => Vec::new(),
         }
+    }
+
+    /// The type that a copy takes from its original.
+    fn original(&mut self, copy: At, original: NodeId) -> Vec<At> {
+        if self.copies.contains(&copy) {
+            return Vec::new();
+        }
+        self.copies.push(copy);
+        let types = self.declared(copy.to(original));
+        self.copies.pop();
+        types
     }
 
     fn parameter(&mut self, at: At, position: usize) -> Vec<At> {
@@ -279,7 +306,10 @@ impl Typing<'_> {
     fn expected_argument(&mut self, at: At, call: &Call, node: NodeId, callee: At) -> Vec<At> {
         let program = self.program;
         let Some(place) = call.arguments.iter().position(|argument| argument.value == node) else { return Vec::new() };
+        let is_structural = program.class(callee).is_some_and(|class| class.form == Form::Structural);
         let keyword = match call.arguments[place].passing {
+            // Calling such a type copies a mapping.
+            Passing::Position | Passing::Keywords if is_structural => return vec![callee],
             Passing::Keyword(name) => program.literal(at.to(name)),
             Passing::Position => None,
             Passing::Elements | Passing::Keywords => return Vec::new(),

@@ -43,9 +43,10 @@ impl Search<'_> {
         for found in self.judge.uses_of_part(read, path, context, Following::Value).iter() {
             match (found.usage, self.program.kind(found.user)) {
                 // Adding to a list that a slot holds writes the slot.
-                (Usage::Target, Kind::Store { key, value, .. }) => {
+                (Usage::Target, Kind::Store { key, value, access, .. }) => {
                     let is_position = |key: NodeId| matches!(self.program.kind(found.user.to(key)), Kind::Scalar(_));
-                    if key.is_none_or(is_position) {
+                    let is_indexed = *access != Access::Attribute && self.program.is_collection(found.operand());
+                    if key.is_none_or(is_position) || is_indexed {
                         self.write(vocabulary, found.user.to(*value), Context::LIVE);
                     }
                 }

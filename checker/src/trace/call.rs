@@ -1,6 +1,6 @@
 //! Calls: who is called, and what comes back.
 
-use super::{Atom, Context, Step, Tracer, Values};
+use super::{Atom, Context, Signature, Step, Supply, Tracer, Values};
 use crate::ir::*;
 use crate::program::At;
 use crate::slots::Carried;
@@ -106,7 +106,7 @@ impl Tracer<'_> {
         match callee {
             Atom::Function(closure) if !constructs => {
                 if let Some(parsed) = self.slots.parsed_by(closure.at) {
-                    let inputs = self.first_argument(site, context);
+                    let inputs = self.decoder_input(site, context);
                     return self.parse(parsed, &inputs, site);
                 }
                 if let Some(slot) = self.slots.of_result(closure.at) {
@@ -130,7 +130,7 @@ impl Tracer<'_> {
                 }
             }
             Atom::Class { at: class, .. } if self.enum_form(class).is_some() => {
-                let inputs = self.first_argument(site, context);
+                let inputs = self.decoder_input(site, context);
                 match self.slots.owned_by(class).filter(|_| self.program.sources.get(class.file).is_generated) {
                     Some(vocabulary) => self.parse(Carried { vocabulary, members: Some(class) }, &inputs, site),
                     None => self.decode(class, &inputs, site),
@@ -151,10 +151,17 @@ impl Tracer<'_> {
         }
     }
 
-    fn first_argument(&mut self, site: At, context: Context) -> Values {
-        let first =
-            self.arguments(site).next().filter(|it| matches!(it.passing, Passing::Position | Passing::Keyword(_)));
-        first.map_or(Values::unknown(Reason::Unsupported, site), |first| self.eval(site.to(first.value), context))
+    /// What a call gives an enum or a generated parser. Both take it first, or as `value`.
+    fn decoder_input(&mut self, site: At, context: Context) -> Values {
+        let name = word(MEMBER_VALUE);
+        let supplies = Signature::of_fields(vec![(name, Binding::PositionOrKeyword)]).supplies(self.arguments(site), 0);
+        match supplies[..] {
+            [Supply::Argument(node)] => self.eval(site.to(node), context),
+            _ => self.supplied(&supplies, name, site, context).flat_map(|atom| match atom {
+                Atom::Missing => Values::unknown(Reason::Unsupported, site),
+                other => other.into(),
+            }),
+        }
     }
 
     /// Each `Return` of a function that can be reached, with its value.

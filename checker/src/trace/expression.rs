@@ -52,7 +52,12 @@ impl Tracer<'_> {
             Kind::View { .. } if let Some(slot) = self.returned_slot(at) => self.slot_values(slot, at),
             Kind::View { of, part } => {
                 let containers = self.eval(at.to(*of), context);
-                self.view(&containers, *part, at)
+                let is_list = matches!(part, Part::Nth(_))
+                    && containers.iter().any(|atom| self.stands_for_list(atom, at.to(*of)));
+                match is_list {
+                    true => self.view(&containers, Part::Elements, at).with(Atom::VACANT),
+                    false => self.view(&containers, *part, at),
+                }
             }
             Kind::Super(receiver) => self.superclass(at, *receiver, context),
             Kind::ClassOf(value) => self.receivers(at.to(*value), context).flat_map(|atom| match atom {

@@ -55,6 +55,9 @@ impl<'p> Tracer<'p> {
             })
         };
         values.merge(containers.flat_map(|container| {
+            if names.iter().all(|name| name.parse::<isize>().is_ok()) && self.stands_for_list(container, target) {
+                return absent(Values::from(container).with(Atom::Missing), false);
+            }
             let mut found = Values::default();
             for name in &names {
                 found.merge(absent(self.member(container, *name, access, at), false));
@@ -71,6 +74,13 @@ impl<'p> Tracer<'p> {
             found
         }));
         values
+    }
+
+    /// Whether `atom` is one of the elements that a slot's list at `at` carries. Only a type tells
+    /// that from a slot's string, whose parts are letters.
+    pub(super) fn stands_for_list(&self, atom: Atom, at: At) -> bool {
+        matches!(atom, Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { by: Some(_), .. })
+            && self.program.is_collection(at)
     }
 
     /// Whether the guards of `def` still hold of a path, on every way to the read at `at`.

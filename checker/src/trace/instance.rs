@@ -51,10 +51,7 @@ impl Tracer<'_> {
                     seen.push(definers);
                 }
             }
-            // Nothing can be stored in a tuple.
-            if !tracer.program.class(home).is_some_and(|it| it.form == Form::Record { indexable: true }) {
-                values.merge(tracer.stores(holder, &classes, name));
-            }
+            values.merge(tracer.stores(holder, &classes, name));
             // The language gives classes and instances attributes of its own, such as a name.
             match values.only() {
                 Some(Atom::Missing) => values.with(Atom::Unknown { reason: Reason::DynamicAttribute, at: home }),
@@ -134,7 +131,8 @@ impl Tracer<'_> {
 
     fn stores(&mut self, holder: Atom, classes: &[At], name: Word) -> Values {
         let Some(home) = classes.first().copied() else { return Values::default() };
-        let mut stores = self.accesses(home, name, Intent::Assign);
+        let is_tuple = self.program.class(home).is_some_and(|it| it.form == Form::Record { indexable: true });
+        let mut stores = self.accesses(home, name, if is_tuple { Intent::Replace } else { Intent::Assign });
         // A constructor's parameter can declare a property, with no assignment in the text.
         let own: BTreeSet<FileId> =
             classes.iter().flat_map(|class| self.lineage(*class)).map(|class| class.file).collect();
@@ -153,6 +151,8 @@ impl Tracer<'_> {
                     values.add(Atom::Unknown { reason, at });
                     continue;
                 }
+                // Nothing can be stored in a tuple, but a changed copy is not told apart from its original.
+                Kind::Store { key: Some(key), .. } if is_tuple && !self.is_modelled_keyword(at, key) => continue,
                 Kind::Store { target, access: Access::Attribute | Access::Property, .. }
                 | Kind::Merge { target, .. } => at.to(target),
                 _ => continue,
@@ -179,6 +179,12 @@ impl Tracer<'_> {
             }
         }
         values
+    }
+
+    /// Whether a store spells out what a library call does with its keyword `key`.
+    fn is_modelled_keyword(&self, store: At, key: NodeId) -> bool {
+        let module = self.program.module(store.file);
+        module.modelling(store.node).is_some_and(|call| module.kind(call).has_key(key))
     }
 
     /// What a store or merge writes under `name`.

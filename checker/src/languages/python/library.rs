@@ -27,6 +27,9 @@ pub(super) const ASSIGNERS: &[(Mention, &[&str])] = &[
     (Mention::Keyword, &["evolve"]),
 ];
 
+pub(super) const REPLACERS: &[(Mention, &[&str])] =
+    &[(Mention::Keyword, &["_replace"]), (Mention::Keyword, &["replace", "copy"])];
+
 /// Modules that a file elsewhere in the tree does not stand in for.
 pub(super) const STANDARD_MODULES: &[&str] = &[
     "abc",

@@ -84,6 +84,7 @@ impl Language for Python {
         match intent {
             Intent::Read => library::READERS,
             Intent::Assign => library::ASSIGNERS,
+            Intent::Replace => library::REPLACERS,
         }
     }
 

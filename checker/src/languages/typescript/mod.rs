@@ -86,6 +86,7 @@ impl Language for TypeScript {
             // Destructuring reads a property by its bare name.
             Intent::Read => &[(Mention::Anyhow, &[])],
             Intent::Assign => &[(Mention::Assigned, &[]), (Mention::Quoted, &[])],
+            Intent::Replace => &[],
         }
     }
 

@@ -110,6 +110,10 @@ impl Walk<'_, '_> {
             (Some(name), None, _) if self.is_search() && name == MEMBER_VALUE => {
                 self.reach(state.moved(user, state.context))
             }
+            // A slot that holds a list carries its elements.
+            (None, None, _) if self.following == Following::Value && program.is_collection(state.at) => {
+                self.reach(state.moved(user, state.context))
+            }
             _ if self.is_search() => {}
             (Some(_), Some(Shape::Record), Some(call)) => self.receive(state, call),
             (Some(_), Some(Shape::Record), None) | (None, ..) => {}
