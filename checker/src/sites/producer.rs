@@ -3,8 +3,9 @@
 use vocable_semantics::VocabularyId;
 
 use super::{Note, notes};
-use crate::ir::{Reason, Shape, Word};
+use crate::ir::{Part, Reason, Shape, Word};
 use crate::program::{At, Extent};
+use crate::slots::Carried;
 use crate::trace::{Atom, Selector, Tracer, Trail, Values, Voucher};
 
 /// How many lists deep a slot's elements are looked for.
@@ -55,9 +56,9 @@ impl Producer {
     }
 
     /// The site at `at` that writes `values`. There is none if they are all objects or numbers.
-    pub(super) fn writing(tracer: &mut Tracer, vocabulary: VocabularyId, at: At, values: &Values) -> Option<Self> {
-        let mut site = Self::new(vocabulary, tracer.program.extent(at));
-        let values = tracer.as_one(|tracer| elements(tracer, values, MAX_NESTING));
+    pub(super) fn writing(tracer: &mut Tracer, carried: Carried, at: At, values: &Values) -> Option<Self> {
+        let mut site = Self::new(carried.vocabulary, tracer.program.extent(at));
+        let values = tracer.as_one(|tracer| elements(tracer, values, at, carried.is_table, MAX_NESTING));
         let values = tracer.wire(&values);
         for (atom, trail) in values.trailed() {
             site.add(tracer, atom, trail, at);
@@ -134,13 +135,14 @@ impl Producer {
     }
 }
 
-/// `values` with each list replaced by its elements.
-fn elements(tracer: &mut Tracer, values: &Values, nesting: usize) -> Values {
+/// `values` with each list replaced by its elements, and for a table each mapping by its values.
+fn elements(tracer: &mut Tracer, values: &Values, site: At, is_table: bool, nesting: usize) -> Values {
     values.flat_map(|atom| match atom {
         Atom::Object { at, .. } if nesting == 0 && tracer.shape(atom) == Some(Shape::Sequence) => {
             Values::unknown(Reason::Limit, at)
         }
-        Atom::Object { at, context } if tracer.shape(atom) == Some(Shape::Sequence) => {
+        Atom::Table(_) if is_table => tracer.view(&atom.into(), Part::Values, site),
+        Atom::Object { at, context } if is_table || tracer.shape(atom) == Some(Shape::Sequence) => {
             // Whoever holds the row can reach the list only by reading the slot, and a store
             // through such a read is a site of its own.
             let changes = tracer.changes(at, context);
@@ -150,7 +152,7 @@ fn elements(tracer: &mut Tracer, values: &Values, nesting: usize) -> Values {
                 })
             };
             let inner = tracer.part(at, context, Selector::Values).filter(|atom| !is_rows(atom));
-            elements(tracer, &inner, nesting - 1)
+            elements(tracer, &inner, site, false, nesting - 1)
         }
         other => other.into(),
     })

@@ -1,10 +1,9 @@
 //! The forms of a read from a slot. Each is followed forward to the code that acts on it.
 
-use vocable_semantics::VocabularyId;
-
 use super::{Interpreter, Search};
 use crate::ir::*;
 use crate::program::At;
+use crate::slots::Carried;
 use crate::sources::FileId;
 use crate::trace::{Context, Following, Holder, Usage};
 
@@ -24,22 +23,38 @@ impl Search<'_> {
             );
             if let Some(slot) = slots.first().filter(|_| self.judge.runs(read, access.context)) {
                 self.mark_used(name, &slots, read);
-                self.follow(slot.carried.vocabulary, read, &[], access.context);
+                match slot.carried.is_table {
+                    true => self.follow_table(slot.carried, read, access.context),
+                    false => self.follow(slot.carried, read, &[], access.context),
+                }
             }
         }
     }
 
     pub(super) fn parameter_reads(&mut self, at: At) {
-        self.follow(self.slots.parameters[&at].carried.vocabulary, at, &[], Context::ANY);
+        self.follow(self.slots.parameters[&at].carried, at, &[], Context::ANY);
     }
 
     pub(super) fn result_reads(&mut self, result: &(At, Vec<Word>)) {
+        let path: Vec<Option<Word>> = result.1.iter().copied().map(Some).collect();
         for call in self.judge.callers(result.0).iter().filter(|it| it.escape().is_none()) {
-            self.follow(self.slots.results[result].carried.vocabulary, call.user, &result.1, call.context);
+            self.follow(self.slots.results[result].carried, call.user, &path, call.context);
         }
     }
 
-    fn follow(&mut self, vocabulary: VocabularyId, read: At, path: &[Word], context: Context) {
+    /// Whatever goes into a mapping that a slot holds writes the slot, and whatever comes out is a read.
+    fn follow_table(&mut self, table: Carried, read: At, context: Context) {
+        for change in self.judge.uses_of_part(read, &[], context, Following::Value).targets() {
+            match *self.program.kind(change.user) {
+                Kind::Store { value, .. } => self.write(table.entry(), change.user.to(value), Context::LIVE),
+                Kind::Merge { source, .. } => self.write(table, change.user.to(source), Context::LIVE),
+                _ => {}
+            }
+        }
+        self.follow(table.entry(), read, &[None], context);
+    }
+
+    fn follow(&mut self, carried: Carried, read: At, path: &[Option<Word>], context: Context) {
         for found in self.judge.uses_of_part(read, path, context, Following::Value).iter() {
             match (found.usage, self.program.kind(found.user)) {
                 // Adding to a list that a slot holds writes the slot.
@@ -47,10 +62,10 @@ impl Search<'_> {
                     let is_position = |key: NodeId| matches!(self.program.kind(found.user.to(key)), Kind::Scalar(_));
                     let is_indexed = *access != Access::Attribute && self.program.is_collection(found.operand());
                     if key.is_none_or(is_position) || is_indexed {
-                        self.write(vocabulary, found.user.to(*value), Context::LIVE);
+                        self.write(carried, found.user.to(*value), Context::LIVE);
                     }
                 }
-                _ => self.found.interpreters.extend(Interpreter::at(&mut self.judge, vocabulary, read, found)),
+                _ => self.found.interpreters.extend(Interpreter::at(&mut self.judge, carried.vocabulary, read, found)),
             }
         }
     }

@@ -1,22 +1,20 @@
 //! The forms of a write into a slot.
 
-use vocable_semantics::VocabularyId;
-
 use super::{Producer, Search};
 use crate::ir::*;
 use crate::program::At;
-use crate::slots::FieldSlot;
+use crate::slots::{Carried, FieldSlot};
 use crate::sources::FileId;
 use crate::trace::{Atom, Context, Holder, Selector, Signature, Supply, Usage, Use, Values};
 
 impl<'p> Search<'p> {
-    pub(super) fn produce(&mut self, vocabulary: VocabularyId, at: At, values: &Values) {
-        self.found.producers.extend(Producer::writing(&mut self.tracer, vocabulary, at, values));
+    pub(super) fn produce(&mut self, carried: Carried, at: At, values: &Values) {
+        self.found.producers.extend(Producer::writing(&mut self.tracer, carried, at, values));
     }
 
-    pub(super) fn write(&mut self, vocabulary: VocabularyId, value: At, context: Context) {
+    pub(super) fn write(&mut self, carried: Carried, value: At, context: Context) {
         let values = self.tracer.eval(value, context);
-        self.produce(vocabulary, value, &values);
+        self.produce(carried, value, &values);
     }
 
     pub(super) fn mark_used(&mut self, name: Word, matched: &[&'p FieldSlot<'p>], at: At) {
@@ -62,7 +60,7 @@ impl<'p> Search<'p> {
                 && slot.of.as_ref().is_none_or(|classes| classes.iter().any(is_named))
         };
         for slot in self.slots.fields(name).iter().filter(may_be_here) {
-            let site = Producer::writing(&mut self.tracer, slot.carried.vocabulary, at, &Values::unknown(reason, at));
+            let site = Producer::writing(&mut self.tracer, slot.carried, at, &Values::unknown(reason, at));
             self.found.producers.extend(site.map(|site| Producer { is_hole: true, ..site }));
             self.found.used.extend(slot.entry);
         }
@@ -81,10 +79,10 @@ impl<'p> Search<'p> {
         }
         self.mark_used(name, &slots, at);
         for slot in slots {
-            let vocabulary = slot.carried.vocabulary;
+            let carried = slot.carried;
             match self.program.kind(at) {
-                Kind::Class(_) => self.class_field(vocabulary, at, name, value),
-                Kind::Object(_) => self.overwrites(vocabulary, at, name),
+                Kind::Class(_) => self.class_field(carried, at, name, value),
+                Kind::Object(_) => self.overwrites(carried, at, name),
                 _ => {}
             }
             let is_method = |value: &At| {
@@ -98,7 +96,7 @@ impl<'p> Search<'p> {
                     contexts.into_iter().flat_map(|context| listed.iter().map(move |text| (word(text), context)));
                 contexts = runs.flat_map(|(text, context)| self.tracer.assume(sibling, text, context)).collect();
             }
-            contexts.into_iter().for_each(|context| self.write(vocabulary, value, context));
+            contexts.into_iter().for_each(|context| self.write(carried, value, context));
         }
     }
 
@@ -113,11 +111,11 @@ impl<'p> Search<'p> {
     }
 
     /// The writes that a class makes to a field besides its default.
-    fn class_field(&mut self, vocabulary: VocabularyId, class: At, name: Word, value: Option<At>) {
+    fn class_field(&mut self, carried: Carried, class: At, name: Word, value: Option<At>) {
         if let Some(getter) =
             value.filter(|value| self.program.function(*value).is_some_and(|it| it.role == Role::Getter))
         {
-            self.tracer.returns(getter).into_iter().for_each(|(_, value)| self.write(vocabulary, value, Context::LIVE));
+            self.tracer.returns(getter).into_iter().for_each(|(_, value)| self.write(carried, value, Context::LIVE));
         }
         if value.is_some() || !self.program.class(class).is_some_and(|it| matches!(it.form, Form::Record { .. })) {
             return;
@@ -130,13 +128,13 @@ impl<'p> Search<'p> {
                 None => (self.tracer.record_signature(class), self.tracer.calls_of_base_constructor(heir)),
             };
             if let Some((position, signature)) = signature.and_then(|it| Some((it.named(name)?, it))) {
-                calls.into_iter().for_each(|call| self.arguments(vocabulary, call, &signature, position));
+                calls.into_iter().for_each(|call| self.arguments(carried, call, &signature, position));
             }
         }
     }
 
     /// What is visibly put into a literal that has the slot, with no mention of the slot's name.
-    fn overwrites(&mut self, vocabulary: VocabularyId, literal: At, name: Word) {
+    fn overwrites(&mut self, carried: Carried, literal: At, name: Word) {
         let (program, module) = (self.program, self.program.module(literal.file));
         let Kind::Object(object) = module.kind(literal.node) else { return };
         let is_ours = |entry: &&Entry| entry.key().is_some_and(|key| module.kind(key).literal() == Some(name));
@@ -149,7 +147,7 @@ impl<'p> Search<'p> {
                 Kind::Merge { source, .. } => sources.push(at.to(source)),
                 Kind::Store { key: Some(key), value, .. } if program.literal(at.to(key)).is_none() => {
                     let context = self.tracer.rooted(change.context, Context::LIVE);
-                    self.untraced_store(vocabulary, name, at.to(key), at.to(value), context);
+                    self.untraced_store(carried, name, at.to(key), at.to(value), context);
                 }
                 _ => {}
             }
@@ -157,12 +155,12 @@ impl<'p> Search<'p> {
         for source in sources.into_iter().filter(|source| program.enclosing(*source).takes_input) {
             let containers = self.tracer.eval(source, Context::SEALED);
             let outside = self.tracer.input_among(&containers, source);
-            self.produce(vocabulary, source, &outside);
+            self.produce(carried, source, &outside);
         }
     }
 
     /// A store whose key may be anything. One whose keys are known is found from the key.
-    fn untraced_store(&mut self, vocabulary: VocabularyId, name: Word, key: At, value: At, context: Context) {
+    fn untraced_store(&mut self, carried: Carried, name: Word, key: At, value: At, context: Context) {
         if !self.tracer.aside(|tracer| tracer.eval(key, context)).is_open() {
             return;
         }
@@ -175,19 +173,19 @@ impl<'p> Search<'p> {
             if values.iter().any(is_doubtful) {
                 kept.add(Atom::Unknown { reason: Reason::DynamicKey, at: key });
             }
-            self.produce(vocabulary, value, &kept);
+            self.produce(carried, value, &kept);
         }
     }
 
     /// The sites among one call's arguments for the parameter at `position`.
-    fn arguments(&mut self, vocabulary: VocabularyId, call: Use, signature: &Signature, position: usize) {
+    fn arguments(&mut self, carried: Carried, call: Use, signature: &Signature, position: usize) {
         let (site, context) = (call.user, self.tracer.rooted(call.context, Context::LIVE));
         for supply in signature.supplies(self.tracer.arguments(site), position) {
             match supply {
-                Supply::Argument(node) => self.write(vocabulary, site.to(node), context),
+                Supply::Argument(node) => self.write(carried, site.to(node), context),
                 Supply::Element(node, _) | Supply::Entry(node) => {
                     let values = self.tracer.supplied(&[supply], signature.parameters[position].0, site, context);
-                    self.produce(vocabulary, site.to(node), &values.filter(|atom| atom != Atom::VACANT));
+                    self.produce(carried, site.to(node), &values.filter(|atom| atom != Atom::VACANT));
                 }
                 Supply::Receiver | Supply::Nothing => {}
             }
@@ -197,19 +195,19 @@ impl<'p> Search<'p> {
     pub(super) fn parameter_writes(&mut self, at: At) {
         let (slot, function) = (self.slots.parameters[&at], self.program.enclosing(at));
         let Kind::Parameter(position) = *self.program.kind(at) else { return };
-        let (vocabulary, parameter) = (slot.carried.vocabulary, &function.parameters[position as usize]);
+        let (carried, parameter) = (slot.carried, &function.parameters[position as usize]);
         self.found.used.extend(slot.entry);
         if parameter.binding.gathers() {
-            return self.write(vocabulary, at, Context::LIVE);
+            return self.write(carried, at, Context::LIVE);
         }
-        parameter.default.into_iter().for_each(|default| self.write(vocabulary, at.to(default), Context::LIVE));
+        parameter.default.into_iter().for_each(|default| self.write(carried, at.to(default), Context::LIVE));
         for caller in self.tracer.callers(at.to(function.node)).iter() {
             match caller.usage {
                 Usage::Callee { bound } => {
-                    self.arguments(vocabulary, caller, &Signature::of(function, bound), position as usize)
+                    self.arguments(carried, caller, &Signature::of(function, bound), position as usize)
                 }
                 Usage::Escape(reason @ (Reason::Unparsed | Reason::Limit)) => {
-                    self.produce(vocabulary, caller.user, &Values::unknown(reason, caller.user))
+                    self.produce(carried, caller.user, &Values::unknown(reason, caller.user))
                 }
                 _ => {}
             }
@@ -218,7 +216,7 @@ impl<'p> Search<'p> {
 
     pub(super) fn result_writes(&mut self, result: &(At, Vec<Word>)) {
         let ((function, path), slot) = (result, self.slots.results[result]);
-        let (vocabulary, before) = (slot.carried.vocabulary, self.found.producers.len());
+        let (carried, before) = (slot.carried, self.found.producers.len());
         for (_, value) in self.tracer.returns(*function) {
             // Running off the end is no place in the text.
             if self.program.node(value).span.range().is_empty() {
@@ -228,7 +226,7 @@ impl<'p> Search<'p> {
             let mut direct = Values::default();
             for (depth, key) in path.iter().enumerate() {
                 if depth + 1 == path.len() {
-                    direct = values.iter().map(|holder| self.entries_written(vocabulary, holder, *key)).collect();
+                    direct = values.iter().map(|holder| self.entries_written(carried, holder, *key)).collect();
                 }
                 values = values.flat_map(|holder| self.tracer.field_of(holder, *key, value));
             }
@@ -236,7 +234,7 @@ impl<'p> Search<'p> {
                 !direct.contains(atom)
                     && (path.is_empty() || !matches!(atom, Atom::Absent(_) | Atom::Vacant { .. } | Atom::Missing))
             });
-            self.produce(vocabulary, value, &rest);
+            self.produce(carried, value, &rest);
         }
         if path.is_empty() || self.found.producers.len() > before {
             self.found.used.extend(slot.entry);
@@ -244,7 +242,7 @@ impl<'p> Search<'p> {
     }
 
     /// Makes a site of each value that is written under `key` in `holder`, and gives those values.
-    fn entries_written(&mut self, vocabulary: VocabularyId, holder: Atom, key: Word) -> Values {
+    fn entries_written(&mut self, carried: Carried, holder: Atom, key: Word) -> Values {
         let Atom::Object { at, context } = holder else { return Values::default() };
         let mut written: Vec<(At, Context)> = Vec::new();
         if let Kind::Object(object) = self.program.kind(at) {
@@ -264,7 +262,7 @@ impl<'p> Search<'p> {
         let mut all = Values::default();
         for (value, context) in written {
             let values = self.tracer.eval(value, context).filter(|atom| kept.contains(atom) || atom.is_open());
-            self.produce(vocabulary, value, &values);
+            self.produce(carried, value, &values);
             all.merge(values);
         }
         all

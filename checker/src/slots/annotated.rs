@@ -91,7 +91,10 @@ impl Slots<'_> {
     fn add_annotated_in(&mut self, file: FileId) {
         let module = self.program.module(file);
         let at = |node| At { file, node };
-        let carried = |slots: &Self, annotation: Option<NodeId>| slots.carried(at(annotation?), MAX_NESTING);
+        // Outside a record's data, a mapping is mostly a lookup table, which is better traced key by key.
+        let carried = |slots: &Self, annotation: Option<NodeId>, is_data: bool| {
+            slots.carried(at(annotation?), MAX_NESTING).filter(|it| is_data || !it.is_table)
+        };
         // A listed slot keeps its vocabulary, and learns from the annotation that it holds members.
         let add = |slot: &mut SignatureSlot, carried: Carried| {
             if slot.carried.vocabulary == carried.vocabulary {
@@ -101,14 +104,14 @@ impl Slots<'_> {
         // Generated functions check their own arguments, and are traced through.
         for function in module.functions.iter().filter(|_| !self.program.sources.get(file).is_generated) {
             for parameter in &function.parameters {
-                if let Some(carried) = carried(self, parameter.annotation) {
+                if let Some(carried) = carried(self, parameter.annotation, false) {
                     add(
                         self.parameters.entry(at(parameter.node)).or_insert(SignatureSlot { carried, entry: None }),
                         carried,
                     );
                 }
             }
-            if let Some(carried) = carried(self, function.annotation) {
+            if let Some(carried) = carried(self, function.annotation, false) {
                 add(
                     self.results
                         .entry((at(function.node), Vec::new()))
@@ -118,8 +121,10 @@ impl Slots<'_> {
             }
         }
         for class in module.ids().map(at) {
-            for field in self.program.class(class).into_iter().flat_map(|class| &class.fields) {
-                if let Some(carried) = carried(self, field.annotation) {
+            let Some(Class { fields, form, .. }) = self.program.class(class) else { continue };
+            for field in fields {
+                let is_data = *form != Form::Plain && field.place != Place::Shared;
+                if let Some(carried) = carried(self, field.annotation, is_data) {
                     let slot = FieldSlot { carried, of: Some(vec![class]), within: None, when: &[], entry: None };
                     self.fields.entry(field.name).or_default().push(slot);
                 }
@@ -130,15 +135,21 @@ impl Slots<'_> {
     /// The vocabulary that a type allows the values of, apart from absence.
     fn carried(&self, at: At, nesting: usize) -> Option<Carried> {
         let (program, nesting) = (self.program, nesting.checked_sub(1)?);
-        let plain = |vocabulary| Carried { vocabulary, members: None };
+        let plain = |vocabulary| Carried::new(vocabulary, None);
         match (program.kind(at), self.owned_by(at)) {
             (Kind::Class(class), Some(vocabulary)) => {
-                matches!(class.form, Form::Enum(_)).then_some(Carried { vocabulary, members: Some(at) })
+                matches!(class.form, Form::Enum(_)).then_some(Carried::new(vocabulary, Some(at)))
             }
             (Kind::Type(_), Some(vocabulary)) => Some(plain(vocabulary)),
             (Kind::Object(object), Some(vocabulary)) if object.defines => Some(plain(vocabulary)),
             (Kind::Type(Type::Named(_)), _) => self.shared(program.definitions(at, Space::Types), nesting),
-            (Kind::Type(Type::Collection(element)), _) => self.carried(at.to(*element), nesting),
+            (Kind::Type(Type::Collection(element)), _) => {
+                self.carried(at.to(*element), nesting).filter(|it| !it.is_table)
+            }
+            (Kind::Type(Type::Table(value)), _) => self
+                .carried(at.to(*value), nesting)
+                .filter(|it| !it.is_table)
+                .map(|it| Carried { is_table: true, ..it }),
             (Kind::Type(Type::Union(arms)), _) => {
                 let is_present = |arm: &At| match program.kind(*arm) {
                     Kind::Type(Type::Literal(text)) => !text.is_empty(),
@@ -179,13 +190,13 @@ impl Slots<'_> {
     /// What all of `types` carry, or else the union that their vocabularies make up.
     fn shared(&self, types: Vec<At>, nesting: usize) -> Option<Carried> {
         let arms: Vec<Carried> = types.into_iter().map(|it| self.carried(it, nesting)).collect::<Option<_>>()?;
-        let first = *arms.first()?;
+        let first = *arms.first().filter(|first| arms.iter().all(|arm| arm.is_table == first.is_table))?;
         if arms.iter().all(|arm| arm.vocabulary == first.vocabulary) {
             return Some(Carried { members: first.members.filter(|_| arms.iter().all(|arm| *arm == first)), ..first });
         }
         let written: BTreeSet<_> = arms.iter().map(|arm| arm.vocabulary).collect();
         let is_their_union = |composition: &Composition| matches!(composition, Composition::Union(own) if own.iter().copied().collect::<BTreeSet<_>>() == written);
         let union = self.registry.vocabularies.iter().find(|it| is_their_union(&it.composition))?;
-        Some(Carried { vocabulary: union.id, members: None })
+        Some(Carried { vocabulary: union.id, members: None, ..first })
     }
 }

@@ -17,11 +17,24 @@ use crate::program::{At, Program, Space};
 use crate::trace::{Atom, Holder, Values};
 
 /// What a slot holds.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Carried {
     pub vocabulary: VocabularyId,
     /// The enum whose members it holds in place of strings.
     pub members: Option<At>,
+    /// It holds a mapping, whose values are the vocabulary's and whose keys are not.
+    pub is_table: bool,
+}
+
+impl Carried {
+    pub fn new(vocabulary: VocabularyId, members: Option<At>) -> Self {
+        Self { vocabulary, members, is_table: false }
+    }
+
+    /// What one entry of the mapping holds, if it is one.
+    pub fn entry(self) -> Self {
+        Self { is_table: false, ..self }
+    }
 }
 
 pub struct FieldSlot<'p> {
@@ -89,7 +102,7 @@ impl<'p> Slots<'p> {
     }
 
     fn add_listed(&mut self, vocabulary: VocabularyId, slot: &'p Slot) -> Result<(), String> {
-        let (carried, entry) = (Carried { vocabulary, members: None }, Some(&slot.at));
+        let (carried, entry) = (Carried::new(vocabulary, None), Some(&slot.at));
         match &slot.carrier {
             Carrier::Field { names, of, within, when, .. } => {
                 let of = of.as_ref().map(|symbol| self.classes(symbol)).transpose()?;
@@ -201,7 +214,7 @@ impl<'p> Slots<'p> {
             .filter(|owner| owner.vocabulary == vocabulary && *owner.path == *sources.get(function.file).path);
         let members =
             beside.flat_map(|owner| &owner.definitions).map(|(at, _)| *at).find(|at| self.program.class(*at).is_some());
-        Some(Carried { vocabulary, members })
+        Some(Carried::new(vocabulary, members))
     }
 
     pub fn owned_by(&self, definition: At) -> Option<VocabularyId> {

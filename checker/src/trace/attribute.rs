@@ -25,6 +25,7 @@ impl Tracer<'_> {
             Atom::Pair { .. } if matches!(name.as_str(), "0" | "1") => {
                 self.view(&holder.into(), Part::Nth(u32::from(name == "1")), at)
             }
+            Atom::Table(entry) => self.slot_values(entry, at).with(Atom::Missing),
             Atom::Module(target) => self.module_member(at, target, name),
             Atom::External { name: outer, .. } if is_attribute && outer.matches('.').count() < MAX_DOTS => {
                 Atom::External { name: word(&format!("{outer}.{name}")), at }.into()

@@ -132,7 +132,7 @@ impl Tracer<'_> {
             Atom::Class { at: class, .. } if self.enum_form(class).is_some() => {
                 let inputs = self.decoder_input(site, context);
                 match self.slots.owned_by(class).filter(|_| self.program.sources.get(class.file).is_generated) {
-                    Some(vocabulary) => self.parse(Carried { vocabulary, members: Some(class) }, &inputs, site),
+                    Some(vocabulary) => self.parse(Carried::new(vocabulary, Some(class)), &inputs, site),
                     None => self.decode(class, &inputs, site),
                 }
             }

@@ -106,6 +106,7 @@ impl<'p> Tracer<'p> {
     fn any_member(&mut self, container: Atom, is_untraced: bool, at: At) -> Values {
         match container {
             Atom::Object { at, context } => self.part(at, context, Selector::Values),
+            Atom::Table(entry) => self.slot_values(entry, at),
             Atom::Class { at: class, .. } if self.enum_form(class).is_some() => {
                 let owned = self.slots.owned_by(class).map(|vocabulary| Voucher { vocabulary, decoded: is_untraced });
                 self.all_members(class, owned)
@@ -198,6 +199,9 @@ impl<'p> Tracer<'p> {
 
     /// Everything that a read of a slot at `at` can give.
     pub fn slot_values(&mut self, slot: Carried, at: At) -> Values {
+        if slot.is_table {
+            return Values::from(Atom::Table(slot.entry())).with(Atom::VACANT);
+        }
         let by = Voucher { vocabulary: slot.vocabulary, decoded: false };
         let values = match slot.members {
             Some(class) => self.all_members(class, Some(by)),

@@ -213,6 +213,7 @@ impl<'p> Tracer<'p> {
                 let part = self.part(at, context, selector);
                 if part.is_open() { part.with(Atom::Missing) } else { part }
             }
+            Atom::Table(entry) if selector != Selector::Keys => self.slot_values(entry, source).with(Atom::Missing),
             Atom::Object { .. } | Atom::Absent(_) | Atom::Vacant { .. } | Atom::Scalar(_) | Atom::Text { .. } => {
                 Atom::Missing.into()
             }
@@ -304,6 +305,8 @@ impl<'p> Tracer<'p> {
                     .collect()
             }
             (Atom::Absent(_) | Atom::Vacant { .. }, ..) | (_, _, Part::Pairs) => Values::default(),
+            (Atom::Table(entry), _, Part::Values) => self.slot_values(entry, at),
+            (Atom::Table(_), ..) => Values::unknown(Reason::DynamicKey, at),
             // A slot that holds a list carries its elements.
             (
                 Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { by: Some(_), .. },

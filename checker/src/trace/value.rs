@@ -10,6 +10,7 @@ use super::{Context, Tracer};
 use crate::ir::{Reason, Word, id};
 use crate::languages::{Library, Target};
 use crate::program::At;
+use crate::slots::Carried;
 
 /// One unknown already says "anything". A few more give the reader other places to look.
 const MAX_UNKNOWNS: usize = 6;
@@ -31,6 +32,8 @@ pub enum Atom {
     /// A string in a slot that its vocabulary lacks. That is reported where it is written, and is
     /// kept here only so that no branch or table entry that it could select is ruled out.
     Unlisted(VocabularyId),
+    /// A mapping that was read from a slot, with what each of its entries holds.
+    Table(Carried),
     Absent(Word),
     /// An absence that code is not expected to print, with any spelling but this one.
     Vacant {

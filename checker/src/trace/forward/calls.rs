@@ -62,6 +62,14 @@ impl Walk<'_, '_> {
             }
             return;
         }
+        // Calling a type makes a mapping of the keywords.
+        let keyword = self.tracer.arguments(site).find(|it| it.value == state.at.node).and_then(|it| it.keyword);
+        if keyword.is_some() && self.tracer.program.class(class).is_some_and(|it| it.form == Form::Structural) {
+            if self.is_worth_entering(site, Shape::Mapping) {
+                self.wrap(state, site, state.context, super::Wrap { shape: Shape::Mapping, key: keyword });
+            }
+            return;
+        }
         let constructors = self.tracer.constructors(class, Atom::Instance { class, made: Some((site, state.context)) });
         if constructors.is_empty() {
             self.escape(state, site, Reason::ExternalCode);

@@ -20,7 +20,7 @@ impl Walk<'_, '_> {
 
     /// Whether a string is worth following into this mapping: a constant, or a call's options.
     /// Rows of data go everywhere, and would cost more than they tell.
-    fn is_worth_entering(&self, container: At, shape: Shape) -> bool {
+    pub(super) fn is_worth_entering(&self, container: At, shape: Shape) -> bool {
         let module = self.tracer.program.module(container.file);
         !self.is_search()
             || shape == Shape::Sequence

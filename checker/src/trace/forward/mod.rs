@@ -77,12 +77,12 @@ impl Tracer<'_> {
         })
     }
 
-    /// The uses of what is at `path` inside the value of `at`.
-    pub fn uses_of_part(&mut self, at: At, path: &[Word], context: Context, following: Following) -> Uses {
+    /// The uses of what is at `path` inside the value of `at`. A step of `None` is any key.
+    pub fn uses_of_part(&mut self, at: At, path: &[Option<Word>], context: Context, following: Following) -> Uses {
         self.as_one(|tracer| tracer.walk(at, path, context, following))
     }
 
-    fn walk(&mut self, at: At, path: &[Word], context: Context, following: Following) -> Uses {
+    fn walk(&mut self, at: At, path: &[Option<Word>], context: Context, following: Following) -> Uses {
         let is_readonly =
             matches!(self.program.kind(at), Kind::Object(object) if object.mutability != Mutability::Mutable);
         let ends_at_escape = following == Following::Container && !is_readonly;
@@ -97,8 +97,7 @@ impl Tracer<'_> {
             ends_at_escape,
             is_over: false,
         };
-        let wraps =
-            std::array::from_fn(|depth| path.get(depth).map(|key| Wrap { shape: Shape::Record, key: Some(*key) }));
+        let wraps = std::array::from_fn(|depth| path.get(depth).map(|key| Wrap { shape: Shape::Record, key: *key }));
         if path.len() <= MAX_WRAPS {
             walk.reach(State { at, context, wraps, bound: false, guessed: false });
         }
