@@ -55,6 +55,9 @@ impl<'p> Tracer<'p> {
             })
         };
         values.merge(containers.flat_map(|container| {
+            if names.iter().all(|name| name.parse::<isize>().is_ok()) && self.stands_for_list(container, target) {
+                return absent(Values::from(container).with(Atom::Missing), false);
+            }
             let mut found = Values::default();
             for name in &names {
                 found.merge(absent(self.member(container, *name, access, at), false));
@@ -71,6 +74,13 @@ impl<'p> Tracer<'p> {
             found
         }));
         values
+    }
+
+    /// Whether `atom` is one of the elements that a slot's list at `at` carries. Only a type tells
+    /// that from a slot's string, whose parts are letters.
+    pub(super) fn stands_for_list(&self, atom: Atom, at: At) -> bool {
+        matches!(atom, Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { by: Some(_), .. })
+            && self.program.is_collection(at)
     }
 
     /// Whether the guards of `def` still hold of a path, on every way to the read at `at`.
@@ -96,6 +106,7 @@ impl<'p> Tracer<'p> {
     fn any_member(&mut self, container: Atom, is_untraced: bool, at: At) -> Values {
         match container {
             Atom::Object { at, context } => self.part(at, context, Selector::Values),
+            Atom::Table(entry) => self.slot_values(entry, at),
             Atom::Class { at: class, .. } if self.enum_form(class).is_some() => {
                 let owned = self.slots.owned_by(class).map(|vocabulary| Voucher { vocabulary, decoded: is_untraced });
                 self.all_members(class, owned)
@@ -188,6 +199,9 @@ impl<'p> Tracer<'p> {
 
     /// Everything that a read of a slot at `at` can give.
     pub fn slot_values(&mut self, slot: Carried, at: At) -> Values {
+        if slot.is_table {
+            return Values::from(Atom::Table(slot.entry())).with(Atom::VACANT);
+        }
         let by = Voucher { vocabulary: slot.vocabulary, decoded: false };
         let values = match slot.members {
             Some(class) => self.all_members(class, Some(by)),

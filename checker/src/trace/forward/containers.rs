@@ -20,7 +20,7 @@ impl Walk<'_, '_> {
 
     /// Whether a string is worth following into this mapping: a constant, or a call's options.
     /// Rows of data go everywhere, and would cost more than they tell.
-    fn is_worth_entering(&self, container: At, shape: Shape) -> bool {
+    pub(super) fn is_worth_entering(&self, container: At, shape: Shape) -> bool {
         let module = self.tracer.program.module(container.file);
         !self.is_search()
             || shape == Shape::Sequence
@@ -108,6 +108,10 @@ impl Walk<'_, '_> {
         let is_class = !matches!(program.kind(self.origin), Kind::Function(_));
         match (name, shape, call) {
             (Some(name), None, _) if self.is_search() && name == MEMBER_VALUE => {
+                self.reach(state.moved(user, state.context))
+            }
+            // A slot that holds a list carries its elements.
+            (None, None, _) if self.following == Following::Value && program.is_collection(state.at) => {
                 self.reach(state.moved(user, state.context))
             }
             _ if self.is_search() => {}
