@@ -142,3 +142,15 @@ fn the_schema_describes_the_keys_and_needs_no_registry() {
     assert_eq!(items(&schema["$defs"]["Level"]["enum"]), ["off", "warning", "error"]);
     assert!(schema["$defs"]["Slot"]["properties"]["in"].is_object());
 }
+
+#[test]
+fn a_built_in_registry_is_generated_and_checked_where_it_is_used() {
+    let registry = "version: 1\nuse: [agent]\ngenerate: [{ language: python, path: agent.py, only: [turn_result] }]\n";
+    let host = "from agent import TurnResult\n\ndef work() -> TurnResult:\n    return {'kind': 'finished'}\n";
+    let project = Project::new(&[("semantics.yaml", registry), ("host.py", host)]);
+    assert_eq!(project.run(&["generate"]).status, 0);
+    assert_eq!(project.findings(), ["host.py:4 unregistered-value finished"]);
+    let coverage = &project.run(&["--format", "json"]).json()["coverage"]["vocabularies"];
+    assert_eq!(coverage.as_object().unwrap().keys().collect::<Vec<_>>(), ["host_result_kind"]);
+    refuses("version: 1\nuse: [agnet]\n", &["2:7 agent"]);
+}

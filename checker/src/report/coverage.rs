@@ -50,7 +50,13 @@ impl Counts {
 impl<'p> Coverage<'p> {
     pub fn of(evidence: &Evidence<'p>, verdict: &Verdict) -> Self {
         let sites = evidence.sites;
-        let vocabularies = evidence.registry.vocabularies.iter().map(|it| {
+        // Most of a built-in registry is of no concern to any one program.
+        let is_used = |it: &&vocable_semantics::Vocabulary| {
+            evidence.registry.files.iter().any(|file| **file == *it.at.file)
+                || evidence.producers(it.id).next().is_some()
+                || sites.interpreters.iter().any(|site| site.vocabulary == it.id)
+        };
+        let vocabularies = evidence.registry.vocabularies.iter().filter(is_used).map(|it| {
             let vocabulary = Vocabulary {
                 traced: evidence.is_traced(it.id),
                 counts: Counts::of(evidence.producers(it.id)),

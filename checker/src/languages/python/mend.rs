@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::languages::syntax::{Mend, Patch, Tree};
 
-pub(super) const MENDS: [Mend; 2] = [type_parameter_defaults, wrong_trees];
+pub(super) const MENDS: [Mend; 3] = [type_parameter_defaults, one_line_procedures, wrong_trees];
 
 fn wrong_trees(tree: &Tree) -> Vec<Patch> {
     let mut patches = Vec::new();
@@ -46,4 +46,15 @@ fn type_parameter_defaults(tree: &Tree) -> Vec<Patch> {
         patches.extend(range.filter(|it| tree.source[it.clone()].contains('=')).map(|it| (it, b' ')));
     }
     patches
+}
+
+/// In `def f() -> None: a[0] = 1` the body is read as a bound on the type, which says nothing that is traced.
+fn one_line_procedures(tree: &Tree) -> Vec<Patch> {
+    static RETURNS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^[ \t]*(?:async )?def .*?\) *(-> *None) *: *\w").expect("the pattern is valid")
+    });
+    if !tree.has_error() {
+        return Vec::new();
+    }
+    RETURNS.captures_iter(tree.source).filter_map(|found| Some((found.get(1)?.range(), b' '))).collect()
 }

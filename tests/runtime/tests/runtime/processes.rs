@@ -84,23 +84,23 @@ fn one_is_killed_before_it_learns_of_a_commit() {
     }
 }
 
+fn pump(from: &TcpStream, to: &TcpStream, passes: impl Fn(&[u8]) -> bool + Send + 'static) {
+    let (mut from, mut to, mut buffer) = (from.try_clone().unwrap(), to.try_clone().unwrap(), vec![0; 1 << 16]);
+    std::thread::spawn(move || {
+        while from
+            .read(&mut buffer)
+            .is_ok_and(|size| size > 0 && passes(&buffer[..size]) && to.write_all(&buffer[..size]).is_ok())
+        {}
+        [from, to].map(|stream| stream.shutdown(Shutdown::Both))
+    });
+}
+
 /// Passes traffic on to the place's server, but cuts the connection in place of each reply to a COMMIT.
 /// With `stays_down` it takes no connection after that. Gives its URL and its count of cuts.
 fn cutting_proxy(place: &Place, stays_down: bool) -> (String, Arc<AtomicUsize>) {
     let address = place.url.split(['@', '/']).nth(3).unwrap().to_owned();
     let (listener, cuts) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(AtomicUsize::new(0)));
     let url = place.url.replace(&address, &listener.local_addr().unwrap().to_string()) + "&sslmode=disable";
-    let pump = |from: &TcpStream, to: &TcpStream, passes: Box<dyn Fn(&[u8]) -> bool + Send>| {
-        let (mut from, mut to, mut buffer) = (from.try_clone().unwrap(), to.try_clone().unwrap(), vec![0; 1 << 16]);
-        std::thread::spawn(move || {
-            while from
-                .read(&mut buffer)
-                .is_ok_and(|size| size > 0 && passes(&buffer[..size]) && to.write_all(&buffer[..size]).is_ok())
-            {
-            }
-            [from, to].map(|stream| stream.shutdown(Shutdown::Both))
-        });
-    };
     let count = cuts.clone();
     std::thread::spawn(move || {
         for client in listener.incoming().flatten().filter(|_| !stays_down || count.load(SeqCst) == 0) {
@@ -110,12 +110,8 @@ fn cutting_proxy(place: &Place, stays_down: bool) -> (String, Arc<AtomicUsize>) 
                 flag.fetch_or(sent.ends_with(b"COMMIT\0"), SeqCst);
                 true
             };
-            pump(&client, &server, Box::new(watch));
-            pump(
-                &server,
-                &client,
-                Box::new(move |_| has_committed.load(SeqCst).then(|| count.fetch_add(1, SeqCst)).is_none()),
-            );
+            pump(&client, &server, watch);
+            pump(&server, &client, move |_| has_committed.load(SeqCst).then(|| count.fetch_add(1, SeqCst)).is_none());
         }
     });
     (url, cuts)
