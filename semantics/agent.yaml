@@ -147,6 +147,13 @@ vocabularies:
       committed: It happened.
       absent: It did not happen and cannot still happen, so run it.
       failed: It did not happen. Give it up.
+  effect_outcome:
+    doc: What a provider knows of an effect.
+    values:
+      committed: It happened.
+      refused: It has not happened under this key, and will not.
+      absent: It has not happened so far.
+      unknown:
 
   repair_trigger:
     persisted: true
@@ -158,6 +165,47 @@ vocabularies:
       dropped_dependency: A todo waits on one that was dropped.
   repair_action: { persisted: true, values: [open_gate, withdraw_gate, write_view, settle_turn, request_replan] }
   repair_delta_version: { persisted: true, values: [repair_delta_v1] }
+
+  attention_status:
+    doc: Why something is in the attention queue.
+    values:
+      contract_check_failed: A goal cannot be read.
+      effect_unknown: A turn has stopped at an effect that may have happened.
+      repair_stuck: A repair is vetoed, or keeps failing.
+      gate_open:
+      todo_blocked: A todo is on hold, or a scope that it requires was refused.
+      user_todo: A todo is a person's.
+      goal_unplanned: The goal is active, and has no todo.
+      quota_closed: The goal has no slots.
+      repair_ready:
+      todo_failing: Its last turn failed.
+      goal_paused:
+      awaiting_evidence:
+      backlog: Todos are open, and nobody holds them.
+      awaiting_quota:
+      awaiting_time:
+  severity: { doc: The first is the worst., values: [critical, high, medium, low, info] }
+  waiting_on: { values: [user_or_controller, controller, agent, external_evidence, monitor_signal] }
+  status_version: { values: [status_v1] }
+  query_kind:
+    doc: What can be asked without a change.
+    values:
+      - list_goals
+      - show_goal
+      - list_todos
+      - list_gates
+      - list_leases
+      - show_quota
+      - list_spends
+      - list_turns
+      - list_hints
+      - should_run
+      - status
+      - history
+      - audit
+  attempt_method:
+    doc: What a client can do with an attempt at a turn or a repair.
+    values: [run_turn, run_repair, leave_attempt]
 
   command_kind:
     doc: What an operation was asked to do.
@@ -236,6 +284,7 @@ vocabularies:
     values:
       invalid_request:
       operation_reused: The operation id was used for another request.
+      store_missing:
       goal_missing:
       goal_exists:
       goal_migrated:
@@ -323,6 +372,44 @@ projections:
       stale_view: write_view
       lapsed_turn: settle_turn
       dropped_dependency: request_replan
+  attention_to_severity:
+    from: attention_status
+    to: severity
+    map:
+      contract_check_failed: critical
+      effect_unknown: critical
+      repair_stuck: high
+      gate_open: high
+      todo_blocked: high
+      user_todo: medium
+      goal_unplanned: medium
+      quota_closed: medium
+      repair_ready: medium
+      todo_failing: medium
+      goal_paused: low
+      awaiting_evidence: low
+      backlog: info
+      awaiting_quota: info
+      awaiting_time: info
+  attention_to_waiting_on:
+    from: attention_status
+    to: waiting_on
+    map:
+      contract_check_failed: user_or_controller
+      effect_unknown: user_or_controller
+      repair_stuck: user_or_controller
+      gate_open: user_or_controller
+      todo_blocked: user_or_controller
+      user_todo: user_or_controller
+      goal_unplanned: user_or_controller
+      quota_closed: user_or_controller
+      repair_ready: controller
+      todo_failing: agent
+      goal_paused: user_or_controller
+      awaiting_evidence: external_evidence
+      backlog: agent
+      awaiting_quota: monitor_signal
+      awaiting_time: monitor_signal
 
 tables:
   should_run:
@@ -620,3 +707,195 @@ records:
   audit:
     doc: A log that was found whole.
     fields: { commits: int, digest: { type: string, doc: "That of the last commit, which vouches for all." } }
+
+  status_report:
+    doc: >-
+      All that an agent needs for a decision. A part is not `complete` if it was shortened, or if a goal
+      could not be read. A shortened list has its total, and in `more` the command for the rest.
+    fields:
+      ok: { type: bool, doc: Whether every goal could be read. }
+      timestamp: int
+      contract: status_contract
+      runtime_summaries: runtime_summaries
+      goal_channel_projection: goal_channels
+      attention_queue: attention_queue
+      quota: goal_quotas
+      operator_gate: operator_gates
+      handoff_readiness: goal_handoffs
+  status_contract:
+    doc: The goals that could not be read.
+    fields:
+      schema_version: status_version
+      observed_at: int
+      complete: bool
+      total: int
+      more: { type: string, optional: true }
+      items: { list: goal_fault }
+  goal_fault:
+    fields: { goal_id: string, error_code: error_code }
+  runtime_summaries:
+    fields:
+      observed_at: int
+      complete: bool
+      total: int
+      more: { type: string, optional: true }
+      items: { list: runtime_summary }
+  runtime_summary:
+    fields: { goal_id: string, status: goal_status, open: int, blocked: int, deferred: int, done: int, running: int }
+  goal_channels:
+    fields:
+      observed_at: int
+      complete: bool
+      total: int
+      more: { type: string, optional: true }
+      items: { list: goal_channel }
+  goal_channel:
+    doc: A goal's work. The decision is for whichever agent could do the most.
+    fields:
+      goal_id: string
+      objective: { type: string, optional: true, doc: "Cut short with `…`, if it is long." }
+      decision: decision
+      effective_action: effective_action
+      reason: string
+      todo: { type: string, optional: true, doc: The todo that a turn would take. }
+      wait_until: { type: int, optional: true }
+      running: { type: todo_briefs, doc: Todos that are leased or claimed. }
+      ready: { type: todo_briefs, doc: The other open todos. }
+      waiting: { type: todo_briefs, doc: "Blocked todos, and then deferred ones." }
+  todo_briefs:
+    fields: { total: int, more: { type: string, optional: true }, items: { list: todo_brief } }
+  todo_brief:
+    fields:
+      id: string
+      priority: priority
+      text: { type: string, doc: "Cut short with `…`, if it is long." }
+      holder: { type: string, optional: true }
+      conditions: { list: string, optional: true, doc: "All that it waits for, in full." }
+      not_before: { type: int, optional: true }
+  attention_queue:
+    doc: The five counts are of all items, and add up to `item_count`.
+    fields:
+      observed_at: int
+      complete: bool
+      item_count: int
+      needs_user_or_controller: int
+      needs_controller: int
+      needs_agent: int
+      watching_external_evidence: int
+      watching_monitor: int
+      more: { type: string, optional: true }
+      items: { list: attention_item }
+  attention_item:
+    fields:
+      goal_id: string
+      status: attention_status
+      severity: severity
+      waiting_on: waiting_on
+      priority: priority
+      detail: string
+      recommended_action: { type: string, doc: A command. A word in capitals is for the reader to fill in. }
+      since: { type: int, optional: true, doc: When its todo or gate was created. }
+      until: { type: int, optional: true }
+  goal_quotas:
+    fields:
+      observed_at: int
+      complete: bool
+      total: int
+      more: { type: string, optional: true }
+      items: { list: goal_quota }
+  goal_quota:
+    fields:
+      goal_id: string
+      state: quota_state
+      slots: { type: int, optional: true }
+      window_ms: int
+      spent: int
+      reserved: int
+      next_slot_at: { type: int, optional: true }
+  operator_gates:
+    doc: The open gates, by priority and then age.
+    fields:
+      observed_at: int
+      complete: bool
+      total: int
+      more: { type: string, optional: true }
+      items: { list: operator_gate }
+  operator_gate:
+    fields:
+      goal_id: string
+      gate: gate
+      blocks: { type: int, doc: How many todos wait on it. }
+  goal_handoffs:
+    fields:
+      observed_at: int
+      complete: bool
+      total: int
+      more: { type: string, optional: true }
+      items: { list: goal_handoff }
+  goal_handoff:
+    fields:
+      goal_id: string
+      ready: { type: bool, doc: "Whether another agent could take over all the work now, with no wait or repair." }
+      handoff_mode: handoff_mode
+      holders: int
+      unsettled_turns: int
+
+  failure:
+    doc: A refusal, or a store's fault.
+    fields:
+      error_code: error_code
+      message: string
+      advice: string
+      outcome: { type: store_outcome, optional: true }
+      next: { type: string, optional: true, doc: The command to run next. }
+  change_params:
+    fields:
+      goal: string
+      op: { type: string, optional: true, doc: "Without one, the change is a new operation." }
+      dry_run: { type: bool, optional: true }
+      request: { type: json, doc: The record that has the method's name. }
+  query_params:
+    fields:
+      goal: { type: string, optional: true }
+      agent: { type: string, optional: true }
+      all: { type: bool, optional: true, doc: "Closed todos too, or a status that is not shortened." }
+      after: { type: int, optional: true, doc: A revision. }
+  attempt_params:
+    doc: Asks for an attempt's next step, and reports on the last. It is always safe to send again.
+    fields:
+      attempt: { type: string, doc: "The client's name for this try, which no other has." }
+      goal: string
+      agent: { type: string, optional: true }
+      turn: { type: string, optional: true }
+      hint: { type: string, optional: true }
+      force: { type: bool, optional: true }
+      providers: { list: provider_offer, optional: true }
+      report: { type: step_report, optional: true }
+  provider_offer:
+    fields: { name: string, refuses_repeats: bool }
+  attempt_step:
+    doc: It has one of the fields before `replayed`. With any of the first three, the attempt goes on.
+    fields:
+      work: { type: envelope, optional: true }
+      run: { type: effect_try, optional: true }
+      read_back: { type: effect_try, optional: true }
+      idle: { type: run_decision, optional: true }
+      settlement: { type: settlement, optional: true }
+      repair: { type: repair_delta_contract, optional: true }
+      replayed: { type: bool, optional: true }
+  effect_try:
+    fields:
+      provider: string
+      key: { type: string, doc: The same in every try at this effect. Use it as the idempotency key. }
+      payload: json
+      epoch: int
+  step_report:
+    fields:
+      result: { type: json, optional: true, doc: A `turn_result`. Anything else fails validation. }
+      effect: { type: string, optional: true, doc: The key that `ran` or `found` is about. }
+      ran: { type: effect_report, optional: true }
+      found: { type: effect_report, optional: true }
+  effect_report:
+    fields:
+      outcome: effect_outcome
+      output: { type: json, optional: true, doc: "What the effect returned, or else why it failed." }

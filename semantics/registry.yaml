@@ -1,8 +1,9 @@
-# This repository's registry. It covers the shop in docs/example.
+# This repository's registry. It covers the shop in docs/example, and the runtime's clients.
 version: 1
+use: [agent]
 
 scan:
-  include: [docs/example]
+  include: [docs/example, runtime/hosts]
 
 vocabularies:
   order_status:
@@ -48,7 +49,15 @@ records:
 generate:
   - { language: python, path: docs/example/api/semantics.py, only: [after_payment, order_message] }
   - { language: typescript, path: docs/example/web/semantics.ts, only: [status_to_colour, order_message] }
-  - { language: markdown, path: docs/example/glossary.md }
+  - { language: markdown, path: docs/example/glossary.md, only: [after_payment, status_to_colour, order_message] }
+  - language: python
+    path: runtime/hosts/python/vocable_runtime/agent.py
+    only: &protocol
+      [command_kind, query_kind, attempt_method, change_params, query_params, attempt_params, attempt_step, failure,
+       goal, create_goal, update_goal, declare_capabilities, add_todo, update_todo, complete_todo, drop_todo,
+       open_gate, decide_gate, lease, holder, acquire_lease, renew_lease, transfer_lease, release_lease,
+       spend, void_spend, turn_result, unsettled_turn, resolve_effect, repair_hint, history_entry, audit, status_report]
+  - { language: typescript, path: runtime/hosts/typescript/src/agent.ts, only: *protocol }
 
 floors:
-  files: { python: 5, typescript: 1 }
+  files: { python: 9, typescript: 5 }

@@ -36,7 +36,11 @@ impl Runtime {
         let (arrived, mut is_in_doubt) = (Tip::of(&arrival), false);
         commits.push(arrival);
         let doubted = |error: Error, is_in_doubt| if is_in_doubt { error.into_ambiguous() } else { error };
-        match send(store, goal, &commits, Some(&log::checkpoint(&arrived, &draft)), &mut is_in_doubt) {
+        let sent = match self.goals.is_dry {
+            true => store.scan(goal, Revision(1), 1)?.first().map_or(Ok(()), |_| Err(Error::conflict())),
+            false => send(store, goal, &commits, Some(&log::checkpoint(&arrived, &draft)), &mut is_in_doubt),
+        };
+        match sent {
             Ok(()) => Ok(Applied { result: draft.goal().clone(), replayed: false }),
             Err(error) if is_conflict(&error) => {
                 let found = log::receipt(store, goal, &id).map_err(|error| doubted(error, is_in_doubt))?;

@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use crate::agent::{ErrorCode, Refusal, StoreFault, StoreOutcome};
+use crate::agent::{ErrorCode, Failure, Refusal, StoreFault, StoreOutcome};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -45,6 +45,12 @@ impl Error {
         Self::refusal(Refusal::LocalFileError, format!("cannot use {what}: {cause}"))
     }
 
+    /// With the code of the first.
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.message += &format!(", and {}", other.message);
+        self
+    }
+
     pub(crate) fn into_ambiguous(self) -> Self {
         Self { outcome: Some(StoreOutcome::Ambiguous), ..self }
     }
@@ -82,6 +88,7 @@ impl Error {
             StoreContended | StoreError => "try again under the same id",
             InvalidRequest => "mend the request",
             OperationReused => "give new work a new operation id",
+            StoreMissing => "create a goal, or name the store that has yours",
             GoalMissing => "create the goal first",
             GoalExists => "update the goal, or choose another name or store",
             GoalMigrated => "use the store that it moved to",
@@ -102,6 +109,12 @@ impl Error {
             RepairNotAllowed => "have a person force the repair, or mend the cause by hand",
             LocalFileError => "mend the file or its folder, and try again",
         }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { outcome: error.outcome, ..Self::new(error.code, error.message(), error.advice()) }
     }
 }
 

@@ -14,8 +14,12 @@ impl Deadline {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) <= Instant::now()
     }
 
+    /// One that has passed stays so, since the host may already have been stopped.
     fn set(&self, to: Instant) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = to;
+        let mut end = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if *end > Instant::now() {
+            *end = to;
+        }
     }
 }
 

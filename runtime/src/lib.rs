@@ -39,7 +39,8 @@
 //! happened. `Mailer` cannot, so a crash in the middle of its effect stops the turn for a person.
 //!
 //! Every change goes `operation → domain → store`. The domain does no I/O and reads no clock, and a
-//! store knows no domain rule. The crate is for Unix, and PostgreSQL needs the `postgres` feature.
+//! store knows no domain rule. The crate is for Unix. Its default features are `postgres`, and `cli`
+//! for the `vocable-runtime` command.
 
 mod attempt;
 mod audit;
@@ -50,10 +51,12 @@ mod effect;
 mod error;
 mod files;
 mod heartbeat;
+mod host_command;
 mod log;
 mod operation;
 mod repair;
 mod runtime;
+mod status;
 pub mod store;
 mod turn;
 mod work;
@@ -67,6 +70,7 @@ pub use domain::Request;
 pub use domain::lease::Epoch;
 pub use effect::{EffectCall, EffectError, EffectProvider, Readback};
 pub use error::{Error, Result};
+pub use host_command::HostCommand;
 pub use operation::{Applied, OperationId};
 pub use runtime::Runtime;
 pub use turn::TurnOutcome;

@@ -12,7 +12,7 @@ use crate::digest::{digest, random_id};
 use crate::domain::state::State;
 use crate::domain::{Draft, Fate, check_name, goal};
 use crate::log::{self, Asked, Entry, Head, Receipt, Tip};
-use crate::store::{AuthorityStore, Checkpoint, Commit};
+use crate::store::{AuthorityStore, Checkpoint, Commit, Revision};
 use crate::{Error, Result};
 
 const RESERVED: &str = "vocable/";
@@ -20,7 +20,7 @@ const RESERVED: &str = "vocable/";
 const MAX_ROUNDS: u32 = 100;
 /// How often a commit of unknown outcome is sent again.
 const MAX_RESENDS: usize = 2;
-const MAX_REQUEST_BYTES: usize = 1 << 20;
+pub(crate) const MAX_REQUEST_BYTES: usize = 1 << 20;
 /// Well under the 128 levels that can be read back, with those of a commit around it.
 const MAX_REQUEST_DEPTH: usize = 64;
 
@@ -107,12 +107,11 @@ pub(crate) struct Operation<'a> {
     request: String,
     /// For a step of a turn, the id of the turn's settlement, whose receipt answers for every step.
     pub settlement: Option<OperationId>,
-    pub is_dry: bool,
 }
 
 impl<'a> Operation<'a> {
     pub fn new(goal: &'a str, id: OperationId, command: CommandKind, request: &str) -> Self {
-        Self { goal, id, command, request: digest(&[command.as_str(), request]), settlement: None, is_dry: false }
+        Self { goal, id, command, request: digest(&[command.as_str(), request]), settlement: None }
     }
 
     pub fn entry<'e, T>(&'e self, result: &'e T) -> Entry<'e, T> {
@@ -123,6 +122,8 @@ impl<'a> Operation<'a> {
 /// A store, with the goals that have been read from it.
 pub(crate) struct Goals {
     pub store: Box<dyn AuthorityStore>,
+    /// Whether each operation stops short of its commit.
+    pub is_dry: bool,
     heads: HashMap<String, Head>,
 }
 
@@ -160,7 +161,7 @@ pub(crate) fn is_conflict(error: &Error) -> bool {
 
 impl Goals {
     pub fn new(store: Box<dyn AuthorityStore>) -> Self {
-        Self { store, heads: HashMap::new() }
+        Self { store, is_dry: false, heads: HashMap::new() }
     }
 
     /// Brings the goal up to date. One that cannot be read is forgotten, and loaded anew next time.
@@ -182,6 +183,10 @@ impl Goals {
             return Err(missing(goal));
         }
         Ok(answer(&self.heads[goal].state, self.store.now()?))
+    }
+
+    pub fn revision(&mut self, goal: &str) -> Result<Revision> {
+        self.read(goal, |_, _| ()).map(|()| self.heads[goal].tip.revision)
     }
 
     pub fn operate<T: Serialize + DeserializeOwned>(
@@ -225,7 +230,7 @@ impl Goals {
         }
         let mut draft = Draft::new(&mut head.state, &store, now);
         let result = decide(&mut draft)?;
-        if operation.is_dry || draft.fate == Fate::Discard {
+        if self.is_dry || draft.fate == Fate::Discard {
             return Ok(Applied { result, replayed: false });
         }
         let id = operation.settlement.as_ref().filter(|_| draft.fate == Fate::Settle).unwrap_or(&operation.id);

@@ -42,18 +42,18 @@ impl View {
     }
 }
 
+/// What needs repair, the view included.
+pub(crate) fn hints(state: &State, now: i64) -> Vec<RepairHint> {
+    let view = View::of(state).filter(View::is_stale).map(|_| Finding::StaleView);
+    // The view goes last, since the other repairs change it.
+    let findings = repair::findings(state, now).chain(view);
+    findings.filter(|_| state.goal().status != GoalStatus::Migrated).map(|finding| finding.hint(state)).collect()
+}
+
 impl Runtime {
     /// What needs repair now.
     pub fn hints(&mut self, goal: &str) -> Result<Vec<RepairHint>> {
-        self.goals.read(goal, |state, now| {
-            let view = View::of(state).filter(View::is_stale).map(|_| Finding::StaleView);
-            // The view goes last, since the other repairs change it.
-            let findings = repair::findings(state, now).chain(view);
-            findings
-                .filter(|_| state.goal().status != GoalStatus::Migrated)
-                .map(|finding| finding.hint(state))
-                .collect()
-        })
+        self.goals.read(goal, hints)
     }
 
     /// Makes the repair that a hint's id names, once, if its trigger still holds. A failure is counted
@@ -93,7 +93,9 @@ impl Runtime {
             }
             _ => None,
         })?;
-        view.iter().try_for_each(|view| view.write().map_err(|cause| Error::local_file("the goal's view", cause)))?;
+        view.iter()
+            .filter(|_| !self.goals.is_dry)
+            .try_for_each(|view| view.write().map_err(|cause| Error::local_file("the goal's view", cause)))?;
         let operation =
             Operation::new(goal, OperationId::reserved(&format!("repair/{hint}")), CommandKind::Repair, hint);
         self.goals.operate(&operation, |draft| repair::apply(draft, hint, is_forced, view.is_some()))
@@ -113,8 +115,6 @@ impl Runtime {
             .read(goal, |state, now| repair::admit(state, now, hint, is_forced).map(|it| it.map(|_| names(state))))??;
         let settled = match found {
             Some((agent, turn)) => {
-                // An attempt that hangs keeps its lock, and is fenced out all the same.
-                let lock = self.locks.take(&self.lock_name(key), Duration::ZERO)?;
                 let attempt = Attempt {
                     key: key.to_owned(),
                     agent: &agent,
@@ -123,7 +123,14 @@ impl Runtime {
                     providers: Vec::new(),
                     is_repair: true,
                 };
-                match self.drive(goal, attempt, lock, None::<fn(&Work) -> TurnResult>) {
+                let outcome = if self.goals.is_dry {
+                    self.rehearse(goal, attempt)
+                } else {
+                    // An attempt that hangs keeps its lock, and is fenced out all the same.
+                    let lock = self.locks.take(&self.lock_name(key), Duration::ZERO)?;
+                    self.drive(goal, attempt, lock, None::<fn(&Work) -> TurnResult>)
+                };
+                match outcome {
                     Err(taken) if taken.code() == ErrorCode::TurnInProgress => None,
                     outcome => outcome.map(TurnOutcome::settled)?,
                 }

@@ -32,6 +32,11 @@ impl Runtime {
         store::open(url).map(Self::new)
     }
 
+    /// Refuses a store that does not exist, so that a slip in its URL cannot look like an empty store.
+    pub fn open_existing(url: &str) -> Result<Self> {
+        store::reach(url, false).map(Self::new)
+    }
+
     /// Uses a store of your own.
     pub fn new(store: Box<dyn AuthorityStore>) -> Self {
         Self { goals: Goals::new(store), providers: BTreeMap::new(), locks: Locks::default() }
@@ -79,35 +84,34 @@ impl Runtime {
         id: impl Into<OperationId>,
         request: R,
     ) -> Result<Applied<R::Output>> {
-        self.submit(goal, id.into(), request, false)
-    }
-
-    /// Gives what [`apply`](Self::apply) would, and commits nothing.
-    pub fn dry_run<R: Request>(
-        &mut self,
-        goal: &str,
-        id: impl Into<OperationId>,
-        request: R,
-    ) -> Result<Applied<R::Output>> {
-        self.submit(goal, id.into(), request, true)
-    }
-
-    fn submit<R: Request>(
-        &mut self,
-        goal: &str,
-        id: OperationId,
-        request: R,
-        is_dry: bool,
-    ) -> Result<Applied<R::Output>> {
+        let id = id.into();
         id.check()?;
-        let mut operation = Operation::new(goal, id, R::COMMAND, &canonical(&request)?);
-        operation.is_dry = is_dry;
+        let operation = Operation::new(goal, id, R::COMMAND, &canonical(&request)?);
         let request = request.located(absolute)?;
         let mut applied = self.goals.operate(&operation, |draft: &mut Draft| request.decide(draft))?;
         if applied.replayed {
             self.goals.read(goal, |state, now| R::review(&mut applied.result, state, now))?;
         }
         Ok(applied)
+    }
+
+    /// Within `work`, each change gives what it would and commits nothing. A turn calls no host and no
+    /// provider: unless it would settle without them, it is idle, with the decision to run.
+    pub fn dry_run<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_dry = std::mem::replace(&mut self.goals.is_dry, true);
+        let result = work(self);
+        self.goals.is_dry = was_dry;
+        result
+    }
+
+    /// The store's time, in milliseconds from the Unix epoch.
+    pub fn now(&mut self) -> Result<i64> {
+        self.goals.store.now()
+    }
+
+    /// That of the goal's last commit.
+    pub fn revision(&mut self, goal: &str) -> Result<Revision> {
+        self.goals.revision(goal)
     }
 
     /// The names of the store's goals, in order.
@@ -165,7 +169,7 @@ impl Runtime {
 
     /// What a turn that began now would decide.
     pub fn should_run(&mut self, goal: &str, agent: &str) -> Result<RunDecision> {
-        self.goals.read(goal, |state, now| frontier::decide(state, agent, now))
+        self.goals.read(goal, |state, now| frontier::decide(state, Some(agent), now))
     }
 
     /// What each commit after `after` did.

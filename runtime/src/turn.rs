@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::agent::{CommandKind, Effect, Refusal, RunDecision, Settlement, TurnResult};
+use crate::agent::{CommandKind, Decision, Effect, EffectiveAction, Refusal, RunDecision, Settlement, TurnResult};
 use crate::attempt::Lock;
 use crate::digest::derived_id;
 use crate::domain::turn::{self, Attempt, Permit, Report, Step};
@@ -80,6 +80,10 @@ impl Runtime {
         if let Some(settlement) = self.settlement(goal, &key)? {
             return Ok(TurnOutcome::Settled(Box::new(Applied { result: settlement, replayed: true })));
         }
+        if self.goals.is_dry {
+            return self
+                .rehearse(goal, Attempt { key, agent, turn, lock: None, providers: Vec::new(), is_repair: false });
+        }
         let Some(lock) = self.locks.take(&self.lock_name(&key), self.locks.patience)? else {
             let message = format!("another process on this machine is running the turn `{turn}` of `{agent}`");
             return Err(Error::refusal(Refusal::TurnInProgress, message));
@@ -90,6 +94,19 @@ impl Runtime {
             Some(lock),
             Some(host),
         )
+    }
+
+    /// The first step of a dry run. It takes no lock, so it sees a live lease as another machine would.
+    pub(crate) fn rehearse(&mut self, goal: &str, attempt: Attempt) -> Result<TurnOutcome> {
+        let attempt = &Attempt { providers: self.providers.keys().cloned().collect(), ..attempt };
+        let first = step(&mut self.goals, goal, attempt, CommandKind::BeginTurn, |draft| turn::begin(draft, attempt))?;
+        let run = RunDecision::new(Decision::Run, EffectiveAction::RunTodo, "The turn would run.");
+        Ok(match first.result {
+            Step::Idle(decision) => TurnOutcome::Idle(decision),
+            Step::Settled(it) => TurnOutcome::Settled(Box::new(Applied { result: *it, replayed: first.replayed })),
+            Step::Work(_, envelope) => TurnOutcome::Idle(Box::new(run.with_todo(envelope.todo))),
+            Step::Run(..) | Step::ReadBack(..) | Step::Stopped(_) => TurnOutcome::Idle(Box::new(run)),
+        })
     }
 
     pub(crate) fn settlement(&mut self, goal: &str, key: &str) -> Result<Option<Settlement>> {

@@ -2,4 +2,4 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-export default defineConfig({ ignores: ["target/"] }, js.configs.recommended, typescript.configs.strict);
+export default defineConfig({ ignores: ["target/", "**/dist/"] }, js.configs.recommended, typescript.configs.strict);

@@ -22,7 +22,13 @@ path, count = sys.argv[1], int(sys.argv[2])
 # WAL lasts in the file. `synchronous` is FULL unless a connection lowers it, which DBOS does not.
 with closing(sqlite3.connect(path)) as connection:
     connection.execute("PRAGMA journal_mode = WAL")
-DBOS(config={"name": "benchmark", "system_database_url": f"sqlite:///{path}", "log_level": "ERROR"})
+DBOS(
+    config={
+        "name": "benchmark",
+        "system_database_url": f"sqlite:///{path}",
+        "log_level": "ERROR",
+    }
+)
 DBOS.launch()
 workflow()
 start = time.perf_counter()

@@ -25,13 +25,25 @@ pub fn repository() -> &'static Path {
 }
 
 /// Cargo builds no other package's binary for a test, so the first test to need it does.
-static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
-    let arguments = ["build", "--workspace", "--bin", "vocable", "--message-format", "json"];
+pub fn binary(name: &str) -> PathBuf {
+    let arguments = ["build", "--workspace", "--bin", name, "--message-format", "json"];
     let built = Command::new(env!("CARGO")).args(arguments).current_dir(repository()).output().expect("cargo runs");
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().flatten();
     messages.filter_map(|it| it["executable"].as_str().map(PathBuf::from)).last().expect("cargo names the binary")
-});
+}
+
+static BINARY: LazyLock<PathBuf> = LazyLock::new(|| binary("vocable"));
+
+/// The code blocks of one language in a page of the repository.
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
+    let page = std::fs::read_to_string(repository().join(page)).expect("the page exists");
+    page.split(&format!("```{language}\n"))
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next())
+        .map(str::to_owned)
+        .collect()
+}
 
 pub fn vocable(folder: &Path) -> Command {
     let mut command = Command::new(&*BINARY);

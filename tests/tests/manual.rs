@@ -3,11 +3,10 @@
 use std::fs::{read_dir, read_to_string};
 use std::process::Command;
 
-use vocable_tests::{Output, Project, repository, vocable};
+use vocable_tests::{Output, Project, blocks, repository, vocable};
 
 fn first_block(page: &str, language: &str) -> String {
-    let page = read_to_string(repository().join("docs").join(page)).unwrap();
-    page.split(&format!("```{language}\n")).nth(1).and_then(|rest| rest.split("```").next()).unwrap().to_owned()
+    blocks(&format!("docs/{page}"), language).remove(0)
 }
 
 #[test]

@@ -12,25 +12,25 @@ pub(super) fn due(state: &State, role: TodoRole, now: i64) -> impl Iterator<Item
 }
 
 /// Whether an open todo is for this agent, whoever holds it.
-pub(super) fn fit(state: &State, agent: &str, todo: &Todo) -> FrontierState {
+pub(super) fn fit(state: &State, agent: Option<&str>, todo: &Todo) -> FrontierState {
     match todo {
         _ if todo.role == TodoRole::User => FrontierState::NeedsUser,
-        _ if todo.agent.as_ref().is_some_and(|only| only != agent) => FrontierState::ForOthers,
+        _ if todo.agent.as_deref().zip(agent).is_some_and(|(only, agent)| only != agent) => FrontierState::ForOthers,
         _ if !gate::is_capable(state, agent, todo) => FrontierState::NeedsCapability,
         _ => FrontierState::Runnable,
     }
 }
 
-fn standing(state: &State, agent: &str, todo: &Todo, now: i64) -> FrontierState {
+fn standing(state: &State, agent: Option<&str>, todo: &Todo, now: i64) -> FrontierState {
     match lease::bar(state, todo.number(), now) {
         Some(Bar::Held(_)) => FrontierState::Taken,
-        Some(Bar::Claimed(owner)) if owner != agent => FrontierState::ForOthers,
+        Some(Bar::Claimed(owner)) if agent.is_some_and(|agent| agent != owner) => FrontierState::ForOthers,
         Some(Bar::Unsettled) => FrontierState::NeedsUser,
         Some(Bar::Claimed(_)) | None => fit(state, agent, todo),
     }
 }
 
-fn select<'s>(state: &'s State, agent: &str, now: i64) -> Option<&'s Todo> {
+fn select<'s>(state: &'s State, agent: Option<&str>, now: i64) -> Option<&'s Todo> {
     let is_runnable = |todo: &&Todo| standing(state, agent, todo, now) == FrontierState::Runnable;
     let first = state.queue(None, TodoRole::Agent).find(is_runnable);
     due(state, TodoRole::Agent, now).filter(is_runnable).chain(first).min_by_key(|todo| (todo.priority, todo.number()))
@@ -42,7 +42,7 @@ fn next_time(state: &State, now: i64) -> Option<i64> {
 }
 
 /// Why nothing is runnable.
-fn hindrance(state: &State, agent: &str, now: i64) -> FrontierState {
+fn hindrance(state: &State, agent: Option<&str>, now: i64) -> FrontierState {
     let open = TodoRole::ALL.into_iter().flat_map(|role| state.queue(None, role).chain(due(state, role, now)));
     let hindered = Obstacle::ALL.into_iter().filter(|it| state.count(Some(*it)) > 0).filter_map(|it| match it {
         Obstacle::MissingGate | Obstacle::DroppedTodo | Obstacle::Hold | Obstacle::Refusal | Obstacle::Gate => {
@@ -57,7 +57,8 @@ fn hindrance(state: &State, agent: &str, now: i64) -> FrontierState {
     open.map(|todo| standing(state, agent, todo, now)).chain(hindered).min().unwrap_or(FrontierState::Empty)
 }
 
-pub(crate) fn decide(state: &State, agent: &str, now: i64) -> RunDecision {
+/// With `None`, for an agent to which every todo is open.
+pub(crate) fn decide(state: &State, agent: Option<&str>, now: i64) -> RunDecision {
     let selected = select(state, agent, now);
     let frontier = selected.map_or_else(|| hindrance(state, agent, now), |_| FrontierState::Runnable);
     let is_stopped = state.turns.values().any(|turn| turn.is_stopped());

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::state::{Change, State};
-use super::{Draft, check_agent, check_text, number, request, todo};
+use super::{Draft, all, check_agent, check_text, number, request, todo};
 use crate::agent::{DecideGate, DeclareCapabilities, EventKind, Gate, GateStatus, Obstacle, OpenGate, Priority};
 use crate::agent::{Refusal, Scope, ScopeGranularity, ScopeKind, Todo};
 use crate::{Error, Result};
@@ -31,10 +31,10 @@ fn covers(wide: &Scope, narrow: &Scope) -> bool {
     wide.kind == narrow.kind && wide.granularity >= narrow.granularity && is_within
 }
 
-fn ruling(state: &State, scope: &Scope) -> Option<GateStatus> {
+pub(super) fn ruling<'s>(state: &'s State, scope: &Scope) -> Option<&'s Gate> {
     let covering =
         state.gates.values().filter(|it| it.gate.status != GateStatus::Withdrawn && covers(&it.gate.scope, scope));
-    covering.max_by_key(|asked| asked.order).map(|asked| asked.gate.status)
+    covering.max_by_key(|asked| asked.order).map(|asked| &asked.gate)
 }
 
 /// Whether `agent`, or with `None` any agent, has declared the capability that `scope` names.
@@ -44,7 +44,7 @@ pub(super) fn is_declared(state: &State, agent: Option<&str>, scope: &Scope) -> 
 }
 
 pub(super) fn obstacle(state: &State, todo: &Todo, scope: &Scope) -> Option<Obstacle> {
-    match ruling(state, scope) {
+    match ruling(state, scope).map(|gate| gate.status) {
         Some(GateStatus::Approved) => None,
         Some(GateStatus::Refused) => Some(Obstacle::Refusal),
         Some(GateStatus::Open) if scope.kind == ScopeKind::Capability => Some(Obstacle::Capability),
@@ -56,8 +56,8 @@ pub(super) fn obstacle(state: &State, todo: &Todo, scope: &Scope) -> Option<Obst
 }
 
 /// A todo that is open because some agent declared a capability is open to such agents alone.
-pub(super) fn is_capable(state: &State, agent: &str, todo: &Todo) -> bool {
-    todo.requires.iter().flatten().all(|scope| ruling(state, scope).is_some() || is_declared(state, Some(agent), scope))
+pub(super) fn is_capable(state: &State, agent: Option<&str>, todo: &Todo) -> bool {
+    todo.requires.iter().flatten().all(|scope| ruling(state, scope).is_some() || is_declared(state, agent, scope))
 }
 
 fn save(draft: &mut Draft, gate: &Gate, event: EventKind) {
@@ -68,8 +68,7 @@ fn save(draft: &mut Draft, gate: &Gate, event: EventKind) {
 }
 
 pub(super) fn open(draft: &mut Draft, given: &OpenGate) -> Result<Gate> {
-    check_text("question", &given.question)?;
-    given.agent.as_deref().map_or(Ok(()), check_agent)?;
+    all([check_text("question", &given.question), given.agent.as_deref().map_or(Ok(()), check_agent)])?;
     match draft.gates.iter().find(|(_, asked)| asked.gate.scope == given.scope) {
         Some((_, asked)) if asked.gate.status == GateStatus::Open => {
             return Err(Error::refusal(Refusal::GateExists, format!("{} is open for that scope", asked.gate.id)));

@@ -1,7 +1,7 @@
 //! A goal's settings, and its moves between stores.
 
 use super::state::{Change, Charter};
-use super::{Draft, check_amount, lease, patch, request};
+use super::{Draft, all, check_amount, lease, patch, request};
 use crate::agent::{CreateGoal, EventKind, Goal, GoalStatus, HandoffMode, Refusal, UpdateGoal};
 use crate::digest::derived_id;
 use crate::store::StoreId;
@@ -31,11 +31,13 @@ pub(crate) fn create(draft: &mut Draft, id: &str, settings: &CreateGoal) -> Resu
 }
 
 fn admit(goal: &Goal) -> Result<()> {
-    check_amount("slots", goal.slots.unwrap_or(0), 0)?;
-    check_amount("window_ms", goal.window_ms, 1)?;
-    check_amount("lease_ms", goal.lease_ms, 1)?;
-    check_amount("turn_budget", goal.turn_budget, 1)?;
-    check_amount("max_retries", goal.max_retries, 0)
+    all([
+        check_amount("slots", goal.slots.unwrap_or(0), 0),
+        check_amount("window_ms", goal.window_ms, 1),
+        check_amount("lease_ms", goal.lease_ms, 1),
+        check_amount("turn_budget", goal.turn_budget, 1),
+        check_amount("max_retries", goal.max_retries, 0),
+    ])
 }
 
 fn amend(draft: &mut Draft, edit: impl FnOnce(&mut Charter)) {

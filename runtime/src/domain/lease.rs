@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::state::{Change, State};
-use super::{Draft, check_agent, check_amount, number, request, todo};
+use super::{Draft, all, check_agent, check_amount, number, request, todo};
 use crate::agent::{AcquireLease, EventKind, HandoffMode, Holder, Lease, Refusal, ReleaseLease, RenewLease};
 use crate::agent::{Todo, TransferLease};
 use crate::digest::derived_id;
@@ -165,8 +165,7 @@ pub(super) fn end_turn(draft: &mut Draft, todo: i64) {
 fn acquire(draft: &mut Draft, given: &AcquireLease) -> Result<Lease> {
     let todo = todo::find(draft, &given.todo)?.as_at(draft.now);
     let lease_ms = given.lease_ms.unwrap_or(draft.goal().lease_ms);
-    check_agent(&given.agent)?;
-    check_amount("lease_ms", lease_ms, 1)?;
+    all([check_agent(&given.agent), check_amount("lease_ms", lease_ms, 1)])?;
     let takes_over = given.take_over == Some(true);
     if takes_over && !is_soft(draft) {
         return Err(Error::invalid("only a soft claim can be taken over"));
@@ -177,8 +176,9 @@ fn acquire(draft: &mut Draft, given: &AcquireLease) -> Result<Lease> {
         Some(Bar::Claimed(owner)) if takes_over || owner == given.agent => {}
         _ => refuse_barred(draft, &todo)?,
     }
-    if let Some(obstacle) = todo.obstacle {
-        return Err(Error::refusal(Refusal::TodoNotOpen, format!("{} is {} ({obstacle})", todo.id, todo.status)));
+    if todo.obstacle.is_some() {
+        let conditions = todo::conditions(draft, &todo, draft.now).join(", and ");
+        return Err(Error::refusal(Refusal::TodoNotOpen, format!("{} is {}: {conditions}", todo.id, todo.status)));
     }
     Ok(grant(draft, todo.number(), &given.agent, lease_ms, None).lease(&todo.id, true))
 }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here does I/O, reads a clock or draws a random number.
 
+pub(crate) mod attention;
 pub(crate) mod frontier;
 pub(crate) mod gate;
 pub(crate) mod goal;
@@ -10,6 +11,7 @@ pub(crate) mod quota;
 pub(crate) mod repair;
 mod settle;
 pub(crate) mod state;
+pub(crate) mod survey;
 pub(crate) mod todo;
 pub(crate) mod turn;
 pub(crate) mod view;
@@ -146,6 +148,11 @@ fn number(id: &str, prefix: char) -> i64 {
 /// A patch keeps what it leaves out.
 fn patch<T: Clone>(field: &mut T, given: &Option<T>) {
     given.iter().for_each(|value| field.clone_from(value));
+}
+
+/// One refusal that names all that is wrong.
+fn all(checks: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    checks.into_iter().filter_map(Result::err).reduce(Error::and).map_or(Ok(()), Err)
 }
 
 pub(crate) fn check_name(what: &str, name: &str, limit: usize) -> Result<()> {

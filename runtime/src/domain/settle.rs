@@ -38,7 +38,7 @@ pub(super) fn settle(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
     draft.event(EventKind::TurnSettled, &turn.id);
     draft.fate = Fate::Settle;
 
-    let route = frontier::decide(draft, &turn.agent, draft.now);
+    let route = frontier::decide(draft, Some(&turn.agent), draft.now);
     let next = turn_controller(kind, route.decision, budget, retry);
     let failures = draft.todos.get(&turn.todo).and_then(|todo| todo.failures).unwrap_or(1);
     let backoff = LONGEST_BACKOFF_MS.min(FIRST_BACKOFF_MS << (failures - 1).min(20));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::state::{Change, State};
-use super::{Draft, check_agent, check_text, gate, goal, lease, number, patch, repair, request};
+use super::{Draft, all, check_agent, check_text, gate, goal, lease, number, patch, repair, request};
 use crate::agent::{AddTodo, CompleteTodo, Continuation, DropTodo, EventKind, GoalStatus, Obstacle, Priority};
 use crate::agent::{Refusal, Todo, TodoRole, TodoStatus, UpdateTodo, obstacle_to_status};
 use crate::{Error, Result};
@@ -23,11 +23,13 @@ impl Todo {
     }
 
     /// Time passes without a commit.
+    pub(crate) fn status_at(&self, now: i64) -> TodoStatus {
+        if self.obstacle == Some(Obstacle::Time) && self.is_due(now) { TodoStatus::Open } else { self.status }
+    }
+
     pub(crate) fn as_at(&self, now: i64) -> Todo {
-        match self.obstacle == Some(Obstacle::Time) && self.is_due(now) {
-            true => Todo { status: TodoStatus::Open, obstacle: None, ..self.clone() },
-            false => self.clone(),
-        }
+        let status = self.status_at(now);
+        Todo { status, obstacle: self.obstacle.filter(|_| status != TodoStatus::Open), ..self.clone() }
     }
 }
 
@@ -51,6 +53,26 @@ fn obstacle(state: &State, todo: &Todo, now: i64) -> Option<Obstacle> {
     ];
     let scopes = todo.requires.iter().flatten().filter_map(|scope| gate::obstacle(state, todo, scope));
     waits.chain(scopes).chain(own.into_iter().filter_map(|(holds, it)| holds.then_some(it))).min()
+}
+
+/// Every obstacle, in words.
+pub(super) fn conditions(state: &State, todo: &Todo, now: i64) -> Vec<String> {
+    let waits = todo.waits_on.iter().flatten().map(|id| match state.dropped.contains(&number(id, 't')) {
+        true => format!("{id} (dropped)"),
+        false => id.clone(),
+    });
+    let waits = Some(waits.collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty());
+    let scopes = todo.requires.iter().flatten().filter(|scope| gate::obstacle(state, todo, scope).is_some());
+    let scopes = scopes.map(|scope| match gate::ruling(state, scope) {
+        Some(gate) => format!("requires {} {:?} ({} is {})", scope.kind, scope.key, gate.id, gate.status),
+        None => format!("requires {} {:?} (no gate yet)", scope.kind, scope.key),
+    });
+    (todo.hold.iter().map(|hold| format!("on hold: {hold}")))
+        .chain(scopes)
+        .chain(waits.map(|ids| format!("waits on {ids}")))
+        .chain(todo.evidence.iter().map(|evidence| format!("waits for evidence: {evidence}")))
+        .chain((!todo.is_due(now)).then(|| "waits for its time".to_owned()))
+        .collect()
 }
 
 /// Brings what follows from the rest of the state up to date.
@@ -85,13 +107,12 @@ pub(super) fn refresh(draft: &mut Draft, todos: Vec<i64>) {
 
 fn admit_waits<'a>(state: &State, ids: impl IntoIterator<Item = &'a String>) -> Result<()> {
     let is_done = |own| (1..=state.counters.todo).contains(&own) && !state.dropped.contains(&own);
-    ids.into_iter().filter(|id| !is_done(number(id, 't'))).try_for_each(|id| find(state, id).map(|_| ()))
+    all(ids.into_iter().filter(|id| !is_done(number(id, 't'))).map(|id| find(state, id).map(|_| ())))
 }
 
 fn admit(state: &State, given: &AddTodo) -> Result<()> {
-    check_text("text", &given.text)?;
-    given.agent.as_deref().map_or(Ok(()), check_agent)?;
-    admit_waits(state, given.waits_on.iter().flatten())
+    let agent = given.agent.as_deref().map_or(Ok(()), check_agent);
+    all([check_text("text", &given.text), agent, admit_waits(state, given.waits_on.iter().flatten())])
 }
 
 /// Cannot fail, since a turn's writeback comes after its effects.
@@ -125,8 +146,7 @@ fn update(draft: &mut Draft, given: &UpdateTodo) -> Result<Todo> {
     given.key.iter().try_for_each(|key| lease::fence(draft, &todo, key).map(|_| ()))?;
     let is_new = |id: &&String| !todo.waits_on.iter().flatten().any(|old| old == *id);
     let added: Vec<&String> = given.waits_on.iter().flatten().flatten().filter(is_new).collect();
-    admit_waits(draft, added.iter().copied())?;
-    refuse_cycle(draft, &todo.id, added)?;
+    let waits = all([admit_waits(draft, added.iter().copied()), refuse_cycle(draft, &todo.id, added)]);
     patch(&mut todo.text, &given.text);
     patch(&mut todo.role, &given.role);
     patch(&mut todo.priority, &given.priority);
@@ -137,8 +157,7 @@ fn update(draft: &mut Draft, given: &UpdateTodo) -> Result<Todo> {
     patch(&mut todo.requires, &given.requires);
     patch(&mut todo.hold, &given.hold);
     patch(&mut todo.note, &given.note);
-    check_text("text", &todo.text)?;
-    todo.agent.as_deref().map_or(Ok(()), check_agent)?;
+    all([waits, check_text("text", &todo.text), todo.agent.as_deref().map_or(Ok(()), check_agent)])?;
     // Whoever lifts a hold gives the todo its retries back.
     todo.failures.take_if(|_| given.hold == Some(None));
     Ok(save(draft, todo))

@@ -130,7 +130,7 @@ pub(crate) fn begin(draft: &mut Draft, attempt: &Attempt) -> Result<Step> {
         let turn = Turn::clone(turn);
         return take_over(draft, attempt, turn);
     }
-    let decision = frontier::decide(draft, attempt.agent, draft.now);
+    let decision = frontier::decide(draft, Some(attempt.agent), draft.now);
     let Some(todo) = decision.todo.as_ref().filter(|_| !attempt.is_repair).map(|todo| todo.number()) else {
         draft.fate = Fate::Discard;
         return Ok(Step::Idle(Box::new(decision)));
@@ -153,7 +153,7 @@ fn take_over(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Result<Step> {
     if turn.result.is_none() {
         let todo = claim(draft, &attempt.key).map(|_| draft.todos[&turn.todo].as_at(draft.now));
         let is_wanted = todo.is_some_and(|it| {
-            it.obstacle.is_none() && frontier::fit(draft, &turn.agent, &it) == FrontierState::Runnable
+            it.obstacle.is_none() && frontier::fit(draft, Some(&turn.agent), &it) == FrontierState::Runnable
         });
         if attempt.is_repair || !is_wanted || draft.goal().status != GoalStatus::Active {
             return Ok(settle(draft, attempt, turn));

@@ -69,9 +69,12 @@ fn create(path: &Path, content: &Value) -> Result<()> {
 }
 
 impl Files {
-    pub fn open(folder: PathBuf) -> Result<Self> {
+    pub fn open(folder: PathBuf, may_create: bool) -> Result<Self> {
         let path = folder.join("store.json");
-        if !path.exists() {
+        if !path.try_exists().map_err(io_error(Unavailable, &path))? {
+            if !may_create {
+                return Err(super::missing(folder.display()));
+            }
             create(&path, &json!({ "format": FORMAT, "identity": random_id() }))?;
         }
         let stamp: Value = read_json(&path)?.unwrap_or_default();

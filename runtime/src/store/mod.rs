@@ -11,7 +11,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use crate::agent::{StoreFault, StoreOutcome};
+use crate::agent::{Refusal, StoreFault, StoreOutcome};
 use crate::digest::digest;
 use crate::{Error, OperationId, Result};
 
@@ -88,11 +88,15 @@ pub trait AuthorityStore: Send {
 
 /// Opens `sqlite:PATH`, `file:FOLDER` or `postgres://…`, and creates the store if there is none.
 pub fn open(url: &str) -> Result<Box<dyn AuthorityStore>> {
+    reach(url, true)
+}
+
+pub(crate) fn reach(url: &str, may_create: bool) -> Result<Box<dyn AuthorityStore>> {
     match url.split_once(':') {
-        Some(("sqlite", path)) => Ok(Box::new(sqlite::Sqlite::open(absolute(path)?)?)),
-        Some(("file", path)) => Ok(Box::new(file::Files::open(absolute(path)?)?)),
+        Some(("sqlite", path)) => Ok(Box::new(sqlite::Sqlite::open(absolute(path)?, may_create)?)),
+        Some(("file", path)) => Ok(Box::new(file::Files::open(absolute(path)?, may_create)?)),
         #[cfg(feature = "postgres")]
-        Some(("postgres" | "postgresql", _)) => Ok(Box::new(postgres::Postgres::open(url)?)),
+        Some(("postgres" | "postgresql", _)) => Ok(Box::new(postgres::Postgres::open(url, may_create)?)),
         #[cfg(not(feature = "postgres"))]
         Some(("postgres" | "postgresql", _)) => Err(bad_url("this build lacks the `postgres` feature")),
         _ => Err(bad_url("the store's URL has no known scheme")),
@@ -102,6 +106,10 @@ pub fn open(url: &str) -> Result<Box<dyn AuthorityStore>> {
 /// The URL itself is never shown, since any part of a malformed one may be a password.
 fn bad_url(message: impl Into<String>) -> Error {
     Error::store(StoreOutcome::Unavailable, StoreFault::StoreBadUrl, message)
+}
+
+fn missing(place: impl std::fmt::Display) -> Error {
+    Error::refusal(Refusal::StoreMissing, format!("there is no store at {place}"))
 }
 
 fn absolute(path: &str) -> Result<PathBuf> {

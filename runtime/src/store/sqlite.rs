@@ -115,9 +115,10 @@ fn commit_of(row: &Row) -> rusqlite::Result<Commit> {
 }
 
 impl Sqlite {
-    pub fn open(path: PathBuf) -> Result<Self> {
+    pub fn open(path: PathBuf, may_create: bool) -> Result<Self> {
         match path.metadata() {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => create(&path)?,
+            Err(cause) if cause.kind() == ErrorKind::NotFound && may_create => create(&path)?,
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Err(super::missing(path.display())),
             Err(cause) => return Err(io_error(Unavailable, &path)(cause)),
             Ok(file) if file.len() == 0 => return Err(Error::truncated(format!("{} is empty", path.display()))),
             Ok(_) => {}

@@ -93,7 +93,10 @@ fn connect(settings: &Settings, may_create: bool) -> Result<(Client, StoreId)> {
     client.batch_execute(&session).map_err(error(Unavailable))?;
     let exists =
         client.query_typed_one("SELECT to_regclass('vocable_store') IS NOT NULL", &[]).map_err(error(Unavailable))?;
-    if may_create && !exists.get::<_, bool>(0) {
+    if !exists.get::<_, bool>(0) {
+        if !may_create {
+            return Err(super::missing("that PostgreSQL URL"));
+        }
         let stamp = format!(
             "INSERT INTO vocable_store SELECT {FORMAT}, '{}' WHERE NOT EXISTS (TABLE vocable_store)",
             random_id()
@@ -116,9 +119,9 @@ fn commit_of(row: &Row) -> Result<Commit, postgres::Error> {
 }
 
 impl Postgres {
-    pub fn open(url: &str) -> Result<Self> {
+    pub fn open(url: &str, may_create: bool) -> Result<Self> {
         let settings = Settings::parse(url)?;
-        let (client, identity) = connect(&settings, true)?;
+        let (client, identity) = connect(&settings, may_create)?;
         Ok(Self { settings, identity, client: Some(client) })
     }
 

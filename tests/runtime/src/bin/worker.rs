@@ -11,7 +11,9 @@ use std::time::Duration;
 use rustix::process::{Signal, getpid, kill_process};
 use serde_json::{Value, json};
 use vocable_runtime::agent::*;
-use vocable_runtime::{EffectCall, EffectError, EffectProvider, Readback, Result, Runtime, TurnOutcome, Work, store};
+use vocable_runtime::{
+    EffectCall, EffectError, EffectProvider, HostCommand, Readback, Result, Runtime, TurnOutcome, Work, store,
+};
 use vocable_runtime_tests::place::Watched;
 
 fn append(path: &Path, line: &str) {
@@ -77,7 +79,7 @@ fn work(url: &str, folder: &Path, mode: &str, argument: &str) -> Result<()> {
         "shell" => {
             let mut shell = Command::new("sh");
             shell.args(["-c", argument]).current_dir(folder);
-            runtime.run_turn("g", "ada", "one", |work| work.run(shell))?;
+            runtime.run_turn("g", "ada", "one", |work| HostCommand::new(shell).run(work))?;
         }
         _ => drop(runtime.run_turn("g", "ada", "one", host)?),
     }

@@ -3,6 +3,8 @@
 use std::process::Command;
 use std::time::Duration;
 
+use vocable_runtime::HostCommand;
+
 use crate::processes::{lines, succeeds, worker};
 use crate::*;
 
@@ -30,10 +32,11 @@ fn a_commands_exit_status_and_file_are_its_result() {
         (r#"echo '{"kind": "progressed"}' > "$VOCABLE_RESULT""#, ResultKind::Progressed),
         (r#"cat > envelope; echo "$VOCABLE_TURN_KEY" > key"#, ResultKind::Completed),
     ];
-    let missing = runtime.run_turn("g", "ada", "missing", |work| work.run(Command::new(place.path("none"))));
+    let missing =
+        runtime.run_turn("g", "ada", "missing", |work| HostCommand::new(Command::new(place.path("none"))).run(work));
     assert_eq!(missing.unwrap().settled().unwrap().result.result_kind, ResultKind::HostBroken);
     for (script, expected) in cases {
-        let outcome = runtime.run_turn("g", "ada", script, |work| work.run(shell(&place, script)));
+        let outcome = runtime.run_turn("g", "ada", script, |work| HostCommand::new(shell(&place, script)).run(work));
         assert_eq!(outcome.unwrap().settled().unwrap().result.result_kind, expected, "{script}");
     }
     let envelope: Envelope = serde_json::from_str(&lines(&place, "envelope")[0]).unwrap();
@@ -78,8 +81,9 @@ fn losing_the_lease_kills_the_hosts_process_group() {
             wait_for(|| place.path("started").exists());
             place.pass(MINUTE);
         });
-        let lost =
-            runtime.run_turn("g", "ada", "one", |work| work.run(shell(&place, "sleep 600 & touch started; wait")));
+        let lost = runtime.run_turn("g", "ada", "one", |work| {
+            HostCommand::new(shell(&place, "sleep 600 & touch started; wait")).run(work)
+        });
         assert_eq!(code(lost), ErrorCode::LeaseLost);
     });
     // `sleep` inherited the lock, so this could not begin if it still lived.

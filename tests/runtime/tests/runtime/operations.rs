@@ -66,7 +66,7 @@ fn defaults_do_not_make_a_replay_look_like_new_work() {
     runtime.must(DecideGate::new("g1", GateVerdict::Approved));
     place.pass(MINUTE);
     // Both the priority and the time that the runtime would fill in have changed.
-    assert_eq!(runtime.dry_run("g", "new", gated).unwrap().result.priority, Priority::P1);
+    assert_eq!(runtime.dry_run(|it| it.apply("g", "new", gated)).unwrap().result.priority, Priority::P1);
     let reordered = json!({ "requires": [{ "key": "k", "granularity": "action", "kind": "write" }], "text": "x" });
     let again = runtime.apply("g", "add", AddTodo::from_json(&reordered).unwrap()).unwrap();
     assert_eq!((again.replayed, again.result.priority, runtime.todos("g").unwrap().len()), (true, Priority::P0, 1));
@@ -113,11 +113,11 @@ fn in_a_patch_omitted_keeps_null_clears_and_empty_is_a_value() {
 #[test]
 fn a_dry_run_answers_and_commits_nothing() {
     let (_place, mut runtime) = goal(1);
-    let dry = runtime.dry_run("g", "op", CompleteTodo::new("t1")).unwrap();
+    let dry = runtime.dry_run(|it| it.apply("g", "op", CompleteTodo::new("t1"))).unwrap();
     assert_eq!((runtime.audit("g").unwrap().commits, runtime.action()), (2, EffectiveAction::RunTodo));
-    assert_eq!(code(runtime.dry_run("g", "op", CompleteTodo::new("t9"))), ErrorCode::TodoMissing);
+    assert_eq!(code(runtime.dry_run(|it| it.apply("g", "op", CompleteTodo::new("t9")))), ErrorCode::TodoMissing);
     assert_eq!(runtime.apply("g", "op", CompleteTodo::new("t1")).unwrap(), dry);
-    assert!(runtime.dry_run("g", "op", CompleteTodo::new("t1")).unwrap().replayed);
+    assert!(runtime.dry_run(|it| it.apply("g", "op", CompleteTodo::new("t1"))).unwrap().replayed);
 }
 
 #[test]

@@ -1,0 +1,121 @@
+//! `history`, `audit` and `copy`, which work on whole logs.
+
+use clap::Args;
+use serde_json::json;
+use vocable_runtime::agent::{Event, Failure, HistoryEntry, StoreOutcome};
+use vocable_runtime::store::Revision;
+use vocable_runtime::{Result, Runtime};
+
+use crate::session::{Exit, Reply, Session, open_or_create};
+use crate::text::{count, time};
+
+const RECENT_COMMITS: i64 = 20;
+
+#[derive(Args)]
+pub struct History {
+    goal: String,
+    /// Every commit after this revision, in place of the last 20
+    #[arg(long, value_name = "REVISION")]
+    after: Option<u32>,
+    /// Every commit
+    #[arg(long, conflicts_with = "after")]
+    all: bool,
+}
+
+pub fn events(events: &[Event]) -> String {
+    events.iter().map(|event| format!("{} {}", event.kind, event.subject)).collect::<Vec<_>>().join(", ")
+}
+
+impl History {
+    pub fn run(self, session: &mut Session) -> Result<Reply> {
+        let Revision(total) = session.runtime()?.revision(&self.goal)?;
+        let asked = self.after.map(i64::from).or(self.all.then_some(0));
+        let commits =
+            session.runtime()?.history(&self.goal, Revision(asked.unwrap_or(total - RECENT_COMMITS).max(0)))?;
+        let line = |it: &HistoryEntry| {
+            format!("{:>4} {} {} [{}] {}", it.revision, time(it.at), it.command, it.operation, events(&it.events))
+        };
+        let mut reply = Reply::list("commits", &commits, line);
+        reply.json["total"] = total.into();
+        if asked.is_none() && total > RECENT_COMMITS {
+            let more = session.command("history", &self.goal, "--all");
+            reply.lines.push(format!("These are the last of {total}. For all: {more}"));
+            reply.json["more"] = more.into();
+        }
+        Ok(reply)
+    }
+}
+
+/// One goal or all, named with a flag or without.
+#[derive(Args)]
+pub struct Choice {
+    /// Only this goal
+    goal: Option<String>,
+    /// The same, as a flag
+    #[arg(long = "goal", value_name = "GOAL", conflicts_with = "goal")]
+    flag: Option<String>,
+}
+
+impl Choice {
+    pub fn goal(&self) -> Option<&str> {
+        self.goal.as_deref().or(self.flag.as_deref())
+    }
+}
+
+#[derive(Args)]
+pub struct Audit {
+    #[command(flatten)]
+    choice: Choice,
+}
+
+impl Audit {
+    pub fn run(self, session: &mut Session) -> Result<Reply> {
+        let runtime = session.runtime()?;
+        let names = self.choice.goal().map_or_else(|| runtime.goals(), |goal| Ok(vec![goal.to_owned()]))?;
+        let (mut goals, mut lines, mut exit) = (Vec::new(), Vec::new(), Exit::Done);
+        for goal in names {
+            match runtime.audit(&goal) {
+                Ok(audit) => {
+                    lines.push(format!(
+                        "{goal}: {} verified, ending in {}",
+                        count(audit.commits, "commit"),
+                        audit.digest
+                    ));
+                    goals.push(json!({ "goal_id": goal, "commits": audit.commits, "digest": audit.digest }));
+                }
+                Err(error) if error.outcome() == Some(StoreOutcome::Unavailable) => return Err(error),
+                Err(refusal) if refusal.outcome().is_none() && self.choice.goal().is_some() => return Err(refusal),
+                Err(damage) => {
+                    exit = Exit::Refused;
+                    lines.push(format!("{goal}: {damage}"));
+                    goals.push(json!({ "goal_id": goal, "failure": Failure::from(damage) }));
+                }
+            }
+        }
+        lines.extend(goals.is_empty().then(|| "No goals.".to_owned()));
+        Ok(Reply::new(json!({ "ok": exit == Exit::Done, "goals": goals }), lines).refused_if(exit != Exit::Done))
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "Example: vocable-runtime copy docs --to file:backup")]
+pub struct Copy {
+    goal: String,
+    /// The other store, which is created if need be
+    #[arg(long, value_name = "URL")]
+    to: String,
+    /// Seal the goal here first, so that it lives on there alone
+    #[arg(long)]
+    migrate: bool,
+}
+
+impl Copy {
+    pub fn run(self, session: &mut Session) -> Result<Reply> {
+        session.runtime()?.goal(&self.goal)?;
+        let (mut to, _stand_in) = open_or_create(&self.to, session.options.dry_run)?;
+        let (copy, verb): (fn(&mut Runtime, &str, &mut Runtime) -> _, _) =
+            if self.migrate { (Runtime::migrate, "Migrated") } else { (Runtime::copy, "Copied") };
+        let copied = session.change(|runtime| copy(runtime, &self.goal, &mut to))?;
+        Ok(session.applied("goal", &copied, format!("{verb} the goal {}.", self.goal)))
+    }
+}

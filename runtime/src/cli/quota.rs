@@ -1,0 +1,41 @@
+//! `quota`
+
+use clap::Subcommand;
+use vocable_runtime::Result;
+use vocable_runtime::agent::{Quota, Spend, VoidSpend};
+
+use crate::session::{Reply, Session};
+use crate::text::{count, duration, time};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show how many slots are spent
+    Show { goal: String },
+    /// List the spends in the window
+    List { goal: String },
+    /// Give one spend's slot back
+    Void { goal: String, spend: String },
+}
+
+impl Command {
+    pub fn run(self, session: &mut Session) -> Result<Reply> {
+        match self {
+            Self::Show { goal } => session.runtime()?.quota(&goal).map(|quota| Reply::new(&quota, [line(&quota)])),
+            Self::List { goal } => {
+                let line = |it: &Spend| format!("{:<5} {} by {} in turn {}", it.id, time(it.at), it.agent, it.turn);
+                Ok(Reply::list("spends", &session.runtime()?.spends(&goal)?, line))
+            }
+            Self::Void { goal, spend } => session.apply(&goal, VoidSpend::new(spend), "quota", line),
+        }
+    }
+}
+
+fn line(quota: &Quota) -> String {
+    let limit = quota.slots.map_or("There is no limit.".to_owned(), |slots| format!("The limit is {slots}."));
+    format!(
+        "{} spent in the last {}, and {} reserved. {limit}",
+        count(quota.spent, "slot"),
+        duration(quota.window_ms),
+        quota.reserved
+    )
+}

@@ -1,0 +1,84 @@
+//! `repair`
+
+use std::collections::HashSet;
+
+use clap::Subcommand;
+use serde_json::json;
+use vocable_runtime::agent::{Failure, RepairDeltaContract, RepairHint, RepairTrigger};
+use vocable_runtime::{Result, Runtime};
+
+use crate::log::events;
+use crate::session::{Reply, Session};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List what needs repair
+    List { goal: String },
+    /// Make one repair, or all that are allowed
+    Run {
+        goal: String,
+        /// The id that `repair list` shows
+        hint: Option<String>,
+        /// Make it even though it is vetoed, or keeps failing
+        #[arg(long, requires = "hint")]
+        force: bool,
+    },
+}
+
+impl Command {
+    pub fn run(self, session: &mut Session) -> Result<Reply> {
+        match self {
+            Self::List { goal } => Ok(Reply::list("hints", &session.runtime()?.hints(&goal)?, line)),
+            Self::Run { goal, hint: Some(hint), force } => {
+                let repair = if force { Runtime::force_repair } else { Runtime::repair };
+                let repaired = session.change(|runtime| repair(runtime, &goal, &hint))?;
+                Ok(session.applied("repair_delta_contract", &repaired, changes(&repaired.result)))
+            }
+            Self::Run { goal, hint: None, .. } => {
+                let mut reply = all(session, &goal, true)?;
+                let left =
+                    session.runtime()?.hints(&goal)?.into_iter().filter(|hint| !hint.allowed).collect::<Vec<_>>();
+                reply.lines.extend(left.iter().map(line));
+                reply.lines.extend(reply.lines.is_empty().then(|| "Nothing needs repair.".to_owned()));
+                reply.json["not_allowed"] = json!(left);
+                Ok(session.marked(reply.refused_if(!left.is_empty()), false))
+            }
+        }
+    }
+}
+
+/// Tries each allowed repair once, with those that it brings about. One that is refused does not stop the rest.
+pub fn all(session: &mut Session, goal: &str, shows_view: bool) -> Result<Reply> {
+    let (mut tried, mut repairs, mut lines, mut has_failed) = (HashSet::new(), Vec::new(), Vec::new(), false);
+    // The second round is for the view, which the first may have left behind.
+    for _ in 0..2 {
+        for hint in
+            session.runtime()?.hints(goal)?.into_iter().filter(|hint| hint.allowed && tried.insert(hint.id.clone()))
+        {
+            match session.change(|runtime| runtime.repair(goal, &hint.id)) {
+                Ok(_) if hint.trigger == RepairTrigger::StaleView && !shows_view => {}
+                Ok(repaired) => {
+                    lines.push(format!("{} ({})", changes(&repaired.result), hint.detail));
+                    repairs.push(json!({ "hint": hint, "repair_delta_contract": repaired.result }));
+                }
+                Err(fault) if fault.outcome().is_some() => return Err(fault),
+                Err(refusal) => {
+                    has_failed = true;
+                    lines.push(format!("Not repaired: {}, since {refusal}", hint.detail));
+                    repairs.push(json!({ "hint": hint, "failure": Failure::from(refusal) }));
+                }
+            }
+        }
+    }
+    Ok(Reply::new(json!({ "repairs": repairs }), lines).refused_if(has_failed))
+}
+
+fn changes(delta: &RepairDeltaContract) -> String {
+    if delta.delta_present { format!("Repaired: {}", events(&delta.changes)) } else { "Nothing was changed".to_owned() }
+}
+
+fn line(hint: &RepairHint) -> String {
+    let veto = if hint.allowed { "" } else { " (needs --force)" };
+    let failure = hint.last_failure.as_ref().map(|why| format!(" (last failure: {why})")).unwrap_or_default();
+    format!("{}  {}: {}{veto}{failure}", hint.id, hint.effective_action, hint.detail)
+}

@@ -1,0 +1,100 @@
+//! What each method asks of the library.
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use vocable_runtime::agent::{self, AttemptMethod, ChangeParams, CommandKind, QueryKind, QueryParams};
+use vocable_runtime::store::Revision;
+use vocable_runtime::{Applied, OperationId, Request, Runtime};
+
+use super::{Fault, Server};
+use crate::session::{dry_if, open_or_create};
+
+fn decode<T: DeserializeOwned>(what: &str, value: &Value) -> Result<T, Fault> {
+    T::deserialize(value).map_err(|cause| Fault::invalid(Fault::BAD_PARAMS, format!("in `{what}`, {cause}")))
+}
+
+fn unknown(method: &str) -> Fault {
+    Fault::invalid(Fault::NO_METHOD, format!("there is no method {method:.80?}"))
+}
+
+fn applied(applied: Applied<impl serde::Serialize>) -> Value {
+    json!({ "result": applied.result, "replayed": applied.replayed })
+}
+
+fn apply<R: Request>(runtime: &mut Runtime, params: &ChangeParams) -> Result<Value, Fault> {
+    let id = params.op.clone().map_or_else(OperationId::random, OperationId::from);
+    Ok(applied(runtime.apply(&params.goal, id, decode::<R>("request", &params.request)?)?))
+}
+
+impl Server<'_> {
+    pub(super) fn call(&mut self, method: &str, params: &Value) -> Result<Value, Fault> {
+        if let Ok(command) = method.parse() {
+            self.change(command, &decode("params", params)?)
+        } else if let Ok(query) = method.parse() {
+            self.query(query, decode("params", params)?)
+        } else if let Ok(method) = method.parse::<AttemptMethod>() {
+            if self.session.options.dry_run {
+                return Err(Fault::invalid(
+                    Fault::BAD_REQUEST,
+                    "a server that was started with --dry-run runs no attempt",
+                ));
+            }
+            Ok(json!(self.attempts.call(self.session.url(), method, decode("params", params)?)?))
+        } else {
+            Err(unknown(method))
+        }
+    }
+
+    fn change(&mut self, command: CommandKind, params: &ChangeParams) -> Result<Value, Fault> {
+        let is_dry = params.dry_run == Some(true) || self.session.options.dry_run;
+        let apply = match command {
+            CommandKind::CreateGoal => {
+                let settings = decode("request", &params.request)?;
+                let (mut runtime, _stand_in) = open_or_create(self.session.url(), is_dry)?;
+                return Ok(applied(dry_if(is_dry, &mut runtime, |it| it.create_goal(&params.goal, settings))?));
+            }
+            CommandKind::UpdateGoal => apply::<agent::UpdateGoal>,
+            CommandKind::DeclareCapabilities => apply::<agent::DeclareCapabilities>,
+            CommandKind::AddTodo => apply::<agent::AddTodo>,
+            CommandKind::UpdateTodo => apply::<agent::UpdateTodo>,
+            CommandKind::CompleteTodo => apply::<agent::CompleteTodo>,
+            CommandKind::DropTodo => apply::<agent::DropTodo>,
+            CommandKind::OpenGate => apply::<agent::OpenGate>,
+            CommandKind::DecideGate => apply::<agent::DecideGate>,
+            CommandKind::AcquireLease => apply::<agent::AcquireLease>,
+            CommandKind::RenewLease => apply::<agent::RenewLease>,
+            CommandKind::TransferLease => apply::<agent::TransferLease>,
+            CommandKind::ReleaseLease => apply::<agent::ReleaseLease>,
+            CommandKind::VoidSpend => apply::<agent::VoidSpend>,
+            CommandKind::ResolveEffect => apply::<agent::ResolveEffect>,
+            _ => return Err(unknown(command.as_str())),
+        };
+        dry_if(is_dry, self.session.runtime()?, |runtime| apply(runtime, params))
+    }
+
+    fn query(&mut self, query: QueryKind, params: QueryParams) -> Result<Value, Fault> {
+        let (runtime, all) = (self.session.runtime()?, params.all == Some(true));
+        let goal = || Fault::require([("goal", params.goal.clone())]).map(|[goal]| goal);
+        Ok(match query {
+            QueryKind::ListGoals => json!(runtime.goals()?),
+            QueryKind::ShowGoal => json!(runtime.goal(&goal()?)?),
+            QueryKind::ListTodos if all => json!(runtime.all_todos(&goal()?)?),
+            QueryKind::ListTodos => json!(runtime.todos(&goal()?)?),
+            QueryKind::ListGates => json!(runtime.gates(&goal()?)?),
+            QueryKind::ListLeases => json!(runtime.holders(&goal()?)?),
+            QueryKind::ShowQuota => json!(runtime.quota(&goal()?)?),
+            QueryKind::ListSpends => json!(runtime.spends(&goal()?)?),
+            QueryKind::ListTurns => json!(runtime.unsettled_turns(&goal()?)?),
+            QueryKind::ListHints => json!(runtime.hints(&goal()?)?),
+            QueryKind::ShouldRun => {
+                let [goal, agent] = Fault::require([("goal", params.goal), ("agent", params.agent)])?;
+                json!(runtime.should_run(&goal, &agent)?)
+            }
+            QueryKind::Status if all => json!(runtime.full_status(params.goal.as_deref())?),
+            QueryKind::Status => json!(runtime.status(params.goal.as_deref())?),
+            QueryKind::History => json!(runtime.history(&goal()?, Revision(params.after.unwrap_or(0)))?),
+            QueryKind::Audit => json!(runtime.audit(&goal()?)?),
+            _ => return Err(unknown(query.as_str())),
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! `serve`: JSON-RPC 2.0, a message a line. It answers in order, and ends with its input.
+
+mod attempts;
+mod methods;
+mod worker;
+
+use std::io::{self, BufRead, Read, Write};
+
+use serde_json::{Value, json};
+use vocable_runtime::agent::{ErrorCode, Failure};
+
+use self::attempts::Attempts;
+use crate::session::{Reply, Session};
+
+/// Room for a request at the library's limit, with each of its characters escaped.
+const MAX_LINE_BYTES: u64 = 8 << 20;
+
+/// An error, with JSON-RPC's code for it.
+struct Fault(i32, Failure);
+
+impl Fault {
+    const UNPARSED: i32 = -32700;
+    const BAD_REQUEST: i32 = -32600;
+    const NO_METHOD: i32 = -32601;
+    const BAD_PARAMS: i32 = -32602;
+
+    fn invalid(code: i32, message: impl ToString) -> Self {
+        Self(code, Failure::new(ErrorCode::InvalidRequest, message.to_string(), "mend the request"))
+    }
+
+    /// Names all of these parameters that were left out.
+    fn require<const N: usize>(given: [(&str, Option<String>); N]) -> Result<[String; N], Self> {
+        let missing: Vec<&str> = given.iter().filter(|(_, value)| value.is_none()).map(|(name, _)| *name).collect();
+        match missing.is_empty() {
+            true => Ok(given.map(|(_, value)| value.unwrap_or_default())),
+            false => Err(Self::invalid(Self::BAD_PARAMS, format!("the parameters lack `{}`", missing.join("` and `")))),
+        }
+    }
+}
+
+/// With the exit status that the command would have.
+impl From<vocable_runtime::Error> for Fault {
+    fn from(error: vocable_runtime::Error) -> Self {
+        Self(if error.outcome().is_none() { 1 } else { 2 }, error.into())
+    }
+}
+
+struct Server<'a> {
+    session: &'a mut Session,
+    attempts: Attempts,
+}
+
+pub fn run(session: &mut Session) -> Reply {
+    let mut server = Server { session, attempts: Attempts::default() };
+    // Either stream fails only when the client has gone.
+    let _ = server.serve(&mut io::stdin().lock(), &mut io::stdout().lock());
+    Reply::new(Value::Null, [])
+}
+
+fn response(id: &Value, answer: Result<Value, Fault>) -> Value {
+    match answer {
+        Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
+        Err(Fault(code, data)) => {
+            json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": data.message, "data": data } })
+        }
+    }
+}
+
+fn refusal(code: i32, message: impl ToString) -> Option<Value> {
+    Some(response(&Value::Null, Err(Fault::invalid(code, message))))
+}
+
+impl Server<'_> {
+    fn serve(&mut self, input: &mut impl BufRead, output: &mut impl Write) -> io::Result<()> {
+        loop {
+            let mut line = Vec::new();
+            let reply = match input.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line)? as u64 {
+                0 => return Ok(()),
+                1..=MAX_LINE_BYTES => self.line(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)),
+                _ => {
+                    if !line.ends_with(b"\n") {
+                        input.skip_until(b'\n')?;
+                    }
+                    refusal(Fault::BAD_REQUEST, format!("the line is past the limit of {} MiB", MAX_LINE_BYTES >> 20))
+                }
+            };
+            if let Some(reply) = reply {
+                output.write_all(format!("{reply}\n").as_bytes())?;
+                output.flush()?;
+            }
+        }
+    }
+
+    fn line(&mut self, line: &[u8]) -> Option<Value> {
+        match serde_json::from_slice(line) {
+            Ok(Value::Array(batch)) if !batch.is_empty() => {
+                let replies: Vec<Value> = batch.iter().filter_map(|request| self.request(request)).collect();
+                (!replies.is_empty()).then(|| replies.into())
+            }
+            Ok(request) => self.request(&request),
+            Err(_) if line.trim_ascii().is_empty() => None,
+            Err(cause) => refusal(Fault::UNPARSED, format!("the line is not JSON: {cause}")),
+        }
+    }
+
+    /// A request with no id is a notification, and gets no reply.
+    fn request(&mut self, request: &Value) -> Option<Value> {
+        let id = Some(&request["id"]).filter(|id| id.is_string() || id.is_number() || id.is_null());
+        let (Some(id), Some(method), Some("2.0")) = (id, request["method"].as_str(), request["jsonrpc"].as_str())
+        else {
+            let shape = r#"a request is an object with "jsonrpc": "2.0", a "method" and an "id""#;
+            return Some(response(id.unwrap_or(&Value::Null), Err(Fault::invalid(Fault::BAD_REQUEST, shape))));
+        };
+        let answer = self.call(method, request.get("params").unwrap_or(&json!({})));
+        request.get("id").map(|_| response(id, answer))
+    }
+}

@@ -1,0 +1,175 @@
+//! What every command shares: the store, the operation's id, and the two forms of a reply.
+
+use std::io::Write;
+use std::path::Path;
+
+use clap::Args;
+use serde::Serialize;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use vocable_runtime::agent::ErrorCode;
+use vocable_runtime::{Applied, OperationId, Request, Result, Runtime};
+
+use crate::text::quoted;
+
+const PROGRAM: &str = "vocable-runtime";
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Options {
+    /// sqlite:PATH, file:FOLDER or postgres://… [default: sqlite:.vocable/state.db]
+    #[arg(long, global = true, value_name = "URL", env = "VOCABLE_STORE", hide_env_values = true)]
+    store: Option<String>,
+    /// Print compact JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Name the change, so that running it again is a replay
+    #[arg(long, global = true, value_name = "ID")]
+    pub op: Option<String>,
+    /// Commit nothing
+    #[arg(long, global = true)]
+    pub dry_run: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exit {
+    Done = 0,
+    Refused = 1,
+    CouldNotRun = 2,
+}
+
+pub struct Reply {
+    /// Null for a command that has printed all that it has.
+    pub json: Value,
+    pub lines: Vec<String>,
+    pub exit: Exit,
+    /// Whether the text is an error, and so for standard error.
+    pub is_error: bool,
+}
+
+impl Reply {
+    pub fn new(json: impl Serialize, lines: impl IntoIterator<Item = String>) -> Self {
+        Self { json: json!(json), lines: lines.into_iter().collect(), exit: Exit::Done, is_error: false }
+    }
+
+    /// `{name: items}`, or a line for each.
+    pub fn list<T: Serialize>(name: &str, items: &[T], line: impl Fn(&T) -> String) -> Self {
+        let none = items.is_empty().then(|| format!("No {name}."));
+        Self::new(json!({ name: items }), items.iter().map(line).chain(none))
+    }
+
+    pub fn refused_if(self, is_refused: bool) -> Self {
+        Self { exit: if is_refused { Exit::Refused } else { self.exit }, ..self }
+    }
+}
+
+pub struct Session {
+    pub options: Options,
+    /// The id of the last change that was sent.
+    pub operation: Option<OperationId>,
+    runtime: Option<Runtime>,
+}
+
+/// Opens a store that may be new. A dry run gets a stand-in for one that does not exist yet.
+pub fn open_or_create(url: &str, is_dry: bool) -> Result<(Runtime, Option<TempDir>)> {
+    match Runtime::open_existing(url) {
+        Err(missing) if missing.code() == ErrorCode::StoreMissing && is_dry => {
+            let folder = tempfile::tempdir().map_err(|_| missing)?;
+            Ok((Runtime::open(&format!("file:{}", folder.path().display()))?, Some(folder)))
+        }
+        Err(missing) if missing.code() == ErrorCode::StoreMissing => {
+            let runtime = Runtime::open(url)?;
+            // An agent that commits all that it finds would otherwise commit the store.
+            if let Some(path) = url.strip_prefix("sqlite:").filter(|_| url == Runtime::DEFAULT_URL) {
+                let _ = std::fs::write(Path::new(path).with_file_name(".gitignore"), "*\n");
+            }
+            Ok((runtime, None))
+        }
+        found => Ok((found?, None)),
+    }
+}
+
+pub fn dry_if<T>(is_dry: bool, runtime: &mut Runtime, work: impl FnOnce(&mut Runtime) -> T) -> T {
+    if is_dry { runtime.dry_run(work) } else { work(runtime) }
+}
+
+impl Session {
+    pub fn new(options: Options) -> Self {
+        Self { options, operation: None, runtime: None }
+    }
+
+    pub fn url(&self) -> &str {
+        self.options.store.as_deref().unwrap_or(Runtime::DEFAULT_URL)
+    }
+
+    pub fn runtime(&mut self) -> Result<&mut Runtime> {
+        let runtime = self.runtime.take().map_or_else(|| Runtime::open_existing(self.url()), Ok)?;
+        Ok(self.runtime.insert(runtime))
+    }
+
+    /// Runs `work` for real, or as a dry run.
+    pub fn change<T>(&mut self, work: impl FnOnce(&mut Runtime) -> Result<T>) -> Result<T> {
+        dry_if(self.options.dry_run, self.runtime()?, work)
+    }
+
+    /// Sends a request, and replies with its result under `name`.
+    pub fn apply<R: Request>(
+        &mut self,
+        goal: &str,
+        request: R,
+        name: &str,
+        line: impl FnOnce(&R::Output) -> String,
+    ) -> Result<Reply> {
+        let id = self.options.op.clone().map_or_else(OperationId::random, OperationId::from);
+        self.operation = Some(id.clone());
+        let applied = self.change(|runtime| runtime.apply(goal, id, request))?;
+        Ok(self.applied(name, &applied, line(&applied.result)))
+    }
+
+    pub fn applied(&self, name: &str, applied: &Applied<impl Serialize>, line: String) -> Reply {
+        self.marked(Reply::new(json!({ name: applied.result }), [line]), applied.replayed)
+    }
+
+    /// Says, of a reply to a change, whether it was a replay or a dry run.
+    pub fn marked(&self, mut reply: Reply, replayed: bool) -> Reply {
+        reply.json["replayed"] = replayed.into();
+        if self.options.dry_run {
+            reply.json["dry_run"] = true.into();
+        }
+        reply.lines.extend(replayed.then(|| "That was done before, and nothing has changed now.".to_owned()));
+        reply.lines.extend((self.options.dry_run && !replayed).then(|| "Dry run: nothing was committed.".to_owned()));
+        reply
+    }
+
+    /// A command about one goal, for a person to paste.
+    pub fn command(&self, verb: &str, goal: &str, rest: &str) -> String {
+        self.with_store(format!("{PROGRAM} {verb} {} {rest}", quoted(goal)).trim_end())
+    }
+
+    /// Adds `--store` to a command that needs it. A server's URL may hold a password, and is left out.
+    pub fn with_store(&self, command: &str) -> String {
+        let store = match &self.options.store {
+            Some(url) if std::env::var("VOCABLE_STORE").as_ref() == Ok(url) => return command.to_owned(),
+            Some(url) if url.starts_with("sqlite:") || url.starts_with("file:") => quoted(url),
+            Some(_) => "URL".into(),
+            None => return command.to_owned(),
+        };
+        command.replacen(PROGRAM, &format!("{PROGRAM} --store {store}"), 1)
+    }
+
+    /// A reader that has gone away changes nothing about what was done, so it is no error.
+    pub fn print(&self, reply: &Reply) {
+        let text = || reply.lines.iter().map(|line| crate::text::printable(line) + "\n").collect::<String>();
+        let _ = match (self.options.json, reply.is_error) {
+            (true, _) if reply.json.is_null() => Ok(()),
+            (true, _) => std::io::stdout().write_all(format!("{}\n", reply.json).as_bytes()),
+            (false, true) => std::io::stderr().write_all(text().as_bytes()),
+            (false, false) => std::io::stdout().write_all(text().as_bytes()),
+        };
+    }
+
+    /// Progress, for a person who is watching.
+    pub fn note(&self, line: String) {
+        self.print(&Reply { is_error: true, ..Reply::new(Value::Null, [line]) });
+    }
+}

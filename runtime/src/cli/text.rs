@@ -1,0 +1,42 @@
+//! Spells values for a person.
+
+use std::borrow::Cow;
+
+/// One line, with nothing in it that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() }).collect()
+}
+
+/// As one word of a shell's.
+pub fn quoted(word: &str) -> Cow<'_, str> {
+    shlex::try_quote(word).unwrap_or_default()
+}
+
+pub fn count(number: impl TryInto<i64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(i64::MAX) {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
+}
+
+/// In UTC, to the second.
+pub fn time(milliseconds: i64) -> String {
+    jiff::Timestamp::from_second(milliseconds.div_euclid(1000))
+        .map_or_else(|_| milliseconds.to_string(), |it| it.to_string())
+}
+
+pub fn duration(milliseconds: i64) -> String {
+    format!("{:#}", jiff::SignedDuration::from_millis(milliseconds))
+}
+
+/// A line for each field that has a value.
+pub fn fields<const N: usize>(fields: [(&str, Option<String>); N]) -> Vec<String> {
+    let field = |(name, value): (&str, Option<String>)| {
+        let names = std::iter::once(name).chain(std::iter::repeat(""));
+        names
+            .zip(value.unwrap_or_default().lines())
+            .map(|(name, line)| format!("  {name:<14}{line}"))
+            .collect::<Vec<_>>()
+    };
+    fields.into_iter().flat_map(field).collect()
+}

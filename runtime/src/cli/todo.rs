@@ -1,0 +1,247 @@
+//! `todo`
+
+use std::collections::HashMap;
+
+use clap::{Args, Subcommand};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use vocable_runtime::Result;
+use vocable_runtime::agent::{AddTodo, CompleteTodo, Continuation, DropTodo, ErrorCode, Failure, Priority, Scope};
+use vocable_runtime::agent::{Todo, TodoRole, UpdateTodo};
+
+use crate::failure;
+use crate::session::{Reply, Session};
+use crate::text::{self, count, fields};
+use crate::values::{one_of, patch, scope, spelt, time};
+
+const CLEARABLE: [&str; 7] = ["agent", "waits-on", "not-before", "evidence", "requires", "hold", "note"];
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Add a todo
+    #[command(after_help = "Example: vocable-runtime todo add docs 'Publish it' --waits-on t1 --requires publish:site")]
+    Add {
+        goal: String,
+        text: String,
+        #[command(flatten)]
+        details: Details,
+    },
+    /// Add a todo for each line of a list that has not been imported before
+    #[command(after_help = "Blank lines, `#` lines and ticked boxes are skipped, and Markdown's bullets are dropped.")]
+    Import {
+        goal: String,
+        /// A file in UTF-8
+        #[arg(value_name = "FILE", value_parser = read_list)]
+        list: String,
+    },
+    /// Change a todo
+    Update {
+        goal: String,
+        todo: String,
+        /// Its new text
+        #[arg(long)]
+        text: Option<String>,
+        #[command(flatten)]
+        details: Details,
+        /// Remove the value of one of the flags above
+        #[arg(long, value_name = "FLAG", value_delimiter = ',', value_parser = CLEARABLE, hide_possible_values = true)]
+        clear: Vec<String>,
+        /// Refuse the change unless this lease is still held
+        #[arg(long)]
+        key: Option<String>,
+    },
+    /// Mark a todo as done
+    Complete {
+        goal: String,
+        todo: String,
+        /// Add this todo in the same commit
+        #[arg(long, value_name = "TEXT")]
+        successor: Option<String>,
+        /// What follows it
+        #[arg(long, value_name = "KIND", value_parser = one_of!(Continuation))]
+        continuation: Option<Continuation>,
+        /// The key of its lease, if it has one
+        #[arg(long)]
+        key: Option<String>,
+    },
+    /// Give a todo up
+    Drop {
+        goal: String,
+        todo: String,
+        /// The key of its lease, if it has one
+        #[arg(long)]
+        key: Option<String>,
+    },
+    /// Show all of one todo
+    Show { goal: String, todo: String },
+    /// List the todos that are left
+    List {
+        goal: String,
+        /// Done and dropped ones too
+        #[arg(long)]
+        all: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Details {
+    /// p0 goes first, and p4 last [default: p1]
+    #[arg(long, value_name = "P", value_parser = one_of!(Priority), hide_possible_values = true)]
+    priority: Option<Priority>,
+    /// Whose work it is
+    #[arg(long, value_parser = one_of!(TodoRole))]
+    role: Option<TodoRole>,
+    /// The only agent that may take it
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Todos that must be done first
+    #[arg(long, value_name = "TODOS", value_delimiter = ',')]
+    waits_on: Option<Vec<String>>,
+    /// A time such as 2030-01-31T09:00Z
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    not_before: Option<i64>,
+    /// What it waits for from outside
+    #[arg(long, value_name = "TEXT")]
+    evidence: Option<String>,
+    /// A decision that it needs, as KIND:KEY
+    #[arg(long, value_name = "SCOPE", value_parser = scope)]
+    requires: Option<Vec<Scope>>,
+    /// Block it, for this reason
+    #[arg(long, value_name = "TEXT")]
+    hold: Option<String>,
+    /// More for its host to know
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
+}
+
+impl Details {
+    fn addition(self, text: String) -> AddTodo {
+        let mut it = AddTodo::new(text);
+        (it.priority, it.role, it.agent, it.note) = (self.priority, self.role, self.agent, self.note);
+        (it.waits_on, it.not_before, it.evidence) = (self.waits_on, self.not_before, self.evidence);
+        (it.requires, it.hold) = (self.requires, self.hold);
+        it
+    }
+
+    fn update(self, todo: String, cleared: &[String]) -> UpdateTodo {
+        let mut it = UpdateTodo::new(todo);
+        (it.priority, it.role) = (self.priority, self.role);
+        it.agent = patch("agent", self.agent, cleared);
+        it.waits_on = patch("waits-on", self.waits_on, cleared);
+        it.not_before = patch("not-before", self.not_before, cleared);
+        it.evidence = patch("evidence", self.evidence, cleared);
+        it.requires = patch("requires", self.requires, cleared);
+        it.hold = patch("hold", self.hold, cleared);
+        it.note = patch("note", self.note, cleared);
+        it
+    }
+}
+
+impl Command {
+    pub fn run(self, session: &mut Session) -> Result<Reply> {
+        match self {
+            Self::Add { goal, text, details } => session.apply(&goal, details.addition(text), "todo", line),
+            Self::Import { goal, list } => import(session, &goal, &list),
+            Self::Update { goal, todo, text, details, clear, key } => {
+                let mut request = details.update(todo, &clear);
+                (request.text, request.key) = (text, key);
+                session.apply(&goal, request, "todo", line)
+            }
+            Self::Complete { goal, todo, successor, continuation, key } => {
+                let mut request = CompleteTodo::new(todo);
+                (request.successor, request.continuation, request.key) =
+                    (successor.map(AddTodo::new), continuation, key);
+                session.apply(&goal, request, "todo", line)
+            }
+            Self::Drop { goal, todo, key } => {
+                let mut request = DropTodo::new(todo);
+                request.key = key;
+                session.apply(&goal, request, "todo", line)
+            }
+            Self::Show { goal, todo } => show(session, &goal, &todo),
+            Self::List { goal, all: true } => Ok(Reply::list("todos", &session.runtime()?.all_todos(&goal)?, line)),
+            Self::List { goal, all: false } => Ok(Reply::list("todos", &session.runtime()?.todos(&goal)?, line)),
+        }
+    }
+}
+
+fn line(todo: &Todo) -> String {
+    let notes = [
+        (todo.role == TodoRole::User).then(|| "a person's".to_owned()),
+        todo.agent.as_ref().map(|agent| format!("for {agent}")),
+        todo.hold.as_ref().map(|hold| format!("on hold: {hold}")),
+        scopes(todo).map(|scopes| format!("requires {scopes}")),
+        todo.waits_on.as_ref().map(|ids| format!("waits on {}", ids.join(", "))),
+        todo.evidence.as_ref().map(|evidence| format!("waits for evidence: {evidence}")),
+        todo.not_before.map(|time| format!("not before {}", text::time(time))),
+        todo.successor.as_ref().map(|successor| format!("followed by {successor}")),
+    ];
+    let notes: String = notes.into_iter().flatten().map(|note| format!(" ({note})")).collect();
+    format!("{:<5} {} {:<8} {}{notes}", todo.id, todo.priority, todo.status.as_str(), todo.text)
+}
+
+fn scopes(todo: &Todo) -> Option<String> {
+    Some(todo.requires.as_ref()?.iter().map(spelt).collect::<Vec<_>>().join(", "))
+}
+
+fn show(session: &mut Session, goal: &str, id: &str) -> Result<Reply> {
+    let (runtime, find) = (session.runtime()?, |todos: Vec<Todo>| todos.into_iter().find(|todo| todo.id == id));
+    let found = match find(runtime.todos(goal)?) {
+        None => find(runtime.all_todos(goal)?),
+        live => live,
+    };
+    let Some(todo) = found else {
+        let missing = Failure::new(ErrorCode::TodoMissing, format!("there is no todo {id:?}"), "list the todos");
+        return Ok(failure::of(missing.with_next(session.command("todo list", goal, "--all"))));
+    };
+    let details = fields([
+        ("created", Some(text::time(todo.created_at))),
+        ("note", todo.note.clone()),
+        ("turns", todo.turns.map(|turns| turns.to_string())),
+        ("last progress", todo.last_progress.clone()),
+        ("failures", todo.failures.map(|failures| format!("{failures} in a row"))),
+        ("last failure", todo.last_failure.clone()),
+    ]);
+    Ok(Reply::new(json!({ "todo": todo }), [line(&todo)].into_iter().chain(details)))
+}
+
+fn read_list(path: &str) -> Result<String, String> {
+    let list = std::fs::read_to_string(path).map_err(|cause| cause.to_string())?;
+    let binary = list.lines().position(|line| line.contains('\0'));
+    binary.map_or(Ok(list), |index| Err(format!("line {} has a NUL byte; save the file as UTF-8", index + 1)))
+}
+
+fn task(line: &str) -> Option<&str> {
+    let line = line.trim();
+    let item = match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
+        ("-" | "*" | "+", item) => item.trim_start(),
+        (number, item) if number.strip_suffix(['.', ')']).is_some_and(|it| it.parse::<u32>().is_ok()) => {
+            item.trim_start()
+        }
+        _ if line.starts_with('#') => return None,
+        _ => line,
+    };
+    let is_ticked = item.starts_with("[x]") || item.starts_with("[X]");
+    Some(item.strip_prefix("[ ]").unwrap_or(item).trim_start()).filter(|text| !text.is_empty() && !is_ticked)
+}
+
+/// A line's operation id follows from its text, so an import can be interrupted, or run on a longer list.
+fn import(session: &mut Session, goal: &str, list: &str) -> Result<Reply> {
+    session.runtime()?.goal(goal)?;
+    let prefix = session.options.op.clone().unwrap_or("import".to_owned());
+    let (mut repeats, mut todos, mut added) = (HashMap::<&str, usize>::new(), Vec::new(), Vec::new());
+    for text in list.trim_start_matches('\u{feff}').split(['\n', '\r']).filter_map(task) {
+        let repeat = repeats.entry(text).and_modify(|count| *count += 1).or_default();
+        let id = format!("{prefix}/{}-{repeat}", base16ct::lower::encode_string(&Sha256::digest(text)[..16]));
+        let applied = session.change(|runtime| runtime.apply(goal, id, AddTodo::new(text)))?;
+        added.extend((!applied.replayed).then(|| line(&applied.result)));
+        todos.push(applied.result);
+    }
+    let (new, old) = (added.len(), todos.len() - added.len());
+    added.push(format!(
+        "Added {}{}.",
+        count(new, "todo"),
+        if old > 0 { format!(", and had {old} already") } else { String::new() }
+    ));
+    Ok(session.marked(Reply::new(json!({ "todos": todos, "added": new }), added), new == 0 && old > 0))
+}

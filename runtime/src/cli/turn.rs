@@ -1,0 +1,116 @@
+//! `turn` and `should-run`
+
+use clap::{Args, Subcommand};
+use serde_json::{Value, json};
+use vocable_runtime::agent::{Decision, Effect, EffectResolution, RecoveryKind, ResolveEffect, RunDecision};
+use vocable_runtime::agent::{Settlement, UnsettledTurn, decision_to_disposition};
+use vocable_runtime::{Applied, Result, TurnOutcome};
+
+use crate::host::Host;
+use crate::session::{Reply, Session};
+use crate::status;
+use crate::text::time;
+use crate::values::one_of;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a command as the host of one turn. Running it again resumes or replays
+    #[command(after_help = "Example: vocable-runtime turn run docs --agent ada --turn 1 -- my-agent")]
+    Run {
+        #[command(flatten)]
+        who: Question,
+        /// Your name for this turn
+        #[arg(long, value_name = "ID")]
+        turn: String,
+        #[command(flatten)]
+        host: Host,
+    },
+    /// List the turns that have not settled
+    List { goal: String },
+    /// Say what became of an effect whose outcome is unknown
+    Resolve {
+        goal: String,
+        /// The effect's key
+        key: String,
+        /// It happened; it did not, so run it; or it did not, so give it up
+        #[arg(value_parser = one_of!(EffectResolution))]
+        resolution: EffectResolution,
+    },
+}
+
+#[derive(Args)]
+pub struct Question {
+    pub goal: String,
+    /// The agent's name
+    #[arg(long, value_name = "NAME")]
+    pub agent: String,
+}
+
+impl Question {
+    /// A shell can branch on its exit status.
+    pub fn run(self, session: &mut Session) -> Result<Reply> {
+        let decision = session.runtime()?.should_run(&self.goal, &self.agent)?;
+        Ok(Reply::new(&decision, [decided(&decision)]).refused_if(decision.decision != Decision::Run))
+    }
+
+    pub fn take_turn(&self, session: &mut Session, turn: &str, host: &Host) -> Result<TurnOutcome> {
+        let is_watched = !session.options.json;
+        session.change(|runtime| runtime.run_turn(&self.goal, &self.agent, turn, |work| host.run(work, is_watched)))
+    }
+}
+
+impl Command {
+    pub fn run(self, session: &mut Session) -> Result<Reply> {
+        match self {
+            Self::Run { who, turn, host } => match who.take_turn(session, &turn, &host)? {
+                TurnOutcome::Settled(settlement) => Ok(settled(session, &settlement)),
+                TurnOutcome::Idle(decision) => idle(session, &who.goal, &decision),
+            },
+            Self::List { goal } => Ok(Reply::list("turns", &session.runtime()?.unsettled_turns(&goal)?, unsettled)),
+            Self::Resolve { goal, key, resolution } => {
+                session.apply(&goal, ResolveEffect::new(key, resolution), "effect", effect)
+            }
+        }
+    }
+}
+
+pub fn decided(decision: &RunDecision) -> String {
+    let todo = decision.todo.as_ref().map(|todo| format!(" Next is {}: {}", todo.id, todo.text)).unwrap_or_default();
+    let end = decision.wait_until.map(|end| format!(" Until {}.", time(end))).unwrap_or_default();
+    format!("{}: {}{todo}{end}", decision.decision, decision.reason)
+}
+
+pub fn settled(session: &Session, Applied { result, replayed, .. }: &Applied<Settlement>) -> Reply {
+    // A validator's output follows the first line, and has been shown.
+    let summary =
+        result.summary.as_deref().and_then(|it| it.lines().next()).map(|it| format!(": {it}")).unwrap_or_default();
+    let end = result.wait_until.map(|end| format!(" Until {}.", time(end))).unwrap_or_default();
+    let lines = [
+        format!("{} {}{summary}", result.todo, result.result_kind),
+        format!("  {}: {}{end}", result.disposition, result.reason),
+    ];
+    session
+        .marked(Reply::new(result, lines), *replayed)
+        .refused_if(result.recovery_kind == RecoveryKind::RepairRequired)
+}
+
+/// No turn ran. It names all that stands in the way.
+pub fn idle(session: &mut Session, goal: &str, decision: &RunDecision) -> Result<Reply> {
+    let mut json = json!(decision);
+    (json["recovery_kind"], json["disposition"]) = (Value::Null, json!(decision_to_disposition(decision.decision)));
+    let mut reply = Reply::new(json, [decided(decision)]);
+    if decision.decision != Decision::Run {
+        status::add_obstacles(session, goal, &mut reply)?;
+    }
+    Ok(session.marked(reply, false).refused_if(decision.decision != Decision::Run))
+}
+
+fn effect(effect: &Effect) -> String {
+    format!("effect {} of {} is {}", effect.key, effect.provider, effect.status)
+}
+
+fn unsettled(turn: &UnsettledTurn) -> String {
+    let lease = if turn.lapsed { "has run out" } else { "is live" };
+    let effects: String = turn.effects.iter().map(|it| format!("; {}", effect(it))).collect();
+    format!("{} of {} on {}: attempt {}, its lease {lease}{effects}", turn.turn, turn.agent, turn.todo, turn.attempt)
+}

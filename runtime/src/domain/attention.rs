@@ -1,0 +1,104 @@
+//! What in a goal waits on whom, and the command that would move it on.
+
+use super::state::State;
+use super::survey::clipped;
+use super::{lease, quota, todo};
+use crate::agent::{AttentionItem, AttentionStatus, EffectStatus, GateStatus, GoalStatus, Obstacle, Priority};
+use crate::agent::{QuotaState, RepairHint, Todo, TodoRole, attention_to_severity, attention_to_waiting_on};
+
+/// A command line about one goal.
+pub(crate) fn command(verb: &str, goal: &str, rest: &str) -> String {
+    let goal = shlex::try_quote(goal).unwrap_or("GOAL".into());
+    format!("vocable-runtime {verb} {goal} {rest}").trim_end().to_owned()
+}
+
+pub(crate) fn item(goal: &str, status: AttentionStatus, detail: impl Into<String>, action: String) -> AttentionItem {
+    let (severity, waiting_on) = (attention_to_severity(status), attention_to_waiting_on(status));
+    AttentionItem::new(goal, status, severity, waiting_on, Priority::P0, detail, action)
+}
+
+pub(super) fn items(state: &State, now: i64, hints: &[RepairHint]) -> Vec<AttentionItem> {
+    let goal = &state.goal().id;
+    if state.goal().status == GoalStatus::Migrated {
+        return Vec::new();
+    }
+    let effects = state.turns.values().flat_map(|turn| turn.effects.iter().map(move |effect| (turn, effect)));
+    let effects = effects.filter(|(_, effect)| effect.status == EffectStatus::Unknown).map(|(turn, effect)| {
+        let detail = format!("`{}` cannot say whether its effect for t{} happened", effect.provider, turn.todo);
+        let action = command("turn resolve", goal, &format!("{} RESOLUTION", effect.key));
+        item(goal, AttentionStatus::EffectUnknown, detail, action)
+    });
+    let repairs = hints.iter().map(|hint| match hint.allowed {
+        true => item(goal, AttentionStatus::RepairReady, &hint.detail, command("repair run", goal, "")),
+        false => {
+            let action = command("repair run", goal, &format!("'{}' --force", hint.id));
+            item(goal, AttentionStatus::RepairStuck, &hint.detail, action)
+        }
+    });
+    let gates = state.gates.values().map(|asked| &asked.gate).filter(|gate| gate.status == GateStatus::Open);
+    let gates = gates.map(|gate| {
+        let action = command("gate approve", goal, &format!("{}  # or refuse", gate.id));
+        let open = item(goal, AttentionStatus::GateOpen, format!("{}: {}", gate.id, gate.question), action);
+        AttentionItem { priority: gate.priority, ..open.with_since(gate.opened_at) }
+    });
+    let todos = state.todos.values().filter_map(|todo| of_todo(state, &todo.as_at(now), now));
+    effects.chain(repairs).chain(gates).chain(todos).chain(of_goal(state, now)).collect()
+}
+
+fn about(todo: &Todo, item: AttentionItem) -> AttentionItem {
+    AttentionItem { priority: todo.priority, ..item.with_since(todo.created_at) }
+}
+
+fn is_free(state: &State, todo: &Todo, now: i64) -> bool {
+    matches!(lease::bar(state, todo.number(), now), None | Some(lease::Bar::Claimed(_)))
+}
+
+/// A todo that waits on a gate, a repair or another todo is left to the item for that.
+fn of_todo(state: &State, todo: &Todo, now: i64) -> Option<AttentionItem> {
+    let (status, verb, rest) = match todo.obstacle {
+        Some(Obstacle::Hold) => (AttentionStatus::TodoBlocked, "todo update", "--clear hold"),
+        Some(Obstacle::Refusal) => (AttentionStatus::TodoBlocked, "todo drop", " # or open a new gate"),
+        Some(Obstacle::Evidence) => (AttentionStatus::AwaitingEvidence, "todo update", "--clear evidence"),
+        Some(Obstacle::Time) => (AttentionStatus::AwaitingTime, "todo show", ""),
+        None if todo.role == TodoRole::User => (AttentionStatus::UserTodo, "todo complete", ""),
+        None if todo.failures.is_some() && is_free(state, todo, now) => (AttentionStatus::TodoFailing, "todo show", ""),
+        None | Some(Obstacle::MissingGate | Obstacle::DroppedTodo | Obstacle::Gate | Obstacle::Capability) => {
+            return None;
+        }
+        Some(Obstacle::Todo) => return None,
+    };
+    let (goal, mut facts) = (&state.goal().id, vec![format!("{}: {}", todo.id, clipped(&todo.text))]);
+    facts.extend(todo::conditions(state, todo, now));
+    facts.extend(todo.failures.filter(|_| todo.obstacle.is_none()).map(|count| format!("failures in a row: {count}")));
+    let item = item(goal, status, facts.join("; "), command(verb, goal, &format!("{} {rest}", todo.id)));
+    Some(AttentionItem { until: todo.not_before.filter(|_| !todo.is_due(now)), ..about(todo, item) })
+}
+
+fn of_goal(state: &State, now: i64) -> Option<AttentionItem> {
+    let goal = &state.goal().id;
+    let plain = |status, detail, verb, rest| Some(item(goal, status, detail, command(verb, goal, rest)));
+    match state.goal().status {
+        GoalStatus::Active if state.todos.is_empty() => {
+            return plain(AttentionStatus::GoalUnplanned, "the goal has no todo", "todo add", "TEXT");
+        }
+        GoalStatus::Active => {}
+        GoalStatus::Paused => return plain(AttentionStatus::GoalPaused, "the goal is paused", "goal resume", ""),
+        GoalStatus::Done | GoalStatus::Migrated => return None,
+    }
+    let open = state.queue(None, TodoRole::Agent).chain(super::frontier::due(state, TodoRole::Agent, now));
+    let backlog: Vec<&Todo> = open.filter(|todo| is_free(state, todo, now)).collect();
+    let next = backlog.iter().min_by_key(|todo| (todo.priority, todo.number()))?;
+    let item = match (quota::standing(state, now), quota::next_slot(state, now)) {
+        (QuotaState::Spent, None) => {
+            plain(AttentionStatus::QuotaClosed, "the goal has no slots", "goal update", "--slots N")
+        }
+        (QuotaState::Spent, Some(time)) => {
+            plain(AttentionStatus::AwaitingQuota, "every slot is spent", "quota show", "").map(|it| it.with_until(time))
+        }
+        (QuotaState::Available | QuotaState::Reserved, _) => {
+            let detail = format!("{} ready, and {} is first", backlog.len(), next.id);
+            Some(item(goal, AttentionStatus::Backlog, detail, command("loop", goal, "--agent NAME -- HOST")))
+        }
+    };
+    item.map(|item| about(next, item))
+}
