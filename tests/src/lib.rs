@@ -26,7 +26,7 @@ pub fn repository() -> &'static Path {
 
 /// Cargo builds no other package's binary for a test, so the first test to need it does.
 pub fn binary(name: &str) -> PathBuf {
-    let arguments = ["build", "--workspace", "--bin", name, "--message-format", "json"];
+    let arguments = ["build", "--workspace", "--bin", name, "--message-format", "json-render-diagnostics"];
     let built = Command::new(env!("CARGO")).args(arguments).current_dir(repository()).output().expect("cargo runs");
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().flatten();

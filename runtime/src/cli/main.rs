@@ -20,7 +20,7 @@ mod values;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromParser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use vocable_runtime::Result;
 
 use crate::session::{Options, Reply, Session};
