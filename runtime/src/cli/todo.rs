@@ -222,7 +222,8 @@ fn task(line: &str) -> Option<&str> {
         _ => line,
     };
     let is_ticked = item.starts_with("[x]") || item.starts_with("[X]");
-    Some(item.strip_prefix("[ ]").unwrap_or(item).trim_start()).filter(|text| !text.is_empty() && !is_ticked)
+    let after_box = item.strip_prefix('[').and_then(|rest| rest.strip_prefix(char::is_whitespace)?.strip_prefix(']'));
+    Some(after_box.unwrap_or(item).trim_start()).filter(|text| !text.is_empty() && !is_ticked)
 }
 
 /// A line's operation id follows from its text, so an import can be interrupted, or run on a longer list.
