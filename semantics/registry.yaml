@@ -3,7 +3,7 @@ version: 1
 use: [agent]
 
 scan:
-  include: [docs/example, runtime/hosts]
+  include: [docs/example, runtime]
 
 vocabularies:
   order_status:

@@ -75,6 +75,14 @@ pub fn rust(
     Ok(rust::items(&plan, style).into_iter().collect())
 }
 
+/// As much as `semantics!` can expand to, as a file for the checker to read.
+#[doc(hidden)]
+pub fn expansion(registry: &Registry) -> Result<String, Invalid> {
+    let plan = Plan::new(registry, None);
+    names::check(&plan, Language::Rust).map_err(Invalid::new)?;
+    Ok(rust::file(&plan, RustStyle { non_exhaustive: true, ..RustStyle::default() }))
+}
+
 /// The vocabularies that a target defines a type for.
 pub fn vocabularies<'r>(registry: &'r Registry, target: &Target) -> Vec<&'r vocable_semantics::Vocabulary> {
     Plan::new(registry, target.only.as_deref()).vocabularies

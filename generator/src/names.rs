@@ -27,6 +27,28 @@ pub fn of_variant(value: &Value) -> String {
     if name == "Self" { name + "_" } else { name }
 }
 
+/// A variant's name under a `rename_all` rule.
+///
+/// serde starts a word at every capital, so `HTTPError` is `h_t_t_p_error`.
+pub fn as_serde_spells(name: &str, rule: &str) -> String {
+    let words = |separator: &str| {
+        let letters = name.char_indices().map(|(at, it)| {
+            format!("{}{}", if at > 0 && it.is_uppercase() { separator } else { "" }, it.to_ascii_lowercase())
+        });
+        letters.collect::<String>()
+    };
+    match rule {
+        "lowercase" => name.to_ascii_lowercase(),
+        "UPPERCASE" => name.to_ascii_uppercase(),
+        "camelCase" => name.char_indices().map(|(at, it)| if at == 0 { it.to_ascii_lowercase() } else { it }).collect(),
+        "snake_case" => words("_"),
+        "SCREAMING_SNAKE_CASE" => words("_").to_ascii_uppercase(),
+        "kebab-case" => words("_").replace('_', "-"),
+        "SCREAMING-KEBAB-CASE" => words("_").to_ascii_uppercase().replace('_', "-"),
+        _ => name.to_owned(),
+    }
+}
+
 /// A value's member in Python and TypeScript.
 pub(crate) fn of_member(value: &Value) -> String {
     spelling(value).to_shouty_snake_case()

@@ -3,6 +3,7 @@
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Error, Expr, ExprLit, Ident, ItemEnum, Lit, Meta, Result, Token};
+use vocable_generator::names::as_serde_spells;
 
 pub struct Spelling<'e> {
     pub variant: &'e Ident,
@@ -33,26 +34,6 @@ fn texts(options: &[Meta], name: &str, direction: &str) -> Vec<String> {
     .collect()
 }
 
-/// serde starts a word at every capital, so `HTTPError` is `h_t_t_p_error`.
-fn cased(name: &str, rule: Option<&String>) -> String {
-    let words = |separator: &str| {
-        let letters = name.char_indices().map(|(at, it)| {
-            format!("{}{}", if at > 0 && it.is_uppercase() { separator } else { "" }, it.to_ascii_lowercase())
-        });
-        letters.collect::<String>()
-    };
-    match rule.map_or("", String::as_str) {
-        "lowercase" => name.to_ascii_lowercase(),
-        "UPPERCASE" => name.to_ascii_uppercase(),
-        "camelCase" => name.char_indices().map(|(at, it)| if at == 0 { it.to_ascii_lowercase() } else { it }).collect(),
-        "snake_case" => words("_"),
-        "SCREAMING_SNAKE_CASE" => words("_").to_ascii_uppercase(),
-        "kebab-case" => words("_").replace('_', "-"),
-        "SCREAMING-KEBAB-CASE" => words("_").to_ascii_uppercase().replace('_', "-"),
-        _ => name.to_owned(),
-    }
-}
-
 pub fn spellings(item: &ItemEnum) -> Result<Vec<Spelling<'_>>> {
     let has = |options: &[Meta], names: &[&str]| {
         options.iter().find(|option| names.iter().any(|name| option.path().is_ident(name))).cloned()
@@ -70,7 +51,12 @@ pub fn spellings(item: &ItemEnum) -> Result<Vec<Spelling<'_>>> {
         refuse(has(&own, &["untagged"]))?;
         let name = |direction: &str| {
             let is_skipped = has(&own, &["skip", &format!("skip_{}ing", direction.trim_end_matches('e'))]).is_some();
-            let plain = || cased(&variant.ident.unraw().to_string(), texts(&shared, "rename_all", direction).last());
+            let plain = || {
+                as_serde_spells(
+                    &variant.ident.unraw().to_string(),
+                    &texts(&shared, "rename_all", direction).pop().unwrap_or_default(),
+                )
+            };
             (!is_skipped).then(|| texts(&own, "rename", direction).pop().unwrap_or_else(plain))
         };
         let read = name("deserialize").into_iter().chain(texts(&own, "alias", "")).collect();

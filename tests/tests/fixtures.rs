@@ -13,6 +13,11 @@ fn typescript() {
 }
 
 #[test]
+fn rust() {
+    check_sites("rust.md");
+}
+
+#[test]
 fn slots() {
     check_sites("slots.md");
 }

@@ -1,18 +1,22 @@
 //! What a front end calls to make a [`Module`].
 
-use indexmap::IndexMap;
-
 use super::scopes::Scopes;
 use super::*;
 
 pub struct Builder {
-    module: Module,
+    pub(super) module: Module,
     scopes: Scopes,
     /// The functions being built, innermost last, each with what it has yielded.
     open: Vec<(FunctionId, Vec<NodeId>)>,
     /// The dotted name of the definition being built.
     symbol: String,
     exports: Vec<(Word, VariableId)>,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Builder {
@@ -279,6 +283,11 @@ impl Builder {
     pub fn close_symbol(&mut self, outer: usize, name_span: Span, value: NodeId, encloses: Option<Span>) {
         let name = word(&self.symbol);
         self.module.definitions.push(Definition { name, name_span, value, encloses });
+        self.leave_symbol(outer);
+    }
+
+    /// Ends a symbol that only lends its name to those inside it.
+    pub fn leave_symbol(&mut self, outer: usize) {
         self.symbol.truncate(outer);
     }
 
@@ -406,33 +415,6 @@ impl Builder {
         let defined = self.add(span, Kind::Piece(piece));
         self.module.pieces.push((defined, captures));
         self.block(span, vec![closure, defined])
-    }
-
-    /// Stands for text that did not parse: it may do anything to whatever it names.
-    pub fn hole(&mut self, at: Span, parts: Vec<Span>, cause: &'static str, source: &str) -> NodeId {
-        let mut words = IndexMap::new();
-        for part in &parts {
-            for (offset, text) in crate::sources::words_in(&source[part.range()]) {
-                let start = part.start + offset as u32;
-                words.entry(word(text)).or_insert(Span { start, end: start + text.len() as u32 });
-            }
-        }
-        let named: Vec<NodeId> = words.keys().map(|name| self.name(at, name)).collect();
-        let node = self.opaque(at, Opacity::Escape(Reason::Unparsed), &named);
-        let mut effects = vec![node];
-        for (name, before) in words.keys().zip(named) {
-            let (variable, value) = (self.reference(name), self.either(at, &[before, node]));
-            effects.push(self.assign(at, variable, value));
-        }
-        if words.contains_key(&word("yield")) {
-            effects.push(self.yield_value(at, node));
-        }
-        if words.contains_key(&word("return")) {
-            let (when, then) = (Some(self.no_text(at, &[])), self.add(at, Kind::Return(node)));
-            effects.push(self.branch(at, vec![Arm { when, then }]));
-        }
-        self.module.holes.push(Hole { parts, words, cause, node });
-        self.block(at, effects)
     }
 
     pub fn finish(mut self, body: Vec<NodeId>, directives: Vec<Span>) -> Module {

@@ -7,6 +7,7 @@
 mod builder;
 mod declaration;
 mod flow;
+mod hole;
 mod model;
 mod multimap;
 mod node;

@@ -278,6 +278,11 @@ pub enum Operation {
     Braces,
     /// `%s` fields.
     Percent,
+    /// What code that was lent the operand may have left in its place. Unless it is `deep`, that leaves
+    /// a container alone.
+    Altered {
+        deep: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]

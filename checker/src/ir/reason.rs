@@ -8,6 +8,7 @@ pub enum Reason {
     Entrypoint,
     EscapedFunction,
     EscapedContainer,
+    Borrowed,
     ComputedString,
     DynamicKey,
     DynamicAttribute,
@@ -27,6 +28,7 @@ impl Reason {
                 ("escaped-function", "the function is handed to code that may call it with anything")
             }
             Reason::EscapedContainer => ("escaped-container", "the container is handed to code that may change it"),
+            Reason::Borrowed => ("borrowed", "this may be changed in place, through a mutable reference"),
             Reason::ComputedString => ("computed-string", "this string is computed from parts that are not all known"),
             Reason::DynamicKey => ("dynamic-key", "this key cannot be traced"),
             Reason::DynamicAttribute => ("dynamic-attribute", "this attribute can be set by code that is not followed"),

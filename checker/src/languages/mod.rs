@@ -5,6 +5,7 @@ mod imported;
 mod lower;
 mod piece;
 mod python;
+mod rust;
 mod syntax;
 mod typescript;
 
@@ -13,7 +14,7 @@ pub use piece::Piece;
 use crate::ir::{Module, Word};
 use crate::sources::{FileId, Mention, Source, Sources};
 
-pub const LANGUAGES: [&dyn Language; 2] = [&python::Python, &typescript::TypeScript];
+pub const LANGUAGES: [&dyn Language; 3] = [&python::Python, &typescript::TypeScript, &rust::Rust];
 
 pub trait Language: Sync {
     /// The name in `floors` and in reports.
@@ -47,6 +48,12 @@ pub trait Language: Sync {
 
     /// Whether a type can be named as that of another type's field.
     fn has_field_types(&self) -> bool;
+
+    /// Whether a compiler has the last word: a value is of its declared type, an item is fixed wherever
+    /// it stands, and an enum's members are only tags.
+    fn is_compiled(&self) -> bool {
+        false
+    }
 
     /// Whether each class has its own attribute of this name.
     fn is_private(&self, name: &str) -> bool;

@@ -79,6 +79,11 @@ impl<'t> Tree<'t> {
         tree
     }
 
+    /// Parses `text`, which stands at `offset` of `source` wherever the two agree.
+    pub fn parse_as(grammar: &'t Grammar, source: &'t str, offset: usize, text: &str) -> Self {
+        Self::read(grammar, source, text.as_bytes(), std::slice::from_ref(&(offset..offset + text.len())))
+    }
+
     fn read(grammar: &'t Grammar, source: &'t str, text: &[u8], ranges: &[Range<usize>]) -> Self {
         let offset = ranges.first().map_or(0, |first| first.start);
         let mut parser = tree_sitter::Parser::new();
@@ -270,6 +275,15 @@ impl<'t> Syntax<'t> {
 
     pub fn children(self) -> impl Iterator<Item = Syntax<'t>> + Clone {
         self.tokens().filter(|node| node.is_named())
+    }
+
+    /// Itself and all that is in it, parents first.
+    pub fn descendants(self) -> impl Iterator<Item = Syntax<'t>> {
+        let mut last = self;
+        while let Some(child) = last.tokens().last() {
+            last = child;
+        }
+        (self.position..=last.position).map(|position| self.tree.syntax(position))
     }
 
     pub fn first(self) -> Option<Syntax<'t>> {

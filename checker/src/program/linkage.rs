@@ -87,10 +87,14 @@ impl Program<'_> {
                 found.push(Export::Outside(*star));
             }
             for target in targets {
-                if let Target::File(source) = target
-                    && self.star_takes(source, name) != Some(false)
-                {
-                    self.find_export(source, name, seen, found);
+                match target {
+                    Target::File(source) if self.star_takes(source, name) != Some(false) => {
+                        self.find_export(source, name, seen, found)
+                    }
+                    Target::Folder(_) if self.language(file).is_compiled() => {
+                        found.extend(self.resolver(file).submodule(target, &name).map(Export::Module))
+                    }
+                    _ => {}
                 }
             }
         }

@@ -59,6 +59,15 @@ impl Producer {
     pub(super) fn writing(tracer: &mut Tracer, carried: Carried, at: At, values: &Values) -> Option<Self> {
         let mut site = Self::new(carried.vocabulary, tracer.program.extent(at));
         let values = tracer.as_one(|tracer| elements(tracer, values, at, carried.is_table, MAX_NESTING));
+        // A compiler has checked what the trace could not.
+        let is_checked = |class: &At| tracer.program.language(class.file).is_compiled();
+        let values = match carried.members.filter(is_checked).filter(|_| values.is_open()) {
+            Some(class) => {
+                let any = tracer.all_members(class, Some(Voucher { vocabulary: carried.vocabulary, decoded: true }));
+                [values.filter(|atom| !atom.is_open()), any].into_iter().collect()
+            }
+            None => values,
+        };
         let values = tracer.wire(&values);
         for (atom, trail) in values.trailed() {
             site.add(tracer, atom, trail, at);

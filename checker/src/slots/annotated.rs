@@ -101,8 +101,14 @@ impl Slots<'_> {
                 slot.carried = carried;
             }
         };
-        // Generated functions check their own arguments, and are traced through.
-        for function in module.functions.iter().filter(|_| !self.program.sources.get(file).is_generated) {
+        // Generated functions check their own arguments, and are traced through. A record's builders store theirs.
+        let is_generated = self.program.sources.get(file).is_generated;
+        let builds = |it: &Function| {
+            it.owner
+                .and_then(|owner| self.program.class(at(owner)))
+                .is_some_and(|it| matches!(it.form, Form::Record { .. }))
+        };
+        for function in module.functions.iter().filter(|it| !is_generated || builds(it)).collect::<Vec<_>>() {
             for parameter in &function.parameters {
                 if let Some(carried) = carried(self, parameter.annotation, false) {
                     add(

@@ -6,6 +6,7 @@ use vocable_semantics::{Location, Vocabulary, VocabularyId};
 use super::Slots;
 use crate::ir::{Kind, Word};
 use crate::program::{At, Extent, Space};
+use crate::sources::EXPANSION;
 use crate::trace::{Atom, Tracer, Values};
 
 pub struct Owner<'p> {
@@ -51,9 +52,11 @@ impl Slots<'_> {
                 .unwrap_or_default();
             self.parsers.extend(parsers.into_iter().map(|(at, _)| (at, vocabulary.id)));
         }
-        let all: Vec<_> = listed
-            .chain(generated.map(|(target, it)| (it.id, target.path.as_str(), names::of_type(&it.name), None)))
-            .collect();
+        let expanded = registry.vocabularies.iter().filter(|_| program.sources.find(EXPANSION).is_some());
+        let generated =
+            generated.map(|(target, it)| (target.path.as_str(), it)).chain(expanded.map(|it| (EXPANSION, it)));
+        let all: Vec<_> =
+            listed.chain(generated.map(|(path, it)| (it.id, path, names::of_type(&it.name), None))).collect();
         program.load(&all.iter().filter_map(|(_, path, ..)| program.sources.find(path)).collect::<Vec<_>>());
         for (vocabulary, path, name, entry) in all {
             let (definitions, members) = match program.symbol_in(path, &name) {

@@ -19,6 +19,9 @@ use crate::languages::{Language, Piece};
 
 id!(FileId);
 
+/// The path of the source that holds what `semantics!` expands to.
+pub const EXPANSION: &str = "<semantics!>.rs";
+
 /// A larger file is refused unread.
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -52,7 +55,7 @@ pub struct Sources {
     /// In order of path.
     pub files: Vec<Source>,
     pub unreadable: Vec<Unreadable>,
-    /// The paths of the JSON files that the walk met, where front ends look for their manifests.
+    /// The paths of the JSON files and `Cargo.toml`s that the walk met, where front ends look for their manifests.
     pub manifests: Vec<String>,
     by_path: FxHashMap<String, FileId>,
     pub index: words::Index,
@@ -83,6 +86,12 @@ impl Sources {
                 Ok(mut sources) => files.append(&mut sources),
                 Err(failure) => unreadable.push(failure),
             }
+        }
+        let expands = |it: &&Source| it.path.ends_with(".rs") && !it.is_test && it.text.contains("semantics!");
+        if let Some(language) = files.iter().find(expands).map(|it| it.language)
+            && let Ok(text) = vocable_generator::expansion(registry)
+        {
+            files.append(&mut Source::with_pieces(EXPANSION, text.into(), language, false, true));
         }
         let mut by_path: FxHashMap<String, FileId> = files
             .iter()

@@ -61,7 +61,7 @@ pub(super) fn find(root: &Path, scan: &Scan, generated: &[&str]) -> Found {
             let identity = entry.path().canonicalize().unwrap_or_else(|_| entry.path().to_owned());
             let is_link = identity != entry.path();
             by_identity.entry(identity).or_default().push((is_link, path, entry.into_path(), language));
-        } else if path.ends_with(".json") {
+        } else if path.ends_with(".json") || path.ends_with("Cargo.toml") {
             found.manifests.push(path);
         }
     }

@@ -34,9 +34,12 @@ impl Tracer<'_> {
             // A slot may hold an enum's members as well as their strings.
             Atom::Vouched { .. } | Atom::Unlisted(_) if is_attribute && name == MEMBER_VALUE => holder.into(),
             Atom::Unlisted(_) => Atom::VACANT.into(),
+            // A module has a function of its name beside it.
+            Atom::Function(closure) if self.program.language(closure.at.file).is_compiled() => Values::default(),
             Atom::Text { .. } if access == Access::Attribute => Atom::Scalar(None).into(),
             Atom::Member { class, name: own, by } if is_attribute => match name.as_str() {
                 _ if !self.definers(class, name, None).is_empty() => self.attribute(holder, name, at),
+                _ if self.program.language(class.file).is_compiled() => self.attribute(holder, name, at),
                 MEMBER_VALUE => self.wire(&holder.into()),
                 MEMBER_NAME if by.is_none() => Atom::Text { text: own, origin: at }.into(),
                 _ => Values::unknown(Reason::DynamicAttribute, at),
@@ -72,7 +75,7 @@ impl Tracer<'_> {
             .is_some_and(|first| first.binding == Binding::Receiver)
     }
 
-    fn bound(&mut self, closure: Closure, receiver: Atom) -> Values {
+    pub(super) fn bound(&mut self, closure: Closure, receiver: Atom) -> Values {
         Atom::Function(Closure { receiver: Some(self.intern(receiver)), ..closure }).into()
     }
 

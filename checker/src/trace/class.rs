@@ -88,7 +88,11 @@ impl Tracer<'_> {
     }
 
     pub fn may_extend_text(&mut self, class: At) -> bool {
-        self.foreign_bases(class).iter().any(|kind| *kind != Library::ModelBase)
+        // A newtype is written as what it wraps.
+        let wraps =
+            |it: &Class| it.fields.iter().any(|field| matches!(field.name.as_str(), "0" | "deref()" | "serialize()"));
+        self.program.class(class).is_some_and(wraps)
+            || self.foreign_bases(class).iter().any(|kind| *kind != Library::ModelBase)
     }
 
     /// The classes whose own `name` a lookup in `class` may find: the first on each line of descent.

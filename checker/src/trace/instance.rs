@@ -52,6 +52,13 @@ impl Tracer<'_> {
                 }
             }
             values.merge(tracer.stores(holder, &classes, name));
+            if tracer.program.language(home.file).is_compiled()
+                && values.iter().any(|it| matches!(it, Atom::Function(_)))
+            {
+                return values.filter(|atom| {
+                    atom != Atom::Missing && atom != Atom::Unknown { reason: Reason::DynamicAttribute, at: home }
+                });
+            }
             // The language gives classes and instances attributes of its own, such as a name.
             match values.only() {
                 Some(Atom::Missing) => values.with(Atom::Unknown { reason: Reason::DynamicAttribute, at: home }),
@@ -173,12 +180,25 @@ impl Tracer<'_> {
                 if self.runs(at, context)
                     && self.likely_receivers(target, context).iter().any(|it| self.may_affect(it, holder, classes))
                 {
-                    let stored = self.written(at, name, context);
+                    let stored = self.written(at, name, context).flat_map(|atom| match atom {
+                        Atom::Function(closure)
+                            if self.is_distant_method(closure.at) && !matches!(holder, Atom::Class { .. }) =>
+                        {
+                            self.bound(closure, holder)
+                        }
+                        other => other.into(),
+                    });
                     values.merge(self.through(stored, at, Step::Stored));
                 }
             }
         }
         values
+    }
+
+    /// Whether it is a method that is written apart from its class, and stored into it.
+    pub(super) fn is_distant_method(&self, at: At) -> bool {
+        let is_method = |it: &Function| it.owner.is_none() && it.role == Role::Plain && !it.name.is_empty();
+        self.program.language(at.file).is_compiled() && self.program.function(at).is_some_and(is_method)
     }
 
     /// Whether a store spells out what a library call does with its keyword `key`.

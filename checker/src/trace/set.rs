@@ -56,6 +56,12 @@ impl Tracer<'_> {
 
     fn listed(&mut self, atom: Atom, selector: Selector, at: At) -> Values {
         let items = match atom {
+            // A variant that takes any other string is no part of the list.
+            Atom::Class { at: class, .. }
+                if self.enum_form(class).is_some() && self.program.language(class.file).is_compiled() =>
+            {
+                self.wire(&self.all_members(class, None)).filter(|value| !value.is_open())
+            }
             Atom::Class { at: class, .. } if self.enum_form(class).is_some() => self.all_members(class, None),
             Atom::Class { at: class, .. } => {
                 let program = self.program;

@@ -10,6 +10,9 @@ const MAX_LENGTH: usize = 4_096;
 
 impl Tracer<'_> {
     pub(super) fn compute(&mut self, at: At, operation: Operation, operands: &[NodeId], context: Context) -> Values {
+        if let (Operation::Altered { deep }, [operand]) = (operation, operands) {
+            return self.altered(at, at.to(*operand), deep, context);
+        }
         let mut results = Values::default();
         let mut choices: Vec<Values> = Vec::new();
         for (position, operand) in operands.iter().enumerate() {
@@ -51,6 +54,19 @@ impl Tracer<'_> {
         results
     }
 
+    /// An instance stays what it is, since the stores into its fields are found by their names.
+    fn altered(&mut self, at: At, operand: At, deep: bool, context: Context) -> Values {
+        if !deep && self.program.is_collection(operand) {
+            return Values::default();
+        }
+        self.eval(operand, context).flat_map(|atom| match atom {
+            Atom::Scalar(_) => Atom::Scalar(None).into(),
+            Atom::Instance { .. } | Atom::Class { .. } | Atom::Module(_) => Values::default(),
+            Atom::Object { .. } | Atom::Table(_) | Atom::Absent(_) | Atom::Vacant { .. } if !deep => Values::default(),
+            _ => Values::unknown(Reason::Borrowed, at),
+        })
+    }
+
     /// `atom` as strings, numbers and absences, or else as an unknown.
     fn operand(&mut self, atom: Atom, conversion: Conversion, at: At, context: Context) -> Values {
         match atom {
@@ -64,6 +80,10 @@ impl Tracer<'_> {
                     return shown.flat_map(|inner| self.operand(inner, Conversion::None, at, context));
                 }
                 if conversion == Conversion::Format && !self.definers(class, word(form.format_hook), None).is_empty() {
+                    return Values::unknown(Reason::ComputedString, at);
+                }
+                // Any conversion may have been written for it.
+                if conversion == Conversion::None && self.program.language(class.file).is_compiled() {
                     return Values::unknown(Reason::ComputedString, at);
                 }
                 if conversion == Conversion::None || form.shows_value {

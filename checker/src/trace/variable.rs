@@ -66,8 +66,11 @@ impl Tracer<'_> {
         if let Some(capture) = variable.global.then(|| self.program.capture(at.file, variable.name)).flatten() {
             return self.eval(capture, Context::ANY);
         }
-        let mut values = Values::default();
-        if variable.global && self.program.language(at.file).has_open_modules() {
+        let (mut values, language) = (Values::default(), self.program.language(at.file));
+        if language.is_compiled() && !variable.assignments.is_empty() {
+            return variable.assignments.iter().map(|assignment| self.eval(at.to(*assignment), Context::ANY)).collect();
+        }
+        if variable.global && (language.has_open_modules() || language.is_compiled()) {
             let mut exports = self.program.starred(at.file, &module.stars, variable.name);
             // A name that a library's star import may bind is as external as a builtin.
             exports.retain(|export| variable.declared || !matches!(export, Export::Outside(_)));
@@ -111,6 +114,7 @@ impl Tracer<'_> {
         if let Target::File(file) = target {
             values.merge(self.patches(file, name));
             let hole = self.program.module(file).hole_naming(name);
+            let hole = hole.filter(|_| exports.is_empty() || !self.program.language(file).is_compiled());
             hole.into_iter().for_each(|hole| {
                 values.add(Atom::Unknown { reason: Reason::Unparsed, at: At { file, node: hole.node } })
             });
@@ -119,7 +123,7 @@ impl Tracer<'_> {
     }
 
     fn exported(&mut self, at: At, exports: &[Export], name: Word) -> Values {
-        let has_own = exports.iter().any(|export| matches!(export, Export::Variable(..)));
+        let has_own = exports.iter().any(|export| matches!(export, Export::Variable(..) | Export::Module(_)));
         let one = |export: &Export| match *export {
             Export::Variable(file, variable) => self.final_value(file, variable),
             Export::MemberOf(file, variable) => {

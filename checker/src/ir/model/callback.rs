@@ -33,6 +33,28 @@ impl Builder {
         })
     }
 
+    /// A method of an optional value that takes a callback.
+    pub(super) fn optional(&mut self, span: Span, meaning: Meaning, value: NodeId, callback: NodeId) -> NodeId {
+        let argument = match meaning {
+            // An iterator in a variable is not told from an optional list.
+            Meaning::Pipe { .. } => {
+                let element = self.view(span, value, Part::Pairs);
+                self.either(span, &[value, element])
+            }
+            _ => self.unknown(span, Reason::ExternalCode, &[]),
+        };
+        let call = self.plain_call(span, callback, &[argument]);
+        match meaning {
+            Meaning::Pipe { is_test: true } => self.no_text(span, &[call]),
+            Meaning::Pipe { .. } => self.or_nothing(span, call),
+            Meaning::OrElse => self.either(span, &[value, call]),
+            _ => {
+                let kept = self.or_nothing(span, value);
+                self.block(span, vec![call, kept])
+            }
+        }
+    }
+
     /// Strings and lists of them are options that the library reads. Callbacks escape.
     pub(super) fn configure(&mut self, operands: &Operands) -> NodeId {
         let choices = self.keyword(operands, "choices");

@@ -13,6 +13,22 @@ use super::*;
 pub enum Meaning {
     /// Returns the operand at this position.
     Same(usize),
+    /// Returns the operand at this position, or nothing.
+    Maybe(usize),
+    /// Returns the first operand or nothing, and may call the second with anything.
+    Beside,
+    /// Returns the first operand, or what the second does when it is called with anything.
+    OrElse,
+    /// Calls the second operand with the first or its elements. Returns what that does, nothing, or a boolean.
+    Pipe {
+        is_test: bool,
+    },
+    /// Returns an element of the first operand, or nothing.
+    Any,
+    /// May do anything to its arguments, and returns nothing.
+    Discard,
+    /// Returns the empty string.
+    Blank,
     /// Returns the first operand, which can no longer change.
     Freeze,
     /// Returns one of the operands, or with only one of them one of its elements.
@@ -64,6 +80,8 @@ pub enum Meaning {
     Zip,
     /// Calls the second operand with each element of the first.
     Each(Callback),
+    /// Likewise, with no key beside the element.
+    Walk(Callback),
     /// Calls the first operand with each element of the second.
     Apply(Callback),
     /// Calls the other operands with the first, and returns what they do.
@@ -176,6 +194,23 @@ impl Builder {
                 self.add(span, Kind::Import { module, name: None })
             }
             (Meaning::Same(position), _) => self.either(span, &[*values.get(position)?]),
+            (Meaning::Maybe(position), _) => self.or_nothing(span, *values.get(position)?),
+            (Meaning::Any, [of, ..]) => {
+                let element = self.view(span, *of, Part::Elements);
+                self.or_nothing(span, element)
+            }
+            (Meaning::Discard, _) => {
+                let steps = [
+                    Kind::Opaque { result: Opacity::Escape(Reason::ExternalCode), operands: everything.into() },
+                    Kind::Absent(absent),
+                ];
+                let steps = steps.map(|kind| self.add(span, kind));
+                self.block(span, steps.to_vec())
+            }
+            (Meaning::Blank, _) => self.text(span, ""),
+            (Meaning::Beside | Meaning::OrElse | Meaning::Pipe { .. }, [value, callback]) => {
+                self.optional(span, meaning, *value, *callback)
+            }
             (Meaning::Freeze, [value]) => {
                 self.adjust(*value, |object| object.mutability = Mutability::Frozen);
                 self.either(span, &[*value])
@@ -236,7 +271,9 @@ impl Builder {
                 self.either(span, &results)
             }
             (Meaning::Each(result), [of, callback]) => self.each(span, result, *of, *callback, true),
-            (Meaning::Apply(result), [callback, of]) => self.each(span, result, *of, *callback, false),
+            (Meaning::Apply(result), [callback, of]) | (Meaning::Walk(result), [of, callback]) => {
+                self.each(span, result, *of, *callback, false)
+            }
             _ => self.mutation(meaning, operands).or_else(|| self.collection(meaning, operands))?,
         })
     }

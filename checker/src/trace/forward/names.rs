@@ -135,6 +135,7 @@ impl Walk<'_, '_> {
                     _ => self.tracer.may_be_of(receiver, &classes),
                 };
                 let bound = match role {
+                    None if self.tracer.is_distant_method(state.at) => !matches!(receiver, Atom::Class { .. }),
                     None | Some(Role::Static) => state.bound,
                     Some(Role::OfClass) => true,
                     Some(_) => state.bound || !matches!(receiver, Atom::Class { .. }),
