@@ -28,6 +28,11 @@ fn rules() {
 }
 
 #[test]
+fn frameworks() {
+    check_findings("frameworks.md");
+}
+
+#[test]
 fn bindings() {
     check_sites("bindings.md");
 }

@@ -126,7 +126,7 @@ impl Builder {
 
     pub fn object(&mut self, span: Span, shape: Shape, entries: Vec<Entry>) -> NodeId {
         let mutability = Mutability::Mutable;
-        let object = Object { shape, entries, mutability, defines: false, total: false };
+        let object = Object { shape, entries, mutability, defines: false, total: false, validates: None };
         self.add(span, Kind::Object(Box::new(object)))
     }
 
@@ -174,7 +174,7 @@ impl Builder {
     }
 
     /// Adds a call whose model is every node from `first` on.
-    pub(super) fn modelled_call(&mut self, span: Span, first: NodeId, call: Call) -> NodeId {
+    pub fn modelled_call(&mut self, span: Span, first: NodeId, call: Call) -> NodeId {
         if first < self.next_id() {
             self.module.models.push((first, self.next_id()));
         }
@@ -183,6 +183,28 @@ impl Builder {
 
     pub fn annotation(&mut self, span: Span, written: Type) -> NodeId {
         self.add(span, Kind::Type(written))
+    }
+
+    /// A value of which only the type is known.
+    pub fn of_type(&mut self, span: Span, written: Type) -> NodeId {
+        let (value, annotation) = (self.unknown(span, Reason::ExternalCode, &[]), self.annotation(span, written));
+        self.add(span, Kind::Typed { value, annotation })
+    }
+
+    /// A type that any value with these fields has.
+    pub fn structural(&mut self, span: Span, name: &str, bases: Vec<NodeId>, fields: Vec<Field>) -> NodeId {
+        let (name, (interfaces, constructor, intercepts)) = (word(name), Default::default());
+        let class = Class { name, bases, interfaces, fields, form: Form::Structural, constructor, intercepts };
+        self.add(span, Kind::Class(Box::new(class)))
+    }
+
+    /// The type that a pattern such as `^(a|b)$` spells, if it only lists strings.
+    pub fn alternatives(&mut self, span: Span, pattern: &str) -> Option<NodeId> {
+        let listed = pattern.strip_prefix("^(")?.strip_suffix(")$")?.trim_start_matches("?:");
+        let is_plain = |letter: char| letter.is_alphanumeric() || "|_- :/".contains(letter);
+        let listed = listed.chars().all(is_plain).then(|| listed.split('|'))?;
+        let arms = listed.map(|text| self.annotation(span, Type::Literal(word(text)))).collect();
+        Some(self.annotation(span, Type::Union(arms)))
     }
 
     pub fn enter(&mut self, kind: ScopeKind) {
@@ -351,7 +373,8 @@ impl Builder {
         let position = self.parameters().len() as u32;
         let node = self.add(span, Kind::Parameter(position));
         let name = word(name);
-        let parameter = Parameter { name, node, binding, variable: None, default: None, annotation: None };
+        let parameter =
+            Parameter { name, node, binding, variable: None, default: None, annotation: None, is_lazy: false };
         self.parameters().push(parameter);
         node
     }

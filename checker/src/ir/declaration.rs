@@ -47,6 +47,8 @@ pub struct Parameter {
     pub variable: Option<VariableId>,
     pub default: Option<NodeId>,
     pub annotation: Option<NodeId>,
+    /// A function may stand in for the argument, which is then whatever that returns.
+    pub is_lazy: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -137,6 +139,10 @@ pub enum Type {
     Collection(NodeId),
     /// A mapping whose values have the type.
     Table(NodeId),
+    /// A database query, whose rows have the type.
+    Query(NodeId),
+    /// The type of an expression, if that is a query.
+    QueryOf(NodeId),
     /// The type of one member, or without a name of any.
     Member(NodeId, Option<Word>),
     /// The type of a dotted name's value.

@@ -100,6 +100,11 @@ pub enum Kind {
         annotation: NodeId,
     },
     Type(Type),
+    /// What the validator `schema` makes of `value`.
+    Validate {
+        schema: NodeId,
+        value: NodeId,
+    },
     /// Its result is `value`.
     Assign {
         variable: VariableId,
@@ -163,6 +168,8 @@ pub struct Object {
     pub defines: bool,
     /// Has an answer for any key, as a `defaultdict` has.
     pub total: bool,
+    /// It is a validator, which lets through only values of this type.
+    pub validates: Option<NodeId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -225,6 +232,8 @@ pub enum Trigger {
     Method,
     /// The callee is anything outside the scan, and may also keep its arguments.
     Unscanned,
+    /// The model never runs. It only gives the result's type, if no scanned callee does.
+    Typing,
 }
 
 #[derive(Clone, Copy)]
@@ -416,6 +425,7 @@ impl Kind {
             | Kind::Block(many) => many.iter().copied().for_each(visit),
             Kind::Read { target: left, key: right, .. }
             | Kind::Merge { target: left, source: right }
+            | Kind::Validate { schema: left, value: right }
             | Kind::Logic { left, right, .. } => all(&[Some(*left), Some(*right)]),
             Kind::Store { target, key, value, .. } => all(&[Some(*target), *key, Some(*value)]),
             Kind::Test { subject, against, .. } => all(&[Some(*subject), *against]),

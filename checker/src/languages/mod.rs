@@ -81,6 +81,8 @@ pub enum Library {
     PlainBase,
     /// A base class whose instances are never strings.
     ModelBase,
+    /// Likewise, and its constructor refuses a value that a field's type does not allow.
+    ValidatingBase,
     Other,
 }
 

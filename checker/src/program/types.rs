@@ -41,6 +41,11 @@ impl Program<'_> {
         self.typing().declared(at)
     }
 
+    /// The type of what is written through an expression: its own, or for a query that of its rows.
+    pub fn written_through(&self, at: At) -> Vec<At> {
+        self.typing().written_through(at)
+    }
+
     /// Whether an expression is declared to be a list or set, and nothing else.
     pub fn is_collection(&self, at: At) -> bool {
         let declared = self.declared(at);
@@ -87,6 +92,7 @@ impl Typing<'_> {
         match self.program.kind(at) {
             Kind::Type(Type::Absent) => Vec::new(),
             Kind::Type(Type::Union(arms)) => self.each(arms.iter().map(|arm| at.to(*arm)), Self::meanings),
+            Kind::Type(Type::QueryOf(value)) => self.queries(at.to(*value)),
             Kind::Type(Type::Member(of, name)) => {
                 let holders = self.meanings(at.to(*of));
                 Some(self.parts(holders, *name)).filter(|parts| !parts.is_empty()).unwrap_or(vec![at])
@@ -97,6 +103,20 @@ impl Typing<'_> {
             }
             _ => vec![at],
         }
+    }
+
+    fn queries(&mut self, at: At) -> Vec<At> {
+        let mut declared = self.declared(at);
+        declared.retain(|it| matches!(self.program.kind(*it), Kind::Type(Type::Query(_))));
+        declared
+    }
+
+    fn written_through(&mut self, at: At) -> Vec<At> {
+        let declared = self.declared(at);
+        self.each(declared, |this, it| match this.program.kind(it) {
+            Kind::Type(Type::Query(row)) => this.meanings(it.to(*row)),
+            _ => vec![it],
+        })
     }
 
     fn ancestry(&mut self, class: At) -> Vec<At> {
@@ -139,8 +159,8 @@ impl Typing<'_> {
                 let annotations = this.annotations(holder, name);
                 this.each(annotations, Self::meanings)
             }
-            (Kind::Type(Type::Collection(_)), Some(name)) if name.parse::<i64>().is_err() => Vec::new(),
-            (Kind::Type(Type::Collection(element) | Type::Table(element)), _) => this.meanings(holder.to(*element)),
+            (Kind::Type(Type::Collection(_) | Type::Query(_)), Some(name)) if name.parse::<i64>().is_err() => Vec::new(),
+            (Kind::Type(Type::Collection(element) | Type::Table(element) | Type::Query(element)), _) => this.meanings(holder.to(*element)),
             _ => Vec::new(),
         })
     }
@@ -182,7 +202,7 @@ impl Typing<'_> {
             Kind::View { of, part } if *part != Part::Keys => {
                 let mut holders = self.declared(at.to(*of));
                 holders
-                    .retain(|it| *part == Part::Values || matches!(program.kind(*it), Kind::Type(Type::Collection(_))));
+                    .retain(|it| *part == Part::Values || matches!(program.kind(*it), Kind::Type(Type::Collection(_) | Type::Query(_))));
                 self.parts(holders, None)
             }
             Kind::Call(call) => {
@@ -278,7 +298,8 @@ impl Typing<'_> {
                 self.parts(holders, key.and_then(|key| program.literal(user.to(key))))
             }
             Kind::Captures { .. } => self.each(program.captured(user, node), Self::expected),
-            Kind::Merge { target, source } if *source == node => self.declared(user.to(*target)),
+            Kind::Merge { target, source } if *source == node => self.written_through(user.to(*target)),
+            Kind::Validate { value, .. } if *value == node => self.expected(user),
             Kind::Object(object) => match object.entries.iter().find(|entry| entry.value() == node) {
                 Some(Entry::Spread(_) | Entry::Elements(_)) => self.expected(user),
                 Some(entry) => {
@@ -294,6 +315,9 @@ impl Typing<'_> {
             Kind::Call(call) if call.model.is_some_and(|(_, model)| model == node) => self.expected(user),
             Kind::Call(call) if call.callee != node => {
                 let callees = self.callees(user.to(call.callee));
+                if callees.is_empty() && matches!(call.model, Some((Trigger::Typing, _))) {
+                    return self.written_through(user);
+                }
                 self.each(callees, |this, callee| this.expected_argument(user, call, node, callee))
             }
             Kind::Block(items) if items.last() == Some(&node) => self.expected(user),

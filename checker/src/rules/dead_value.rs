@@ -3,7 +3,8 @@
 //!
 //! The branches that handle a dead value never run, often because its producer now spells it
 //! another way. This is only a warning where the value may still get in: through a decoder of
-//! untraced input, or at a site that is unknown. A vocabulary with no producer site is skipped.
+//! untraced input, at a site that is unknown, or where the only write is an owner's own default. A
+//! vocabulary with no producer site is skipped.
 //!
 //! ```python
 //! order.status = "paid"
@@ -13,14 +14,18 @@
 //!
 //! Retire the value, mark it `legacy` or `external`, or list the slot that it is written through.
 
-use vocable_semantics::{Level, Rule};
+use std::cell::LazyCell;
+
+use vocable_semantics::{Level, Rule, VocabularyId};
 
 use super::{Evidence, Finding};
+use crate::program::Extent;
 use crate::sites::Producer;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut findings = Vec::new();
     for vocabulary in &evidence.registry.vocabularies {
+        let whole = LazyCell::new(|| decoded_whole(evidence, vocabulary.id));
         let own = vocabulary.values.iter().filter(|value| value.home == vocabulary.id);
         for value in own.filter(|value| value.legacy.is_none() && value.external.is_none()) {
             let sites: Vec<&Producer> =
@@ -33,16 +38,18 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             let decodes = |site: &&&Producer| {
                 site.forwards.iter().any(|it| it.by.decoded && it.texts.iter().any(|text| *text == value.text.as_str()))
             };
-            let opening = (sites.iter().find(decodes).map(|site| (site, "untraced input is decoded into a slot here")))
-                .or_else(|| {
-                    sites.iter().find(|site| !site.unknown.is_empty()).map(|site| (site, "what this writes is unknown"))
-                });
+            let decoded = sites.iter().find(decodes).map(|site| site.extent).or_else(|| *whole);
+            let unknown = || sites.iter().find(|site| !site.unknown.is_empty());
+            let default = || sites.first().filter(|_| sites.iter().all(|site| is_in_owner(evidence, site)));
+            let opening = (decoded.map(|extent| (extent, "untraced input is decoded into a slot here")))
+                .or_else(|| unknown().map(|site| (site.extent, "what this writes is unknown")))
+                .or_else(|| default().map(|site| (site.extent, "no write is seen but the owner's own default")));
             let message = format!("nothing in the scan writes {:?} of `{}`", value.text, vocabulary.name);
             let finding =
                 evidence.in_registry(Rule::DeadValue, &value.at, message).about(vocabulary).value(&value.text);
             findings.push(match opening {
-                Some((site, note)) => {
-                    let finding = Finding { level: Level::Warning, ..finding }.note(evidence.spot(site.extent), note);
+                Some((extent, note)) => {
+                    let finding = Finding { level: Level::Warning, ..finding }.note(evidence.spot(extent), note);
                     finding.help("mark it `external` if it comes from outside, or else retire it")
                 }
                 None => finding
@@ -51,4 +58,17 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         }
     }
     findings
+}
+
+fn is_in_owner(evidence: &Evidence, site: &Producer) -> bool {
+    let mut definitions = evidence.slots.owners.iter().flat_map(|owner| &owner.definitions);
+    definitions.any(|(at, _)| evidence.program.extent(*at).contains(site.extent))
+}
+
+/// A place where untraced input becomes an object that has a slot of the vocabulary.
+fn decoded_whole(evidence: &Evidence, vocabulary: VocabularyId) -> Option<Extent> {
+    let slots = evidence.slots.fields.values().flatten();
+    let mut classes = slots.filter(|it| evidence.are_related(it.carried.vocabulary, vocabulary)).flat_map(|it| it.of.iter().flatten());
+    let mut tracer = evidence.tracer();
+    classes.find_map(|class| tracer.decoding(*class)).map(|call| evidence.program.extent(call))
 }

@@ -96,7 +96,11 @@ impl<'p> Search<'p> {
                     contexts.into_iter().flat_map(|context| listed.iter().map(move |text| (word(text), context)));
                 contexts = runs.flat_map(|(text, context)| self.tracer.assume(sibling, text, context)).collect();
             }
-            contexts.into_iter().for_each(|context| self.write(carried, value, context));
+            for context in contexts {
+                let given = self.tracer.eval(value, context);
+                let values = self.tracer.constructed_with(at, name, given, context);
+                self.produce(carried, value, &values);
+            }
         }
     }
 
@@ -192,6 +196,16 @@ impl<'p> Search<'p> {
         }
     }
 
+    /// The sites among the results of the functions that a call is given.
+    fn lazy_arguments(&mut self, carried: Carried, call: Use) {
+        for argument in self.tracer.arguments(call.user).collect::<Vec<_>>() {
+            for atom in self.tracer.eval(call.user.to(argument.value), call.context).iter() {
+                let Atom::Function(closure) = atom else { continue };
+                self.tracer.returns(closure.at).into_iter().for_each(|(_, it)| self.write(carried, it, Context::ANY));
+            }
+        }
+    }
+
     pub(super) fn parameter_writes(&mut self, at: At) {
         let (slot, function) = (self.slots.parameters[&at], self.program.enclosing(at));
         let Kind::Parameter(position) = *self.program.kind(at) else { return };
@@ -204,7 +218,10 @@ impl<'p> Search<'p> {
         for caller in self.tracer.callers(at.to(function.node)).iter() {
             match caller.usage {
                 Usage::Callee { bound } => {
-                    self.arguments(carried, caller, &Signature::of(function, bound), position as usize)
+                    self.arguments(carried, caller, &Signature::of(function, bound), position as usize);
+                    if parameter.is_lazy {
+                        self.lazy_arguments(carried, caller);
+                    }
                 }
                 Usage::Escape(reason @ (Reason::Unparsed | Reason::Limit)) => {
                     self.produce(carried, caller.user, &Values::unknown(reason, caller.user))

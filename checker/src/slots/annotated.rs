@@ -70,6 +70,7 @@ impl Slots<'_> {
                         renames
                     }
                     Kind::Type(_) | Kind::Class(_) | Kind::Variable(_) | Kind::Read { .. } | Kind::Block(_) => true,
+                    Kind::Object(object) => object.validates.is_some(),
                     _ => false,
                 };
                 if is_worth_following && program.definitions(at, Space::Types).into_iter().any(is_alias) {

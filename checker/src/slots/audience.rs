@@ -112,6 +112,7 @@ impl Ways<'_> {
                             || class.bases.iter().chain(&class.interfaces).any(|base| self.refers(at(*base)))
                     }
                     Kind::Type(_) | Kind::Variable(_) => self.refers(at(value)),
+                    Kind::Object(object) => object.validates.is_some() && self.refers(at(value)),
                     _ => false,
                 };
                 if is_way {

@@ -132,6 +132,10 @@ fn note(text: &str, found: &mut FxHashMap<u32, u8>) {
         } else if after == Some(&b'=') && matches!(before, Some(b'(' | b',')) {
             kinds |= Mention::Keyword as u8;
         }
+        // A query's keyword can name fields, as `order__status__in` does.
+        if after == Some(&b'=') && word.contains("__") {
+            word.split("__").for_each(|field| *found.entry(hash(field)).or_default() |= Mention::Anyhow as u8);
+        }
         if bytes[start + word.len()..].trim_ascii_start().starts_with(b"as ") {
             kinds |= Mention::Renamed as u8;
         }

@@ -70,7 +70,7 @@ impl Tracer<'_> {
     }
 
     /// The bases outside the scan that are not known to be plain, each with what it is.
-    fn foreign_bases(&mut self, class: At) -> Vec<Library> {
+    pub(super) fn foreign_bases(&mut self, class: At) -> Vec<Library> {
         let ancestors = self.ancestors(class);
         let kind = |atom| match atom {
             Atom::Class { .. } | Atom::Absent(_) | Atom::Vacant { .. } => None,
@@ -92,7 +92,7 @@ impl Tracer<'_> {
         let wraps =
             |it: &Class| it.fields.iter().any(|field| matches!(field.name.as_str(), "0" | "deref()" | "serialize()"));
         self.program.class(class).is_some_and(wraps)
-            || self.foreign_bases(class).iter().any(|kind| *kind != Library::ModelBase)
+            || self.foreign_bases(class).iter().any(|kind| !matches!(kind, Library::ModelBase | Library::ValidatingBase))
     }
 
     /// The classes whose own `name` a lookup in `class` may find: the first on each line of descent.

@@ -78,6 +78,7 @@ impl Tracer<'_> {
                 arms.iter().map(|arm| self.if_reached(at.to(arm.then), at.to(arm.then), context)).collect()
             }
             Kind::Type(_) => self.allowed_by(at),
+            Kind::Validate { schema, value } => self.validate(at, at.to(*schema), at.to(*value), context),
             Kind::Throw => Values::default(),
             _ => Values::unknown(Reason::Unsupported, at),
         }

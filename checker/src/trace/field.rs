@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Atom, Context, Selector, Signature, Step, Tracer, Values, Voucher};
 use crate::ir::*;
-use crate::program::At;
+use crate::program::{At, Space};
 use crate::slots::{Carried, FieldSlot};
 
 /// What a field belongs to.
@@ -285,6 +285,7 @@ impl<'p> Tracer<'p> {
         let types = match holder {
             Holder::Literal(at) => match program.kind(at) {
                 Kind::Class(_) => return self.declaring_heirs(at, name),
+                Kind::Call(call) if matches!(call.model, Some((Trigger::Typing, _))) => program.written_through(at),
                 Kind::Call(call) => traced(self.eval(at.to(call.callee), context)),
                 kind => {
                     let mut types = program.expected(at);
@@ -294,7 +295,9 @@ impl<'p> Tracer<'p> {
                     {
                         types = program.declared(at.to(*original));
                     }
-                    types.into_iter().filter(|class| self.is_arm_for(*class, at, name)).collect()
+                    let arms: Vec<At> = types.iter().copied().filter(|class| self.is_arm_for(*class, at, name)).collect();
+                    // A mistake in one field must not hide another.
+                    if arms.iter().any(|arm| program.class(*arm).is_some()) { arms } else { types }
                 }
             },
             Holder::Value { access, target }
@@ -304,8 +307,14 @@ impl<'p> Tracer<'p> {
             {
                 return self.declaring_heirs(class, name);
             }
-            Holder::Value { access, target } => match program.declared(target) {
+            Holder::Value { access, target } => match program.written_through(target) {
                 declared if declared.iter().any(|it| program.class(*it).is_some()) => declared,
+                // Through its class, a column stands for that field of every row.
+                _ if matches!(program.kind(access), Kind::Read { .. }) => {
+                    let mut classes = program.definitions(target, Space::Values);
+                    classes.retain(|it| program.ancestry(*it).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts)));
+                    classes
+                }
                 _ if matches!(program.kind(access), Kind::Store { access: Access::Attribute, .. }) => {
                     let mut types = traced(self.likely_receivers(target, context));
                     types.retain(|class| !self.slots.declaring(&[*class], name).is_empty());

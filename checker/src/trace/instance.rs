@@ -39,7 +39,8 @@ impl Tracer<'_> {
                     _ => Atom::Instance { class, made: None },
                 };
                 let defined = tracer.defined(class, name, None, receiver);
-                let is_method = !defined.is_empty() && defined.iter().all(|atom| matches!(atom, Atom::Function(_)));
+                let is_code = |atom| matches!(atom, Atom::Function(_) | Atom::Class { .. });
+                let is_method = !defined.is_empty() && defined.iter().all(is_code);
                 let is_class = matches!(holder, Atom::Class { .. });
                 if !is_method && tracer.is_opaque(class) || is_class && defined.is_empty() && !definers.is_empty() {
                     values.add(Atom::Unknown { reason: Reason::DynamicAttribute, at: class });

@@ -27,6 +27,7 @@ mod parameter;
 mod set;
 mod text;
 mod uses;
+mod validator;
 mod value;
 mod variable;
 mod write;

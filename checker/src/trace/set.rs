@@ -56,6 +56,7 @@ impl Tracer<'_> {
 
     fn listed(&mut self, atom: Atom, selector: Selector, at: At) -> Values {
         let items = match atom {
+            _ if let Some(allowed) = self.validated_type(atom) => self.allowed_by(allowed),
             // A variant that takes any other string is no part of the list.
             Atom::Class { at: class, .. }
                 if self.enum_form(class).is_some() && self.program.language(class.file).is_compiled() =>
@@ -123,6 +124,7 @@ impl Tracer<'_> {
                 definitions => definitions.into_iter().map(|it| self.literals(it, nesting)).collect(),
             },
             Kind::Type(Type::OfValue(value)) => self.literals(at.to(*value), nesting),
+            Kind::Object(object) if let Some(allowed) = object.validates => self.literals(at.to(allowed), nesting),
             Kind::Type(Type::Keys(of)) => of_value(*of, Selector::Keys).unwrap_or_else(|| {
                 let fields = |class: At| {
                     let keys = program.ancestry(class).into_iter().flat_map(|it| {

@@ -19,8 +19,10 @@ impl Tracer<'_> {
             Kind::Call(call) => {
                 (Holder::Literal(at), Some(call.arguments.iter().find(|it| it.passing == Passing::Keyword(key))?.value))
             }
-            Kind::Class(class) if class.form != Form::Structural => {
-                (Holder::Literal(at), class.fields.iter().find(|it| it.key == key)?.value)
+            Kind::Class(class) => {
+                // A type writes nothing, but for the default that a validator fills in.
+                let writes = |it: &&Field| class.form != Form::Structural || it.annotation.and(it.value).is_some();
+                (Holder::Literal(at), class.fields.iter().find(|it| it.key == key).filter(writes)?.value)
             }
             _ => return None,
         };

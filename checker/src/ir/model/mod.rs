@@ -5,6 +5,7 @@
 
 mod callback;
 mod collection;
+mod state;
 mod text;
 
 use super::*;
@@ -108,6 +109,13 @@ pub enum Meaning {
     Is(Test),
     /// A field's default: the first operand, or a `default` or `default_factory` keyword.
     FieldDefault,
+    /// Returns what the first operand, if it is a validator, makes of the second. With `wraps`, that
+    /// is the `data` of a record.
+    Validate {
+        wraps: bool,
+    },
+    /// A record whose `current` starts as the first operand.
+    Cell,
     ClassOf,
     ThisModule,
     /// Imports the module that the first operand spells.
@@ -228,6 +236,11 @@ impl Builder {
                 let made = made.map(|factory| self.plain_call(span, factory, &[]));
                 self.either(span, &[given.as_slice(), made.as_slice()].concat())
             }
+            (Meaning::Validate { wraps }, [schema, value]) => self.validation(span, *schema, *value, wraps),
+            (Meaning::Cell, [value]) => {
+                let key = self.text(span, "current");
+                self.object(span, Shape::Record, vec![Entry::Pair { key, value: *value }])
+            }
             (Meaning::Text(_) | Meaning::Split | Meaning::Join(_), _) => self.text_model(meaning, operands)?,
             (Meaning::Get(access), [target, key, default @ ..]) if default.len() <= 1 => {
                 let (target, key) = (*target, *key);
@@ -276,6 +289,21 @@ impl Builder {
             }
             _ => self.mutation(meaning, operands).or_else(|| self.collection(meaning, operands))?,
         })
+    }
+
+    fn validation(&mut self, span: Span, schema: NodeId, value: NodeId, wraps: bool) -> NodeId {
+        let (value, of) = (self.add(span, Kind::Validate { schema, value }), self.annotation(span, Type::OfValue(schema)));
+        let annotation = self.annotation(span, Type::Named(of));
+        let data = self.add(span, Kind::Typed { value, annotation });
+        if !wraps {
+            return data;
+        }
+        let (key, rest) = (self.text(span, "data"), self.unknown(span, Reason::ExternalCode, &[]));
+        let value = self.object(span, Shape::Record, vec![Entry::Spread(rest), Entry::Pair { key, value: data }]);
+        self.adjust(value, |object| (object.defines, object.mutability) = (true, Mutability::Readonly));
+        let field = Field { key, name: word("data"), value: None, annotation: Some(annotation), place: Place::Instance };
+        let annotation = self.structural(span, "", Vec::new(), vec![field]);
+        self.add(span, Kind::Typed { value, annotation })
     }
 
     fn keyword(&self, operands: &Operands, name: &str) -> Option<NodeId> {

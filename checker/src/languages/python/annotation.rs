@@ -52,6 +52,7 @@ impl Lowering {
                 None => Type::Other,
             },
             "subscript" | "generic_type" => return self.generic(node),
+            "call" if let Some(listed) = self.pattern_type(node) => return listed,
             _ => Type::Other,
         };
         self.ir.annotation(node.span(), written)
@@ -64,7 +65,10 @@ impl Lowering {
         let written = match (library::generic(last_name(&head)), &arguments[..]) {
             (Some(Generic::Literal), _) => Type::Union(arguments.iter().map(|it| self.literal(*it)).collect()),
             (Some(Generic::Union), _) => Type::Union(arguments.iter().map(|it| self.annotation(*it)).collect()),
-            (Some(Generic::Wrapper), [inner, ..]) => return self.annotation(*inner),
+            (Some(Generic::Wrapper), [inner, rest @ ..]) => {
+                return rest.iter().find_map(|it| self.pattern_type(*it)).unwrap_or_else(|| self.annotation(*inner));
+            }
+            (Some(Generic::Query), [row]) => Type::Query(self.annotation(*row)),
             (Some(Generic::Collection), [element]) => Type::Collection(self.annotation(*element)),
             (Some(Generic::Collection), [element, rest]) if rest.text() == "..." => {
                 Type::Collection(self.annotation(*element))
@@ -76,7 +80,7 @@ impl Lowering {
         self.ir.annotation(node.span(), written)
     }
 
-    fn literal(&mut self, node: Syntax) -> NodeId {
+    pub(super) fn literal(&mut self, node: Syntax) -> NodeId {
         let node = node.first().filter(|_| node.kind() == "type").unwrap_or(node);
         let written = match node.kind() {
             "string" | "concatenated_string" => {

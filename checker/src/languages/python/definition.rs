@@ -6,7 +6,7 @@ use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
 pub(super) struct OpenClass {
-    class: Class,
+    pub class: Class,
     methods: Vec<FunctionId>,
     /// The first parameter of the method being lowered.
     receiver: Option<Word>,
@@ -27,6 +27,9 @@ impl Lowering {
         for written in node.children().filter(|it| it.kind() == "decorator").filter_map(Syntax::first) {
             let head = self.head(written);
             caches |= library::caches(&head);
+            if let Some(open) = self.classes.last_mut() {
+                open.class.intercepts |= library::rewrites_fields(&head);
+            }
             if matches!(head.as_str(), "typing.overload" | "typing_extensions.overload") {
                 return;
             } else if library::makes_record(&head) {
@@ -183,7 +186,10 @@ impl Lowering {
         self.ir.enter(ScopeKind::Class);
         out.push(self.block(node, node.field("body")));
         self.ir.leave();
-        let open = self.classes.pop().expect("it was pushed above");
+        let mut open = self.classes.pop().expect("it was pushed above");
+        if names.iter().any(|name| name == "TextChoices") {
+            self.add_choice_lists(node.span(), &mut open.class);
+        }
         let class = self.ir.add(node.span(), Kind::Class(Box::new(open.class)));
         self.ir.adopt(class, &open.methods);
         class
@@ -239,7 +245,9 @@ impl Lowering {
     /// The right side of an assignment, where an enum's members have forms of their own.
     pub(super) fn assigned_value(&mut self, target: Syntax, written: Syntax) -> NodeId {
         let open = self.classes.last().filter(|_| self.ir.scope_kind() == ScopeKind::Class);
-        let Some(Form::Enum(form)) = open.map(|open| open.class.form) else { return self.expression(written) };
+        let Some(Form::Enum(form)) = open.map(|open| open.class.form) else {
+            return self.column(written).unwrap_or_else(|| self.expression(written));
+        };
         let has_hook = open.is_some_and(|open| {
             open.may_inherit_hook || open.class.fields.iter().any(|it| it.name == "_generate_next_value_")
         });

@@ -110,7 +110,10 @@ impl Lowering {
                 let input = self.ir.unknown(span, Reason::ExternalInput, &[]);
                 self.ir.either(span, &[input, read])
             }
-            _ => self.member(span, target, node.field("attribute").unwrap_or(node)),
+            _ => {
+                let read = self.member(span, target, node.field("attribute").unwrap_or(node));
+                self.manager(node, target, read)
+            }
         }
     }
 
@@ -176,7 +179,10 @@ impl Lowering {
 
     fn entry(&mut self, node: Syntax) -> Entry {
         match node.kind() {
-            "pair" => Entry::Pair { key: self.operand(node, "key"), value: self.operand(node, "value") },
+            "pair" => {
+                let key = self.column_key(node).unwrap_or_else(|| self.operand(node, "key"));
+                Entry::Pair { key, value: self.operand(node, "value") }
+            }
             _ => Entry::Spread(self.or_unknown(node, node.first())),
         }
     }
@@ -254,6 +260,9 @@ impl Lowering {
         if let Some(class) = self.class_made_by(node, &name) {
             return class;
         }
+        if let Some(query) = self.query(node, &name) {
+            return query;
+        }
         let callee = match function {
             Some(method) if method.kind() == "attribute" && method.field_text("attribute") == "json" => {
                 let target = self.operand(method, "object");
@@ -284,7 +293,8 @@ impl Lowering {
                 .collect(),
             only => only.into_iter().map(|it| self.argument(it, is_eager)).collect(),
         };
-        self.ir.call(span, callee, arguments, known, none())
+        let call = self.ir.call(span, callee, arguments, known, none());
+        if library::is_negated(method.unwrap_or_default()) { self.ir.add(span, Kind::Not(call)) } else { call }
     }
 
     /// An argument such as `default_factory=list`, as a function that makes an empty one.

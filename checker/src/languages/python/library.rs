@@ -107,7 +107,7 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         "type" => ClassOf,
         "globals" => ThisModule,
         "importlib.import_module" | "__import__" => Import,
-        "dataclasses.field" | "attr.ib" | "attr.field" | "attrs.field" | "pydantic.Field" => FieldDefault,
+        "dataclasses.field" | "attr.ib" | "attr.field" | "attrs.field" | "pydantic.Field" | "pydantic.v1.Field" | "pydantic.fields.Field" | "sqlmodel.Field" | "msgspec.field" => FieldDefault,
         "exit"
         | "quit"
         | "sys.exit"
@@ -224,6 +224,7 @@ pub(super) fn method(name: &str) -> Option<Meaning> {
         "submit" => Schedule(1),
         "run_in_executor" => Schedule(2),
         "__contains__" => Holds(Test::Within),
+        "in_" | "not_in" | "notin_" => Is(Test::Within),
         "startswith" | "endswith" | "issubset" | "issuperset" | "isdisjoint" | "count" | "index" | "isdigit"
         | "isalnum" => Inspect,
         "log" | "debug" | "info" | "warning" | "error" | "exception" | "critical" => Render,
@@ -232,6 +233,11 @@ pub(super) fn method(name: &str) -> Option<Meaning> {
         "add_argument" | "add_option" | "addoption" | "add_subparsers" => Configure,
         _ => return None,
     })
+}
+
+/// Whether a method gives the opposite of the test that is its meaning.
+pub(super) fn is_negated(method: &str) -> bool {
+    matches!(method, "not_in" | "notin_")
 }
 
 /// Library functions whose keywords are their own options, whatever a slot is called.
@@ -248,6 +254,8 @@ pub(super) fn object(name: &str) -> Library {
         "object" | "ABC" | "Generic" | "Protocol" | "NamedTuple" | "TypedDict" => Library::PlainBase,
         last if last.ends_with("Error") || last.ends_with("Exception") => Library::PlainBase,
         last if enumeration(last, false).is_some() => Library::PlainBase,
+        "BaseModel" | "BaseSettings" if name.starts_with("pydantic") => Library::ValidatingBase,
+        _ if name.split('.').any(|part| part == "objects") && name.contains(".models.") => Library::Input,
         "BaseModel" | "BaseSettings" | "Model" | "SQLModel" | "DeclarativeBase" | "Struct" => Library::ModelBase,
         _ => Library::Other,
     }
@@ -361,6 +369,7 @@ pub(super) enum Generic {
     Wrapper,
     Collection,
     Table,
+    Query,
 }
 
 pub(super) fn generic(name: &str) -> Option<Generic> {
@@ -370,8 +379,102 @@ pub(super) fn generic(name: &str) -> Option<Generic> {
         "Annotated" | "Final" | "ClassVar" | "Required" | "NotRequired" | "ReadOnly" | "Awaitable" | "Mapped"
         | "InitVar" => Generic::Wrapper,
         "list" | "List" | "set" | "Set" | "frozenset" | "FrozenSet" | "tuple" | "Tuple" | "Sequence" | "Iterable"
-        | "Iterator" | "Collection" | "AbstractSet" | "deque" | "QuerySet" => Generic::Collection,
+        | "Iterator" | "Collection" | "AbstractSet" | "deque" => Generic::Collection,
+        "QuerySet" | "Manager" | "Query" | "ScalarResult" => Generic::Query,
         "dict" | "Dict" | "Mapping" | "MutableMapping" | "defaultdict" => Generic::Table,
         _ => return None,
     })
 }
+
+/// Whether a method with this decorator can give a model's fields other values than it was given.
+pub(super) fn rewrites_fields(decorator: &str) -> bool {
+    decorator.starts_with("pydantic.") && decorator.ends_with("validator")
+}
+
+/// Whether a call in a class body declares a field that a framework manages.
+pub(super) fn is_column(name: &str) -> bool {
+    match super::last_name(name) {
+        "Column" | "mapped_column" => name.contains("sqlalchemy") || name.contains("db."),
+        "ForeignKey" => name.starts_with("django."),
+        "Selector" | "ObjectSelector" | "ListSelector" => name.starts_with("param."),
+        last => last.ends_with("Field") && last != "Field" && FORM_PACKAGES.iter().any(|it| name.starts_with(it)),
+    }
+}
+
+const FORM_PACKAGES: [&str; 4] = ["django.", "rest_framework.", "wtforms.", "peewee."];
+/// The keywords of such a call that give its default, and those that list what it allows.
+pub(super) const DEFAULTS: [&str; 6] = ["default", "server_default", "db_default", "insert_default", "onupdate", "initial"];
+pub(super) const CHOICES: [&str; 2] = ["choices", "objects"];
+
+/// Whether this attribute of a model's class is a query for all its rows.
+pub(super) fn is_manager(attribute: &str) -> bool {
+    matches!(attribute, "objects" | "_default_manager" | "_base_manager" | "query")
+}
+
+/// What a call of Django, SQLAlchemy or pydantic does with rows.
+#[derive(Clone, Copy)]
+pub(super) struct Query {
+    pub from: Origin,
+    /// Its keywords test fields. Otherwise they write them.
+    pub tests: bool,
+    /// It gives one row. Otherwise it gives a query.
+    pub is_single: bool,
+}
+
+/// What says which class the rows have.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    /// The receiver is a query.
+    Receiver,
+    /// The first argument is a query.
+    Statement,
+    /// The first argument is the class.
+    Model,
+    /// The receiver is the class.
+    Class,
+    /// The receiver is a row.
+    Row,
+    /// The call is an argument of a query.
+    Around,
+}
+
+pub(super) fn query_function(name: &str) -> Option<Query> {
+    let (from, tests, is_single) = match (name.split('.').next()?, super::last_name(name)) {
+        ("django", "Q" | "When") => (Origin::Around, true, false),
+        ("django", "get_object_or_404" | "aget_object_or_404") => (Origin::Model, true, true),
+        ("django", "get_list_or_404") => (Origin::Model, true, false),
+        ("sqlalchemy" | "sqlmodel", "select" | "insert" | "update" | "delete") => (Origin::Model, false, false),
+        _ => return None,
+    };
+    Some(Query { from, tests, is_single })
+}
+
+/// `positions` and `keywords` count the arguments, which tell these from a mapping's methods.
+pub(super) fn query_method(name: &str, positions: usize, keywords: usize) -> Option<Query> {
+    let (from, tests, is_single) = match (name, positions) {
+        ("filter" | "exclude" | "filter_by", _) => (Origin::Receiver, true, false),
+        ("get" | "aget", 0) if keywords > 0 => (Origin::Receiver, true, true),
+        ("values", _) if positions + keywords > 0 => (Origin::Receiver, false, false),
+        (
+            "all" | "order_by" | "select_related" | "prefetch_related" | "distinct" | "only" | "defer" | "using"
+            | "select_for_update" | "with_for_update" | "where" | "outerjoin" | "options" | "limit" | "offset"
+            | "returning" | "unique" | "iterator" | "get_or_create" | "update_or_create",
+            _,
+        )
+        | ("scalars", 0) => (Origin::Receiver, false, false),
+        ("first" | "last" | "latest" | "earliest" | "one" | "one_or_none" | "create" | "acreate", _)
+        | ("scalar" | "scalar_one" | "scalar_one_or_none", 0) => (Origin::Receiver, false, true),
+        ("execute" | "exec" | "scalars", 1) => (Origin::Statement, false, false),
+        ("scalar", 1) => (Origin::Statement, false, true),
+        ("query", 1) => (Origin::Model, false, false),
+        ("model_validate" | "model_validate_json" | "model_construct" | "parse_obj" | "parse_raw", _) => {
+            (Origin::Class, false, true)
+        }
+        ("model_copy", 0) => (Origin::Row, false, true),
+        _ => return None,
+    };
+    Some(Query { from, tests, is_single })
+}
+
+/// `session.get(Model, key)`.
+pub(super) const LOAD: Query = Query { from: Origin::Model, tests: false, is_single: true };

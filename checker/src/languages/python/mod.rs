@@ -2,6 +2,7 @@
 
 mod annotation;
 mod called_class;
+mod column;
 mod definition;
 mod expression;
 mod imports;
@@ -9,6 +10,7 @@ mod layout;
 mod library;
 mod mend;
 mod pattern;
+mod query;
 mod statement;
 mod string;
 
@@ -50,7 +52,7 @@ impl Language for Python {
 
     fn lower(&self, source: &Source, outer: Option<&Module>) -> Module {
         let parsed = Parsed::new(&GRAMMAR, source, &mend::MENDS);
-        let mut lowering = Lowering { ir: Builder::new(), imported: imports_of(source, outer), classes: Vec::new() };
+        let mut lowering = Lowering { ir: Builder::new(), imported: imports_of(source, outer), classes: Vec::new(), query: None };
         let (root, mut body) = (parsed.tree.root(), Vec::new());
         if parsed.has_pieces() {
             for statement in root.children().map(Some).chain([None]) {
@@ -114,6 +116,8 @@ struct Lowering {
     imported: Imports,
     /// The classes being lowered, innermost last.
     classes: Vec<definition::OpenClass>,
+    /// The query whose arguments are being lowered.
+    query: Option<NodeId>,
 }
 
 fn none() -> Word {

@@ -125,7 +125,8 @@ impl Lowering {
         let chain: Vec<Syntax> = chain.collect();
         let targets: Vec<Syntax> = chain.iter().filter_map(|link| link.field("left")).collect();
         let written = chain.last().and_then(|link| link.field("right"));
-        let annotation = node.field("type").map(|it| self.annotation(it));
+        let annotation = written.and_then(|it| self.column_type(node, it));
+        let annotation = annotation.or_else(|| node.field("type").map(|it| self.annotation(it)));
         let Some(target) = targets.first().copied() else { return };
         if let Some(annotation) = annotation {
             self.declare_field(node, target, annotation);

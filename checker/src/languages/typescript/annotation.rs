@@ -4,6 +4,7 @@ use super::Lowering;
 use super::library::{self, Generic};
 use super::string::unquote;
 use crate::ir::*;
+use crate::languages::imported::qualified;
 use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
@@ -31,12 +32,12 @@ impl Lowering {
             let name = self.ir.kind(key).literal();
             fields.extend(name.map(|name| Field { key, name, value: None, annotation, place: Place::Instance }));
         }
-        self.structural(members.span(), name, bases, fields)
+        self.ir.structural(members.span(), name, bases, fields)
     }
 
     /// A type that extends `whole`, and knows nothing of the fields that `keys` lists.
-    fn without(&mut self, node: Syntax, whole: Syntax, keys: Syntax) -> NodeId {
-        let (bases, annotation) = (vec![self.annotation(whole)], Some(self.ir.annotation(keys.span(), Type::Other)));
+    pub(super) fn without(&mut self, node: Syntax, whole: NodeId, keys: Syntax) -> NodeId {
+        let (bases, annotation) = (vec![whole], Some(self.ir.annotation(keys.span(), Type::Other)));
         let field = |(_, name)| Field {
             key: self.ir.text(keys.span(), name),
             name: word(name),
@@ -45,21 +46,15 @@ impl Lowering {
             place: Place::Instance,
         };
         let fields = crate::sources::words_in(keys.text()).map(field).collect();
-        self.structural(node.span(), "", bases, fields)
+        self.ir.structural(node.span(), "", bases, fields)
     }
 
-    fn structural(&mut self, span: Span, name: &str, bases: Vec<NodeId>, fields: Vec<Field>) -> NodeId {
-        let (name, constructor) = (word(name), Word::default());
-        let class = Class {
-            name,
-            bases,
-            interfaces: Vec::new(),
-            fields,
-            form: Form::Structural,
-            constructor,
-            intercepts: false,
-        };
-        self.ir.add(span, Kind::Class(Box::new(class)))
+    /// The library's name for a type.
+    pub(super) fn type_name(&self, name: Syntax) -> String {
+        match name.text().split_once('.') {
+            Some((module, rest)) => format!("{}.{rest}", qualified(&self.imported, module)),
+            None => qualified(&self.imported, name.text()),
+        }
     }
 
     pub(super) fn annotation(&mut self, node: Syntax) -> NodeId {
@@ -106,14 +101,18 @@ impl Lowering {
             }
             ("generic_type", Some(name)) => {
                 let arguments: Vec<Syntax> = second.into_iter().flat_map(Syntax::children).collect();
-                match (library::generic(name.text()), &arguments[..]) {
+                match (library::generic(&self.type_name(name)), &arguments[..]) {
                     (Some(Generic::Wrapper), [inner, ..]) => return self.annotation(*inner),
                     (Some(Generic::Collection), [element]) => Type::Collection(self.annotation(*element)),
                     (Some(Generic::Table), [_, value]) => Type::Table(self.annotation(*value)),
                     (Some(Generic::Filter(keeps)), [all, some]) => {
                         Type::Filter(self.annotation(*all), self.annotation(*some), keeps)
                     }
-                    (Some(Generic::Omit), [whole, keys]) => return self.without(node, *whole, *keys),
+                    (Some(Generic::Omit), [whole, keys]) => {
+                        let whole = self.annotation(*whole);
+                        return self.without(node, whole, *keys);
+                    }
+                    (Some(Generic::Inferred), [schema]) => Type::Named(self.annotation(*schema)),
                     _ => return self.annotation(name),
                 }
             }

@@ -30,6 +30,7 @@ impl Lowering {
         let bases: Vec<NodeId> = extended.map(|clause| self.operand(clause, "value")).into_iter().collect();
         let steps = vec![self.ir.no_text(span, &bases)];
         let mut open = OpenClass { fields: Vec::new(), methods: Vec::new(), steps, intercepts: false };
+        open.fields.extend(extended.map(|clause| self.component_fields(clause)).unwrap_or_default());
         let mut decorators = Vec::new();
         for member in node.field("body").into_iter().flat_map(Syntax::children) {
             if member.kind() == "decorator" {

@@ -40,7 +40,8 @@ impl Lower for Lowering {
             }
             "as_expression" | "satisfies_expression" | "type_assertion" => self.cast(node),
             "member_expression" | "subscript_expression" | "nested_identifier" => self.member(node),
-            "call_expression" | "new_expression" => self.call(node),
+            "call_expression" if self.is_schema(node) => self.validator(node),
+            "call_expression" | "new_expression" => self.hook(node).unwrap_or_else(|| self.call(node)),
             "object" => self.object(node),
             "array" => self.array(node),
             "ternary_expression" => {
@@ -387,6 +388,9 @@ impl Lowering {
             }
         }
         let name = self.qualified(function).unwrap_or_default();
+        if let Some(component) = arguments.first() {
+            self.type_props(component.value, &name, node.field("type_arguments"));
+        }
         let known = match library::function(&name) {
             Some(meaning) => Some((Trigger::Function(word(&name)), meaning)),
             None => (method.filter(|_| node.kind() == "call_expression"))
@@ -431,7 +435,7 @@ impl Lowering {
 pub(super) fn is_path(node: Syntax) -> bool {
     let node = bare(node);
     match node.kind() {
-        "identifier" | "this" => true,
+        "identifier" | "shorthand_property_identifier" | "this" => true,
         "member_expression" => node.field("object").is_some_and(is_path),
         "subscript_expression" => {
             node.field("object").is_some_and(is_path) && node.field("index").is_some_and(|it| it.kind() == "string")

@@ -45,6 +45,10 @@ impl Lowering {
             props.push(Entry::Pair { key, value });
         }
         let props = self.ir.object(tag.span(), Shape::Record, props);
+        // A class takes them as its field. Only that the type exists matters, so nothing runs it.
+        let class = self.ir.annotation(tag.span(), Type::Named(component));
+        let annotation = self.ir.annotation(tag.span(), Type::Member(class, Some(word("props"))));
+        self.ir.add(tag.span(), Kind::Typed { value: props, annotation });
         let call = self.ir.plain_call(tag.span(), component, &[props]);
         self.ir.no_text(span, &[call])
     }

@@ -1,4 +1,4 @@
-//! What JavaScript's globals, Node and React mean.
+//! What JavaScript's globals, Node, React and zod mean.
 
 use crate::ir::Meaning::{self, *};
 use crate::ir::{Access, Callback, Mutability, Operation, Part, Shape, Test};
@@ -12,6 +12,7 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         | "react.useCallback" => Same(0),
         "Promise.race" | "Promise.any" => Element,
         "react.useMemo" => Invoke(1),
+        "react.useRef" => Cell,
         "Array.from" | "Set" => Collect(Mutability::Mutable),
         "Map" => Mapping(Shape::Table),
         "Object.fromEntries" => Mapping(Shape::Record),
@@ -75,6 +76,8 @@ pub(super) fn method(name: &str) -> Option<Meaning> {
         "filter" => Each(Callback::SomeElements),
         "find" | "findLast" => Each(Callback::OneElement),
         "forEach" | "some" | "every" | "findIndex" | "findLastIndex" => Each(Callback::NoText),
+        "parse" | "parseAsync" => Validate { wraps: false },
+        "safeParse" | "safeParseAsync" => Validate { wraps: true },
         "then" => Then,
         "call" => Invoke(1),
         "bind" => Bind,
@@ -123,6 +126,8 @@ pub(super) enum Generic {
     Table,
     Filter(bool),
     Omit,
+    /// What a validator allows.
+    Inferred,
 }
 
 pub(super) fn generic(name: &str) -> Option<Generic> {
@@ -135,13 +140,79 @@ pub(super) fn generic(name: &str) -> Option<Generic> {
         | "Required"
         | "NonNullable"
         | "Pick"
-        | "PropsWithChildren"
+        | "react.PropsWithChildren"
         | "React.PropsWithChildren" => Generic::Wrapper,
+        _ if matches!(in_zod(name), Some("infer" | "input" | "output" | "TypeOf")) => Generic::Inferred,
         "Array" | "ReadonlyArray" | "Set" | "ReadonlySet" | "Iterable" => Generic::Collection,
         "Record" | "Map" | "ReadonlyMap" => Generic::Table,
         "Omit" => Generic::Omit,
         "Extract" => Generic::Filter(true),
         "Exclude" => Generic::Filter(false),
+        _ => return None,
+    })
+}
+
+/// Which type argument of this type or function gives a component's props.
+pub(super) fn props_position(name: &str) -> Option<usize> {
+    match name.to_lowercase().strip_prefix("react.")? {
+        "fc" | "vfc" | "functioncomponent" | "memo" | "component" | "purecomponent" => Some(0),
+        "forwardref" => Some(1),
+        _ => None,
+    }
+}
+
+/// What one of zod's functions or methods makes of its arguments and the schema that it is called on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Schema {
+    /// The values of a list or an enum.
+    Among,
+    Literal,
+    Absent,
+    /// Any of a list of schemas, which is the last argument.
+    Union,
+    /// Either of the two.
+    Or,
+    /// Has these fields, and those of the schema before it.
+    Fields,
+    /// Has the fields of both.
+    Both,
+    Without,
+    List,
+    Table,
+    /// Allows no more than the schema before it, apart from absence.
+    Same,
+    /// May also give its argument.
+    Default,
+    Pattern,
+    /// The listed values of the schema before it (`true`), or the others.
+    Filter(bool),
+}
+
+pub(super) fn in_zod(name: &str) -> Option<&str> {
+    let (module, rest) = name.split_once('.')?;
+    (module == "zod" || module.starts_with("zod/")).then(|| rest.trim_start_matches("z."))
+}
+
+/// Whatever is not here, such as `string` or `transform`, may give any value.
+pub(super) fn schema(name: &str) -> Option<Schema> {
+    Some(match name {
+        "enum" | "nativeEnum" => Schema::Among,
+        "literal" => Schema::Literal,
+        "null" | "undefined" | "void" => Schema::Absent,
+        "union" | "discriminatedUnion" => Schema::Union,
+        "or" => Schema::Or,
+        "object" | "strictObject" | "looseObject" | "extend" | "safeExtend" => Schema::Fields,
+        "merge" | "and" | "intersection" => Schema::Both,
+        "omit" => Schema::Without,
+        "array" | "set" => Schema::List,
+        "record" => Schema::Table,
+        "optional" | "nullable" | "nullish" | "describe" | "meta" | "readonly" | "brand" | "refine" | "superRefine"
+        | "strict" | "strip" | "passthrough" | "partial" | "required" | "pick" | "min" | "max" | "nonempty"
+        | "openapi" => Schema::Same,
+        "default" | "prefault" | "catch" => Schema::Default,
+        "regex" => Schema::Pattern,
+        "extract" => Schema::Filter(true),
+        "exclude" => Schema::Filter(false),
         _ => return None,
     })
 }

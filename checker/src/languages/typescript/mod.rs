@@ -11,8 +11,10 @@ mod library;
 mod linkage;
 mod mend;
 mod pattern;
+mod react;
 mod statement;
 mod string;
+mod zod;
 
 use std::sync::LazyLock;
 
@@ -59,6 +61,7 @@ impl Language for TypeScript {
             imported: imports_of(source, outer),
             hoisted: vec![Vec::new()],
             namespaces: Vec::new(),
+            schemas: Default::default(),
         };
         let mut statements =
             if parsed.has_pieces() { lowering.around_pieces(&parsed) } else { lowering.statements(parsed.tree.root()) };
@@ -118,6 +121,8 @@ struct Lowering {
     hoisted: Vec<Vec<NodeId>>,
     /// For each open namespace, what it exports.
     namespaces: Vec<Vec<(Word, VariableId)>>,
+    /// The names that have been given a zod schema.
+    schemas: ustr::UstrSet,
 }
 
 fn undefined() -> Word {

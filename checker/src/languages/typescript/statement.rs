@@ -161,6 +161,13 @@ impl Lowering {
         let is_code = written.is_some_and(is_function);
         let outer = (is_name && (self.ir.is_top_level() || is_code)).then(|| self.ir.open_symbol(target.text()));
         let mut value = written.map(|it| self.expression(it)).unwrap_or_else(|| self.nothing(target.span()));
+        if is_name && matches!(self.ir.kind(value), Kind::Object(object) if object.validates.is_some()) {
+            self.schemas.insert(word(target.text()));
+        }
+        if let Some(generic) = node.field("type").and_then(Syntax::first).filter(|it| it.kind() == "generic_type") {
+            let name = self.type_name(generic.first().unwrap_or(generic));
+            self.type_props(value, &name, generic.field("type_arguments"));
+        }
         if let Some(annotation) = annotation {
             value = self.ir.add(self.ir.span(value), Kind::Typed { value, annotation });
         }

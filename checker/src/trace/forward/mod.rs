@@ -224,6 +224,8 @@ impl Walk<'_, '_> {
                 self.reach(onward)
             }
             Kind::Opaque { result: Opacity::Escape(reason), .. } => self.escape(state, user, *reason),
+            Kind::Validate { value, .. } if *value == node && self.is_search() => self.reach(onward),
+            Kind::Validate { value, .. } if *value == node => self.escape(state, user, Reason::ExternalCode),
             // A library that only looks at a container may still call a function.
             Kind::Opaque { result: Opacity::Unknown(_), .. } | Kind::Compute { .. } if self.is_function(state) => {
                 self.escape(state, user, Reason::ExternalCode);

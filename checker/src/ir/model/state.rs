@@ -1,0 +1,50 @@
+//! State that outlives a call, as a component's does.
+
+use super::*;
+
+impl Builder {
+    /// A pair of a value and the function that replaces it. Given a `reducer`, the function hands it
+    /// the value and its own argument. Otherwise it takes the new value, or a function that computes it.
+    pub fn state(&mut self, span: Span, initial: NodeId, reducer: Option<NodeId>, annotation: Option<NodeId>) -> NodeId {
+        let mut steps = Vec::new();
+        let values = self.object(span, Shape::Sequence, Vec::new());
+        let cell = self.hold(values, &mut steps);
+        let reducer = reducer.map(|reducer| self.hold(reducer, &mut steps));
+        let read = |this: &mut Self, variable| this.add(span, Kind::Variable(variable));
+        let current = |this: &mut Self| {
+            let cell = read(this, cell);
+            this.view(span, cell, Part::Elements)
+        };
+        let keep = |this: &mut Self, value| {
+            let target = read(this, cell);
+            this.add(span, Kind::Store { target, key: None, value, access: Access::Item })
+        };
+
+        self.open_function("", Some(Word::default()));
+        let (given, mut body) = (self.parameter(span, "", Binding::Position), Vec::new());
+        let next = self.hold(given, &mut body);
+        let (before, argument) = (current(self), read(self, next));
+        let value = match reducer {
+            Some(reducer) => {
+                let reducer = read(self, reducer);
+                self.plain_call(span, reducer, &[before, argument])
+            }
+            None => {
+                self.describe_parameter(None, None, annotation);
+                self.parameters()[0].is_lazy = true;
+                let (when, update, plain) = (self.test(span, Test::IsOther, argument, None), read(self, next), read(self, next));
+                let computed = self.plain_call(span, update, &[before]);
+                self.choose(span, when, computed, plain)
+            }
+        };
+        body.push(keep(self, value));
+        let setter = self.close_function(span, body, Word::default());
+        let setter = self.hold(setter, &mut steps);
+
+        let callee = read(self, setter);
+        steps.push(if reducer.is_some() { keep(self, initial) } else { self.plain_call(span, callee, &[initial]) });
+        let pair = vec![Entry::Item(current(self)), Entry::Item(read(self, setter))];
+        steps.push(self.tuple(span, pair));
+        self.block(span, steps)
+    }
+}
