@@ -1,6 +1,6 @@
 //! Compares generated files with the disk, and writes them.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -96,22 +96,10 @@ pub fn write(bindings: &[Binding]) -> Result<(), Failure> {
     }
     let failed = |binding: &Binding, cause| Failure::Write { path: binding.target.path.clone(), cause };
     let due = || bindings.iter().filter(|binding| binding.state != State::Current);
-    let drafts: Vec<NamedTempFile> =
-        due().map(|it| draft(it).map_err(|cause| failed(it, cause))).collect::<Result<_, _>>()?;
+    let drafts: Vec<NamedTempFile> = due()
+        .map(|it| crate::disk::draft(&it.file, &it.text).map_err(|cause| failed(it, cause)))
+        .collect::<Result<_, _>>()?;
     due()
         .zip(drafts)
         .try_for_each(|(it, draft)| draft.persist(&it.file).map(drop).map_err(|error| failed(it, error.error)))
-}
-
-fn draft(binding: &Binding) -> io::Result<NamedTempFile> {
-    let folder = binding.file.parent().unwrap_or(&binding.file);
-    std::fs::create_dir_all(folder)?;
-    // Made as any other file is, where a temporary one would be private to its owner.
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    if let Ok(existing) = binding.file.metadata() {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    draft.write_all(binding.text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
 }

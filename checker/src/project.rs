@@ -16,10 +16,6 @@ pub struct Project {
 
 impl Project {
     pub fn open(root: Option<&Path>, registry: Option<&Path>) -> Result<Self, Failure> {
-        let resolve = |root: &Path| {
-            let folder = root.canonicalize().and_then(|folder| folder.read_dir().map(|_| folder));
-            folder.map_err(|cause| Failure::Root { root: root.to_owned(), cause })
-        };
         let (here, given) = (resolve(Path::new("."))?, root.map(resolve).transpose()?);
         let file = match registry {
             Some(file) => file.to_owned(),
@@ -30,8 +26,17 @@ impl Project {
             }
         };
         let registry = Registry::load(&file)?;
-        let file = here.join(file);
-        let home = file.ancestors().nth(if file.ends_with(IN_FOLDER) { 2 } else { 1 }).unwrap_or(&here);
-        Ok(Self { root: given.map_or_else(|| resolve(home), Ok)?, registry })
+        Ok(Self { root: given.map_or_else(|| resolve(&home(&file)), Ok)?, registry })
     }
+}
+
+/// The folder that the paths of the registry at `file` start from, unless another is given.
+pub fn home(file: &Path) -> PathBuf {
+    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    file.ancestors().nth(if file.ends_with(IN_FOLDER) { 2 } else { 1 }).unwrap_or(&file).to_owned()
+}
+
+pub fn resolve(root: &Path) -> Result<PathBuf, Failure> {
+    let folder = root.canonicalize().and_then(|folder| folder.read_dir().map(|_| folder));
+    folder.map_err(|cause| Failure::Root { root: root.to_owned(), cause })
 }

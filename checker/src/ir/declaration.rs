@@ -94,6 +94,8 @@ pub enum Form {
 pub struct Enum {
     /// A member is a string, and equals its value.
     pub textual: bool,
+    /// Its members are written as strings anywhere, and are not only tags inside the program.
+    pub is_spelt: bool,
     /// A member converts to its value rather than to `Class.NAME`.
     pub shows_value: bool,
     /// The method that would replace that conversion.

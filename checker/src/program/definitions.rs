@@ -172,16 +172,21 @@ impl Search<'_> {
                 self.node(at.to(allowed), space)
             }
             // The type of a validator stands for what it allows.
-            Kind::Type(Type::OfValue(value)) if space == Space::Types => match program.definitions(at.to(*value), Space::Values)[..] {
-                [only] if matches!(program.kind(only), Kind::Object(it) if it.validates.is_some()) => {
-                    self.node(only, Space::Types)
+            Kind::Type(Type::OfValue(value)) if space == Space::Types => {
+                match program.definitions(at.to(*value), Space::Values)[..] {
+                    [only] if matches!(program.kind(only), Kind::Object(it) if it.validates.is_some()) => {
+                        self.node(only, Space::Types)
+                    }
+                    _ => vec![Found::Node(at)],
                 }
-                _ => vec![Found::Node(at)],
-            },
+            }
             Kind::Block(items) => items.last().map(|last| self.node(at.to(*last), space)).unwrap_or_default(),
             Kind::Either(choices) => choices.iter().flat_map(|choice| self.node(at.to(*choice), space)).collect(),
             Kind::Call(call) => match call.model {
-                Some((trigger, model)) if trigger != Trigger::Typing && matches!(program.kind(at.to(model)), Kind::Either(_) | Kind::Import { .. }) => {
+                Some((trigger, model))
+                    if trigger != Trigger::Typing
+                        && matches!(program.kind(at.to(model)), Kind::Either(_) | Kind::Import { .. }) =>
+                {
                     self.node(at.to(model), space)
                 }
                 _ => vec![Found::Node(at)],

@@ -159,8 +159,12 @@ impl Typing<'_> {
                 let annotations = this.annotations(holder, name);
                 this.each(annotations, Self::meanings)
             }
-            (Kind::Type(Type::Collection(_) | Type::Query(_)), Some(name)) if name.parse::<i64>().is_err() => Vec::new(),
-            (Kind::Type(Type::Collection(element) | Type::Table(element) | Type::Query(element)), _) => this.meanings(holder.to(*element)),
+            (Kind::Type(Type::Collection(_) | Type::Query(_)), Some(name)) if name.parse::<i64>().is_err() => {
+                Vec::new()
+            }
+            (Kind::Type(Type::Collection(element) | Type::Table(element) | Type::Query(element)), _) => {
+                this.meanings(holder.to(*element))
+            }
             _ => Vec::new(),
         })
     }
@@ -201,8 +205,10 @@ impl Typing<'_> {
             }
             Kind::View { of, part } if *part != Part::Keys => {
                 let mut holders = self.declared(at.to(*of));
-                holders
-                    .retain(|it| *part == Part::Values || matches!(program.kind(*it), Kind::Type(Type::Collection(_) | Type::Query(_))));
+                holders.retain(|it| {
+                    *part == Part::Values
+                        || matches!(program.kind(*it), Kind::Type(Type::Collection(_) | Type::Query(_)))
+                });
                 self.parts(holders, None)
             }
             Kind::Call(call) => {

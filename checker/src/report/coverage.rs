@@ -14,6 +14,7 @@ pub struct Coverage<'p> {
     pub total: Counts,
     pub untyped_writes: usize,
     pub suppressed: usize,
+    pub baselined: usize,
 }
 
 #[derive(Serialize)]
@@ -71,6 +72,7 @@ impl<'p> Coverage<'p> {
             total: Counts::of(sites.producers.iter()),
             untyped_writes: sites.untyped_writes.len(),
             suppressed: verdict.suppressed,
+            baselined: verdict.baselined,
         }
     }
 }

@@ -1,19 +1,23 @@
 //! The JSON reports. Their fields are a public contract.
 
 use serde_json::{Value, json};
-use vocable_semantics::Level;
+use vocable_semantics::{Level, Rule};
 
 use super::coverage::Coverage;
 use super::listing::Listing;
 use crate::bindings::{Binding, State};
 use crate::rules::{Finding, Spot, Verdict};
 
-const SCHEMA_VERSION: u32 = 1;
+pub(super) const SCHEMA_VERSION: u32 = 1;
 
 pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
     let findings: Vec<Value> = verdict.findings.iter().map(finding).collect();
     let report = json!({ "schema_version": SCHEMA_VERSION, "ok": verdict.errors() == 0, "findings": findings, "coverage": coverage });
     format!("{report:#}\n")
+}
+
+pub fn rule(rule: Rule, page: &str) -> String {
+    format!("{:#}\n", json!({ "schema_version": SCHEMA_VERSION, "rule": rule.name(), "page": page }))
 }
 
 pub fn sites(listing: &Listing) -> String {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use vocable_semantics::VocabularyId;
 
+use crate::ir::Reason;
 use crate::program::Extent;
 use crate::rules::Evidence;
 
@@ -39,6 +40,8 @@ pub struct Place<'p> {
 #[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stop<'p> {
     pub reason: &'static str,
+    #[serde(skip)]
+    pub cause: Reason,
     #[serde(flatten)]
     pub place: Place<'p>,
 }
@@ -79,7 +82,7 @@ impl<'p> Listing<'p> {
                     unknown: it
                         .unknown
                         .iter()
-                        .map(|stop| Stop { reason: stop.reason.name(), place: place(stop.extent) })
+                        .map(|stop| Stop { reason: stop.reason.name(), cause: stop.reason, place: place(stop.extent) })
                         .collect(),
                     ..site("producer", it.extent, it.values.iter().map(|written| written.text.as_str()).collect())
                 }

@@ -60,15 +60,15 @@ fn render(group: Group, help: Option<&str>) -> String {
 }
 
 /// `text` with nothing in it that a terminal would obey.
-fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     text.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() }).collect()
 }
 
-fn count(number: usize, one: &str, many: &str) -> String {
+pub(super) fn count(number: usize, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
 }
 
-fn summary(verdict: &Verdict, coverage: &Coverage) -> String {
+pub(super) fn traced(coverage: &Coverage) -> Vec<String> {
     let languages: Vec<String> = coverage.files.iter().map(|(language, files)| format!("{files} {language}")).collect();
     let files = count(coverage.files.values().sum(), "file", "files");
     let mut lines = vec![if languages.is_empty() {
@@ -96,11 +96,16 @@ fn summary(verdict: &Verdict, coverage: &Coverage) -> String {
         let writes = count(coverage.untyped_writes, "write", "writes");
         lines.push(format!("Not checked: {writes} to an `of:` field on a receiver of unknown type."));
     }
+    lines
+}
 
+fn summary(verdict: &Verdict, coverage: &Coverage) -> String {
+    let mut lines = traced(coverage);
     let (errors, warnings) = (verdict.errors(), verdict.findings.len() - verdict.errors());
     let mut outcome = vec![if errors == 0 { "No errors".to_owned() } else { count(errors, "error", "errors") }];
     outcome.extend((warnings > 0).then(|| count(warnings, "warning", "warnings")));
     outcome.extend((coverage.suppressed > 0).then(|| format!("{} suppressed", coverage.suppressed)));
+    outcome.extend((coverage.baselined > 0).then(|| format!("{} in the baseline", coverage.baselined)));
     lines.push(outcome.join(", ") + ".");
     lines.join("\n") + "\n"
 }
@@ -127,7 +132,7 @@ pub fn sites(listing: &Listing) -> String {
         let counts =
             [count(producers, "producer", "producers"), count(sites.len() - producers, "interpreter", "interpreters")];
         lines.push(format!("{vocabulary}: {}", counts.join(", ")));
-        lines.extend(sites.into_iter().map(site));
+        lines.extend(sites.into_iter().map(|it| format!("  {}", site(it))));
     }
     lines.extend(
         listing
@@ -138,7 +143,7 @@ pub fn sites(listing: &Listing) -> String {
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
-fn site(site: &Site) -> String {
+pub(super) fn site(site: &Site) -> String {
     let at = |place: &Place| format!("{}:{}:{}", place.path, place.line, place.column);
     let list = |verb: &str, items: Vec<String>| (!items.is_empty()).then(|| format!("{verb} {}", items.join(", ")));
     let parts = [
@@ -151,5 +156,5 @@ fn site(site: &Site) -> String {
     ];
     let parts: Vec<String> = parts.into_iter().flatten().collect();
     let what = if parts.is_empty() { "writes no value".to_owned() } else { parts.join("; ") };
-    format!("  {} {} {what}", at(&site.place), site.symbol)
+    format!("{} {} {what}", at(&site.place), site.symbol)
 }

@@ -68,7 +68,9 @@ fn is_in_owner(evidence: &Evidence, site: &Producer) -> bool {
 /// A place where untraced input becomes an object that has a slot of the vocabulary.
 fn decoded_whole(evidence: &Evidence, vocabulary: VocabularyId) -> Option<Extent> {
     let slots = evidence.slots.fields.values().flatten();
-    let mut classes = slots.filter(|it| evidence.are_related(it.carried.vocabulary, vocabulary)).flat_map(|it| it.of.iter().flatten());
+    let mut classes = slots
+        .filter(|it| evidence.are_related(it.carried.vocabulary, vocabulary))
+        .flat_map(|it| it.of.iter().flatten());
     let mut tracer = evidence.tracer();
     classes.find_map(|class| tracer.decoding(*class)).map(|call| evidence.program.extent(call))
 }

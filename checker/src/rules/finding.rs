@@ -30,13 +30,15 @@ impl Spot {
             let offset = |column: usize| line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset);
             (line.to_owned(), offset(at.column)..offset(at.column + at.width))
         });
-        let folder =
-            at.file.parent().map(|folder| Path::new(".").join(folder)).and_then(|folder| folder.canonicalize().ok());
-        let inside = root
-            .zip(folder)
-            .and_then(|(root, folder)| Some(folder.strip_prefix(root).ok()?.join(at.file.file_name()?)));
-        let path = inside.as_deref().unwrap_or(&at.file).display().to_string();
-        Self { path, line: at.line, column: at.column, excerpt }
+        Self { path: Self::path_of(&at.file, root), line: at.line, column: at.column, excerpt }
+    }
+
+    /// The path of `file` from the root, if it is inside it.
+    pub fn path_of(file: &Path, root: Option<&Path>) -> String {
+        let folder = file.parent().and_then(|folder| Path::new(".").join(folder).canonicalize().ok());
+        let inside =
+            root.zip(folder).and_then(|(root, folder)| Some(folder.strip_prefix(root).ok()?.join(file.file_name()?)));
+        inside.as_deref().unwrap_or(file).display().to_string()
     }
 
     pub fn file(path: &str) -> Self {
@@ -132,7 +134,7 @@ impl Evidence<'_> {
         self.program.module(extent.file).symbol_at(extent.span)
     }
 
-    pub(super) fn entry(&self, at: &Location) -> Spot {
+    pub fn entry(&self, at: &Location) -> Spot {
         Spot::in_registry(at, Some(&self.program.sources.root))
     }
 
@@ -161,7 +163,7 @@ pub(super) fn suggestion(vocabulary: &Vocabulary, text: &str) -> Option<String> 
 }
 
 /// Some strings in quotes, with a count of the rest.
-pub(super) fn some_of(texts: &[&str]) -> String {
+pub fn some_of(texts: &[&str]) -> String {
     let shown: Vec<String> = texts.iter().take(4).map(|text| format!("{text:?}")).collect();
     match texts.len() - shown.len() {
         0 => shown.join(", "),

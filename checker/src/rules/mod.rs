@@ -3,6 +3,7 @@
 mod bare_literal;
 mod coverage_floor;
 mod dead_value;
+mod debt;
 mod finding;
 mod legacy_value;
 mod mixed_vocabulary;
@@ -21,35 +22,53 @@ mod unregistered_comparison;
 mod unregistered_value;
 
 use rayon::prelude::*;
-use vocable_semantics::{Level, Registry, VocabularyId};
+use vocable_semantics::{Level, Registry, Rule, VocabularyId};
 
-pub use finding::{Finding, Spot};
+pub use finding::{Finding, Spot, some_of};
+pub use unknown_value::remedy;
 
+use crate::baseline::Baseline;
 use crate::bindings::Binding;
 use crate::program::Program;
 use crate::sites::{Producer, Sites};
 use crate::slots::Slots;
 use crate::trace::Tracer;
 
-const RULES: [fn(&Evidence) -> Vec<Finding>; 17] = [
-    owner_mismatch::check,
-    second_owner::check,
-    unregistered_value::check,
-    legacy_value::check,
-    dead_value::check,
-    undeclared_producer::check,
-    mixed_vocabulary::check,
-    unknown_value::check,
-    unregistered_comparison::check,
-    unhandled_value::check,
-    projection_mismatch::check,
-    bare_literal::check,
-    stale_entry::check,
-    stale_binding::check,
-    unparsed_code::check,
-    coverage_floor::check,
-    retired_field::check,
+/// A rule's module, with its name and its source.
+macro_rules! rules {
+    ($($module:ident),*) => {
+        [$(($module::check as fn(&Evidence) -> Vec<Finding>, stringify!($module), include_str!(concat!(stringify!($module), ".rs")))),*]
+    };
+}
+
+type Module = (fn(&Evidence) -> Vec<Finding>, &'static str, &'static str);
+
+const RULES: &[Module] = &rules![
+    owner_mismatch,
+    second_owner,
+    unregistered_value,
+    legacy_value,
+    dead_value,
+    undeclared_producer,
+    mixed_vocabulary,
+    unknown_value,
+    unregistered_comparison,
+    unhandled_value,
+    projection_mismatch,
+    bare_literal,
+    stale_entry,
+    stale_binding,
+    unparsed_code,
+    coverage_floor,
+    retired_field
 ];
+
+/// A rule's page in the manual, as Markdown.
+pub fn page(rule: Rule) -> String {
+    let sources = RULES.iter().filter(|(_, module, _)| module.replace('_', "-") == rule.name());
+    let comment = sources.flat_map(|(.., source)| source.lines().map_while(|line| line.strip_prefix("//!")));
+    comment.map(|line| line.strip_prefix(' ').unwrap_or(line).to_owned() + "\n").collect()
+}
 
 /// What the rules judge.
 pub struct Evidence<'p> {
@@ -61,6 +80,17 @@ pub struct Evidence<'p> {
 }
 
 impl<'p> Evidence<'p> {
+    pub fn gather<T>(
+        registry: &Registry,
+        program: &Program,
+        bindings: &[Binding],
+        judge: impl FnOnce(&Evidence) -> T,
+    ) -> T {
+        let slots = Slots::new(registry, program);
+        let sites = crate::sites::find(program, &slots);
+        judge(&Evidence { registry, program, slots: &slots, sites: &sites, bindings })
+    }
+
     fn tracer(&self) -> Tracer<'p> {
         Tracer::new(self.program, self.slots).trusting()
     }
@@ -70,7 +100,7 @@ impl<'p> Evidence<'p> {
         one == other || self.registry[one].values.iter().any(|value| self.holds(other, value))
     }
 
-    fn holds(&self, vocabulary: VocabularyId, value: &vocable_semantics::Value) -> bool {
+    pub fn holds(&self, vocabulary: VocabularyId, value: &vocable_semantics::Value) -> bool {
         self.registry[vocabulary].value(&value.text).is_some_and(|own| own.home == value.home)
     }
 
@@ -98,26 +128,32 @@ pub struct Verdict {
     /// In order of place.
     pub findings: Vec<Finding>,
     pub suppressed: usize,
+    pub baselined: usize,
 }
 
 impl Verdict {
+    pub fn accept(&mut self, evidence: &Evidence, baseline: &Baseline) {
+        self.baselined = debt::apply(evidence, baseline, &mut self.findings);
+        order(evidence.registry, &mut self.findings);
+    }
+
     pub fn errors(&self) -> usize {
         self.findings.iter().filter(|finding| finding.level == Level::Error).count()
     }
 }
 
 pub fn apply(evidence: &Evidence) -> Verdict {
-    let order = |findings: &mut Vec<Finding>| {
-        findings
-            .iter_mut()
-            .for_each(|finding| finding.level = finding.level.min(evidence.registry.level(finding.rule)));
-        findings.retain(|finding| finding.level != Level::Off);
-        findings.sort_by(|one, other| one.identity().cmp(&other.identity()));
-        findings.dedup_by(|one, other| one.identity() == other.identity());
-    };
-    let mut findings: Vec<Finding> = RULES.par_iter().flat_map(|check| check(evidence)).collect();
-    order(&mut findings);
+    let mut findings: Vec<Finding> = RULES.par_iter().flat_map(|(check, ..)| check(evidence)).collect();
+    order(evidence.registry, &mut findings);
     let suppressed = suppression::apply(evidence, &mut findings);
-    order(&mut findings);
-    Verdict { findings, suppressed }
+    order(evidence.registry, &mut findings);
+    Verdict { findings, suppressed, baselined: 0 }
+}
+
+/// Gives each finding its configured level, and puts them in order of place, each once.
+fn order(registry: &Registry, findings: &mut Vec<Finding>) {
+    findings.iter_mut().for_each(|finding| finding.level = finding.level.min(registry.level(finding.rule)));
+    findings.retain(|finding| finding.level != Level::Off);
+    findings.sort_by(|one, other| one.identity().cmp(&other.identity()));
+    findings.dedup_by(|one, other| one.identity() == other.identity());
 }

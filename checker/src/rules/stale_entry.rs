@@ -1,5 +1,6 @@
 //! An entry points at nothing: an owner cannot be read, a slot is neither read nor written, or a
-//! producer, interpreter or suppression matches nothing. For an entry point it is only a warning.
+//! producer, interpreter, suppression or baseline entry matches nothing. For an entry point it is
+//! only a warning.
 //!
 //! After a rename such an entry checks nothing, and the check would pass for that reason.
 //!

@@ -8,7 +8,7 @@
 //!
 //! Pass the value through a decoder, such as `Status(raw)` or a membership test against an owner.
 
-use vocable_semantics::Rule;
+use vocable_semantics::{Rule, Vocabulary};
 
 use super::{Evidence, Finding};
 use crate::ir::Reason;
@@ -19,18 +19,32 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     for site in evidence.sites.producers.iter().filter(|site| !site.is_hole) {
         let (Some(stop), vocabulary) = (site.unknown.first(), &evidence.registry[site.vocabulary]) else { continue };
         let message = format!("cannot tell what this writes into `{}` ({})", vocabulary.name, stop.reason.name());
-        let help = match stop.reason {
-            Reason::NoCaller | Reason::Entrypoint | Reason::EscapedFunction => {
-                "check the value against an owner, or make the parameter a slot by annotating it with an owner's type"
-            }
-            Reason::EscapedContainer => "make the container immutable, or check the value against an owner",
-            Reason::Unparsed => "correct the syntax, or write that statement another way",
-            _ => "check the value against an owner first, with a decoder or a membership test",
-        };
+        let help = remedy(evidence, vocabulary, stop.reason);
         let label = if stop.extent == site.extent { stop.reason.meaning() } else { "can be any string" };
         let finding = evidence.in_code(Rule::UnknownValue, site.extent, message).about(vocabulary).label(label);
         findings
             .push(finding.note(evidence.spot(stop.extent), stop.reason.meaning()).way(evidence, &stop.way).help(help));
     }
     findings
+}
+
+/// What would settle a site whose trace stopped for this reason.
+pub fn remedy(evidence: &Evidence, vocabulary: &Vocabulary, reason: Reason) -> String {
+    let owner = evidence.slots.owners.iter().find(|it| it.vocabulary == vocabulary.id && it.members.is_ok());
+    let owner = owner.map_or("an owner".to_owned(), |it| format!("an owner such as `{}`", it.name));
+    match reason {
+        Reason::NoCaller | Reason::Entrypoint | Reason::EscapedFunction => {
+            format!(
+                "check the value against {owner}, or make the parameter a slot by annotating it with an owner's type"
+            )
+        }
+        Reason::EscapedContainer => format!("make the container immutable, or check the value against {owner}"),
+        Reason::Borrowed => format!("assign a new value in place of lending this one, or check it against {owner}"),
+        Reason::DynamicAttribute => {
+            format!("list the field that is read as a slot too, or check the value against {owner}")
+        }
+        Reason::ComputedString => format!("choose among whole values, or check the result against {owner}"),
+        Reason::Unparsed => "correct the syntax, or write that statement another way".to_owned(),
+        _ => format!("check the value against {owner} first, with a decoder or a membership test"),
+    }
 }

@@ -6,7 +6,7 @@ use crate::program::{At, Program};
 /// How many names and operators the result is followed through.
 const MAX_STEPS: usize = 64;
 
-pub(super) fn has_fallback(program: &Program, lookup: At) -> bool {
+pub fn has_fallback(program: &Program, lookup: At) -> bool {
     let module = program.module(lookup.file);
     let node = module.node(lookup.node);
     let Kind::Read { missing: Some(_), .. } = node.kind else { return is_caught(module, lookup.node) };

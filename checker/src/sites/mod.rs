@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use vocable_semantics::{Location, VocabularyId};
 
+pub use fallback::has_fallback;
 pub use interpreter::{Interpreter, names_from};
 pub use producer::{Producer, Standing, Written};
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use vocable_semantics::Registry;
+use vocable_semantics::{Registry, Scan};
 
 pub use words::{Mention, words_in};
 
@@ -160,6 +160,11 @@ impl Sources {
             false => self.index.find(text, mention).unwrap_or_else(|| self.ids().collect()),
         }
     }
+}
+
+/// The paths of the source files that `scan` covers.
+pub fn paths(root: &Path, scan: &Scan) -> Vec<String> {
+    walk::find(root, scan, &[]).files.into_iter().map(|(path, ..)| path).collect()
 }
 
 fn text_of(path: &Path) -> std::io::Result<Arc<str>> {

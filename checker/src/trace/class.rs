@@ -92,7 +92,10 @@ impl Tracer<'_> {
         let wraps =
             |it: &Class| it.fields.iter().any(|field| matches!(field.name.as_str(), "0" | "deref()" | "serialize()"));
         self.program.class(class).is_some_and(wraps)
-            || self.foreign_bases(class).iter().any(|kind| !matches!(kind, Library::ModelBase | Library::ValidatingBase))
+            || self
+                .foreign_bases(class)
+                .iter()
+                .any(|kind| !matches!(kind, Library::ModelBase | Library::ValidatingBase))
     }
 
     /// The classes whose own `name` a lookup in `class` may find: the first on each line of descent.

@@ -295,7 +295,8 @@ impl<'p> Tracer<'p> {
                     {
                         types = program.declared(at.to(*original));
                     }
-                    let arms: Vec<At> = types.iter().copied().filter(|class| self.is_arm_for(*class, at, name)).collect();
+                    let arms: Vec<At> =
+                        types.iter().copied().filter(|class| self.is_arm_for(*class, at, name)).collect();
                     // A mistake in one field must not hide another.
                     if arms.iter().any(|arm| program.class(*arm).is_some()) { arms } else { types }
                 }
@@ -312,7 +313,9 @@ impl<'p> Tracer<'p> {
                 // Through its class, a column stands for that field of every row.
                 _ if matches!(program.kind(access), Kind::Read { .. }) => {
                     let mut classes = program.definitions(target, Space::Values);
-                    classes.retain(|it| program.ancestry(*it).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts)));
+                    classes.retain(|it| {
+                        program.ancestry(*it).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
+                    });
                     classes
                 }
                 _ if matches!(program.kind(access), Kind::Store { access: Access::Attribute, .. }) => {

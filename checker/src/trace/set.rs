@@ -54,6 +54,11 @@ impl Tracer<'_> {
         self.part(at, context, selector).filter(|atom| !is_escape(atom))
     }
 
+    /// The strings that a membership test finds in `container`.
+    pub fn listed_in(&mut self, container: Atom, at: At) -> Values {
+        self.listed(container, Selector::Keys, at)
+    }
+
     fn listed(&mut self, atom: Atom, selector: Selector, at: At) -> Values {
         let items = match atom {
             _ if let Some(allowed) = self.validated_type(atom) => self.allowed_by(allowed),

@@ -31,13 +31,19 @@ impl Tracer<'_> {
         let program = self.program;
         let name = program.module(class.file).symbol_at(program.node(class).span).rsplit('.').next()?;
         let files = program.peers_mentioning(class.file, name, Mention::Anyhow);
-        let mut nodes = files.into_iter().flat_map(|file| program.module(file).ids().map(move |node| At { file, node }));
+        let mut nodes =
+            files.into_iter().flat_map(|file| program.module(file).ids().map(move |node| At { file, node }));
         nodes.find(|at| {
             let Kind::Call(call) = program.kind(*at) else { return false };
             let Some(first) = call.arguments.first() else { return false };
-            let takes_whole = first.passing == Passing::Keywords || first.passing == Passing::Position && call.model.is_some();
-            let names_it = || program.sources.get(at.file).text[program.node(at.to(call.callee)).span.range()].contains(name);
-            takes_whole && names_it() && program.declared(*at).contains(&class) && self.eval(at.to(first.value), Context::SEALED).is_open()
+            let takes_whole =
+                first.passing == Passing::Keywords || first.passing == Passing::Position && call.model.is_some();
+            let names_it =
+                || program.sources.get(at.file).text[program.node(at.to(call.callee)).span.range()].contains(name);
+            takes_whole
+                && names_it()
+                && program.declared(*at).contains(&class)
+                && self.eval(at.to(first.value), Context::SEALED).is_open()
         })
     }
 

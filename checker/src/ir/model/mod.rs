@@ -292,7 +292,8 @@ impl Builder {
     }
 
     fn validation(&mut self, span: Span, schema: NodeId, value: NodeId, wraps: bool) -> NodeId {
-        let (value, of) = (self.add(span, Kind::Validate { schema, value }), self.annotation(span, Type::OfValue(schema)));
+        let (value, of) =
+            (self.add(span, Kind::Validate { schema, value }), self.annotation(span, Type::OfValue(schema)));
         let annotation = self.annotation(span, Type::Named(of));
         let data = self.add(span, Kind::Typed { value, annotation });
         if !wraps {
@@ -301,7 +302,8 @@ impl Builder {
         let (key, rest) = (self.text(span, "data"), self.unknown(span, Reason::ExternalCode, &[]));
         let value = self.object(span, Shape::Record, vec![Entry::Spread(rest), Entry::Pair { key, value: data }]);
         self.adjust(value, |object| (object.defines, object.mutability) = (true, Mutability::Readonly));
-        let field = Field { key, name: word("data"), value: None, annotation: Some(annotation), place: Place::Instance };
+        let field =
+            Field { key, name: word("data"), value: None, annotation: Some(annotation), place: Place::Instance };
         let annotation = self.structural(span, "", Vec::new(), vec![field]);
         self.add(span, Kind::Typed { value, annotation })
     }

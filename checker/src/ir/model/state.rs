@@ -5,7 +5,13 @@ use super::*;
 impl Builder {
     /// A pair of a value and the function that replaces it. Given a `reducer`, the function hands it
     /// the value and its own argument. Otherwise it takes the new value, or a function that computes it.
-    pub fn state(&mut self, span: Span, initial: NodeId, reducer: Option<NodeId>, annotation: Option<NodeId>) -> NodeId {
+    pub fn state(
+        &mut self,
+        span: Span,
+        initial: NodeId,
+        reducer: Option<NodeId>,
+        annotation: Option<NodeId>,
+    ) -> NodeId {
         let mut steps = Vec::new();
         let values = self.object(span, Shape::Sequence, Vec::new());
         let cell = self.hold(values, &mut steps);
@@ -32,7 +38,8 @@ impl Builder {
             None => {
                 self.describe_parameter(None, None, annotation);
                 self.parameters()[0].is_lazy = true;
-                let (when, update, plain) = (self.test(span, Test::IsOther, argument, None), read(self, next), read(self, next));
+                let (when, update, plain) =
+                    (self.test(span, Test::IsOther, argument, None), read(self, next), read(self, next));
                 let computed = self.plain_call(span, update, &[before]);
                 self.choose(span, when, computed, plain)
             }

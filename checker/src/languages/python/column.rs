@@ -30,13 +30,18 @@ impl Lowering {
             let value = self.expression(written);
             match argument.kind() {
                 "keyword_argument" if library::DEFAULTS.contains(&name) => defaults.push(self.called_or_kept(value)),
-                "keyword_argument" if library::CHOICES.contains(&name) => options.push(self.ir.no_text(written.span(), &[value])),
+                "keyword_argument" if library::CHOICES.contains(&name) => {
+                    options.push(self.ir.no_text(written.span(), &[value]))
+                }
                 "dictionary_splat" => defaults.push(value),
                 _ => options.push(value),
             }
         }
         let span = if let [only] = defaults[..] { self.ir.span(only) } else { call.span() };
-        let steps = vec![self.ir.opaque(span, Opacity::Escape(Reason::ExternalCode), &options), self.ir.either(span, &defaults)];
+        let steps = vec![
+            self.ir.opaque(span, Opacity::Escape(Reason::ExternalCode), &options),
+            self.ir.either(span, &defaults),
+        ];
         Some(self.ir.block(span, steps))
     }
 
@@ -56,7 +61,9 @@ impl Lowering {
     /// The type that the right side of an assignment gives a field: by its choices, its pattern, or the
     /// model that it refers to.
     pub(super) fn column_type(&mut self, statement: Syntax, call: Syntax) -> Option<NodeId> {
-        if self.ir.scope_kind() == ScopeKind::Class && let Some(listed) = self.pattern_type(call) {
+        if self.ir.scope_kind() == ScopeKind::Class
+            && let Some(listed) = self.pattern_type(call)
+        {
             return Some(listed);
         }
         if !self.is_column(call) || statement.field("type").is_some_and(|it| !it.text().contains("str")) {
@@ -68,7 +75,8 @@ impl Lowering {
         if matches!(last_name(&self.head(call)), "ForeignKey" | "OneToOneField") {
             return Some(self.annotation(arguments(call).next()?));
         }
-        let listing = arguments(call).find(|it| it.kind() == "call" && matches!(last_name(&self.head(*it)), "Enum" | "ENUM"))?;
+        let listing =
+            arguments(call).find(|it| it.kind() == "call" && matches!(last_name(&self.head(*it)), "Enum" | "ENUM"))?;
         let arms = arguments(listing).filter(|it| it.kind() != "keyword_argument").map(|it| match it.kind() {
             "string" => self.literal(it),
             "list_splat" => self.among(it.first().unwrap_or(it)),
@@ -98,12 +106,21 @@ impl Lowering {
 
     /// The `values` and `choices` that Django gives a class of choices.
     pub(super) fn add_choice_lists(&mut self, span: Span, class: &mut Class) {
-        let members: Vec<NodeId> = class.fields.iter().filter(|it| it.place == Place::Member).filter_map(|it| it.value).collect();
+        let members: Vec<NodeId> =
+            class.fields.iter().filter(|it| it.place == Place::Member).filter_map(|it| it.value).collect();
         let label = self.ir.unknown(span, Reason::ComputedString, &[]);
-        let pairs = members.iter().map(|value| self.ir.tuple(span, vec![Entry::Item(*value), Entry::Item(label)])).collect();
+        let pairs =
+            members.iter().map(|value| self.ir.tuple(span, vec![Entry::Item(*value), Entry::Item(label)])).collect();
         for (name, items) in [("choices", pairs), ("values", members)] {
-            let (key, value) = (self.ir.text(span, name), self.ir.tuple(span, items.into_iter().map(Entry::Item).collect()));
-            class.fields.push(Field { key, name: word(name), value: Some(value), annotation: None, place: Place::Class });
+            let (key, value) =
+                (self.ir.text(span, name), self.ir.tuple(span, items.into_iter().map(Entry::Item).collect()));
+            class.fields.push(Field {
+                key,
+                name: word(name),
+                value: Some(value),
+                annotation: None,
+                place: Place::Class,
+            });
         }
     }
 }

@@ -107,7 +107,15 @@ pub(super) fn function(name: &str) -> Option<Meaning> {
         "type" => ClassOf,
         "globals" => ThisModule,
         "importlib.import_module" | "__import__" => Import,
-        "dataclasses.field" | "attr.ib" | "attr.field" | "attrs.field" | "pydantic.Field" | "pydantic.v1.Field" | "pydantic.fields.Field" | "sqlmodel.Field" | "msgspec.field" => FieldDefault,
+        "dataclasses.field"
+        | "attr.ib"
+        | "attr.field"
+        | "attrs.field"
+        | "pydantic.Field"
+        | "pydantic.v1.Field"
+        | "pydantic.fields.Field"
+        | "sqlmodel.Field"
+        | "msgspec.field" => FieldDefault,
         "exit"
         | "quit"
         | "sys.exit"
@@ -341,6 +349,7 @@ pub(super) fn enumeration(base: &str, mixes_in_str: bool) -> Option<Enum> {
     let textual = shows_value || mixes_in_str;
     (shows_value || is_enum).then_some(Enum {
         textual,
+        is_spelt: true,
         shows_value,
         show_hook: "__str__",
         format_hook: "__format__",
@@ -403,7 +412,8 @@ pub(super) fn is_column(name: &str) -> bool {
 
 const FORM_PACKAGES: [&str; 4] = ["django.", "rest_framework.", "wtforms.", "peewee."];
 /// The keywords of such a call that give its default, and those that list what it allows.
-pub(super) const DEFAULTS: [&str; 6] = ["default", "server_default", "db_default", "insert_default", "onupdate", "initial"];
+pub(super) const DEFAULTS: [&str; 6] =
+    ["default", "server_default", "db_default", "insert_default", "onupdate", "initial"];
 pub(super) const CHOICES: [&str; 2] = ["choices", "objects"];
 
 /// Whether this attribute of a model's class is a query for all its rows.

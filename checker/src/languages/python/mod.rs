@@ -52,7 +52,8 @@ impl Language for Python {
 
     fn lower(&self, source: &Source, outer: Option<&Module>) -> Module {
         let parsed = Parsed::new(&GRAMMAR, source, &mend::MENDS);
-        let mut lowering = Lowering { ir: Builder::new(), imported: imports_of(source, outer), classes: Vec::new(), query: None };
+        let mut lowering =
+            Lowering { ir: Builder::new(), imported: imports_of(source, outer), classes: Vec::new(), query: None };
         let (root, mut body) = (parsed.tree.root(), Vec::new());
         if parsed.has_pieces() {
             for statement in root.children().map(Some).chain([None]) {

@@ -18,7 +18,9 @@ impl Lowering {
     /// `read`, typed as a query if it is a model's manager, as `Order.objects` is.
     pub(super) fn manager(&mut self, attribute: Syntax, model: NodeId, read: NodeId) -> NodeId {
         let span = attribute.span();
-        if !library::is_manager(attribute.field_text("attribute")) || !attribute.field("object").is_some_and(names_a_class) {
+        if !library::is_manager(attribute.field_text("attribute"))
+            || !attribute.field("object").is_some_and(names_a_class)
+        {
             return read;
         }
         let row = self.ir.annotation(span, Type::Named(model));
@@ -28,7 +30,8 @@ impl Lowering {
 
     /// The name of the column that is a pair's key, as in `query.update({Order.status: "paid"})`.
     pub(super) fn column_key(&mut self, pair: Syntax) -> Option<NodeId> {
-        let key = pair.field("key").filter(|key| self.query.is_some() && key.field("object").is_some_and(names_a_class))?;
+        let key =
+            pair.field("key").filter(|key| self.query.is_some() && key.field("object").is_some_and(names_a_class))?;
         let name = key.field("attribute").filter(|name| name.text().starts_with(char::is_lowercase))?;
         Some(self.ir.text(name.span(), name.text()))
     }
@@ -36,7 +39,8 @@ impl Lowering {
     /// A call that makes, narrows or runs a query. `name` is the library's name for its callee.
     pub(super) fn query(&mut self, call: Syntax, name: &str) -> Option<NodeId> {
         let (span, function) = (call.span(), call.field("function")?);
-        let written: Vec<Syntax> = call.field("arguments").filter(|it| it.kind() == "argument_list")?.children().collect();
+        let written: Vec<Syntax> =
+            call.field("arguments").filter(|it| it.kind() == "argument_list")?.children().collect();
         let keywords = written.iter().filter(|it| matches!(it.kind(), "keyword_argument" | "dictionary_splat")).count();
         let (method, receiver) = (function.field_text("attribute"), function.field_text("object"));
         let (trigger, query) = match (library::query_function(name), method) {

@@ -276,6 +276,7 @@ impl Lowering {
             fields,
             Form::Enum(Enum {
                 textual: false,
+                is_spelt: spellings.are_given,
                 shows_value: true,
                 show_hook: HOOK,
                 format_hook: HOOK,

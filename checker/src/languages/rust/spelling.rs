@@ -20,6 +20,8 @@ pub(super) struct Spellings {
     pub variants: Vec<Spelling>,
     /// Whether `Display` is known to give the same.
     pub are_shown: bool,
+    /// Otherwise they are only the variants' names.
+    pub are_given: bool,
 }
 
 type Variant<'t> = (Syntax<'t>, Attributes);
@@ -42,13 +44,14 @@ pub(super) fn of(shared: &Attributes, variants: &[Variant], methods: &[Syntax]) 
     };
     let names = || variants.iter().map(|it| Spelling::Text(name_of(it).to_owned())).collect();
     let by_hand = || ["as_str", "as_ref", "to_str", "to_string", "fmt"].into_iter().find_map(by_method);
-    let spelt = by_serde.or(by_strum.clone()).or_else(by_hand).unwrap_or_else(names);
+    let given = by_serde.or(by_strum.clone()).or_else(by_hand);
+    let (are_given, spelt) = (given.is_some(), given.unwrap_or_else(names));
     let delegates = methods.iter().any(|it| it.field_text("name") == "fmt" && is_delegation(it.field_text("body")));
     let shown = match shared.has("derive", &["Display"]) {
         true => by_strum,
         false => by_method(if delegates { "as_str" } else { "fmt" }),
     };
-    Spellings { are_shown: shown.as_ref() == Some(&spelt), variants: spelt }
+    Spellings { are_shown: shown.as_ref() == Some(&spelt), are_given, variants: spelt }
 }
 
 fn is_delegation(body: &str) -> bool {

@@ -20,7 +20,11 @@ impl Lowering {
         let arguments = call.field("arguments")?.children().collect();
         Some(match self.qualified(function).as_deref().and_then(library::in_zod) {
             Some(name) => Link { name: name.to_owned(), receiver: None, arguments },
-            None => Link { name: function.field("property")?.text().to_owned(), receiver: Some(function.field("object")?), arguments },
+            None => Link {
+                name: function.field("property")?.text().to_owned(),
+                receiver: Some(function.field("object")?),
+                arguments,
+            },
         })
     }
 
@@ -79,19 +83,23 @@ impl Lowering {
     /// The type that a schema allows. What it takes besides schemas and values is added to `handed`.
     fn allowed(&mut self, node: Syntax, handed: &mut Vec<NodeId>) -> NodeId {
         let (node, span) = (bare(node), node.span());
-        let Some(Link { name, receiver, arguments }) = self.link(node).filter(|it| {
-            it.receiver.is_some() && library::schema(&it.name).is_some() || self.is_schema(node)
-        }) else {
+        let Some(Link { name, receiver, arguments }) = self
+            .link(node)
+            .filter(|it| it.receiver.is_some() && library::schema(&it.name).is_some() || self.is_schema(node))
+        else {
             let value = self.expression(node);
             handed.push(value);
-            let written = if is_path(node) { Type::Named(self.ir.annotation(span, Type::OfValue(value))) } else { Type::Other };
+            let written =
+                if is_path(node) { Type::Named(self.ir.annotation(span, Type::OfValue(value))) } else { Type::Other };
             return self.ir.annotation(span, written);
         };
         // `z.array(item)` is `item.array()`.
         let operands: Vec<Syntax> = receiver.into_iter().chain(arguments).collect();
         let written = match (library::schema(&name), &operands[..]) {
             (Some(Schema::Among), [listed, ..]) => return self.among(*listed, handed),
-            (Some(Schema::Literal), [listed, ..]) if bare(*listed).kind() == "array" => return self.among(*listed, handed),
+            (Some(Schema::Literal), [listed, ..]) if bare(*listed).kind() == "array" => {
+                return self.among(*listed, handed);
+            }
             (Some(Schema::Literal), [value, ..]) => return self.literal(*value, handed),
             (Some(Schema::Absent), []) => Type::Absent,
             (Some(Schema::Union), [.., listed]) if bare(*listed).kind() == "array" => {

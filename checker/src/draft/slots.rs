@@ -1,0 +1,193 @@
+//! Chooses the slots to list for a vocabulary: fields that are seen to carry it, where no annotation
+//! already says so. A field is taken no further than the evidence for it goes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use vocable_semantics::nearest;
+
+use crate::inventory::{Name, Seen, Set, Sighting, Twin};
+use crate::program::{At, Program};
+
+/// A slot in more places than this keeps those with the most evidence.
+const MAX_PLACES: usize = 6;
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Slot {
+    pub field: &'static str,
+    pub reach: Reach,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Reach {
+    Everywhere,
+    Of(String),
+    In(Vec<String>),
+}
+
+impl Slot {
+    /// Whether the two could be the most specific for one place.
+    pub fn overlaps(&self, other: &Slot) -> bool {
+        self.field == other.field
+            && match (&self.reach, &other.reach) {
+                (Reach::In(ours), Reach::In(theirs)) => {
+                    ours.iter().any(|one| theirs.iter().any(|other| is_under(one, other) || is_under(other, one)))
+                }
+                (ours, theirs) => ours == theirs,
+            }
+    }
+}
+
+fn is_under(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// How the strings that some places give a field compare with a vocabulary.
+#[derive(Default)]
+struct Tally {
+    /// Strings that are its values, or misspellings of them.
+    hits: usize,
+    misses: BTreeSet<&'static str>,
+    values: BTreeSet<&'static str>,
+    /// Some value was taken from an owner.
+    is_owned: bool,
+}
+
+impl Tally {
+    fn of<'s>(sightings: impl IntoIterator<Item = &'s Sighting>, twin: &Twin, origins: &BTreeSet<At>) -> Self {
+        let mut tally = Self::default();
+        for (text, origin) in sightings.into_iter().flat_map(|it| &it.texts) {
+            if twin.values.contains(text) {
+                tally.values.insert(text.as_str());
+                tally.is_owned |= origins.contains(origin);
+            } else if text.len() < 5 || nearest(text, twin.values.iter().map(|it| it.as_str())).is_none() {
+                tally.misses.insert(text.as_str());
+                continue;
+            }
+            tally.hits += 1;
+        }
+        tally
+    }
+
+    /// One stray string among several values is a finding. More are another vocabulary.
+    fn fits(&self) -> bool {
+        !self.values.is_empty() && self.misses.len() * 3 <= self.values.len()
+    }
+}
+
+pub(super) struct Index<'i> {
+    program: &'i Program<'i>,
+    by_field: BTreeMap<&'static str, Vec<&'i Sighting>>,
+    /// The fields that each string is seen with.
+    fields: BTreeMap<&'static str, BTreeSet<&'static str>>,
+}
+
+impl<'i> Index<'i> {
+    pub fn new(program: &'i Program<'i>, sightings: &'i [Sighting]) -> Self {
+        let mut index = Self { program, by_field: BTreeMap::new(), fields: BTreeMap::new() };
+        for sighting in sightings.iter().filter(|it| it.field.starts_with(|it: char| it.is_alphabetic() || it == '_')) {
+            index.by_field.entry(sighting.field.as_str()).or_default().push(sighting);
+            sighting.texts.iter().for_each(|(text, _)| {
+                _ = index.fields.entry(text.as_str()).or_default().insert(sighting.field.as_str())
+            });
+        }
+        index
+    }
+
+    /// The slots, and how many values are seen in them.
+    pub fn slots(&self, sets: &[Set], twin: &Twin) -> (Vec<Slot>, usize) {
+        let origins: BTreeSet<At> = twin.sets.iter().flat_map(|it| sets[*it].values.values().copied()).collect();
+        let tally = |sightings: &[&Sighting]| Tally::of(sightings.iter().copied(), twin, &origins);
+        let fields: BTreeSet<&'static str> =
+            twin.values.iter().filter_map(|it| self.fields.get(it.as_str())).flatten().copied().collect();
+        let (mut slots, mut seen) = (Vec::new(), 0);
+        for field in fields {
+            let (name, all) = (Name::of(field), &self.by_field[field]);
+            let is_named = twin
+                .sets
+                .iter()
+                .map(|it| &sets[*it])
+                .any(|set| set.names.iter().any(|it| it.ends_with(&name) || name.ends_with(it)));
+            if !is_named && !twin.sets.iter().any(|it| sets[*it].fields.contains(&name)) {
+                continue;
+            }
+            let convinces = |tally: &Tally| tally.fits() && (tally.is_owned || is_named && tally.values.len() > 1);
+            let whole = tally(all);
+            let declared: BTreeSet<At> =
+                all.iter().filter(|it| it.how == Seen::Declared).filter_map(|it| it.class).collect();
+            let is_typed = |it: &Sighting| {
+                it.class.is_some_and(|class| self.program.ancestry(class).iter().any(|it| declared.contains(it)))
+            };
+            let untyped: Vec<&Sighting> = all.iter().copied().filter(|it| !is_typed(it)).collect();
+            if !name.is_common() && name.len() > 1 && convinces(&whole) {
+                seen += whole.hits;
+                slots.extend((!untyped.is_empty()).then_some(Slot { field, reach: Reach::Everywhere }));
+                continue;
+            }
+            let (mut classes, mut files) =
+                (BTreeMap::<String, Vec<&Sighting>>::new(), BTreeMap::<&str, Vec<&Sighting>>::new());
+            for sighting in untyped {
+                match sighting.class.and_then(|class| self.declaring(class, field)) {
+                    Some(symbol) => classes.entry(symbol).or_default().push(sighting),
+                    None => files.entry(self.path(sighting)).or_default().push(sighting),
+                }
+            }
+            let is_its_own = |symbol: &str| {
+                let name = Name::of(&format!("{}.{field}", symbol.rsplit(':').next().unwrap_or_default()));
+                twin.sets.iter().any(|it| sets[*it].names.contains(&name))
+            };
+            for (symbol, tally) in classes
+                .into_iter()
+                .map(|(symbol, it)| (symbol, tally(&it)))
+                .filter(|(symbol, it)| convinces(it) || it.fits() && is_its_own(symbol))
+                .take(MAX_PLACES)
+            {
+                seen += tally.hits;
+                slots.push(Slot { field, reach: Reach::Of(symbol) });
+            }
+            let within = |place: &str| {
+                tally(&all.iter().copied().filter(|it| is_under(self.path(it), place)).collect::<Vec<_>>())
+            };
+            let mut places: BTreeMap<&str, usize> = BTreeMap::new();
+            for (path, own) in files.iter().map(|(path, it)| (*path, tally(it))).filter(|(_, it)| it.fits()) {
+                let is_sure = convinces(&own) || convinces(&whole);
+                let folder = path
+                    .rsplit_once('/')
+                    .map(|(folder, _)| folder)
+                    .filter(|it| convinces(&within(it)) && within(it).misses.is_empty());
+                if let Some(place) = folder.or((is_sure && within(path).fits()).then_some(path)) {
+                    *places.entry(place).or_default() += own.hits;
+                }
+            }
+            let outer: Vec<&str> = places.keys().copied().collect();
+            let mut places: Vec<(&str, usize)> = places
+                .into_iter()
+                .filter(|(it, _)| !outer.iter().any(|other| other != it && is_under(it, other)))
+                .collect();
+            places.sort_by_key(|(_, hits)| std::cmp::Reverse(*hits));
+            places.truncate(MAX_PLACES);
+            places.sort_unstable();
+            seen += places.iter().map(|(_, hits)| hits).sum::<usize>();
+            let places: Vec<String> = places.into_iter().map(|(place, _)| place.to_owned()).collect();
+            slots.extend((!places.is_empty()).then_some(Slot { field, reach: Reach::In(places) }));
+        }
+        (slots, seen)
+    }
+
+    fn path(&self, sighting: &Sighting) -> &'i str {
+        &self.program.sources.get(sighting.at.file).path
+    }
+
+    /// The symbol of the class, or of its nearest base, that declares `field`.
+    fn declaring(&self, class: At, field: &str) -> Option<String> {
+        let program = self.program;
+        let has_it = |at: &At| program.class(*at).is_some_and(|it| it.fields.iter().any(|own| own.name == field));
+        let class = program.ancestry(class).into_iter().find(has_it).unwrap_or(class);
+        let (module, span) = (program.module(class.file), program.node(class).span);
+        let around = module.definitions.iter().filter(|it| module.node(it.value).span.contains(span));
+        let named = around.filter(|it| {
+            program.meanings(class.to(it.value)) == [class]
+                || program.definitions(class.to(it.value), crate::program::Space::Types) == [class]
+        });
+        named.map(|it| format!("{}::{}", program.sources.get(class.file).path, it.name)).next()
+    }
+}

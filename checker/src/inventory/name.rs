@@ -1,0 +1,104 @@
+//! Names, as far as they say what a set is for. `OrderStatus`, `VALID_ORDER_STATUSES` and the field
+//! `Order.status` all have the name `order_status`.
+
+use heck::ToSnakeCase;
+
+/// These say how a set is defined, and nothing of what it holds.
+const FILLERS: [&str; 24] = [
+    "all",
+    "allowed",
+    "available",
+    "choice",
+    "const",
+    "constant",
+    "enum",
+    "known",
+    "list",
+    "literal",
+    "param",
+    "possible",
+    "prop",
+    "schema",
+    "set",
+    "supported",
+    "tuple",
+    "union",
+    "valid",
+    "value",
+    "zod",
+    "z",
+    "t",
+    "i",
+];
+
+/// Sets of all kinds are called this, and fields carry all kinds of set under these names.
+const COMMON: [&str; 26] = [
+    "action", "category", "class", "code", "event", "field", "format", "id", "key", "kind", "level", "method", "mode",
+    "name", "object", "option", "reason", "result", "role", "source", "state", "status", "tag", "type", "value",
+    "variant",
+];
+
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(Vec<String>);
+
+fn singular(word: &str) -> String {
+    let keeps = word.len() < 4 || ["ss", "us", "is", "ias"].iter().any(|end| word.ends_with(end));
+    match word.strip_suffix('s').filter(|_| !keeps) {
+        Some(stem) if ["sse", "tuse", "xe", "che", "she", "iase"].iter().any(|end| stem.ends_with(end)) => {
+            stem[..stem.len() - 1].to_owned()
+        }
+        Some(stem) => stem.strip_suffix("ie").map_or(stem.to_owned(), |root| format!("{root}y")),
+        None => word.to_owned(),
+    }
+}
+
+impl Name {
+    pub fn of(dotted: &str) -> Self {
+        let mut words: Vec<String> = dotted.to_snake_case().split('_').map(singular).collect();
+        if words.iter().any(|word| !FILLERS.contains(&word.as_str())) {
+            words.retain(|word| !FILLERS.contains(&word.as_str()));
+        }
+        words.dedup();
+        Self(words)
+    }
+
+    pub fn is_common(&self) -> bool {
+        self.0.iter().all(|word| COMMON.contains(&word.as_str()))
+    }
+
+    /// Whether this is `other` with more words before it.
+    pub fn qualifies(&self, other: &Name) -> bool {
+        self.0.len() > other.0.len() && self.0.ends_with(&other.0)
+    }
+
+    pub fn ends_with(&self, other: &Name) -> bool {
+        self.0.ends_with(&other.0)
+    }
+
+    /// Whether this has all the words of `other`.
+    pub fn covers(&self, other: &Name) -> bool {
+        other.0.iter().all(|word| self.0.contains(word))
+    }
+
+    /// Whether the two have a word in common that is no common one.
+    pub fn is_akin(&self, other: &Name) -> bool {
+        self.0.iter().any(|word| other.0.contains(word) && !COMMON.contains(&word.as_str()))
+    }
+
+    pub fn last(&self) -> Name {
+        Self(self.0.last().cloned().into_iter().collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn snake(&self) -> String {
+        self.0.join("_")
+    }
+}
+
+/// A value without its case and separators, which is what two spellings of it share.
+pub fn folded(value: &str) -> String {
+    value.chars().filter(|letter| !"_- ".contains(*letter)).flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,46 @@
+//! What `vocable init` found, and what to do next.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use super::coverage::Coverage;
+use super::json::SCHEMA_VERSION;
+use super::text::{count, printable, traced};
+use crate::baseline::FILE_NAME;
+use crate::draft::Draft;
+use crate::inventory::Inventory;
+use crate::rules::Verdict;
+
+pub(super) fn json(draft: &Draft, verdict: &Verdict, coverage: &Coverage) -> String {
+    let names: Vec<&str> = draft.entries.iter().map(|it| it.name.as_str()).collect();
+    let report = json!({ "schema_version": SCHEMA_VERSION, "vocabularies": names, "baselined": verdict.findings.len(), "coverage": coverage });
+    format!("{report:#}\n")
+}
+
+pub(super) fn text(inventory: &Inventory, draft: &Draft, verdict: &Verdict, coverage: &Coverage) -> String {
+    let mut lines = vec![format!(
+        "Wrote semantics.yaml, with {} from {}.",
+        count(draft.entries.len(), "vocabulary", "vocabularies"),
+        count(inventory.sets.len(), "closed set", "closed sets"),
+    )];
+    let drifting: Vec<&str> =
+        draft.entries.iter().filter(|it| !it.drift.is_empty()).map(|it| it.name.as_str()).collect();
+    lines.extend((!drifting.is_empty()).then(|| format!("Owners disagree in: {}.", drifting.join(", "))));
+    lines.extend(traced(coverage));
+    let mut rules: BTreeMap<&str, usize> = BTreeMap::new();
+    verdict.findings.iter().for_each(|finding| *rules.entry(finding.rule.name()).or_default() += 1);
+    let rules: Vec<String> = rules.iter().map(|(rule, count)| format!("{count} {rule}")).collect();
+    lines.push(match rules.is_empty() {
+        true => format!("Wrote {FILE_NAME}, which is empty: nothing is wrong today."),
+        false => format!("Wrote {FILE_NAME}, which accepts what is wrong today: {}.", rules.join(", ")),
+    });
+    lines.extend([String::new(), "Next:".to_owned()]);
+    let steps = [
+        (draft.entries.is_empty(), "add a vocabulary to semantics.yaml: no set is both defined and used here"),
+        (!rules.is_empty(), "vocable --no-baseline    shows those findings"),
+        (true, "vocable                  passes now, and fails on a new one: run it in CI"),
+    ];
+    lines.extend(steps.iter().filter(|(applies, _)| *applies).map(|(_, step)| format!("  {step}")));
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}

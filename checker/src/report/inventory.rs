@@ -1,0 +1,79 @@
+//! The closed sets and their twins, as `vocable inventory` lists them.
+
+use serde_json::{Value, json};
+
+use super::json::SCHEMA_VERSION;
+use super::text::{count, printable};
+use crate::inventory::{Inventory, Set, Twin};
+use crate::ir::Word;
+use crate::rules::some_of;
+use crate::sources::Sources;
+
+fn symbol(set: &Set) -> String {
+    format!("{}::{}", set.path, set.symbol)
+}
+
+fn line(sources: &Sources, set: &Set) -> usize {
+    sources.get(set.place.file).position(set.place.span).0
+}
+
+fn texts<'w>(values: impl IntoIterator<Item = &'w Word>) -> Vec<&'static str> {
+    values.into_iter().map(Word::as_str).collect()
+}
+
+pub(super) fn json(sources: &Sources, Inventory { sets, twins, subsets, .. }: &Inventory) -> String {
+    let set = |it: &Set| json!({ "symbol": symbol(it), "language": it.language, "line": line(sources, it), "values": texts(it.values.keys()) });
+    let twin = |it: &Twin| {
+        let symbols: Vec<String> = it.sets.iter().map(|it| symbol(&sets[*it])).collect();
+        json!({ "name": it.name(sets).snake(), "symbols": symbols, "differences": texts(&it.differences) })
+    };
+    let subset =
+        |(part, whole): &(usize, usize)| json!({ "symbol": symbol(&sets[*part]), "of": symbol(&sets[*whole]) });
+    let report = json!({
+        "schema_version": SCHEMA_VERSION,
+        "sets": sets.iter().map(set).collect::<Value>(),
+        "twins": twins.iter().map(twin).collect::<Value>(),
+        "subsets": subsets.iter().map(subset).collect::<Value>(),
+        "unreadable": sources.unreadable.iter().map(|it| json!({ "path": it.path, "cause": it.cause })).collect::<Value>(),
+    });
+    format!("{report:#}\n")
+}
+
+pub(super) fn text(sources: &Sources, Inventory { sets, twins, subsets, .. }: &Inventory, shows_all: bool) -> String {
+    let place = |set: &Set| format!("{}:{} {}", set.path, line(sources, set), set.symbol);
+    let (drifting, mut lines) = (twins.iter().filter(|it| !it.differences.is_empty()).count(), Vec::new());
+    for twin in twins.iter().filter(|it| shows_all || drifting == 0 || !it.differences.is_empty()) {
+        let standing = if twin.differences.is_empty() { "agree" } else { "drift" };
+        lines.push(format!("{standing}: {} ({})", twin.name(sets).snake(), some_of(&texts(&twin.values))));
+        for set in twin.sets.iter().map(|it| &sets[*it]) {
+            let lacks = texts(twin.differences.iter().filter(|it| !set.values.contains_key(*it)));
+            let lacks = if lacks.is_empty() { String::new() } else { format!(" lacks {}", some_of(&lacks)) };
+            lines.push(format!("  {}{lacks}", place(set)));
+        }
+        lines.push(String::new());
+    }
+    let mut is_paired = vec![false; sets.len()];
+    twins.iter().flat_map(|it| &it.sets).for_each(|position| is_paired[*position] = true);
+    for (position, set) in sets.iter().enumerate().filter(|(it, _)| !is_paired[*it] && (shows_all || twins.is_empty()))
+    {
+        let wider = subsets.iter().find(|(part, _)| *part == position).map(|(_, whole)| *whole);
+        lines.push(match wider.or(set.source) {
+            Some(source) if set.is_alias => format!("alias: {} of {}", place(set), symbol(&sets[source])),
+            Some(whole) => format!("subset: {} of {}", place(set), symbol(&sets[whole])),
+            None => format!("single: {} ({})", place(set), some_of(&texts(set.values.keys()))),
+        });
+    }
+    lines.extend(lines.last().filter(|it| !it.is_empty()).map(|_| String::new()));
+    lines.extend(sources.unreadable.iter().map(|it| format!("{} could not be read: {}", it.path, it.cause)));
+    lines.push(format!(
+        "Found {} in {}. Twins: {drifting} drifting, {} agreeing. Deliberate subsets: {}.",
+        count(sets.len(), "closed set", "closed sets"),
+        count(sources.wholes().filter(|it| !it.is_test && !it.is_generated).count(), "file", "files"),
+        twins.len() - drifting,
+        subsets.len(),
+    ));
+    if !shows_all && !twins.is_empty() {
+        lines.push("`--all` lists every set. `vocable init` drafts a registry that holds twins together.".to_owned());
+    }
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
