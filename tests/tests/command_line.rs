@@ -91,7 +91,7 @@ fn the_summary_says_what_was_not_proved() {
         "{}",
         output.stdout
     );
-    assert!(output.stdout.contains("Not checked: 1 write to an `of:` field"), "{}", output.stdout);
+    assert!(output.stdout.contains("Not checked: 1 write through a receiver of unknown type"), "{}", output.stdout);
 }
 
 #[test]

@@ -2,13 +2,14 @@
 
 mod scan;
 mod slots;
+mod trial;
 mod yaml;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use vocable_semantics::{Registry, Rule};
+use vocable_semantics::Registry;
 
 pub use yaml::Draft;
 
@@ -16,13 +17,13 @@ use self::yaml::Entry;
 use crate::failure::Failure;
 use crate::inventory::{Inventory, Set, Twin, Written};
 use crate::program::Program;
-use crate::rules::{self, Evidence};
+use crate::rules::Evidence;
 
-/// A longer draft would not be read.
-const MAX_VOCABULARIES: usize = 25;
-/// How many of the likeliest are traced, to choose those from.
+/// How many of the likeliest are traced, to choose from.
 const MAX_TRIED: usize = 60;
-const MAX_OWNERS: usize = 8;
+const MAX_OWNERS: usize = 6;
+/// A longer set is a catalogue, such as routes or locales.
+const MAX_VALUES: usize = 48;
 
 impl Draft {
     /// One that only says what to scan.
@@ -40,42 +41,31 @@ impl Draft {
     /// Adds the vocabularies that are most worth checking.
     pub fn fill(&mut self, program: &Program, inventory: &Inventory) -> Result<(), Failure> {
         self.entries = candidates(program, inventory);
-        let registry = self.registry()?;
-        Evidence::gather(&registry, program, &[], |evidence| self.keep_best(evidence));
+        self.number();
+        Evidence::gather(&self.registry()?, program, &[], |evidence| self.narrow(evidence));
+        self.number();
+        Evidence::gather(&self.registry()?, program, &[], |evidence| self.measure(evidence));
         Ok(())
     }
 
-    /// Drops what a trial of the draft shows to be of no use.
-    fn keep_best(&mut self, evidence: &Evidence) {
-        let Evidence { registry, slots, sites, .. } = evidence;
-        let findings = rules::apply(evidence).findings;
-        for (entry, vocabulary) in self.entries.iter_mut().zip(&registry.vocabularies) {
-            let mut used = vocabulary.slots.iter().map(|slot| sites.used.contains(&slot.at));
-            entry.slots.retain(|_| used.next() == Some(true));
-            let mut read = slots.owners.iter().filter(|it| it.vocabulary == vocabulary.id).map(|it| it.members.is_ok());
-            entry.owners.retain(|_| read.next() == Some(true));
-            let of_rule = |rule| {
-                findings.iter().filter(|it| it.rule == rule && it.vocabulary.as_ref() == Some(&vocabulary.name)).count()
-            };
-            let (dead, unknown) = (of_rule(Rule::DeadValue), of_rule(Rule::UnknownValue));
-            entry.is_external = dead * 3 > entry.values.len();
-            entry.producers = evidence.producers(vocabulary.id).count();
-            let interpreters = sites.interpreters.iter().filter(|it| it.vocabulary == vocabulary.id).count();
-            entry.worth = worth(entry, entry.producers.saturating_sub(unknown) + interpreters / 2);
+    /// Tells apart the vocabularies that would have one name.
+    fn number(&mut self) {
+        let mut names = BTreeSet::new();
+        for Entry { name, stem, .. } in &mut self.entries {
+            let mut numbered = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
+            *name = numbered.find(|name| names.insert(name.clone())).unwrap_or_default();
         }
-        self.entries.retain(|entry| !entry.owners.is_empty() && entry.worth > 0);
-        self.entries.sort_by_key(|entry| Reverse(entry.worth));
-        self.entries.truncate(MAX_VOCABULARIES);
-        self.files = evidence.files();
     }
 }
 
-/// What checking a vocabulary is likely to catch, given how many places use it.
-fn worth(entry: &Entry, uses: usize) -> usize {
-    uses.min(20)
-        + 2 * (entry.owners.len().min(3).saturating_sub(1))
-        + 4 * (entry.languages - 1)
-        + 8 * usize::from(!entry.drift.is_empty())
+impl Entry {
+    /// What checking it is likely to catch, given how many places use it.
+    fn worth(&self, uses: usize) -> usize {
+        uses.min(20)
+            + 2 * (self.owners.len().min(3).saturating_sub(1))
+            + 4 * (self.languages - 1)
+            + 8 * usize::from(!self.drift.is_empty())
+    }
 }
 
 fn candidates(program: &Program, inventory: &Inventory) -> Vec<Entry> {
@@ -88,7 +78,7 @@ fn candidates(program: &Program, inventory: &Inventory) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     for twin in twins.iter().chain(&singles) {
         let owners = owners(sets, twin);
-        if owners.sets.is_empty() {
+        if owners.sets.is_empty() || owners.values.len() > MAX_VALUES {
             continue;
         }
         let (slots, seen) = index.slots(sets, &owners);
@@ -99,8 +89,9 @@ fn candidates(program: &Program, inventory: &Inventory) -> Vec<Entry> {
                 && set.source.is_some_and(|it| owners.sets.contains(&it) && sets[it].form == Written::Constant)
         };
         let symbols = owners.sets.iter().map(|it| &sets[*it]).chain(sets.iter().filter(is_type).take(1));
+        let name = twin.name(sets).snake().replace(|it: char| !it.is_ascii_alphanumeric(), "_");
         let mut entry = Entry {
-            name: twin.name(sets).snake(),
+            stem: if name.starts_with(char::is_alphabetic) { name } else { format!("set_{name}") },
             values: owners.values.iter().map(|it| it.as_str()).collect(),
             drift: owners.differences.iter().map(|it| it.as_str()).collect(),
             owners: symbols.map(|set| format!("{}::{}", set.path, set.symbol)).collect(),
@@ -110,20 +101,13 @@ fn candidates(program: &Program, inventory: &Inventory) -> Vec<Entry> {
         };
         let is_typed = owners.sets.iter().any(|it| sets[*it].form != Written::Constant);
         entry.worth =
-            worth(&entry, seen + usize::from(is_typed) + owners.sets.iter().map(|it| sets[*it].uses).sum::<usize>());
+            entry.worth(seen + usize::from(is_typed) + owners.sets.iter().map(|it| sets[*it].uses).sum::<usize>());
         entries.push(entry);
     }
     entries.sort_by_key(|entry| Reverse(entry.worth));
     entries.truncate(MAX_TRIED);
-    let (mut names, mut claimed) = (BTreeSet::new(), Vec::new());
+    let mut claimed = Vec::new();
     for entry in &mut entries {
-        let base = if entry.name.starts_with(|it: char| it.is_ascii_alphabetic()) {
-            entry.name.clone()
-        } else {
-            format!("set_{}", entry.name)
-        };
-        let mut numbered = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}_{number}")));
-        entry.name = numbered.find(|name| names.insert(name.clone())).unwrap_or_default();
         entry.slots.retain(|slot| !claimed.iter().any(|other| slot.overlaps(other)));
         claimed.extend(entry.slots.iter().cloned());
     }
@@ -140,6 +124,9 @@ fn owners(sets: &[Set], twin: &Twin) -> Twin {
         .filter(|it| sets[*it].form != Written::Keys && !sets[*it].path.contains('*'))
         .collect();
     listed.sort_by_key(|it| (sets[*it].form, Reverse(sets[*it].uses)));
+    // Another spelling of the values is another vocabulary, with a projection between the two.
+    let lead = listed.first().map(|it| &sets[*it].values);
+    listed.retain(|it| lead.is_some_and(|lead| sets[*it].values.keys().any(|value| lead.contains_key(value))));
     // One of each language and of each list of values goes first.
     let mut seen = BTreeSet::new();
     let (mut first, rest): (Vec<usize>, Vec<usize>) =

@@ -9,7 +9,7 @@ use crate::inventory::{Name, Seen, Set, Sighting, Twin};
 use crate::program::{At, Program};
 
 /// A slot in more places than this keeps those with the most evidence.
-const MAX_PLACES: usize = 6;
+pub(super) const MAX_PLACES: usize = 6;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Slot {
@@ -37,7 +37,12 @@ impl Slot {
     }
 }
 
-fn is_under(path: &str, folder: &str) -> bool {
+pub(super) fn is_misspelling<'v>(text: &str, values: impl Iterator<Item = &'v str>) -> bool {
+    let is_slip = |value: &str| value.len().abs_diff(text.len()) < 2 && !value.eq_ignore_ascii_case(text);
+    text.len() > 4 && nearest(text, values).is_some_and(is_slip)
+}
+
+pub(super) fn is_under(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
@@ -59,7 +64,7 @@ impl Tally {
             if twin.values.contains(text) {
                 tally.values.insert(text.as_str());
                 tally.is_owned |= origins.contains(origin);
-            } else if text.len() < 5 || nearest(text, twin.values.iter().map(|it| it.as_str())).is_none() {
+            } else if !is_misspelling(text, twin.values.iter().map(|it| it.as_str())) {
                 tally.misses.insert(text.as_str());
                 continue;
             }
@@ -84,7 +89,7 @@ pub(super) struct Index<'i> {
 impl<'i> Index<'i> {
     pub fn new(program: &'i Program<'i>, sightings: &'i [Sighting]) -> Self {
         let mut index = Self { program, by_field: BTreeMap::new(), fields: BTreeMap::new() };
-        for sighting in sightings.iter().filter(|it| it.field.starts_with(|it: char| it.is_alphabetic() || it == '_')) {
+        for sighting in sightings.iter().filter(|it| it.field.starts_with(|it: char| it.is_lowercase() || it == '_')) {
             index.by_field.entry(sighting.field.as_str()).or_default().push(sighting);
             sighting.texts.iter().for_each(|(text, _)| {
                 _ = index.fields.entry(text.as_str()).or_default().insert(sighting.field.as_str())
@@ -110,7 +115,10 @@ impl<'i> Index<'i> {
             if !is_named && !twin.sets.iter().any(|it| sets[*it].fields.contains(&name)) {
                 continue;
             }
-            let convinces = |tally: &Tally| tally.fits() && (tally.is_owned || is_named && tally.values.len() > 1);
+            let convinces = |tally: &Tally| {
+                let signs = [tally.is_owned, is_named, tally.values.len() > 1];
+                tally.fits() && signs.iter().filter(|it| **it).count() > 1
+            };
             let whole = tally(all);
             let declared: BTreeSet<At> =
                 all.iter().filter(|it| it.how == Seen::Declared).filter_map(|it| it.class).collect();

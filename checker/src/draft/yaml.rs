@@ -19,6 +19,8 @@ pub struct Entry {
     pub name: String,
     /// The values that some owner lacks.
     pub drift: Vec<&'static str>,
+    /// The name that it would have if no other had it.
+    pub(super) stem: String,
     pub(super) values: Vec<&'static str>,
     pub(super) owners: Vec<String>,
     pub(super) slots: Vec<Slot>,

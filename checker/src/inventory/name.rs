@@ -4,7 +4,8 @@
 use heck::ToSnakeCase;
 
 /// These say how a set is defined, and nothing of what it holds.
-const FILLERS: [&str; 24] = [
+const FILLERS: [&str; 25] = [
+    "abstract",
     "all",
     "allowed",
     "available",
@@ -63,7 +64,7 @@ impl Name {
     }
 
     pub fn is_common(&self) -> bool {
-        self.0.iter().all(|word| COMMON.contains(&word.as_str()))
+        self.0.iter().all(|word| COMMON.contains(&word.as_str()) || FILLERS.contains(&word.as_str()))
     }
 
     /// Whether this is `other` with more words before it.

@@ -141,8 +141,8 @@ impl Search<'_> {
             let (keys, values) = (texts(keys), texts(values));
             let spells =
                 |(key, _): &(Word, At)| values.iter().any(|(text, _)| super::folded(text) == super::folded(key));
-            let are_members =
-                keys.iter().all(|(key, _)| key.starts_with(char::is_uppercase)) && values.len() == keys.len();
+            let is_member = |key: &str| key.starts_with(char::is_uppercase) && !key.contains(['-', ' ']);
+            let are_members = keys.iter().all(|(key, _)| is_member(key)) && values.len() == keys.len();
             if !(are_members || keys.iter().all(spells)) {
                 form = Written::Keys;
                 readings.remove(0);
@@ -286,7 +286,7 @@ pub(super) fn settle(mut sets: Vec<Set>, sightings: &[Sighting]) -> Vec<Set> {
     for set in sets.iter_mut().filter(|it| it.form == Written::Constant || it.form == Written::Keys) {
         set.is_conventional = namesakes[&(set.names[0].clone(), set.language)].len() > MAX_NAMESAKES;
     }
-    for sighting in sightings {
+    for sighting in sightings.iter().filter(|it| it.how != Seen::Spelt) {
         if let Some(position) = home(&homes, &mut sighting.texts.iter().map(|(_, origin)| *origin)) {
             sets[position].fields.insert(Name::of(&sighting.field));
             sets[position].uses += 1;

@@ -18,6 +18,8 @@ pub struct Sighting {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Seen {
     Written,
+    /// Written as a string in place, which may be what defines a set.
+    Spelt,
     Tested,
     Declared,
 }
@@ -41,7 +43,8 @@ pub(super) fn at(tracer: &mut Tracer, at: At, takes_literals: bool, out: &mut Ve
         Kind::Call(call) if !matches!(call.model, Some((Trigger::Method | Trigger::Unscanned, _))) => {
             let keyword =
                 |it: &Argument| if let Passing::Keyword(key) = it.passing { keyed(key, it.value) } else { None };
-            (Seen::Written, call.arguments.iter().filter_map(keyword).collect())
+            // Every library that declares fields has this option.
+            (Seen::Written, call.arguments.iter().filter_map(keyword).filter(|it| it.0 != "default").collect())
         }
         Kind::Class(class) if !matches!(class.form, Form::Enum(_)) => {
             (Seen::Written, class.fields.iter().filter_map(|it| keyed(it.key, it.value?)).collect())
@@ -57,9 +60,11 @@ pub(super) fn at(tracer: &mut Tracer, at: At, takes_literals: bool, out: &mut Ve
         _ => return,
     };
     for (field, value, holder) in pairs {
-        if !is_constant(program, tracer.source(at.to(value)), takes_literals, 4) {
+        let is_member = !field.contains(char::is_lowercase);
+        if is_member || !is_constant(program, tracer.source(at.to(value)), takes_literals, 4) {
             continue;
         }
+        let how = if how == Seen::Written && program.literal(at.to(value)).is_some() { Seen::Spelt } else { how };
         let texts = tracer.aside(|tracer| {
             let mut values = tracer.eval(at.to(value), Context::SEALED);
             if matches!(program.kind(at), Kind::Test { test: Test::Within, .. }) {

@@ -68,6 +68,7 @@ fn kinship(small: &Set, large: &Set, overlap: &Overlap) -> Option<Kinship> {
         _ if is_one_language && !overlap.is_whole() && small.form == Written::Field && large.form == Written::Field => {
             shares_rare_field && shared_name.is_some() && overlap.reaches(6)
         }
+        Some(_) if !overlap.is_spelt_alike && !overlap.is_whole() => false,
         Some(name) if name.is_common() => overlap.is_spelt_alike && overlap.reaches(5),
         Some(_) if is_one_language && small.form != Written::Type && large.form != Written::Type => overlap.reaches(6),
         Some(_) => overlap.shared * 2 > overlap.smaller && (overlap.shared > 1 || overlap.reaches(5)),
@@ -150,8 +151,12 @@ pub(super) fn find(sets: &[Set]) -> (Vec<Twin>, Vec<(usize, usize)>) {
     // The likeliest go first, since each join can rule others out.
     near.sort();
     for (.., one, other) in near {
+        let languages = [one, other].map(|it| sets[it].language);
         let (one, other) = (leader(&mut leaders, one), leader(&mut leaders, other));
-        if one != other && may_join(sets, &groups[&one], &groups[&other]) {
+        // A set that has found its counterpart in a language is no bridge to a second one there.
+        let has = |group: usize, language| groups[&group].iter().any(|it| sets[*it].language == language);
+        let is_bridge = languages[0] != languages[1] && (has(one, languages[1]) || has(other, languages[0]));
+        if one != other && !is_bridge && may_join(sets, &groups[&one], &groups[&other]) {
             join(&mut leaders, one, other);
             let mut joined: Vec<usize> = [one, other].iter().flat_map(|it| groups.remove(it)).flatten().collect();
             joined.sort_unstable();

@@ -94,7 +94,7 @@ pub(super) fn traced(coverage: &Coverage) -> Vec<String> {
     }
     if coverage.untyped_writes > 0 {
         let writes = count(coverage.untyped_writes, "write", "writes");
-        lines.push(format!("Not checked: {writes} to an `of:` field on a receiver of unknown type."));
+        lines.push(format!("Not checked: {writes} through a receiver of unknown type, which may have a slot."));
     }
     lines
 }

@@ -36,8 +36,10 @@ pub struct Sites<'p> {
     pub interpreters: Vec<Interpreter>,
     /// The registry's slots that some code reads or writes.
     pub used: BTreeSet<&'p Location>,
-    /// Writes that have the name of a listed `of:` slot and a receiver of unknown type.
+    /// What would be a site if its receiver were known to be of a slot's class.
     pub untyped_writes: BTreeSet<(VocabularyId, Extent)>,
+    /// The fields that led to each site, with the files that access them.
+    pub fields: BTreeMap<Extent, Vec<(Word, FileId)>>,
 }
 
 /// One file's share of the search.
@@ -79,8 +81,14 @@ pub fn find<'p>(program: &'p Program<'p>, slots: &'p Slots<'p>) -> Sites<'p> {
             let (tracer, judge) = (Tracer::new(program, slots), Tracer::new(program, slots).trusting());
             let mut search = Search { program, slots, tracer, judge, found: Sites::default() };
             for (file, name) in share.fields {
+                let before = (search.found.producers.len(), search.found.interpreters.len());
                 search.field_writes(file, name);
                 search.field_reads(file, name);
+                let Sites { producers, interpreters, fields, .. } = &mut search.found;
+                let extents = producers[before.0..].iter().map(|it| it.extent);
+                for extent in extents.chain(interpreters[before.1..].iter().map(|it| it.extent)) {
+                    fields.entry(extent).or_default().push((name, file));
+                }
             }
             for at in share.parameters {
                 search.parameter_writes(at);
@@ -117,6 +125,7 @@ fn merge<'p>(program: &Program, shares: Vec<Sites<'p>>) -> Sites<'p> {
             }
         }
         all.used.extend(share.used);
+        share.fields.into_iter().for_each(|(extent, fields)| all.fields.entry(extent).or_default().extend(fields));
         all.untyped_writes.extend(share.untyped_writes);
     }
     let place =

@@ -1,5 +1,7 @@
 //! The forms of a write into a slot.
 
+use vocable_semantics::nearest;
+
 use super::{Producer, Search};
 use crate::ir::*;
 use crate::program::At;
@@ -218,15 +220,43 @@ impl<'p> Search<'p> {
         for caller in self.tracer.callers(at.to(function.node)).iter() {
             match caller.usage {
                 Usage::Callee { bound } => {
+                    let before = self.found.producers.len();
                     self.arguments(carried, caller, &Signature::of(function, bound), position as usize);
                     if parameter.is_lazy {
                         self.lazy_arguments(carried, caller);
+                    }
+                    if self.may_call_library(caller) {
+                        self.keep_likely(before);
                     }
                 }
                 Usage::Escape(reason @ (Reason::Unparsed | Reason::Limit)) => {
                     self.produce(carried, caller.user, &Values::unknown(reason, caller.user))
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// Whether a call names a method that the language's own types have, such as `get`, on a receiver
+    /// that is not known to be one of the program's.
+    fn may_call_library(&mut self, call: Use) -> bool {
+        let at = call.user;
+        let Kind::Call(Call { callee, model: Some((Trigger::Method, _)), .. }) = *self.program.kind(at) else {
+            return false;
+        };
+        let Kind::Read { target, .. } = *self.program.kind(at.to(callee)) else { return false };
+        let is_ours = |it: Atom| matches!(it, Atom::Instance { .. } | Atom::Class { .. } | Atom::Super { .. });
+        !self.tracer.likely_receivers(at.to(target), call.context).iter().any(is_ours)
+    }
+
+    /// Of the sites from `first` on, keeps those that have a value or something like one, and counts the rest.
+    fn keep_likely(&mut self, first: usize) {
+        for site in self.found.producers.split_off(first) {
+            let values = || self.slots.registry[site.vocabulary].values.iter().map(|it| it.text.as_str());
+            let mut texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
+            match texts.any(|text| nearest(text, values()).is_some()) {
+                true => self.found.producers.push(site),
+                false => drop(self.found.untyped_writes.insert((site.vocabulary, site.extent))),
             }
         }
     }

@@ -1,0 +1,143 @@
+//! Tries a draft against the code, and drops the guesses that it does not bear out. A slot that lets
+//! in strings of some other vocabulary would be a run of false alarms on the first day.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use vocable_semantics::{Rule, Vocabulary};
+
+use super::slots::{MAX_PLACES, Reach, Slot, is_misspelling, is_under};
+use super::yaml::{Draft, Entry};
+use crate::program::Extent;
+use crate::rules::{self, Evidence};
+
+/// A longer draft would not be read.
+const MAX_VOCABULARIES: usize = 20;
+
+/// For each file in which a field has sites, whether any of them has a foreign string.
+type Files<'p> = BTreeMap<&'p str, bool>;
+
+impl Draft {
+    /// Narrows the slots, and keeps the vocabularies that are then most worth checking.
+    pub(super) fn narrow(&mut self, evidence: &Evidence) {
+        let Evidence { registry, slots, sites, program, .. } = evidence;
+        for (entry, vocabulary) in self.entries.iter_mut().zip(&registry.vocabularies) {
+            let mut read = slots.owners.iter().filter(|it| it.vocabulary == vocabulary.id).map(|it| it.members.is_ok());
+            entry.owners.retain(|_| read.next() == Some(true));
+            let judged = judge(evidence, vocabulary);
+            let ways = |extent: &Extent| sites.fields.get(extent).into_iter().flatten();
+            let path = |file| &*program.sources.get(file).path;
+            let mut fields: BTreeMap<&str, Files> = BTreeMap::new();
+            for (extent, standing) in &judged {
+                for (field, file) in ways(extent) {
+                    *fields.entry(field.as_str()).or_default().entry(path(*file)).or_default() |=
+                        *standing == Standing::Foreign;
+                }
+            }
+            let tried = std::mem::take(&mut entry.slots);
+            let used = tried.iter().zip(&vocabulary.slots).filter(|(_, slot)| sites.used.contains(&slot.at));
+            entry.slots = used.filter_map(|(slot, _)| slot.borne_out(fields.get(slot.field)?)).collect();
+            let remains = |extent: &Extent| {
+                let has = |slots: &[Slot]| {
+                    ways(extent).any(|(field, file)| slots.iter().any(|it| it.covers(field, path(*file))))
+                };
+                has(&entry.slots) || !has(&tried)
+            };
+            let count = |standing| judged.iter().filter(|(at, it)| *it == standing && remains(at)).count();
+            let (sound, unknown, foreign) =
+                (count(Standing::Sound), count(Standing::Unknown), count(Standing::Foreign));
+            // What annotations let in cannot be narrowed.
+            let is_noisy = foreign > 2 && foreign * 5 > sound;
+            entry.worth = if is_noisy { 0 } else { entry.worth(sound.saturating_sub(unknown)) };
+        }
+        self.entries.retain(|entry| !entry.owners.is_empty() && entry.worth > 0);
+        self.entries.sort_by_key(|entry| Reverse(entry.worth));
+        let mut kept: Vec<Entry> = Vec::new();
+        for entry in self.entries.drain(..) {
+            if kept.len() < MAX_VOCABULARIES && !kept.iter().any(|it| it.is_variant_of(&entry)) {
+                kept.push(entry);
+            }
+        }
+        self.entries = kept;
+    }
+
+    /// Takes the counts for the floors, and tells which vocabularies are mostly written elsewhere.
+    pub(super) fn measure(&mut self, evidence: &Evidence) {
+        let findings = rules::apply(evidence).findings;
+        for (entry, vocabulary) in self.entries.iter_mut().zip(&evidence.registry.vocabularies) {
+            let mut used = vocabulary.slots.iter().map(|slot| evidence.sites.used.contains(&slot.at));
+            entry.slots.retain(|_| used.next() == Some(true));
+            let is_dead =
+                |it: &&rules::Finding| it.rule == Rule::DeadValue && it.vocabulary.as_ref() == Some(&vocabulary.name);
+            entry.is_external = findings.iter().filter(is_dead).count() * 3 > entry.values.len();
+            entry.producers = evidence.producers(vocabulary.id).count();
+        }
+        self.files = evidence.files();
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    Sound,
+    Unknown,
+    /// It has a string that is neither a value nor a misspelling of one.
+    Foreign,
+}
+
+fn judge(evidence: &Evidence, vocabulary: &Vocabulary) -> Vec<(Extent, Standing)> {
+    let is_foreign = |text: &str| {
+        vocabulary.value(text).is_none() && !is_misspelling(text, vocabulary.values.iter().map(|it| it.text.as_str()))
+    };
+    let producers = evidence.producers(vocabulary.id).map(|site| {
+        let mut texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
+        match texts.any(|text| is_foreign(text)) {
+            true => (site.extent, Standing::Foreign),
+            false if site.unknown.is_empty() => (site.extent, Standing::Sound),
+            false => (site.extent, Standing::Unknown),
+        }
+    });
+    let interpreters = evidence.sites.interpreters.iter().filter(|it| it.vocabulary == vocabulary.id).map(|site| {
+        let has_foreign = site.names.iter().any(|it| it.is_impossible && is_foreign(&it.text));
+        (site.extent, if has_foreign { Standing::Foreign } else { Standing::Sound })
+    });
+    producers.chain(interpreters).collect()
+}
+
+impl Slot {
+    fn covers(&self, field: &str, path: &str) -> bool {
+        self.field == field
+            && !matches!(&self.reach, Reach::In(places) if !places.iter().any(|place| is_under(path, place)))
+    }
+
+    /// As much of the slot as holds no foreign string. A rare name stands through a few, which are findings.
+    fn borne_out(&self, files: &Files) -> Option<Slot> {
+        let foreign: Vec<&str> = files.iter().filter(|(_, is_foreign)| **is_foreign).map(|(path, _)| *path).collect();
+        let is_clean = |place: &str| !foreign.iter().any(|path| is_under(path, place));
+        let roots: Vec<&str> = match &self.reach {
+            Reach::Everywhere if foreign.len() * 10 <= files.len() => return Some(self.clone()),
+            Reach::Of(_) => return foreign.is_empty().then(|| self.clone()),
+            Reach::Everywhere => vec![""],
+            Reach::In(places) => places.iter().map(String::as_str).collect(),
+        };
+        // Each file stands for the widest clean folder that it is in.
+        let mut places: BTreeMap<&str, usize> = BTreeMap::new();
+        for path in files.keys() {
+            let around = path.match_indices('/').map(|(end, _)| &path[..end]).chain([*path]);
+            let mut within = around.filter(|place| roots.iter().any(|root| root.is_empty() || is_under(place, root)));
+            within.find(|place| is_clean(place)).into_iter().for_each(|place| *places.entry(place).or_default() += 1);
+        }
+        let mut places = Vec::from_iter(places);
+        places.sort_by_key(|(_, files)| Reverse(*files));
+        let places: BTreeSet<&str> = places.into_iter().take(MAX_PLACES).map(|(place, _)| place).collect();
+        let reach = Reach::In(places.iter().map(|place| (*place).to_owned()).collect());
+        (!places.is_empty()).then_some(Slot { field: self.field, reach })
+    }
+}
+
+impl Entry {
+    /// Whether the two have nearly the same values, so that the second would teach a reader nothing.
+    fn is_variant_of(&self, other: &Entry) -> bool {
+        let shared = self.values.iter().filter(|it| other.values.contains(it)).count();
+        shared > 4 && shared * 10 >= self.values.len().max(other.values.len()) * 8
+    }
+}
