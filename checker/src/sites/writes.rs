@@ -241,9 +241,8 @@ impl<'p> Search<'p> {
     /// that is not known to be one of the program's.
     fn may_call_library(&mut self, call: Use) -> bool {
         let at = call.user;
-        let Kind::Call(Call { callee, model: Some((Trigger::Method, _)), .. }) = *self.program.kind(at) else {
-            return false;
-        };
+        let Kind::Call(written) = self.program.kind(at) else { return false };
+        let Call { callee, model: Some((Trigger::Method, _)), .. } = **written else { return false };
         let Kind::Read { target, .. } = *self.program.kind(at.to(callee)) else { return false };
         let is_ours = |it: Atom| matches!(it, Atom::Instance { .. } | Atom::Class { .. } | Atom::Super { .. });
         !self.tracer.likely_receivers(at.to(target), call.context).iter().any(is_ours)
