@@ -3,8 +3,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use vocable_semantics::nearest;
-
 use crate::inventory::{Name, Seen, Set, Sighting, Twin};
 use crate::program::{At, Program};
 
@@ -37,9 +35,9 @@ impl Slot {
     }
 }
 
-pub(super) fn is_misspelling<'v>(text: &str, values: impl Iterator<Item = &'v str>) -> bool {
-    let is_slip = |value: &str| value.len().abs_diff(text.len()) < 2 && !value.eq_ignore_ascii_case(text);
-    text.len() > 4 && nearest(text, values).is_some_and(is_slip)
+pub(super) fn is_misspelling<'v>(text: &str, mut values: impl Iterator<Item = &'v str>) -> bool {
+    let is_slip = |value: &str| value.len().abs_diff(text.len()) < 2 && strsim::osa_distance(text, value) < 3;
+    text.len() > 4 && values.any(is_slip)
 }
 
 pub(super) fn is_under(path: &str, folder: &str) -> bool {

@@ -316,6 +316,8 @@ pub enum Test {
     IsText,
     /// Is of some type that no string is.
     IsOther,
+    /// Is of one of the language's own types of sequence.
+    IsSequence,
     IsInstance,
     /// Has more characters than the other side says, or with `or_equal` as many.
     Longer {

@@ -84,6 +84,9 @@ impl Tracer<'_> {
                 !matches!(atom, Atom::Absent(_) | Atom::Vacant { .. } | Atom::Scalar(Some(_)) | Atom::Object { .. })
             }),
             (Test::IsText, _, false) | (Test::IsOther, _, true) => values.filter(|atom| !is_text(atom)),
+            (Test::IsSequence, _, true) => {
+                values.filter(|atom| !atom.is_absent() && self.shape(atom).is_none_or(|it| it == Shape::Sequence))
+            }
             (Test::Longer { or_equal }, Some(bound), _) => {
                 let sealed = self.sealed(context);
                 let bounds = self.aside(|tracer| tracer.eval(bound, sealed));

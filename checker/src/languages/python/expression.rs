@@ -275,6 +275,9 @@ impl Lowering {
             Some(Meaning::Is(_)) if node.field_text("arguments").ends_with(", str)") => {
                 Some((Trigger::Function(word(&name)), Meaning::Is(Test::IsText)))
             }
+            Some(Meaning::Is(_)) if library::names_sequences(node.field_text("arguments")) => {
+                Some((Trigger::Function(word(&name)), Meaning::Is(Test::IsSequence)))
+            }
             Some(meaning) => Some((Trigger::Function(word(&name)), meaning)),
             None if name.ends_with("parser.error") => Some((Trigger::Method, Meaning::Exit)),
             None if library::takes_options(&name) => Some((Trigger::Unscanned, Meaning::Configure)),

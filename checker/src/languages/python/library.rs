@@ -64,6 +64,13 @@ pub(super) const STANDARD_MODULES: &[&str] = &[
     "warnings",
 ];
 
+/// Whether the arguments of an `isinstance` ask only for the built-in sequences and sets.
+pub(super) fn names_sequences(arguments: &str) -> bool {
+    let classes = arguments.split_once(',').map_or("", |(_, classes)| classes);
+    let mut names = classes.split(|it: char| " \t\r\n(),|".contains(it)).filter(|it| !it.is_empty()).peekable();
+    names.peek().is_some() && names.all(|it| ["list", "tuple", "set", "frozenset"].contains(&it))
+}
+
 pub(super) fn function(name: &str) -> Option<Meaning> {
     Some(match name {
         "str" | "format" => Text(Operation::Show),
