@@ -14,11 +14,13 @@ struct Typing<'p> {
     fuel: usize,
     /// The copies whose originals are being typed, since `a = a.copy()` leads back to itself.
     copies: Vec<At>,
+    /// Some value could come from a typed expression or from one with no type.
+    is_partial: bool,
 }
 
 impl Program<'_> {
     fn typing(&self) -> Typing<'_> {
-        Typing { program: self, fuel: FUEL, copies: Vec::new() }
+        Typing { program: self, fuel: FUEL, copies: Vec::new(), is_partial: false }
     }
 
     /// The type that an annotation, or a definition of a type, stands for.
@@ -44,6 +46,13 @@ impl Program<'_> {
     /// The type of what is written through an expression: its own, or for a query that of its rows.
     pub fn written_through(&self, at: At) -> Vec<At> {
         self.typing().written_through(at)
+    }
+
+    /// Whether [`Self::declared`] tells of only some of the expressions that the value can come from.
+    pub fn is_partly_declared(&self, at: At) -> bool {
+        let mut typing = self.typing();
+        typing.declared(at);
+        typing.is_partial
     }
 
     /// Whether an expression is declared to be a list or set, and nothing else.
@@ -187,7 +196,7 @@ impl Typing<'_> {
             return Vec::new();
         }
         let (program, module) = (self.program, self.program.module(at.file));
-        let through = |this: &mut Self, nodes: &[NodeId]| this.each(nodes.iter().map(|it| at.to(*it)), Self::declared);
+        let through = |this: &mut Self, nodes: &[NodeId]| this.any_of(nodes.iter().map(|it| at.to(*it)));
         match module.kind(at.node) {
             Kind::Variable(id) => match module.variable(*id) {
                 Variable { annotation: annotation @ Some(_), .. } => self.annotated(at, *annotation),
@@ -234,9 +243,29 @@ impl Typing<'_> {
             Kind::Logic { left, right, .. } => through(self, &[*left, *right]),
             Kind::Either(choices) => through(self, choices),
             Kind::Block(items) => through(self, &items[items.len().saturating_sub(1)..]),
-            Kind::Branch { arms, .. } => self.each(arms.iter().map(|arm| at.to(arm.then)), Self::declared),
+            Kind::Branch { arms, .. } => self.any_of(arms.iter().map(|arm| at.to(arm.then))),
             _ => Vec::new(),
         }
+    }
+
+    fn any_of(&mut self, choices: impl Iterator<Item = At>) -> Vec<At> {
+        let mut has_untyped = false;
+        let types = self.each(choices, |this, choice| {
+            let types = this.declared(choice);
+            let mut value = choice;
+            while let Kind::Assign { value: inner, .. } | Kind::Await(inner) = this.program.kind(value) {
+                value.node = *inner;
+            }
+            let may_be_anything = matches!(
+                this.program.kind(value),
+                Kind::Variable(_) | Kind::Read { .. } | Kind::Call(_) | Kind::Parameter(_) | Kind::View { .. }
+            );
+            // A choice that leads back to itself adds nothing to the others.
+            has_untyped |= types.is_empty() && may_be_anything && this.fuel > 0 && this.copies.is_empty();
+            types
+        });
+        self.is_partial |= has_untyped && !types.is_empty();
+        types
     }
 
     /// The type that a copy takes from its original.

@@ -308,6 +308,11 @@ impl<'p> Tracer<'p> {
             {
                 return self.declaring_heirs(class, name);
             }
+            Holder::Value { access, target }
+                if matches!(program.kind(access), Kind::Read { .. }) && program.is_partly_declared(target) =>
+            {
+                Vec::new()
+            }
             Holder::Value { access, target } => match program.written_through(target) {
                 declared if declared.iter().any(|it| program.class(*it).is_some()) => declared,
                 // Through its class, a column stands for that field of every row.
