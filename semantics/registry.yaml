@@ -1,4 +1,4 @@
-# This repository's registry. It covers the shop in docs/example, and the runtime's clients.
+# This repository's registry. It covers the shop in docs/example, the runtime and its clients.
 version: 1
 use: [agent]
 
@@ -60,4 +60,6 @@ generate:
   - { language: typescript, path: runtime/hosts/typescript/src/agent.ts, only: *protocol }
 
 floors:
-  files: { python: 9, typescript: 5 }
+  files: { python: 9, typescript: 5, rust: 50 }
+  producers: { order_status: 5, goal_status: 5, todo_status: 10, gate_status: 3, host_result_kind: 4,
+               effect_outcome: 7, command_kind: 25, query_kind: 20, error_code: 6, store_outcome: 3 }

@@ -1,0 +1,93 @@
+//! `vocable init` leaves a check that passes today and fails on tomorrow's mistake.
+
+use std::fs::read_to_string;
+
+use serde_json::json;
+use vocable_tests::Project;
+
+const ORDERS: &str = "ORDER_STATUSES = ('pending', 'paid', 'canceled')
+
+def settle(order, ok):
+    order['status'] = 'paid' if ok else 'canceled'
+
+def place():
+    return {'status': 'pending'}
+";
+
+fn shop() -> Project {
+    let project = Project::empty();
+    project.write("shop/orders.py", ORDERS);
+    project.write("health/probe.py", "def probe(up):\n    return {'status': 'green' if up else 'red'}\n");
+    project.write("web/order.ts", "export type OrderStatus = 'pending' | 'paid';\n");
+    project.write("web/node_modules/other/index.ts", "export type OrderStatus = 'pending' | 'paid' | 'held';\n");
+    project
+}
+
+fn registry(project: &Project) -> String {
+    read_to_string(project.root().join("semantics.yaml")).unwrap()
+}
+
+#[test]
+fn the_check_passes_until_a_value_is_misspelt() {
+    let project = shop();
+    let report = project.run(&["init", "--format", "json"]).json();
+    assert_eq!((&report["vocabularies"], &report["baselined"]), (&json!(["order_status"]), &json!(1)));
+    assert_eq!(project.run(&[]).status, 0);
+    let today = project.run(&["--no-baseline"]);
+    assert!(today.status == 1 && today.stdout.contains("`OrderStatus` lacks \"canceled\""), "{}", today.stdout);
+
+    project.write("shop/refunds.py", "def refund(order):\n    order['status'] = 'cancelled'\n");
+    assert_eq!(project.findings(), ["shop/refunds.py:2 unregistered-value cancelled"]);
+}
+
+#[test]
+fn a_common_field_is_a_slot_only_where_it_is_seen_to_be_one() {
+    let project = shop();
+    project.run(&["init"]);
+    let text = registry(&project);
+    assert!(text.contains("slots: [{ field: status, in: [shop] }]"), "{text}");
+    assert!(text.contains("exclude: [\"**/node_modules\"]") && !text.contains("held"), "{text}");
+}
+
+#[test]
+fn the_floors_notice_code_that_left_the_slots() {
+    let project = shop();
+    project.run(&["init"]);
+    project.write("shop/orders.py", ORDERS.replace("'status'", "'state'"));
+    assert!(project.findings().iter().any(|it| it.contains("coverage-floor")), "{:?}", project.findings());
+}
+
+#[test]
+fn it_never_replaces_a_file() {
+    for name in ["semantics.yaml", "semantics/registry.yaml", "semantics.baseline.json"] {
+        let project = shop();
+        project.write(name, "mine");
+        let output = project.run(&["init"]);
+        assert!(output.status == 2 && output.stderr.contains("exists already"), "{}", output.stderr);
+        assert_eq!(read_to_string(project.root().join(name)).unwrap(), "mine");
+    }
+}
+
+#[test]
+fn a_folder_with_no_code_gets_no_registry() {
+    let project = Project::empty();
+    let output = project.run(&["init"]);
+    assert!(output.status == 2 && output.stderr.contains("no Python, TypeScript or Rust"), "{}", output.stderr);
+    assert!(!project.root().join("semantics.yaml").exists());
+}
+
+#[test]
+fn values_and_paths_stay_text_in_the_draft() {
+    let project = Project::empty();
+    let code = "from typing import Literal
+Answer = Literal['null', '010', 'a: #b', 'é\"\\n]', '*x']
+def reply() -> Answer:
+    return '010'
+";
+    project.write("my app/[id], é.py", code);
+    let output = project.run(&["init"]);
+    assert_eq!((output.status, project.run(&["--no-baseline"]).status), (0, 0), "{}", output.stderr);
+    let report = project.run(&["explain", "answer", "--format", "json"]).json();
+    let values: Vec<_> = vocable_tests::items(&report["values"]).iter().map(|it| it["value"].clone()).collect();
+    assert_eq!(values, ["null", "010", "a: #b", "é\"\n]", "*x"]);
+}
