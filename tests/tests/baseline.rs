@@ -77,7 +77,11 @@ fn a_damaged_one_is_refused_and_kept() {
         let (project, text) = (indebted(), ACCEPTED.replace(old, new));
         project.write(FILE, &text);
         let output = project.run(&["--update-baseline", "--approve"]);
-        assert!(output.status == 2 && output.stderr.contains(FILE) && output.stderr.contains(cause), "{}", output.stderr);
+        assert!(
+            output.status == 2 && output.stderr.contains(FILE) && output.stderr.contains(cause),
+            "{}",
+            output.stderr
+        );
         assert_eq!(stored(&project), text);
     }
 }

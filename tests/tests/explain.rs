@@ -61,6 +61,10 @@ fn an_unknown_site_says_what_would_settle_it() {
 fn a_misspelt_topic_gets_the_nearest() {
     for (topic, nearest) in [("dead-valu", "dead-value"), ("phse", "phase"), ("phase.lve", "live")] {
         let output = project().run(&["explain", topic]);
-        assert!(output.status == 2 && output.stderr.contains(&format!("did you mean `{nearest}`")), "{}", output.stderr);
+        assert!(
+            output.status == 2 && output.stderr.contains(&format!("did you mean `{nearest}`")),
+            "{}",
+            output.stderr
+        );
     }
 }
