@@ -93,3 +93,12 @@ fn a_value_cannot_write_to_the_terminal() {
     let output = project(&[("a.py", "MODES = ('fast\\x1b[2J', 'slow')\n")]).run(&["inventory"]);
     assert!(output.stdout.contains("slow") && !output.stdout.contains('\x1b'), "{}", output.stdout);
 }
+
+#[test]
+fn a_table_of_characters_is_no_set() {
+    let report = inventory(&[
+        ("a.rs", "const GREEK: &[(char, char)] = &[('α', 'ω'), ('Α', 'Ω')];\n"),
+        ("b.py", "SIZES = ('S', 'M')\n"),
+    ]);
+    assert_eq!(items(&report["sets"]).iter().map(|it| text(&it["symbol"])).collect::<Vec<_>>(), ["b.py::SIZES"]);
+}

@@ -210,7 +210,9 @@ impl Search<'_> {
         let listed: IndexMap<Word, At> = texts(values).into_iter().collect();
         let is_prose = |text: &Word| text.len() > MAX_VALUE_BYTES || text.split_whitespace().count() > MAX_VALUE_WORDS;
         let is_known = self.sets.iter().any(|it| it.symbol == symbol);
-        if values.is_open() || listed.len() < 2 || listed.keys().any(is_prose) || is_known {
+        // Codes such as "M" and "F" are values, and a table of other characters is data.
+        let is_alphabet = listed.keys().all(|it| it.chars().count() == 1) && listed.keys().any(|it| !it.is_ascii());
+        if values.is_open() || listed.len() < 2 || listed.keys().any(is_prose) || is_alphabet || is_known {
             return None;
         }
         let source = program.sources.get(place.file);
