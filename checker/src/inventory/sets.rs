@@ -267,7 +267,7 @@ pub(super) fn settle(mut sets: Vec<Set>, sightings: &[Sighting]) -> Vec<Set> {
     let mut homes: FxHashMap<At, usize> = FxHashMap::default();
     let home = |homes: &FxHashMap<At, usize>, origins: &mut dyn Iterator<Item = At>| {
         let first = *homes.get(&origins.next()?)?;
-        origins.filter(|origin| homes.get(origin) != Some(&first)).next().is_none().then_some(first)
+        origins.map(|origin| homes.get(&origin)).all(|home| home == Some(&first)).then_some(first)
     };
     for position in order {
         let source = home(&homes, &mut sets[position].values.values().copied());
