@@ -19,7 +19,10 @@ impl Tracer<'_> {
                 // Only a string, or what may be one, can gain from the cost of finding the callee.
                 let may_be_text =
                     |atom: Atom| atom.is_open() || atom.text().is_some() || matches!(atom, Atom::Member { .. });
-                if !values.iter().any(may_be_text) {
+                let tests_shape = call.model.is_some_and(|(_, model)| {
+                    matches!(self.program.kind(test.to(model)), Kind::Test { test: Test::IsSequence, .. })
+                });
+                if !tests_shape && !values.iter().any(may_be_text) {
                     return values;
                 }
                 let dispatch = self.aside(|tracer| tracer.dispatch(test, context, Effort::Quick));
