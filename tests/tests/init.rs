@@ -91,3 +91,16 @@ def reply() -> Answer:
     let values: Vec<_> = vocable_tests::items(&report["values"]).iter().map(|it| it["value"].clone()).collect();
     assert_eq!(values, ["null", "010", "a: #b", "é\"\n]", "*x"]);
 }
+
+#[test]
+fn a_slot_leaves_out_a_table_that_is_about_its_field() {
+    let project = Project::empty();
+    project.write("shop/kinds.py", "REFUND_REASONS = ('late', 'broken')\n");
+    for (number, reason) in ["late", "broken"].iter().cycle().take(12).enumerate() {
+        project.write(&format!("shop/refund_{number}.py"), format!("REFUND = {{'refund_reason': '{reason}'}}\n"));
+    }
+    project.write("cli/flags.py", "FLAGS = {key: flag for key, flag in [('refund_reason', '--why')]}\n");
+    project.run(&["init"]);
+    assert!(registry(&project).contains("{ field: refund_reason, in: [shop] }"), "{}", registry(&project));
+    assert_eq!(project.run(&["--no-baseline"]).status, 0);
+}

@@ -102,3 +102,9 @@ fn a_table_of_characters_is_no_set() {
     ]);
     assert_eq!(items(&report["sets"]).iter().map(|it| text(&it["symbol"])).collect::<Vec<_>>(), ["b.py::SIZES"]);
 }
+
+#[test]
+fn the_settings_of_sibling_classes_are_no_twins() {
+    let class = |name| format!("class {name}:\n    BASE_HEADERS = {{'Accept': 'a/b', 'User-Agent': '{name}'}}\n");
+    assert!(twins(&[("auth.py", &(class("Plain") + &class("Azure")))]).is_empty());
+}

@@ -8,14 +8,15 @@ use vocable_semantics::{Rule, Vocabulary};
 
 use super::slots::{MAX_PLACES, Reach, Slot, is_misspelling, is_under};
 use super::yaml::{Draft, Entry};
+use crate::ir::Word;
 use crate::program::Extent;
 use crate::rules::{self, Evidence};
 
 /// A longer draft would not be read.
 const MAX_VOCABULARIES: usize = 20;
 
-/// For each file in which a field has sites, whether any of them has a foreign string.
-type Files<'p> = BTreeMap<&'p str, bool>;
+/// For each file in which a field has sites, the worst of them.
+type Files<'p> = BTreeMap<&'p str, Standing>;
 
 impl Draft {
     /// Narrows the slots, and keeps the vocabularies that are then most worth checking.
@@ -30,8 +31,8 @@ impl Draft {
             let mut fields: BTreeMap<&str, Files> = BTreeMap::new();
             for (extent, standing) in &judged {
                 for (field, file) in ways(extent) {
-                    *fields.entry(field.as_str()).or_default().entry(path(*file)).or_default() |=
-                        *standing == Standing::Foreign;
+                    let worst = fields.entry(field.as_str()).or_default().entry(path(*file)).or_insert(*standing);
+                    *worst = (*worst).max(*standing);
                 }
             }
             let tried = std::mem::take(&mut entry.slots);
@@ -45,7 +46,7 @@ impl Draft {
             };
             let count = |standing| judged.iter().filter(|(at, it)| *it == standing && remains(at)).count();
             let (sound, unknown, foreign) =
-                (count(Standing::Sound), count(Standing::Unknown), count(Standing::Foreign));
+                (count(Standing::Sound), count(Standing::Unknown), count(Standing::Foreign) + count(Standing::Alien));
             // What annotations let in cannot be narrowed.
             let is_noisy = foreign > 2 && foreign * 5 > sound;
             entry.worth = if is_noisy { 0 } else { entry.worth(sound.saturating_sub(unknown)) };
@@ -76,29 +77,32 @@ impl Draft {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
     Sound,
     Unknown,
     /// It has a string that is neither a value nor a misspelling of one.
     Foreign,
+    /// That string also has punctuation that no value has, as a flag or a sentence does.
+    Alien,
 }
 
 fn judge(evidence: &Evidence, vocabulary: &Vocabulary) -> Vec<(Extent, Standing)> {
-    let is_foreign = |text: &str| {
-        vocabulary.value(text).is_none() && !is_misspelling(text, vocabulary.values.iter().map(|it| it.text.as_str()))
+    let values = || vocabulary.values.iter().map(|it| it.text.as_str());
+    let is_strange = |mark: char| !mark.is_alphanumeric() && mark != '_' && !values().any(|it| it.contains(mark));
+    let standing = |text: &Word| match vocabulary.value(text).is_some() || is_misspelling(text, values()) {
+        true => Standing::Sound,
+        false if text.contains(is_strange) => Standing::Alien,
+        false => Standing::Foreign,
     };
     let producers = evidence.producers(vocabulary.id).map(|site| {
-        let mut texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
-        match texts.any(|text| is_foreign(text)) {
-            true => (site.extent, Standing::Foreign),
-            false if site.unknown.is_empty() => (site.extent, Standing::Sound),
-            false => (site.extent, Standing::Unknown),
-        }
+        let texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
+        let least = if site.unknown.is_empty() { Standing::Sound } else { Standing::Unknown };
+        (site.extent, texts.map(standing).fold(least, Standing::max))
     });
     let interpreters = evidence.sites.interpreters.iter().filter(|it| it.vocabulary == vocabulary.id).map(|site| {
-        let has_foreign = site.names.iter().any(|it| it.is_impossible && is_foreign(&it.text));
-        (site.extent, if has_foreign { Standing::Foreign } else { Standing::Sound })
+        let texts = site.names.iter().filter(|it| it.is_impossible).map(|it| &it.text);
+        (site.extent, texts.map(standing).fold(Standing::Sound, Standing::max))
     });
     producers.chain(interpreters).collect()
 }
@@ -111,10 +115,15 @@ impl Slot {
 
     /// As much of the slot as holds no foreign string. A rare name stands through a few, which are findings.
     fn borne_out(&self, files: &Files) -> Option<Slot> {
-        let foreign: Vec<&str> = files.iter().filter(|(_, is_foreign)| **is_foreign).map(|(path, _)| *path).collect();
+        let foreign: Vec<&str> =
+            files.iter().filter(|(_, it)| **it >= Standing::Foreign).map(|(path, _)| *path).collect();
         let is_clean = |place: &str| !foreign.iter().any(|path| is_under(path, place));
         let roots: Vec<&str> = match &self.reach {
-            Reach::Everywhere if foreign.len() * 10 <= files.len() => return Some(self.clone()),
+            Reach::Everywhere
+                if foreign.len() * 10 <= files.len() && !files.values().any(|it| *it == Standing::Alien) =>
+            {
+                return Some(self.clone());
+            }
             Reach::Of(_) => return foreign.is_empty().then(|| self.clone()),
             Reach::Everywhere => vec![""],
             Reach::In(places) => places.iter().map(String::as_str).collect(),

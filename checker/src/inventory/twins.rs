@@ -64,6 +64,8 @@ fn kinship(small: &Set, large: &Set, overlap: &Overlap) -> Option<Kinship> {
         _ if small.is_conventional || large.is_conventional => {
             overlap.is_whole() && overlap.is_telling && overlap.shared > 3
         }
+        // Tables side by side hold the settings of sibling classes.
+        _ if small.form == Written::Keys && large.form == Written::Keys && small.path == large.path => false,
         // Two types that list a field's values in place are free to differ.
         _ if is_one_language && !overlap.is_whole() && small.form == Written::Field && large.form == Written::Field => {
             shares_rare_field && shared_name.is_some() && overlap.reaches(6)

@@ -44,7 +44,12 @@ impl<'p> Tracer<'p> {
             let supplies =
                 Signature::of(function, invocation.bound).supplies(self.arguments(invocation.site), position);
             let supplied = self.supplied(&supplies, parameter.name, invocation.site, invocation.context);
-            values.merge(supplied.filter(|atom| atom != Atom::Missing));
+            // A spread mapping fits any method of the name, so its strings are no evidence of a mistake.
+            let is_doubtful = supplied.is_open()
+                && supplies.iter().any(|it| matches!(it, Supply::Entry(_)))
+                && self.has_untyped_receiver(invocation);
+            let is_strings = |atom: Atom| atom.text().is_some() || self.shape(atom) == Some(Shape::Sequence);
+            values.merge(supplied.filter(|atom| atom != Atom::Missing && !(is_doubtful && is_strings(atom))));
             if supplies == [Supply::Receiver] {
                 let own = || self.own_receivers(home).unwrap_or(Values::unknown(Reason::DynamicAttribute, at));
                 values.merge(invocation.receiver.map_or_else(own, Values::from));
@@ -57,6 +62,12 @@ impl<'p> Tracer<'p> {
             }
         }
         values
+    }
+
+    fn has_untyped_receiver(&mut self, Invocation { site, context, .. }: Invocation) -> bool {
+        let Kind::Call(call) = self.program.kind(site) else { return false };
+        let Kind::Read { target, .. } = *self.program.kind(site.to(call.callee)) else { return false };
+        self.likely_receivers(site.to(target), context).iter().all(|atom| matches!(atom, Atom::Unknown { .. }))
     }
 
     /// What the arguments among `supplies` hold, with [`Atom::Missing`] if there may be none.
