@@ -244,8 +244,14 @@ impl<'p> Search<'p> {
         let Kind::Call(written) = self.program.kind(at) else { return false };
         let Call { callee, model: Some((Trigger::Method, _)), .. } = **written else { return false };
         let Kind::Read { target, .. } = *self.program.kind(at.to(callee)) else { return false };
-        let is_ours = |it: Atom| matches!(it, Atom::Instance { .. } | Atom::Class { .. } | Atom::Super { .. });
-        !self.tracer.likely_receivers(at.to(target), call.context).iter().any(is_ours)
+        let receivers = self.tracer.likely_receivers(at.to(target), call.context);
+        let is_ours = |it: Atom| match it {
+            Atom::Instance { .. } | Atom::Class { .. } | Atom::Super { .. } | Atom::Member { .. } | Atom::Module(_) => {
+                true
+            }
+            _ => self.tracer.shape(it) == Some(Shape::Record),
+        };
+        !receivers.iter().any(is_ours)
     }
 
     /// Of the sites from `first` on, keeps those that have a value or something like one, and counts the rest.
