@@ -179,6 +179,13 @@ impl<'s> Program<'s> {
         self.kind(at).literal()
     }
 
+    /// What `at` calls a method on, if it is such a call.
+    pub fn receiver(&self, at: At) -> Option<At> {
+        let Kind::Call(call) = self.kind(at) else { return None };
+        let Kind::Read { target, .. } = *self.kind(at.to(call.callee)) else { return None };
+        Some(at.to(target))
+    }
+
     pub fn extent(&self, at: At) -> Extent {
         Extent { file: at.file, span: self.node(at).span }
     }

@@ -240,11 +240,10 @@ impl<'p> Search<'p> {
     /// Whether a call names a method that the language's own types have, such as `get`, on a receiver
     /// that is not known to be one of the program's.
     fn may_call_library(&mut self, call: Use) -> bool {
-        let at = call.user;
-        let Kind::Call(written) = self.program.kind(at) else { return false };
-        let Call { callee, model: Some((Trigger::Method, _)), .. } = **written else { return false };
-        let Kind::Read { target, .. } = *self.program.kind(at.to(callee)) else { return false };
-        let receivers = self.tracer.likely_receivers(at.to(target), call.context);
+        let is_built_in =
+            matches!(self.program.kind(call.user), Kind::Call(it) if matches!(it.model, Some((Trigger::Method, _))));
+        let Some(receiver) = self.program.receiver(call.user).filter(|_| is_built_in) else { return false };
+        let receivers = self.tracer.likely_receivers(receiver, call.context);
         let is_ours = |it: Atom| match it {
             Atom::Instance { .. } | Atom::Class { .. } | Atom::Super { .. } | Atom::Member { .. } | Atom::Module(_) => {
                 true

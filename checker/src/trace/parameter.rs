@@ -65,9 +65,8 @@ impl<'p> Tracer<'p> {
     }
 
     fn has_untyped_receiver(&mut self, Invocation { site, context, .. }: Invocation) -> bool {
-        let Kind::Call(call) = self.program.kind(site) else { return false };
-        let Kind::Read { target, .. } = *self.program.kind(site.to(call.callee)) else { return false };
-        self.likely_receivers(site.to(target), context).iter().all(|atom| matches!(atom, Atom::Unknown { .. }))
+        let Some(receiver) = self.program.receiver(site) else { return false };
+        self.likely_receivers(receiver, context).iter().all(|atom| matches!(atom, Atom::Unknown { .. }))
     }
 
     /// What the arguments among `supplies` hold, with [`Atom::Missing`] if there may be none.
@@ -104,10 +103,8 @@ impl<'p> Tracer<'p> {
             (None, _) => {
                 let mut receivers = Values::from(Atom::Object { at: owner, context: Context::ANY });
                 for caller in self.aside(|tracer| tracer.callers(method)).iter() {
-                    if let Kind::Call(call) = self.program.kind(caller.user)
-                        && let Kind::Read { target, .. } = *self.program.kind(caller.user.to(call.callee))
-                    {
-                        let found = self.aside(|tracer| tracer.eval(caller.user.to(target), caller.context));
+                    if let Some(receiver) = self.program.receiver(caller.user) {
+                        let found = self.aside(|tracer| tracer.eval(receiver, caller.context));
                         receivers.merge(found.filter(|atom| matches!(atom, Atom::Object { .. })));
                     }
                 }
