@@ -30,6 +30,10 @@ impl Debt {
         let Finding { symbol, vocabulary, value, .. } = finding.clone();
         Self { path: finding.spot.path.clone(), symbol, rule: finding.rule.name().to_owned(), vocabulary, value }
     }
+
+    pub fn place(&self) -> String {
+        self.symbol.as_ref().map_or(self.path.clone(), |symbol| format!("{}::{symbol}", self.path))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,14 +100,12 @@ impl Baseline {
         Ok(Self { file, entries })
     }
 
-    /// The same file, with an entry for each of `findings`. Unless it `may_grow`, none is new or higher.
-    pub fn updated<'f>(&self, findings: impl Iterator<Item = &'f Finding>, may_grow: bool) -> Self {
+    /// The same file, with entries for `findings` alone. Of those that are alike, `accepted` says how many.
+    pub fn accepting(&self, findings: &[Finding], accepted: impl Fn(&Debt, usize) -> usize) -> Self {
         let mut counts: BTreeMap<Debt, usize> = BTreeMap::new();
-        findings.for_each(|finding| *counts.entry(Debt::of(finding)).or_default() += 1);
-        let allowed =
-            |debt: &Debt| if may_grow { usize::MAX } else { self.entries.get(debt).map_or(0, |(count, _)| *count) };
+        findings.iter().for_each(|finding| *counts.entry(Debt::of(finding)).or_default() += 1);
         let kept =
-            counts.into_iter().map(|(debt, count)| (count.min(allowed(&debt)), debt)).filter(|(count, _)| *count > 0);
+            counts.into_iter().map(|(debt, count)| (accepted(&debt, count), debt)).filter(|(count, _)| *count > 0);
         Self {
             file: self.file.clone(),
             entries: kept.zip(4..).map(|((count, debt), line)| (debt, (count, line))).collect(),

@@ -23,6 +23,8 @@ pub enum Failure {
     NoRule { name: String, nearest: &'static str },
     #[error("cannot read the baseline `{}`: {cause}", .file.display())]
     Baseline { file: PathBuf, cause: String },
+    #[error("cannot compare with `{reference}`: {cause}")]
+    Base { reference: String, cause: NoBase },
     #[error("`{}` exists already, and `init` never replaces a file", .file.display())]
     Exists { file: PathBuf },
     #[error("there is no Python, TypeScript or Rust in `{}`", .root.display())]
@@ -33,6 +35,52 @@ pub enum Failure {
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the report: {0}")]
     Output(#[from] std::io::Error),
+}
+
+/// Why there is nothing to compare a change with.
+#[derive(Debug, thiserror::Error)]
+pub enum NoBase {
+    #[error("the root is not in a git repository")]
+    NoRepository,
+    #[error("{0}")]
+    Unreadable(std::io::Error),
+    #[error("this {} has no such commit", if *.is_shallow { "clone is shallow, and" } else { "repository" })]
+    NoCommit { is_shallow: bool },
+    #[error("this clone is shallow, and its history ends before the merge base")]
+    Shallow,
+    #[error("it has no history in common with `HEAD`")]
+    Unrelated,
+    #[error("the merge base, {commit:.12}, has no registry for this root")]
+    NoRegistry { commit: String },
+    #[error("the settings at the merge base, {commit:.12}, are invalid: {cause}")]
+    Invalid { commit: String, cause: String },
+}
+
+impl NoBase {
+    /// Whether no fetch could help, so that the change can only go in on a maintainer's word.
+    pub fn needs_approval(&self) -> bool {
+        matches!(self, NoBase::NoRegistry { .. } | NoBase::Invalid { .. })
+    }
+
+    fn remedy(&self) -> &'static str {
+        match self {
+            NoBase::NoRepository => "run the check in a clone, or without `--base`",
+            NoBase::Unreadable(_) => "`--base` needs git, the base's objects and room in the temporary folder",
+            NoBase::NoCommit { is_shallow: false } => {
+                "check the name, and run `git fetch`. In CI a branch is usually there only as `origin/NAME`"
+            }
+            NoBase::NoCommit { is_shallow: true } | NoBase::Shallow => {
+                "fetch the base branch with `git fetch --unshallow`. In CI, set `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab"
+            }
+            NoBase::Unrelated => "name the branch that this change will be merged into",
+            NoBase::NoRegistry { .. } => {
+                "if this change adds or moves the registry, a maintainer can pass `--approve`. Otherwise rebase it"
+            }
+            NoBase::Invalid { .. } => {
+                "if this change mends them, a maintainer can pass `--approve`. Otherwise rebase it"
+            }
+        }
+    }
 }
 
 impl Failure {
@@ -46,6 +94,7 @@ impl Failure {
             }
             Failure::NoRule { nearest, .. } => Some(format!("did you mean `{nearest}`?")),
             Failure::Baseline { .. } => Some("correct the file, or restore it from version control".to_owned()),
+            Failure::Base { cause, .. } => Some(cause.remedy().to_owned()),
             Failure::Exists { .. } => {
                 Some("move it away to draft anew, or run `vocable inventory` to see what it lacks".to_owned())
             }

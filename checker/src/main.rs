@@ -9,9 +9,11 @@ mod commands;
 mod disk;
 mod draft;
 mod failure;
+mod git;
 mod inventory;
 mod ir;
 mod languages;
+mod policy;
 mod program;
 mod progress;
 mod project;
@@ -29,6 +31,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::commands::{Check, Command, Options};
 use crate::failure::{COULD_NOT_CHECK, Failure};
+use crate::report::Format;
 
 /// Checks code against the closed sets of strings in a YAML registry.
 ///
@@ -48,11 +51,18 @@ fn main() -> ExitCode {
     // SAFETY: this is the first thing that the only thread does.
     unsafe { allocator::share_with_parser() };
     let Cli { command, check, options } = Cli::parse();
+    let refuse = |message| Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
     if command.is_some() && check != Check::default() {
-        let message = "the flags of `check` go after it, and with no other command";
-        Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+        refuse("the flags of `check` go after it, and with no other command");
     }
-    run(command.unwrap_or(Command::Check(check)), &options).unwrap_or_else(|failure| {
+    let command = command.unwrap_or(Command::Check(check));
+    if !matches!(command, Command::Check(_)) && !matches!(options.format, Format::Text | Format::Json) {
+        refuse("this command prints only `--format text` or `--format json`");
+    }
+    run(command, &options).unwrap_or_else(|failure| {
+        if let Format::Github = options.format {
+            let _ = anstream::stdout().write_all(report::annotations(&failure).as_bytes());
+        }
         let _ = anstream::stderr().write_all(report::failure(&failure).as_bytes());
         ExitCode::from(COULD_NOT_CHECK)
     })

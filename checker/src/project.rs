@@ -12,6 +12,8 @@ pub struct Project {
     /// Absolute, with no symbolic links.
     pub root: PathBuf,
     pub registry: Registry,
+    /// False for the copy of a commit.
+    pub is_work_tree: bool,
 }
 
 impl Project {
@@ -26,7 +28,7 @@ impl Project {
             }
         };
         let registry = Registry::load(&file)?;
-        Ok(Self { root: given.map_or_else(|| resolve(&home(&file)), Ok)?, registry })
+        Ok(Self { root: given.map_or_else(|| resolve(&home(&file)), Ok)?, registry, is_work_tree: true })
     }
 }
 

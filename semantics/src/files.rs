@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::decode::{Decode, Text, items};
 use crate::problem::{Location, Problems};
+use crate::settings::Tree;
 use crate::{written, yaml};
 
 const FORMAT: usize = 1;
@@ -15,7 +16,7 @@ const MAX_BYTES: u64 = 8 << 20;
 
 /// The files in the order they are first named. One that is named again is read once, so a
 /// diamond or a cycle of includes is harmless.
-pub(crate) fn read(path: &Path, problems: &mut Problems) -> Vec<(PathBuf, written::File)> {
+pub(crate) fn read(path: &Path, settings: &mut Tree, problems: &mut Problems) -> Vec<(PathBuf, written::File)> {
     let mut files = Vec::new();
     let mut seen = HashSet::new();
     let mut waiting: Vec<(PathBuf, Option<Location>)> = vec![(path.to_owned(), None)];
@@ -23,7 +24,7 @@ pub(crate) fn read(path: &Path, problems: &mut Problems) -> Vec<(PathBuf, writte
         if !seen.insert(fs::canonicalize(&path).unwrap_or_else(|_| path.clone())) {
             continue;
         }
-        let Some(file) = read_one(&path, included_at, problems) else { continue };
+        let Some(file) = read_one(&path, included_at, settings, problems) else { continue };
         let folder = path.parent().unwrap_or(Path::new(""));
         let included = items(&file.include).iter().rev();
         waiting.extend(included.map(|name| (folder.join(&name.value), Some(name.at.clone()))));
@@ -47,7 +48,12 @@ pub(crate) fn built_in<'a>(names: impl Iterator<Item = &'a Text>, problems: &mut
     used.into_iter().map(|position| BUILT_IN[position]).filter_map(decode).collect()
 }
 
-fn read_one(path: &Path, included_at: Option<Location>, problems: &mut Problems) -> Option<written::File> {
+fn read_one(
+    path: &Path,
+    included_at: Option<Location>,
+    settings: &mut Tree,
+    problems: &mut Problems,
+) -> Option<written::File> {
     let is_root = included_at.is_none();
     let text = text_of(path)
         .map_err(|error| {
@@ -72,6 +78,7 @@ fn read_one(path: &Path, included_at: Option<Location>, problems: &mut Problems)
         }
         None => {}
     }
+    settings.absorb(&root);
     written::File::decode(&root, problems)
 }
 

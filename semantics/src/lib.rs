@@ -13,6 +13,7 @@
 //! # }
 //! ```
 
+mod cover;
 mod decode;
 mod files;
 mod pattern;
@@ -21,6 +22,7 @@ mod record;
 mod registry;
 mod resolve;
 mod rule;
+mod settings;
 mod table;
 mod target;
 mod written;
@@ -34,6 +36,7 @@ pub use registry::{
     VocabularyId,
 };
 pub use rule::{Level, Rule};
+pub use settings::{Change, Setting};
 pub use table::{Input, Outcome, Row, Table};
 pub use target::{Language, Target};
 

@@ -9,17 +9,32 @@ use crate::problem::{Location, Problems};
 
 /// Globs over paths relative to the root. A folder's name also covers what is inside it.
 #[derive(Clone, Debug, Default)]
-pub struct Globs(GlobSet);
+pub struct Globs {
+    set: GlobSet,
+    written: Vec<String>,
+    /// For each glob in the set, the written one that it is a form of.
+    sources: Vec<usize>,
+}
 
 impl Globs {
     /// Whether any glob covers `path`, which is written with `/`.
     pub fn matches(&self, path: &str) -> bool {
-        self.0.is_match(path)
+        self.set.is_match(path)
+    }
+
+    /// Each glob, as it is written.
+    pub fn written(&self) -> &[String] {
+        &self.written
+    }
+
+    /// Whether the one that is written as `glob` covers `path`.
+    pub fn matches_by(&self, glob: &str, path: &str) -> bool {
+        self.set.matches(path).into_iter().any(|form| self.written[self.sources[form]] == glob)
     }
 
     pub(crate) fn parse<'a>(patterns: impl IntoIterator<Item = &'a Text>, problems: &mut Problems) -> Self {
         let mut set = GlobSetBuilder::new();
-        let mut last = None;
+        let (mut written, mut sources, mut last) = (Vec::new(), Vec::new(), None);
         for Text { value, at } in patterns {
             last = Some(at);
             if value.starts_with('!') {
@@ -36,15 +51,20 @@ impl Globs {
             let literal = literal.join("*");
             for form in [format!("{path}/**"), format!("{literal}/**"), path, literal] {
                 match GlobBuilder::new(&form).literal_separator(true).build() {
-                    Ok(glob) => drop(set.add(glob)),
+                    Ok(glob) => {
+                        set.add(glob);
+                        sources.push(written.len());
+                    }
                     Err(error) => problems.add(at, format!("invalid glob: {}", error.kind())),
                 }
             }
+            written.push(value.clone());
         }
-        Self(set.build().unwrap_or_else(|error| {
+        let set = set.build().unwrap_or_else(|error| {
             last.into_iter().for_each(|at| problems.add(at, format!("invalid glob: {error}")));
             GlobSet::empty()
-        }))
+        });
+        Self { set, written, sources }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::pattern::{Globs, Symbol, SymbolPattern};
 use crate::problem::{Invalid, Location, Problems};
 use crate::record::Record;
 use crate::rule::{Level, Rule};
+use crate::settings::{Change, Tree};
 use crate::table::Table;
 use crate::target::Target;
 use crate::{files, resolve};
@@ -34,6 +35,7 @@ pub struct Registry {
     pub producer_floors: Vec<Floor<VocabularyId>>,
     pub retired_fields: Vec<RetiredField>,
     pub(crate) levels: BTreeMap<Rule, Level>,
+    pub(crate) settings: Tree,
 }
 
 impl Registry {
@@ -43,13 +45,14 @@ impl Registry {
     ///
     /// Every problem in those files, each at its line and column.
     pub fn load(path: &Path) -> Result<Self, Invalid> {
-        let mut problems = Problems::default();
-        let (paths, files): (_, Vec<_>) = files::read(path, &mut problems).into_iter().unzip();
+        let (mut problems, at) = (Problems::default(), Location::start_of(path));
+        let mut settings = Tree::new(&at);
+        let (paths, files): (_, Vec<_>) = files::read(path, &mut settings, &mut problems).into_iter().unzip();
         // Built-ins go first, so that a clash of names is reported in the user's file.
         let mut all = files::built_in(files.iter().flat_map(|file| items(&file.built_ins)), &mut problems);
         all.extend(files);
-        let registry = resolve::registry(Location::start_of(path), paths, &all, &mut problems);
-        problems.finish(registry)
+        let registry = resolve::registry(at, paths, &all, &mut problems);
+        problems.finish(Self { settings, ..registry })
     }
 
     /// A registry that only has `use: [name]`.
@@ -70,6 +73,12 @@ impl Registry {
             .ancestors()
             .flat_map(|folder| ["semantics.yaml", "semantics/registry.yaml"].map(|name| folder.join(name)));
         candidates.find(|file| file.symlink_metadata().is_ok())
+    }
+
+    /// What this registry says that `earlier` does not, and the reverse. Comments, shorthand, the
+    /// split into files and an order that means nothing are no change.
+    pub fn changes_since(&self, earlier: &Registry) -> Vec<Change> {
+        self.settings.changes_since(&earlier.settings)
     }
 
     /// The names of all vocabularies, projections, tables and records.

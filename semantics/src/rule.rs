@@ -43,11 +43,18 @@ rules! {
     CoverageFloor = "coverage-floor",
     RetiredField = "retired-field",
     StaleBinding = "stale-binding",
+    LoosenedPolicy = "loosened-policy",
+    BreakingChange = "breaking-change",
 }
 
 impl Rule {
     pub fn named(name: &str) -> Option<Rule> {
         Rule::ALL.iter().copied().find(|rule| rule.name() == name)
+    }
+
+    /// Whether it judges a change against its base, and so cannot be configured, suppressed or baselined.
+    pub fn guards_policy(self) -> bool {
+        matches!(self, Rule::LoosenedPolicy | Rule::BreakingChange)
     }
 }
 

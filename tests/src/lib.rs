@@ -26,11 +26,12 @@ pub fn repository() -> &'static Path {
 
 /// Cargo builds no other package's binary for a test, so the first test to need it does.
 pub fn binary(name: &str) -> PathBuf {
-    let arguments = ["build", "--workspace", "--bin", name, "--message-format", "json-render-diagnostics"];
+    let arguments = ["build", "--workspace", "--bins", "--message-format", "json-render-diagnostics"];
     let built = Command::new(env!("CARGO")).args(arguments).current_dir(repository()).output().expect("cargo runs");
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().flatten();
-    messages.filter_map(|it| it["executable"].as_str().map(PathBuf::from)).last().expect("cargo names the binary")
+    let mut binaries = messages.filter_map(|it| it["executable"].as_str().map(PathBuf::from));
+    binaries.find(|it| it.ends_with(name)).expect("cargo names the binary")
 }
 
 static BINARY: LazyLock<PathBuf> = LazyLock::new(|| binary("vocable"));
@@ -94,6 +95,32 @@ impl Project {
         let path = self.root().join(path);
         std::fs::create_dir_all(path.parent().expect("it is in the project")).expect("the folder can be made");
         std::fs::write(path, content).expect("the file can be written");
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.root().join(path)).expect("the file exists")
+    }
+
+    /// Replaces the first `old` in a file.
+    pub fn edit(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert!(text.contains(old), "`{path}` has no `{old}`");
+        self.write(path, text.replacen(old, new, 1));
+    }
+
+    pub fn git(&self, arguments: &[&str]) -> String {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]).args(arguments);
+        let output = git.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(self.root()).output().expect("git runs");
+        assert!(output.status.success(), "git {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8_lossy(&output.stdout).into_owned()
+    }
+
+    /// Commits everything, in a new repository on `main` if there is none.
+    pub fn commit(&self) {
+        self.git(&["init", "--initial-branch", "main"]);
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "--allow-empty", "--message", "Change"]);
     }
 
     pub fn run(&self, arguments: &[&str]) -> Output {

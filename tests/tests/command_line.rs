@@ -34,6 +34,7 @@ fn a_finding_shows_how_the_value_got_there() {
 
 Scanned 2 files (2 python).
 Traced 1 of 1 vocabulary through 1 producer site: 1 resolved, 0 forwarded, 0 unknown.
+Policy was not compared: that takes `--base REF`.
 1 error.
 "#;
     assert_eq!((output.status, output.stdout.as_str(), output.stderr.as_str()), (1, expected, ""));
@@ -44,7 +45,7 @@ fn check_as_json() {
     let counts = json!({ "traced": true, "sites": 1, "resolved": 1, "forwarded": 0, "unknown": 0, "interpreters": 1, "untyped_writes": 0 });
     let expected = json!({
         "schema_version": 1,
-        "ok": false,
+        "ok": false, "base": null,
         "findings": [{
             "rule": "unregistered-value", "severity": "error", "vocabulary": "phase", "value": "lve",
             "path": "posts.py", "line": 4, "column": 15, "symbol": "publish",
@@ -152,4 +153,17 @@ fn the_report_does_not_depend_on_the_number_of_threads() {
     let report = |threads| Output::of(vocable(project.root()).env("RAYON_NUM_THREADS", threads)).stdout;
     assert!(report("1").ends_with("81 errors.\n"));
     assert_eq!(report("1"), report("7"));
+}
+
+#[test]
+fn bash_completes_both_commands() {
+    for (name, start, whole) in [("vocable", "inv", "inventory\n"), ("vocable-runtime", "shou", "should-run\n")] {
+        let script = format!(
+            "source <(\"$0\" completions bash); COMP_WORDS=({name} {start}) COMP_CWORD=1; \
+             $(complete -p {name} | sed -E 's/.*-F ([^ ]+).*/\\1/') {name} {start} {name}; echo \"${{COMPREPLY[@]}}\""
+        );
+        let output =
+            Output::of(std::process::Command::new("bash").args(["-c", &script]).arg(vocable_tests::binary(name)));
+        assert_eq!(output.stdout, whole, "{}", output.stderr);
+    }
 }

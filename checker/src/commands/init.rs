@@ -9,6 +9,7 @@ use crate::baseline::{self, Baseline};
 use crate::draft::Draft;
 use crate::failure::Failure;
 use crate::inventory::Inventory;
+use crate::project::Project;
 use crate::rules::{self, Evidence};
 use crate::slots::Slots;
 use crate::{disk, project, report};
@@ -26,12 +27,12 @@ pub(super) fn run(options: &Options) -> Outcome {
         return Err(Failure::Exists { file });
     }
     let mut draft = Draft::of(&root)?;
-    let empty = draft.registry()?;
-    options.read(&root, &empty, |program| {
+    let empty = Project { registry: draft.registry()?, root: root.clone(), is_work_tree: true };
+    options.read(&empty, |program| {
         if program.sources.files.is_empty() {
             return Err(Failure::NoCode { root: root.clone() });
         }
-        let inventory = Inventory::of(program, &Slots::new(&empty, program), true);
+        let inventory = Inventory::of(program, &Slots::new(&empty.registry, program), true);
         draft.fill(program, &inventory)?;
         draft.registry()?;
         let written =
@@ -39,7 +40,7 @@ pub(super) fn run(options: &Options) -> Outcome {
         written.map_err(|cause| Failure::Write { path: file.display().to_string(), cause })?;
         Evidence::gather(&Registry::load(&file)?, program, &[], |evidence| {
             let verdict = rules::apply(evidence);
-            Baseline::beside(&file)?.updated(verdict.findings.iter(), true).write()?;
+            Baseline::beside(&file)?.accepting(&verdict.findings, |_, found| found).write()?;
             Ok((report::draft(&inventory, &draft, evidence, &verdict, options.format), true))
         })
     })?

@@ -1,21 +1,24 @@
 //! One file a command. Each gives the text to print, and whether all is well.
 
 mod check;
+mod diff;
 mod explain;
 mod generate;
 mod init;
 mod inventory;
 mod sites;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::{Args, Subcommand};
+use clap::{Args, CommandFactory, Subcommand};
+use clap_complete::Shell;
 use vocable_semantics::{Registry, Vocabulary, nearest};
 
 pub use check::Check;
 
 use crate::bindings::Binding;
 use crate::failure::Failure;
+use crate::policy::{Base, Comparison};
 use crate::program::Program;
 use crate::progress::Progress;
 use crate::project::Project;
@@ -49,6 +52,12 @@ pub enum Command {
         /// List only this vocabulary's sites
         vocabulary: Option<String>,
     },
+    /// List the registry's changes, what each one breaks, and the code that it touches
+    Diff {
+        /// Compare with the merge base of this branch or commit
+        #[arg(long, value_name = "REF")]
+        base: String,
+    },
     /// Write the registry's bindings
     Generate {
         /// Write nothing, and exit with 1 if any binding is missing or stale
@@ -57,6 +66,8 @@ pub enum Command {
     },
     /// Print the registry's JSON Schema, for editors
     Schema,
+    /// Print a script that completes this command in a shell
+    Completions { shell: Shell },
 }
 
 #[derive(Args)]
@@ -67,9 +78,9 @@ pub struct Options {
     /// The registry [default: the nearest semantics.yaml or semantics/registry.yaml]
     #[arg(long, global = true, value_name = "FILE")]
     registry: Option<PathBuf>,
-    /// How to print the report
+    /// How to print the report. All but text and json are for `check` alone
     #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    pub format: Format,
     /// Search every file for everything. Short of a limit the report must be the same, only slower.
     #[arg(long, global = true, hide = true)]
     parse_all: bool,
@@ -85,8 +96,14 @@ impl Command {
             Command::Init => init::run(options),
             Command::Explain { topic } => explain::run(options, &topic),
             Command::Sites { vocabulary } => sites::run(options, vocabulary.as_deref()),
+            Command::Diff { base } => diff::run(options, &base),
             Command::Generate { check } => generate::run(options, check),
             Command::Schema => Ok((format!("{:#}\n", vocable_semantics::schema()), true)),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut crate::Cli::command(), "vocable", &mut script);
+                Ok((String::from_utf8_lossy(&script).into_owned(), true))
+            }
         }
     }
 }
@@ -96,25 +113,38 @@ impl Options {
         Project::open(self.root.as_deref(), self.registry.as_deref())
     }
 
-    /// Runs `work` on the code that `registry` scans.
-    fn read<T: Send>(
+    fn base(&self, reference: &str, project: &Project) -> Result<Base, Failure> {
+        Base::read(reference, project, self.registry.is_some())
+    }
+
+    /// Runs `work` on the code that the project's registry scans.
+    fn read<T: Send>(&self, project: &Project, work: impl FnOnce(&Program) -> T + Send) -> Result<T, Failure> {
+        on_all_cores(|progress| self.program(project, progress, work))
+    }
+
+    fn program<T>(&self, project: &Project, progress: &Progress, work: impl FnOnce(&Program) -> T) -> T {
+        let sources = Sources::read(project, self.parse_all);
+        let program = Program::new(&sources, progress);
+        let result = work(&program);
+        // The process is about to end, and freeing every node first would take a while.
+        std::mem::forget(program);
+        result
+    }
+
+    fn compare<T: Send>(
         &self,
-        root: &Path,
-        registry: &Registry,
-        work: impl FnOnce(&Program) -> T + Send,
+        base: &Base,
+        project: &Project,
+        bindings: &[Binding],
+        judge: impl FnOnce(&Comparison) -> T + Send,
     ) -> Result<T, Failure> {
-        let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
-        let progress = Progress::default();
-        Ok(progress.during(|| {
-            threads.install(|| {
-                let sources = Sources::read(root, registry, self.parse_all);
-                let program = Program::new(&sources, &progress);
-                let result = work(&program);
-                // The process is about to end, and freeing every node first would take a while.
-                std::mem::forget(program);
-                result
+        on_all_cores(|progress| {
+            self.program(&base.project, progress, |old| {
+                self.program(project, progress, |new| {
+                    Evidence::gather(&project.registry, new, bindings, |now| Comparison::draw(base, old, now, judge))
+                })
             })
-        }))
+        })
     }
 
     fn trace<T: Send>(
@@ -123,10 +153,14 @@ impl Options {
         bindings: &[Binding],
         judge: impl FnOnce(&Evidence) -> T + Send,
     ) -> Result<T, Failure> {
-        self.read(&project.root, &project.registry, |program| {
-            Evidence::gather(&project.registry, program, bindings, judge)
-        })
+        self.read(project, |program| Evidence::gather(&project.registry, program, bindings, judge))
     }
+}
+
+fn on_all_cores<T: Send>(work: impl FnOnce(&Progress) -> T + Send) -> Result<T, Failure> {
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
+    let progress = Progress::default();
+    Ok(progress.during(|| threads.install(|| work(&progress))))
 }
 
 fn vocabulary<'r>(registry: &'r Registry, name: &str) -> Result<&'r Vocabulary, Failure> {

@@ -1,6 +1,8 @@
 //! Where a name is defined. This follows only names, so it serves for types and for the registry's
 //! symbols, and says nothing about what a variable holds at run time.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 use vocable_semantics::{Symbol, nearest};
 
@@ -62,6 +64,32 @@ impl Program<'_> {
             return Err(format!("`{}` defines no `{}`{}", path, name, hint.unwrap_or_default()));
         }
         Ok(found)
+    }
+
+    /// The text of the function, class or top-level variable that the file at `path` defines as `name`.
+    pub fn text_of(&self, path: &str, name: &str) -> Option<&str> {
+        self.defined_in(path, Some(name)).remove(name)
+    }
+
+    /// Each such name in the file, with its text. Given a name, it only parses the code around that.
+    pub fn defined_in(&self, path: &str, around: Option<&str>) -> BTreeMap<&'static str, &str> {
+        let mut found = BTreeMap::new();
+        for file in self.sources_of(path, around) {
+            for definition in &self.module(file).definitions {
+                let Some(span) = definition.encloses else { continue };
+                let (text, known) = (&self.sources.get(file).text[span.range()], found.entry(definition.name.as_str()));
+                let known: &mut &str = known.or_default();
+                *known = std::cmp::max_by_key(*known, text, |it| it.len());
+            }
+        }
+        found
+    }
+
+    /// The file at `path` and its pieces, or only those that can hold the symbol `around`.
+    pub fn sources_of(&self, path: &str, around: Option<&str>) -> Vec<FileId> {
+        let outermost = around.and_then(|name| name.split('.').next());
+        let all = self.sources.find(path).into_iter().flat_map(|file| self.sources.with_pieces(file));
+        all.filter(|it| self.sources.get(*it).name().zip(outermost).is_none_or(|(own, name)| own == name)).collect()
     }
 
     fn named(&self, file: FileId, name: &str) -> Vec<(At, Span)> {

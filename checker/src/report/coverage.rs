@@ -15,6 +15,8 @@ pub struct Coverage<'p> {
     pub untyped_writes: usize,
     pub suppressed: usize,
     pub baselined: usize,
+    #[serde(skip)]
+    pub git_failure: Option<&'p str>,
 }
 
 #[derive(Serialize)]
@@ -53,7 +55,7 @@ impl<'p> Coverage<'p> {
         let sites = evidence.sites;
         // Most of a built-in registry is of no concern to any one program.
         let is_used = |it: &&vocable_semantics::Vocabulary| {
-            evidence.registry.files.iter().any(|file| **file == *it.at.file)
+            evidence.is_own(it)
                 || evidence.producers(it.id).next().is_some()
                 || sites.interpreters.iter().any(|site| site.vocabulary == it.id)
         };
@@ -71,7 +73,8 @@ impl<'p> Coverage<'p> {
             vocabularies: vocabularies.collect(),
             total: Counts::of(sites.producers.iter()),
             untyped_writes: sites.untyped_writes.len(),
-            suppressed: verdict.suppressed,
+            suppressed: verdict.suppressed.iter().filter(|it| it.finding.is_some()).count(),
+            git_failure: evidence.program.sources.git_failure.as_deref(),
             baselined: verdict.baselined,
         }
     }

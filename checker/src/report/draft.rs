@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::coverage::Coverage;
+use super::escape::printable;
 use super::json::SCHEMA_VERSION;
-use super::text::{count, printable, traced};
+use super::text::{count, traced};
 use crate::baseline::FILE_NAME;
 use crate::draft::Draft;
 use crate::inventory::Inventory;
@@ -15,7 +16,7 @@ use crate::rules::Verdict;
 pub(super) fn json(draft: &Draft, verdict: &Verdict, coverage: &Coverage) -> String {
     let names: Vec<&str> = draft.entries.iter().map(|it| it.name.as_str()).collect();
     let report = json!({ "schema_version": SCHEMA_VERSION, "vocabularies": names, "baselined": verdict.findings.len(), "coverage": coverage });
-    format!("{report:#}\n")
+    super::json::print(&report)
 }
 
 pub(super) fn text(inventory: &Inventory, draft: &Draft, verdict: &Verdict, coverage: &Coverage) -> String {

@@ -3,9 +3,10 @@
 use serde_json::{Value as Json, json};
 use vocable_semantics::{Carrier, Composition, Outcome, Projection, Slot, Value, Vocabulary};
 
+use super::escape::printable;
 use super::json::SCHEMA_VERSION;
 use super::listing::{Listing, Site};
-use super::text::{printable, site};
+use super::text::site;
 use crate::rules::{Evidence, remedy};
 use crate::slots::Owner;
 
@@ -104,7 +105,7 @@ impl<'p> Explanation<'p> {
             "projections": self.projections().map(projection).collect::<Json>(),
             "rows": self.rows(),
         });
-        format!("{report:#}\n")
+        super::json::print(&report)
     }
 
     pub fn text(&self) -> String {

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::escape::printable;
 use super::json::SCHEMA_VERSION;
-use super::text::{count, printable};
+use super::text::count;
 use crate::inventory::{Inventory, Set, Twin};
 use crate::ir::Word;
 use crate::rules::some_of;
@@ -36,7 +37,7 @@ pub(super) fn json(sources: &Sources, Inventory { sets, twins, subsets, .. }: &I
         "subsets": subsets.iter().map(subset).collect::<Value>(),
         "unreadable": sources.unreadable.iter().map(|it| json!({ "path": it.path, "cause": it.cause })).collect::<Value>(),
     });
-    format!("{report:#}\n")
+    super::json::print(&report)
 }
 
 pub(super) fn text(sources: &Sources, Inventory { sets, twins, subsets, .. }: &Inventory, shows_all: bool) -> String {

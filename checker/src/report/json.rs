@@ -1,28 +1,38 @@
 //! The JSON reports. Their fields are a public contract.
 
 use serde_json::{Value, json};
-use vocable_semantics::{Level, Rule};
+use vocable_semantics::Rule;
 
 use super::coverage::Coverage;
 use super::listing::Listing;
 use crate::bindings::{Binding, State};
-use crate::rules::{Finding, Spot, Verdict};
+use crate::rules::{Finding, Policy, Spot, Verdict};
 
 pub(super) const SCHEMA_VERSION: u32 = 1;
 
+pub(super) fn print(report: &Value) -> String {
+    super::escape::json(&format!("{report:#}\n"))
+}
+
 pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
     let findings: Vec<Value> = verdict.findings.iter().map(finding).collect();
-    let report = json!({ "schema_version": SCHEMA_VERSION, "ok": verdict.errors() == 0, "findings": findings, "coverage": coverage });
-    format!("{report:#}\n")
+    let base = if let Policy::Compared { commit } = &verdict.policy { Some(commit) } else { None };
+    print(&json!({
+        "schema_version": SCHEMA_VERSION,
+        "ok": verdict.is_clean(),
+        "base": base,
+        "findings": findings,
+        "coverage": coverage,
+    }))
 }
 
 pub fn rule(rule: Rule, page: &str) -> String {
-    format!("{:#}\n", json!({ "schema_version": SCHEMA_VERSION, "rule": rule.name(), "page": page }))
+    print(&json!({ "schema_version": SCHEMA_VERSION, "rule": rule.name(), "page": page }))
 }
 
 pub fn sites(listing: &Listing) -> String {
     let report = json!({ "schema_version": SCHEMA_VERSION, "sites": listing.sites, "unreadable": listing.unreadable });
-    format!("{report:#}\n")
+    print(&report)
 }
 
 pub fn bindings(bindings: &[Binding], were_written: bool) -> String {
@@ -34,14 +44,14 @@ pub fn bindings(bindings: &[Binding], were_written: bool) -> String {
         State::Foreign => "foreign",
     };
     let files: Vec<Value> = bindings.iter().map(|it| json!({ "path": it.target.path, "state": state(it) })).collect();
-    format!("{:#}\n", json!({ "schema_version": SCHEMA_VERSION, "files": files }))
+    print(&json!({ "schema_version": SCHEMA_VERSION, "files": files }))
 }
 
 fn finding(finding: &Finding) -> Value {
     let step = |(spot, note): &(Spot, String)| json!({ "path": spot.path, "line": spot.line, "column": spot.column, "note": note });
     json!({
         "rule": finding.rule.name(),
-        "severity": if finding.level == Level::Error { "error" } else { "warning" },
+        "severity": finding.severity.name(),
         "vocabulary": finding.vocabulary,
         "value": finding.value,
         "path": finding.spot.path,

@@ -1,79 +1,111 @@
-//! Turns findings and sites into text or JSON. It decides nothing.
+//! Turns findings and sites into text for people and for other programs. It decides nothing.
 
+mod concise;
 mod coverage;
+mod diff;
 mod draft;
+mod escape;
 mod explanation;
+mod github;
 mod inventory;
 mod json;
 mod listing;
+mod sarif;
 mod text;
 
 use vocable_semantics::{Rule, Value, Vocabulary, VocabularyId};
 
+pub use github::failure as annotations;
 pub use text::failure;
 
 use self::coverage::Coverage;
 use crate::bindings::Binding;
 use crate::draft::Draft;
+use crate::git::Repository;
 use crate::inventory::Inventory;
+use crate::policy::Comparison;
 use crate::rules::{self, Evidence, Verdict};
 use crate::sources::Sources;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
     Text,
+    Concise,
     Json,
+    Github,
+    Sarif,
 }
 
 pub fn check(evidence: &Evidence, verdict: &Verdict, format: Format) -> String {
     let coverage = Coverage::of(evidence, verdict);
+    let root = &evidence.program.sources.root;
+    let prefix = Repository::around(root).map(|it| it.prefix(root)).unwrap_or_default();
     match format {
         Format::Text => text::check(verdict, &coverage),
+        Format::Concise => concise::check(verdict, &coverage),
         Format::Json => json::check(verdict, &coverage),
+        Format::Github => github::check(verdict, &coverage, &prefix),
+        Format::Sarif => sarif::check(verdict, &coverage, &prefix),
+    }
+}
+
+pub fn diff(comparison: &Comparison, format: Format) -> String {
+    match format {
+        Format::Json => diff::json(comparison),
+        _ => diff::text(comparison),
     }
 }
 
 pub fn sites(evidence: &Evidence, only: Option<VocabularyId>, format: Format) -> String {
     let listing = listing::Listing::of(evidence, only);
     match format {
-        Format::Text => text::sites(&listing),
         Format::Json => json::sites(&listing),
+        _ => text::sites(&listing),
     }
 }
 
 pub fn bindings(bindings: &[Binding], were_written: bool, format: Format) -> String {
     match format {
-        Format::Text => text::bindings(bindings, were_written),
         Format::Json => json::bindings(bindings, were_written),
+        _ => text::bindings(bindings, were_written),
     }
 }
 
 pub fn inventory(sources: &Sources, inventory: &Inventory, shows_all: bool, format: Format) -> String {
     match format {
-        Format::Text => inventory::text(sources, inventory, shows_all),
         Format::Json => inventory::json(sources, inventory),
+        _ => inventory::text(sources, inventory, shows_all),
     }
 }
 
 pub fn draft(inventory: &Inventory, draft: &Draft, evidence: &Evidence, verdict: &Verdict, format: Format) -> String {
     let coverage = Coverage::of(evidence, verdict);
     match format {
-        Format::Text => draft::text(inventory, draft, verdict, &coverage),
         Format::Json => draft::json(draft, verdict, &coverage),
+        _ => draft::text(inventory, draft, verdict, &coverage),
     }
 }
 
 pub fn rule(rule: Rule, format: Format) -> String {
     match format {
-        Format::Text => format!("# {rule}\n\n{}", rules::page(rule)),
         Format::Json => json::rule(rule, &rules::page(rule)),
+        _ => format!("# {rule}\n\n{}", rules::page(rule)),
     }
 }
 
 pub fn explanation(evidence: &Evidence, vocabulary: &Vocabulary, value: Option<&Value>, format: Format) -> String {
     let explanation = explanation::Explanation::of(evidence, vocabulary, value);
     match format {
-        Format::Text => explanation.text(),
         Format::Json => explanation.json(),
+        _ => explanation.text(),
     }
+}
+
+/// A finding's path from the top of the repository, where `prefix` leads from there to the root.
+fn from_top(prefix: &str, path: &str) -> String {
+    let (mut folders, mut path): (Vec<&str>, _) = (prefix.split_inclusive('/').collect(), path);
+    while let Some(rest) = path.strip_prefix("../").filter(|_| folders.pop().is_some()) {
+        path = rest;
+    }
+    if path.starts_with('/') { path.to_owned() } else { folders.concat() + path }
 }

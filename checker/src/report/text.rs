@@ -4,10 +4,11 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::coverage::Coverage;
+use super::escape::{excerpt, printable};
 use super::listing::{Listing, Place, Site};
 use crate::bindings::Binding;
 use crate::failure::Failure;
-use crate::rules::{Finding, Spot, Verdict};
+use crate::rules::{Finding, Policy, Severity, Spot, Verdict};
 
 pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
     verdict.findings.iter().map(finding).chain([summary(verdict, coverage)]).collect::<Vec<_>>().join("\n")
@@ -15,11 +16,16 @@ pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
 
 pub fn failure(failure: &Failure) -> String {
     let Failure::Registry(invalid) = failure else {
-        return render(Group::with_title(Level::ERROR.primary_title(failure.to_string())), failure.remedy().as_deref());
+        return render(
+            Group::with_title(Level::ERROR.primary_title(printable(&failure.to_string()))),
+            failure.remedy().as_deref(),
+        );
     };
     let problems = invalid.problems.iter().map(|problem| {
-        let (spot, group) =
-            (Spot::in_registry(&problem.at, None), Group::with_title(Level::ERROR.primary_title(&problem.message)));
+        let (spot, group) = (
+            Spot::in_registry(&problem.at, None),
+            Group::with_title(Level::ERROR.primary_title(printable(&problem.message))),
+        );
         render(mark(group, &[(&spot, "")], true), problem.help.as_deref())
     });
     let end = format!("Stopped: the registry has {}.\n", count(invalid.problems.len(), "error", "errors"));
@@ -27,8 +33,12 @@ pub fn failure(failure: &Failure) -> String {
 }
 
 fn finding(finding: &Finding) -> String {
-    let level = if finding.level == vocable_semantics::Level::Error { Level::ERROR } else { Level::WARNING };
-    let group = Group::with_title(level.primary_title(&finding.message).id(finding.rule.name()));
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let group = Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule.name()));
     // Marks on one line are drawn under one copy of it.
     let mut lines: Vec<Vec<(&Spot, &str)>> = vec![vec![(&finding.spot, &finding.label)]];
     for (spot, note) in &finding.trace {
@@ -44,24 +54,21 @@ fn finding(finding: &Finding) -> String {
 fn mark<'a>(group: Group<'a>, marks: &[(&'a Spot, &'a str)], is_primary: bool) -> Group<'a> {
     let (spot, _) = marks[0];
     let Some((line, _)) = &spot.excerpt else {
-        return group.element(Origin::path(&spot.path).line(spot.line).char_column(spot.column));
+        return group.element(Origin::path(printable(&spot.path)).line(spot.line).char_column(spot.column));
     };
     let annotations = marks.iter().enumerate().filter_map(|(position, (spot, label))| {
         let kind = if is_primary && position == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
         let (_, bytes) = spot.excerpt.as_ref().filter(|(_, bytes)| bytes.end <= line.len())?;
-        Some(kind.span(bytes.clone()).label((!label.is_empty()).then_some(*label)))
+        Some(kind.span(bytes.clone()).label((!label.is_empty()).then(|| printable(label))))
     });
-    group.element(Snippet::source(line).path(&spot.path).line_start(spot.line).annotations(annotations))
+    group.element(
+        Snippet::source(excerpt(line)).path(printable(&spot.path)).line_start(spot.line).annotations(annotations),
+    )
 }
 
 fn render(group: Group, help: Option<&str>) -> String {
     let help = help.map(|help| Level::HELP.message(printable(help)));
     Renderer::styled().render(&[group.elements(help)]) + "\n"
-}
-
-/// `text` with nothing in it that a terminal would obey.
-pub(super) fn printable(text: &str) -> String {
-    text.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() }).collect()
 }
 
 pub(super) fn count(number: usize, one: &str, many: &str) -> String {
@@ -92,6 +99,9 @@ pub(super) fn traced(coverage: &Coverage) -> Vec<String> {
     if !untraced.is_empty() {
         lines.push(format!("Untraced, so nothing is proved about what is written: {}.", untraced.join(", ")));
     }
+    if let Some(cause) = coverage.git_failure {
+        lines.push(format!("Not scanned: any tracked file that an ignore file names, because git failed: {cause}"));
+    }
     if coverage.untyped_writes > 0 {
         let writes = count(coverage.untyped_writes, "write", "writes");
         lines.push(format!("Not checked: {writes} through a receiver of unknown type, which may have a slot."));
@@ -99,15 +109,21 @@ pub(super) fn traced(coverage: &Coverage) -> Vec<String> {
     lines
 }
 
-fn summary(verdict: &Verdict, coverage: &Coverage) -> String {
+pub(super) fn summary(verdict: &Verdict, coverage: &Coverage) -> String {
     let mut lines = traced(coverage);
-    let (errors, warnings) = (verdict.errors(), verdict.findings.len() - verdict.errors());
+    lines.push(match &verdict.policy {
+        Policy::NotCompared => "Policy was not compared: that takes `--base REF`.".to_owned(),
+        Policy::Compared { commit } => format!("Policy was compared with the merge base, {commit:.12}."),
+        Policy::Waived { cause } => format!("Policy was not compared, on approval: {cause}."),
+    });
+    let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note].map(|it| verdict.count(it));
     let mut outcome = vec![if errors == 0 { "No errors".to_owned() } else { count(errors, "error", "errors") }];
     outcome.extend((warnings > 0).then(|| count(warnings, "warning", "warnings")));
+    outcome.extend((notes > 0).then(|| format!("{notes} approved")));
     outcome.extend((coverage.suppressed > 0).then(|| format!("{} suppressed", coverage.suppressed)));
     outcome.extend((coverage.baselined > 0).then(|| format!("{} in the baseline", coverage.baselined)));
     lines.push(outcome.join(", ") + ".");
-    lines.join("\n") + "\n"
+    lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
 pub fn bindings(bindings: &[Binding], were_written: bool) -> String {

@@ -16,9 +16,9 @@
 
 use std::cell::LazyCell;
 
-use vocable_semantics::{Level, Rule, VocabularyId};
+use vocable_semantics::{Rule, VocabularyId};
 
-use super::{Evidence, Finding};
+use super::{Evidence, Finding, Severity};
 use crate::program::Extent;
 use crate::sites::Producer;
 
@@ -49,7 +49,7 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
                 evidence.in_registry(Rule::DeadValue, &value.at, message).about(vocabulary).value(&value.text);
             findings.push(match opening {
                 Some((extent, note)) => {
-                    let finding = Finding { level: Level::Warning, ..finding }.note(evidence.spot(extent), note);
+                    let finding = Finding { severity: Severity::Warning, ..finding }.note(evidence.spot(extent), note);
                     finding.help("mark it `external` if it comes from outside, or else retire it")
                 }
                 None => finding

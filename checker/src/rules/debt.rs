@@ -28,12 +28,15 @@ pub(super) fn apply(evidence: &Evidence, baseline: &Baseline, findings: &mut Vec
     for (debt, (count, line)) in &baseline.entries {
         let left = found.get(debt).copied().unwrap_or_default();
         if left < *count && Rule::named(&debt.rule).is_none_or(|rule| evidence.registry.level(rule) != Level::Off) {
-            let place = debt.symbol.as_ref().map_or(debt.path.clone(), |symbol| format!("{}::{symbol}", debt.path));
+            let place = debt.place();
             let message =
                 format!("the baseline accepts {count} `{}` in `{place}`, and the check finds {left}", debt.rule);
             let finding = Finding::new(Rule::StaleEntry, Spot { line: *line, ..Spot::file(&path) }, message);
             let finding = Finding { vocabulary: debt.vocabulary.clone(), ..finding };
-            findings.push(finding.help("run `vocable check --update-baseline`, so that it cannot come back"));
+            findings.push(
+                finding
+                    .help("run `vocable check --update-baseline`, with `--base REF` if the code was renamed or moved"),
+            );
         }
     }
     accepted

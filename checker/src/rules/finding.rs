@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use vocable_semantics::{Level, Location, Rule, Vocabulary, nearest};
+use vocable_semantics::{Location, Rule, Vocabulary, nearest};
 
 use super::Evidence;
 use crate::program::Extent;
@@ -41,15 +41,39 @@ impl Spot {
         inside.as_deref().unwrap_or(file).display().to_string()
     }
 
+    /// The column after the marked text, if any is marked.
+    pub fn end_column(&self) -> Option<usize> {
+        let (line, bytes) = self.excerpt.as_ref().filter(|(_, bytes)| !bytes.is_empty())?;
+        Some(self.column + line.get(bytes.clone())?.chars().count())
+    }
+
     pub fn file(path: &str) -> Self {
         Self { path: path.to_owned(), line: 1, column: 1, excerpt: None }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Severity {
+    Error,
+    Warning,
+    /// What a maintainer has approved.
+    Note,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        }
     }
 }
 
 #[derive(Clone)]
 pub struct Finding {
     pub rule: Rule,
-    pub level: Level,
+    pub severity: Severity,
     pub vocabulary: Option<String>,
     pub value: Option<String>,
     pub spot: Spot,
@@ -65,7 +89,7 @@ pub struct Finding {
 impl Finding {
     pub(super) fn new(rule: Rule, spot: Spot, message: String) -> Self {
         let (vocabulary, value, symbol, label, help, trace) = Default::default();
-        Self { rule, level: Level::Error, vocabulary, value, spot, symbol, message, label, help, trace }
+        Self { rule, severity: Severity::Error, vocabulary, value, spot, symbol, message, label, help, trace }
     }
 
     pub(super) fn identity(&self) -> impl Ord {

@@ -1,11 +1,13 @@
 //! The rules. Each is one file, whose opening comment is its page in the manual.
 
 mod bare_literal;
+mod breaking_change;
 mod coverage_floor;
 mod dead_value;
 mod debt;
 mod finding;
 mod legacy_value;
+mod loosened_policy;
 mod mixed_vocabulary;
 mod owner_mismatch;
 mod projection_mismatch;
@@ -22,13 +24,15 @@ mod unregistered_comparison;
 mod unregistered_value;
 
 use rayon::prelude::*;
-use vocable_semantics::{Level, Registry, Rule, VocabularyId};
+use vocable_semantics::{Level, Registry, Rule, Vocabulary, VocabularyId};
 
-pub use finding::{Finding, Spot, some_of};
+pub use finding::{Finding, Severity, Spot, some_of};
 pub use unknown_value::remedy;
 
+use self::suppression::Suppressed;
 use crate::baseline::Baseline;
 use crate::bindings::Binding;
+use crate::policy::Comparison;
 use crate::program::Program;
 use crate::sites::{Producer, Sites};
 use crate::slots::Slots;
@@ -65,8 +69,12 @@ const RULES: &[Module] = &rules![
 
 /// A rule's page in the manual, as Markdown.
 pub fn page(rule: Rule) -> String {
-    let sources = RULES.iter().filter(|(_, module, _)| module.replace('_', "-") == rule.name());
-    let comment = sources.flat_map(|(.., source)| source.lines().map_while(|line| line.strip_prefix("//!")));
+    let source = match rule {
+        Rule::LoosenedPolicy => include_str!("loosened_policy.rs"),
+        Rule::BreakingChange => include_str!("breaking_change.rs"),
+        _ => RULES.iter().find(|(_, module, _)| module.replace('_', "-") == rule.name()).map_or("", |(.., it)| it),
+    };
+    let comment = source.lines().map_while(|line| line.strip_prefix("//!"));
     comment.map(|line| line.strip_prefix(' ').unwrap_or(line).to_owned() + "\n").collect()
 }
 
@@ -104,6 +112,11 @@ impl<'p> Evidence<'p> {
         self.registry[vocabulary].value(&value.text).is_some_and(|own| own.home == value.home)
     }
 
+    /// False for a built-in vocabulary.
+    pub fn is_own(&self, vocabulary: &Vocabulary) -> bool {
+        self.registry.files.iter().any(|file| **file == *vocabulary.at.file)
+    }
+
     pub fn producers(&self, vocabulary: VocabularyId) -> impl Iterator<Item = &'p Producer> {
         self.sites.producers.iter().filter(move |site| site.vocabulary == vocabulary)
     }
@@ -127,8 +140,21 @@ impl<'p> Evidence<'p> {
 pub struct Verdict {
     /// In order of place.
     pub findings: Vec<Finding>,
-    pub suppressed: usize,
+    pub suppressed: Vec<Suppressed>,
     pub baselined: usize,
+    pub policy: Policy,
+}
+
+/// What the check's settings were compared with.
+pub enum Policy {
+    NotCompared,
+    Compared {
+        commit: String,
+    },
+    /// The base had no valid settings, and a maintainer approved the change.
+    Waived {
+        cause: String,
+    },
 }
 
 impl Verdict {
@@ -137,8 +163,26 @@ impl Verdict {
         order(evidence.registry, &mut self.findings);
     }
 
-    pub fn errors(&self) -> usize {
-        self.findings.iter().filter(|finding| finding.level == Level::Error).count()
+    /// What `comparison` finds. Add it after [`Self::accept`], which must not see it.
+    pub fn compare(&self, comparison: &Comparison, baseline: &Baseline, is_approved: bool) -> Vec<Finding> {
+        let findings =
+            [loosened_policy::check(comparison, self, baseline), breaking_change::check(comparison)].concat();
+        let approved =
+            |finding| Finding { severity: Severity::Note, help: "`--approve` lets it pass".to_owned(), ..finding };
+        findings.into_iter().map(|finding| if is_approved { approved(finding) } else { finding }).collect()
+    }
+
+    pub fn add(&mut self, registry: &Registry, findings: Vec<Finding>) {
+        self.findings.extend(findings);
+        order(registry, &mut self.findings);
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.count(Severity::Error) == 0
     }
 }
 
@@ -147,13 +191,14 @@ pub fn apply(evidence: &Evidence) -> Verdict {
     order(evidence.registry, &mut findings);
     let suppressed = suppression::apply(evidence, &mut findings);
     order(evidence.registry, &mut findings);
-    Verdict { findings, suppressed, baselined: 0 }
+    Verdict { findings, suppressed, baselined: 0, policy: Policy::NotCompared }
 }
 
 /// Gives each finding its configured level, and puts them in order of place, each once.
 fn order(registry: &Registry, findings: &mut Vec<Finding>) {
-    findings.iter_mut().for_each(|finding| finding.level = finding.level.min(registry.level(finding.rule)));
-    findings.retain(|finding| finding.level != Level::Off);
+    findings.retain(|finding| registry.level(finding.rule) != Level::Off);
+    let softened = findings.iter_mut().filter(|finding| registry.level(finding.rule) == Level::Warning);
+    softened.for_each(|finding| finding.severity = Severity::Warning);
     findings.sort_by(|one, other| one.identity().cmp(&other.identity()));
     findings.dedup_by(|one, other| one.identity() == other.identity());
 }

@@ -10,9 +10,9 @@
 //!
 //! Point the entry at the code's new name, or delete it.
 
-use vocable_semantics::{Carrier, Level, Location, Rule, SymbolPattern, Vocabulary};
+use vocable_semantics::{Carrier, Location, Rule, SymbolPattern, Vocabulary};
 
-use super::{Evidence, Finding, projection_mismatch, unhandled_value};
+use super::{Evidence, Finding, Severity, projection_mismatch, unhandled_value};
 use crate::program::Program;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
@@ -71,7 +71,7 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         let written = pattern.written();
         let finding =
             evidence.in_registry(Rule::StaleEntry, &written.at, format!("the entry point `{written}` matches nothing"));
-        findings.push(Finding { level: Level::Warning, ..finding }.help("correct the entry, or delete it"));
+        findings.push(Finding { severity: Severity::Warning, ..finding }.help("correct the entry, or delete it"));
     }
     findings
 }

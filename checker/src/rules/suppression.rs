@@ -7,12 +7,28 @@ use regex::Regex;
 use vocable_semantics::{Level, Rule, nearest};
 
 use super::{Evidence, Finding};
+use crate::baseline::Debt;
 use crate::program::Extent;
 use crate::sources::Mention;
 
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:#|//|/\*+)\s*vocable:\s*ignore\b(?:\[([^\]]*)\])?(.*)").expect("the pattern is valid")
 });
+
+/// One rule that a comment names with a reason.
+pub struct Suppressed {
+    pub rule: Rule,
+    /// Only its place and symbol say anything.
+    pub comment: Finding,
+    /// What it accepts, if anything.
+    pub finding: Option<Finding>,
+}
+
+impl Suppressed {
+    pub fn debt(&self) -> Debt {
+        self.finding.as_ref().map_or_else(|| Debt::of(&Finding { rule: self.rule, ..self.comment.clone() }), Debt::of)
+    }
+}
 
 struct Suppression {
     /// What to report if it accepts nothing, but for the words.
@@ -30,8 +46,8 @@ impl Suppression {
         Some(Self { stale, lines, rules, has_reason: parts[2].chars().any(char::is_alphanumeric) })
     }
 
-    /// Removes one finding of the rule, or says what is wrong and what to do.
-    fn accept(&self, name: &str, evidence: &Evidence, findings: &mut Vec<Finding>) -> Result<(), (String, String)> {
+    /// Takes one finding of the rule if there is any, or says what is wrong and what to do.
+    fn accept(&self, name: &str, findings: &mut Vec<Finding>) -> Result<Suppressed, (String, String)> {
         let Some(rule) = Rule::named(name) else {
             let near = nearest(name, Rule::ALL.iter().map(|rule| rule.name()));
             let help =
@@ -45,6 +61,9 @@ impl Suppression {
                 help,
             ));
         };
+        if rule.guards_policy() {
+            return Err((format!("`{rule}` cannot be suppressed"), "only `--approve` lets its findings pass".into()));
+        }
         if !self.has_reason {
             return Err((
                 "this suppression gives no reason".into(),
@@ -54,32 +73,27 @@ impl Suppression {
         let is_governed = |it: &Finding| {
             it.rule == rule && it.spot.path == self.stale.spot.path && self.lines.contains(&it.spot.line)
         };
-        match findings.iter().position(is_governed) {
-            Some(position) => drop(findings.remove(position)),
-            None if evidence.registry.level(rule) == Level::Off => {}
-            None => {
-                let message = format!("there is no `{name}` finding on line {} to suppress", self.lines.end());
-                return Err((message, "delete the comment, or move it to the finding's line".into()));
-            }
-        }
-        Ok(())
+        let finding = findings.iter().position(is_governed).map(|position| findings.remove(position));
+        Ok(Suppressed { rule, comment: self.stale.clone(), finding })
     }
 }
 
-/// Removes the findings that comments accept, adds one for each comment that accepts none, and
-/// gives the number removed.
-pub(super) fn apply(evidence: &Evidence, findings: &mut Vec<Finding>) -> usize {
-    let (before, mut stale) = (findings.len(), Vec::new());
+/// Takes out the findings that comments accept, and adds one for each comment that accepts none.
+pub(super) fn apply(evidence: &Evidence, findings: &mut Vec<Finding>) -> Vec<Suppressed> {
+    let (mut all, mut stale) = (Vec::new(), Vec::new());
     for suppression in in_code(evidence).into_iter().chain(in_registry(evidence)) {
         for name in suppression.rules.split(',').map(str::trim) {
-            if let Err((message, help)) = suppression.accept(name, evidence, findings) {
-                stale.push(Finding { message, help, ..suppression.stale.clone() });
-            }
+            let complaint = suppression.accept(name, findings).map_or_else(Some, |suppressed| {
+                let is_idle = suppressed.finding.is_none() && evidence.registry.level(suppressed.rule) != Level::Off;
+                all.push(suppressed);
+                let message = format!("there is no `{name}` finding on line {} to suppress", suppression.lines.end());
+                is_idle.then(|| (message, "delete the comment, or move it to the finding's line".to_owned()))
+            });
+            stale.extend(complaint.map(|(message, help)| Finding { message, help, ..suppression.stale.clone() }));
         }
     }
-    let suppressed = before - findings.len();
     findings.append(&mut stale);
-    suppressed
+    all
 }
 
 fn in_code(evidence: &Evidence) -> Vec<Suppression> {

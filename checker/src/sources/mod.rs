@@ -10,12 +10,13 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use vocable_semantics::{Registry, Scan};
+use vocable_semantics::Scan;
 
 pub use words::{Mention, words_in};
 
 use crate::ir::{Span, id};
 use crate::languages::{Language, Piece};
+use crate::project::Project;
 
 id!(FileId);
 
@@ -55,6 +56,8 @@ pub struct Sources {
     /// In order of path.
     pub files: Vec<Source>,
     pub unreadable: Vec<Unreadable>,
+    /// Why git could not say which of the ignored files are tracked.
+    pub git_failure: Option<String>,
     /// The paths of the JSON files and `Cargo.toml`s that the walk met, where front ends look for their manifests.
     pub manifests: Vec<String>,
     by_path: FxHashMap<String, FileId>,
@@ -64,9 +67,10 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn read(root: &Path, registry: &Registry, exhaustive: bool) -> Self {
+    pub fn read(Project { root, registry, is_work_tree }: &Project, exhaustive: bool) -> Self {
         let (scan, generated) = (&registry.scan, Vec::from_iter(registry.targets.iter().map(|it| it.path.as_str())));
-        let walk::Found { files, links, manifests, mut unreadable } = walk::find(root, scan, &generated);
+        let walk::Found { files, links, manifests, mut unreadable, git_failure } =
+            walk::find(root, scan, &generated, *is_work_tree);
         let is_test = |path: &str, language: &dyn Language| match &scan.tests {
             Some(tests) => tests.matches(path),
             None => language.is_test(path),
@@ -105,7 +109,7 @@ impl Sources {
             }
         }
         let index = words::Index::new(&files);
-        Self { root: root.to_owned(), files, unreadable, manifests, by_path, index, exhaustive }
+        Self { root: root.to_owned(), files, unreadable, git_failure, manifests, by_path, index, exhaustive }
     }
 
     pub fn get(&self, file: FileId) -> &Source {
@@ -164,10 +168,10 @@ impl Sources {
 
 /// The paths of the source files that `scan` covers.
 pub fn paths(root: &Path, scan: &Scan) -> Vec<String> {
-    walk::find(root, scan, &[]).files.into_iter().map(|(path, ..)| path).collect()
+    walk::find(root, scan, &[], true).files.into_iter().map(|(path, ..)| path).collect()
 }
 
-fn text_of(path: &Path) -> std::io::Result<Arc<str>> {
+pub fn text_of(path: &Path) -> std::io::Result<Arc<str>> {
     if std::fs::metadata(path)?.len() > MAX_BYTES {
         return Err(std::io::Error::other(format!("it is past the limit of {} MiB", MAX_BYTES >> 20)));
     }
@@ -205,6 +209,11 @@ impl Source {
         let own =
             pieces.clone().into_iter().zip(1..).map(|(piece, distance)| source(Vec::new(), Some(piece), distance));
         std::iter::once(source(pieces, None, 0)).chain(own).collect()
+    }
+
+    /// Whether it can hold a site.
+    pub fn is_checked(&self) -> bool {
+        !self.is_test && !self.is_generated
     }
 
     /// The parts of the text that are its own.

@@ -1,12 +1,14 @@
 //! Finds the files of the scan.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
+use rustc_hash::FxHashSet;
 use vocable_semantics::Scan;
 
 use super::Unreadable;
+use crate::git::Repository;
 use crate::languages::{self, Language};
 
 #[derive(Default)]
@@ -17,27 +19,38 @@ pub(super) struct Found {
     pub links: Vec<(String, String)>,
     pub manifests: Vec<String>,
     pub unreadable: Vec<Unreadable>,
+    pub git_failure: Option<String>,
 }
 
 /// The `generated` files are needed to trace what imports them, so `scan` and git cannot hide them.
-pub(super) fn find(root: &Path, scan: &Scan, generated: &[&str]) -> Found {
-    let (base, exclude) = (root.to_owned(), scan.exclude.clone());
-    // Only the ignore files that are committed count, so that every checkout scans the same.
-    let walk = WalkBuilder::new(root)
-        .standard_filters(false)
-        .git_ignore(true)
-        .require_git(root.ancestors().any(|folder| folder.join(".git").exists()))
-        .parents(root.ancestors().any(|folder| folder.join(".git").exists()))
-        .follow_links(true)
-        .filter_entry(move |entry| {
+/// A copy of a commit is no work tree: all of it is tracked.
+pub(super) fn find(root: &Path, scan: &Scan, generated: &[&str], is_work_tree: bool) -> Found {
+    let walk = |start: &Path, ignores: bool, in_repository: bool| {
+        let (base, exclude) = (root.to_owned(), scan.exclude.clone());
+        // Only the ignore files that are committed count, so that every checkout scans the same.
+        let mut builder = WalkBuilder::new(start);
+        builder.standard_filters(false).git_ignore(ignores).require_git(in_repository).parents(in_repository);
+        builder.follow_links(true).filter_entry(move |entry| {
             entry.depth() == 0 || entry.file_name() != ".git" && !exclude.matches(&relative(&base, entry.path()))
-        })
-        .build();
+        });
+        builder.build()
+    };
+    let (mut found, repository) = (Found::default(), Repository::around(root).filter(|_| is_work_tree));
+    let mut entries: Vec<_> = walk(root, is_work_tree, repository.is_some()).collect();
+    match repository.map(|it| it.tracked(root)).transpose() {
+        // An ignore file does not hide what is committed.
+        Ok(tracked) => {
+            let met: FxHashSet<&Path> = entries.iter().flatten().map(|entry| entry.path()).collect();
+            let tracked = tracked.iter().flatten().filter(|path| !scan.exclude.matches(path)).map(|it| root.join(it));
+            let missed: BTreeSet<PathBuf> = tracked.filter(|it| !met.contains(it.as_path()) && it.exists()).collect();
+            entries.extend(missed.iter().flat_map(|path| walk(path, false, false)));
+        }
+        Err(error) => found.git_failure = Some(error.to_string()),
+    }
     let is_included = |path: &str| scan.include.as_ref().is_none_or(|include| include.matches(path));
 
-    let mut found = Found::default();
     let mut by_identity: BTreeMap<PathBuf, Vec<_>> = BTreeMap::new();
-    for entry in walk {
+    for entry in entries {
         let entry = match entry {
             Ok(entry) => entry,
             // What a loop of links leads to is reached by another path.
@@ -79,6 +92,8 @@ pub(super) fn find(root: &Path, scan: &Scan, generated: &[&str]) -> Found {
     }
     found.files.sort_by(|a, b| a.0.cmp(&b.0));
     found.manifests.sort();
+    found.unreadable.sort_by(|a, b| a.path.cmp(&b.path));
+    found.unreadable.dedup_by(|a, b| a.path == b.path);
     found
 }
 

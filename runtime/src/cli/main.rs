@@ -21,13 +21,14 @@ mod values;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap_complete::Shell;
+use serde_json::json;
 use vocable_runtime::Result;
 
 use crate::session::{Options, Reply, Session};
 
 const HELP: &str = "\
 Keeps an agent's goals and todos, and settles each of its turns once.
-
 Usage: vocable-runtime [--store URL] [--json] COMMAND [--op ID] [--dry-run]
 
 {subcommands}
@@ -84,6 +85,8 @@ enum Command {
     Copy(log::Copy),
     /// Speak JSON-RPC on standard input and output
     Serve,
+    /// Print a script that completes this command in a shell
+    Completions { shell: Shell },
 }
 
 impl Command {
@@ -103,6 +106,12 @@ impl Command {
             Self::Audit(arguments) => arguments.run(session),
             Self::Copy(arguments) => arguments.run(session),
             Self::Serve => Ok(serve::run(session)),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "vocable-runtime", &mut script);
+                let script = String::from_utf8_lossy(&script);
+                Ok(Reply::new(json!({ "script": script }), script.lines().map(str::to_owned)))
+            }
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Checks the written model and resolves its names.
 
-mod cover;
 mod projection;
 mod record;
 mod slot;
@@ -17,6 +16,7 @@ use crate::pattern::{Globs, Symbol, SymbolPattern};
 use crate::problem::{Location, Problems};
 use crate::registry::{Floor, Interpreter, Projection, Registry, RetiredField, Scan, Vocabulary, VocabularyId};
 use crate::rule::Rule;
+use crate::settings::Tree;
 use crate::written;
 
 const LANGUAGES: [&str; 3] = ["python", "typescript", "rust"];
@@ -94,6 +94,7 @@ pub(crate) fn registry(
         .collect();
     let scan = scan(files, problems);
     Registry {
+        settings: Tree::new(&at),
         at,
         files: paths,
         scan,
@@ -134,7 +135,11 @@ fn find(name: &Text, written: &Named<written::Vocabulary>, problems: &mut Proble
 
 fn rule(name: &Text, problems: &mut Problems) -> Option<Rule> {
     let known: Vec<&str> = Rule::ALL.iter().map(|rule| rule.name()).collect();
-    problems.position(name, "rule", &known).map(|position| Rule::ALL[position])
+    let rule = Rule::ALL[problems.position(name, "rule", &known)?];
+    if rule.guards_policy() {
+        problems.advise(&name.at, format!("`{rule}` cannot be configured"), "only `--approve` lets its findings pass");
+    }
+    Some(rule)
 }
 
 fn scan(files: &[written::File], problems: &mut Problems) -> Scan {

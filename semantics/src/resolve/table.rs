@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::cover::{Region, Search, TooHard};
 use super::{Known, text};
+use crate::cover::{Region, Search, TooHard};
 use crate::decode::{Form, Located, Text, entries, items};
 use crate::problem::Problems;
 use crate::registry::Vocabulary;

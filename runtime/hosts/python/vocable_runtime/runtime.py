@@ -1,6 +1,8 @@
 """One typed method for each of the runtime's."""
 
 import os
+import shutil
+import sysconfig
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -52,8 +54,10 @@ class Runtime:
         providers: Mapping[str, Provider] | None = None,
         binary: str | None = None,
     ) -> None:
+        # The wheel's own command is not on the path until its environment is activated.
+        own = shutil.which("vocable-runtime", path=sysconfig.get_path("scripts"))
         self._connection = Connection(
-            binary or os.environ.get("VOCABLE_RUNTIME", "vocable-runtime"), store
+            binary or os.environ.get("VOCABLE_RUNTIME", own or "vocable-runtime"), store
         )
         self._providers = dict(providers or {})
 

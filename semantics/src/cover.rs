@@ -6,16 +6,16 @@
 use std::collections::BTreeSet;
 
 /// For each input, which of its values are in the region.
-pub(super) type Region = Vec<Vec<bool>>;
+pub(crate) type Region = Vec<Vec<bool>>;
 
 /// How many rows may be compared with a region, for one table.
 const MAX_COMPARISONS: usize = 20_000_000;
 
 type Verdict = Result<BTreeSet<usize>, Vec<usize>>;
 
-pub(super) struct TooHard;
+pub(crate) struct TooHard;
 
-pub(super) struct Search {
+pub(crate) struct Search {
     comparisons_left: usize,
 }
 

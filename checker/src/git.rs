@@ -1,0 +1,128 @@
+//! Asks git about a repository. Every command here only reads, and leaves even the index as it is.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub struct Repository {
+    /// The top of the work tree.
+    pub top: PathBuf,
+}
+
+/// One file of a commit.
+pub struct Entry {
+    /// From the top, with `/`.
+    pub path: String,
+    pub kind: Kind,
+    pub object: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    File,
+    Link,
+    Submodule,
+}
+
+impl Repository {
+    pub fn around(folder: &Path) -> Option<Self> {
+        folder.ancestors().find(|it| it.join(".git").exists()).map(|top| Self { top: top.to_owned() })
+    }
+
+    /// The way from the top to `folder`, which ends in `/` unless it is empty.
+    pub fn prefix(&self, folder: &Path) -> String {
+        folder.strip_prefix(&self.top).into_iter().flatten().map(|part| format!("{}/", part.display())).collect()
+    }
+
+    /// The tracked files in `folder`, by their paths from it.
+    pub fn tracked(&self, folder: &Path) -> io::Result<Vec<String>> {
+        records(git(folder).args(["ls-files", "-z", "--cached", "--recurse-submodules"]))
+    }
+
+    /// The files that may differ from those of `commit`, with the untracked ones that are not ignored.
+    pub fn touched(&self, commit: &str) -> io::Result<Vec<String>> {
+        // Unlike `diff`, this never refreshes the index.
+        let changed = records(git(&self.top).args(["diff-index", "-z", "--name-only", "--no-renames", commit, "--"]))?;
+        let new = records(git(&self.top).args(["ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"]))?;
+        Ok([changed, new].concat())
+    }
+
+    pub fn is_shallow(&self) -> io::Result<bool> {
+        Ok(text(git(&self.top).args(["rev-parse", "--is-shallow-repository"]))?.trim() == "true")
+    }
+
+    /// The commit that `name` stands for, if any.
+    pub fn commit(&self, name: &str) -> Option<String> {
+        let name = format!("{name}^{{commit}}");
+        let found = text(git(&self.top).args(["rev-parse", "--verify", "--end-of-options", &name])).ok()?;
+        // A name such as `^main` is accepted, and stands for all but a commit.
+        Some(found.trim().to_owned()).filter(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    }
+
+    /// Where the histories of `commit` and `HEAD` meet, if they do.
+    pub fn merge_base(&self, commit: &str) -> Option<String> {
+        Some(text(git(&self.top).args(["merge-base", commit, "HEAD"])).ok()?.trim().to_owned())
+    }
+
+    pub fn entries(&self, commit: &str) -> io::Result<Vec<Entry>> {
+        let entry = |record: &String| {
+            let (header, path) = record.split_once('\t')?;
+            let kind = match header.split(' ').next()? {
+                "120000" => Kind::Link,
+                "160000" => Kind::Submodule,
+                _ => Kind::File,
+            };
+            Some(Entry { path: path.to_owned(), kind, object: header.rsplit(' ').next()?.to_owned() })
+        };
+        Ok(records(git(&self.top).args(["ls-tree", "-z", "-r", commit]))?.iter().filter_map(entry).collect())
+    }
+
+    /// Gives `take` the content of each entry in turn.
+    pub fn read(
+        &self,
+        entries: &[&Entry],
+        mut take: impl FnMut(&Entry, &mut dyn Read) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut command = git(&self.top);
+        command.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.spawn()?;
+        let (mut input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+        let names: String = entries.iter().map(|entry| format!("{}\n", entry.object)).collect();
+        let result = std::thread::scope(|scope| {
+            scope.spawn(move || input.write_all(names.as_bytes()));
+            let mut output = BufReader::new(output);
+            entries.iter().try_for_each(|entry| {
+                let mut header = String::new();
+                output.read_line(&mut header)?;
+                let size = header.trim_end().rsplit(' ').next().and_then(|size| size.parse().ok());
+                let missing = || io::Error::other(format!("git has no content for `{}`", entry.path));
+                let mut content = output.by_ref().take(size.ok_or_else(missing)?);
+                take(entry, &mut content)?;
+                output.read_exact(&mut [0])
+            })
+        });
+        child.wait()?;
+        result
+    }
+}
+
+fn git(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    // A hook is given these for its own folder, and they would mislead in any other.
+    command.current_dir(folder).env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
+    command
+}
+
+fn text(command: &mut Command) -> io::Result<String> {
+    let output = command.output().map_err(|error| io::Error::other(format!("cannot run git: {error}")))?;
+    match output.status.success() {
+        true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        false => Err(io::Error::other(
+            String::from_utf8_lossy(&output.stderr).split_whitespace().collect::<Vec<_>>().join(" "),
+        )),
+    }
+}
+
+fn records(command: &mut Command) -> io::Result<Vec<String>> {
+    Ok(text(command)?.split_terminator('\0').map(str::to_owned).collect())
+}

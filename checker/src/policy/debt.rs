@@ -1,0 +1,135 @@
+//! Whether the baseline and the suppressions accept anything that they did not.
+
+use std::collections::BTreeMap;
+
+use vocable_semantics::{Level, Rule};
+
+use super::Comparison;
+use super::likeness::Print;
+use crate::baseline::{Baseline, Debt};
+use crate::rules::{self, Evidence, Finding, Spot, Verdict};
+
+/// Lines of code this alike hold the same debt.
+const SAME_LINE: f64 = 0.6;
+
+/// Debt that the base did not have.
+pub struct Growth {
+    pub debt: Debt,
+    pub count: usize,
+    /// The new comment that accepts it, or else it is in the baseline.
+    pub comment: Option<Spot>,
+}
+
+#[derive(Default)]
+struct Account {
+    count: usize,
+    /// The lines of code that its findings are on.
+    lines: Vec<String>,
+    comments: Vec<Spot>,
+}
+
+type Ledger = BTreeMap<Debt, Account>;
+
+impl Comparison<'_> {
+    /// `verdict` is the work tree's, before `baseline` has accepted any of it.
+    pub fn growth(&self, verdict: &Verdict, baseline: &Baseline) -> Vec<Growth> {
+        // The room that an entry had to spare was no debt, so to use it is growth, and to keep it is not.
+        let mut spare = BTreeMap::new();
+        let mut old = ledger(&rules::apply(self.then), &self.base.baseline, |debt, count, found| {
+            let unused = if self.was_counted(debt) { count.saturating_sub(found) } else { 0 };
+            spare.insert(debt.clone(), unused);
+            count - unused
+        });
+        let mut new = ledger(verdict, baseline, |debt, count, found| {
+            count - count.saturating_sub(found).min(spare.get(debt).copied().unwrap_or_default())
+        });
+        for (debt, account) in &mut new {
+            if let Some(known) = old.get_mut(debt) {
+                account.comments.drain(..known.comments.len().min(account.comments.len()));
+                settle(known, account, usize::MAX);
+                let (before, after) = (known.lines.clone(), account.lines.clone());
+                after.iter().for_each(|line| drop(take(&mut known.lines, |it| it == line)));
+                before.iter().for_each(|line| drop(take(&mut account.lines, |it| it == line)));
+            }
+        }
+        old.retain(|_, account| account.count > 0);
+        new.retain(|_, account| account.count > 0);
+        let is_alike = |one: &Debt, other: &Debt| {
+            (&one.rule, &one.vocabulary, &one.value) == (&other.rule, &other.vocabulary, &other.value)
+        };
+        for (was, known) in &mut old {
+            let Some((_, account)) = new.iter_mut().find(|(is, _)| is_alike(was, is) && self.has_moved(was, is)) else {
+                continue;
+            };
+            settle(known, account, usize::MAX);
+        }
+        for (was, known) in &mut old {
+            for (_, account) in new.iter_mut().filter(|(is, _)| is_alike(was, is)) {
+                let mut same = 0;
+                for line in account.lines.iter().map(|line| Print::of(line)) {
+                    same +=
+                        usize::from(take(&mut known.lines, |it| Print::of(it).likeness(&line) >= SAME_LINE).is_some());
+                }
+                settle(known, account, same);
+            }
+        }
+        let grown = new.into_iter().filter(|(_, account)| account.count > 0);
+        grown
+            .map(|(debt, mut account)| Growth { debt, count: account.count, comment: account.comments.pop() })
+            .collect()
+    }
+
+    /// Whether an entry's findings could be counted at the base.
+    fn was_counted(&self, debt: &Debt) -> bool {
+        let is_on = Rule::named(&debt.rule).is_some_and(|rule| self.then.registry.level(rule) != Level::Off);
+        is_on && self.then.program.sources.find(&debt.path).is_some()
+    }
+
+    fn has_moved(&self, was: &Debt, is: &Debt) -> bool {
+        match (&was.symbol, &is.symbol) {
+            (Some(old), Some(new)) => {
+                self.moves.symbol(&was.path, old).is_some_and(|it| (&it.0, &it.1) == (&is.path, new))
+            }
+            (None, None) => {
+                self.moves.file(&was.path) == Some(&is.path) || is_registry(self.then, was) && is_registry(self.now, is)
+            }
+            _ => false,
+        }
+    }
+}
+
+fn is_registry(evidence: &Evidence, debt: &Debt) -> bool {
+    let root = Some(evidence.program.sources.root.as_path());
+    evidence.registry.files.iter().any(|file| Spot::path_of(file, root) == debt.path)
+}
+
+/// `accepted` says how much an entry counts for, from its count and the number of its findings.
+fn ledger(verdict: &Verdict, baseline: &Baseline, mut accepted: impl FnMut(&Debt, usize, usize) -> usize) -> Ledger {
+    let line = |finding: &Finding| finding.spot.excerpt.as_ref().map(|(line, _)| line.trim().to_owned());
+    let mut found: BTreeMap<Debt, Vec<Option<String>>> = BTreeMap::new();
+    verdict.findings.iter().for_each(|finding| found.entry(Debt::of(finding)).or_default().push(line(finding)));
+    let mut ledger = Ledger::new();
+    for (debt, (count, _)) in &baseline.entries {
+        let lines = found.remove(debt).unwrap_or_default();
+        let (count, lines) = (accepted(debt, *count, lines.len()), lines.into_iter().flatten().collect());
+        ledger.insert(debt.clone(), Account { count, lines, comments: Vec::new() });
+    }
+    for suppressed in &verdict.suppressed {
+        let account = ledger.entry(suppressed.debt()).or_default();
+        account.count = account.count.saturating_add(1);
+        account.lines.extend(suppressed.finding.as_ref().and_then(line));
+        account.comments.push(suppressed.comment.spot.clone());
+    }
+    ledger
+}
+
+/// Sets as much as `most` of the new debt against the old.
+fn settle(old: &mut Account, new: &mut Account, most: usize) {
+    let shared = old.count.min(new.count).min(most);
+    old.count -= shared;
+    new.count -= shared;
+}
+
+fn take(lines: &mut Vec<String>, is_wanted: impl Fn(&String) -> bool) -> Option<String> {
+    lines.iter().position(is_wanted).map(|position| lines.remove(position))
+}

@@ -1,0 +1,186 @@
+//! Whether a change to an entry that points at code only follows that code. Each judgement gives
+//! the reason if it does not.
+
+use std::collections::BTreeSet;
+
+use vocable_semantics::{
+    Carrier, Change, Globs, Interpreter, Level, Location, Rule, Slot, Symbol, SymbolPattern, Vocabulary,
+};
+
+use super::moves::Place;
+use super::{Comparison, sites};
+use crate::bindings::State;
+use crate::ir::word;
+use crate::rules::Evidence;
+use crate::sources::words_in;
+
+impl Comparison<'_> {
+    /// Where the code that a symbol of the base names is now.
+    fn successor(&self, symbol: &Symbol) -> Option<Place> {
+        let same = || self.now.program.symbol(symbol).is_ok().then(|| (symbol.path.clone(), symbol.name.clone()));
+        let moved = self.moves.symbol(&symbol.path, &symbol.name);
+        moved.filter(|(path, name)| self.now.program.symbol_in(path, name).is_ok()).or_else(same)
+    }
+
+    pub(super) fn is_deleted(&self, symbol: &Symbol) -> bool {
+        self.successor(symbol).is_none()
+    }
+
+    /// For an entry that is gone. `is_listed` says whether another now covers a path and a name.
+    pub(super) fn dropped(&self, symbol: &Symbol, is_listed: impl Fn(&str, &str) -> bool) -> Option<String> {
+        let (path, name) = self.successor(symbol).filter(|(path, name)| !is_listed(path, name))?;
+        Some(match path == symbol.path && name == symbol.name {
+            true => "the code is still there".to_owned(),
+            false => format!("the code seems to live on as `{path}::{name}`, which no such entry names"),
+        })
+    }
+
+    pub(super) fn dropped_owner(&self, old: &Vocabulary, new: &Vocabulary, at: &Location) -> Option<String> {
+        let program = self.now.program;
+        // A name that now only imports an owner needs no entry of its own.
+        let is_owned = |path: &str, name: &str| {
+            let found = program.symbol_in(path, name).unwrap_or_default();
+            let mut meanings = found.iter().flat_map(|(at, _)| program.definitions(*at, crate::program::Space::Types));
+            meanings.any(|it| self.now.slots.owned_by(it) == Some(new.id))
+        };
+        let is_listed = |path: &str, name: &str| new.owners.iter().any(|it| it.path == path && it.name == name);
+        self.dropped(old.owners.iter().find(|it| it.at == *at)?, |path, name| {
+            is_listed(path, name) || is_owned(path, name)
+        })
+    }
+
+    pub(super) fn changed_interpreter(&self, old: &Vocabulary, new: &Vocabulary, change: &Change) -> Option<String> {
+        let dropped =
+            old.interpreters.iter().find(|it| Some(&it.site.at) == change.before.as_ref().map(|it| &it.at))?;
+        let is_as_strict = |it: &&Interpreter| it.ignores.iter().all(|text| dropped.ignores.contains(text));
+        let mut strict = new.interpreters.iter().filter(is_as_strict).map(|it| &it.site);
+        let strict: Vec<&Symbol> = strict.by_ref().collect();
+        self.dropped(&dropped.site, |path, name| strict.iter().any(|it| it.path == path && it.name == name))
+    }
+
+    /// One more symbol is safe. A wildcard is not, unless it follows a move.
+    pub(super) fn added_producer(&self, old: &Vocabulary, new: &Vocabulary, at: &Location) -> Option<String> {
+        let added = new.producers.iter().flatten().map(SymbolPattern::written).find(|it| it.at == *at)?;
+        let was_allowed = |it: &SymbolPattern| {
+            let is_moved = it.written().name == added.name && self.follows(&it.written().path, &added.path);
+            is_moved || it.matches(&added.path, &added.name)
+        };
+        let is_safe = !added.to_string().contains('*') || old.producers.iter().flatten().any(was_allowed);
+        (!is_safe).then(|| "a wildcard lets any number of symbols choose a value".to_owned())
+    }
+
+    pub(super) fn dropped_entry_point(&self, at: &Location) -> Option<String> {
+        let dropped = self.then.registry.scan.entrypoints.iter().find(|it| it.written().at == *at)?;
+        let is_listed =
+            |path: &str, name: &str| self.now.registry.scan.entrypoints.iter().any(|it| it.matches(path, name));
+        let covered = |evidence: &Evidence| -> Vec<Place> {
+            let files = evidence.program.sources.wholes().filter(|file| dropped.matches_path(&file.path));
+            let names =
+                |path: &str| evidence.program.defined_in(path, None).into_keys().map(str::to_owned).collect::<Vec<_>>();
+            let places = files.flat_map(|file| names(&file.path).into_iter().map(|name| (file.path.to_string(), name)));
+            places.filter(|(path, name)| dropped.matches(path, name)).collect()
+        };
+        let moved = covered(self.then).into_iter().filter_map(|(path, name)| self.moves.symbol(&path, &name));
+        let (path, name) = covered(self.now).into_iter().chain(moved).find(|(path, name)| !is_listed(path, name))?;
+        Some(format!("the callers of `{path}::{name}` are now taken to be those in the scan"))
+    }
+
+    pub(super) fn changed_target(&self, change: &Change) -> Option<String> {
+        if let Some(added) = &change.after {
+            // A generated file holds no site, and only `stale-binding` says that it is not one.
+            let binding = self.now.bindings.iter().find(|it| it.target.at == added.at)?;
+            let is_doubtful = matches!(binding.state, State::Stale | State::Foreign);
+            let is_hidden = is_doubtful && self.now.registry.level(Rule::StaleBinding) != Level::Error;
+            return is_hidden
+                .then(|| "the file is not what the registry generates, and its code is not checked".to_owned());
+        }
+        let dropped =
+            self.then.registry.targets.iter().find(|it| Some(&it.at) == change.before.as_ref().map(|it| &it.at))?;
+        let path = self.moves.file(&dropped.path).filter(|path| self.now.program.sources.root.join(path).exists())?;
+        let is_listed = self.now.registry.targets.iter().any(|it| it.path == path);
+        (!is_listed).then(|| format!("nothing keeps `{path}` in step with the registry"))
+    }
+
+    /// Whether all the code of a vocabulary is deleted, and nothing else can hold its values.
+    pub(super) fn went_with_its_code(&self, old: &Vocabulary) -> bool {
+        let mut own = sites(self.then).filter(|site| site.vocabulary.id == old.id).peekable();
+        (own.peek().is_some() || !old.owners.is_empty())
+            && !old.persisted
+            && old.values.iter().all(|value| value.external.is_none())
+            && old.owners.iter().all(|it| self.is_deleted(it))
+            && own.all(|site| self.moves.symbol(site.path, self.then.symbol(site.extent)).is_none())
+            && sites(self.unamended).all(|site| site.vocabulary.id != old.id)
+    }
+
+    pub(super) fn dropped_slot(&self, old: &Vocabulary, new: &Vocabulary, at: &Location) -> Option<String> {
+        let slot = old.slots.iter().find(|it| it.at == *at)?;
+        let carriers = || new.slots.iter().map(|it| &it.carrier);
+        let is = |symbol: &Symbol, path: &str, name: &str| symbol.path == path && symbol.name == name;
+        match &slot.carrier {
+            Carrier::Returns { function, path: keys, .. } => self.dropped(function, |path, name| {
+                carriers().any(|it| matches!(it, Carrier::Returns { function, path: own, .. } if is(function, path, name) && own == keys))
+            }),
+            Carrier::Argument { function, name: argument, .. } => self.dropped(function, |path, name| {
+                self.keeps_parameter(old, (&function.path, &function.name), (path, name), argument)
+            }),
+            Carrier::Field { names, .. } => {
+                let name = names.iter().find(|name| !self.covers(new, slot, name) && !self.is_field_deleted(old, slot, name))?;
+                Some(format!("not all of `{name}` that it covered is still a slot"))
+            }
+        }
+    }
+
+    /// Whether the slots of `new` reach all that `slot` reached by this name.
+    fn covers(&self, new: &Vocabulary, slot: &Slot, name: &String) -> bool {
+        let Carrier::Field { of, within, when, .. } = &slot.carrier else { return false };
+        let class = of.as_ref().map(|class| self.successor(class));
+        if class == Some(None) {
+            return true;
+        }
+        let wider = new.slots.iter().filter_map(|it| {
+            let Carrier::Field { names, of, within, when: own, .. } = &it.carrier else { return None };
+            let is_implied = |(sibling, allowed): &(String, Vec<String>)| {
+                when.iter().any(|(other, values)| other == sibling && values.iter().all(|it| allowed.contains(it)))
+            };
+            let is_of = of.as_ref().is_none_or(|it| class == Some(Some((it.path.clone(), it.name.clone()))));
+            (names.contains(name) && is_of && own.iter().all(is_implied)).then_some(within.as_ref())
+        });
+        let Some(globs) = wider.collect::<Option<Vec<&Globs>>>() else { return true };
+        let is_reached = |within: &Globs, glob: &String| {
+            let mut files = self.then.program.sources.wholes().filter(|file| within.matches_by(glob, &file.path));
+            let is_covered = |path: &str| globs.iter().any(|it| it.matches(path));
+            globs.iter().any(|it| it.written().contains(glob) || it.matches(glob))
+                || !self.now.program.sources.wholes().any(|file| within.matches_by(glob, &file.path))
+                    && files.all(|file| self.moves.file(&file.path).is_none_or(is_covered))
+        };
+        within.as_ref().is_some_and(|within| within.written().iter().all(|glob| is_reached(within, glob)))
+    }
+
+    /// Whether no code has the field as `slot` describes it, and none has only been given another name for it.
+    fn is_field_deleted(&self, old: &Vocabulary, slot: &Slot, name: &str) -> bool {
+        let through = |evidence: &Evidence, site: &super::Site| {
+            let mut fields = evidence.sites.fields.get(&site.extent).into_iter().flatten();
+            site.vocabulary.id == old.id && fields.any(|(field, _)| *field == word(name))
+        };
+        let is_used = self.unamended.sites.used.contains(&slot.at);
+        let has_one_name = matches!(&slot.carrier, Carrier::Field { names, .. } if names.len() == 1);
+        if is_used && (has_one_name || sites(self.unamended).any(|site| through(self.unamended, &site))) {
+            return false;
+        }
+        let poorer: BTreeSet<_> = self
+            .poorer_symbols()
+            .into_iter()
+            .filter(|it| it.vocabulary.id == old.id)
+            .map(|it| (it.old, it.new))
+            .collect();
+        !sites(self.then).filter(|site| site.is_producer && through(self.then, site)).any(|site| {
+            let new = poorer.iter().find(|(old, _)| *old == (site.path, self.then.symbol(site.extent)));
+            let whole = |path: &str| Some(&*self.now.program.sources.get(self.now.program.sources.find(path)?).text);
+            let text = new.and_then(|(_, (path, name))| self.now.program.text_of(path, name).or_else(|| whole(path)));
+            let spells = |text: &str, value: &str| {
+                words_in(value).all(|(_, part)| words_in(text).any(|(_, it)| it.eq_ignore_ascii_case(part)))
+            };
+            text.is_some_and(|text| site.texts.iter().any(|value| spells(text, value)))
+        })
+    }
+}

@@ -1,0 +1,206 @@
+//! What one change to the registry breaks, and the code that it touches.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use vocable_semantics::{Change, Symbol, Vocabulary};
+
+use super::moves::checked;
+use super::{Break, Cause, Comparison, Site, describe, key, sites};
+use crate::program::Extent;
+use crate::rules::{self, Evidence, Finding, Spot, some_of};
+
+pub struct Impact<'p> {
+    pub change: &'p Change,
+    /// Why it is not known to be safe.
+    pub loosens: Option<String>,
+    /// Code that is written against the base's values or bindings may stop working.
+    pub breaks_source: bool,
+    /// What was stored or sent before may no longer be read as it was.
+    pub breaks_data: bool,
+    pub touched: Vec<Touched>,
+}
+
+pub struct Touched {
+    pub spot: Spot,
+    pub symbol: String,
+    pub note: String,
+    /// The check has a finding there, until the code follows the change.
+    pub must_change: bool,
+}
+
+impl<'p> Comparison<'p> {
+    pub fn impacts(&self) -> Vec<Impact<'p>> {
+        let (breaks, findings) = (self.breaks(), rules::apply(self.now).findings);
+        let impact = |change: &'p Change| {
+            let reason = |(part, reason): (&Change, String)| match std::ptr::eq(part, change) {
+                true => reason,
+                false => format!("{}: {reason}", describe(part)),
+            };
+            let reasons: Vec<String> = self.reasons(change).into_iter().map(reason).collect();
+            let mut touched = self.touched(change, &findings);
+            touched.sort_by_cached_key(|it| (!it.must_change, it.spot.path.clone(), it.spot.line, it.spot.column));
+            Impact {
+                change,
+                breaks_source: self.breaks_source(change, !reasons.is_empty()),
+                breaks_data: breaks_data(change, &breaks, !reasons.is_empty()),
+                loosens: (!reasons.is_empty()).then(|| reasons.join("; ")),
+                touched,
+            }
+        };
+        self.changes.iter().map(impact).collect()
+    }
+
+    fn breaks_source(&self, change: &Change, is_unsafe: bool) -> bool {
+        let (is_added, is_removed) = (change.before.is_none(), change.after.is_none());
+        match key(change)[..] {
+            ["vocabularies", name, "values", text] => {
+                is_removed && self.now.registry.vocabulary(name).is_some_and(|it| it.value(text).is_none())
+            }
+            ["vocabularies", name, "union" | "subset", ..] => {
+                let [old, new] = [self.then, self.now].map(|it| it.registry.vocabulary(name));
+                old.zip(new).is_some_and(|(old, new)| old.values.iter().any(|it| new.value(&it.text).is_none()))
+            }
+            ["vocabularies" | "projections" | "tables" | "records" | "use" | "generate", _]
+            | ["tables", _, "rows", _]
+            | ["generate", _, "only", _] => is_removed,
+            ["generate", _, "only"] => is_added,
+            ["records", _, "fields", _] => is_unsafe,
+            ["records", _, "fields", _, "doc"] => false,
+            ["vocabularies", _, "values", _, "name"]
+            | ["projections", _, "from" | "to"]
+            | ["tables", _, "inputs" | "output", ..]
+            | ["records", _, "fields", ..]
+            | ["generate", _, "language"] => true,
+            _ => false,
+        }
+    }
+
+    fn touched(&self, change: &Change, findings: &[Finding]) -> Vec<Touched> {
+        let (now, registry) = (self.now, self.now.registry);
+        match key(change)[..] {
+            ["vocabularies", name, "values" | "retired", text, ..] => {
+                let is_new = change.before.is_none() && change.key.len() == 4 && change.key[2] == "values";
+                registry.vocabulary(name).map(|it| self.around_value(it, text, is_new, findings)).unwrap_or_default()
+            }
+            ["vocabularies", name] | ["vocabularies", name, "slots", _] => {
+                let (with, without, note) = match change.after.is_some() {
+                    true => (now, self.unamended, "is now checked"),
+                    false => (self.unamended, now, "is no longer checked"),
+                };
+                let is_own = |site: &Site| site.vocabulary.name == name;
+                let others: BTreeSet<Extent> = sites(without).filter(is_own).map(|site| site.extent).collect();
+                let own = sites(with).filter(|site| is_own(site) && !others.contains(&site.extent));
+                own.map(|site| touch(with, site.extent, note)).collect()
+            }
+            ["vocabularies", name, "union" | "subset" | "literals" | "producers", ..] => {
+                let own = sites(now)
+                    .filter(|site| site.vocabulary.name == name && (site.is_producer || change.key[2] != "producers"));
+                own.map(|site| touch(now, site.extent, &site.doing())).collect()
+            }
+            ["vocabularies" | "projections", _, "owners" | "interpreters", symbol, ..] => {
+                let (path, name) = symbol.split_once("::").unwrap_or_default();
+                self.definition(path, name, "is what the entry names").into_iter().collect()
+            }
+            ["projections", name, "map" | "rejects" | "from" | "to", ..] => {
+                let owners = registry.projections.iter().filter(|it| it.name == name).flat_map(|it| &it.owners);
+                owners
+                    .filter_map(|Symbol { path, name, .. }| self.definition(path, name, "is a copy of the mapping"))
+                    .collect()
+            }
+            ["scan", "include" | "exclude" | "tests", ..] => {
+                let (old, new) = (self.then.program.sources, now.program.sources);
+                let has_left =
+                    |site: &Site| self.moves.file(site.path).is_some_and(|path| checked(new, path).is_none());
+                let has_come = |site: &Site| old.root.join(site.path).exists() && checked(old, site.path).is_none();
+                let left =
+                    sites(self.then).filter(has_left).map(|site| touch(self.then, site.extent, "is no longer checked"));
+                left.chain(sites(now).filter(has_come).map(|site| touch(now, site.extent, "is now checked"))).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn definition(&self, path: &str, name: &str, note: &str) -> Option<Touched> {
+        let (at, span) = self.now.program.symbol_in(path, name).ok()?.into_iter().next()?;
+        Some(touch(self.now, Extent { file: at.file, span }, note))
+    }
+
+    /// The code that has a value, and for a new one the code that chooses among the others.
+    fn around_value(&self, vocabulary: &Vocabulary, text: &str, is_new: bool, findings: &[Finding]) -> Vec<Touched> {
+        let now = self.now;
+        let is_kin = |other: &Vocabulary| match vocabulary.value(text) {
+            Some(value) => now.holds(other.id, value),
+            None => other.values.iter().any(|value| value.home == vocabulary.id),
+        };
+        let about = |it: &&Finding| {
+            let own = it.vocabulary.as_ref().and_then(|name| now.registry.vocabulary(name));
+            it.symbol.is_some() && it.value.as_deref() == Some(text) && own.is_some_and(is_kin)
+        };
+        let due = findings.iter().filter(about).map(|it| Touched {
+            spot: it.spot.clone(),
+            symbol: it.symbol.clone().unwrap_or_default(),
+            note: it.message.clone(),
+            must_change: true,
+        });
+        let mut found: Vec<Touched> = due.collect();
+        let mut choices: BTreeMap<(&str, &str), (Extent, BTreeSet<&str>)> = BTreeMap::new();
+        for site in sites(now).filter(|site| is_kin(site.vocabulary)) {
+            let (symbol, has_it) = (now.symbol(site.extent), site.texts.iter().any(|it| *it == text));
+            if found.iter().any(|it| it.must_change && it.symbol == symbol && it.spot.path == site.path) {
+                continue;
+            }
+            if !site.is_producer {
+                choices
+                    .entry((site.path, symbol))
+                    .or_insert((site.extent, BTreeSet::new()))
+                    .1
+                    .extend(site.texts.iter().map(|it| it.as_str()));
+            }
+            found.extend(
+                has_it.then(|| touch(now, site.extent, if site.is_producer { "writes it" } else { "handles it" })),
+            );
+        }
+        let lagging = choices.into_values().filter(|(_, names)| is_new && names.len() > 1 && !names.contains(text));
+        found.extend(lagging.map(|(extent, names)| {
+            touch(now, extent, &format!("may need to learn it: it chooses among {}", some_of(&Vec::from_iter(names))))
+        }));
+        found
+    }
+}
+
+impl Site<'_> {
+    fn doing(&self) -> String {
+        let texts: Vec<&str> = self.texts.iter().map(|it| it.as_str()).collect();
+        match (self.is_producer, texts.is_empty()) {
+            (true, true) => "passes a value on".to_owned(),
+            (true, false) => format!("writes {}", some_of(&texts)),
+            (false, _) => format!("names {}", some_of(&texts)),
+        }
+    }
+}
+
+fn touch(evidence: &Evidence, extent: Extent, note: &str) -> Touched {
+    Touched {
+        spot: evidence.spot(extent),
+        symbol: evidence.symbol(extent).to_owned(),
+        note: note.to_owned(),
+        must_change: false,
+    }
+}
+
+fn breaks_data(change: &Change, breaks: &[Break], is_unsafe: bool) -> bool {
+    let mut stored = breaks.iter().filter(|it| it.cause != Cause::Vanished);
+    match key(change)[..] {
+        ["vocabularies", name] | ["vocabularies", name, "union" | "subset", ..] => {
+            stored.any(|it| it.vocabulary == name)
+        }
+        ["vocabularies", name, "values", text] | ["vocabularies", name, "values", _, "aliases", text] => {
+            stored.any(|it| it.vocabulary == name && it.value == text)
+        }
+        ["records", _, "fields", _] => change.before.is_none() && is_unsafe,
+        ["records", _, "fields", _, "doc" | "name"] => false,
+        ["records", _, "fields", _, .., "optional" | "nullable"] => !super::settings::is_true(change),
+        ["records", _, "fields", ..] => true,
+        _ => false,
+    }
+}

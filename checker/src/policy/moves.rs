@@ -1,0 +1,118 @@
+//! Where the base's files and symbols are now. git's own guess would miss a file that is not staged
+//! yet, and knows nothing of symbols.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::OnceLock;
+
+use super::likeness::{Candidates, Print};
+use crate::languages;
+use crate::program::Program;
+use crate::sources::{self, Source, Sources};
+
+/// The name of the code outside any definition.
+pub const MODULE: &str = "<module>";
+
+/// A path and a dotted name.
+pub type Place = (String, String);
+
+pub struct Moves<'p> {
+    base: &'p Program<'p>,
+    head: &'p Program<'p>,
+    /// Each file of code that is gone from its path, with its new one if it has any.
+    files: BTreeMap<&'p str, Option<&'p str>>,
+    /// The definitions that the base did not have.
+    fresh: OnceLock<Candidates<Place>>,
+}
+
+impl<'p> Moves<'p> {
+    pub fn new(base: &'p Program<'p>, head: &'p Program<'p>, touched: &'p BTreeSet<String>) -> Self {
+        let (old, new) = (base.sources, head.sources);
+        let scanned = old.wholes().chain(new.wholes()).map(|file| &*file.path);
+        let paths: BTreeSet<&str> = touched.iter().map(String::as_str).chain(scanned).collect();
+        let only_in = |one: &Sources, other: &Sources| -> Vec<&str> {
+            paths.iter().copied().filter(|path| one.root.join(path).is_file() && !has(other, path)).collect()
+        };
+        let (mut gone, mut come) = (only_in(old, new), only_in(new, old));
+        gone.retain(|path| languages::of_path(path).is_some());
+        // A file can leave the scan by its extension alone.
+        let stems: BTreeSet<&str> = gone.iter().map(|path| stem(path)).collect();
+        come.retain(|path| !gone.is_empty() && (languages::of_path(path).is_some() || stems.contains(stem(path))));
+        come.sort_by_key(|path| checked(new, path).is_none());
+        let come: Candidates<&str> = come.into_iter().map(|path| (path, print(new, path))).collect();
+        let follow = |path| (path, come.closest(&print(old, path), |it| stem(it) == stem(path)).copied());
+        Self { base, head, files: gone.into_iter().map(follow).collect(), fresh: OnceLock::new() }
+    }
+
+    /// The path that a file of the base has now, unless it is deleted.
+    pub fn file<'a>(&'a self, path: &'a str) -> Option<&'a str> {
+        self.files.get(path).copied().unwrap_or(Some(path))
+    }
+
+    /// Each file that has moved, by its old path and its new one.
+    pub fn moved(&self) -> impl Iterator<Item = (&'p str, &'p str)> {
+        self.files.iter().filter_map(|(old, new)| Some((*old, (*new)?)))
+    }
+
+    /// Whether a scanned file has the same path and text on both sides.
+    pub fn is_untouched(&self, path: &str) -> bool {
+        let text = |sources: &'p Sources| Some(&sources.get(sources.find(path)?).text);
+        text(self.base.sources).is_some_and(|old| text(self.head.sources) == Some(old))
+    }
+
+    /// What a symbol of the base is called now, unless it has left the scan or is deleted.
+    pub fn symbol(&self, path: &str, name: &str) -> Option<Place> {
+        let file = self.file(path).filter(|file| self.head.sources.find(file).is_some());
+        let is_kept =
+            |file: &&str| name == MODULE || self.is_untouched(path) || self.head.text_of(file, name).is_some();
+        if let Some(file) = file.filter(is_kept) {
+            return Some((file.to_owned(), name.to_owned()));
+        }
+        let member = name.rsplit_once('.').and_then(|(outer, last)| {
+            let (path, outer) = self.symbol(path, outer)?;
+            Some((path, format!("{outer}.{last}"))).filter(|(path, name)| self.head.symbol_in(path, name).is_ok())
+        });
+        member.or_else(|| {
+            let print = Print::without(last(name), self.base.text_of(path, name)?);
+            self.fresh.get_or_init(|| self.find_fresh()).closest(&print, |it| last(&it.1) == last(name)).cloned()
+        })
+    }
+
+    /// The path that a file had at the base. A new one gives its own.
+    pub fn origin<'a>(&'a self, path: &'a str) -> &'a str {
+        self.moved().find(|(_, new)| *new == path).map_or(path, |(old, _)| old)
+    }
+
+    fn find_fresh(&self) -> Candidates<Place> {
+        let changed = self.head.sources.wholes().filter(|file| file.is_checked() && !self.is_untouched(&file.path));
+        let fresh = |file: &'p Source| {
+            let known: BTreeSet<&str> = self.base.defined_in(self.origin(&file.path), None).into_keys().collect();
+            let defined =
+                self.head.defined_in(&file.path, None).into_iter().filter(move |(name, _)| !known.contains(name));
+            defined.map(|(name, text)| ((file.path.to_string(), name.to_owned()), Print::without(last(name), text)))
+        };
+        changed.flat_map(fresh).collect()
+    }
+}
+
+/// The file at `path`, if its sites are checked.
+pub fn checked<'s>(sources: &'s Sources, path: &str) -> Option<&'s Source> {
+    Some(sources.get(sources.find(path)?)).filter(|file| file.is_checked())
+}
+
+/// Of a file that need not be in the scan.
+pub fn print(sources: &Sources, path: &str) -> Print {
+    sources::text_of(&sources.root.join(path)).map(|text| Print::of(&text)).unwrap_or_default()
+}
+
+pub fn last(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+fn has(sources: &Sources, path: &str) -> bool {
+    sources.find(path).is_some() || sources.root.join(path).is_file()
+}
+
+fn stem(path: &str) -> &str {
+    Path::new(path).file_prefix().and_then(|it| it.to_str()).unwrap_or(path)
+}

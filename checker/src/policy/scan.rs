@@ -1,0 +1,202 @@
+//! Whether less code is checked, or less is asked of the check's reach.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use vocable_semantics::{Globs, Registry};
+
+use super::likeness::Print;
+use super::moves::{checked, last, print};
+use super::{Comparison, Loosening, sites};
+use crate::ir::Kind;
+use crate::languages::{self, Target};
+use crate::program::{At, Extent, Program, Space};
+use crate::rules::Spot;
+use crate::sources::{self, Source, words_in};
+
+impl<'p> Comparison<'p> {
+    /// Why a change to `scan.include`, `scan.exclude` or `scan.tests` is not safe. With no `glob`, the
+    /// whole list was added or removed.
+    pub(super) fn in_scan(&self, list: &str, glob: Option<&str>, is_added: bool) -> Option<String> {
+        let globs = |registry: &'p Registry| match list {
+            "include" => registry.scan.include.as_ref(),
+            "tests" => registry.scan.tests.as_ref(),
+            _ => Some(&registry.scan.exclude),
+        };
+        let (old, new) = (globs(self.then.registry), globs(self.now.registry));
+        let is_safe = match (list, glob) {
+            ("include", None) => !is_added,
+            (_, None) => new.is_some_and(|it| it.written().is_empty()),
+            ("include", Some(glob)) => {
+                let mut paths = self.then.program.sources.wholes().map(|file| &*file.path);
+                let is_left =
+                    |path: &str| old.is_some_and(|it| it.matches_by(glob, path)) && self.moves.file(path) == Some(path);
+                is_added || new.is_some_and(|it| it.matches(glob)) || !paths.any(is_left)
+            }
+            (_, Some(glob)) => {
+                let is_replaced = |old: &&String| new.is_some_and(|it| !it.written().contains(old));
+                let follows = |old: &Globs| old.written().iter().filter(is_replaced).any(|it| self.follows(it, glob));
+                !is_added || old.is_some_and(|old| old.matches(glob) || follows(old))
+            }
+        };
+        let reason =
+            if list == "tests" { "more code may count as tests, which hold no site" } else { "less code is scanned" };
+        (!is_safe).then(|| reason.to_owned())
+    }
+
+    /// Whether the glob `new` is `old` with a file or folder under the name that it has moved to.
+    pub(super) fn follows(&self, old: &str, new: &str) -> bool {
+        let (old, new) = (old.trim_start_matches("./"), new.trim_start_matches("./"));
+        self.moves.moved().any(|pair| {
+            let folders = |&(from, to): &(&'p str, &'p str)| {
+                let ((from, one), (to, other)) = from.rsplit_once('/').zip(to.rsplit_once('/'))?;
+                (one == other).then_some((from, to))
+            };
+            std::iter::successors(Some(pair), folders).any(|(from, to)| {
+                let rest = old.strip_prefix(from).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+                rest.is_some_and(|rest| new.strip_prefix(to) == Some(rest))
+            })
+        })
+    }
+
+    pub(super) fn lowered_file_floor(&self, language: &str) -> Option<String> {
+        let floor = |it: &Registry| it.file_floors.iter().find(|it| it.of == language).map_or(0, |it| it.least);
+        let files = self.then.program.sources.wholes().filter(|it| !it.is_generated && it.language.name() == language);
+        let deleted = files.filter(|file| self.moves.file(&file.path).is_none()).count();
+        lowered(floor(self.then.registry), floor(self.now.registry), deleted, "files")
+    }
+
+    pub(super) fn lowered_producer_floor(&self, name: &str) -> Option<String> {
+        let floor =
+            |it: &Registry| it.producer_floors.iter().find(|floor| it[floor.of].name == name).map_or(0, |it| it.least);
+        let own = sites(self.then).filter(|site| site.is_producer && site.vocabulary.name == name);
+        let deleted = own.filter(|site| self.moves.symbol(site.path, self.then.symbol(site.extent)).is_none()).count();
+        lowered(floor(self.then.registry), floor(self.now.registry), deleted, "sites")
+    }
+
+    /// The code that was checked at the base, or that checked code has come to use, and is not checked now.
+    pub(super) fn unscanned_code(&self) -> Vec<Loosening> {
+        let (old, new) = (self.then.program.sources, self.now.program.sources);
+        let mut left: BTreeMap<&str, Vec<(&str, &str)>> = BTreeMap::new();
+        for file in old.wholes().filter(|file| file.is_checked()) {
+            let Some(path) = self.moves.file(&file.path).filter(|path| checked(new, path).is_none()) else { continue };
+            let is_current = |it: &crate::bindings::Binding| it.target.path == path && it.state.complaint().is_none();
+            let how = match new.find(path).map(|it| new.get(it)) {
+                Some(_) if self.now.bindings.iter().any(is_current) => continue,
+                Some(file) if file.is_test => "now counts as a test",
+                Some(_) => "now counts as generated",
+                None => "has left the scan",
+            };
+            left.entry(how).or_default().push((&file.path, path));
+        }
+        let loosening =
+            |path: &str, message| Loosening { spot: Spot::file(path), symbol: None, vocabulary: None, message };
+        let files = left.iter().flat_map(|(how, files)| {
+            // A folder that is left out would bury every other finding.
+            let shown = if files.len() > MAX_FILES { 1 } else { files.len() };
+            files[..shown].iter().map(move |(old, new)| {
+                let moved = if old == new { String::new() } else { format!(", which was `{old}`,") };
+                let others =
+                    if files.len() > shown { format!(", like {} other files", files.len() - 1) } else { String::new() };
+                loosening(new, format!("`{new}`{moved} {how}{others}"))
+            })
+        });
+        let gone: BTreeSet<&str> = left.values().flatten().map(|(_, new)| *new).collect();
+        let symbols = self.symbols_moved_out(&gone).into_iter();
+        let symbols = symbols
+            .map(|(symbol, path)| loosening(path, format!("`{symbol}` has moved to `{path}`, which is not checked")));
+        files.chain(symbols).chain(self.imported_tests(&gone)).collect()
+    }
+
+    /// The symbols with a site, slot or owner whose code has come to stand in a file that is not checked.
+    fn symbols_moved_out(&self, reported: &BTreeSet<&str>) -> Vec<(String, &'p str)> {
+        let (then, old, new) = (self.then, self.then.program.sources, self.now.program.sources);
+        let is_outside = |path: &&str| {
+            let is_generated = new.find(path).is_some_and(|it| new.get(it).is_generated);
+            languages::of_path(path).is_some()
+                && checked(new, path).is_none()
+                && !is_generated
+                && !reported.contains(path)
+        };
+        let outside = self.base.touched.iter().map(String::as_str).filter(is_outside);
+        let outside: Vec<(&str, Print)> =
+            outside.map(|path| (path, print(new, path).beyond(&print(old, self.moves.origin(path))))).collect();
+        let owners = then.slots.owners.iter().flat_map(|owner| &owner.definitions).map(|(_, extent)| *extent);
+        let extents = sites(then).map(|site| site.extent).chain(owners).chain(self.slot_extents());
+        let symbols: BTreeSet<(&str, &str)> = (extents.filter(|_| !outside.is_empty()))
+            .map(|extent| (&*old.get(extent.file).path, extent))
+            .filter(|(path, _)| !self.moves.is_untouched(path))
+            .map(|(path, extent)| (path, then.symbol(extent)))
+            .collect();
+        let destination = |(path, name): (&str, &str)| {
+            let was = Print::of(then.program.text_of(path, name)?);
+            let kept = self.moves.symbol(path, name).and_then(|(path, name)| self.now.program.text_of(&path, &name));
+            if kept.is_some_and(|text| was.share_in(&Print::of(text)) >= 0.5) {
+                return None;
+            }
+            let names_it = |path: &str| {
+                sources::text_of(&new.root.join(path)).is_ok_and(|text| words_in(&text).any(|(_, it)| it == last(name)))
+            };
+            let (found, _) = outside.iter().find(|(path, added)| was.share_in(added) >= 0.6 && names_it(path))?;
+            Some((format!("{path}::{name}"), *found))
+        };
+        symbols.into_iter().filter_map(destination).collect()
+    }
+
+    /// The new imports, by checked code, of changed test code that names a slot's field.
+    fn imported_tests(&self, reported: &BTreeSet<&str>) -> Vec<Loosening> {
+        let (program, sources) = (self.now.program, self.now.program.sources);
+        let is_changed = |file: &&Source| !self.moves.is_untouched(&file.path);
+        let names_a_slot =
+            |file: &&Source| words_in(&file.text).any(|(_, it)| self.now.slots.fields.keys().any(|field| *field == it));
+        let tests = sources.wholes().filter(|file| file.is_test && !reported.contains(&*file.path));
+        let tests: BTreeSet<&str> = tests.filter(is_changed).filter(names_a_slot).map(|file| &*file.path).collect();
+        let mut found = Vec::new();
+        for file in sources.wholes().filter(|file| !tests.is_empty() && file.is_checked()).filter(is_changed) {
+            let mut imports = imports(program, &file.path);
+            imports.retain(|path, _| tests.contains(path));
+            if !imports.is_empty() {
+                let known = self::imports(self.then.program, self.moves.origin(&file.path));
+                imports.retain(|path, _| !known.contains_key(self.moves.origin(path)));
+            }
+            found.extend(imports.into_iter().map(|(path, extent)| {
+                self.in_code(
+                    extent,
+                    None,
+                    format!("checked code now imports `{path}`, which counts as a test and is not checked"),
+                )
+            }));
+        }
+        found
+    }
+}
+
+/// Of more files that left the scan in one way, only the first is named.
+const MAX_FILES: usize = 10;
+
+fn lowered(old: usize, new: usize, deleted: usize, things: &str) -> Option<String> {
+    (old.saturating_sub(new) > deleted).then(|| match deleted {
+        0 => format!("no {things} were deleted to account for it"),
+        _ => format!("the deleted {things} account for only {deleted} of that"),
+    })
+}
+
+/// The scanned files that the one at `path` imports, each with a place where it does.
+fn imports<'p>(program: &'p Program, path: &str) -> BTreeMap<&'p str, Extent> {
+    let mut found = BTreeMap::new();
+    for file in program.sources_of(path, None) {
+        for at in program.module(file).ids().map(|node| At { file, node }) {
+            let Kind::Import { module, name } = *program.kind(at) else { continue };
+            let mut targets = program.resolve(file, module);
+            let exports = name.iter().flat_map(|name| targets.iter().flat_map(|it| program.exports(file, *it, *name)));
+            let inner: Vec<Target> = exports
+                .filter_map(|it| if let crate::program::Export::Module(it) = it { Some(it) } else { None })
+                .collect();
+            targets.extend(inner);
+            let modules = targets.into_iter().filter_map(|it| if let Target::File(it) = it { Some(it) } else { None });
+            for imported in modules.chain(program.definitions(at, Space::Values).into_iter().map(|it| it.file)) {
+                found.entry(&*program.sources.get(imported).path).or_insert(program.extent(at));
+            }
+        }
+    }
+    found
+}

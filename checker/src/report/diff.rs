@@ -1,0 +1,82 @@
+//! What `vocable diff` lists.
+
+use serde_json::{Value, json};
+
+use super::escape::printable;
+use super::json::{self, SCHEMA_VERSION};
+use super::text::count;
+use crate::policy::{Comparison, Impact, describe};
+
+/// In text, a change that touches more sites only counts those that need not change.
+const MAX_SITES: usize = 20;
+
+pub(super) fn json(comparison: &Comparison) -> String {
+    let change = |impact: &Impact| {
+        let (change, spot) = (impact.change, comparison.now.entry(&impact.change.at));
+        let [before, after] =
+            [&change.before, &change.after].map(|it| it.as_ref().map(|it| &it.text).filter(|it| !it.is_empty()));
+        let sites = impact.touched.iter().map(|it| {
+            json!({ "path": it.spot.path, "line": it.spot.line, "column": it.spot.column, "symbol": it.symbol, "note": it.note, "must_change": it.must_change })
+        });
+        json!({
+            "key": change.key,
+            "kind": kind(impact).0,
+            "before": before,
+            "after": after,
+            "path": spot.path,
+            "line": spot.line,
+            "column": spot.column,
+            "message": describe(change),
+            "loosens": impact.loosens,
+            "breaks": breaks(impact),
+            "sites": sites.collect::<Value>(),
+        })
+    };
+    let changes: Value = comparison.impacts().iter().map(change).collect();
+    json::print(&json!({ "schema_version": SCHEMA_VERSION, "base": comparison.base.commit, "changes": changes }))
+}
+
+pub(super) fn text(comparison: &Comparison) -> String {
+    let (impacts, mut lines) = (comparison.impacts(), Vec::new());
+    for impact in &impacts {
+        let spot = comparison.now.entry(&impact.change.at);
+        lines.push(format!("{} {} ({}:{})", kind(impact).1, describe(impact.change), spot.path, spot.line));
+        let broken: Vec<&str> =
+            breaks(impact).into_iter().map(|it| if it == "data" { "stored data" } else { it }).collect();
+        lines.extend((!broken.is_empty()).then(|| format!("  breaks {}", broken.join(" and "))));
+        lines.extend(impact.loosens.iter().map(|reason| format!("  loosens the check: {reason}")));
+        let shown = impact.touched.iter().filter(|it| it.must_change).count().max(MAX_SITES);
+        lines.extend(impact.touched.iter().take(shown).map(|it| {
+            let verb = if it.must_change { "must change: " } else { "" };
+            format!("  {}:{}:{} {} {verb}{}", it.spot.path, it.spot.line, it.spot.column, it.symbol, it.note)
+        }));
+        let more = impact.touched.len().saturating_sub(shown);
+        lines.extend((more > 0).then(|| format!("  and {more} more, which `--format json` lists")));
+        lines.push(String::new());
+    }
+    let those = |is: fn(&Impact) -> bool| impacts.iter().filter(|it| is(it)).count();
+    lines.push(match impacts.len() {
+        0 => format!("The registry has not changed since {:.12}.", comparison.base.commit),
+        all => format!(
+            "{} since {:.12}. Break source: {}. Break stored data: {}. Loosen the check: {}.",
+            count(all, "change", "changes"),
+            comparison.base.commit,
+            those(|it| it.breaks_source),
+            those(|it| it.breaks_data),
+            those(|it| it.loosens.is_some()),
+        ),
+    });
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+fn kind(impact: &Impact) -> (&'static str, char) {
+    match (&impact.change.before, &impact.change.after) {
+        (None, _) => ("added", '+'),
+        (_, None) => ("removed", '-'),
+        _ => ("changed", '~'),
+    }
+}
+
+fn breaks(impact: &Impact) -> Vec<&'static str> {
+    [(impact.breaks_source, "source"), (impact.breaks_data, "data")].iter().filter(|it| it.0).map(|it| it.1).collect()
+}

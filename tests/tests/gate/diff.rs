@@ -1,0 +1,68 @@
+//! `vocable diff`.
+
+use serde_json::{Value, json};
+
+use crate::*;
+
+fn changes(project: &Project) -> Vec<Value> {
+    let output = project.run(&["diff", "--base", "main", "--format", "json"]);
+    assert_eq!((output.status, &output.json()["schema_version"]), (0, &json!(1)));
+    items(&output.json()["changes"]).to_vec()
+}
+
+fn sites(change: &Value) -> Vec<String> {
+    let site = |it: &Value| {
+        format!("{}::{}{}", text(&it["path"]), text(&it["symbol"]), if it["must_change"] == true { "!" } else { "" })
+    };
+    items(&change["sites"]).iter().map(site).collect()
+}
+
+#[test]
+fn no_change() {
+    let project = blog();
+    assert_eq!(changes(&project), [Value::Null; 0]);
+    assert!(project.run(&["diff", "--base", "main"]).stdout.starts_with("The registry has not changed since "));
+}
+
+#[test]
+fn a_new_value_lists_the_code_that_must_learn_it() {
+    let project = blog();
+    project.write("app/sort.py", "def rank(post):\n    return 1 if post.phase in ('draft', 'live') else 2\n");
+    project.edit(YAML, "      done:", "      done:\n      paused:");
+    let [change] = &changes(&project)[..] else { panic!() };
+    assert_eq!(change["key"], json!(["vocabularies", "phase", "values", "paused"]));
+    assert_eq!((&change["kind"], &change["breaks"], &change["loosens"]), (&json!("added"), &json!([]), &Value::Null));
+    assert_eq!(sites(change), ["app/models.py::Phase!", "web/badge.ts::colour!", "app/sort.py::rank"]);
+}
+
+#[test]
+fn a_lost_value_breaks_source_and_what_is_stored() {
+    let project = blog();
+    project.edit(YAML, "[small, large]", "[large]");
+    project.edit(YAML, "      live:\n", "");
+    let changes = changes(&project);
+    let of = |value: &str| changes.iter().find(|it| it["key"][3] == value).unwrap();
+    assert_eq!((&of("live")["breaks"], &of("small")["breaks"]), (&json!(["source"]), &json!(["source", "data"])));
+    assert_eq!(sites(of("small")), ["app/queue.py::resize!"]);
+    assert!(project.run(&["diff", "--base", "main"]).stdout.contains("breaks source and stored data"));
+}
+
+#[test]
+fn a_dropped_slot_lists_what_is_no_longer_checked() {
+    let project = blog();
+    project.edit(YAML, "      - { returns: app/queue.py::next_phase }\n", "");
+    let [change] = &changes(&project)[..] else { panic!() };
+    assert_eq!((&change["kind"], &change["loosens"]), (&json!("removed"), &json!("the code is still there")));
+    assert_eq!(sites(change), ["app/queue.py::next_phase"]);
+}
+
+#[test]
+fn a_required_field_breaks_stored_records_and_an_optional_one_does_not() {
+    let project = blog();
+    project.edit(YAML, "floors:", "records:\n  note:\n    fields:\n      body: string\nfloors:");
+    project.git(&["switch", "main"]);
+    project.commit();
+    project.edit(YAML, "body: string", "body: string\n      by: string\n      at: { type: int, optional: true }");
+    let breaks: Vec<_> = changes(&project).iter().map(|it| (it["key"][3].clone(), it["breaks"].clone())).collect();
+    assert!(breaks.contains(&(json!("by"), json!(["source", "data"]))) && breaks.contains(&(json!("at"), json!([]))));
+}
