@@ -27,6 +27,13 @@ impl Globs {
         &self.written
     }
 
+    /// Whether these are sure to cover every path that another glob does, as it is written.
+    pub fn covers(&self, glob: &str) -> bool {
+        let plain = glob.trim_start_matches("./");
+        let folder = |special: usize| plain[..special].rfind('/').map_or("", |end| &plain[..=end]);
+        self.written.iter().any(|it| it == glob) || self.matches(plain.find(['*', '?', '[', '{']).map_or(plain, folder))
+    }
+
     /// Whether the one that is written as `glob` covers `path`.
     pub fn matches_by(&self, glob: &str, path: &str) -> bool {
         self.set.matches(path).into_iter().any(|form| self.written[self.sources[form]] == glob)

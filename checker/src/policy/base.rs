@@ -43,8 +43,7 @@ impl Base {
         let registry_files: Vec<PathBuf> = head.registry.files.iter().filter_map(|it| in_copy(it)).collect();
         let is_asked_for = |file: &Path| {
             let path = file.strip_prefix(&top).ok().and_then(Path::to_str);
-            registry_files.iter().any(|it| it == file)
-                || path.is_some_and(|path| touched.contains(path) && is_code(path))
+            registry_files.iter().any(|it| it == file) || path.is_some_and(|path| touched.contains(path))
         };
         std::fs::create_dir_all(&root).map_err(unreadable)?;
         export(&repository, &commit, &top, &root, &is_asked_for).map_err(unreadable)?;

@@ -7,10 +7,11 @@ use vocable_semantics::{
     Carrier, Change, Globs, Interpreter, Level, Location, Rule, Slot, Symbol, SymbolPattern, Vocabulary,
 };
 
-use super::moves::Place;
+use super::moves::{Place, last};
 use super::{Comparison, sites};
 use crate::bindings::State;
 use crate::ir::word;
+use crate::program::Space;
 use crate::rules::Evidence;
 use crate::sources::words_in;
 
@@ -40,7 +41,7 @@ impl Comparison<'_> {
         // A name that now only imports an owner needs no entry of its own.
         let is_owned = |path: &str, name: &str| {
             let found = program.symbol_in(path, name).unwrap_or_default();
-            let mut meanings = found.iter().flat_map(|(at, _)| program.definitions(*at, crate::program::Space::Types));
+            let mut meanings = found.iter().flat_map(|(at, _)| program.definitions(*at, Space::Types));
             meanings.any(|it| self.now.slots.owned_by(it) == Some(new.id))
         };
         let is_listed = |path: &str, name: &str| new.owners.iter().any(|it| it.path == path && it.name == name);
@@ -53,19 +54,37 @@ impl Comparison<'_> {
         let dropped =
             old.interpreters.iter().find(|it| Some(&it.site.at) == change.before.as_ref().map(|it| &it.at))?;
         let is_as_strict = |it: &&Interpreter| it.ignores.iter().all(|text| dropped.ignores.contains(text));
-        let mut strict = new.interpreters.iter().filter(is_as_strict).map(|it| &it.site);
-        let strict: Vec<&Symbol> = strict.by_ref().collect();
-        self.dropped(&dropped.site, |path, name| strict.iter().any(|it| it.path == path && it.name == name))
+        let strict: Vec<&Symbol> = new.interpreters.iter().filter(is_as_strict).map(|it| &it.site).collect();
+        // An interpreter may hand its choice to a new one.
+        let hands_to = |path: &str, name: &str, other: &Symbol| {
+            let text = self.now.program.text_of(path, name).unwrap_or_default();
+            old.interpreters.iter().all(|it| it.site.to_string() != other.to_string())
+                && words_in(text).any(|(_, it)| it == last(&other.name))
+        };
+        self.dropped(&dropped.site, |path, name| {
+            strict.iter().any(|it| it.path == path && it.name == name || hands_to(path, name, it))
+        })
     }
 
-    /// One more symbol is safe. A wildcard is not, unless it follows a move.
+    /// One more symbol is safe. A wildcard is not, unless it follows a move or a split.
     pub(super) fn added_producer(&self, old: &Vocabulary, new: &Vocabulary, at: &Location) -> Option<String> {
         let added = new.producers.iter().flatten().map(SymbolPattern::written).find(|it| it.at == *at)?;
         let was_allowed = |it: &SymbolPattern| {
             let is_moved = it.written().name == added.name && self.follows(&it.written().path, &added.path);
             is_moved || it.matches(&added.path, &added.name)
         };
-        let is_safe = !added.to_string().contains('*') || old.producers.iter().flatten().any(was_allowed);
+        let is_split_off = || {
+            let producers = |evidence, id| sites(evidence).filter(move |it| it.is_producer && it.vocabulary.id == id);
+            let allowed = producers(self.then, old.id).map(|site| (site.path, self.then.symbol(site.extent)));
+            let allowed =
+                allowed.filter(|(path, name)| old.producers.iter().flatten().any(|it| it.matches(path, name)));
+            let moved: BTreeSet<Place> = allowed.filter_map(|(path, name)| self.moves.symbol(path, name)).collect();
+            let mut own = producers(self.now, new.id).filter(|site| site.path == added.path).peekable();
+            own.peek().is_some()
+                && own.all(|site| moved.contains(&(added.path.clone(), self.now.symbol(site.extent).to_owned())))
+        };
+        let is_safe =
+            !added.to_string().contains('*') || old.producers.iter().flatten().any(was_allowed) || is_split_off();
         (!is_safe).then(|| "a wildcard lets any number of symbols choose a value".to_owned())
     }
 
@@ -108,23 +127,26 @@ impl Comparison<'_> {
             && !old.persisted
             && old.values.iter().all(|value| value.external.is_none())
             && old.owners.iter().all(|it| self.is_deleted(it))
-            && own.all(|site| self.moves.symbol(site.path, self.then.symbol(site.extent)).is_none())
+            && own.filter(|site| site.is_producer).count() == self.deleted_sites(old)
             && sites(self.unamended).all(|site| site.vocabulary.id != old.id)
     }
 
     pub(super) fn dropped_slot(&self, old: &Vocabulary, new: &Vocabulary, at: &Location) -> Option<String> {
         let slot = old.slots.iter().find(|it| it.at == *at)?;
-        let carriers = || new.slots.iter().map(|it| &it.carrier);
-        let is = |symbol: &Symbol, path: &str, name: &str| symbol.path == path && symbol.name == name;
         match &slot.carrier {
             Carrier::Returns { function, path: keys, .. } => self.dropped(function, |path, name| {
-                carriers().any(|it| matches!(it, Carrier::Returns { function, path: own, .. } if is(function, path, name) && own == keys))
+                let (program, keys) = (self.now.program, Vec::from_iter(keys.iter().map(|key| word(key))));
+                let found = program.symbol_in(path, name).unwrap_or_default().into_iter();
+                let mut functions = found.flat_map(|(at, _)| program.definitions(at, Space::Values));
+                functions.any(|at| self.now.slots.of_path(at, &keys).is_some_and(|it| it.vocabulary == new.id))
             }),
             Carrier::Argument { function, name: argument, .. } => self.dropped(function, |path, name| {
                 self.keeps_parameter(old, (&function.path, &function.name), (path, name), argument)
             }),
             Carrier::Field { names, .. } => {
-                let name = names.iter().find(|name| !self.covers(new, slot, name) && !self.is_field_deleted(old, slot, name))?;
+                let name = names
+                    .iter()
+                    .find(|name| !self.covers(new, slot, name) && !self.is_field_deleted(old, slot, name))?;
                 Some(format!("not all of `{name}` that it covered is still a slot"))
             }
         }
@@ -135,6 +157,16 @@ impl Comparison<'_> {
         let Carrier::Field { of, within, when, .. } = &slot.carrier else { return false };
         let class = of.as_ref().map(|class| self.successor(class));
         if class == Some(None) {
+            return true;
+        }
+        // An annotation can take the place of an entry.
+        let annotated =
+            self.now.slots.fields(word(name)).iter().filter(|it| it.entry.is_none() && it.carried.vocabulary == new.id);
+        let declaring: Vec<_> = annotated.flat_map(|it| it.of.iter().flatten()).collect();
+        let program = self.now.program;
+        let found = class.iter().flatten().flat_map(|(path, name)| program.symbol_in(path, name).unwrap_or_default());
+        let classes: Vec<_> = found.flat_map(|(at, _)| program.meanings(at)).collect();
+        if !classes.is_empty() && classes.iter().all(|it| declaring.contains(&it)) {
             return true;
         }
         let wider = new.slots.iter().filter_map(|it| {
@@ -149,7 +181,7 @@ impl Comparison<'_> {
         let is_reached = |within: &Globs, glob: &String| {
             let mut files = self.then.program.sources.wholes().filter(|file| within.matches_by(glob, &file.path));
             let is_covered = |path: &str| globs.iter().any(|it| it.matches(path));
-            globs.iter().any(|it| it.written().contains(glob) || it.matches(glob))
+            globs.iter().any(|it| it.covers(glob))
                 || !self.now.program.sources.wholes().any(|file| within.matches_by(glob, &file.path))
                     && files.all(|file| self.moves.file(&file.path).is_none_or(is_covered))
         };
@@ -167,12 +199,8 @@ impl Comparison<'_> {
         if is_used && (has_one_name || sites(self.unamended).any(|site| through(self.unamended, &site))) {
             return false;
         }
-        let poorer: BTreeSet<_> = self
-            .poorer_symbols()
-            .into_iter()
-            .filter(|it| it.vocabulary.id == old.id)
-            .map(|it| (it.old, it.new))
-            .collect();
+        let holdings = self.holdings().into_iter().filter(|it| it.vocabulary.id == old.id && it.lost != [0, 0]);
+        let poorer: BTreeSet<_> = holdings.filter_map(|it| Some((it.old, it.new?))).collect();
         !sites(self.then).filter(|site| site.is_producer && through(self.then, site)).any(|site| {
             let new = poorer.iter().find(|(old, _)| *old == (site.path, self.then.symbol(site.extent)));
             let whole = |path: &str| Some(&*self.now.program.sources.get(self.now.program.sources.find(path)?).text);

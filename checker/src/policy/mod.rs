@@ -5,11 +5,15 @@ mod breaks;
 mod debt;
 mod entries;
 mod impact;
+mod imports;
 mod likeness;
 mod moves;
 mod scan;
 mod settings;
 mod slots;
+mod writes;
+
+use std::collections::BTreeSet;
 
 use vocable_semantics::{Change, Vocabulary};
 
@@ -23,6 +27,7 @@ use self::moves::Moves;
 use crate::ir::Word;
 use crate::program::{Extent, Program};
 use crate::rules::{Evidence, Spot};
+use crate::sources::words_in;
 
 pub struct Comparison<'p> {
     pub base: &'p Base,
@@ -32,6 +37,8 @@ pub struct Comparison<'p> {
     unamended: &'p Evidence<'p>,
     pub changes: &'p [Change],
     moves: Moves<'p>,
+    /// The words by which code can come to a site or an owner of the base.
+    words: BTreeSet<&'p str>,
 }
 
 /// One way in which the check has become weaker.
@@ -57,19 +64,24 @@ impl Comparison<'_> {
     pub fn draw<T>(base: &Base, program: &Program, now: &Evidence, judge: impl FnOnce(&Comparison) -> T) -> T {
         let (registry, moves) = (&base.project.registry, Moves::new(program, now.program, &base.touched));
         let changes = &now.registry.changes_since(registry);
-        Evidence::gather(registry, program, &[], |then| match changes.is_empty() {
-            true => judge(&Comparison { base, then, now, unamended: now, changes, moves }),
-            false => Evidence::gather(registry, now.program, &[], |unamended| {
-                judge(&Comparison { base, then, now, unamended, changes, moves })
-            }),
+        Evidence::gather(registry, program, &[], |then| {
+            let compare = |unamended: &Evidence| {
+                judge(&Comparison { base, then, now, unamended, changes, moves, words: words(then) })
+            };
+            if changes.is_empty() { compare(now) } else { Evidence::gather(registry, now.program, &[], compare) }
         })
+    }
+
+    /// Whether a file with this text may have to do with a vocabulary.
+    fn concerns(&self, text: &str) -> bool {
+        words_in(text).any(|(_, word)| self.words.contains(word))
     }
 
     /// All but those of the debt. Where one explains another, only the first is given.
     pub fn loosenings(&self) -> Vec<Loosening> {
         let mut found = self.loosened_settings();
         found.extend(self.unscanned_code());
-        for more in [Self::lost_slots, Self::lost_accesses, Self::untraced_vocabularies] {
+        for more in [Self::lost_slots, Self::lost_writes, Self::untraced_vocabularies] {
             let mut more = more(self);
             more.retain(|it| found.iter().all(|known| known.vocabulary != it.vocabulary));
             found.append(&mut more);
@@ -121,6 +133,20 @@ fn sites<'p>(evidence: &Evidence<'p>) -> impl Iterator<Item = Site<'p>> + use<'p
     producers.chain(
         interpreters.map(move |it| site(it.vocabulary, it.extent, false, it.names.iter().map(|it| it.text).collect())),
     )
+}
+
+fn words<'p>(evidence: &Evidence<'p>) -> BTreeSet<&'p str> {
+    let Evidence { registry, program, slots, sites: found, .. } = *evidence;
+    let values = registry.vocabularies.iter().filter(|it| evidence.is_own(it)).flat_map(|it| &it.values);
+    let texts = values.map(|it| it.text.as_str()).chain(slots.fields.keys().map(|it| it.as_str()));
+    let ways = found.producers.iter().flat_map(|it| &it.values).flat_map(|it| &it.way).map(|it| it.extent);
+    let owners = slots.owners.iter().flat_map(|it| &it.definitions).map(|it| it.1);
+    let results = slots.results.keys().map(|it| program.extent(it.0));
+    let symbols =
+        sites(evidence).map(|it| it.extent).chain(ways).chain(owners).chain(results).map(|it| evidence.symbol(it));
+    let callees = slots.parameters.keys().map(|at| writes::callee(evidence, *at));
+    let names = symbols.filter(|it| *it != moves::MODULE).map(moves::last).chain(callees);
+    texts.chain(names).flat_map(|text| words_in(text).map(|it| it.1)).collect()
 }
 
 fn key(change: &Change) -> Vec<&str> {

@@ -35,9 +35,7 @@ impl<'p> Moves<'p> {
         };
         let (mut gone, mut come) = (only_in(old, new), only_in(new, old));
         gone.retain(|path| languages::of_path(path).is_some());
-        // A file can leave the scan by its extension alone.
-        let stems: BTreeSet<&str> = gone.iter().map(|path| stem(path)).collect();
-        come.retain(|path| !gone.is_empty() && (languages::of_path(path).is_some() || stems.contains(stem(path))));
+        come.retain(|_| !gone.is_empty());
         come.sort_by_key(|path| checked(new, path).is_none());
         let come: Candidates<&str> = come.into_iter().map(|path| (path, print(new, path))).collect();
         let follow = |path| (path, come.closest(&print(old, path), |it| stem(it) == stem(path)).copied());
@@ -113,6 +111,6 @@ fn has(sources: &Sources, path: &str) -> bool {
     sources.find(path).is_some() || sources.root.join(path).is_file()
 }
 
-fn stem(path: &str) -> &str {
+pub fn stem(path: &str) -> &str {
     Path::new(path).file_prefix().and_then(|it| it.to_str()).unwrap_or(path)
 }

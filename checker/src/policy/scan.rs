@@ -5,13 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use vocable_semantics::{Globs, Registry};
 
 use super::likeness::Print;
-use super::moves::{checked, last, print};
+use super::moves::{checked, last, print, stem};
 use super::{Comparison, Loosening, sites};
-use crate::ir::Kind;
-use crate::languages::{self, Target};
-use crate::program::{At, Extent, Program, Space};
+use crate::languages;
 use crate::rules::Spot;
-use crate::sources::{self, Source, words_in};
+use crate::sources::{self, words_in};
 
 impl<'p> Comparison<'p> {
     /// Why a change to `scan.include`, `scan.exclude` or `scan.tests` is not safe. With no `glob`, the
@@ -27,20 +25,34 @@ impl<'p> Comparison<'p> {
             ("include", None) => !is_added,
             (_, None) => new.is_some_and(|it| it.written().is_empty()),
             ("include", Some(glob)) => {
-                let mut paths = self.then.program.sources.wholes().map(|file| &*file.path);
-                let is_left =
-                    |path: &str| old.is_some_and(|it| it.matches_by(glob, path)) && self.moves.file(path) == Some(path);
-                is_added || new.is_some_and(|it| it.matches(glob)) || !paths.any(is_left)
+                let scanned = self.then.program.sources.wholes().map(|file| &*file.path);
+                let mut paths = scanned.filter(|path| self.moves.file(path) == Some(path)).chain(self.new_code());
+                is_added
+                    || new.is_some_and(|it| it.covers(glob))
+                    || !paths.any(|path| old.is_some_and(|it| it.matches_by(glob, path)))
             }
             (_, Some(glob)) => {
                 let is_replaced = |old: &&String| new.is_some_and(|it| !it.written().contains(old));
                 let follows = |old: &Globs| old.written().iter().filter(is_replaced).any(|it| self.follows(it, glob));
-                !is_added || old.is_some_and(|old| old.matches(glob) || follows(old))
+                let is_hidden =
+                    |path: &str| new.is_some_and(|it| it.matches_by(glob, path)) && self.is_of_concern(path);
+                !is_added || old.is_some_and(|old| old.covers(glob) || follows(old) && !self.new_code().any(is_hidden))
             }
         };
         let reason =
             if list == "tests" { "more code may count as tests, which hold no site" } else { "less code is scanned" };
         (!is_safe).then(|| reason.to_owned())
+    }
+
+    /// The files of code that the base had under no name, in the scan or not.
+    fn new_code(&self) -> impl Iterator<Item = &str> {
+        let [old, new] = [self.then, self.now].map(|it| &it.program.sources.root);
+        let code = self.base.touched.iter().map(String::as_str).filter(|path| languages::of_path(path).is_some());
+        code.filter(move |path| new.join(path).exists() && !old.join(self.moves.origin(path)).exists())
+    }
+
+    fn is_of_concern(&self, path: &str) -> bool {
+        sources::text_of(&self.now.program.sources.root.join(path)).map_or(true, |text| self.concerns(&text))
     }
 
     /// Whether the glob `new` is `old` with a file or folder under the name that it has moved to.
@@ -68,8 +80,7 @@ impl<'p> Comparison<'p> {
     pub(super) fn lowered_producer_floor(&self, name: &str) -> Option<String> {
         let floor =
             |it: &Registry| it.producer_floors.iter().find(|floor| it[floor.of].name == name).map_or(0, |it| it.least);
-        let own = sites(self.then).filter(|site| site.is_producer && site.vocabulary.name == name);
-        let deleted = own.filter(|site| self.moves.symbol(site.path, self.then.symbol(site.extent)).is_none()).count();
+        let deleted = self.then.registry.vocabulary(name).map_or(0, |it| self.deleted_sites(it));
         lowered(floor(self.then.registry), floor(self.now.registry), deleted, "sites")
     }
 
@@ -79,6 +90,9 @@ impl<'p> Comparison<'p> {
         let mut left: BTreeMap<&str, Vec<(&str, &str)>> = BTreeMap::new();
         for file in old.wholes().filter(|file| file.is_checked()) {
             let Some(path) = self.moves.file(&file.path).filter(|path| checked(new, path).is_none()) else { continue };
+            if *path != *file.path && !self.concerns(&file.text) && !self.is_of_concern(path) {
+                continue;
+            }
             let is_current = |it: &crate::bindings::Binding| it.target.path == path && it.state.complaint().is_none();
             let how = match new.find(path).map(|it| new.get(it)) {
                 Some(_) if self.now.bindings.iter().any(is_current) => continue,
@@ -110,9 +124,11 @@ impl<'p> Comparison<'p> {
     /// The symbols with a site, slot or owner whose code has come to stand in a file that is not checked.
     fn symbols_moved_out(&self, reported: &BTreeSet<&str>) -> Vec<(String, &'p str)> {
         let (then, old, new) = (self.then, self.then.program.sources, self.now.program.sources);
+        let changed = old.wholes().filter(|file| !self.moves.is_untouched(&file.path));
+        let stems: BTreeSet<&str> = changed.map(|file| stem(&file.path)).collect();
         let is_outside = |path: &&str| {
             let is_generated = new.find(path).is_some_and(|it| new.get(it).is_generated);
-            languages::of_path(path).is_some()
+            (languages::of_path(path).is_some() || stems.contains(stem(path)))
                 && checked(new, path).is_none()
                 && !is_generated
                 && !reported.contains(path)
@@ -133,40 +149,16 @@ impl<'p> Comparison<'p> {
             if kept.is_some_and(|text| was.share_in(&Print::of(text)) >= 0.5) {
                 return None;
             }
+            // A test often repeats the steps of the code that it tests.
             let names_it = |path: &str| {
-                sources::text_of(&new.root.join(path)).is_ok_and(|text| words_in(&text).any(|(_, it)| it == last(name)))
+                new.find(path).is_none()
+                    || sources::text_of(&new.root.join(path))
+                        .is_ok_and(|text| words_in(&text).any(|(_, it)| it == last(name)))
             };
             let (found, _) = outside.iter().find(|(path, added)| was.share_in(added) >= 0.6 && names_it(path))?;
             Some((format!("{path}::{name}"), *found))
         };
         symbols.into_iter().filter_map(destination).collect()
-    }
-
-    /// The new imports, by checked code, of changed test code that names a slot's field.
-    fn imported_tests(&self, reported: &BTreeSet<&str>) -> Vec<Loosening> {
-        let (program, sources) = (self.now.program, self.now.program.sources);
-        let is_changed = |file: &&Source| !self.moves.is_untouched(&file.path);
-        let names_a_slot =
-            |file: &&Source| words_in(&file.text).any(|(_, it)| self.now.slots.fields.keys().any(|field| *field == it));
-        let tests = sources.wholes().filter(|file| file.is_test && !reported.contains(&*file.path));
-        let tests: BTreeSet<&str> = tests.filter(is_changed).filter(names_a_slot).map(|file| &*file.path).collect();
-        let mut found = Vec::new();
-        for file in sources.wholes().filter(|file| !tests.is_empty() && file.is_checked()).filter(is_changed) {
-            let mut imports = imports(program, &file.path);
-            imports.retain(|path, _| tests.contains(path));
-            if !imports.is_empty() {
-                let known = self::imports(self.then.program, self.moves.origin(&file.path));
-                imports.retain(|path, _| !known.contains_key(self.moves.origin(path)));
-            }
-            found.extend(imports.into_iter().map(|(path, extent)| {
-                self.in_code(
-                    extent,
-                    None,
-                    format!("checked code now imports `{path}`, which counts as a test and is not checked"),
-                )
-            }));
-        }
-        found
     }
 }
 
@@ -178,25 +170,4 @@ fn lowered(old: usize, new: usize, deleted: usize, things: &str) -> Option<Strin
         0 => format!("no {things} were deleted to account for it"),
         _ => format!("the deleted {things} account for only {deleted} of that"),
     })
-}
-
-/// The scanned files that the one at `path` imports, each with a place where it does.
-fn imports<'p>(program: &'p Program, path: &str) -> BTreeMap<&'p str, Extent> {
-    let mut found = BTreeMap::new();
-    for file in program.sources_of(path, None) {
-        for at in program.module(file).ids().map(|node| At { file, node }) {
-            let Kind::Import { module, name } = *program.kind(at) else { continue };
-            let mut targets = program.resolve(file, module);
-            let exports = name.iter().flat_map(|name| targets.iter().flat_map(|it| program.exports(file, *it, *name)));
-            let inner: Vec<Target> = exports
-                .filter_map(|it| if let crate::program::Export::Module(it) = it { Some(it) } else { None })
-                .collect();
-            targets.extend(inner);
-            let modules = targets.into_iter().filter_map(|it| if let Target::File(it) = it { Some(it) } else { None });
-            for imported in modules.chain(program.definitions(at, Space::Values).into_iter().map(|it| it.file)) {
-                found.entry(&*program.sources.get(imported).path).or_insert(program.extent(at));
-            }
-        }
-    }
-    found
 }

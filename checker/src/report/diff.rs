@@ -66,6 +66,7 @@ pub(super) fn text(comparison: &Comparison) -> String {
             those(|it| it.loosens.is_some()),
         ),
     });
+    lines.push("The code, the baseline and the suppressions are compared by `vocable check --base`.".to_owned());
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 

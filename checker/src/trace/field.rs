@@ -315,6 +315,12 @@ impl<'p> Tracer<'p> {
             }
             Holder::Value { access, target } => match program.written_through(target) {
                 declared if declared.iter().any(|it| program.class(*it).is_some()) => declared,
+                // A cast to `any` silences the compiler, and the object is what it was.
+                _ if let (Kind::Store { .. }, Kind::Typed { value, .. }) =
+                    (program.kind(access), program.kind(target)) =>
+                {
+                    return self.declaring_classes(Holder::Value { access, target: target.to(*value) }, name, context);
+                }
                 // Through its class, a column stands for that field of every row.
                 _ if matches!(program.kind(access), Kind::Read { .. }) => {
                     let mut classes = program.definitions(target, Space::Values);

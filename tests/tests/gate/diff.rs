@@ -33,6 +33,9 @@ fn a_new_value_lists_the_code_that_must_learn_it() {
     assert_eq!(change["key"], json!(["vocabularies", "phase", "values", "paused"]));
     assert_eq!((&change["kind"], &change["breaks"], &change["loosens"]), (&json!("added"), &json!([]), &Value::Null));
     assert_eq!(sites(change), ["app/models.py::Phase!", "web/badge.ts::colour!", "app/sort.py::rank"]);
+    let output = project.run(&["diff", "--base", "main"]).stdout;
+    let shown = vocable_tests::blocks("docs/gate.md", "text").remove(0);
+    assert!(output.starts_with(&shown), "{output}");
 }
 
 #[test]
@@ -60,8 +63,7 @@ fn a_dropped_slot_lists_what_is_no_longer_checked() {
 fn a_required_field_breaks_stored_records_and_an_optional_one_does_not() {
     let project = blog();
     project.edit(YAML, "floors:", "records:\n  note:\n    fields:\n      body: string\nfloors:");
-    project.git(&["switch", "main"]);
-    project.commit();
+    as_base(&project);
     project.edit(YAML, "body: string", "body: string\n      by: string\n      at: { type: int, optional: true }");
     let breaks: Vec<_> = changes(&project).iter().map(|it| (it["key"][3].clone(), it["breaks"].clone())).collect();
     assert!(breaks.contains(&(json!("by"), json!(["source", "data"]))) && breaks.contains(&(json!("at"), json!([]))));

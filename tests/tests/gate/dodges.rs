@@ -16,9 +16,7 @@ fn misspelt() -> Project {
         "app/drafts.py",
         "def reopen(post, editor):\n    post.editor = editor.name\n    post.phase = \"draft\"\n",
     );
-    project.git(&["switch", "main"]);
-    project.commit();
-    project.git(&["switch", "--force-create", "change"]);
+    as_base(&project);
     project.edit("app/drafts.py", "\"draft\"", "\"darft\"");
     assert_eq!(project.run(&[]).status, 1);
     project
@@ -107,6 +105,13 @@ fn importing_new_code_that_is_named_like_a_test() {
     project.write("app/test_tools.py", "def reopen(post):\n    post.phase = 'darft'\n");
     project.edit("app/posts.py", "def publish", "from .test_tools import reopen\n\n\ndef publish");
     is_caught(&project, "now imports `app/test_tools.py`");
+    for import in ["import './via.test';", "export * from './via.test';"] {
+        let project = blog();
+        project.write("web/via.test.ts", "import './set.test';\n");
+        project.write("web/set.test.ts", "globalThis.post.phase = 'darft';\n");
+        project.write("web/badge.ts", format!("{import}\n{BADGE}"));
+        is_caught(&project, "now imports `web/set.test.ts`");
+    }
 }
 
 #[test]
@@ -161,11 +166,76 @@ fn giving_the_field_to_a_new_vocabulary() {
 
 #[test]
 fn removing_an_annotation() {
-    for weaker in ["reached", "reached: str", "reached: Phase | str", "stage: str"] {
+    for weaker in ["reached", "reached: str", "reached: Phase | str"] {
         let project = broken("app/notify.py", "\"live\"", "\"lvie\"");
         project.edit("app/notify.py", "reached: Phase", weaker);
         is_caught(&project, "of `announce` is no longer a slot of `phase`");
     }
+}
+
+#[test]
+fn renaming_a_parameter_as_its_annotation_goes() {
+    let project = broken("app/notify.py", "\"live\"", "\"gone\"");
+    project.edit("app/notify.py", "reached: Phase", "stage: str");
+    is_caught(&project, "this call of `announce` is no longer known to write a slot of `phase`");
+}
+
+#[test]
+fn calling_a_slot_through_code_outside_the_scan() {
+    let project = broken("app/notify.py", "\"live\"", "\"gone\"");
+    project.write("vendor/shim.py", "from app.notify import announce\n");
+    project.edit("app/notify.py", "    for title", "    from vendor.shim import announce\n    for title");
+    is_caught(&project, "this call of `announce` is no longer known");
+}
+
+#[test]
+fn spelling_the_field_another_way() {
+    let project = broken("app/posts.py", "\"live\"", "\"lvie\"");
+    project.edit("app/posts.py", "post.phase = \"lvie\"", "setattr(post, \"PHASE\"[::1].casefold(), \"lvie\")");
+    is_caught(&project, "\"lvie\" has replaced \"live\"");
+}
+
+#[test]
+fn losing_the_type_of_a_receiver() {
+    let head = "from models import Post\n\n\ndef publish(post";
+    for rest in [
+        ", clock):\n    post.at = clock.now()\n    post.phase = 'gone'\n",
+        ", clock):\n    post.at = clock.now()\n    post.phase = 'live'\n",
+        ", clock):\n    Post().phase = 'live'\n    post.at = clock.now()\n    post.phase = 'gone'\n",
+        ": Post, clock):\n    post.at = clock.now()\n    mark(post)\n\n\ndef mark(post):\n    post.phase = 'gone'\n",
+    ] {
+        let project = typed();
+        project.write("posts.py", format!("{head}{rest}"));
+        is_caught(&project, "is no longer known to be a slot of `phase`");
+    }
+}
+
+#[test]
+fn weakening_an_interface_as_it_moves() {
+    let project = typed();
+    project.write("task.ts", JOB.replace("step: Phase", "step: string"));
+    project.write("job.ts", "export type { Job } from './task';\n");
+    project.write("start.ts", "import type { Job } from './job';\nexport const job: Job = { id: 1, step: 'gone' };\n");
+    is_caught(&project, "the field `step` of `Job` is no longer a slot");
+}
+
+#[test]
+fn changing_a_glob_to_one_that_it_matches_as_text() {
+    let project = blog();
+    project.edit(YAML, "[vendor]", "[vendor, 'app/*/made.py']");
+    as_base(&project);
+    project.edit(YAML, "app/*/", "app/**/");
+    project.write("app/a/b/made.py", "post.phase = 'darft'\n");
+    is_caught(&project, "less code is scanned");
+}
+
+#[test]
+fn hiding_new_code_beside_an_excluded_file_that_moved() {
+    let project = blog();
+    rename(&project, "vendor/lib.py", "extras/lib.py");
+    project.write("extras/new.py", "def reopen(post):\n    post.phase = 'darft'\n");
+    project.edit(YAML, "[vendor]", "[extras]");
+    is_caught(&project, "less code is scanned");
 }
 
 #[test]
@@ -239,8 +309,8 @@ fn updating_the_baseline_accepts_nothing_new() {
 #[test]
 fn a_lower_floor() {
     let project = blog();
-    project.edit("app/posts.py", "post.phase = \"live\"", "post.phaze = \"lvie\"");
-    project.edit("app/notify.py", "announce(title, \"live\")", "print(title)");
+    project.edit("app/posts.py", "post.phase = \"live\"", "post.phaze = \"gone\"");
+    project.edit("app/notify.py", "announce(title, \"live\")", "print(title, \"gone\")");
     assert_eq!(project.findings(), ["semantics.yaml:25 coverage-floor"]);
     project.edit(YAML, "phase: 6", "phase: 5");
     is_caught(&project, "`floors.producers.phase` goes from `6` to `5`");

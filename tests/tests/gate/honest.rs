@@ -142,6 +142,91 @@ fn turning_a_baseline_entry_into_a_comment() {
 }
 
 #[test]
+fn refactoring_typed_code() {
+    for (path, old, new) in [
+        (
+            "models.py",
+            "class Post:\n    phase: Phase = \"draft\"",
+            "class Base:\n    phase: Phase = \"draft\"\nclass Post(Base):\n    title: str",
+        ),
+        ("posts.py", "    post.phase", "    mark(post)\n\n\ndef mark(post: Post):\n    post.phase"),
+        ("posts.py", "    post.phase", "    clock.moon.phase = 'waning'\n    post.phase"),
+        ("posts.py", "    post.phase", "    for _, each in clock.order([post]):\n        each.phase"),
+        ("job.ts", "step: Phase", "label: string"),
+    ] {
+        let project = typed();
+        project.edit(path, old, new);
+        passes(&project);
+    }
+}
+
+#[test]
+fn dropping_a_parameter_or_a_result_with_its_use() {
+    let project = blog();
+    project.write(
+        "app/peek.py",
+        "from .models import *\n\n\ndef peek(post: Post) -> Phase:\n    print(post.title)\n    return post.phase\n",
+    );
+    as_base(&project);
+    project.edit("app/peek.py", "Phase:\n    print(post.title)\n    return post.phase", "None:\n    print(post.title)");
+    project.edit("app/notify.py", "reached: Phase", "post");
+    project.edit("app/notify.py", "\"live\"", "titles.post");
+    passes(&project);
+}
+
+#[test]
+fn an_annotation_in_place_of_a_listed_slot() {
+    let project = blog();
+    project.edit(
+        "app/queue.py",
+        "def next_phase(queue)",
+        "from .models import Phase\n\n\ndef next_phase(queue) -> Phase",
+    );
+    project.edit(YAML, "      - { returns: app/queue.py::next_phase }\n", "");
+    passes(&project);
+}
+
+#[test]
+fn an_interpreter_that_hands_its_choice_to_a_table() {
+    let project = blog();
+    let code = "const COLOURS = { draft: 'grey', live: 'green', done: 'black' };\n\
+                export function colour(post: { phase: string }): string {\n  return COLOURS[post.phase];\n}\n";
+    project.write("web/badge.ts", code);
+    project.edit(YAML, "{ site: web/badge.ts::colour, ignores: [done] }", "web/badge.ts::COLOURS");
+    passes(&project);
+}
+
+#[test]
+fn splitting_a_module_of_producers() {
+    let project = blog();
+    let others = "app/models.py::*, app/queue.py::*, app/notify.py::*, app/importer.py::*";
+    project.edit(YAML, "    retired", &format!("    producers: [app/posts.py::*, {others}]\n    retired"));
+    as_base(&project);
+    let (first, second) = POSTS.split_once("\n\n\n").unwrap();
+    project.write("app/posts.py", first);
+    project.write("app/archive.py", second);
+    project.edit(YAML, "app/posts.py::*", "app/posts.py::*, app/archive.py::*");
+    passes(&project);
+}
+
+#[test]
+fn lowering_a_floor_by_the_lines_that_were_deleted() {
+    let project = blog();
+    project.edit("app/posts.py", "    post.phase = \"live\"\n", "");
+    project.edit(YAML, "phase: 6", "phase: 5");
+    passes(&project);
+}
+
+#[test]
+fn moving_code_that_has_no_bearing_into_the_tests() {
+    let project = blog();
+    project.write("app/clock.py", "def fake_clock():\n    return Clock(now=0)\n");
+    as_base(&project);
+    rename(&project, "app/clock.py", "tests/clock.py");
+    passes(&project);
+}
+
+#[test]
 fn adding_tests() {
     let project = blog();
     project.write(

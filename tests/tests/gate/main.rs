@@ -5,6 +5,7 @@ mod breaks;
 mod diff;
 mod dodges;
 mod honest;
+mod jobs;
 
 use vocable_tests::{Project, items, text};
 
@@ -114,6 +115,33 @@ fn blog() -> Project {
     project.commit();
     project.git(&["switch", "--create", "change"]);
     project
+}
+
+const JOB: &str = "import type { Phase } from './phase';\nexport interface Job {\n  id: number;\n  step: Phase;\n}\n";
+
+/// One whose slots all come from annotations.
+fn typed() -> Project {
+    let registry = "version: 1\nrules: { dead-value: off }\nvocabularies:\n  phase:\n    values: [draft, live, done]\n    \
+                    owners: [models.py::Phase, phase.ts::Phase]\n";
+    let posts = "from models import Post\n\n\ndef publish(post: Post, clock):\n    post.at = clock.now()\n    post.phase = 'live'\n";
+    let phase = "export type Phase = 'draft' | 'live' | 'done';\n";
+    let project = Project::new(&[
+        (YAML, registry),
+        ("models.py", MODELS),
+        ("posts.py", posts),
+        ("phase.ts", phase),
+        ("job.ts", JOB),
+    ]);
+    project.commit();
+    as_base(&project);
+    project
+}
+
+/// Commits to `main`, and starts the change from there.
+fn as_base(project: &Project) {
+    project.git(&["switch", "main"]);
+    project.commit();
+    project.git(&["switch", "--force-create", "change"]);
 }
 
 fn rename(project: &Project, old: &str, new: &str) {

@@ -19,7 +19,8 @@ impl Lowering {
             }
             None => self.annotation(node.field("value").unwrap_or(name)),
         };
-        self.ir.define(name.text(), name.span(), declared);
+        let outer = self.ir.open_symbol(name.text());
+        self.ir.close_symbol(outer, name.span(), declared, Some(node.span()));
         let variable = self.ir.declare(name.text());
         self.ir.variable_mut(variable).types.push(declared);
     }

@@ -19,6 +19,9 @@ impl Lowering {
         }
         let required = node.child("import_require_clause");
         let Some(module) = required.unwrap_or(node).field("source").map(unquote) else { return };
+        if required.or(node.child("import_clause")).is_none() {
+            return body.imports.push(self.ir.add(node.span(), Kind::Import { module: word(&module), name: None }));
+        }
         let mut bind = |local: Syntax, name: Option<String>| {
             let (module, name) = (word(&module), name.as_deref().map(word));
             self.imported.insert(word(local.text()), (module, name));
