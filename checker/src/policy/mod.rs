@@ -10,6 +10,7 @@ mod likeness;
 mod moves;
 mod scan;
 mod settings;
+mod side;
 mod slots;
 mod writes;
 
@@ -144,7 +145,7 @@ fn words<'p>(evidence: &Evidence<'p>) -> BTreeSet<&'p str> {
     let results = slots.results.keys().map(|it| program.extent(it.0));
     let symbols =
         sites(evidence).map(|it| it.extent).chain(ways).chain(owners).chain(results).map(|it| evidence.symbol(it));
-    let callees = slots.parameters.keys().map(|at| writes::callee(evidence, *at));
+    let callees = slots.parameters.keys().map(|at| side::callee(evidence, *at));
     let names = symbols.filter(|it| *it != moves::MODULE).map(moves::last).chain(callees);
     texts.chain(names).flat_map(|text| words_in(text).map(|it| it.1)).collect()
 }
