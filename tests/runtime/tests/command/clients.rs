@@ -104,13 +104,11 @@ fn the_manuals_examples_run_and_then_replay() {
             "{first}{second}"
         );
     }
-    for (page, block) in [("docs/hosts.md", 0), ("README.md", 1)] {
-        let (shell, script) = (Shell(Place::new(Kind::Sqlite)), &blocks(page, "sh")[block]);
+    for page in ["docs/hosts.md", "README.md"] {
+        let script = blocks(page, "sh").into_iter().find(|it| it.contains("vocable-runtime loop")).unwrap();
+        let shell = Shell(Place::new(Kind::Sqlite));
         std::fs::write(shell.0.path("tasks.md"), "- [ ] One\n- [ ] Two\n").unwrap();
         let script = script.replace("make test", "true").replace("my-agent", "cat");
-        let script: Vec<&str> = script.lines().filter(|line| !line.starts_with("cargo install")).collect();
-        assert!(
-            succeeds(shell.program("sh").args(["-ec", &script.join("\n")])).ends_with("finished: Nothing is left.\n")
-        );
+        assert!(succeeds(shell.program("sh").args(["-ec", &script])).ends_with("finished: Nothing is left.\n"));
     }
 }
