@@ -199,8 +199,8 @@ impl Comparison<'_> {
         if is_used && (has_one_name || sites(self.unamended).any(|site| through(self.unamended, &site))) {
             return false;
         }
-        let holdings = self.holdings().into_iter().filter(|it| it.vocabulary.id == old.id && it.lost != [0, 0]);
-        let poorer: BTreeSet<_> = holdings.filter_map(|it| Some((it.old, it.new?))).collect();
+        let holdings = self.holdings().iter().filter(|it| it.vocabulary.id == old.id && it.lost.any());
+        let poorer: BTreeSet<_> = holdings.filter_map(|it| Some((it.old, it.new.as_ref()?))).collect();
         !sites(self.then).filter(|site| site.is_producer && through(self.then, site)).any(|site| {
             let new = poorer.iter().find(|(old, _)| *old == (site.path, self.then.symbol(site.extent)));
             let whole = |path: &str| Some(&*self.now.program.sources.get(self.now.program.sources.find(path)?).text);

@@ -14,6 +14,7 @@ mod side;
 mod slots;
 mod writes;
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use vocable_semantics::{Change, Vocabulary};
@@ -25,6 +26,7 @@ pub use impact::Impact;
 pub use settings::describe;
 
 use self::moves::Moves;
+use self::writes::Holding;
 use crate::ir::Word;
 use crate::program::{Extent, Program};
 use crate::rules::{Evidence, Spot};
@@ -40,6 +42,7 @@ pub struct Comparison<'p> {
     moves: Moves<'p>,
     /// The words by which code can come to a site or an owner of the base.
     words: BTreeSet<&'p str>,
+    holdings: OnceCell<Vec<Holding<'p>>>,
 }
 
 /// One way in which the check has become weaker.
@@ -67,7 +70,16 @@ impl Comparison<'_> {
         let changes = &now.registry.changes_since(registry);
         Evidence::gather(registry, program, &[], |then| {
             let compare = |unamended: &Evidence| {
-                judge(&Comparison { base, then, now, unamended, changes, moves, words: words(then) })
+                judge(&Comparison {
+                    base,
+                    then,
+                    now,
+                    unamended,
+                    changes,
+                    moves,
+                    words: words(then),
+                    holdings: OnceCell::new(),
+                })
             };
             if changes.is_empty() { compare(now) } else { Evidence::gather(registry, now.program, &[], compare) }
         })

@@ -29,6 +29,15 @@ pub(super) struct Access<'p> {
     pub texts: Vec<Option<Word>>,
 }
 
+pub(super) struct Call<'p> {
+    /// The words of what is called.
+    pub callee: Vec<&'p str>,
+    pub arguments: Vec<Extent>,
+    pub has_site: bool,
+    /// The strings among its arguments that reach no site.
+    pub loose_texts: Vec<Extent>,
+}
+
 impl<'a> Side<'a> {
     /// The producer sites in the file at `path`, and the places there that their values come from.
     fn checked(&self, path: &str) -> Vec<Extent> {
@@ -70,26 +79,20 @@ impl<'a> Side<'a> {
         own.map(|(at, _)| callee(self.evidence, *at)).collect()
     }
 
-    /// How many calls of `callee` in a symbol hold a site, and the arguments of the others.
-    pub fn arguments(&self, place: (&str, &str), callee: &str, only_texts: bool) -> (usize, Vec<Extent>) {
-        let (program, checked) = (self.evidence.program, self.checked(place.0));
-        let (texts, mut sites, mut loose) = (self.loose_texts(place), 0, Vec::new());
-        for at in self.nodes(place, |kind| matches!(kind, Kind::Call(_))) {
-            let Kind::Call(call) = program.kind(at) else { continue };
-            if !self.words(at.to(call.callee)).contains(&callee) {
-                continue;
-            }
-            let arguments = call.arguments.iter().map(|it| program.extent(at.to(it.value)));
-            let has_site = arguments.clone().any(|argument| checked.iter().any(|it| argument.contains(*it)));
-            sites += usize::from(has_site);
-            match only_texts {
-                true => loose.extend(
-                    arguments.flat_map(|argument| texts.iter().map(|it| it.1).filter(move |it| argument.contains(*it))),
-                ),
-                false => loose.extend(arguments.filter(|_| !has_site)),
-            }
-        }
-        (sites, loose)
+    pub fn calls(&self, place: (&str, &str)) -> Vec<Call<'a>> {
+        let (program, checked, texts) = (self.evidence.program, self.checked(place.0), self.loose_texts(place));
+        let call = |at: At| {
+            let Kind::Call(call) = program.kind(at) else { return None };
+            let arguments: Vec<Extent> = call.arguments.iter().map(|it| program.extent(at.to(it.value))).collect();
+            let texts_in = |argument: Extent| texts.iter().map(|it| it.1).filter(move |it| argument.contains(*it));
+            Some(Call {
+                callee: self.words(at.to(call.callee)),
+                has_site: arguments.iter().any(|argument| checked.iter().any(|it| argument.contains(*it))),
+                loose_texts: arguments.iter().copied().flat_map(texts_in).collect(),
+                arguments,
+            })
+        };
+        self.nodes(place, |kind| matches!(kind, Kind::Call(_))).into_iter().filter_map(call).collect()
     }
 
     fn words(&self, at: At) -> Vec<&'a str> {
@@ -122,10 +125,7 @@ impl<'a> Side<'a> {
                 continue;
             }
             let target = if let Holder::Value { target, .. } = holder { Some(target) } else { None };
-            let is_untyped = matched.is_empty()
-                && target.is_some_and(|it| {
-                    tracer.likely_receivers(it, Context::LIVE).is_open() && program.declared(it).is_empty()
-                });
+            let is_untyped = matched.is_empty() && target.is_some_and(|it| tracer.is_untyped(it));
             let values =
                 value.filter(|_| is_untyped).map(|value| tracer.eval(value, Context::LIVE)).unwrap_or_default();
             let texts = values.iter().map(|atom| match atom {

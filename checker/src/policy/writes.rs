@@ -6,7 +6,7 @@ use vocable_semantics::{Vocabulary, nearest};
 
 use super::moves::Place;
 use super::side::{Access, Side};
-use super::{Comparison, Loosening, sites};
+use super::{Comparison, Loosening, Site, sites};
 use crate::ir::Word;
 use crate::program::Extent;
 use crate::sources::words_in;
@@ -17,15 +17,35 @@ pub(super) struct Holding<'p> {
     pub old: (&'p str, &'p str),
     /// `None` if it is deleted or is no longer checked.
     pub new: Option<Place>,
-    /// How many of its producers and interpreters are gone.
-    pub lost: [usize; 2],
+    pub lost: Lost,
     /// The fields that its sites were found by.
     fields: BTreeSet<Word>,
     written: BTreeSet<&'static str>,
 }
 
+/// How many of a symbol's sites are gone.
+#[derive(Default)]
+pub(super) struct Lost {
+    producers: usize,
+    interpreters: usize,
+}
+
+impl Lost {
+    pub fn any(&self) -> bool {
+        self.producers + self.interpreters > 0
+    }
+
+    fn like(&mut self, site: &Site) -> &mut usize {
+        if site.is_producer { &mut self.producers } else { &mut self.interpreters }
+    }
+}
+
 impl<'p> Comparison<'p> {
-    pub(super) fn holdings(&self) -> Vec<Holding<'p>> {
+    pub(super) fn holdings(&self) -> &[Holding<'p>] {
+        self.holdings.get_or_init(|| self.find_holdings())
+    }
+
+    fn find_holdings(&self) -> Vec<Holding<'p>> {
         let mut all = BTreeMap::new();
         for site in sites(self.then) {
             let (old, vocabulary) = ((site.path, self.then.symbol(site.extent)), site.vocabulary);
@@ -33,7 +53,7 @@ impl<'p> Comparison<'p> {
                 let (lost, fields, written) = Default::default();
                 Holding { vocabulary, old, new: self.checked_successor(old.0, old.1), lost, fields, written }
             });
-            holding.lost[usize::from(!site.is_producer)] += 1;
+            *holding.lost.like(&site) += 1;
             holding.fields.extend(self.then.sites.fields.get(&site.extent).into_iter().flatten().map(|it| it.0));
             holding.written.extend(site.texts.iter().filter(|_| site.is_producer).map(|it| it.as_str()));
         }
@@ -43,11 +63,11 @@ impl<'p> Comparison<'p> {
         for Holding { vocabulary, new, lost, .. } in &mut all {
             let own = new.iter().filter_map(|(path, name)| kept.get(&(path, name))).flatten();
             for site in own.filter(|site| self.fits(site.vocabulary, &vocabulary.name)) {
-                let count = &mut lost[usize::from(!site.is_producer)];
+                let count = lost.like(site);
                 *count = count.saturating_sub(1);
             }
         }
-        all.retain(|it| it.lost != [0, 0] || !self.moves.is_untouched(it.old.0));
+        all.retain(|it| it.lost.any() || !self.moves.is_untouched(it.old.0));
         all
     }
 
@@ -55,12 +75,18 @@ impl<'p> Comparison<'p> {
     pub(super) fn deleted_sites(&self, vocabulary: &Vocabulary) -> usize {
         let [then, now] = self.sides(vocabulary);
         let deleted = |it: &Holding| match &it.new {
-            Some((path, name)) => it.lost[0]
+            Some((path, name)) => it
+                .lost
+                .producers
                 .saturating_sub(now.loose_texts((path, name)).len().saturating_sub(then.loose_texts(it.old).len())),
-            None if self.moves.symbol(it.old.0, it.old.1).is_none() => it.lost[0],
+            None if self.moves.symbol(it.old.0, it.old.1).is_none() => it.lost.producers,
             None => 0,
         };
-        self.holdings().iter().filter(|it| it.vocabulary.id == vocabulary.id && it.lost[0] > 0).map(deleted).sum()
+        self.holdings()
+            .iter()
+            .filter(|it| it.vocabulary.id == vocabulary.id && it.lost.producers > 0)
+            .map(deleted)
+            .sum()
     }
 
     pub(super) fn lost_writes(&self) -> Vec<Loosening> {
@@ -72,10 +98,10 @@ impl<'p> Comparison<'p> {
                 let strays =
                     strays.entry((vocabulary.id, *field)).or_insert_with(|| self.new_strays(vocabulary, *field));
                 let extent =
-                    self.lapsed_access(&holding, &old, *field).or_else(|| self.moved_write(&holding, &old, strays))?;
+                    self.lapsed_access(holding, &old, *field).or_else(|| self.moved_write(holding, &old, strays))?;
                 Some((extent, format!("`{field}` in `{}` is no longer known to be a slot of", self.now.symbol(extent))))
             });
-            let lost = through_field.or_else(|| self.lapsed_call(&holding)).or_else(|| self.near_miss(&holding));
+            let lost = through_field.or_else(|| self.lapsed_call(holding)).or_else(|| self.near_miss(holding));
             found.extend(lost.map(|(extent, what)| {
                 self.in_code(extent, Some(&vocabulary.name), format!("{what} `{}`", vocabulary.name))
             }));
@@ -92,7 +118,7 @@ impl<'p> Comparison<'p> {
 
     /// An access that now goes through a receiver of another type or none, or belongs to another vocabulary.
     fn lapsed_access(&self, holding: &Holding, old: &[Access], field: Word) -> Option<Extent> {
-        let (path, name) = holding.new.as_ref().filter(|_| holding.lost != [0, 0])?;
+        let (path, name) = holding.new.as_ref().filter(|_| holding.lost.any())?;
         let new = self.sides(holding.vocabulary)[1].accesses(path, Some(name), field);
         // A refactoring can lose the tracer a receiver whose type is still written down.
         let classes = self.then.slots.fields(field).iter().flat_map(|slot| slot.of.iter().flatten());
@@ -113,7 +139,7 @@ impl<'p> Comparison<'p> {
     fn moved_write(&self, holding: &Holding, old: &[Access], strays: &[Access]) -> Option<Extent> {
         let is_near = |extent: Extent| {
             let place = (&*self.now.program.sources.get(extent.file).path, self.now.symbol(extent));
-            holding.lost[0] > 0 || holding.new.as_ref().is_some_and(|(path, name)| place == (path, name))
+            holding.lost.producers > 0 || holding.new.as_ref().is_some_and(|(path, name)| place == (path, name))
         };
         let was_site = |stray: &Access| {
             let mut sites = old.iter().filter(|it| it.is_site && !it.receiver.is_empty());
@@ -145,13 +171,20 @@ impl<'p> Comparison<'p> {
 
     /// A call that is no longer known to reach its slot, or that passes a string to whatever took the slot's place.
     fn lapsed_call(&self, holding: &Holding) -> Option<(Extent, String)> {
-        let (path, name) = holding.new.as_ref().filter(|_| holding.lost[0] > 0)?;
+        let (path, name) = holding.new.as_ref().filter(|_| holding.lost.producers > 0)?;
         let [then, now] = self.sides(holding.vocabulary);
         let (callees, kept) = (then.callees(), now.callees());
+        let calls = [then.calls(holding.old), now.calls((path, name))];
         callees.into_iter().find_map(|callee| {
-            let only_texts = !kept.contains(callee);
-            let (sites, loose) = then.arguments(holding.old, callee, only_texts);
-            let (left, lost) = now.arguments((path, name), callee, only_texts);
+            let [(sites, loose), (left, lost)] = calls.each_ref().map(|calls| {
+                let own = calls.iter().filter(|call| call.callee.contains(&callee));
+                let unchecked = own.clone().flat_map(|call| match (kept.contains(callee), call.has_site) {
+                    (false, _) => &call.loose_texts[..],
+                    (true, false) => &call.arguments,
+                    (true, true) => &[],
+                });
+                (own.filter(|call| call.has_site).count(), unchecked.copied().collect::<Vec<_>>())
+            });
             let extent = lost.get(loose.len()).filter(|_| left < sites)?;
             Some((*extent, format!("this call of `{callee}` is no longer known to write a slot of")))
         })
@@ -159,7 +192,7 @@ impl<'p> Comparison<'p> {
 
     /// An unchecked string that is almost what a site wrote, in a symbol that has lost one.
     fn near_miss(&self, holding: &Holding) -> Option<(Extent, String)> {
-        let (path, name) = holding.new.as_ref().filter(|_| holding.lost[0] > 0)?;
+        let (path, name) = holding.new.as_ref().filter(|_| holding.lost.producers > 0)?;
         let [then, now] = self.sides(holding.vocabulary);
         let known: Vec<Word> = then.loose_texts(holding.old).into_iter().map(|it| it.0).collect();
         let new = now.loose_texts((path, name)).into_iter();

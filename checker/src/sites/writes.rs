@@ -109,8 +109,7 @@ impl<'p> Search<'p> {
     fn count_untyped(&mut self, name: Word, store: At, target: At) {
         let listed = self.slots.fields(name).iter().filter(|slot| slot.of.is_some() && slot.entry.is_some());
         for slot in listed {
-            if self.tracer.likely_receivers(target, Context::LIVE).is_open() && self.program.declared(target).is_empty()
-            {
+            if self.tracer.is_untyped(target) {
                 self.found.untyped_writes.insert((slot.carried.vocabulary, self.program.extent(store)));
             }
         }

@@ -179,6 +179,11 @@ impl Tracer<'_> {
         }
     }
 
+    /// Whether neither a trace nor an annotation says what a receiver is.
+    pub fn is_untyped(&mut self, at: At) -> bool {
+        self.likely_receivers(at, Context::LIVE).is_open() && self.program.declared(at).is_empty()
+    }
+
     /// [`Self::receivers`], which asks callers only if it has to.
     pub fn likely_receivers(&mut self, at: At, context: Context) -> Values {
         let sealed = self.sealed(context);
