@@ -3,6 +3,7 @@
 #[path = "../bindings/generated/bindings.rs"]
 pub mod bindings;
 pub mod fixture;
+pub mod fuzz;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -126,7 +126,7 @@ impl Builder {
 
     pub fn object(&mut self, span: Span, shape: Shape, entries: Vec<Entry>) -> NodeId {
         let mutability = Mutability::Mutable;
-        let object = Object { shape, entries, mutability, defines: false, total: false, validates: None };
+        let object = Object { shape, entries, mutability, defines: false, is_set: false, total: false, validates: None };
         self.add(span, Kind::Object(Box::new(object)))
     }
 
@@ -337,6 +337,7 @@ impl Builder {
             name,
             symbol: word(&self.symbol),
             node: NodeId(0),
+            first: NodeId(self.module.nodes.len() as u32),
             parent: self.current(),
             parameters: Vec::new(),
             annotation: None,

@@ -8,6 +8,8 @@ pub struct Function {
     pub symbol: Word,
     /// The `Function` node.
     pub node: NodeId,
+    /// Every node from here up to its own is inside it.
+    pub first: NodeId,
     pub parent: FunctionId,
     pub parameters: Vec<Parameter>,
     pub annotation: Option<NodeId>,

@@ -61,6 +61,7 @@ pub enum Kind {
     Merge {
         target: NodeId,
         source: NodeId,
+        access: Access,
     },
     /// Removes or reorders entries.
     Disturb(NodeId),
@@ -166,6 +167,8 @@ pub struct Object {
     pub mutability: Mutability,
     /// Defines members, as an enum does, so that its keys are no fields.
     pub defines: bool,
+    /// It is a sequence whose keys are its elements, as a `Set`'s are.
+    pub is_set: bool,
     /// Has an answer for any key, as a `defaultdict` has.
     pub total: bool,
     /// It is a validator, which lets through only values of this type.
@@ -426,7 +429,7 @@ impl Kind {
             | Kind::Either(many)
             | Kind::Block(many) => many.iter().copied().for_each(visit),
             Kind::Read { target: left, key: right, .. }
-            | Kind::Merge { target: left, source: right }
+            | Kind::Merge { target: left, source: right, .. }
             | Kind::Validate { schema: left, value: right }
             | Kind::Logic { left, right, .. } => all(&[Some(*left), Some(*right)]),
             Kind::Store { target, key, value, .. } => all(&[Some(*target), *key, Some(*value)]),

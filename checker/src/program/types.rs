@@ -333,7 +333,7 @@ impl Typing<'_> {
                 self.parts(holders, key.and_then(|key| program.literal(user.to(key))))
             }
             Kind::Captures { .. } => self.each(program.captured(user, node), Self::expected),
-            Kind::Merge { target, source } if *source == node => self.written_through(user.to(*target)),
+            Kind::Merge { target, source, .. } if *source == node => self.written_through(user.to(*target)),
             Kind::Validate { value, .. } if *value == node => self.expected(user),
             Kind::Object(object) => match object.entries.iter().find(|entry| entry.value() == node) {
                 Some(Entry::Spread(_) | Entry::Elements(_)) => self.expected(user),

@@ -6,7 +6,7 @@ use super::{Note, notes};
 use crate::ir::{Part, Reason, Shape, Word};
 use crate::program::{At, Extent};
 use crate::slots::Carried;
-use crate::trace::{Atom, Selector, Tracer, Trail, Values, Voucher};
+use crate::trace::{Atom, Depth, Selector, Tracer, Trail, Values, Voucher};
 
 /// How many lists deep a slot's elements are looked for.
 const MAX_NESTING: usize = 3;
@@ -157,7 +157,7 @@ fn elements(tracer: &mut Tracer, values: &Values, site: At, is_table: bool, nest
             let changes = tracer.changes(at, context);
             let is_rows = |atom| {
                 changes.iter().any(|it| {
-                    it.wrapped && it.escape().is_some_and(|(reason, at)| atom == Atom::Unknown { reason, at })
+                    it.depth == Depth::InSlot && it.escape().is_some_and(|(reason, at)| atom == Atom::Unknown { reason, at })
                 })
             };
             let inner = tracer.part(at, context, Selector::Values).filter(|atom| !is_rows(atom));

@@ -165,6 +165,11 @@ impl<'p> Slots<'p> {
         self.fields(name).iter().any(|field| field.rank() == Default::default())
     }
 
+    /// Whether a key of this name is a slot anywhere.
+    pub fn may_be_slot(&self, name: Word) -> bool {
+        self.fields.contains_key(&name) || self.ends_a_path(&[name])
+    }
+
     pub fn of_parameter(&self, at: At) -> Option<Carried> {
         self.parameters.get(&at).map(|slot| slot.carried)
     }

@@ -18,8 +18,23 @@ impl Tracer<'_> {
                 return Uses::escaping(Reason::Limit, peer);
             }
             let files = tracer.program.reaching(peer.file, &name, intent);
-            tracer.accesses_in(&files, name)
+            if intent == Intent::Read { tracer.accesses_in(&files, name) } else { tracer.stores_in(&files, name) }
         })
+    }
+
+    /// [`Self::accesses_in`], and the copies into attributes that stand beside them.
+    pub(super) fn stores_in(&mut self, files: &[FileId], name: Word) -> Uses {
+        let mut found = self.accesses_in(files, name);
+        for file in files.iter().copied() {
+            let module = self.program.module(file);
+            let is_spelt = !module.spelling(name).is_empty();
+            for node in module.ids().take_while(|_| is_spelt) {
+                if let Kind::Merge { target, access: Access::Attribute | Access::Property, .. } = *module.kind(node) {
+                    found.add(Use::plain(At { file, node }, target, Usage::Target));
+                }
+            }
+        }
+        found
     }
 
     /// The keys that a string operation or a guard makes into `name`, in a source that also spells it.
@@ -39,13 +54,7 @@ impl Tracer<'_> {
                 if !values.is_open()
                     && self.wire(&values).iter().any(|atom| matches!(atom, Atom::Text { text, .. } if text == name))
                 {
-                    found.push(Use {
-                        user: at,
-                        operand: key,
-                        context: Context::ANY,
-                        usage: Usage::Key,
-                        wrapped: false,
-                    });
+                    found.push(Use::plain(at, key, Usage::Key));
                 }
             }
         }
@@ -65,13 +74,7 @@ impl Tracer<'_> {
                 let at = At { file, node };
                 let is_key = |user: &NodeId| module.kind(*user).has_key(node);
                 for user in module.users(node).iter().filter(|user| is_key(user)) {
-                    found.add(Use {
-                        user: at.to(*user),
-                        operand: node,
-                        context: Context::ANY,
-                        usage: Usage::Key,
-                        wrapped: false,
-                    });
+                    found.add(Use::plain(at.to(*user), node, Usage::Key));
                 }
                 if !module.users(node).iter().any(is_key) {
                     let uses = |tracer: &mut Self| tracer.uses(at, Context::ANY, Following::Key);

@@ -14,7 +14,8 @@ impl Tracer<'_> {
         let is_attribute = access != Access::Item;
         match holder {
             Atom::Object { at: object, context } => match self.shape(holder) {
-                Some(Shape::Mapping | Shape::Table) if is_attribute => Atom::Scalar(None).into(),
+                Some(Shape::Mapping) if access == Access::Attribute => Atom::Scalar(None).into(),
+                Some(Shape::Table) if is_attribute => Atom::Scalar(None).into(),
                 _ => self.part(object, context, Selector::Key(name)).flat_map(|atom| match atom {
                     Atom::Function(closure) if closure.receiver.is_none() && self.takes_this(closure.at) => {
                         self.bound(closure, holder)
@@ -41,7 +42,7 @@ impl Tracer<'_> {
                 _ if !self.definers(class, name, None).is_empty() => self.attribute(holder, name, at),
                 _ if self.program.language(class.file).is_compiled() => self.attribute(holder, name, at),
                 MEMBER_VALUE => self.wire(&holder.into()),
-                MEMBER_NAME if by.is_none() => Atom::Text { text: own, origin: at }.into(),
+                MEMBER_NAME if by.is_none() => self.names_of(class, own, at),
                 _ => Values::unknown(Reason::DynamicAttribute, at),
             },
             Atom::Class { at: class, .. } => match self

@@ -124,6 +124,15 @@ impl Tracer<'_> {
                 waiting.extend(classes(&self.bases(current)).into_iter().rev());
             }
         }
+        // What a base's initialiser puts on the instance hides a subclass's method.
+        if after.is_none() && found.iter().any(|it| fields(*it).any(|field| field.place == Place::Instance)) {
+            let lineage = self.lineage(class);
+            let is_initialised = |at: &At| {
+                let values = fields(*at).filter(|it| it.place == Place::Instance).filter_map(|it| it.value);
+                values.into_iter().any(|value| self.method_under(at.to(value)).is_none())
+            };
+            found.extend(lineage.into_iter().find(is_initialised).filter(|it| !found.contains(it)));
+        }
         found
     }
 

@@ -34,6 +34,26 @@ impl Tracer<'_> {
         values.flat_map(|atom| self.member_value(atom, 4))
     }
 
+    /// A member with the value of an earlier one is only an alias, and has that one's name.
+    pub(super) fn names_of(&mut self, class: At, own: Word, at: At) -> Values {
+        let (value, mut names) = (self.member_value(Atom::Member { class, name: own, by: None }, 4), Values::default());
+        for member in self.all_members(class, None).iter() {
+            let Atom::Member { name, .. } = member else { continue };
+            if name == own {
+                break;
+            }
+            let earlier = self.member_value(member, 4);
+            let is_equal = |one: Atom, other: Atom| match (one, other) {
+                (Atom::Scalar(one), Atom::Scalar(other)) => one.is_some() && one == other,
+                _ => one.text() == other.text(),
+            };
+            if value.is_open() || earlier.is_open() || value.iter().any(|it| earlier.iter().any(|e| is_equal(it, e))) {
+                names.add(Atom::Text { text: name, origin: at });
+            }
+        }
+        names.with(Atom::Text { text: own, origin: at })
+    }
+
     fn member_value(&mut self, atom: Atom, nesting: usize) -> Values {
         let Atom::Member { class, name, by } = atom else { return atom.into() };
         let fields = self.program.class(class).into_iter().flat_map(|class| &class.fields);

@@ -114,7 +114,7 @@ impl Tracer<'_> {
             for atom in self.eval(at.to(operand), context).iter() {
                 match self.shape(atom) {
                     Some(Shape::Sequence) => has_sequence = true,
-                    Some(_) if operator.mapping.is_some() => has_mapping = true,
+                    Some(Shape::Mapping) if operator.mapping.is_some() => has_mapping = true,
                     _ => has_others = true,
                 }
             }

@@ -1,7 +1,5 @@
 //! Reads by key, and whether a key is a slot.
 
-use rustc_hash::FxHashSet;
-
 use super::{Atom, Context, Selector, Signature, Step, Tracer, Values, Voucher};
 use crate::ir::*;
 use crate::program::{At, Space};
@@ -81,25 +79,6 @@ impl<'p> Tracer<'p> {
     pub(super) fn stands_for_list(&self, atom: Atom, at: At) -> bool {
         matches!(atom, Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { by: Some(_), .. })
             && self.program.is_collection(at)
-    }
-
-    /// Whether the guards of `def` still hold of a path, on every way to the read at `at`.
-    fn is_current(&mut self, at: At, def: DefId, context: Context) -> bool {
-        let flow = &self.program.module(at.file).flow;
-        let (mut waiting, mut seen) = (vec![def], FxHashSet::default());
-        while let Some(def) = waiting.pop() {
-            match flow.def(def) {
-                _ if !seen.insert(def) => {}
-                Def::Guarded { .. } => {}
-                Def::Stale(fresh) if self.trusting => waiting.push(*fresh),
-                Def::Merged(parts) => waiting.extend(parts),
-                Def::Survived { prior, call } => {
-                    waiting.extend((!self.never_returns(at.to(*call), context)).then_some(prior))
-                }
-                _ => return false,
-            }
-        }
-        true
     }
 
     /// What a key that cannot be spelt selects.

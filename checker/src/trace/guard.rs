@@ -110,6 +110,11 @@ impl Tracer<'_> {
             }
             (Test::Equals | Test::Identical, Some(other), true) => {
                 let allowed = self.aside(|tracer| tracer.eval(other, context));
+                // An object may define what equals it, or be converted to a string for the test.
+                let is_object = |atom| matches!(atom, Atom::Instance { .. } | Atom::Object { .. });
+                if kind == Test::Equals && allowed.iter().any(is_object) {
+                    return values;
+                }
                 self.among(values, &allowed, None)
             }
             (Test::Equals | Test::Identical, Some(other), false) => {

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use super::call::Effort;
 use super::memo::Question;
 use super::uses::Uses;
+use super::value::Closure;
 use super::{Atom, Context, Selector, Step, Tracer, Usage, Use, Values};
 use crate::ir::*;
 use crate::languages::Intent;
@@ -178,22 +179,33 @@ impl Tracer<'_> {
                 contexts = vec![store.context];
             }
             for context in contexts {
-                if self.runs(at, context)
-                    && self.likely_receivers(target, context).iter().any(|it| self.may_affect(it, holder, classes))
-                {
-                    let stored = self.written(at, name, context).flat_map(|atom| match atom {
-                        Atom::Function(closure)
-                            if self.is_distant_method(closure.at) && !matches!(holder, Atom::Class { .. }) =>
-                        {
-                            self.bound(closure, holder)
-                        }
-                        other => other.into(),
-                    });
+                if !self.runs(at, context) {
+                    continue;
+                }
+                let receivers = self.likely_receivers(target, context).filter(|it| self.may_affect(it, holder, classes));
+                if !receivers.is_empty() {
+                    let stored = self.written(at, name, context).flat_map(|it| self.as_read(it, &receivers, holder));
                     values.merge(self.through(stored, at, Step::Stored));
                 }
             }
         }
         values
+    }
+
+    /// What `holder` gives for a value that was stored through one of `receivers`. A function that is
+    /// stored in a class is a method of its instances.
+    fn as_read(&mut self, stored: Atom, receivers: &Values, holder: Atom) -> Values {
+        let Atom::Function(closure @ Closure { receiver: None, .. }) = stored else { return stored.into() };
+        let is_instance = !matches!(holder, Atom::Class { .. });
+        if self.takes_this(closure.at) || is_instance && self.is_distant_method(closure.at) {
+            return self.bound(closure, holder);
+        }
+        let may_bind = is_instance && !self.program.language(closure.at.file).is_compiled();
+        receivers.flat_map(|receiver| match receiver {
+            Atom::Class { .. } if may_bind => self.bound(closure, holder),
+            Atom::Unknown { .. } if may_bind => self.bound(closure, holder).with(stored),
+            _ => stored.into(),
+        })
     }
 
     /// Whether it is a method that is written apart from its class, and stored into it.
@@ -209,7 +221,7 @@ impl Tracer<'_> {
     }
 
     /// What a store or merge writes under `name`.
-    fn written(&mut self, at: At, name: Word, context: Context) -> Values {
+    pub(super) fn written(&mut self, at: At, name: Word, context: Context) -> Values {
         match *self.program.kind(at) {
             Kind::Merge { source, .. } => {
                 self.spread(at.to(source), context, Selector::Key(name)).filter(|atom| atom != Atom::Missing)
@@ -277,13 +289,7 @@ impl Tracer<'_> {
                     };
                     let declared = program.declared(at.to(target));
                     if declared.into_iter().any(|it| program.class(it).is_some() && tracer.descends(class, it)) {
-                        found.add(Use {
-                            user: at,
-                            operand: target,
-                            context: Context::ANY,
-                            usage: Usage::Target,
-                            wrapped: false,
-                        });
+                        found.add(Use::plain(at, target, Usage::Target));
                     }
                 }
             }

@@ -19,6 +19,7 @@ mod enums;
 mod expression;
 mod field;
 mod forward;
+mod freshness;
 mod guard;
 mod instance;
 mod memo;
@@ -39,7 +40,7 @@ pub use arguments::{Signature, Supply};
 pub use context::Context;
 pub use field::Holder;
 pub use object::Selector;
-pub use uses::{Following, Usage, Use};
+pub use uses::{Depth, Following, Usage, Use};
 pub use value::{Atom, Hop, Step, Trail, Values, Voucher};
 
 use crate::program::Program;

@@ -61,7 +61,7 @@ impl<'p> Tracer<'p> {
         let is_trusted = self.mutability(at) == Mutability::Readonly;
         let counts =
             |change: &Use| change.escape().is_some_and(|(reason, _)| !is_trusted || reason == Reason::Unparsed);
-        changes.iter().filter(counts).min_by_key(|change| change.wrapped)?.escape()
+        changes.iter().filter(counts).min_by_key(|change| change.depth)?.escape()
     }
 
     pub(super) fn may_lose_entries(&mut self, at: At, context: Context) -> bool {
@@ -85,6 +85,8 @@ impl<'p> Tracer<'p> {
 
     /// That part of an object, with [`Atom::Missing`] if it may not be there.
     pub fn part(&mut self, at: At, context: Context, selector: Selector) -> Values {
+        let is_set = matches!(self.program.kind(at), Kind::Object(object) if object.is_set);
+        let selector = if is_set && selector == Selector::Keys { Selector::Values } else { selector };
         self.values(Question::Part(at, context, selector), at, |tracer| {
             let is_sequence = tracer.shape(Atom::Object { at, context }) == Some(Shape::Sequence);
             let changes = tracer.changes(at, context);

@@ -47,11 +47,24 @@ pub struct Use {
     pub operand: NodeId,
     pub context: Context,
     pub usage: Usage,
-    /// The operand is a container with the value inside it. Only an escape can be so.
-    pub wrapped: bool,
+    /// Where in the operand the value is. Only an escape can be of a container around it.
+    pub depth: Depth,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Depth {
+    Itself,
+    Inside,
+    /// Inside, under a key that is a slot.
+    InSlot,
 }
 
 impl Use {
+    /// One that holds in any activation.
+    pub fn plain(user: At, operand: NodeId, usage: Usage) -> Self {
+        Self { user, operand, context: Context::ANY, usage, depth: Depth::Itself }
+    }
+
     pub fn escape(self) -> Option<(Reason, At)> {
         if let Usage::Escape(reason) = self.usage { Some((reason, self.user)) } else { None }
     }
@@ -76,13 +89,7 @@ impl Uses {
     }
 
     pub fn escape(&mut self, reason: Reason, at: At) {
-        self.add(Use {
-            user: at,
-            operand: at.node,
-            context: Context::ANY,
-            usage: Usage::Escape(reason),
-            wrapped: false,
-        });
+        self.add(Use::plain(at, at.node, Usage::Escape(reason)));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Use> + use<> {

@@ -181,13 +181,13 @@ impl Tracer<'_> {
             let mut values = Values::default();
             let this = Atom::Module(Target::File(file));
             let files = tracer.program.patchers(file, name);
-            for access in tracer.accesses_in(&files, name).iter() {
+            for access in tracer.stores_in(&files, name).iter() {
                 if let Some((reason, at)) = access.escape() {
                     values.add(Atom::Unknown { reason, at });
-                } else if let Kind::Store { target, value, .. } = *tracer.program.kind(access.user)
+                } else if let Kind::Store { target, .. } | Kind::Merge { target, .. } = *tracer.program.kind(access.user)
                     && tracer.likely_receivers(access.user.to(target), access.context).contains(this)
                 {
-                    let stored = tracer.eval(access.user.to(value), access.context);
+                    let stored = tracer.written(access.user, name, access.context);
                     values.merge(tracer.through(stored, access.user, Step::Stored));
                 }
             }

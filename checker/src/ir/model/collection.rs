@@ -63,8 +63,8 @@ impl Builder {
                 steps.push(self.add(span, store(Some(*key), value, Access::Property)));
                 target
             }
-            (Meaning::SetDefault, [key, value]) => {
-                let stored = self.add(span, store(Some(*key), *value, Access::Item));
+            (Meaning::SetDefault(access), [key, value]) => {
+                let stored = self.add(span, store(Some(*key), *value, access));
                 let read = self.item(span, target, *key, Some(absent));
                 self.either(span, &[stored, read])
             }
@@ -83,19 +83,19 @@ impl Builder {
                 steps.push(self.add(span, store(None, element, Access::Item)));
                 target
             }
-            (Meaning::Merge, _) => {
+            (Meaning::Merge(access), _) => {
                 for source in rest.iter().chain(spreads) {
                     let source = self.pairs_as_mapping(*source);
-                    steps.push(self.add(span, Kind::Merge { target, source }));
+                    steps.push(self.add(span, Kind::Merge { target, source, access }));
                 }
                 for (name, value) in keywords {
-                    steps.push(self.add(span, store(Some(*name), *value, Access::Item)));
+                    steps.push(self.add(span, store(Some(*name), *value, access)));
                 }
                 target
             }
             (Meaning::Evolve, []) => {
                 for source in spreads {
-                    steps.push(self.add(span, Kind::Merge { target, source: *source }));
+                    steps.push(self.add(span, Kind::Merge { target, source: *source, access: Access::Attribute }));
                 }
                 for (name, value) in keywords {
                     steps.push(self.add(span, store(Some(*name), *value, Access::Attribute)));
@@ -174,6 +174,11 @@ impl Builder {
                 self.adjust(sequence, |object| object.mutability = mutability);
                 let element = self.view(span, sequence, Part::Elements);
                 self.ranked(operands, element, sequence)
+            }
+            (Meaning::Distinct, [] | [_]) => {
+                let set = self.object(span, Shape::Sequence, values.iter().copied().map(Entry::Elements).collect());
+                self.adjust(set, |object| object.is_set = true);
+                set
             }
             (Meaning::Collect(_), [of, callback]) => self.each(span, Callback::Results, *of, *callback, true),
             (Meaning::Select, [of, ..]) => {

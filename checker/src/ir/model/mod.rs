@@ -45,7 +45,7 @@ pub enum Meaning {
     /// Reads a key or else any element, and removes it.
     Take,
     Set(Access),
-    SetDefault,
+    SetDefault(Access),
     /// Defines a key by a descriptor that has a `value` or a `get`.
     Describe,
     /// Adds the operands from this position on as elements at the end.
@@ -54,12 +54,14 @@ pub enum Meaning {
     Insert(usize),
     Extend,
     /// Copies the other operands' entries and the keywords into the first, and returns it.
-    Merge,
+    Merge(Access),
     /// Returns a copy of the first operand with the keywords as new attributes.
     Evolve,
     Disturb,
     /// A sequence of the first operand's elements.
     Collect(Mutability),
+    /// Likewise, and they are its keys too.
+    Distinct,
     /// A sequence of some of the first operand's elements.
     Select,
     /// A sequence of all operands' elements.
@@ -324,7 +326,7 @@ impl Meaning {
     fn takes_any_number(self, position: usize) -> bool {
         match self {
             Meaning::Add(from) | Meaning::Insert(from) => position >= from,
-            Meaning::Merge | Meaning::Concat | Meaning::Chain => position >= 1,
+            Meaning::Merge(_) | Meaning::Concat | Meaning::Chain => position >= 1,
             Meaning::Inspect | Meaning::Render | Meaning::Input | Meaning::Exit => true,
             _ => false,
         }
@@ -333,6 +335,6 @@ impl Meaning {
     /// Whether the call changes its first operand.
     pub fn mutates(self) -> bool {
         use Meaning::*;
-        matches!(self, Take | Set(_) | SetDefault | Add(_) | Insert(_) | Extend | Merge | Disturb)
+        matches!(self, Take | Set(_) | SetDefault(_) | Add(_) | Insert(_) | Extend | Merge(_) | Disturb)
     }
 }

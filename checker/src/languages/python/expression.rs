@@ -129,9 +129,7 @@ impl Lowering {
             [key] if !node.has(",") => key,
             _ => self.ir.tuple(node.span(), keys.into_iter().map(Entry::Item).collect()),
         };
-        let container = node.field_text("value");
-        let is_namespace = container.ends_with(".__dict__") || container.starts_with("vars(");
-        (key, if is_namespace { Access::Attribute } else { Access::Item })
+        (key, self.keys_of(node.field("value")))
     }
 
     fn subscript(&mut self, node: Syntax) -> NodeId {
@@ -281,7 +279,7 @@ impl Lowering {
             Some(meaning) => Some((Trigger::Function(word(&name)), meaning)),
             None if name.ends_with("parser.error") => Some((Trigger::Method, Meaning::Exit)),
             None if library::takes_options(&name) => Some((Trigger::Unscanned, Meaning::Configure)),
-            None => method.and_then(library::method).map(|meaning| (Trigger::Method, meaning)),
+            None => method.and_then(|name| library::method(name, self.keys_of(function?.field("object")))).map(|meaning| (Trigger::Method, meaning)),
         };
         // A library call uses up a generator at once. Anything else may keep it for later.
         let is_eager =

@@ -21,6 +21,8 @@ pub(super) const ASSIGNERS: &[(Mention, &[&str])] = &[
     (Mention::Quoted, &["vars"]),
     (Mention::Quoted, &["globals"]),
     (Mention::Keyword, &["__dict__"]),
+    (Mention::Keyword, &["vars"]),
+    (Mention::Keyword, &["globals"]),
     (Mention::Keyword, &["replace", "dataclasses"]),
     (Mention::Keyword, &["replace", "copy"]),
     (Mention::Keyword, &["_replace"]),
@@ -203,7 +205,8 @@ pub(super) fn modelled_names(module: &str) -> &'static [&'static str] {
     }
 }
 
-pub(super) fn method(name: &str) -> Option<Meaning> {
+/// `keys` is what the receiver's keys are.
+pub(super) fn method(name: &str, keys: Access) -> Option<Meaning> {
     Some(match name {
         "lower" | "casefold" => Text(Operation::Lower),
         "upper" => Text(Operation::Upper),
@@ -219,14 +222,14 @@ pub(super) fn method(name: &str) -> Option<Meaning> {
         "join" => Join(0),
         "get" | "__getitem__" => Get(Access::Item),
         "pop" | "popleft" => Take,
-        "__setitem__" => Set(Access::Item),
+        "__setitem__" => Set(keys),
         "__setattr__" => Set(Access::Attribute),
-        "setdefault" => SetDefault,
+        "setdefault" => SetDefault(keys),
         "append" | "add" => Add(1),
         "appendleft" => Insert(1),
         "insert" => Insert(2),
         "extend" => Extend,
-        "update" => Merge,
+        "update" => Merge(keys),
         "_replace" => Evolve,
         "sort" | "reverse" | "remove" | "discard" | "clear" | "difference_update" | "intersection_update" => Disturb,
         "copy" => Copy,

@@ -20,7 +20,7 @@ use super::imported::{Imports, imports_of, qualified};
 use super::piece::{Parsed, Piece};
 use super::syntax::{Grammar, Syntax};
 use super::{Intent, Language, Library, Resolver, split_path};
-use crate::ir::{Builder, Kind, Module, NodeId, Span, Word, word};
+use crate::ir::{Access, Builder, Kind, Module, NodeId, Span, Word, word};
 use crate::sources::{Mention, Source, Sources};
 
 static GRAMMAR: LazyLock<Grammar> =
@@ -52,8 +52,8 @@ impl Language for Python {
 
     fn lower(&self, source: &Source, outer: Option<&Module>) -> Module {
         let parsed = Parsed::new(&GRAMMAR, source, &mend::MENDS);
-        let mut lowering =
-            Lowering { ir: Builder::new(), imported: imports_of(source, outer), classes: Vec::new(), query: None };
+        let (ir, classes, query, namespaces) = Default::default();
+        let mut lowering = Lowering { ir, imported: imports_of(source, outer), classes, query, namespaces };
         let (root, mut body) = (parsed.tree.root(), Vec::new());
         if parsed.has_pieces() {
             for statement in root.children().map(Some).chain([None]) {
@@ -80,7 +80,7 @@ impl Language for Python {
     }
 
     fn is_mutator(&self, method: &str) -> bool {
-        library::method(method).is_some_and(|meaning| meaning.mutates())
+        library::method(method, Access::Item).is_some_and(|meaning| meaning.mutates())
     }
 
     fn ways_to_reach(&self, intent: Intent) -> &'static [(Mention, &'static [&'static str])] {
@@ -119,6 +119,8 @@ struct Lowering {
     classes: Vec<definition::OpenClass>,
     /// The query whose arguments are being lowered.
     query: Option<NodeId>,
+    /// The names that have been given some object's `__dict__`.
+    namespaces: Vec<Word>,
 }
 
 fn none() -> Word {
@@ -128,6 +130,15 @@ fn none() -> Word {
 impl Lowering {
     fn nothing(&mut self, span: Span) -> NodeId {
         self.ir.add(span, Kind::Absent(none()))
+    }
+
+    /// What the keys of a container are. Those of an object's `__dict__` are its attributes.
+    fn keys_of(&self, container: Option<Syntax>) -> Access {
+        match container.map_or("", Syntax::text) {
+            text if text.ends_with(".__dict__") || text.starts_with("vars(") || text == "globals()" => Access::Attribute,
+            text if self.namespaces.iter().any(|name| *name == text) => Access::Property,
+            _ => Access::Item,
+        }
     }
 
     /// The library's name for a dotted expression, going by this file's imports.

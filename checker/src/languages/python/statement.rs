@@ -134,6 +134,9 @@ impl Lowering {
         let Some(written) = written else { return };
 
         let is_name = target.kind() == "identifier";
+        if is_name && self.keys_of(Some(written)) != Access::Item {
+            self.namespaces.push(word(target.text()));
+        }
         let encloses = is_name && (self.ir.is_top_level() || written.kind() == "lambda");
         let outer = encloses.then(|| self.ir.open_symbol(target.text()));
         let mut value = match self.is_alias(node, written) {
@@ -179,7 +182,7 @@ impl Lowering {
                 out.push(self.ir.add(span, Kind::Disturb(before)));
             }
             if !matches!(operator, "-" | "&") {
-                out.push(self.ir.add(span, Kind::Merge { target: before, source: operand }));
+                out.push(self.ir.add(span, Kind::Merge { target: before, source: operand, access: Access::Item }));
             }
         }
         match *self.ir.kind(before) {
@@ -307,15 +310,25 @@ impl Lowering {
         let first = self.ir.next_id();
         let body = self.block(node, node.field("body"));
         let mut it = Try { first, body, handlers: Vec::new(), otherwise: None, finally: None, implicit: false };
+        let (mut shares, last_share) = (Vec::new(), node.children().filter(|it| it.has("*")).last().map(Syntax::span));
         for clause in node.children().skip(1) {
-            let mut steps = Vec::new();
+            let (first, mut steps) = (self.ir.next_id(), Vec::new());
             clause.fields("value").for_each(|caught| self.opaque_binding(caught, &mut steps));
             steps.push(self.block(clause, clause.child("block")));
             let block = self.ir.block(clause.span(), steps);
             match clause.kind() {
                 "else_clause" => it.otherwise = Some(block),
                 "finally_clause" => it.finally = Some(block),
+                // Each `except*` may take its share of a group, whatever those before it did or raised.
+                _ if clause.has("*") => {
+                    let handlers = vec![self.ir.block(clause.span(), Vec::new())];
+                    let share = Try { first, body: block, handlers, otherwise: None, finally: None, implicit: true };
+                    shares.push(self.ir.add(clause.span(), Kind::Try(Box::new(share))));
+                }
                 _ => it.handlers.push(block),
+            }
+            if Some(clause.span()) == last_share {
+                it.handlers.push(self.ir.block(node.span(), std::mem::take(&mut shares)));
             }
         }
         self.ir.add(node.span(), Kind::Try(Box::new(it)))

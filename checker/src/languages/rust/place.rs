@@ -46,7 +46,7 @@ impl Lowering {
         let (span, mut steps) = (self.ir.span(value), Vec::new());
         let held = self.ir.hold(value, &mut steps);
         let (target, source) = (self.expression(pointer), self.read(span, held));
-        steps.push(self.ir.add(span, Kind::Merge { target, source }));
+        steps.push(self.ir.add(span, Kind::Merge { target, source, access: Access::Item }));
         let (local, value) = (self.local(pointer.text()), self.read(span, held));
         if let Some((holder, field)) = local.and_then(|local| local.origin) {
             let (target, key) = (self.read(span, holder), Some(self.ir.text(span, &field)));

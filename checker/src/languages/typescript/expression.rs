@@ -106,8 +106,22 @@ impl Lowering {
         let target = self.operand(node, "object");
         match node.field("property") {
             Some(name) => (target, self.ir.text(name.span(), name.text()), Access::Attribute),
-            None => (target, self.operand(node, "index"), Access::Property),
+            None => (target, self.in_chain(node, node.field("index")), Access::Property),
         }
+    }
+
+    /// An index or argument of `link`. After `?.` it may be skipped, and with it whatever it assigns.
+    fn in_chain(&mut self, link: Syntax, operand: Option<Syntax>) -> NodeId {
+        let then = self.or_unknown(link, operand);
+        let mut chain = std::iter::successors(Some(link), |it| it.first());
+        let assigns = |it: Syntax| it.kind().ends_with("assignment_expression") || it.kind() == "update_expression";
+        if !chain.any(|it| it.has("?.") || it.has("optional_chain"))
+            || !operand.is_some_and(|it| it.descendants().any(assigns))
+        {
+            return then;
+        }
+        let when = Some(self.ir.no_text(link.span(), &[]));
+        self.ir.branch(self.ir.span(then), vec![Arm { when, then }])
     }
 
     fn member(&mut self, node: Syntax) -> NodeId {
@@ -381,10 +395,10 @@ impl Lowering {
                 "spread_element" => {
                     arguments.push(Argument {
                         passing: Passing::Elements,
-                        value: self.or_unknown(argument, argument.first()),
+                        value: self.in_chain(node, argument.first()),
                     });
                 }
-                _ => arguments.push(position(self.expression(argument))),
+                _ => arguments.push(position(self.in_chain(node, Some(argument)))),
             }
         }
         let name = self.qualified(function).unwrap_or_default();

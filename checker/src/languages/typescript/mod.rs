@@ -88,7 +88,7 @@ impl Language for TypeScript {
         match intent {
             // Destructuring reads a property by its bare name.
             Intent::Read => &[(Mention::Anyhow, &[])],
-            Intent::Assign => &[(Mention::Assigned, &[]), (Mention::Quoted, &[])],
+            Intent::Assign => &[(Mention::Assigned, &[]), (Mention::Quoted, &[]), (Mention::Anyhow, &["assign", "Object"])],
             Intent::Replace => &[],
         }
     }

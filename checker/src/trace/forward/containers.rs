@@ -81,6 +81,8 @@ impl Walk<'_, '_> {
                 key.is_none_or(|key| key == position.to_string()).then(|| state.unwrapped())
             }
             (Shape::Sequence, Part::Elements | Part::Pairs) | (_, Part::Values) => Some(state.unwrapped()),
+            // It may be a set.
+            (Shape::Sequence, Part::Keys) if !self.is_search() => Some(state.unwrapped()),
             (Shape::Table, Part::Elements | Part::Nth(_)) => {
                 state.wraps[0] = Some(Wrap { shape: Shape::Sequence, key: Some(word("1")) });
                 Some(state)
@@ -138,7 +140,7 @@ impl Walk<'_, '_> {
         let (program, node) = (self.tracer.program, state.at.node);
         let (target, source, key) = match *program.kind(user) {
             Kind::Store { target, value, key, .. } => (target, Some(value), key),
-            Kind::Merge { target, source } => (target, Some(source), None),
+            Kind::Merge { target, source, .. } => (target, Some(source), None),
             Kind::Disturb(target) => (target, None, None),
             _ => return,
         };
@@ -176,14 +178,18 @@ impl Walk<'_, '_> {
                     self.wrap(state, at, made, Wrap { shape, key: key.filter(|_| shape != Shape::Sequence) });
                 }
                 (Atom::Instance { class, .. } | Atom::Class { at: class, .. }, _, Some(name)) => {
+                    // A function that is stored in a class is a method of its instances.
+                    if matches!(holder, Atom::Class { .. }) && self.is_function(state) && !program.language(user.file).is_compiled() {
+                        self.attribute(State { bound: true, ..state }, class, name, None);
+                    }
                     self.attribute(state, class, name, None)
                 }
                 (Atom::Absent(_) | Atom::Vacant { .. } | Atom::Scalar(_) | Atom::Text { .. }, ..) => {}
-                _ => self.escape(
-                    State { wraps: [Some(Wrap { shape: Shape::Mapping, key }); MAX_WRAPS], ..state },
-                    user,
-                    Reason::ExternalCode,
-                ),
+                _ => {
+                    let mut stored = state;
+                    stored.wraps[0] = state.outer().or(Some(Wrap { shape: Shape::Mapping, key }));
+                    self.escape(stored, user, Reason::ExternalCode)
+                }
             }
         }
     }

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::memo::Question;
 use super::uses::Uses;
-use super::{Context, Following, Tracer, Usage, Use};
+use super::{Context, Depth, Following, Tracer, Usage, Use};
 use crate::ir::*;
 use crate::program::At;
 
@@ -63,11 +63,13 @@ struct Walk<'t, 'p> {
     following: Following,
     origin: At,
     states: IndexSet<State, FxBuildHasher>,
-    wrapped_states: usize,
+    /// How many states there are at each depth.
+    counts: [usize; 3],
     found: Uses,
     /// Once a changeable container has escaped, nothing more about it can help.
     ends_at_escape: bool,
-    is_over: bool,
+    /// States at this depth or more are no longer followed.
+    given_up: Option<Depth>,
 }
 
 impl Tracer<'_> {
@@ -92,23 +94,23 @@ impl Tracer<'_> {
             following,
             origin: at,
             states,
-            wrapped_states: 0,
+            counts: [0; 3],
             found,
             ends_at_escape,
-            is_over: false,
+            given_up: None,
         };
         let wraps = std::array::from_fn(|depth| path.get(depth).map(|key| Wrap { shape: Shape::Record, key: *key }));
         if path.len() <= MAX_WRAPS {
             walk.reach(State { at, context, wraps, bound: false, guessed: false });
         }
         let mut done = 0;
-        while let Some(state) = walk.states.get_index(done).copied().filter(|_| !walk.is_over) {
+        while let Some(state) = walk.states.get_index(done).copied().filter(|_| walk.given_up != Some(Depth::Itself)) {
             if done % STATES_PER_HOP == 0 && !walk.tracer.afford(1) {
                 walk.found.escape(Reason::Limit, at);
                 break;
             }
             done += 1;
-            if state.outer().is_none() || walk.wrapped_states != usize::MAX {
+            if !walk.is_given_up(state) {
                 walk.visit(state);
             }
         }
@@ -127,26 +129,22 @@ impl Walk<'_, '_> {
     }
 
     fn reach(&mut self, state: State) {
-        if state.outer().is_some() && self.wrapped_states == usize::MAX || !self.states.insert(state) {
+        if self.is_given_up(state) || !self.states.insert(state) {
             return;
         }
-        self.wrapped_states += usize::from(state.outer().is_some());
-        if state.outer().is_some()
-            && self.wrapped_states
-                > if matches!(self.following, Following::Value | Following::Heirs) {
-                    MAX_WRAPPED_VALUE_STATES
-                } else {
-                    MAX_WRAPPED_STATES
-                }
-        {
+        let is_seldom_back = matches!(self.following, Following::Value | Following::Heirs);
+        let limit = if is_seldom_back { MAX_WRAPPED_VALUE_STATES } else { MAX_WRAPPED_STATES };
+        let depth = self.depth(state);
+        self.counts[depth as usize] += 1;
+        if depth != Depth::Itself && self.counts[depth as usize] > limit {
             self.escape(state, state.at, Reason::Limit);
-            self.wrapped_states = usize::MAX;
+            self.give_up(depth);
         }
     }
 
     fn record(&mut self, state: State, user: At, usage: Usage) {
         if state.outer().is_none() {
-            self.found.add(Use { user, operand: state.at.node, context: state.context, usage, wrapped: false });
+            self.found.add(Use { context: state.context, ..Use::plain(user, state.at.node, usage) });
         }
     }
 
@@ -158,19 +156,27 @@ impl Walk<'_, '_> {
             (_, Following::Container) => Reason::EscapedContainer,
             (_, Following::Callable) => Reason::EscapedFunction,
         };
-        let wrapped = state.outer().is_some();
-        self.found.add(Use {
-            user: at,
-            operand: at.node,
-            context: Context::ANY,
-            usage: Usage::Escape(reason),
-            wrapped,
-        });
-        match (self.ends_at_escape, wrapped) {
-            (true, true) => self.wrapped_states = usize::MAX,
-            (true, false) => self.is_over = true,
-            _ => {}
+        let depth = self.depth(state);
+        self.found.add(Use { depth, ..Use::plain(at, at.node, Usage::Escape(reason)) });
+        if self.ends_at_escape {
+            self.give_up(depth);
         }
+    }
+
+    fn depth(&self, state: State) -> Depth {
+        match state.wraps.iter().flatten().last() {
+            Some(Wrap { key: Some(key), .. }) if self.following == Following::Container && self.tracer.slots.may_be_slot(*key) => Depth::InSlot,
+            Some(_) => Depth::Inside,
+            None => Depth::Itself,
+        }
+    }
+
+    fn give_up(&mut self, depth: Depth) {
+        self.given_up = Some(self.given_up.map_or(depth, |known| known.min(depth)));
+    }
+
+    fn is_given_up(&self, state: State) -> bool {
+        self.given_up.is_some_and(|depth| depth <= self.depth(state))
     }
 
     fn visit(&mut self, state: State) {

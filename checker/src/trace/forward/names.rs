@@ -1,5 +1,7 @@
 //! The value is given a name: a variable's, an export's or an attribute's.
 
+use std::collections::BTreeSet;
+
 use super::{State, Walk, Wrap};
 use crate::ir::*;
 use crate::languages::{Intent, Target};
@@ -95,9 +97,10 @@ impl Walk<'_, '_> {
         let program = self.tracer.program;
         let mut classes = self.tracer.family(class);
         let accesses = match role {
-            // Only a subclass has a reason to name a constructor.
+            // Only a subclass, or a class that one mixes in, has a reason to name a constructor.
             Some(Role::Constructor) => {
-                self.tracer.accesses_in(&classes.iter().map(|it| it.file).collect::<Vec<_>>(), name)
+                let kin: BTreeSet<FileId> = classes.iter().flat_map(|it| self.tracer.lineage(*it)).map(|it| it.file).collect();
+                self.tracer.accesses_in(&Vec::from_iter(kin), name)
             }
             Some(Role::Setter) => self.tracer.accesses(class, name, Intent::Assign),
             _ => self.tracer.accesses(class, name, Intent::Read),
@@ -122,6 +125,7 @@ impl Walk<'_, '_> {
                 {
                     read.to(target)
                 }
+                Kind::Merge { target, .. } if role == Some(Role::Setter) => read.to(target),
                 _ => continue,
             };
             for receiver in self.tracer.likely_receivers(target, access.context).iter() {
@@ -145,6 +149,9 @@ impl Walk<'_, '_> {
                 let found = State { bound, guessed: receiver.is_open(), ..state.moved(read, access.context) };
                 match role {
                     _ if !finds_it => {}
+                    _ if matches!(program.kind(read), Kind::Merge { .. }) => {
+                        self.escape(state, read, Reason::ExternalCode)
+                    }
                     Some(Role::Getter | Role::Setter) => self.record(found, read, Usage::Callee { bound: true }),
                     _ => self.reach(found),
                 }

@@ -1,0 +1,185 @@
+//! Runs a program, traces it, and compares the two site by site.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+use super::generate::{FIRST_SITE, program};
+use super::grammar::Grammar;
+use super::tree::Tree;
+use crate::{Output, Project, items, repository, text};
+
+/// The values of the vocabulary `level` in each language's `semantics.yaml`.
+const LEVELS: [&str; 2] = ["low", "high"];
+
+#[derive(Clone, Copy)]
+pub struct Language {
+    pub name: &'static str,
+    extension: &'static str,
+    runner: &'static [&'static str],
+}
+
+pub const PYTHON: Language = Language { name: "python", extension: "py", runner: &["python3", "-B", "run.py"] };
+pub const TYPESCRIPT: Language = Language { name: "typescript", extension: "ts", runner: &["node", "run.mjs"] };
+
+impl Language {
+    fn folder(self) -> PathBuf {
+        repository().join("tests/fuzz").join(self.name)
+    }
+
+    fn file(self, name: &str) -> String {
+        std::fs::read_to_string(self.folder().join(name)).expect("the fuzzer's files are there")
+    }
+
+    pub fn grammar(self) -> String {
+        self.file("programs.grammar")
+    }
+}
+
+/// Sites are counted only if they wrote a string when the program ran.
+#[derive(Default)]
+pub struct Tally {
+    pub programs: usize,
+    /// Those that the language refused, or that killed the interpreter.
+    pub invalid: usize,
+    pub resolved: usize,
+    pub forwarded: usize,
+    pub unknown: usize,
+    /// The smallest form of each program that has an unsound site.
+    pub failures: Vec<String>,
+}
+
+impl Tally {
+    pub fn sites(&self) -> usize {
+        self.resolved + self.forwarded + self.unknown
+    }
+
+    pub fn add(&mut self, other: Tally) {
+        self.programs += other.programs;
+        self.invalid += other.invalid;
+        self.resolved += other.resolved;
+        self.forwarded += other.forwarded;
+        self.unknown += other.unknown;
+        self.failures.extend(other.failures);
+    }
+}
+
+pub struct Fuzzer {
+    language: Language,
+    grammar: Grammar,
+    vocable: PathBuf,
+    runner: Option<Child>,
+}
+
+impl Fuzzer {
+    pub fn new(language: Language, grammar: &str, vocable: &Path) -> Self {
+        Self { language, grammar: Grammar::read(grammar), vocable: vocable.to_owned(), runner: None }
+    }
+
+    /// The files of the program with this seed, apart from those that all programs share.
+    pub fn files(&self, seed: u64) -> Vec<(String, String)> {
+        self.texts(&program(&self.grammar, seed))
+    }
+
+    pub fn run(&mut self, seed: u64) -> Tally {
+        let mut modules = program(&self.grammar, seed);
+        let mut tally = self.compare(&modules);
+        if !tally.failures.is_empty() && std::env::var_os("WHY").is_none() {
+            while (0..modules.len()).rev().filter(|module| self.shrink(&mut modules, *module)).count() > 0 {}
+            let mut report = format!("seed {seed}: {}\n", self.compare(&modules).failures.join("; "));
+            let files = self.texts(&modules).into_iter().filter(|(path, _)| !path.contains("_relay"));
+            files.for_each(|(path, code)| report += &format!("--- {path}\n{code}"));
+            tally.failures = vec![report];
+        }
+        tally
+    }
+
+    /// Whether the module could be made smaller, with the program still failing.
+    fn shrink(&mut self, modules: &mut [(String, Tree)], module: usize) -> bool {
+        let (before, mut position) = (modules[module].1.size(), 1);
+        while position < modules[module].1.size() {
+            let kept = modules[module].1.clone();
+            let fails = kept.reductions(position).into_iter().any(|smaller| {
+                modules[module].1 = smaller;
+                !self.compare(modules).failures.is_empty()
+            });
+            if !fails {
+                (modules[module].1, position) = (kept, position + 1);
+            }
+        }
+        modules[module].1.size() < before
+    }
+
+    fn texts(&self, modules: &[(String, Tree)]) -> Vec<(String, String)> {
+        modules.iter().map(|(name, tree)| (format!("app/{name}.{}", self.language.extension), tree.text())).collect()
+    }
+
+    fn compare(&mut self, modules: &[(String, Tree)]) -> Tally {
+        let (project, files) = (Project::empty(), self.texts(modules));
+        let shared = format!("shared.{}", self.language.extension);
+        project.write("semantics.yaml", self.language.file("semantics.yaml"));
+        project.write(&format!("app/{shared}"), self.language.file(&shared));
+        files.iter().for_each(|(path, code)| project.write(path, code));
+
+        let mut tally = Tally { programs: 1, ..Tally::default() };
+        let Some(writes) = self.execute(project.root()) else { return Tally { invalid: 1, ..tally } };
+        if writes.is_empty() {
+            return tally;
+        }
+        let mut command = Command::new(&self.vocable);
+        let report = Output::of(command.args(["sites", "phase", "--format", "json"]).current_dir(project.root())).json();
+        for (site, written) in writes {
+            let (path, line) = place(&files, site);
+            let is_here = |it: &&Value| it["role"] == "producer" && it["path"] == path && it["line"] == line;
+            let sites: Vec<&Value> = items(&report["sites"]).iter().filter(is_here).collect();
+            let all = |field: &'static str| sites.iter().flat_map(move |it| items(&it[field]));
+            let is_forwarded = all("forwards").any(|it| it == "level");
+            let is_covered = |value: &&String| {
+                all("values").any(|it| text(it) == *value) || is_forwarded && LEVELS.contains(&value.as_str())
+            };
+            match written.iter().find(|value| !is_covered(value)) {
+                _ if let Some(stop) = all("unknown").next() => { tally.unknown += 1;
+if std::env::var_os("WHY").is_some() { let code = files.iter().find(|it| stop["path"] == it.0).map_or("", |it| &it.1); let l = code.lines().nth(stop["line"].as_u64().unwrap() as usize - 1).unwrap_or(""); println!("WHY {} {}", stop["reason"], l.chars().skip(stop["column"].as_u64().unwrap_or(1) as usize - 1).take(24).filter(|c| !c.is_ascii_digit()).collect::<String>()); } }
+                Some(lost) => tally.failures.push(format!("{path}:{line} wrote {lost:?}")),
+                None if is_forwarded => tally.forwarded += 1,
+                None => tally.resolved += 1,
+            }
+        }
+        tally
+    }
+
+    /// The strings that each site wrote, or `None` if the program is invalid.
+    fn execute(&mut self, root: &Path) -> Option<BTreeMap<usize, BTreeSet<String>>> {
+        let Language { runner: command, .. } = self.language;
+        let mut runner = self.runner.take().unwrap_or_else(|| {
+            let mut runner = Command::new(command[0]);
+            runner.args(&command[1..]).current_dir(self.language.folder()).env("PYTHONHASHSEED", "0");
+            runner.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the interpreter is installed")
+        });
+        writeln!(runner.stdin.as_mut()?, "{}", root.display()).expect("the runner is listening");
+        let mut answer = String::new();
+        BufReader::new(runner.stdout.as_mut()?).read_line(&mut answer).expect("the runner prints UTF-8");
+        match answer.is_empty() {
+            true => drop(runner.wait()),
+            false => self.runner = Some(runner),
+        }
+        serde_json::from_str(&answer).ok()
+    }
+}
+
+impl Drop for Fuzzer {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it.
+        self.runner.iter_mut().for_each(|runner| drop(runner.wait()));
+    }
+}
+
+fn place(files: &[(String, String)], site: usize) -> (&str, usize) {
+    assert!(site >= FIRST_SITE);
+    let number = site.to_string();
+    let find = |code: &str| code.lines().position(|line| line.contains(&number));
+    files.iter().find_map(|(path, code)| Some((path.as_str(), find(code)? + 1))).expect("the site is in the text")
+}
