@@ -479,6 +479,8 @@ impl Builder {
             node.kind.operands(|operand| uses.push((operand.0, id)));
         }
         module.nodes.shrink_to_fit();
+        module.variables.shrink_to_fit();
+        module.functions.shrink_to_fit();
         module.users = Multimap::new(module.nodes.len(), uses);
         module.flow = flow::analyse(&module);
         module

@@ -14,16 +14,16 @@ impl<T> Default for Multimap<T> {
 impl<T: Copy + PartialEq> Multimap<T> {
     /// Keeps the order of `pairs` within each key, without immediate repeats.
     pub fn new(keys: usize, mut pairs: Vec<(u32, T)>) -> Self {
-        pairs.sort_by_key(|(key, _)| *key);
-        pairs.dedup();
-        let mut ends = vec![0; keys];
-        for (key, _) in &pairs {
-            ends[*key as usize] += 1;
+        let (mut ends, mut latest) = (vec![0u32; keys], vec![None; keys]);
+        pairs.retain(|(key, item)| latest[*key as usize].replace(*item) != Some(*item));
+        pairs.iter().for_each(|(key, _)| ends[*key as usize] += 1);
+        ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
+        let mut items: Vec<T> = pairs.iter().map(|(_, item)| *item).collect();
+        for (key, item) in pairs {
+            items[ends[key as usize] as usize] = item;
+            ends[key as usize] += 1;
         }
-        for key in 1..keys {
-            ends[key] += ends[key - 1];
-        }
-        Self { ends, items: pairs.iter().map(|(_, item)| *item).collect() }
+        Self { ends, items }
     }
 
     pub fn get(&self, key: usize) -> &[T] {

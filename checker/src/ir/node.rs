@@ -281,7 +281,7 @@ pub enum Operation {
     Slice,
     /// The piece at this position after a split, or with `onward` any from there on.
     Piece {
-        position: usize,
+        position: u32,
         onward: bool,
     },
     /// A split and then a join. The joiner comes before the separator.

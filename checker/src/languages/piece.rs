@@ -24,10 +24,10 @@ pub struct Piece {
 
 /// The lines that start in the first column, each with its offset.
 pub(super) fn flush_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text
-        .split_inclusive('\n')
-        .scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)));
-    lines.filter(|(_, line)| !line.starts_with([' ', '\t', '\n']))
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]);
+    let lines = ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end));
+    let is_flush = |line: &Range<usize>| !matches!(text.as_bytes().get(line.start), None | Some(b' ' | b'\t' | b'\n'));
+    lines.filter(is_flush).map(|line| (line.start, &text[line]))
 }
 
 /// The name that follows one of `keywords` at the start of the line at `offset`.

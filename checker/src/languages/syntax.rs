@@ -106,14 +106,14 @@ impl<'t> Tree<'t> {
             nodes: Vec::with_capacity(ranges.iter().map(Range::len).sum::<usize>() / 6),
             comments: vec![],
         };
-        let mut cursor = parsed.walk();
+        let (mut cursor, has_error) = (parsed.walk(), parsed.root_node().has_error());
         // For each node above the cursor: its position, and that of its latest child.
         let mut open: Vec<(u32, u32)> = Vec::new();
         loop {
             let node = cursor.node();
             let bounds = [node.start_byte(), node.end_byte()].map(|at| source.floor_char_boundary(at + offset));
             let span = Span { start: bounds[0] as u32, end: bounds[1] as u32 };
-            let (position, broken) = (tree.nodes.len() as u32, node.is_error() || node.is_missing());
+            let (position, broken) = (tree.nodes.len() as u32, has_error && (node.is_error() || node.is_missing()));
             if node.is_extra() && !broken {
                 tree.comments.push(span);
             } else {
@@ -147,7 +147,7 @@ impl<'t> Tree<'t> {
             while !cursor.goto_next_sibling() {
                 if open.pop().is_none() || !cursor.goto_parent() {
                     // A missing token that the grammar hides is an error with no node of its own.
-                    if parsed.root_node().has_error() && !tree.nodes[0].has_error {
+                    if has_error && !tree.nodes[0].has_error {
                         tree.mark_hidden_errors(parsed.root_node(), offset);
                     }
                     return tree;

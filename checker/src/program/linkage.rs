@@ -24,7 +24,9 @@ pub(super) struct Routes {
     /// The module, and those that pass all of it on with `*`.
     modules: Vec<FileId>,
     spellings: Vec<String>,
-    /// The files that may import one of `modules`, in order.
+    /// The sources that may import one of `modules`, in order.
+    importing: Vec<FileId>,
+    /// Those, and their pieces.
     audience: Vec<FileId>,
 }
 
@@ -118,7 +120,7 @@ impl Program<'_> {
 
     fn routes(&self, file: FileId) -> Arc<Routes> {
         self.routes.get(file, || {
-            let mut routes = Routes { modules: vec![file], spellings: Vec::new(), audience: Vec::new() };
+            let mut routes = Routes { modules: vec![file], spellings: Vec::new(), importing: Vec::new(), audience: Vec::new() };
             let mut done = 0;
             while let Some(module) = routes.modules.get(done).copied() {
                 done += 1;
@@ -127,12 +129,9 @@ impl Program<'_> {
                 let mut audience: Vec<FileId> =
                     spellings.iter().flat_map(|text| self.peers_mentioning(module, text, Mention::Anyhow)).collect();
                 if let Some(folder) = resolver.folder(module) {
-                    let inside = self.sources.ids().filter(|it| self.sources.get(*it).path.starts_with(folder));
-                    audience.extend(
-                        inside.filter(|it| {
-                            !self.sources.get(*it).is_test && self.language(*it).name() == language.name()
-                        }),
-                    );
+                    let imports = |it: FileId| ["import", "require", "from"].iter().any(|word| self.sources.holds(it, word));
+                    let is_peer = |it: FileId| !self.sources.get(it).is_test && self.language(it).name() == language.name();
+                    audience.extend(self.sources.under(folder).filter(|it| is_peer(*it) && imports(*it)));
                 }
                 for other in audience.iter().copied().filter(|it| self.sources.may_have_star(*it)) {
                     let takes_all = |star: &Word| self.resolve(other, *star).contains(&Target::File(module));
@@ -140,9 +139,11 @@ impl Program<'_> {
                         routes.modules.push(other);
                     }
                 }
-                routes.audience.extend(audience.into_iter().flat_map(|other| self.sources.with_pieces(other)));
+                routes.importing.extend(audience);
                 routes.spellings.extend(spellings);
             }
+            routes.importing = self.with_wholes(routes.importing);
+            routes.audience = routes.importing.iter().flat_map(|other| self.sources.with_pieces(*other)).collect();
             routes.audience.sort();
             routes.audience.dedup();
             Arc::new(routes)
@@ -183,7 +184,7 @@ impl Program<'_> {
 
     /// The files that may assign the variable `name` of the module `file` from outside.
     pub fn patchers(&self, file: FileId, name: Word) -> Vec<FileId> {
-        let mut files = self.reaching(file, &name, Intent::Assign);
+        let mut files = self.reaching(file, name, Intent::Assign).to_vec();
         if !files.is_empty() {
             // A setting may also be assigned by code that was handed its module.
             let module = self.module(file);
@@ -203,16 +204,19 @@ impl Program<'_> {
         self.importers.get((file, variable), || {
             let (routes, mut found) = (self.routes(file), Importers::default());
             for name in self.module(file).variable(variable).exported_as.iter().copied() {
-                let mut files = routes.audience.clone();
-                if name != DEFAULT_EXPORT && name != WHOLE_MODULE {
+                let mut files = routes.importing.clone();
+                if name == DEFAULT_EXPORT || name == WHOLE_MODULE {
+                    found.readers.extend(&routes.audience);
+                } else {
                     let naming = self.holding(&name, Mention::Anyhow);
                     files.retain(|it| naming.binary_search(it).is_ok());
                     found.readers.extend(self.peers_mentioning(file, &name, Mention::Dotted));
+                    let reading = self.reaching(file, name, Intent::Read);
+                    found.readers.extend(reading.iter().filter(|it| routes.audience.binary_search(it).is_ok()));
                 }
                 self.load(&files);
                 for other in files {
                     self.find_imports(&routes, Export::Variable(file, variable), name, other, &mut found);
-                    found.readers.push(other);
                 }
             }
             found.readers.sort();

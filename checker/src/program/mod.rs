@@ -2,10 +2,11 @@
 
 mod definitions;
 mod linkage;
+mod search;
 mod types;
 
 use std::hash::Hash;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -16,7 +17,7 @@ pub use linkage::{Export, Importers};
 use crate::ir::*;
 use crate::languages::{Intent, LANGUAGES, Language, Resolver, Target};
 use crate::progress::Progress;
-use crate::sources::{FileId, Mention, Sources};
+use crate::sources::{FileId, Sources};
 
 /// A larger file is one hole.
 const MAX_PARSED_BYTES: usize = 8 << 20;
@@ -72,8 +73,12 @@ pub struct Program<'s> {
     modules: Vec<OnceLock<Box<Module>>>,
     resolvers: Vec<(&'static str, Box<dyn Resolver + 's>)>,
     targets: Cache<(FileId, Word), Vec<Target>>,
-    routes: Cache<FileId, std::sync::Arc<linkage::Routes>>,
-    importers: Cache<(FileId, VariableId), std::sync::Arc<Importers>>,
+    routes: Cache<FileId, Arc<linkage::Routes>>,
+    importers: Cache<(FileId, VariableId), Arc<Importers>>,
+    /// By language and attribute.
+    reaching: Cache<(&'static str, Word, Intent), Arc<[FileId]>>,
+    reaches: Cache<(&'static str, Word, Intent), usize>,
+    demands: Cache<(FileId, Word), usize>,
 }
 
 impl<'s> Program<'s> {
@@ -86,6 +91,9 @@ impl<'s> Program<'s> {
             targets: Cache::new(),
             routes: Cache::new(),
             importers: Cache::new(),
+            reaching: Cache::new(),
+            reaches: Cache::new(),
+            demands: Cache::new(),
         }
     }
 
@@ -198,87 +206,5 @@ impl<'s> Program<'s> {
         let name = self.language(file).name();
         let found = self.resolvers.iter().find(|(language, _)| *language == name);
         found.expect("each language has a resolver").1.as_ref()
-    }
-
-    /// The sources that may hold `text`, test code included.
-    pub fn holding(&self, text: &str, mention: Mention) -> Vec<FileId> {
-        self.with_wholes(self.sources.mentioning(text, mention))
-    }
-
-    /// Adds the file of each piece, which has the piece's code if the two could not be told apart.
-    fn with_wholes(&self, mut sources: Vec<FileId>) -> Vec<FileId> {
-        sources.extend(sources.iter().map(|source| self.sources.whole(*source)).collect::<Vec<_>>());
-        sources.sort();
-        sources.dedup();
-        sources
-    }
-
-    /// The files that may hold `text`, without test code. They are not lowered yet.
-    pub fn mentioning(&self, text: &str, mention: Mention) -> Vec<FileId> {
-        let mut files = self.holding(text, mention);
-        files.retain(|file| !self.sources.get(*file).is_test);
-        files
-    }
-
-    /// Those of [`Self::mentioning`] that are in the language of `peer`.
-    pub fn peers_mentioning(&self, peer: FileId, text: &str, mention: Mention) -> Vec<FileId> {
-        let mut files = self.mentioning(text, mention);
-        files.retain(|file| self.language(*file).name() == self.language(peer).name());
-        files
-    }
-
-    /// The files in the language of `peer` that may read or assign an attribute called `name`.
-    pub fn reaching(&self, peer: FileId, name: &str, intent: Intent) -> Vec<FileId> {
-        self.reaching_by(
-            peer,
-            intent,
-            |mention| self.sources.mentioning(name, mention),
-            |file, word| self.sources.holds(file, word),
-        )
-    }
-
-    /// How many bytes the files of [`Self::reaching`] have when the search is not exhaustive.
-    pub fn reach(&self, peer: FileId, name: &str, intent: Intent) -> usize {
-        let index = &self.sources.index;
-        self.sources.bytes(&self.reaching_by(
-            peer,
-            intent,
-            |mention| index.find(name, mention).unwrap_or_default(),
-            |file, word| index.holds(file, word),
-        ))
-    }
-
-    /// Likewise for the other files that may import `name` from `file`.
-    pub fn demand(&self, file: FileId, name: &str) -> usize {
-        let naming = |text: &str| self.sources.index.find(text, Mention::Anyhow).unwrap_or_default();
-        let importing = self
-            .with_wholes(self.resolver(file).spellings(file).iter().flat_map(|spelling| naming(spelling)).collect());
-        let mut files = naming(name);
-        files.retain(|other| {
-            let whole = self.sources.whole(*other);
-            whole != file && !self.sources.get(whole).is_test && importing.binary_search(&whole).is_ok()
-        });
-        self.sources.bytes(&files)
-    }
-
-    fn reaching_by(
-        &self,
-        peer: FileId,
-        intent: Intent,
-        find: impl Fn(Mention) -> Vec<FileId>,
-        holds: impl Fn(FileId, &str) -> bool,
-    ) -> Vec<FileId> {
-        let language = self.language(peer);
-        let ways = language.ways_to_reach(intent).iter();
-        let found = ways.flat_map(|(mention, words)| {
-            find(*mention)
-                .into_iter()
-                .filter(|file| words.iter().all(|word| holds(*file, word) || holds(self.sources.whole(*file), word)))
-        });
-        self.with_wholes(
-            found
-                .filter(|file| !self.sources.get(*file).is_test && self.language(*file).name() == language.name())
-                .collect(),
-        )
     }
 }

@@ -1,5 +1,6 @@
 //! The scanned files: their text, and which words each one holds.
 
+mod index;
 mod target;
 mod walk;
 mod words;
@@ -12,7 +13,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use vocable_semantics::Scan;
 
-pub use words::{Mention, words_in};
+pub use index::Mention;
+pub use words::words_in;
 
 use crate::ir::{Span, id};
 use crate::languages::{Language, Piece};
@@ -37,6 +39,7 @@ pub struct Source {
     pub place: Option<Piece>,
     /// How many sources back its file is.
     distance: u32,
+    len: u32,
     pub language: &'static dyn Language,
     pub is_test: bool,
     /// It is one of the registry's targets. It is traced through, and holds no site.
@@ -61,7 +64,7 @@ pub struct Sources {
     /// The paths of the JSON files and `Cargo.toml`s that the walk met, where front ends look for their manifests.
     pub manifests: Vec<String>,
     by_path: FxHashMap<String, FileId>,
-    pub index: words::Index,
+    pub index: index::Index,
     /// Makes every file count as mentioning every word.
     exhaustive: bool,
 }
@@ -108,7 +111,7 @@ impl Sources {
                 by_path.insert(link, file);
             }
         }
-        let index = words::Index::new(&files);
+        let index = index::Index::new(&files);
         Self { root: root.to_owned(), files, unreadable, git_failure, manifests, by_path, index, exhaustive }
     }
 
@@ -118,6 +121,13 @@ impl Sources {
 
     pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
         (0..self.files.len() as u32).map(FileId)
+    }
+
+    /// The sources whose path starts with `prefix`.
+    pub fn under(&self, prefix: &str) -> impl Iterator<Item = FileId> {
+        let scanned = &self.files[..self.find(EXPANSION).map_or(self.files.len(), FileId::index)];
+        let first = scanned.partition_point(|source| *source.path < *prefix) as u32;
+        (first..scanned.len() as u32).map(FileId).take_while(move |it| self.get(*it).path.starts_with(prefix))
     }
 
     /// The sources that are files rather than pieces.
@@ -178,7 +188,7 @@ pub fn text_of(path: &Path) -> std::io::Result<Arc<str>> {
     let bytes = std::fs::read(path)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     // Both languages take a lone CR for the end of a line, and the grammars do not.
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() })
+    Ok(if memchr::memchr(b'\r', text.as_bytes()).is_some() { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() })
 }
 
 impl Source {
@@ -191,7 +201,9 @@ impl Source {
     ) -> Vec<Self> {
         let (pieces, path) = (language.pieces(path, &text), Arc::<str>::from(path));
         let line_starts = Arc::<OnceLock<_>>::default();
-        let source = |pieces, place, distance| {
+        let source = |pieces: Vec<Piece>, place: Option<Piece>, distance| {
+            let size = |piece: &Piece| piece.lines.end - piece.lines.start;
+            let len = place.as_ref().map_or(text.len() as u32, size) - pieces.iter().map(size).sum::<u32>();
             let (line_starts, may_have_star) = (line_starts.clone(), OnceLock::new());
             Self {
                 path: path.clone(),
@@ -199,6 +211,7 @@ impl Source {
                 pieces,
                 place,
                 distance,
+                len,
                 language,
                 is_test,
                 is_generated,
@@ -225,7 +238,7 @@ impl Source {
     }
 
     pub fn len(&self) -> usize {
-        self.ranges().iter().map(Range::len).sum()
+        self.len as usize
     }
 
     /// Its position among its file's pieces, if it is one.
@@ -241,7 +254,7 @@ impl Source {
     /// The line and column of a span's start, both counted from 1, the column in characters.
     pub fn position(&self, span: Span) -> (usize, usize) {
         let starts = self.line_starts.get_or_init(|| {
-            let breaks = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1);
             std::iter::once(0).chain(breaks).collect()
         });
         let line = starts.partition_point(|start| *start <= span.start);

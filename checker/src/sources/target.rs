@@ -7,7 +7,7 @@ const MAX_SCAN: usize = 2_000;
 
 /// `line` is the text of the line up to the name, and `rest` all that follows the name.
 pub(super) fn may_be_assigned(line: &[u8], rest: &[u8]) -> bool {
-    let has_word = |word: &[u8]| line.windows(word.len()).any(|window| window == word);
+    let has_word = |word: &[u8]| memchr::memchr_iter(word[0], line).any(|at| line[at..].starts_with(word));
     // A loop's targets come before its `in` or `of`.
     let is_loops = (has_word(b"for ") || has_word(b"for(")) && !has_word(b" in ") && !has_word(b" of ");
     if is_loops || has_word(b"as ") {

@@ -1,10 +1,11 @@
 //! Finds the files of the scan.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use vocable_semantics::Scan;
 
 use super::Unreadable;
@@ -49,7 +50,8 @@ pub(super) fn find(root: &Path, scan: &Scan, generated: &[&str], is_work_tree: b
     }
     let is_included = |path: &str| scan.include.as_ref().is_none_or(|include| include.matches(path));
 
-    let mut by_identity: BTreeMap<PathBuf, Vec<_>> = BTreeMap::new();
+    let mut folders: FxHashMap<PathBuf, PathBuf> = FxHashMap::default();
+    let mut by_identity: FxHashMap<OsString, Vec<_>> = FxHashMap::default();
     for entry in entries {
         let entry = match entry {
             Ok(entry) => entry,
@@ -71,9 +73,14 @@ pub(super) fn find(root: &Path, scan: &Scan, generated: &[&str], is_work_tree: b
         }
         let path = relative(root, entry.path());
         if let Some(language) = languages::of_path(&path).filter(|_| is_included(&path)) {
-            let identity = entry.path().canonicalize().unwrap_or_else(|_| entry.path().to_owned());
+            // Resolving a path takes a system call for each of its parts, so a folder's is kept.
+            let resolve = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            let identity = match entry.path().parent().filter(|_| !entry.path_is_symlink() && entry.depth() > 0) {
+                Some(folder) => folders.entry(folder.to_owned()).or_insert_with(|| resolve(folder)).join(entry.file_name()),
+                None => resolve(entry.path()),
+            };
             let is_link = identity != entry.path();
-            by_identity.entry(identity).or_default().push((is_link, path, entry.into_path(), language));
+            by_identity.entry(identity.into()).or_default().push((is_link, path, entry.into_path(), language));
         } else if path.ends_with(".json") || path.ends_with("Cargo.toml") {
             found.manifests.push(path);
         }
@@ -98,8 +105,7 @@ pub(super) fn find(root: &Path, scan: &Scan, generated: &[&str], is_work_tree: b
 }
 
 fn relative(root: &Path, path: &Path) -> String {
-    let parts = path.strip_prefix(root).unwrap_or(path).iter();
-    parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn path_of(error: &ignore::Error) -> Option<&Path> {

@@ -14,10 +14,10 @@ impl Tracer<'_> {
     pub(super) fn accesses(&mut self, peer: At, name: Word, intent: Intent) -> Uses {
         let language = self.program.language(peer.file).name();
         self.found(Question::Accesses(language, name, intent), peer, |tracer| {
-            if !tracer.afford(tracer.program.reach(peer.file, &name, intent) / BYTES_PER_HOP) {
+            if !tracer.afford(tracer.program.reach(peer.file, name, intent) / BYTES_PER_HOP) {
                 return Uses::escaping(Reason::Limit, peer);
             }
-            let files = tracer.program.reaching(peer.file, &name, intent);
+            let files = tracer.program.reaching(peer.file, name, intent);
             if intent == Intent::Read { tracer.accesses_in(&files, name) } else { tracer.stores_in(&files, name) }
         })
     }

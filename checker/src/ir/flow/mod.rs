@@ -193,6 +193,7 @@ pub(super) fn analyse(module: &Module) -> Flow {
             edges.push((def.0, Follower::Read(id)));
         }
     }
+    flow.defs.shrink_to_fit();
     flow.followers = Multimap::new(flow.defs.len(), edges);
     flow
 }

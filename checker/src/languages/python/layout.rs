@@ -1,5 +1,9 @@
 //! Guesses from indentation where a file's top-level functions and classes are.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use crate::ir::Span;
 use crate::languages::piece::{Piece, flush_lines, name_after};
 
@@ -23,12 +27,15 @@ pub(super) fn pieces(text: &str) -> Vec<Piece> {
 /// False if the text may end inside a long string, or may reach its file's variables in a way that
 /// the file has to see.
 fn stands_alone(text: &str) -> bool {
-    let header = text.split_once(":\n").map_or(text, |(header, _)| header);
-    let is_keyword = |(at, _): (usize, &str)| {
+    static SOUGHT: LazyLock<[Finder; 5]> =
+        LazyLock::new(|| [":\n", "\"\"\"", "'''", "global", "sys.modules"].map(Finder::new));
+    let ([colon, double, single, global, modules], bytes) = (&*SOUGHT, text.as_bytes());
+    let header = &text[..colon.find(bytes).unwrap_or(text.len())];
+    let is_keyword = |at: usize| {
         !text[at + "global".len()..].starts_with(|next: char| next == '_' || next.is_alphanumeric() && next != 's')
     };
-    ["\"\"\"", "'''"].iter().all(|quotes| text.matches(quotes).count().is_multiple_of(2))
+    [double, single].iter().all(|quotes| quotes.find_iter(bytes).count().is_multiple_of(2))
         && !header.contains(":=")
-        && !text.match_indices("global").any(is_keyword)
-        && !text.contains("sys.modules")
+        && !global.find_iter(bytes).any(is_keyword)
+        && modules.find(bytes).is_none()
 }

@@ -108,7 +108,7 @@ impl Language for Python {
     }
 
     fn may_have_star(&self, text: &str) -> bool {
-        text.match_indices('*').any(|(at, _)| text[..at].trim_end_matches([' ', '\t', '\\', '\n']).ends_with("import"))
+        memchr::memchr_iter(b'*', text.as_bytes()).any(|at| text[..at].trim_end_matches([' ', '\t', '\\', '\n']).ends_with("import"))
     }
 }
 

@@ -16,7 +16,7 @@ pub(super) fn pieces(text: &str) -> Vec<Piece> {
             Some((start, name)) if line.trim_end() == "}" => {
                 let lines = start..offset + line.len();
                 pieces.extend(
-                    (text[lines.clone()].matches('`').count().is_multiple_of(2))
+                    (memchr::memchr_iter(b'`', text[lines.clone()].as_bytes()).count().is_multiple_of(2))
                         .then(|| Piece { lines: Span::from(lines), name }),
                 );
                 open = None;

@@ -110,7 +110,7 @@ impl Language for TypeScript {
     }
 
     fn may_have_star(&self, text: &str) -> bool {
-        text.match_indices('*').any(|(at, _)| text[..at].trim_end().trim_end_matches(" type").ends_with("export"))
+        memchr::memchr_iter(b'*', text.as_bytes()).any(|at| text[..at].trim_end().trim_end_matches(" type").ends_with("export"))
     }
 }
 

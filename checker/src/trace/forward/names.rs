@@ -33,7 +33,7 @@ impl Walk<'_, '_> {
             let file = program.sources.whole(file);
             return self.reach(state.moved(At { file, node: program.module(file).pieces[rank].0 }, Context::ANY));
         }
-        if !self.tracer.afford(program.demand(file, &name) / BYTES_PER_HOP) {
+        if !self.tracer.afford(program.demand(file, name) / BYTES_PER_HOP) {
             return self.escape(state, state.at, Reason::Limit);
         }
         let importers = program.importers(file, id);
