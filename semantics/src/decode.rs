@@ -41,7 +41,7 @@ macro_rules! section {
                     return expected("a map", node, problems);
                 };
                 let mut section = Self::default();
-                for (key, value) in entries {
+                for (key, value) in entries.iter() {
                     let name = key.text().unwrap_or_default();
                     $(if name == section!(@key $field $($key)?) {
                         if !value.is_blank() {
@@ -50,7 +50,7 @@ macro_rules! section {
                         continue;
                     })*
                     let known = [$(section!(@key $field $($key)?)),*];
-                    problems.unknown(&key.at, format!("unknown key `{name}`"), name, &known);
+                    problems.unknown(&key.at, format!("unknown key `{name}`"), name, known.into_iter());
                 }
                 Some(section)
             }
@@ -112,7 +112,7 @@ pub(crate) struct List<T>(pub Vec<T>);
 impl<T: Decode> Decode for List<T> {
     fn decode(node: &Node, problems: &mut Problems) -> Option<Self> {
         let items = match &node.content {
-            Content::List(items) => items.as_slice(),
+            Content::List(items) => items,
             _ => std::slice::from_ref(node),
         };
         Some(Self(items.iter().filter_map(|item| T::decode(item, problems)).collect()))

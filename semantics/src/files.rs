@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 use crate::decode::{Decode, Text, items};
 use crate::problem::{Location, Problems};
 use crate::settings::Tree;
-use crate::{written, yaml};
+use crate::{limit, written, yaml};
 
 const FORMAT: usize = 1;
 const BUILT_IN: [(&str, &str); 1] = [("agent", include_str!("../agent.yaml"))];
-const MAX_BYTES: u64 = 8 << 20;
 
 /// The files in the order they are first named. One that is named again is read once, so a
 /// diamond or a cycle of includes is harmless.
@@ -27,6 +26,7 @@ pub(crate) fn read(path: &Path, settings: &mut Tree, problems: &mut Problems) ->
         let Some(file) = read_one(&path, included_at, settings, problems) else { continue };
         let folder = path.parent().unwrap_or(Path::new(""));
         let included = items(&file.include).iter().rev();
+        let included = included.take_while(|name| problems.spend(limit::INCLUDES, 1, &name.at).is_some());
         waiting.extend(included.map(|name| (folder.join(&name.value), Some(name.at.clone()))));
         files.push((path, file));
     }
@@ -55,12 +55,7 @@ fn read_one(
     problems: &mut Problems,
 ) -> Option<written::File> {
     let is_root = included_at.is_none();
-    let text = text_of(path)
-        .map_err(|error| {
-            let at = included_at.unwrap_or_else(|| Location::start_of(path));
-            problems.add(&at, format!("cannot read `{}`: {error}", path.display()));
-        })
-        .ok()?;
+    let text = text_of(path, &included_at.unwrap_or_else(|| Location::start_of(path)), problems)?;
     let root = yaml::parse(path, &text, problems)?;
     match root.get("version") {
         // A newer format may have any keys, so nothing else is said of the file.
@@ -82,15 +77,26 @@ fn read_one(
     written::File::decode(&root, problems)
 }
 
-fn text_of(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(io::Error::other(format!("it is past the limit of {} MiB", MAX_BYTES >> 20)));
+/// `at` is where the file is named.
+fn text_of(path: &Path, at: &Location, problems: &mut Problems) -> Option<String> {
+    problems.spend(limit::FILE_BYTES, 0, at)?;
+    let bytes = bytes_of(path).map_err(|error| problems.add(at, format!("cannot read `{}`: {error}", path.display())));
+    let bytes = bytes.ok()?;
+    problems.spend(limit::FILE_BYTES, bytes.len(), at)?;
+    let text = String::from_utf8(bytes).map_err(|error| {
+        let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+        problems.advise(&Location::after(path, &valid), "this is not UTF-8", "save the file as UTF-8");
+    });
+    text.ok()
+}
+
+/// No more than shows that the file is too large.
+fn bytes_of(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a pipe would wait for a writer.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
     }
-    String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = valid.split(|byte| *byte == b'\n').count();
-        io::Error::other(format!("line {line} is not UTF-8"))
-    })
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(limit::FILE_BYTES.most as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

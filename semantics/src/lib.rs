@@ -15,7 +15,10 @@
 
 mod cover;
 mod decode;
+mod departure;
 mod files;
+mod limit;
+mod lookup;
 mod pattern;
 mod problem;
 mod record;

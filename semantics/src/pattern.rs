@@ -5,6 +5,7 @@ use std::fmt;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use crate::decode::Text;
+use crate::limit;
 use crate::problem::{Location, Problems};
 
 /// Globs over paths relative to the root. A folder's name also covers what is inside it.
@@ -43,6 +44,12 @@ impl Globs {
         let mut set = GlobSetBuilder::new();
         let (mut written, mut sources, mut last) = (Vec::new(), Vec::new(), None);
         for Text { value, at } in patterns {
+            let admitted = (problems.within(limit::GLOB, value.len(), at))
+                .and(problems.spend(limit::GLOBS, 1, at))
+                .and(problems.spend(limit::GLOB_BYTES, value.len(), at));
+            if admitted.is_none() {
+                return Self::default();
+            }
             last = Some(at);
             if value.starts_with('!') {
                 problems.advise(
@@ -56,7 +63,8 @@ impl Globs {
             // Routers name folders `[id]`, so brackets match as themselves too.
             let literal: Vec<String> = path.split('*').map(globset::escape).collect();
             let literal = literal.join("*");
-            for form in [format!("{path}/**"), format!("{literal}/**"), path, literal] {
+            let literal = (literal != path).then_some(literal);
+            for form in [Some(path), literal].into_iter().flatten().flat_map(|it| [format!("{it}/**"), it]) {
                 match GlobBuilder::new(&form).literal_separator(true).build() {
                     Ok(glob) => {
                         set.add(glob);
@@ -68,7 +76,7 @@ impl Globs {
             written.push(value.clone());
         }
         let set = set.build().unwrap_or_else(|error| {
-            last.into_iter().for_each(|at| problems.add(at, format!("invalid glob: {error}")));
+            last.into_iter().for_each(|at| problems.add(at, format!("invalid glob: {}", error.kind())));
             GlobSet::empty()
         });
         Self { set, written, sources }

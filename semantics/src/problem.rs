@@ -1,10 +1,17 @@
 //! What is wrong with a registry, and where.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::decode::Text;
+use crate::limit::{self, Limit};
+
+/// A message that quotes more of the registry than this is cut short.
+const MAX_MESSAGE_BYTES: usize = 4000;
+/// How many pairs of letters may be compared in the search for nearest names.
+const MAX_HINT_WORK: usize = 1 << 28;
 
 /// A place in a registry file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +30,13 @@ pub struct Location {
 impl Location {
     pub(crate) fn start_of(file: &Path) -> Self {
         Self { file: file.into(), line: 1, column: 1, width: 0 }
+    }
+
+    /// The character that follows `start`, with which the file begins.
+    pub(crate) fn after(file: &Path, start: &str) -> Self {
+        let lines = start.trim_start_matches('\u{feff}').split('\n');
+        let column = lines.clone().next_back().map_or(0, |line| line.chars().count()) + 1;
+        Self { file: file.into(), line: lines.count(), column, width: 1 }
     }
 }
 
@@ -86,23 +100,71 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// The problems so far, and how much of each limit is used.
 #[derive(Default)]
-pub(crate) struct Problems(Vec<Problem>);
+pub(crate) struct Problems {
+    found: Vec<Problem>,
+    spent: HashMap<Limit, usize>,
+    hint_work: usize,
+    /// A limit was passed. What is left undone after that would look like more problems.
+    is_stopped: bool,
+}
 
 impl Problems {
+    fn push(&mut self, at: &Location, mut message: String, help: Option<String>) {
+        if self.spend(limit::PROBLEMS, 1, at).is_none() {
+            return;
+        }
+        if message.len() > MAX_MESSAGE_BYTES {
+            message = format!("{}…", &message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)]);
+        }
+        self.found.push(Problem { at: at.clone(), message, help });
+    }
+
     pub fn add(&mut self, at: &Location, message: impl Into<String>) {
-        self.0.push(Problem { at: at.clone(), message: message.into(), help: None });
+        self.push(at, message.into(), None);
     }
 
     pub fn advise(&mut self, at: &Location, message: impl Into<String>, help: impl Into<String>) {
-        self.0.push(Problem::new(at, message, help));
+        self.push(at, message.into(), Some(help.into()));
+    }
+
+    /// `None` if `amount` is past the limit, or some limit was passed before. The work must then be skipped.
+    pub fn within(&mut self, limit: Limit, amount: usize, at: &Location) -> Option<()> {
+        if amount > limit.most && !std::mem::replace(&mut self.is_stopped, true) {
+            let message = format!("this is past the limit of {} {}", limit.most, limit.of);
+            self.found.push(Problem { at: at.clone(), message, help: None });
+        }
+        (!self.is_stopped).then_some(())
+    }
+
+    /// Likewise for `amount` and all that was spent before.
+    pub fn spend(&mut self, limit: Limit, amount: usize, at: &Location) -> Option<()> {
+        let spent = self.spent.entry(limit).or_default();
+        *spent = spent.saturating_add(amount);
+        let spent = *spent;
+        self.within(limit, spent, at)
+    }
+
+    /// Allows for copies of values, each with so many bytes.
+    pub fn take(&mut self, sizes: impl Iterator<Item = usize>, at: &Location) -> Option<()> {
+        self.spend(limit::COPIES, 0, at)?;
+        let (count, bytes) = sizes.fold((0, 0), |(count, bytes), size| (count + 1, bytes + size));
+        self.spend(limit::COPIES, count, at)?;
+        self.spend(limit::EXPANDED_BYTES, bytes, at)
     }
 
     /// Reports a `name` that is not among `known`, with the nearest one or a short list.
-    pub fn unknown(&mut self, at: &Location, message: String, name: &str, known: &[&str]) {
+    pub fn unknown<'a>(&mut self, at: &Location, message: String, name: &str, known: impl Iterator<Item = &'a str>) {
+        let count = known.size_hint().0;
+        self.hint_work = self.hint_work.saturating_add(count.saturating_mul(name.len().max(16).pow(2)));
+        if self.hint_work > MAX_HINT_WORK {
+            return self.add(at, message);
+        }
+        let known: Vec<&str> = known.collect();
         match nearest(name, known.iter().copied()) {
             Some(near) => self.advise(at, message, format!("did you mean `{near}`?")),
-            None if (1..=12).contains(&known.len()) => {
+            None if (1..=12).contains(&count) => {
                 self.advise(at, message, format!("expected one of `{}`", known.join("`, `")));
             }
             None => self.add(at, message),
@@ -113,20 +175,22 @@ impl Problems {
         self.advise(at, format!("{what} appears twice"), format!("the first is at {first}"));
     }
 
-    /// The position of `name` among `known`. If it has none, that is reported.
+    /// Reports that `name` is no `what`, and gives `None`.
+    pub fn missing<'a, T>(&mut self, name: &Text, what: &str, known: impl Iterator<Item = &'a str>) -> Option<T> {
+        self.unknown(&name.at, format!("unknown {what} `{}`", name.value), &name.value, known);
+        None
+    }
+
+    /// The position of `name` in a short list. If it has none, that is reported.
     pub fn position(&mut self, name: &Text, what: &str, known: &[&str]) -> Option<usize> {
-        let position = known.iter().position(|it| *it == name.value);
-        if position.is_none() {
-            self.unknown(&name.at, format!("unknown {what} `{}`", name.value), &name.value, known);
-        }
-        position
+        known.iter().position(|it| *it == name.value).or_else(|| self.missing(name, what, known.iter().copied()))
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.found.len()
     }
 
     pub fn finish<T>(self, value: T) -> Result<T, Invalid> {
-        if self.0.is_empty() { Ok(value) } else { Err(Invalid::new(self.0)) }
+        if self.found.is_empty() { Ok(value) } else { Err(Invalid::new(self.found)) }
     }
 }

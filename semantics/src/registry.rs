@@ -5,6 +5,7 @@ use std::ops::Index;
 use std::path::{Path, PathBuf};
 
 use crate::decode::{Text, items};
+use crate::lookup::Lookup;
 use crate::pattern::{Globs, Symbol, SymbolPattern};
 use crate::problem::{Invalid, Location, Problems};
 use crate::record::Record;
@@ -144,16 +145,21 @@ pub struct Vocabulary {
     pub producers: Option<Vec<SymbolPattern>>,
     pub interpreters: Vec<Interpreter>,
     pub forbids_literals: bool,
+    pub(crate) lookup: Lookup,
 }
 
 impl Vocabulary {
     pub fn value(&self, text: &str) -> Option<&Value> {
-        self.values.iter().find(|value| value.text == text)
+        self.position(text).map(|position| &self.values[position])
+    }
+
+    pub(crate) fn position(&self, text: &str) -> Option<usize> {
+        self.lookup.position(&self.values, |value| &value.text, text)
     }
 
     /// The value that `text` is, or is an alias of.
     pub fn decode(&self, text: &str) -> Option<&Value> {
-        self.values.iter().find(|value| value.spellings().any(|spelling| spelling == text))
+        self.value(text).or_else(|| self.values.iter().find(|value| value.aliases.iter().any(|alias| alias == text)))
     }
 }
 
@@ -237,12 +243,13 @@ pub struct Projection {
     /// Each value of `from` in order, with its result, or `None` where it is rejected.
     pub map: Vec<(String, Option<String>)>,
     pub owners: Vec<Symbol>,
+    pub(crate) lookup: Lookup,
 }
 
 impl Projection {
     /// The result for `value`, or the reason to reject it. `None` if it is no value of `from`.
     pub fn apply(&self, value: &str) -> Option<Result<&str, String>> {
-        let (_, result) = self.map.iter().find(|(source, _)| source == value)?;
+        let (_, result) = &self.map[self.lookup.position(&self.map, |(source, _)| source, value)?];
         Some(result.as_deref().ok_or_else(|| format!("{} rejects {value}", self.name)))
     }
 }

@@ -96,7 +96,7 @@ impl Tree {
             }
             (content, form @ (Form::List(_) | Form::Limit), _) => {
                 let naming = if let Form::List(naming) = form { naming } else { None };
-                for item in if let Content::List(items) = content { items } else { std::slice::from_ref(node) } {
+                for item in if let Content::List(items) = content { &items[..] } else { std::slice::from_ref(node) } {
                     let named_by = naming.and_then(|naming| item.get(naming)).unwrap_or(item);
                     let name = line(named_by);
                     let entry = self.part(&name, &named_by.at);

@@ -274,8 +274,7 @@ fn choice<T: Copy>(choices: &[(&str, T)], node: &Node, problems: &mut Problems) 
     let word = String::decode(node, problems)?;
     let found = choices.iter().find(|(name, _)| *name == word);
     if found.is_none() {
-        let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
-        problems.unknown(&node.at, format!("unknown setting `{word}`"), &word, &names);
+        problems.unknown(&node.at, format!("unknown setting `{word}`"), &word, choices.iter().map(|(name, _)| *name));
     }
     found.map(|(_, value)| *value)
 }

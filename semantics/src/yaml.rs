@@ -2,15 +2,12 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Span};
 
+use crate::limit;
 use crate::problem::{Location, Problems};
-
-const MAX_DEPTH: usize = 64;
-/// Counted with aliases expanded, which is what stops an alias bomb.
-const MAX_NODES: usize = 1_000_000;
 
 #[derive(Clone)]
 pub(crate) struct Node {
@@ -18,11 +15,12 @@ pub(crate) struct Node {
     pub content: Content,
 }
 
+/// An alias shares the content of its anchor.
 #[derive(Clone)]
 pub(crate) enum Content {
-    Scalar { text: Arc<str>, plain: bool },
-    List(Vec<Node>),
-    Map(Vec<(Node, Node)>),
+    Scalar { text: Rc<str>, plain: bool },
+    List(Rc<[Node]>),
+    Map(Rc<[(Node, Node)]>),
 }
 
 impl Node {
@@ -52,20 +50,35 @@ impl Node {
     }
 }
 
-/// A finished node with its size and height, so that an alias is measured before it is copied.
-#[derive(Clone)]
-struct Measured {
-    node: Node,
-    size: usize,
-    height: usize,
+/// What a node comes to with its aliases expanded, which is what stops an alias bomb.
+#[derive(Clone, Copy)]
+struct Size {
+    items: usize,
+    bytes: usize,
+    levels: usize,
+}
+
+impl Size {
+    const EMPTY_COLLECTION: Self = Self { items: 1, bytes: 0, levels: 1 };
+
+    /// Counts it against the limits, inside so many collections.
+    fn admit(self, depth: usize, at: &Location, problems: &mut Problems) -> Option<Self> {
+        problems.within(limit::LEVELS, depth + self.levels, at)?;
+        problems.spend(limit::ITEMS, self.items, at)?;
+        problems.spend(limit::EXPANDED_BYTES, self.bytes, at).map(|()| self)
+    }
+
+    fn holding(self, child: Self) -> Self {
+        let levels = self.levels.max(child.levels + 1);
+        Self { items: self.items + child.items, bytes: self.bytes + child.bytes, levels }
+    }
 }
 
 struct Open {
     at: Location,
     anchor: usize,
     children: Vec<Node>,
-    nodes_before: usize,
-    height: usize,
+    size: Size,
 }
 
 /// Returns `None` after reporting why there is no tree.
@@ -78,9 +91,8 @@ pub(crate) fn parse(file: &Path, text: &str, problems: &mut Problems) -> Option<
         ..start.clone()
     };
     let mut open: Vec<Open> = Vec::new();
-    let mut anchors: HashMap<usize, Measured> = HashMap::new();
+    let mut anchors: HashMap<usize, (Node, Size)> = HashMap::new();
     let mut root = None;
-    let mut nodes = 0;
     for event in Parser::new_from_str(text) {
         let (event, at) = match event {
             Ok((event, span)) => (event, locate(span)),
@@ -98,58 +110,49 @@ pub(crate) fn parse(file: &Path, text: &str, problems: &mut Problems) -> Option<
             let message = format!("`{}` is a YAML tag, which a registry does not use", tag.original());
             problems.advise(&at, message, "put a value that starts with `!` in quotes");
         }
-        let (size, height) = match &event {
-            Event::Alias { anchor_id, .. } => anchors.get(anchor_id).map_or((0, 0), |copy| (copy.size, copy.height)),
-            _ => (usize::from(event.is_node()), 0),
-        };
-        nodes += size;
-        if nodes > MAX_NODES || open.len() + height > MAX_DEPTH {
-            let limits = format!("{MAX_NODES} items and {MAX_DEPTH} levels, with aliases expanded");
-            problems.add(&at, format!("this file is past the limit of {limits}"));
-            return None;
-        }
-        let (done, anchor) = match event {
+        let (node, size, anchor) = match event {
             Event::Scalar { value, style, anchor_id, .. } => {
+                problems.within(limit::TEXT, value.len(), &at)?;
+                let size = Size { items: 1, bytes: value.len(), levels: 0 }.admit(open.len(), &at, problems)?;
                 let plain = matches!(style, ScalarStyle::Plain { .. });
-                let content = Content::Scalar { text: value.into(), plain };
-                (Measured { node: Node { at, content }, size: 1, height: 0 }, anchor_id)
+                (Node { at, content: Content::Scalar { text: value.into(), plain } }, size, anchor_id)
             }
             Event::Alias { anchor_id, .. } => {
-                let Some(copy) = anchors.get(&anchor_id) else {
+                let Some((node, size)) = anchors.get(&anchor_id) else {
                     problems.add(&at, "this alias stands inside its own anchor");
                     return None;
                 };
-                (copy.clone(), 0)
+                (node.clone(), size.admit(open.len(), &at, problems)?, 0)
             }
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
-                let (children, nodes_before) = (Vec::new(), nodes - 1);
-                open.push(Open { at, anchor: anchor_id, children, nodes_before, height: 1 });
+                let size = Size::EMPTY_COLLECTION.admit(open.len(), &at, problems)?;
+                open.push(Open { at, anchor: anchor_id, children: Vec::new(), size });
                 continue;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Open { at, anchor, children, nodes_before, height } = open.pop()?;
+                let Open { at, anchor, children, size } = open.pop()?;
                 let content = match event {
-                    Event::SequenceEnd { .. } => Content::List(children),
-                    _ => Content::Map(entries(children, problems)),
+                    Event::SequenceEnd { .. } => Content::List(children.into()),
+                    _ => Content::Map(entries(children, problems).into()),
                 };
-                (Measured { node: Node { at, content }, size: nodes - nodes_before, height }, anchor)
+                (Node { at, content }, size, anchor)
             }
             _ => continue,
         };
         if anchor != 0 {
-            anchors.insert(anchor, done.clone());
+            anchors.insert(anchor, (node.clone(), size));
         }
         match open.last_mut() {
             Some(parent) => {
-                parent.height = parent.height.max(done.height + 1);
-                parent.children.push(done.node);
+                parent.size = parent.size.holding(size);
+                parent.children.push(node);
             }
-            None if root.is_none() => root = Some(done.node),
-            None if done.node.is_blank() => {}
-            None => problems.add(&done.node.at, "a registry file holds one YAML document"),
+            None if root.is_none() => root = Some(node),
+            None if node.is_blank() => {}
+            None => problems.add(&node.at, "a registry file holds one YAML document"),
         }
     }
-    Some(root.unwrap_or(Node { at: start, content: Content::Map(Vec::new()) }))
+    Some(root.unwrap_or(Node { at: start, content: Content::Map(Rc::default()) }))
 }
 
 /// Pairs keys with values, refuses a repeated key and applies `<<` merges.
@@ -164,7 +167,7 @@ fn entries(children: Vec<Node>, problems: &mut Problems) -> Vec<(Node, Node)> {
         };
         if key.plain_text() == Some("<<") && !value.is_null() {
             merged.extend(match value.content {
-                Content::List(maps) => maps,
+                Content::List(maps) => maps.to_vec(),
                 _ => vec![value],
             });
         } else if let Some(first) = seen.get(name) {
@@ -179,11 +182,9 @@ fn entries(children: Vec<Node>, problems: &mut Problems) -> Vec<(Node, Node)> {
             problems.add(&map.at, "`<<` merges a map, or a list of maps");
             continue;
         };
-        entries.extend(
-            inherited
-                .into_iter()
-                .filter(|(key, _)| seen.insert(key.text().unwrap_or_default().to_owned(), key.at.clone()).is_none()),
-        );
+        let is_new =
+            |(key, _): &&(Node, Node)| seen.insert(key.text().unwrap_or_default().to_owned(), key.at.clone()).is_none();
+        entries.extend(inherited.iter().filter(is_new).cloned());
     }
     entries
 }

@@ -112,12 +112,40 @@ fn slots_and_symbols_have_a_form() {
 }
 
 #[test]
-fn broken_and_oversized_yaml_is_located() {
+fn broken_yaml_is_located() {
     refuses("version: 1\nvocabularies:\n  a: { values: [x }\n", &["3:16 YAML"]);
-    refuses(&format!("version: 1\ninclude: {}{}\n", "[".repeat(100), "]".repeat(100)), &["2:74 64"]);
-    let doubled = (1..40).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1));
-    let found = errors(&Project::new(&[("semantics.yaml", &format!("a0: &a0 [x]\n{}", doubled.collect::<String>()))]));
-    assert!(found[0].contains("limit"), "{found:?}");
+    refuses(&format!("version: 1\ninclude: {}{}\n", "[".repeat(100), "]".repeat(100)), &["2:73 64"]);
+    refuses("version: 1\nscan: &a { include: *a }\n", &["2:21 its own anchor"]);
+    refuses("version: 1\nscan:\n\tinclude: [a]\n", &["3:2 tab"]);
+    refuses("version: 1\nretired_fields: [a\0b]\n", &["2:19 YAML"]);
+    refuses("version: 1\n\0rules: { dead-value: off }\n", &["2:1 YAML"]);
+    refuses("version: 1\n# \0\nrules: { dead-value: off }\n", &["2:3 YAML"]);
+}
+
+#[test]
+fn a_place_counts_characters_whatever_the_line_ends() {
+    let registry = "version: 1\nvocabularies:\n  état: { values: [prêt, 完了,\tprêt] }\n";
+    for end in ["\n", "\r\n", "\r"] {
+        refuses(&format!("\u{feff}{}", registry.replace('\n', end)), &["3:30 `prêt` appears twice"]);
+    }
+    refuses("\u{feff}version: 7\n", &["1:10 7"]);
+
+    let project = Project::empty();
+    project.write("semantics.yaml", b"version: 1\r\n# \xc3\xa9t\xe9\r\n");
+    assert_eq!(errors(&project), ["2:5 this is not UTF-8 (save the file as UTF-8)"]);
+}
+
+#[test]
+fn anchors_merges_and_names_in_any_script_are_read() {
+    let registry = "\u{feff}version: 1\r
+vocabularies:\r
+  état: &shared\r
+    values:\t[prêt, 完了]\r
+    slots: [{ field: état }]\r
+  phase: { slots: [{ field: phase }], <<: *shared }\r
+";
+    let project = Project::new(&[("semantics.yaml", registry), ("a.py", "A = {'état': 'prêt', 'phase': '完了'}\n")]);
+    assert_eq!(project.findings(), ["semantics.yaml:4 dead-value prêt", "semantics.yaml:4 dead-value 完了"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::coverage::Coverage;
 use super::escape::printable;
+use super::refusal::Quoter;
 use super::text::summary;
 use crate::failure::Failure;
 use crate::git::Repository;
@@ -31,9 +32,10 @@ pub fn failure(failure: &Failure) -> String {
             [failure.to_string()].into_iter().chain(help(failure.remedy())),
         );
     };
+    let mut quoter = Quoter::default();
     let problem = |problem: &vocable_semantics::Problem| {
         let repository = problem.at.file.canonicalize().ok().and_then(|file| Repository::around(&file));
-        let spot = Spot::in_registry(&problem.at, repository.as_ref().map(|it| it.top.as_path()));
+        let spot = quoter.spot(&problem.at, repository.as_ref().map(|it| it.top.as_path()));
         let lines = [problem.message.clone()].into_iter().chain(help(problem.help.clone()));
         command(Severity::Error, "invalid registry", Some(("", &spot)), lines)
     };

@@ -10,6 +10,7 @@ mod github;
 mod inventory;
 mod json;
 mod listing;
+mod refusal;
 mod sarif;
 mod text;
 

@@ -6,6 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::coverage::Coverage;
 use super::escape::{excerpt, printable};
 use super::listing::{Listing, Place, Site};
+use super::refusal::Quoter;
 use crate::bindings::Binding;
 use crate::failure::Failure;
 use crate::rules::{Finding, Policy, Severity, Spot, Verdict};
@@ -21,9 +22,10 @@ pub fn failure(failure: &Failure) -> String {
             failure.remedy().as_deref(),
         );
     };
+    let mut quoter = Quoter::default();
     let problems = invalid.problems.iter().map(|problem| {
         let (spot, group) = (
-            Spot::in_registry(&problem.at, None),
+            quoter.spot(&problem.at, None),
             Group::with_title(Level::ERROR.primary_title(printable(&problem.message))),
         );
         render(mark(group, &[(&spot, "")], true), problem.help.as_deref())

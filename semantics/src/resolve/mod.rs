@@ -9,9 +9,11 @@ mod values;
 
 use std::path::PathBuf;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
+use crate::cover::Search;
 use crate::decode::{Form, List, Map, Text, entries, items};
+use crate::lookup::Lookup;
 use crate::pattern::{Globs, Symbol, SymbolPattern};
 use crate::problem::{Location, Problems};
 use crate::registry::{Floor, Interpreter, Projection, Registry, RetiredField, Scan, Vocabulary, VocabularyId};
@@ -28,7 +30,7 @@ type Named<'a, T> = IndexMap<&'a str, (&'a Text, &'a T)>;
 struct Known<'a> {
     written: &'a Named<'a, written::Vocabulary>,
     vocabularies: &'a [Vocabulary],
-    projections: &'a [Projection],
+    projections: IndexMap<&'a str, &'a Projection>,
     /// No entry was dropped for being malformed.
     was_read_whole: bool,
 }
@@ -58,24 +60,25 @@ pub(crate) fn registry(
         .filter_map(|(name, projection)| projection::resolve(name, projection, &written, &vocabularies, problems))
         .collect();
 
-    let known = Known { written: &written, vocabularies: &vocabularies, projections: &projections, was_read_whole };
+    let by_name = projections.iter().map(|it| (it.name.as_str(), it)).collect();
+    let known = Known { written: &written, vocabularies: &vocabularies, projections: by_name, was_read_whole };
+    let search = &mut Search::new();
     let named_tables = gather(files.iter().map(|file| &file.tables), "the table", problems);
-    let tables =
-        named_tables.values().filter_map(|(name, table)| table::resolve(name, table, &known, problems)).collect();
+    let tables = named_tables
+        .values()
+        .filter_map(|(name, table)| table::resolve(name, table, &known, search, problems))
+        .collect();
     let named_records = gather(files.iter().map(|file| &file.records), "the record", problems);
     let records = record::resolve(&named_records, &known, problems);
     let named_projections =
         files.iter().flat_map(|file| entries(&file.projections)).map(|(name, _)| name.value.as_str());
     let names = written.keys().chain(named_tables.keys()).chain(named_records.keys()).copied().chain(named_projections);
-    let targets = target::resolve(files, &names.collect::<Vec<_>>(), problems);
+    let targets = target::resolve(files, &names.collect::<IndexSet<_>>(), problems);
 
     let floors = || files.iter().filter_map(|file| file.floors.as_ref());
     let mut file_floors = Vec::new();
     for (name, least) in gather(floors().map(|f| &f.files), "the floor", problems).into_values() {
-        if !LANGUAGES.contains(&name.value.as_str()) {
-            let message = format!("unknown language `{}`", name.value);
-            problems.unknown(&name.at, message, &name.value, &LANGUAGES);
-        }
+        problems.position(name, "language", &LANGUAGES);
         file_floors.push(Floor { of: name.value.clone(), least: *least, at: name.at.clone() });
     }
     let producer_floors = gather(floors().map(|f| &f.producers), "the floor", problems)
@@ -129,7 +132,7 @@ fn gather<'a, T>(
 
 fn find(name: &Text, written: &Named<written::Vocabulary>, problems: &mut Problems) -> Option<VocabularyId> {
     let index = written.get_index_of(name.value.as_str());
-    let index = index.or_else(|| problems.position(name, "vocabulary", &written.keys().copied().collect::<Vec<_>>()));
+    let index = index.or_else(|| problems.missing(name, "vocabulary", written.keys().copied()));
     index.map(|index| VocabularyId(index as u32))
 }
 
@@ -179,34 +182,33 @@ fn vocabulary(
     set: values::Set,
     problems: &mut Problems,
 ) -> Vocabulary {
-    let mut interpreters = Vec::new();
-    for entry in items(&written.interpreters) {
-        let (site, ignores) = match &entry.value {
-            Form::Short(site) => (Some(site), &[][..]),
-            Form::Long(long) => (long.site.as_ref(), items(&long.ignores)),
-        };
-        for ignored in ignores {
-            values::require(ignored, &name.value, &set.values, problems);
-        }
-        match site {
-            Some(site) => interpreters
-                .extend(Symbol::parse(site, problems).map(|site| Interpreter { site, ignores: texts(ignores) })),
-            None => problems.add(&entry.at, "this interpreter has no `site`"),
-        }
-    }
-    Vocabulary {
+    let mut vocabulary = Vocabulary {
         id,
         name: name.value.clone(),
         at: name.at.clone(),
         doc: text(&written.doc),
         composition: set.composition,
+        lookup: Lookup::new(&set.values, |value| &value.text),
         values: set.values,
         retired: set.retired,
         persisted: written.persisted.unwrap_or(false),
         owners: symbols(&written.owners, problems),
         slots: items(&written.slots).iter().filter_map(|s| slot::resolve(s, problems)).collect(),
         producers: written.producers.as_ref().map(|list| patterns(&list.0, problems)),
-        interpreters,
+        interpreters: Vec::new(),
         forbids_literals: written.literals == Some(written::Literals::Forbid),
+    };
+    for entry in items(&written.interpreters) {
+        let (site, ignores) = match &entry.value {
+            Form::Short(site) => (Some(site), &[][..]),
+            Form::Long(long) => (long.site.as_ref(), items(&long.ignores)),
+        };
+        ignores.iter().for_each(|ignored| values::require(ignored, &vocabulary, problems));
+        match site {
+            Some(site) => (vocabulary.interpreters)
+                .extend(Symbol::parse(site, problems).map(|site| Interpreter { site, ignores: texts(ignores) })),
+            None => problems.add(&entry.at, "this interpreter has no `site`"),
+        }
     }
+    vocabulary
 }

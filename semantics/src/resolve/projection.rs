@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::values::require;
 use super::{Named, find, symbols, text};
 use crate::decode::{Text, entries, items};
+use crate::lookup::Lookup;
 use crate::problem::Problems;
 use crate::registry::{Projection, Vocabulary};
 use crate::written;
@@ -24,14 +25,15 @@ pub(super) fn resolve(
         Some(&vocabularies[find(vocabulary.as_ref()?, written, problems)?.0 as usize])
     };
     let (from, to) = end("from", &projection.from).zip(end("to", &projection.to))?;
+    problems.take(from.values.iter().map(|value| value.text.len()), &name.at)?;
 
     let mapped = entries(&projection.map).iter().map(|(input, output)| (input, Some(output)));
     let rejected = items(&projection.rejects).iter().map(|input| (input, None));
     let mut decided: HashMap<&str, (&Text, Option<&Text>)> = HashMap::new();
     for (input, output) in mapped.chain(rejected) {
-        require(input, &from.name, &from.values, problems);
+        require(input, from, problems);
         if let Some(output) = output {
-            require(output, &to.name, &to.values, problems);
+            require(output, to, problems);
         }
         if let Some((first, _)) = decided.insert(&input.value, (input, output)) {
             problems.duplicate(&input.at, &format!("the input `{}`", input.value), &first.at);
@@ -55,6 +57,7 @@ pub(super) fn resolve(
         doc: text(&projection.doc),
         from: from.id,
         to: to.id,
+        lookup: Lookup::new(&map, |(source, _)| source),
         map,
         owners,
     })

@@ -9,20 +9,32 @@ use crate::written;
 pub(super) fn resolve(written: &Named<written::Record>, known: &Known, problems: &mut Problems) -> Vec<Record> {
     let mut resolver = Resolver { records: written, known, problems };
     let records: Vec<Record> = written.values().map(|(name, record)| resolver.record(name, record)).collect();
-    // A record can be written down if all that it must hold can be.
-    let (mut is_finite, mut before) = (vec![false; records.len()], None);
-    while before.replace(is_finite.clone()).as_ref() != Some(&is_finite) {
-        for (position, record) in records.iter().enumerate() {
-            let is_met =
-                |field: &Field| field.optional || !matches!(field.shape, Shape::Record(inner) if !is_finite[inner]);
-            is_finite[position] = record.fields.iter().all(is_met);
-        }
-    }
-    for (record, _) in records.iter().zip(is_finite).filter(|(_, is_finite)| !is_finite) {
+    for record in endless(&records) {
         let message = format!("`{}` must hold records without end", record.name);
         problems.advise(&record.at, message, "make a field of the cycle optional, nullable or a list");
     }
     records
+}
+
+/// Those that cannot be written down. A record can be if all that it must hold can be.
+fn endless(records: &[Record]) -> impl Iterator<Item = &Record> {
+    let (mut unmet, mut holders) = (vec![0; records.len()], vec![Vec::new(); records.len()]);
+    for (position, record) in records.iter().enumerate() {
+        for field in record.fields.iter().filter(|field| !field.optional) {
+            if let Shape::Record(inner) = field.shape {
+                unmet[position] += 1;
+                holders[inner].push(position);
+            }
+        }
+    }
+    let mut finite: Vec<usize> = (0..records.len()).filter(|it| unmet[*it] == 0).collect();
+    while let Some(inner) = finite.pop() {
+        for holder in &holders[inner] {
+            unmet[*holder] -= 1;
+            finite.extend((unmet[*holder] == 0).then_some(holder));
+        }
+    }
+    records.iter().zip(unmet).filter(|(_, unmet)| *unmet > 0).map(|(record, _)| record)
 }
 
 struct Resolver<'a> {
@@ -87,18 +99,19 @@ impl Resolver<'_> {
             ("bool", Shape::Bool),
             ("json", Shape::Json),
         ];
-        let vocabularies = self.known.vocabularies.iter().map(|it| (it.name.as_str(), Shape::Vocabulary(it.id)));
-        let records = self.records.keys().enumerate().map(|(position, name)| (*name, Shape::Record(position)));
-        let (names, mut shapes): (Vec<&str>, Vec<Shape>) =
-            built_in.into_iter().chain(vocabularies).chain(records).unzip();
-        let position = self.problems.position(name, "type", &names)?;
-        if position < 5 && names[5..].contains(&names[position]) {
+        let (vocabularies, text) = (self.known.written, name.value.as_str());
+        let known = built_in.each_ref().map(|(name, _)| *name).into_iter();
+        let own = (vocabularies.get_index_of(text).map(|it| Shape::Vocabulary(self.known.vocabularies[it].id)))
+            .or(self.records.get_index_of(text).map(Shape::Record));
+        let built_in = built_in.into_iter().find(|(name, _)| *name == text).map(|(_, shape)| shape);
+        if built_in.is_some() && own.is_some() {
             self.problems.advise(
                 &name.at,
-                format!("`{}` is both a built-in type and one of yours", name.value),
+                format!("`{text}` is both a built-in type and one of yours"),
                 "rename yours",
             );
         }
-        Some(shapes.swap_remove(position))
+        let known = known.chain(vocabularies.keys().chain(self.records.keys()).copied());
+        built_in.or(own).or_else(|| self.problems.missing(name, "type", known))
     }
 }

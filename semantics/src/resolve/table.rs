@@ -1,16 +1,24 @@
 //! Resolves a table, and proves it total and each row reachable.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{Known, text};
-use crate::cover::{Region, Search, TooHard};
+use crate::cover::{Region, Search, Space, TooHard};
 use crate::decode::{Form, Located, Text, entries, items};
+use crate::limit;
 use crate::problem::Problems;
 use crate::registry::Vocabulary;
 use crate::table::{Input, Outcome, Row, Table};
 use crate::written;
 
-pub(super) fn resolve(name: &Text, table: &written::Table, known: &Known, problems: &mut Problems) -> Option<Table> {
+pub(super) fn resolve(
+    name: &Text,
+    table: &written::Table,
+    known: &Known,
+    search: &mut Search,
+    problems: &mut Problems,
+) -> Option<Table> {
+    problems.within(limit::INPUTS, entries(&table.inputs).len(), &name.at)?;
     let before = problems.count();
     let lacks = [
         ("inputs", entries(&table.inputs).is_empty()),
@@ -35,9 +43,8 @@ pub(super) fn resolve(name: &Text, table: &written::Table, known: &Known, proble
         Table { name: name.value.clone(), at: name.at.clone(), doc: text(&table.doc), inputs, output: output.id, rows };
     // A row that could not be read would only show up again as a gap.
     let is_whole = problems.count() == before && known.was_read_whole;
-    if is_whole && prove(&table, problems).is_err() {
-        let message = format!("`{}` is too tangled to be proved within the limit of work", table.name);
-        problems.advise(&name.at, message, "split it into tables with fewer inputs");
+    if is_whole && prove(&table, search, problems).is_err() {
+        problems.within(limit::STEPS, usize::MAX, &name.at);
     }
     Some(table)
 }
@@ -47,6 +54,7 @@ fn input(name: &Text, kind: &Text, known: &Known, problems: &mut Problems) -> Op
         "bool" => (None, vec!["false".to_owned(), "true".to_owned()]),
         _ => {
             let vocabulary = known.vocabulary(kind, problems).filter(|it| !it.values.is_empty())?;
+            problems.take(vocabulary.values.iter().map(|value| value.text.len()), &name.at)?;
             (Some(vocabulary.id), vocabulary.values.iter().map(|value| value.text.clone()).collect())
         }
     };
@@ -58,6 +66,19 @@ fn position(name: &Text, inputs: &[Input], problems: &mut Problems) -> Option<us
     problems.position(name, "input", &names)
 }
 
+/// The position of a value among those of `input`.
+fn value(text: &Text, input: &Input, known: &Known, problems: &mut Problems) -> Option<usize> {
+    let position = match input.vocabulary {
+        Some(id) => known.vocabularies[id.0 as usize].position(&text.value),
+        None => input.values.iter().position(|it| *it == text.value),
+    };
+    if position.is_none() {
+        let message = format!("the input `{}` cannot be `{}`", input.name, text.value);
+        problems.unknown(&text.at, message, &text.value, input.values.iter().map(String::as_str));
+    }
+    position
+}
+
 fn row(
     written: &Located<written::Row>,
     inputs: &[Input],
@@ -66,31 +87,31 @@ fn row(
     problems: &mut Problems,
 ) -> Option<Row> {
     let Located { value: row, at } = written;
-    let mut when: Vec<Vec<String>> = inputs.iter().map(|input| input.values.clone()).collect();
+    let mut listed: Vec<Option<BTreeSet<usize>>> = vec![None; inputs.len()];
     for (name, allowed) in entries(&row.when) {
         let Some(input) = position(name, inputs, problems) else { continue };
-        let values: Vec<&str> = inputs[input].values.iter().map(String::as_str).collect();
-        for value in allowed.0.iter().filter(|value| !values.contains(&value.value.as_str())) {
-            problems.unknown(
-                &value.at,
-                format!("the input `{}` cannot be `{}`", name.value, value.value),
-                &value.value,
-                &values,
-            );
-        }
         if allowed.0.is_empty() {
             problems.add(&name.at, format!("no value is listed for `{}`, so the row can never match", name.value));
         }
-        when[input].retain(|value| allowed.0.iter().any(|it| it.value == *value));
+        listed[input] = Some(allowed.0.iter().filter_map(|it| value(it, &inputs[input], known, problems)).collect());
     }
+    let matched = |(input, listed): (&Input, Option<BTreeSet<usize>>)| match listed {
+        Some(listed) => Some(listed.into_iter().map(|position| input.values[position].clone()).collect()),
+        None => problems.take(input.values.iter().map(String::len), at).map(|()| input.values.clone()),
+    };
+    let when: Vec<Vec<String>> = inputs.iter().zip(listed).map(matched).collect::<Option<_>>()?;
     let outcome = match (&row.then, &row.reject) {
         (Some(Form::Short(value)), None) => {
-            super::values::require(value, &output.name, &output.values, problems);
+            super::values::require(value, output, problems);
             Some(Outcome::Value(value.value.clone()))
         }
         (Some(Form::Long(written::Project { project: Some(projection), input: Some(input) })), None) => {
-            position(input, inputs, problems)
-                .and_then(|input| projected(projection, input, &when[input], output, known, problems))
+            position(input, inputs, problems).and_then(|input| {
+                // Bindings repeat the row's words for each result.
+                let words: usize = [&row.id, &row.because].into_iter().flatten().map(|it| it.value.len()).sum();
+                problems.spend(limit::EXPANDED_BYTES, words * when[input].len(), at)?;
+                projected(projection, input, &when[input], output, known, problems)
+            })
         }
         (None, Some(reason)) => Some(Outcome::Reject(reason.value.clone())),
         _ => {
@@ -117,8 +138,8 @@ fn projected(
     known: &Known,
     problems: &mut Problems,
 ) -> Option<Outcome> {
-    let names: Vec<&str> = known.projections.iter().map(|it| it.name.as_str()).collect();
-    let projection = problems.position(name, "projection", &names)?;
+    let projection = known.projections.get_index_of(name.value.as_str());
+    let projection = projection.or_else(|| problems.missing(name, "projection", known.projections.keys().copied()))?;
     for value in values {
         match known.projections[projection].apply(value) {
             None => problems.add(&name.at, format!("this row matches `{value}`, which `{}` does not take", name.value)),
@@ -131,24 +152,19 @@ fn projected(
     Some(Outcome::Project { projection, input })
 }
 
-fn prove(table: &Table, problems: &mut Problems) -> Result<(), TooHard> {
-    let region = |row: &Row| -> Region {
-        let flags = |(input, allowed): (&Input, &Vec<String>)| {
-            let mut allowed = allowed.iter().peekable();
-            input.values.iter().map(|value| allowed.next_if_eq(&value).is_some()).collect()
-        };
-        table.inputs.iter().zip(&row.when).map(flags).collect()
-    };
-    let regions: Vec<Region> = table.rows.iter().map(region).collect();
-    let mut search = Search::new();
+fn prove(table: &Table, search: &mut Search, problems: &mut Problems) -> Result<(), TooHard> {
+    let space = Space::new(table.inputs.iter().map(|input| &input.values));
+    let regions = table.rows.iter().map(|row| search.region(&space, row.when.iter().map(Vec::as_slice)));
+    let regions: Vec<Region> = regions.collect::<Result<_, _>>()?;
+    let regions: Vec<&Region> = regions.iter().collect();
     for (position, row) in table.rows.iter().enumerate() {
-        if let Some(hiding) = search.hiding(&regions[position], &regions[..position])? {
+        if let Some(hiding) = search.hiding(regions[position], &regions[..position])? {
             let hiding: Vec<&str> = hiding.into_iter().map(|it| table.rows[it].id.as_str()).collect();
             let message = format!("the row `{}` can never match: it is hidden by `{}`", row.id, hiding.join("`, `"));
             problems.advise(&row.at, message, "move it up, or delete it");
         }
     }
-    let everything = table.inputs.iter().map(|input| vec![true; input.values.len()]).collect();
+    let everything = search.region(&space, table.inputs.iter().map(|input| input.values.as_slice()))?;
     if let Some(gap) = search.uncovered(&everything, &regions)? {
         let shown: Vec<String> = table
             .inputs

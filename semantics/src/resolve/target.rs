@@ -2,18 +2,24 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
+
 use super::texts;
 use crate::decode::{Located, items};
+use crate::limit;
 use crate::pattern::inside_root;
 use crate::problem::Problems;
 use crate::target::{Language, Target};
 use crate::written;
 
 /// `names` are those that `only` may list.
-pub(super) fn resolve(files: &[written::File], names: &[&str], problems: &mut Problems) -> Vec<Target> {
+pub(super) fn resolve(files: &[written::File], names: &IndexSet<&str>, problems: &mut Problems) -> Vec<Target> {
     let (mut targets, mut paths) = (Vec::new(), HashMap::new());
     for Located { value: target, at } in files.iter().flat_map(|file| items(&file.generate)) {
-        items(&target.only).iter().for_each(|name| _ = problems.position(name, "name", names));
+        problems.spend(limit::TARGETS, 1, at);
+        for name in items(&target.only).iter().filter(|name| !names.contains(name.value.as_str())) {
+            problems.missing::<()>(name, "name", names.iter().copied());
+        }
         let (Some(language), Some(written)) = (target.language, &target.path) else {
             problems.add(at, "a target needs a `language` and a `path`");
             continue;

@@ -4,11 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Named, find, text, texts};
 use crate::decode::{Form, Text, items};
+use crate::limit;
 use crate::problem::{Location, Problems};
-use crate::registry::{Composition, Value, VocabularyId};
+use crate::registry::{Composition, Value, Vocabulary, VocabularyId};
 use crate::written;
-
-const MAX_NESTING: usize = 64;
 
 /// `values` is empty only where a problem was reported, and then causes no further one.
 #[derive(Clone)]
@@ -16,39 +15,55 @@ pub(super) struct Set {
     pub composition: Composition,
     pub values: Vec<Value>,
     pub retired: Vec<String>,
+    /// How many unions and subsets stand between it and the farthest list.
+    depth: usize,
 }
 
 impl Set {
     fn new(composition: Composition) -> Self {
-        Self { composition, values: Vec::new(), retired: Vec::new() }
+        Self { composition, values: Vec::new(), retired: Vec::new(), depth: 0 }
+    }
+
+    /// The bytes of each value, alias and retired value.
+    fn sizes(&self) -> impl Iterator<Item = usize> {
+        let sizes = self.values.iter().map(|Value { text, doc, legacy, external, name, .. }| {
+            text.len() + [doc, legacy, external, name].into_iter().flatten().map(String::len).sum::<usize>()
+        });
+        sizes.chain(self.values.iter().flat_map(|value| &value.aliases).chain(&self.retired).map(String::len))
     }
 }
 
 pub(super) fn resolve(written: &Named<written::Vocabulary>, problems: &mut Problems) -> Vec<Set> {
-    let mut resolver = Resolver { written, done: HashMap::new(), open: Vec::new(), problems };
-    (0..written.len() as u32).map(|id| resolver.set(VocabularyId(id))).collect()
+    let mut resolver = Resolver { written, done: vec![None; written.len()], open: Vec::new(), problems };
+    (0..written.len() as u32).for_each(|id| resolver.finish(VocabularyId(id)));
+    resolver.done.into_iter().flatten().collect()
 }
 
-/// Reports `value` unless the vocabulary `name` has it.
-pub(super) fn require(value: &Text, name: &str, values: &[Value], problems: &mut Problems) {
-    if !values.is_empty() && !values.iter().any(|known| known.text == value.value) {
-        let known: Vec<&str> = values.iter().map(|value| value.text.as_str()).collect();
+/// Reports `value` unless the vocabulary has it.
+pub(super) fn require(value: &Text, vocabulary: &Vocabulary, problems: &mut Problems) {
+    if vocabulary.value(&value.value).is_none() {
+        stray(value, &vocabulary.name, &vocabulary.values, problems);
+    }
+}
+
+fn stray(value: &Text, name: &str, values: &[Value], problems: &mut Problems) {
+    if !values.is_empty() {
         let message = format!("`{name}` has no value `{}`", value.value);
-        problems.unknown(&value.at, message, &value.value, &known);
+        problems.unknown(&value.at, message, &value.value, values.iter().map(|value| value.text.as_str()));
     }
 }
 
 struct Resolver<'a> {
     written: &'a Named<'a, written::Vocabulary>,
-    done: HashMap<VocabularyId, Set>,
+    done: Vec<Option<Set>>,
     open: Vec<VocabularyId>,
     problems: &'a mut Problems,
 }
 
 impl Resolver<'_> {
-    fn set(&mut self, id: VocabularyId) -> Set {
-        if let Some(set) = self.done.get(&id) {
-            return set.clone();
+    fn finish(&mut self, id: VocabularyId) {
+        if self.done[id.0 as usize].is_some() {
+            return;
         }
         let (name, written) = self.written[id.0 as usize];
         self.open.push(id);
@@ -63,18 +78,20 @@ impl Resolver<'_> {
             }
         };
         self.open.pop();
-        for value in &mut set.values {
-            value.external = value.external.take().or_else(|| text(&written.external));
+        if let Some(Text { value: reason, at }) = &written.external
+            && self.problems.spend(limit::EXPANDED_BYTES, reason.len() * set.values.len(), at).is_some()
+        {
+            set.values.iter_mut().for_each(|value| _ = value.external.get_or_insert_with(|| reason.clone()));
         }
+        let spellings: HashSet<&str> = set.values.iter().flat_map(Value::spellings).collect();
         for retired in items(&written.retired) {
-            if set.values.iter().flat_map(Value::spellings).any(|text| text == retired.value) {
+            if spellings.contains(retired.value.as_str()) {
                 let message = format!("`{}` is retired, and `{}` still has it", retired.value, name.value);
                 self.problems.advise(&retired.at, message, "a retired value is never reused");
             }
             set.retired.push(retired.value.clone());
         }
-        self.done.insert(id, set.clone());
-        set
+        self.done[id.0 as usize] = Some(set);
     }
 
     /// The vocabulary that a union or subset names.
@@ -84,12 +101,13 @@ impl Resolver<'_> {
             self.problems.add(&name.at, format!("`{}` is made from itself", name.value));
             return None;
         }
-        if self.open.len() > MAX_NESTING {
-            let message = format!("unions and subsets nest past the limit of {MAX_NESTING}");
-            self.problems.add(&name.at, message);
-            return None;
-        }
-        Some((id, self.set(id)))
+        self.problems.within(limit::COMPOSITIONS, self.open.len(), &name.at)?;
+        self.finish(id);
+        let set = self.done[id.0 as usize].as_ref()?;
+        // A chain that is written from the bottom up never has more than one link open.
+        self.problems.within(limit::COMPOSITIONS, set.depth + 1, &name.at)?;
+        self.problems.take(set.sizes(), &name.at)?;
+        Some((id, Set { depth: set.depth + 1, ..set.clone() }))
     }
 
     fn listed(&mut self, home: VocabularyId, name: &Text, written: &written::Vocabulary) -> Set {
@@ -140,7 +158,7 @@ impl Resolver<'_> {
         }
         let (mut ids, mut values, mut retired) = (Vec::new(), Vec::new(), Vec::new());
         let mut holders: HashMap<String, &str> = HashMap::new();
-        let mut complete = true;
+        let (mut complete, mut depth) = (true, 0);
         for arm in arms {
             let Some((id, set)) = self.part(arm) else {
                 complete = false;
@@ -154,13 +172,14 @@ impl Resolver<'_> {
                 }
             }
             ids.push(id);
+            depth = depth.max(set.depth);
             values.extend(set.values);
             retired.extend(set.retired);
         }
         let mut seen = HashSet::new();
         retired.retain(|text| !holders.contains_key(text) && seen.insert(text.clone()));
         values.retain(|_| complete);
-        Set { composition: Composition::Union(ids), values, retired }
+        Set { composition: Composition::Union(ids), values, retired, depth }
     }
 
     fn subset(&mut self, name: &Text, subset: &written::Subset) -> Set {
@@ -169,12 +188,13 @@ impl Resolver<'_> {
             return Set::new(Composition::Listed);
         };
         let Some((id, mut set)) = self.part(of) else { return Set::new(Composition::Listed) };
-        let without = items(&subset.without);
-        for value in without {
-            require(value, &of.value, &set.values, self.problems);
+        let texts: HashSet<&str> = set.values.iter().map(|value| value.text.as_str()).collect();
+        for value in items(&subset.without).iter().filter(|it| !texts.contains(it.value.as_str())) {
+            stray(value, &of.value, &set.values, self.problems);
         }
+        let without: HashSet<&str> = items(&subset.without).iter().map(|it| it.value.as_str()).collect();
         let had_values = !set.values.is_empty();
-        set.values.retain(|value| !without.iter().any(|left_out| left_out.value == value.text));
+        set.values.retain(|value| !without.contains(value.text.as_str()));
         if had_values && set.values.is_empty() {
             self.problems.add(&name.at, format!("the subset `{}` leaves no value", name.value));
         }
