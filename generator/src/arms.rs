@@ -1,10 +1,13 @@
 //! Projections and tables in one form: conditions to try in order, each with its result.
 
-use vocable_semantics::{Input, Location, Outcome, Projection, Registry, Row, Table, Vocabulary};
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use vocable_semantics::{Input, Outcome, Projection, Registry, Row, Table, Vocabulary};
+
+use crate::plan::{Plan, tested};
 
 pub(crate) struct Function<'r> {
     pub name: &'r str,
-    pub at: &'r Location,
     pub doc: String,
     /// Each with its vocabulary, unless it is a boolean.
     pub inputs: Vec<(&'r str, Option<&'r Vocabulary>)>,
@@ -21,7 +24,7 @@ pub(crate) struct Arm<'r> {
 }
 
 impl<'r> Function<'r> {
-    pub fn all(plan: &crate::plan::Plan<'r>) -> Vec<Self> {
+    pub fn all(plan: &Plan<'r>) -> Vec<Self> {
         let projections = plan.projections.iter().map(|it| Self::projection(plan.registry, it));
         projections.chain(plan.tables.iter().map(|it| Self::table(plan.registry, it))).collect()
     }
@@ -30,32 +33,27 @@ impl<'r> Function<'r> {
         let (from, output) = (&registry[projection.from], &registry[projection.to]);
         let values: Vec<&str> = from.values.iter().map(|value| value.text.as_str()).collect();
         let arm = |(values, result)| Arm { when: vec![(0, values)], row: None, result };
-        let arms = simplified(grouped(projection, &values).into_iter().map(arm).collect(), vec![values]);
+        let arms =
+            simplified(grouped(projection, &values).into_iter().map(arm).collect(), vec![values.into_iter().collect()]);
         let doc = projection.doc.clone().unwrap_or_else(|| format!("Maps `{}` to `{}`.", from.name, output.name));
-        Self {
-            name: &projection.name,
-            at: &projection.at,
-            doc,
-            inputs: vec![("value", Some(from))],
-            output,
-            is_table: false,
-            arms,
-        }
+        Self { name: &projection.name, doc, inputs: vec![("value", Some(from))], output, is_table: false, arms }
     }
 
     fn table(registry: &'r Registry, table: &'r Table) -> Self {
-        let texts = |values: &'r Vec<String>| values.iter().map(String::as_str).collect::<Vec<_>>();
+        let texts = |values: &'r [String]| values.iter().map(String::as_str).collect::<Vec<_>>();
         let mut arms = Vec::new();
         for row in &table.rows {
-            let arm = |result| Arm { when: row.when.iter().map(texts).enumerate().collect(), row: Some(row), result };
+            let mut when: BTreeMap<_, _> = tested(table, row).map(|(input, values)| (input, texts(values))).collect();
+            let mut arm = |when: &BTreeMap<_, _>, result| {
+                arms.push(Arm { when: when.clone().into_iter().collect(), row: Some(row), result })
+            };
             match &row.outcome {
-                Outcome::Value(value) => arms.push(arm(Ok(value))),
-                Outcome::Reject(reason) => arms.push(arm(Err(reason.clone()))),
+                Outcome::Value(value) => arm(&when, Ok(value)),
+                Outcome::Reject(reason) => arm(&when, Err(reason.clone())),
                 Outcome::Project { projection, input } => {
                     for (values, result) in grouped(&registry.projections[*projection], &texts(&row.when[*input])) {
-                        let mut arm = arm(result);
-                        arm.when[*input].1 = values;
-                        arms.push(arm);
+                        when.insert(*input, values);
+                        arm(&when, result);
                     }
                 }
             }
@@ -64,7 +62,6 @@ impl<'r> Function<'r> {
             (&registry[table.output], |it: &'r Input| (it.name.as_str(), it.vocabulary.map(|id| &registry[id])));
         Self {
             name: &table.name,
-            at: &table.at,
             doc: table
                 .doc
                 .clone()
@@ -72,7 +69,10 @@ impl<'r> Function<'r> {
             inputs: table.inputs.iter().map(input).collect(),
             output,
             is_table: true,
-            arms: simplified(arms, table.inputs.iter().map(|it| texts(&it.values)).collect()),
+            arms: simplified(
+                arms,
+                table.inputs.iter().map(|it| it.values.iter().map(String::as_str).collect()).collect(),
+            ),
         }
     }
 
@@ -88,17 +88,17 @@ impl<'r> Function<'r> {
 /// `values`, grouped by what the projection makes of them.
 fn grouped<'r>(projection: &'r Projection, values: &[&'r str]) -> Vec<(Vec<&'r str>, Result<&'r str, String>)> {
     let mut groups: Vec<(Vec<&str>, Result<&str, String>)> = Vec::new();
+    let mut positions = HashMap::new();
     for (value, result) in values.iter().filter_map(|value| Some((*value, projection.apply(value)?))) {
-        match groups.iter_mut().find(|(_, known)| *known == result) {
-            Some((group, _)) => group.push(value),
-            None => groups.push((vec![value], result)),
-        }
+        let position = *positions.entry(result.clone()).or_insert(groups.len());
+        groups.extend((position == groups.len()).then(|| (Vec::new(), result)));
+        groups[position].0.push(value);
     }
     groups
 }
 
 /// Drops the tests that earlier arms have settled, which type checkers would take for mistakes.
-fn simplified<'r>(arms: Vec<Arm<'r>>, mut left: Vec<Vec<&'r str>>) -> Vec<Arm<'r>> {
+fn simplified<'r>(arms: Vec<Arm<'r>>, mut left: Vec<HashSet<&'r str>>) -> Vec<Arm<'r>> {
     let mut kept: Vec<Arm> = Vec::new();
     for mut arm in arms {
         arm.when.iter_mut().for_each(|(input, values)| values.retain(|value| left[*input].contains(value)));
@@ -108,7 +108,7 @@ fn simplified<'r>(arms: Vec<Arm<'r>>, mut left: Vec<Vec<&'r str>>) -> Vec<Arm<'r
         }
         arm.when.retain(|(input, values)| values.len() < left[*input].len());
         if let [(input, values)] = &arm.when[..] {
-            left[*input].retain(|value| !values.contains(value));
+            values.iter().for_each(|value| _ = left[*input].remove(value));
         }
         kept.push(arm);
     }

@@ -68,8 +68,7 @@ fn map(out: &mut String, plan: &Plan) {
     if plan.vocabularies.is_empty() {
         return;
     }
-    let node =
-        |id: VocabularyId| format!("v{}", plan.vocabularies.iter().position(|it| it.id == id).unwrap_or_default());
+    let node = |id: VocabularyId| format!("v{}", plan.vocabularies.partition_point(|it| it.id < id));
     let label =
         |text: &str| {
             text.chars()

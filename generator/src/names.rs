@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use vocable_semantics::{Field, Language, Location, Problem, Value, Vocabulary};
 
-use crate::arms::Function;
 use crate::plan::Plan;
+
+/// A type's name is repeated beside each of its values.
+const MAX_BYTES: usize = 255;
 
 /// The type of a vocabulary or record, in every language.
 pub fn of_type(name: &str) -> String {
@@ -118,6 +120,10 @@ impl<'a> Namespace<'a> {
         identifiers: &[String],
         problems: &mut Vec<Problem>,
     ) {
+        if spelling.len() > MAX_BYTES {
+            let message = format!("this name is past the limit of {MAX_BYTES} bytes in an identifier");
+            return problems.push(Problem::new(at, message, self.help));
+        }
         let is_separator = |it: char| " _-./:".contains(it);
         let is_plain = spelling.trim_start_matches(is_separator).starts_with(|it: char| it.is_ascii_alphabetic())
             && spelling.chars().all(|it| it.is_ascii_alphanumeric() || is_separator(it));
@@ -164,8 +170,9 @@ pub(crate) fn check(plan: &Plan, language: Language) -> Result<(), Vec<Problem>>
             );
         }
     }
-    for function in Function::all(plan) {
-        top.claim(function.name, function.name, function.at, &[lower(function.name, language)], &mut problems);
+    let projections = plan.projections.iter().map(|it| (&it.name, &it.at));
+    for (name, at) in projections.chain(plan.tables.iter().map(|it| (&it.name, &it.at))) {
+        top.claim(name, name, at, &[lower(name, language)], &mut problems);
     }
     for table in &plan.tables {
         let mut inputs = Namespace::new("rename the input");

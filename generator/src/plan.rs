@@ -1,8 +1,10 @@
 //! What one target holds: the items that it asks for, and all that they need.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use vocable_semantics::{Composition, Projection, Record, Registry, Shape, Table, Vocabulary, VocabularyId};
+use vocable_semantics::{
+    Composition, Outcome, Projection, Record, Registry, Row, Shape, Table, Vocabulary, VocabularyId,
+};
 
 /// Each list is in the registry's order.
 pub(crate) struct Plan<'r> {
@@ -11,6 +13,8 @@ pub(crate) struct Plan<'r> {
     pub projections: Vec<&'r Projection>,
     pub tables: Vec<&'r Table>,
     pub records: Vec<&'r Record>,
+    /// The identifiers of the vocabularies and records.
+    pub types: HashSet<String>,
 }
 
 /// The vocabularies that a union or subset is made from.
@@ -26,8 +30,14 @@ pub(crate) fn shapes(record: &Record) -> impl Iterator<Item = &Shape> {
     record.fields.iter().flat_map(|field| field.shape.layers())
 }
 
-/// `start`, and all that `next` leads to from there.
-pub(crate) fn closure<T: Ord + Copy>(mut waiting: Vec<T>, next: impl Fn(T) -> Vec<T>) -> BTreeSet<T> {
+/// The positions of the inputs of which a row matches only some values, with those values.
+pub(crate) fn tested<'r>(table: &'r Table, row: &'r Row) -> impl Iterator<Item = (usize, &'r [String])> {
+    let values = row.when.iter().map(Vec::as_slice).enumerate();
+    values.filter(|(input, values)| values.len() < table.inputs[*input].values.len())
+}
+
+/// `waiting`, and all that `next` leads to from there.
+fn closure<T: Ord + Copy>(mut waiting: Vec<T>, next: impl Fn(T) -> Vec<T>) -> BTreeSet<T> {
     let mut found = BTreeSet::new();
     while let Some(item) = waiting.pop() {
         if found.insert(item) {
@@ -39,7 +49,8 @@ pub(crate) fn closure<T: Ord + Copy>(mut waiting: Vec<T>, next: impl Fn(T) -> Ve
 
 impl<'r> Plan<'r> {
     pub fn new(registry: &'r Registry, only: Option<&[String]>) -> Self {
-        let is_wanted = |name: &String| only.is_none_or(|only| only.contains(name));
+        let only: Option<HashSet<&String>> = only.map(|only| only.iter().collect());
+        let is_wanted = |name: &String| only.as_ref().is_none_or(|only| only.contains(name));
         let projections: Vec<&Projection> = registry.projections.iter().filter(|it| is_wanted(&it.name)).collect();
         let tables: Vec<&Table> = registry.tables.iter().filter(|it| is_wanted(&it.name)).collect();
         let wanted = (0..registry.records.len()).filter(|it| is_wanted(&registry.records[*it].name)).collect();
@@ -55,22 +66,31 @@ impl<'r> Plan<'r> {
             )
             .chain(records.iter().flat_map(|it| shapes(it)).filter_map(vocabulary));
         let vocabularies = closure(needed.collect(), |id| parts(&registry[id]).to_vec());
-        Self {
-            registry,
-            vocabularies: vocabularies.into_iter().map(|id| &registry[id]).collect(),
-            projections,
-            tables,
-            records,
-        }
+        let vocabularies: Vec<&Vocabulary> = vocabularies.into_iter().map(|id| &registry[id]).collect();
+        let names = vocabularies.iter().map(|it| &it.name).chain(records.iter().map(|it| &it.name));
+        let types = names.map(|name| crate::names::of_type(name)).collect();
+        Self { registry, vocabularies, projections, tables, records, types }
+    }
+
+    /// How many values, records and fields it spells out, at most.
+    pub fn size(&self) -> usize {
+        let rows = self.tables.iter().flat_map(|table| {
+            table.rows.iter().map(|row| {
+                let projected = if let Outcome::Project { input, .. } = row.outcome { Some(input) } else { None };
+                let others = tested(table, row).filter(|(input, _)| Some(*input) != projected);
+                // A row that projects may be spelt again for each value.
+                projected.map_or(1, |input| row.when[input].len()) * (1 + others.map(|(_, it)| it.len()).sum::<usize>())
+            })
+        });
+        (self.vocabularies.iter().map(|it| it.values.len()))
+            .chain(self.projections.iter().map(|it| it.map.len()))
+            .chain(self.records.iter().map(|it| 1 + shapes(it).count()))
+            .chain(rows)
+            .fold(0, usize::saturating_add)
     }
 
     pub fn has(&self, is_it: impl Fn(&Shape) -> bool) -> bool {
         self.records.iter().flat_map(|record| shapes(record)).any(is_it)
-    }
-
-    pub fn type_names(&self) -> Vec<String> {
-        let names = self.vocabularies.iter().map(|it| &it.name).chain(self.records.iter().map(|it| &it.name));
-        names.map(|name| crate::names::of_type(name)).collect()
     }
 
     pub fn has_functions(&self) -> bool {

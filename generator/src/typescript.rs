@@ -118,10 +118,9 @@ fn decoder_source(shape: &Shape) -> String {
 }
 
 fn with_globals(plan: &Plan, source: &str) -> String {
-    let types = plan.type_names();
     let hidden = ["Array", "Error", "Map", "Number", "Object", "Record"]
         .into_iter()
-        .filter(|global| types.iter().any(|it| it == global));
+        .filter(|global| plan.types.contains(*global));
     hidden
         .fold(source.to_owned(), |source, name| source.replace(&format!("@{name}"), &format!("globalThis.{name}")))
         .replace('@', "")

@@ -45,12 +45,13 @@ impl Scope<'_> {
     }
 
     pub(super) fn function(&self, function: &Function) -> TokenStream {
-        let input = |position: usize| {
-            let name = names::lower(function.inputs[position].0, Language::Rust);
+        let input = |(position, (name, _)): (usize, &(&str, _))| {
+            let name = names::lower(name, Language::Rust);
             ident(&if function.tests(position) { name } else { format!("_{name}") })
         };
-        let declared = function.inputs.iter().enumerate().map(|(position, (_, kind))| {
-            let (name, kind) = (input(position), kind.map_or(ident("bool"), |it| type_of(&it.name)));
+        let inputs: Vec<_> = function.inputs.iter().enumerate().map(input).collect();
+        let declared = function.inputs.iter().zip(&inputs).map(|((_, kind), name)| {
+            let kind = kind.map_or(ident("bool"), |it| type_of(&it.name));
             quote!(#name: #kind)
         });
         let (name, output, result) =
@@ -68,7 +69,7 @@ impl Scope<'_> {
             );
         }
         let test = |(position, values): &(usize, Vec<&str>)| {
-            let name = input(*position);
+            let name = &inputs[*position];
             match function.inputs[*position].1 {
                 None if values == &["true"] => quote!(#name),
                 None => quote!(!#name),

@@ -1,6 +1,7 @@
 //! Rust, with serde. Records also need `serde_json`.
 
 mod builder;
+mod cycles;
 mod function;
 mod record;
 mod vocabulary;
@@ -10,6 +11,7 @@ use quote::{format_ident, quote};
 use syn::Ident;
 use vocable_semantics::Vocabulary;
 
+use self::cycles::Cycles;
 use crate::arms::Function;
 use crate::names;
 use crate::plan::Plan;
@@ -20,13 +22,13 @@ use crate::{NOTICE, RustStyle};
 struct Scope<'p> {
     plan: &'p Plan<'p>,
     style: RustStyle,
-    types: Vec<String>,
+    cycles: Cycles<'p>,
 }
 
 impl Scope<'_> {
     /// A name from the prelude, by its full path if one of the registry's types hides it.
     fn prelude(&self, module: &str, name: &str) -> TokenStream {
-        let (is_hidden, module, name) = (self.types.iter().any(|it| it == name), ident(module), ident(name));
+        let (is_hidden, module, name) = (self.plan.types.contains(name), ident(module), ident(name));
         if is_hidden { quote!(std::#module::#name) } else { quote!(#name) }
     }
 
@@ -85,24 +87,26 @@ fn docs(text: Option<&str>) -> TokenStream {
     quote!(#(#[doc = #lines])*)
 }
 
-pub(crate) fn items(plan: &Plan, style: RustStyle) -> Vec<TokenStream> {
-    let scope = Scope { plan, style, types: plan.type_names() };
+/// Gives `take` a few items at a time, since a syntax tree of them all would be large.
+pub(crate) fn items(plan: &Plan, style: RustStyle, take: impl FnMut(TokenStream)) {
+    let scope = Scope { plan, style, cycles: Cycles::new(&plan.registry.records) };
     let functions = Function::all(plan);
-    let mut items = vec![scope.decode_error(), scope.function_support(&functions), scope.record_support()];
-    items.extend(plan.vocabularies.iter().map(|it| scope.vocabulary(it)));
-    items.extend(functions.iter().map(|it| scope.function(it)));
-    items.extend(plan.records.iter().map(|it| scope.record(it)));
-    items
+    ([scope.decode_error(), scope.function_support(&functions), scope.record_support()].into_iter())
+        .chain(plan.vocabularies.iter().map(|it| scope.vocabulary(it)))
+        .chain(functions.iter().map(|it| scope.function(it)))
+        .chain(plan.records.iter().map(|it| scope.record(it)))
+        .for_each(take);
 }
 
 pub(crate) fn file(plan: &Plan, style: RustStyle) -> String {
     let mut out = format!("// {NOTICE}\n");
-    let file: syn::File = syn::parse2(items(plan, style).into_iter().collect()).expect("the tokens are Rust");
-    for item in file.items {
-        let text = prettyplease::unparse(&syn::parse_quote!(#item));
-        let docs = text.split_inclusive('\n').take_while(|line| line.starts_with("///")).map(str::len).sum();
-        // rustfmt would lay it out otherwise, and so make the file stale.
-        out += &format!("\n{}#[rustfmt::skip]\n{}", &text[..docs], &text[docs..]);
-    }
+    items(plan, style, |tokens| {
+        for item in syn::parse2::<syn::File>(tokens).expect("the tokens are Rust").items {
+            let text = prettyplease::unparse(&syn::parse_quote!(#item));
+            let docs = text.split_inclusive('\n').take_while(|line| line.starts_with("///")).map(str::len).sum();
+            // rustfmt would lay it out otherwise, and so make the file stale.
+            out += &format!("\n{}#[rustfmt::skip]\n{}", &text[..docs], &text[docs..]);
+        }
+    });
     out
 }

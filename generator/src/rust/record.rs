@@ -7,15 +7,6 @@ use vocable_semantics::{Field, Record, Shape, Vocabulary};
 
 use super::{Scope, docs, ident, type_of};
 use crate::names;
-use crate::plan::closure;
-
-/// The record that a field holds in place, rather than in a list or map.
-fn inline(field: &Field) -> Option<usize> {
-    match field.shape.layers().find(|shape| !matches!(shape, Shape::Nullable(_))) {
-        Some(Shape::Record(position)) => Some(*position),
-        _ => None,
-    }
-}
 
 /// Lets a record through clippy if a field nests five types deep, which is where it may object.
 pub(super) fn complexity_exemption(record: &Record) -> Option<TokenStream> {
@@ -138,9 +129,7 @@ impl Scope<'_> {
 
     /// The type of a field that is present.
     pub(super) fn field_kind(&self, record: &Record, field: &Field) -> TokenStream {
-        let records = &self.plan.registry.records;
-        let held = closure(Vec::from_iter(inline(field)), |it| records[it].fields.iter().filter_map(inline).collect());
-        self.kind(&field.shape, held.iter().any(|it| records[*it].name == record.name))
+        self.kind(&field.shape, self.cycles.leads_back(record, field))
     }
 
     pub(super) fn record(&self, record: &Record) -> TokenStream {
