@@ -12,6 +12,9 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! What these pages show follows semantic versioning, but the wording of a [`Problem`] does not. Items
+//! that are hidden from them serve Vocable's other crates, and may change in any release.
 
 mod cover;
 mod decode;
@@ -32,16 +35,20 @@ mod written;
 mod yaml;
 
 pub use pattern::{Globs, Symbol, SymbolPattern};
-pub use problem::{Invalid, Location, Problem, nearest};
+pub use problem::{Invalid, Location, Problem};
 pub use record::{Field, Record, Shape};
 pub use registry::{
     Carrier, Composition, Floor, Interpreter, Projection, Registry, RetiredField, Scan, Slot, Value, Vocabulary,
     VocabularyId,
 };
 pub use rule::{Level, Rule};
-pub use settings::{Change, Setting};
 pub use table::{Input, Outcome, Row, Table};
 pub use target::{Language, Target};
+#[doc(hidden)]
+pub use {
+    problem::nearest,
+    settings::{Change, Setting},
+};
 
 /// The JSON Schema of a registry file, for editors.
 pub fn schema() -> serde_json::Value {

@@ -24,18 +24,13 @@ impl Globs {
     }
 
     /// Each glob, as it is written.
+    #[doc(hidden)]
     pub fn written(&self) -> &[String] {
         &self.written
     }
 
-    /// Whether these are sure to cover every path that another glob does, as it is written.
-    pub fn covers(&self, glob: &str) -> bool {
-        let plain = glob.trim_start_matches("./");
-        let folder = |special: usize| plain[..special].rfind('/').map_or("", |end| &plain[..=end]);
-        self.written.iter().any(|it| it == glob) || self.matches(plain.find(['*', '?', '[', '{']).map_or(plain, folder))
-    }
-
     /// Whether the one that is written as `glob` covers `path`.
+    #[doc(hidden)]
     pub fn matches_by(&self, glob: &str, path: &str) -> bool {
         self.set.matches(path).into_iter().any(|form| self.written[self.sources[form]] == glob)
     }
@@ -143,11 +138,13 @@ impl SymbolPattern {
         Symbol::split(text, problems).map(Self)
     }
 
+    /// The pattern's two parts, and its place.
     pub fn written(&self) -> &Symbol {
         &self.0
     }
 
     /// Whether the pattern can cover anything in the file at `path`.
+    #[doc(hidden)]
     pub fn matches_path(&self, path: &str) -> bool {
         wildcard(&self.0.path.replace("**/", "*"), path)
     }

@@ -57,6 +57,7 @@ pub struct Problem {
 
 impl Problem {
     /// For a tool that finds more to refuse than the loader does.
+    #[doc(hidden)]
     pub fn new(at: &Location, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { at: at.clone(), message: message.into(), help: Some(help.into()) }
     }
@@ -79,6 +80,7 @@ pub struct Invalid {
 
 impl Invalid {
     /// Sorts the problems, and drops repeats.
+    #[doc(hidden)]
     pub fn new(mut problems: Vec<Problem>) -> Self {
         problems.sort();
         problems.dedup();

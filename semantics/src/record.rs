@@ -3,6 +3,7 @@
 use crate::problem::Location;
 use crate::registry::VocabularyId;
 
+/// A JSON object with fixed keys.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Record {
@@ -12,6 +13,7 @@ pub struct Record {
     pub fields: Vec<Field>,
 }
 
+/// One key of a record.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Field {

@@ -78,6 +78,7 @@ impl Registry {
 
     /// What this registry says that `earlier` does not, and the reverse. Comments, shorthand, the
     /// split into files and an order that means nothing are no change.
+    #[doc(hidden)]
     pub fn changes_since(&self, earlier: &Registry) -> Vec<Change> {
         self.settings.changes_since(&earlier.settings)
     }

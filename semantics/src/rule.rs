@@ -53,6 +53,7 @@ impl Rule {
     }
 
     /// Whether it judges a change against its base, and so cannot be configured, suppressed or baselined.
+    #[doc(hidden)]
     pub fn guards_policy(self) -> bool {
         matches!(self, Rule::LoosenedPolicy | Rule::BreakingChange)
     }

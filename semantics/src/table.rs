@@ -15,6 +15,7 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
+/// One thing that a table decides on.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Input {
@@ -26,6 +27,7 @@ pub struct Input {
     pub values: Vec<String>,
 }
 
+/// A condition on a table's inputs, with what follows from it.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Row {

@@ -2,6 +2,7 @@
 
 use crate::problem::Location;
 
+/// One file that `vocable generate` writes.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Target {

@@ -181,7 +181,7 @@ impl Comparison<'_> {
         let is_reached = |within: &Globs, glob: &String| {
             let mut files = self.then.program.sources.wholes().filter(|file| within.matches_by(glob, &file.path));
             let is_covered = |path: &str| globs.iter().any(|it| it.matches(path));
-            globs.iter().any(|it| it.covers(glob))
+            globs.iter().any(|it| super::scan::covers(it, glob))
                 || !self.now.program.sources.wholes().any(|file| within.matches_by(glob, &file.path))
                     && files.all(|file| self.moves.file(&file.path).is_none_or(is_covered))
         };

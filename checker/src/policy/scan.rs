@@ -11,6 +11,13 @@ use crate::languages;
 use crate::rules::Spot;
 use crate::sources::{self, words_in};
 
+/// Whether `globs` are sure to cover every path that another glob does, as it is written.
+pub(super) fn covers(globs: &Globs, glob: &str) -> bool {
+    let plain = glob.trim_start_matches("./");
+    let folder = |special: usize| plain[..special].rfind('/').map_or("", |end| &plain[..=end]);
+    globs.written().iter().any(|it| it == glob) || globs.matches(plain.find(['*', '?', '[', '{']).map_or(plain, folder))
+}
+
 impl<'p> Comparison<'p> {
     /// Why a change to `scan.include`, `scan.exclude` or `scan.tests` is not safe. With no `glob`, the
     /// whole list was added or removed.
@@ -28,7 +35,7 @@ impl<'p> Comparison<'p> {
                 let scanned = self.then.program.sources.wholes().map(|file| &*file.path);
                 let mut paths = scanned.filter(|path| self.moves.file(path) == Some(path)).chain(self.new_code());
                 is_added
-                    || new.is_some_and(|it| it.covers(glob))
+                    || new.is_some_and(|it| covers(it, glob))
                     || !paths.any(|path| old.is_some_and(|it| it.matches_by(glob, path)))
             }
             (_, Some(glob)) => {
@@ -36,7 +43,7 @@ impl<'p> Comparison<'p> {
                 let follows = |old: &Globs| old.written().iter().filter(is_replaced).any(|it| self.follows(it, glob));
                 let is_hidden =
                     |path: &str| new.is_some_and(|it| it.matches_by(glob, path)) && self.is_of_concern(path);
-                !is_added || old.is_some_and(|old| old.covers(glob) || follows(old) && !self.new_code().any(is_hidden))
+                !is_added || old.is_some_and(|old| covers(old, glob) || follows(old) && !self.new_code().any(is_hidden))
             }
         };
         let reason =
