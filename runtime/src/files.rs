@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 fn folder(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
@@ -23,6 +23,14 @@ pub(crate) fn written(path: &Path, text: &str) -> io::Result<NamedTempFile> {
     draft.write_all(text.as_bytes())?;
     draft.as_file().sync_all()?;
     Ok(draft)
+}
+
+/// Gives a draft the name `path`, durably, unless another process has made that file first.
+pub(crate) fn publish(draft: TempPath, path: &Path) -> io::Result<()> {
+    match draft.persist_noclobber(path) {
+        Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => Err(lost.error),
+        _ => sync_folder(path),
+    }
 }
 
 /// Makes the name of the file at `path` durable.

@@ -14,7 +14,7 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::agent::{HostResultKind, RecoveryKind, TurnResult, result_to_recovery};
-use crate::operation::MAX_REQUEST_BYTES;
+use crate::operation::check_size;
 use crate::{Work, files};
 
 /// How long a process group has between SIGTERM and SIGKILL.
@@ -142,8 +142,8 @@ fn claims_progress(result: &TurnResult) -> bool {
 
 /// The result that the host wrote, or why it is not one.
 fn written(path: &Path) -> io::Result<Option<Result<TurnResult, String>>> {
-    if path.metadata().is_ok_and(|file| file.len() > MAX_REQUEST_BYTES as u64) {
-        return Ok(Some(Err(format!("it is past the limit of {} MiB", MAX_REQUEST_BYTES >> 20))));
+    if let Err(why) = check_size(path.metadata().map_or(0, |file| file.len())) {
+        return Ok(Some(Err(why.message().to_owned())));
     }
     let bytes = files::read(path)?.unwrap_or_default();
     let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_end();

@@ -20,7 +20,7 @@ const RESERVED: &str = "vocable/";
 const MAX_ROUNDS: u32 = 100;
 /// How often a commit of unknown outcome is sent again.
 const MAX_RESENDS: usize = 2;
-pub(crate) const MAX_REQUEST_BYTES: usize = 1 << 20;
+const MAX_REQUEST_BYTES: u64 = 1 << 20;
 /// Well under the 128 levels that can be read back, with those of a commit around it.
 const MAX_REQUEST_DEPTH: usize = 64;
 
@@ -72,15 +72,16 @@ pub struct Applied<T> {
     pub replayed: bool,
 }
 
-impl<T> Applied<T> {
-    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Applied<U> {
-        Applied { result: change(self.result), replayed: self.replayed }
-    }
-}
-
 fn is_deeper(value: &Value, levels: usize) -> bool {
     let inner = value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|it| it.values()));
     levels == 0 || inner.into_iter().any(|inner| is_deeper(inner, levels - 1))
+}
+
+pub(crate) fn check_size(bytes: u64) -> Result<()> {
+    match bytes <= MAX_REQUEST_BYTES {
+        true => Ok(()),
+        false => Err(Error::invalid(format!("it is past the limit of {} MiB", MAX_REQUEST_BYTES >> 20))),
+    }
 }
 
 /// A request as the caller sent it, with its keys in order. What could not be read back from the
@@ -92,9 +93,7 @@ pub(crate) fn canonical<R: Serialize + DeserializeOwned>(request: &R) -> Result<
     }
     value.sort_all_objects();
     let text = value.to_string();
-    if text.len() > MAX_REQUEST_BYTES {
-        return Err(Error::invalid(format!("it is past the limit of {} MiB", MAX_REQUEST_BYTES >> 20)));
-    }
+    check_size(text.len() as u64)?;
     R::deserialize(value).map_err(|cause| Error::invalid(cause.to_string()))?;
     Ok(text)
 }

@@ -115,19 +115,12 @@ impl Runtime {
             .read(goal, |state, now| repair::admit(state, now, hint, is_forced).map(|it| it.map(|_| names(state))))??;
         let settled = match found {
             Some((agent, turn)) => {
-                let attempt = Attempt {
-                    key: key.to_owned(),
-                    agent: &agent,
-                    turn: &turn,
-                    lock: None,
-                    providers: Vec::new(),
-                    is_repair: true,
-                };
+                let attempt = Attempt { is_repair: true, ..self.attempt(key.to_owned(), &agent, &turn) };
                 let outcome = if self.goals.is_dry {
-                    self.rehearse(goal, attempt)
+                    self.rehearse(goal, &attempt)
                 } else {
                     // An attempt that hangs keeps its lock, and is fenced out all the same.
-                    let lock = self.locks.take(&self.lock_name(key), Duration::ZERO)?;
+                    let lock = self.lock(&attempt, Duration::ZERO)?;
                     self.drive(goal, attempt, lock, None::<fn(&Work) -> TurnResult>)
                 };
                 match outcome {
@@ -137,9 +130,8 @@ impl Runtime {
             }
             None => self.settlement(goal, key)?.map(|result| Applied { result, replayed: true }),
         };
-        let repaired = settled.filter(|it| it.result.repair_delta_contract.is_some());
         let repaired =
-            repaired.map(|it| it.map(|settlement| settlement.repair_delta_contract.unwrap_or_else(repair::no_delta)));
+            settled.and_then(|it| Some(Applied { result: it.result.repair_delta_contract?, replayed: it.replayed }));
         Ok(repaired.unwrap_or(Applied { result: repair::no_delta(), replayed: false }))
     }
 }

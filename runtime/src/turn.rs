@@ -1,5 +1,7 @@
 //! Takes a turn through the steps that its journal authorises.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use crate::agent::{CommandKind, Decision, Effect, EffectiveAction, Refusal, RunDecision, Settlement, TurnResult};
@@ -80,25 +82,24 @@ impl Runtime {
         if let Some(settlement) = self.settlement(goal, &key)? {
             return Ok(TurnOutcome::Settled(Box::new(Applied { result: settlement, replayed: true })));
         }
+        let attempt = self.attempt(key, agent, turn);
         if self.goals.is_dry {
-            return self
-                .rehearse(goal, Attempt { key, agent, turn, lock: None, providers: Vec::new(), is_repair: false });
+            return self.rehearse(goal, &attempt);
         }
-        let Some(lock) = self.locks.take(&self.lock_name(&key), self.locks.patience)? else {
+        let Some(lock) = self.lock(&attempt, self.locks.patience)? else {
             let message = format!("another process on this machine is running the turn `{turn}` of `{agent}`");
             return Err(Error::refusal(Refusal::TurnInProgress, message));
         };
-        self.drive(
-            goal,
-            Attempt { key, agent, turn, lock: None, providers: Vec::new(), is_repair: false },
-            Some(lock),
-            Some(host),
-        )
+        self.drive(goal, attempt, Some(lock), Some(host))
+    }
+
+    /// One that has no lock yet, and is no repair.
+    pub(crate) fn attempt<'a>(&self, key: String, agent: &'a str, turn: &'a str) -> Attempt<'a> {
+        Attempt { key, agent, turn, lock: None, providers: self.providers.keys().cloned().collect(), is_repair: false }
     }
 
     /// The first step of a dry run. It takes no lock, so it sees a live lease as another machine would.
-    pub(crate) fn rehearse(&mut self, goal: &str, attempt: Attempt) -> Result<TurnOutcome> {
-        let attempt = &Attempt { providers: self.providers.keys().cloned().collect(), ..attempt };
+    pub(crate) fn rehearse(&mut self, goal: &str, attempt: &Attempt) -> Result<TurnOutcome> {
         let first = step(&mut self.goals, goal, attempt, CommandKind::BeginTurn, |draft| turn::begin(draft, attempt))?;
         let run = RunDecision::new(Decision::Run, EffectiveAction::RunTodo, "The turn would run.");
         Ok(match first.result {
@@ -117,8 +118,9 @@ impl Runtime {
         }
     }
 
-    pub(crate) fn lock_name(&self, key: &str) -> String {
-        derived_id(&[&self.goals.store.identity().0, key])
+    /// `None` if another attempt at the turn still has it after `patience`.
+    pub(crate) fn lock(&self, attempt: &Attempt, patience: Duration) -> Result<Option<Lock>> {
+        self.locks.take(&derived_id(&[&self.goals.store.identity().0, &attempt.key]), patience)
     }
 
     pub(crate) fn drive(
@@ -128,9 +130,7 @@ impl Runtime {
         lock: Option<Lock>,
         mut host: Option<impl FnOnce(&Work) -> TurnResult>,
     ) -> Result<TurnOutcome> {
-        let (token, providers) =
-            (lock.as_ref().map(|lock| lock.token.clone()), self.providers.keys().cloned().collect());
-        let attempt = &Attempt { lock: token, providers, ..attempt };
+        let attempt = &Attempt { lock: lock.as_ref().map(|lock| lock.token.clone()), ..attempt };
         let mut next =
             step(&mut self.goals, goal, attempt, CommandKind::BeginTurn, |draft| turn::begin(draft, attempt))?;
         // The effect whose run was uncertain in this attempt. A second doubt about it ends the attempt.

@@ -61,11 +61,8 @@ fn damaged(path: &Path, line: usize, cause: &serde_json::Error) -> Error {
 
 /// Writes the file unless there is one.
 fn create(path: &Path, content: &Value) -> Result<()> {
-    let failed = io_error(Failed, path);
-    match files::written(path, &format!("{content}\n")).map_err(&failed)?.persist_noclobber(path) {
-        Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => Err(failed(lost.error)),
-        _ => files::sync_folder(path).map_err(failed),
-    }
+    let draft = files::written(path, &format!("{content}\n"));
+    draft.and_then(|draft| files::publish(draft.into_temp_path(), path)).map_err(io_error(Failed, path))
 }
 
 impl Files {

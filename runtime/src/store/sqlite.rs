@@ -54,10 +54,7 @@ fn create(path: &Path) -> Result<()> {
     );
     connection.execute_batch(&script).map_err(|cause| error(Failed, path, Some(&connection), cause))?;
     drop(connection);
-    match draft.persist_noclobber(path) {
-        Err(lost) if lost.error.kind() != ErrorKind::AlreadyExists => Err(failed(lost.error)),
-        _ => files::sync_folder(path).map_err(failed),
-    }
+    files::publish(draft, path).map_err(failed)
 }
 
 fn connect(path: &Path) -> Result<Connection> {
