@@ -135,8 +135,11 @@ impl<'a> Namespace<'a> {
             ));
         }
         let clash = identifiers.iter().find_map(|identifier| Some((identifier, *self.taken.get(identifier)?)));
-        if let Some((identifier, (other, first))) = clash {
-            let message = format!("`{name}` and `{other}` (line {}) would both be called `{identifier}`", first.line);
+        if let Some((identifier, earlier)) = clash {
+            let [(name, at), (other, first)] =
+                if at.is_built_in() { [earlier, (name, at)] } else { [(name, at), earlier] };
+            let place = if first.is_built_in() { "built in".to_owned() } else { format!("line {}", first.line) };
+            let message = format!("`{name}` and `{other}` ({place}) would both be called `{identifier}`");
             return problems.push(Problem::new(at, message, self.help));
         }
         self.taken.extend(identifiers.iter().map(|identifier| (identifier.clone(), (name, at))));

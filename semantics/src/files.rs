@@ -38,7 +38,7 @@ pub(crate) fn built_in<'a>(names: impl Iterator<Item = &'a Text>, problems: &mut
     let known = BUILT_IN.map(|(name, _)| name);
     let used: BTreeSet<usize> = names.filter_map(|name| problems.position(name, "built-in registry", &known)).collect();
     let decode = |(name, text)| {
-        let root = yaml::parse(Path::new(&format!("<{name}>")), text, problems)?;
+        let root = yaml::parse(&Location::start_of_built_in(name).file, text, problems)?;
         let mut file = written::File::decode(&root, problems)?;
         for (name, vocabulary) in file.vocabularies.iter_mut().flat_map(|named| &mut named.0) {
             vocabulary.external = Some(Text { value: "The runtime writes it.".to_owned(), at: name.at.clone() });

@@ -32,6 +32,16 @@ impl Location {
         Self { file: file.into(), line: 1, column: 1, width: 0 }
     }
 
+    pub(crate) fn start_of_built_in(name: &str) -> Self {
+        Self::start_of(Path::new(&format!("<{name}>")))
+    }
+
+    /// Whether it is in a registry that the user cannot edit.
+    #[doc(hidden)]
+    pub fn is_built_in(&self) -> bool {
+        self.file.to_str().is_some_and(|file| file.starts_with('<') && file.ends_with('>'))
+    }
+
     /// The character that follows `start`, with which the file begins.
     pub(crate) fn after(file: &Path, start: &str) -> Self {
         let lines = start.trim_start_matches('\u{feff}').split('\n');
@@ -174,6 +184,7 @@ impl Problems {
     }
 
     pub fn duplicate(&mut self, at: &Location, what: &str, first: &Location) {
+        let (at, first) = if at.is_built_in() { (first, at) } else { (at, first) };
         self.advise(at, format!("{what} appears twice"), format!("the first is at {first}"));
     }
 

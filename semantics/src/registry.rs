@@ -62,7 +62,7 @@ impl Registry {
     ///
     /// There is no such built-in registry.
     pub fn built_in(name: &str) -> Result<Self, Invalid> {
-        let (mut problems, at) = (Problems::default(), Location::start_of(Path::new(&format!("<{name}>"))));
+        let (mut problems, at) = (Problems::default(), Location::start_of_built_in(name));
         let files = files::built_in([&Text { value: name.to_owned(), at: at.clone() }].into_iter(), &mut problems);
         let registry = resolve::registry(at, Vec::new(), &files, &mut problems);
         problems.finish(registry)

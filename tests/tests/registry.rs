@@ -182,3 +182,15 @@ fn a_built_in_registry_is_generated_and_checked_where_it_is_used() {
     assert_eq!(coverage.as_object().unwrap().keys().collect::<Vec<_>>(), ["host_result_kind"]);
     refuses("version: 1\nuse: [agnet]\n", &["2:7 agent"]);
 }
+
+#[test]
+fn a_clash_with_a_built_in_registry_is_shown_in_the_users_file() {
+    let with = |name: &str| {
+        let target = "generate: [{ language: python, path: a.py }]";
+        format!("version: 1\nuse: [agent]\nvocabularies:\n  {name}: {{ values: [x] }}\n{target}\n")
+    };
+    refuses(&with("priority"), &["4:3 twice"]);
+    refuses(&with("envelope"), &["4:3 twice"]);
+    refuses(&with("string"), &["4:3 built-in type"]);
+    refuses(&with("Envelope"), &["4:3 `envelope` (built in)"]);
+}

@@ -104,12 +104,9 @@ impl Resolver<'_> {
         let own = (vocabularies.get_index_of(text).map(|it| Shape::Vocabulary(self.known.vocabularies[it].id)))
             .or(self.records.get_index_of(text).map(Shape::Record));
         let built_in = built_in.into_iter().find(|(name, _)| *name == text).map(|(_, shape)| shape);
-        if built_in.is_some() && own.is_some() {
-            self.problems.advise(
-                &name.at,
-                format!("`{text}` is both a built-in type and one of yours"),
-                "rename yours",
-            );
+        let defined = vocabularies.get(text).map(|(name, _)| name).or(self.records.get(text).map(|(name, _)| name));
+        if let Some(Text { at, .. }) = defined.filter(|_| built_in.is_some()) {
+            self.problems.advise(at, format!("`{text}` is both a built-in type and one of yours"), "rename yours");
         }
         let known = known.chain(vocabularies.keys().chain(self.records.keys()).copied());
         built_in.or(own).or_else(|| self.problems.missing(name, "type", known))
