@@ -1,46 +1,147 @@
 #!/usr/bin/env python3
-"""Times `vocable check` beside one `ast-grep scan` pattern over the same tree.
+"""Times the checker on a tree: beside other tools, and against ten times as much code.
 
-The two take turns, so that both see the same load on the machine.
+The commands of a comparison take turns, so that all see the same load on the machine.
 """
 
 import argparse
 import os
+import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
 
+REPOSITORY = Path(__file__).resolve().parent.parent
+VOCABLE = str(REPOSITORY / "target/release/vocable")
+PARSE = str(REPOSITORY / "target/release/examples/parse")
+TOOLS = REPOSITORY / "target/benchmark"
 RULE = '{id: call, language: python, rule: {pattern: "foo($A)"}}'
+STATUS = "version: 1\nvocabularies:\n  status:\n    values: [ok, failed]\n    slots: [{ field: status }]\n"
 
 
-def measure(command: list[str]) -> tuple[float, int]:
-    """The seconds that the command takes, and its peak memory in MiB."""
+class Cost(NamedTuple):
+    seconds: float
+    mebibytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB"
+
+
+def measure(command: list[str]) -> Cost:
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
-        sys.exit(f"{command[0]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss // 1024
+        sys.exit(f"{command} failed")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def compare(commands: list[list[str]], turns: int) -> list[Cost]:
+    """Each command's median time and highest memory."""
+    rounds = [[measure(command) for command in commands] for _ in range(turns)]
+    return [
+        Cost(statistics.median(it.seconds for it in runs), max(it.mebibytes for it in runs)) for runs in zip(*rounds)
+    ]
+
+
+def check(root: Path, registry: Path) -> list[str]:
+    return [VOCABLE, "check", "--root", str(root), "--registry", str(registry)]
+
+
+def beside_others(root: Path, registry: Path, turns: int) -> None:
+    commands = {
+        "check": check(root, registry),
+        "ast-grep": [str(TOOLS / "bin/ast-grep"), "scan", "--inline-rules", RULE, str(root)],
+        "ruff": [str(TOOLS / "bin/ruff"), "check", "--isolated", "--no-cache", "--select", "F", str(root)],
+        "inventory": [VOCABLE, "inventory", "--root", str(root)],
+        "parse": [PARSE, str(root)],
+    }
+    costs = dict(zip(commands, compare(list(commands.values()), turns)))
+    for name, cost in costs.items():
+        print(f"{name}: {cost}")
+    for ours, theirs in [("check", "ast-grep"), ("check", "ruff"), ("inventory", "parse")]:
+        print(f"{ours} / {theirs}: {costs[ours].seconds / costs[theirs].seconds:.2f}")
+
+
+def growth(name: str, small: list[str], large: list[str], turns: int) -> None:
+    one, ten = compare([small, large], turns)
+    ratios = f"{ten.seconds / one.seconds:.1f} times the time, {ten.mebibytes / one.mebibytes:.1f} times the memory"
+    print(f"{name}: {one} to {ten}: {ratios}", flush=True)
+
+
+def returns(size: int) -> Iterator[str]:
+    yield "def f0(x):\n    return x"
+    yield from (f"def f{n + 1}(x):\n    return f{n}(x)" for n in range(size))
+    yield f"row = {{'status': f{size}('ok')}}"
+
+
+def callers(size: int) -> Iterator[str]:
+    yield "function f0(x) {\n  return { status: x };\n}"
+    yield from (f"function f{n + 1}(x) {{\n  f{n}(x);\n}}" for n in range(size))
+    yield f"f{size}('ok');"
+
+
+def choices(size: int) -> Iterator[str]:
+    yield "def f(x):\n    if x is None:\n        y = 'ok'"
+    yield from (f"    elif x == 'k{n}':\n        y = 'v{n}'" for n in range(size))
+    yield "    return {'status': y}"
+
+
+def conditions(size: int) -> Iterator[str]:
+    yield "def f(x, row):\n    y = 'ok'"
+    yield from (f"    if x[{n}]:\n        z{n} = y = 'failed'\n        row.status = z{n}" for n in range(size))
+    yield "    return {'status': y}"
+
+
+def cases(size: int) -> Iterator[str]:
+    yield "function f(row) {\n  switch (row.status) {"
+    yield from (f"    case 'k{n}':\n      return {{ status: 'ok' }};" for n in range(size))
+    yield "  }\n}"
+
+
+SHAPES: dict[str, Callable[[int], Iterator[str]]] = {
+    "returns.py": returns,
+    "callers.ts": callers,
+    "choices.py": choices,
+    "conditions.py": conditions,
+    "cases.ts": cases,
+}
+
+
+def against_size(root: Path, registry: Path, turns: int, scratch: Path) -> None:
+    status, tenfold = scratch / "status.yaml", scratch / "tenfold"
+    status.write_text(STATUS)
+    for name, shape in SHAPES.items():
+        folders = {size: scratch / f"{name}.{size}" for size in (1_000, 10_000)}
+        for size, folder in folders.items():
+            folder.mkdir()
+            (folder / name).write_text("\n".join(shape(size)) + "\n")
+        growth(name, check(folders[1_000], status), check(folders[10_000], status), turns)
+    for copy in ["", *(f"copy{n}" for n in range(9))]:
+        shutil.copytree(root, tenfold / copy)
+    for name, file in [("the tree", registry), ("the tree with a slot on `status`", status)]:
+        growth(name, check(root, file), check(tenfold, file), max(1, turns // 3))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("root")
-    parser.add_argument("registry")
-    parser.add_argument("--vocable", default="target/release/vocable")
-    parser.add_argument("--ast-grep", default="ast-grep")
+    parser.add_argument("root", type=Path)
+    parser.add_argument("registry", type=Path)
     parser.add_argument("--turns", type=int, default=9)
     args = parser.parse_args()
 
-    ours = [args.vocable, "check", "--root", args.root, "--registry", args.registry]
-    theirs = [args.ast_grep, "scan", "--inline-rules", RULE, args.root]
-    turns = [(measure(ours), measure(theirs)) for _ in range(args.turns)]
-    medians = []
-    for name, runs in zip(("vocable", "ast-grep"), zip(*turns)):
-        medians.append(statistics.median(seconds for seconds, _ in runs))
-        print(f"{name}: {medians[-1]:.2f} s, {max(peak for _, peak in runs)} MiB")
-    print(f"ratio: {medians[0] / medians[1]:.2f}")
+    build = ["cargo", "build", "--release", "--package", "checker", "--bin", "vocable", "--example", "parse"]
+    subprocess.run(build, cwd=REPOSITORY, check=True)
+    subprocess.run([sys.executable, "-m", "venv", TOOLS], check=True)
+    subprocess.run([TOOLS / "bin/pip", "install", "--quiet", "ast-grep-cli==0.51.3", "ruff==0.17.8"], check=True)
+    beside_others(args.root, args.registry, args.turns)
+    with tempfile.TemporaryDirectory() as scratch:
+        against_size(args.root, args.registry, args.turns, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,14 @@ struct Case {
     marks: Marks,
 }
 
-fn cases(document: &str) -> Vec<Case> {
+/// The files of each project in a document.
+pub(crate) fn projects(name: &str) -> Vec<Vec<(String, String)>> {
+    cases(name).into_iter().map(|case| case.files).collect()
+}
+
+fn cases(name: &str) -> Vec<Case> {
+    let path = repository().join("tests/fixtures").join(name);
+    let document = std::fs::read_to_string(path).expect("the fixture can be read");
     let (mut cases, mut in_file) = (Vec::<Case>::new(), false);
     for line in document.lines() {
         if let Some(name) = line.strip_prefix("## ").filter(|_| !in_file) {
@@ -72,8 +79,7 @@ pub fn check_findings(name: &str) {
 }
 
 fn check(name: &str, command: &str, read: fn(&Value) -> Marks) {
-    let path = repository().join("tests/fixtures").join(name);
-    let cases = cases(&std::fs::read_to_string(path).expect("the fixture can be read"));
+    let cases = cases(name);
     assert!(!cases.is_empty(), "{name} has no cases");
     let mut failures = Vec::new();
     for case in cases {

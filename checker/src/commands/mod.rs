@@ -26,10 +26,6 @@ use crate::report::Format;
 use crate::rules::Evidence;
 use crate::sources::Sources;
 
-/// Enough for the deepest syntax and the longest trace that the limits allow. Only what is used
-/// takes memory.
-const STACK_BYTES: usize = 512 << 20;
-
 #[derive(Subcommand)]
 pub enum Command {
     /// Apply the rules (the default)
@@ -158,7 +154,7 @@ impl Options {
 }
 
 fn on_all_cores<T: Send>(work: impl FnOnce(&Progress) -> T + Send) -> Result<T, Failure> {
-    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(crate::stack::THREAD_BYTES).build()?;
     let progress = Progress::default();
     Ok(progress.during(|| threads.install(|| work(&progress))))
 }

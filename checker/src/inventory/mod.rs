@@ -13,6 +13,7 @@ pub use twins::Twin;
 
 use crate::program::Program;
 use crate::slots::Slots;
+use crate::sources::FileId;
 
 pub struct Inventory {
     /// In order of place.
@@ -28,7 +29,11 @@ pub struct Inventory {
 impl Inventory {
     /// Fields that are only seen with literals tell nothing of twins, and are left out unless `is_thorough`.
     pub fn of(program: &Program, slots: &Slots, is_thorough: bool) -> Self {
-        let (found, sightings) = sets::find(program, slots, is_thorough);
+        let files: Vec<FileId> = program.sources.ids().filter(|it| program.sources.get(*it).is_checked()).collect();
+        let (found, mut sightings) = sets::find(program, slots, &files);
+        let members = (!is_thorough).then(|| found.iter().flat_map(|set| set.values.values().copied()).collect());
+        sightings.extend(sightings::find(program, slots, &files, members.as_ref()));
+        sightings.sort_by_key(|it| it.at.file);
         let sets = sets::settle(found, &sightings);
         let (twins, subsets) = twins::find(&sets);
         Self { sets, twins, subsets, sightings }.without_lone_tables()

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Name;
-use super::sightings::{self, Seen, Sighting, texts};
+use super::sightings::{Seen, Sighting, texts};
 use crate::ir::*;
 use crate::program::{At, Extent, Program, Space};
 use crate::slots::Slots;
@@ -64,21 +64,16 @@ struct Search<'p> {
     sightings: Vec<Sighting>,
 }
 
-pub(super) fn find(program: &Program, slots: &Slots, takes_literals: bool) -> (Vec<Set>, Vec<Sighting>) {
+/// The sets that `files` define, in order.
+pub(super) fn find(program: &Program, slots: &Slots, files: &[FileId]) -> (Vec<Set>, Vec<Sighting>) {
     let sources = program.sources;
-    let files: Vec<FileId> =
-        sources.ids().filter(|it| !sources.get(*it).is_test && !sources.get(*it).is_generated).collect();
-    program.load(&files);
     let shares = files.par_chunk_by(|one, other| sources.whole(*one) == sources.whole(*other)).map(|pieces| {
         let mut search =
             Search { tracer: Tracer::new(program, slots).trusting(), sets: Vec::new(), sightings: Vec::new() };
-        for file in pieces.iter().copied() {
+        for file in pieces.iter().copied().filter(|it| !sources.get(*it).is_function()) {
             let module = program.module(file);
             let outermost = module.definitions.iter().filter(|it| module.node(it.value).function == FunctionId::TOP);
             outermost.for_each(|definition| search.definition(file, definition));
-            for node in module.ids() {
-                sightings::at(&mut search.tracer, At { file, node }, takes_literals, &mut search.sightings);
-            }
         }
         search.sets.sort_by_key(|set| set.place.span);
         (search.sets, search.sightings)

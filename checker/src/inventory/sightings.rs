@@ -1,8 +1,13 @@
 //! Where a field is visibly given, tested for or declared with some strings. This proves nothing: it
 //! only suggests which fields carry which sets.
 
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
 use crate::ir::*;
 use crate::program::{At, Program, Space};
+use crate::slots::Slots;
+use crate::sources::FileId;
 use crate::trace::{Atom, Context, Tracer, Values};
 
 pub struct Sighting {
@@ -32,8 +37,56 @@ pub(super) fn texts(values: &Values) -> Vec<(Word, At)> {
     values.iter().filter_map(text).collect()
 }
 
+/// The sightings in `files`. Given the places that spell the members of sets, it looks only for those.
+pub(super) fn find(
+    program: &Program,
+    slots: &Slots,
+    files: &[FileId],
+    members: Option<&FxHashSet<At>>,
+) -> Vec<Sighting> {
+    let sources = program.sources;
+    let share = |pieces: &[FileId]| {
+        let (mut tracer, mut found) = (Tracer::new(program, slots).trusting(), Vec::new());
+        for file in pieces.iter().copied() {
+            if members.is_none_or(|members| may_see(&mut tracer, file, members)) {
+                let nodes = program.module(file).ids();
+                nodes.for_each(|node| at(&mut tracer, At { file, node }, members.is_none(), &mut found));
+            }
+        }
+        found
+    };
+    files.par_chunk_by(|one, other| sources.whole(*one) == sources.whole(*other)).flat_map_iter(share).collect()
+}
+
+/// False for a function that names no constant with any of `members`. Most do not, and need no parse.
+fn may_see(tracer: &mut Tracer, file: FileId, members: &FxHashSet<At>) -> bool {
+    let (program, sources) = (tracer.program, tracer.program.sources);
+    let Some(rank) = sources.get(file).rank().filter(|_| sources.get(file).is_function()) else { return true };
+    let whole = sources.whole(file);
+    let mut constants = program.module(whole).captures(rank).filter(|(_, variable)| is_capitalised(variable));
+    sources.holds(file, "import")
+        || constants.any(|(node, _)| {
+            tracer.aside(|tracer| tracer.eval(At { file: whole, node }, Context::SEALED)).iter().any(
+                |atom| match atom {
+                    Atom::Text { origin, .. } => members.contains(&origin),
+                    Atom::Class { at, .. } => program.class(at).is_some_and(|class| {
+                        class
+                            .fields
+                            .iter()
+                            .any(|field| field.value.is_some_and(|value| members.contains(&at.to(value))))
+                    }),
+                    _ => matches!(atom, Atom::Object { .. } | Atom::Member { .. } | Atom::Instance { .. }),
+                },
+            )
+        })
+}
+
+fn is_capitalised(variable: &Variable) -> bool {
+    variable.name.trim_start_matches('_').starts_with(char::is_uppercase)
+}
+
 /// Adds the sightings at one node.
-pub(super) fn at(tracer: &mut Tracer, at: At, takes_literals: bool, out: &mut Vec<Sighting>) {
+fn at(tracer: &mut Tracer, at: At, takes_literals: bool, out: &mut Vec<Sighting>) {
     let program = tracer.program;
     let keyed = |key: NodeId, value| Some((program.literal(at.to(key))?, value, None));
     let (how, pairs): (Seen, Vec<(Word, NodeId, Option<At>)>) = match program.kind(at) {
@@ -96,9 +149,7 @@ fn is_constant(program: &Program, at: At, takes_literals: bool, nesting: usize) 
     let inner = |node: NodeId| nesting > 0 && is_constant(program, at.to(node), takes_literals, nesting - 1);
     match program.kind(at) {
         Kind::Text(_) => takes_literals,
-        Kind::Variable(id) => {
-            program.module(at.file).variable(*id).name.trim_start_matches('_').starts_with(char::is_uppercase)
-        }
+        Kind::Variable(id) => is_capitalised(program.module(at.file).variable(*id)),
         Kind::Import { .. } => true,
         Kind::Read { target, .. } | Kind::Typed { value: target, .. } => inner(*target),
         Kind::Logic { right, .. } => inner(*right),

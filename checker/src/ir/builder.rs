@@ -126,7 +126,8 @@ impl Builder {
 
     pub fn object(&mut self, span: Span, shape: Shape, entries: Vec<Entry>) -> NodeId {
         let mutability = Mutability::Mutable;
-        let object = Object { shape, entries, mutability, defines: false, is_set: false, total: false, validates: None };
+        let object =
+            Object { shape, entries, mutability, defines: false, is_set: false, total: false, validates: None };
         self.add(span, Kind::Object(Box::new(object)))
     }
 

@@ -157,9 +157,10 @@ fn nodes(found: Vec<Found>) -> Vec<At> {
 
 impl Search<'_> {
     fn node(&mut self, at: At, space: Space) -> Vec<Found> {
-        if !self.seen.insert(at) {
-            return Vec::new();
-        }
+        if self.seen.insert(at) { crate::stack::with_room(|| self.step(at, space)) } else { Vec::new() }
+    }
+
+    fn step(&mut self, at: At, space: Space) -> Vec<Found> {
         let program = self.program;
         match program.kind(at) {
             Kind::Variable(variable) => self.variable(at.file, *variable, space),

@@ -120,7 +120,8 @@ impl Program<'_> {
 
     fn routes(&self, file: FileId) -> Arc<Routes> {
         self.routes.get(file, || {
-            let mut routes = Routes { modules: vec![file], spellings: Vec::new(), importing: Vec::new(), audience: Vec::new() };
+            let mut routes =
+                Routes { modules: vec![file], spellings: Vec::new(), importing: Vec::new(), audience: Vec::new() };
             let mut done = 0;
             while let Some(module) = routes.modules.get(done).copied() {
                 done += 1;
@@ -129,8 +130,10 @@ impl Program<'_> {
                 let mut audience: Vec<FileId> =
                     spellings.iter().flat_map(|text| self.peers_mentioning(module, text, Mention::Anyhow)).collect();
                 if let Some(folder) = resolver.folder(module) {
-                    let imports = |it: FileId| ["import", "require", "from"].iter().any(|word| self.sources.holds(it, word));
-                    let is_peer = |it: FileId| !self.sources.get(it).is_test && self.language(it).name() == language.name();
+                    let imports =
+                        |it: FileId| ["import", "require", "from"].iter().any(|word| self.sources.holds(it, word));
+                    let is_peer =
+                        |it: FileId| !self.sources.get(it).is_test && self.language(it).name() == language.name();
                     audience.extend(self.sources.under(folder).filter(|it| is_peer(*it) && imports(*it)));
                 }
                 for other in audience.iter().copied().filter(|it| self.sources.may_have_star(*it)) {

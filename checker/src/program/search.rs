@@ -79,7 +79,9 @@ impl Program<'_> {
         let is_peer = |file: FileId| !self.sources.get(file).is_test && self.language(file).name() == language.name();
         for (mention, words) in language.ways_to_reach(intent) {
             let has = |file: FileId, word: &str| holds(file, word) || holds(self.sources.whole(file), word);
-            found.extend(find(*mention).into_iter().filter(|it| is_peer(*it) && words.iter().all(|word| has(*it, word))));
+            found.extend(
+                find(*mention).into_iter().filter(|it| is_peer(*it) && words.iter().all(|word| has(*it, word))),
+            );
         }
         self.with_wholes(found)
     }

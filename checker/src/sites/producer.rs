@@ -157,7 +157,8 @@ fn elements(tracer: &mut Tracer, values: &Values, site: At, is_table: bool, nest
             let changes = tracer.changes(at, context);
             let is_rows = |atom| {
                 changes.iter().any(|it| {
-                    it.depth == Depth::InSlot && it.escape().is_some_and(|(reason, at)| atom == Atom::Unknown { reason, at })
+                    it.depth == Depth::InSlot
+                        && it.escape().is_some_and(|(reason, at)| atom == Atom::Unknown { reason, at })
                 })
             };
             let inner = tracer.part(at, context, Selector::Values).filter(|atom| !is_rows(atom));

@@ -188,7 +188,11 @@ pub fn text_of(path: &Path) -> std::io::Result<Arc<str>> {
     let bytes = std::fs::read(path)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     // Both languages take a lone CR for the end of a line, and the grammars do not.
-    Ok(if memchr::memchr(b'\r', text.as_bytes()).is_some() { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() })
+    Ok(if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    })
 }
 
 impl Source {
@@ -244,6 +248,10 @@ impl Source {
     /// Its position among its file's pieces, if it is one.
     pub fn rank(&self) -> Option<usize> {
         (self.distance as usize).checked_sub(1)
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.place.as_ref().is_some_and(|piece| !self.text[..piece.name.range().start].ends_with("class "))
     }
 
     /// The name that it defines, if it is a piece.

@@ -76,7 +76,9 @@ pub(super) fn find(root: &Path, scan: &Scan, generated: &[&str], is_work_tree: b
             // Resolving a path takes a system call for each of its parts, so a folder's is kept.
             let resolve = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
             let identity = match entry.path().parent().filter(|_| !entry.path_is_symlink() && entry.depth() > 0) {
-                Some(folder) => folders.entry(folder.to_owned()).or_insert_with(|| resolve(folder)).join(entry.file_name()),
+                Some(folder) => {
+                    folders.entry(folder.to_owned()).or_insert_with(|| resolve(folder)).join(entry.file_name())
+                }
                 None => resolve(entry.path()),
             };
             let is_link = identity != entry.path();

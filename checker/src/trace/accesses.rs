@@ -43,6 +43,9 @@ impl Tracer<'_> {
         if !self.program.sources.index.holds(file, &name) {
             return found;
         }
+        // A guard can only test for a string that is spelt as something other than a key.
+        let is_key = |text: &NodeId| module.users(*text).iter().any(|user| module.kind(*user).has_key(*text));
+        let may_be_guarded = !module.spelling(name).iter().all(is_key);
         for at in module.ids().map(|node| At { file, node }) {
             let keys: Vec<NodeId> = match module.kind(at.node) {
                 Kind::Store { key, .. } => key.iter().copied().collect(),
@@ -50,7 +53,8 @@ impl Tracer<'_> {
                 _ => continue,
             };
             for key in keys.into_iter().filter(|key| module.kind(*key).literal().is_none()) {
-                let values = self.glance(|tracer| tracer.eval(at.to(key), Context::SEALED));
+                let asked = if may_be_guarded { at.to(key) } else { self.source(at.to(key)) };
+                let values = self.glance(|tracer| tracer.eval(asked, Context::SEALED));
                 if !values.is_open()
                     && self.wire(&values).iter().any(|atom| matches!(atom, Atom::Text { text, .. } if text == name))
                 {

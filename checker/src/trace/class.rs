@@ -131,7 +131,11 @@ impl Tracer<'_> {
                 let values = fields(*at).filter(|it| it.place == Place::Instance).filter_map(|it| it.value);
                 values.into_iter().any(|value| self.method_under(at.to(value)).is_none())
             };
-            found.extend(lineage.into_iter().find(is_initialised).filter(|it| !found.contains(it)));
+            if !found.iter().all(is_initialised) {
+                found.extend(
+                    lineage.into_iter().filter(|it| !found.contains(it) && is_initialised(it)).collect::<Vec<_>>(),
+                );
+            }
         }
         found
     }

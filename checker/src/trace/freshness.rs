@@ -33,7 +33,8 @@ impl Tracer<'_> {
         let (function, mut between) = (self.program.node(at).function, (first.0..=at.node.0).map(NodeId));
         self.trusting
             || at.node.0 - first.0 <= MAX_DISTANCE
-                && !between.any(|it| self.program.node(at.to(it)).function == function && self.meddles(at.to(it), context))
+                && !between
+                    .any(|it| self.program.node(at.to(it)).function == function && self.meddles(at.to(it), context))
     }
 
     /// Whether the node runs code that may change something.
@@ -49,7 +50,8 @@ impl Tracer<'_> {
                 let classes: Vec<At> = receivers.iter().flat_map(|it| self.classes_of(it)).collect();
                 let definers: Vec<At> = classes.into_iter().flat_map(|it| self.definers(it, name, None)).collect();
                 definers.into_iter().any(|class| {
-                    let fields = program.class(class).into_iter().flat_map(|it| &it.fields).filter(|it| it.name == name);
+                    let fields =
+                        program.class(class).into_iter().flat_map(|it| &it.fields).filter(|it| it.name == name);
                     let mut methods = fields.filter_map(|field| self.method_under(class.to(field.value?)));
                     methods.any(|method| method.role == role && self.has_effects(class.to(method.node)))
                 })

@@ -182,7 +182,8 @@ impl Tracer<'_> {
                 if !self.runs(at, context) {
                     continue;
                 }
-                let receivers = self.likely_receivers(target, context).filter(|it| self.may_affect(it, holder, classes));
+                let receivers =
+                    self.likely_receivers(target, context).filter(|it| self.may_affect(it, holder, classes));
                 if !receivers.is_empty() {
                     let stored = self.written(at, name, context).flat_map(|it| self.as_read(it, &receivers, holder));
                     values.merge(self.through(stored, at, Step::Stored));

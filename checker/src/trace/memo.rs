@@ -12,8 +12,9 @@ use super::{Atom, Context, Selector, Tracer, Values};
 use crate::ir::{DefId, Kind, Reason, Word};
 use crate::languages::Intent;
 use crate::program::{At, Program};
+use crate::stack::with_room;
 
-/// How many questions may be open at once. The threads' stacks are sized for it.
+/// How many questions may be open at once.
 const MAX_DEPTH: usize = 10_000;
 const MAX_KEPT: usize = 100_000;
 const MAX_ROUNDS: usize = 12;
@@ -131,7 +132,7 @@ impl Tracer<'_> {
         for round in 0.. {
             self.memo.answers.insert(question, (answer.clone(), Status::Pending(position)));
             (self.memo.earliest, self.memo.grew, self.memo.round) = (None, false, round.max(outer.2));
-            let mut fresh = compute(self);
+            let mut fresh = with_room(|| compute(self));
             let memo = &mut self.memo;
             if memo.earliest.is_none() {
                 (answer, memo.grew) = (fresh, false);

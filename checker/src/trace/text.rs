@@ -189,7 +189,8 @@ fn apply(operation: Operation, operands: &[&str]) -> Option<Vec<String>> {
             text.get(bound(0, 0)?..bound(1, text.len())?).unwrap_or_default().to_owned()
         }
         (Operation::Piece { position, onward }, [text, separator @ ..]) => {
-            let taken = split(text, separator)?.into_iter().skip(position as usize).take(if onward { usize::MAX } else { 1 });
+            let taken =
+                split(text, separator)?.into_iter().skip(position as usize).take(if onward { usize::MAX } else { 1 });
             return Some(taken.map(str::to_owned).collect());
         }
         (Operation::Braces, [template, named @ ..]) => braces(template, named)?,

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashSet;
 use vocable_semantics::VocabularyId;
 
 use super::{Context, Tracer};
@@ -14,6 +13,9 @@ use crate::slots::Carried;
 
 /// One unknown already says "anything". A few more give the reader other places to look.
 const MAX_UNKNOWNS: usize = 6;
+
+/// Most sets are no larger, and are quicker without an index.
+const MAX_UNINDEXED: usize = 12;
 
 id!(AtomId);
 
@@ -152,7 +154,9 @@ pub struct Values(Option<Rc<Set>>);
 
 #[derive(Clone, Default)]
 struct Set {
-    atoms: IndexMap<Atom, Trail, FxBuildHasher>,
+    atoms: Vec<(Atom, Trail)>,
+    /// Empty until there are too many atoms to look through.
+    index: FxHashSet<Atom>,
     unknowns: usize,
 }
 
@@ -175,11 +179,14 @@ impl Values {
 
     pub fn trailed(&self) -> impl Iterator<Item = (Atom, Trail)> + use<> {
         let (set, len) = (self.0.clone(), self.len());
-        (0..len).filter_map(move |index| set.as_ref()?.atoms.get_index(index).map(|(atom, trail)| (*atom, *trail)))
+        (0..len).filter_map(move |index| set.as_ref()?.atoms.get(index).copied())
     }
 
     pub fn contains(&self, atom: Atom) -> bool {
-        self.0.as_ref().is_some_and(|set| set.atoms.contains_key(&atom))
+        self.0.as_ref().is_some_and(|set| match set.index.is_empty() {
+            true => set.atoms.iter().any(|(known, _)| *known == atom),
+            false => set.index.contains(&atom),
+        })
     }
 
     pub fn is_open(&self) -> bool {
@@ -205,7 +212,10 @@ impl Values {
             }
             set.unknowns += 1;
         }
-        set.atoms.insert(atom, trail);
+        set.atoms.push((atom, trail));
+        if set.atoms.len() > MAX_UNINDEXED {
+            set.index.extend(set.atoms[set.index.len()..].iter().map(|(atom, _)| *atom));
+        }
     }
 
     pub fn merge(&mut self, other: Values) {
@@ -222,12 +232,10 @@ impl Values {
     }
 
     pub fn filter(&self, mut keep: impl FnMut(Atom) -> bool) -> Self {
-        let kept: Vec<(Atom, Trail)> = self.trailed().filter(|(atom, _)| keep(*atom)).collect();
-        if kept.len() == self.len() {
-            return self.clone();
-        }
+        let Some(dropped) = self.iter().position(|atom| !keep(atom)) else { return self.clone() };
         let mut values = Values::default();
-        kept.into_iter().for_each(|(atom, trail)| values.add_trailed(atom, trail));
+        let kept = self.trailed().take(dropped).chain(self.trailed().skip(dropped + 1).filter(|(atom, _)| keep(*atom)));
+        kept.for_each(|(atom, trail)| values.add_trailed(atom, trail));
         values
     }
 
@@ -284,19 +292,19 @@ impl Tracer<'_> {
     }
 
     /// `values`, noting that they came through `at`.
-    pub(super) fn through(&mut self, values: Values, at: At, step: Step) -> Values {
-        let mut noted = Values::default();
+    pub(super) fn through(&mut self, mut values: Values, at: At, step: Step) -> Values {
         let mut latest: Option<(Option<u32>, Trail)> = None;
-        for (atom, before) in values.trailed() {
+        for (atom, trail) in values.0.iter_mut().flat_map(|set| &mut Rc::make_mut(set).atoms) {
+            let before = *trail;
             let is_shown =
                 matches!(atom, Atom::Text { .. } | Atom::Vouched { .. } | Atom::Member { .. }) || atom.is_open();
             if is_shown && latest.is_none_or(|(shared, _)| shared != before.0) {
                 self.trails.push((Hop { at, step }, before));
                 latest = Some((before.0, Trail(Some(self.trails.len() as u32 - 1))));
             }
-            noted.add_trailed(atom, latest.filter(|_| is_shown).map(|(_, trail)| trail).unwrap_or_default());
+            *trail = latest.filter(|_| is_shown).map(|(_, trail)| trail).unwrap_or_default();
         }
-        noted
+        values
     }
 
     /// The hops of a way, earliest first.

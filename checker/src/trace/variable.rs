@@ -184,7 +184,8 @@ impl Tracer<'_> {
             for access in tracer.stores_in(&files, name).iter() {
                 if let Some((reason, at)) = access.escape() {
                     values.add(Atom::Unknown { reason, at });
-                } else if let Kind::Store { target, .. } | Kind::Merge { target, .. } = *tracer.program.kind(access.user)
+                } else if let Kind::Store { target, .. } | Kind::Merge { target, .. } =
+                    *tracer.program.kind(access.user)
                     && tracer.likely_receivers(access.user.to(target), access.context).contains(this)
                 {
                     let stored = tracer.written(access.user, name, access.context);

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
-use super::generate::{FIRST_SITE, program};
+use super::generate::program;
 use super::grammar::Grammar;
 use super::tree::Tree;
 use crate::{Output, Project, items, repository, text};
@@ -79,15 +79,10 @@ impl Fuzzer {
         Self { language, grammar: Grammar::read(grammar), vocable: vocable.to_owned(), runner: None }
     }
 
-    /// The files of the program with this seed, apart from those that all programs share.
-    pub fn files(&self, seed: u64) -> Vec<(String, String)> {
-        self.texts(&program(&self.grammar, seed))
-    }
-
     pub fn run(&mut self, seed: u64) -> Tally {
         let mut modules = program(&self.grammar, seed);
         let mut tally = self.compare(&modules);
-        if !tally.failures.is_empty() && std::env::var_os("WHY").is_none() {
+        if !tally.failures.is_empty() {
             while (0..modules.len()).rev().filter(|module| self.shrink(&mut modules, *module)).count() > 0 {}
             let mut report = format!("seed {seed}: {}\n", self.compare(&modules).failures.join("; "));
             let files = self.texts(&modules).into_iter().filter(|(path, _)| !path.contains("_relay"));
@@ -130,7 +125,8 @@ impl Fuzzer {
             return tally;
         }
         let mut command = Command::new(&self.vocable);
-        let report = Output::of(command.args(["sites", "phase", "--format", "json"]).current_dir(project.root())).json();
+        let report =
+            Output::of(command.args(["sites", "phase", "--format", "json"]).current_dir(project.root())).json();
         for (site, written) in writes {
             let (path, line) = place(&files, site);
             let is_here = |it: &&Value| it["role"] == "producer" && it["path"] == path && it["line"] == line;
@@ -141,8 +137,7 @@ impl Fuzzer {
                 all("values").any(|it| text(it) == *value) || is_forwarded && LEVELS.contains(&value.as_str())
             };
             match written.iter().find(|value| !is_covered(value)) {
-                _ if let Some(stop) = all("unknown").next() => { tally.unknown += 1;
-if std::env::var_os("WHY").is_some() { let code = files.iter().find(|it| stop["path"] == it.0).map_or("", |it| &it.1); let l = code.lines().nth(stop["line"].as_u64().unwrap() as usize - 1).unwrap_or(""); println!("WHY {} {}", stop["reason"], l.chars().skip(stop["column"].as_u64().unwrap_or(1) as usize - 1).take(24).filter(|c| !c.is_ascii_digit()).collect::<String>()); } }
+                _ if all("unknown").next().is_some() => tally.unknown += 1,
                 Some(lost) => tally.failures.push(format!("{path}:{line} wrote {lost:?}")),
                 None if is_forwarded => tally.forwarded += 1,
                 None => tally.resolved += 1,
@@ -178,7 +173,6 @@ impl Drop for Fuzzer {
 }
 
 fn place(files: &[(String, String)], site: usize) -> (&str, usize) {
-    assert!(site >= FIRST_SITE);
     let number = site.to_string();
     let find = |code: &str| code.lines().position(|line| line.contains(&number));
     files.iter().find_map(|(path, code)| Some((path.as_str(), find(code)? + 1))).expect("the site is in the text")

@@ -10,7 +10,7 @@ use super::tree::Tree;
 /// The modules in the order that they can import each other. The last one is run.
 const MODULES: [&str; 3] = ["first", "second", "main"];
 /// Sites are numbered from here, so that a search of the text finds each one's line.
-pub const FIRST_SITE: usize = 90_000;
+const FIRST_SITE: usize = 90_000;
 const MAX_DEPTH: usize = 7;
 
 #[derive(Clone)]

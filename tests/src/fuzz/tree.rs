@@ -4,9 +4,17 @@
 pub enum Tree {
     Text(String),
     /// One use of a symbol, with the simplest text that could stand in its place.
-    Derived { symbol: String, simplest: String, parts: Vec<Tree> },
+    Derived {
+        symbol: String,
+        simplest: String,
+        parts: Vec<Tree>,
+    },
     /// Uses of one symbol, each on lines of its own.
-    Lines { symbol: String, simplest: String, parts: Vec<Tree> },
+    Lines {
+        symbol: String,
+        simplest: String,
+        parts: Vec<Tree>,
+    },
 }
 
 impl Tree {
@@ -51,9 +59,7 @@ impl Tree {
         let (Tree::Derived { symbol, simplest, .. } | Tree::Lines { symbol, simplest, .. }) = node else {
             return Vec::new();
         };
-        let is_alike = |inner: &&Tree| {
-            matches!(inner, Tree::Derived { symbol: own, .. } | Tree::Lines { symbol: own, .. } if own == symbol)
-        };
+        let is_alike = |inner: &&Tree| matches!(inner, Tree::Derived { symbol: own, .. } | Tree::Lines { symbol: own, .. } if own == symbol);
         let simple = Some(Tree::Text(simplest.clone())).filter(|_| node.size() > 3);
         let inner = node.all().into_iter().skip(1).filter(is_alike).cloned();
         let replacements = [None].into_iter().chain(simple.into_iter().chain(inner).map(Some));

@@ -49,6 +49,11 @@ impl Walk<'_> {
 
     /// Runs a condition, and gives the states in which it holds and fails.
     pub(super) fn split(&mut self, id: NodeId) -> (State, State) {
+        // A pattern with many choices is a chain of them.
+        crate::stack::with_room(|| self.outcomes(id))
+    }
+
+    fn outcomes(&mut self, id: NodeId) -> (State, State) {
         let is_new = !self.visited[id.index()];
         match *self.module.kind(id) {
             Kind::Not(inner) if is_new => {

@@ -279,7 +279,9 @@ impl Lowering {
             Some(meaning) => Some((Trigger::Function(word(&name)), meaning)),
             None if name.ends_with("parser.error") => Some((Trigger::Method, Meaning::Exit)),
             None if library::takes_options(&name) => Some((Trigger::Unscanned, Meaning::Configure)),
-            None => method.and_then(|name| library::method(name, self.keys_of(function?.field("object")))).map(|meaning| (Trigger::Method, meaning)),
+            None => method
+                .and_then(|name| library::method(name, self.keys_of(function?.field("object"))))
+                .map(|meaning| (Trigger::Method, meaning)),
         };
         // A library call uses up a generator at once. Anything else may keep it for later.
         let is_eager =

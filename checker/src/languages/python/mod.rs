@@ -108,7 +108,8 @@ impl Language for Python {
     }
 
     fn may_have_star(&self, text: &str) -> bool {
-        memchr::memchr_iter(b'*', text.as_bytes()).any(|at| text[..at].trim_end_matches([' ', '\t', '\\', '\n']).ends_with("import"))
+        memchr::memchr_iter(b'*', text.as_bytes())
+            .any(|at| text[..at].trim_end_matches([' ', '\t', '\\', '\n']).ends_with("import"))
     }
 }
 
@@ -135,7 +136,9 @@ impl Lowering {
     /// What the keys of a container are. Those of an object's `__dict__` are its attributes.
     fn keys_of(&self, container: Option<Syntax>) -> Access {
         match container.map_or("", Syntax::text) {
-            text if text.ends_with(".__dict__") || text.starts_with("vars(") || text == "globals()" => Access::Attribute,
+            text if text.ends_with(".__dict__") || text.starts_with("vars(") || text == "globals()" => {
+                Access::Attribute
+            }
             text if self.namespaces.iter().any(|name| *name == text) => Access::Property,
             _ => Access::Item,
         }

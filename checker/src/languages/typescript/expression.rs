@@ -393,10 +393,8 @@ impl Lowering {
                 "string_fragment" | "escape_sequence" => {}
                 "template_substitution" => arguments.push(position(self.or_unknown(argument, argument.first()))),
                 "spread_element" => {
-                    arguments.push(Argument {
-                        passing: Passing::Elements,
-                        value: self.in_chain(node, argument.first()),
-                    });
+                    arguments
+                        .push(Argument { passing: Passing::Elements, value: self.in_chain(node, argument.first()) });
                 }
                 _ => arguments.push(position(self.in_chain(node, Some(argument)))),
             }

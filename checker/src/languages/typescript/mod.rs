@@ -88,7 +88,9 @@ impl Language for TypeScript {
         match intent {
             // Destructuring reads a property by its bare name.
             Intent::Read => &[(Mention::Anyhow, &[])],
-            Intent::Assign => &[(Mention::Assigned, &[]), (Mention::Quoted, &[]), (Mention::Anyhow, &["assign", "Object"])],
+            Intent::Assign => {
+                &[(Mention::Assigned, &[]), (Mention::Quoted, &[]), (Mention::Anyhow, &["assign", "Object"])]
+            }
             Intent::Replace => &[],
         }
     }
@@ -110,7 +112,8 @@ impl Language for TypeScript {
     }
 
     fn may_have_star(&self, text: &str) -> bool {
-        memchr::memchr_iter(b'*', text.as_bytes()).any(|at| text[..at].trim_end().trim_end_matches(" type").ends_with("export"))
+        memchr::memchr_iter(b'*', text.as_bytes())
+            .any(|at| text[..at].trim_end().trim_end_matches(" type").ends_with("export"))
     }
 }
 

@@ -179,7 +179,10 @@ impl Walk<'_, '_> {
                 }
                 (Atom::Instance { class, .. } | Atom::Class { at: class, .. }, _, Some(name)) => {
                     // A function that is stored in a class is a method of its instances.
-                    if matches!(holder, Atom::Class { .. }) && self.is_function(state) && !program.language(user.file).is_compiled() {
+                    if matches!(holder, Atom::Class { .. })
+                        && self.is_function(state)
+                        && !program.language(user.file).is_compiled()
+                    {
                         self.attribute(State { bound: true, ..state }, class, name, None);
                     }
                     self.attribute(state, class, name, None)

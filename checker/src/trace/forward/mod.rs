@@ -89,16 +89,8 @@ impl Tracer<'_> {
             matches!(self.program.kind(at), Kind::Object(object) if object.mutability != Mutability::Mutable);
         let ends_at_escape = following == Following::Container && !is_readonly;
         let (states, found) = Default::default();
-        let mut walk = Walk {
-            tracer: self,
-            following,
-            origin: at,
-            states,
-            counts: [0; 3],
-            found,
-            ends_at_escape,
-            given_up: None,
-        };
+        let mut walk =
+            Walk { tracer: self, following, origin: at, states, counts: [0; 3], found, ends_at_escape, given_up: None };
         let wraps = std::array::from_fn(|depth| path.get(depth).map(|key| Wrap { shape: Shape::Record, key: *key }));
         if path.len() <= MAX_WRAPS {
             walk.reach(State { at, context, wraps, bound: false, guessed: false });
@@ -165,7 +157,11 @@ impl Walk<'_, '_> {
 
     fn depth(&self, state: State) -> Depth {
         match state.wraps.iter().flatten().last() {
-            Some(Wrap { key: Some(key), .. }) if self.following == Following::Container && self.tracer.slots.may_be_slot(*key) => Depth::InSlot,
+            Some(Wrap { key: Some(key), .. })
+                if self.following == Following::Container && self.tracer.slots.may_be_slot(*key) =>
+            {
+                Depth::InSlot
+            }
             Some(_) => Depth::Inside,
             None => Depth::Itself,
         }

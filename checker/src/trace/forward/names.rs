@@ -99,7 +99,8 @@ impl Walk<'_, '_> {
         let accesses = match role {
             // Only a subclass, or a class that one mixes in, has a reason to name a constructor.
             Some(Role::Constructor) => {
-                let kin: BTreeSet<FileId> = classes.iter().flat_map(|it| self.tracer.lineage(*it)).map(|it| it.file).collect();
+                let kin: BTreeSet<FileId> =
+                    classes.iter().flat_map(|it| self.tracer.lineage(*it)).map(|it| it.file).collect();
                 self.tracer.accesses_in(&Vec::from_iter(kin), name)
             }
             Some(Role::Setter) => self.tracer.accesses(class, name, Intent::Assign),

@@ -1,0 +1,43 @@
+//! A seeded share of each fuzzer. `fuzz/README.md` says how to run more.
+
+use vocable_tests::binary;
+use vocable_tests::fuzz::{Damage, Fuzzer, Language, PYTHON, TYPESCRIPT, Tally};
+
+const PROGRAMS: u64 = 200;
+
+fn is_sound(language: Language) {
+    let (mut fuzzer, mut total) = (Fuzzer::new(language, &language.grammar(), &binary("vocable")), Tally::default());
+    (0..PROGRAMS).for_each(|seed| total.add(fuzzer.run(seed)));
+    assert!(total.failures.is_empty(), "{}", total.failures.join("\n"));
+    // Neither programs that do nothing nor a tracer that knows nothing may pass.
+    assert!(total.sites() > 10 * total.programs, "only {} sites wrote a string", total.sites());
+    assert!(total.resolved * 100 > total.sites() * 55, "{} of {} are resolved", total.resolved, total.sites());
+}
+
+#[test]
+fn python_sites_hold_all_that_is_written() {
+    is_sound(PYTHON);
+}
+
+#[test]
+fn typescript_sites_hold_all_that_is_written() {
+    is_sound(TYPESCRIPT);
+}
+
+/// `exec` is beyond the promise, so a grammar that has it must fail.
+#[test]
+fn a_lost_value_is_found_and_shrunk() {
+    let grammar =
+        PYTHON.grammar() + "[Driver]\n9| ‹+s› = ‹text›\n  exec('‹+s› = \"hidden\"')\n  sink[‹site›].phase = ‹+s›\n";
+    let mut fuzzer = Fuzzer::new(PYTHON, &grammar, &binary("vocable"));
+    let failure = (0..20).find_map(|seed| fuzzer.run(seed).failures.pop()).expect("one of them fails");
+    assert!(failure.contains("wrote \"hidden\""), "{failure}");
+    assert_eq!(failure.matches("sink[").count(), 1, "{failure}");
+}
+
+#[test]
+fn damaged_sources_get_a_report() {
+    let (damage, vocable) = (Damage::default(), binary("vocable"));
+    let failures: Vec<String> = (0..400).filter_map(|seed| damage.run(&vocable, seed)).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
