@@ -10,7 +10,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::syntax::{Grammar, Mend, Syntax, Tree};
+use super::syntax::{Syntax, Tree};
 use crate::ir::{Builder, NodeId, Span};
 use crate::sources::{Source, words_in};
 
@@ -48,9 +48,9 @@ pub(super) struct Parsed<'s> {
 }
 
 impl<'s> Parsed<'s> {
-    pub fn new(grammar: &'s Grammar, source: &'s Source, mends: &[Mend]) -> Self {
+    pub fn new(source: &'s Source, parse: impl Fn(&[Range<usize>]) -> Tree<'s>) -> Self {
         let (text, pieces) = (&*source.text, &source.pieces[..]);
-        let tree = Tree::parse(grammar, text, &source.ranges(), mends);
+        let tree = parse(&source.ranges());
         let holds_a_piece = |span: Span| {
             let next = pieces.get(pieces.partition_point(|piece| piece.lines.start < span.start));
             next.is_some_and(|piece| piece.lines.start < span.end)
@@ -58,12 +58,7 @@ impl<'s> Parsed<'s> {
         let spans = || tree.root().children().map(Syntax::span).chain(tree.comments.iter().copied());
         if !pieces.is_empty() && (tree.has_error() || spans().any(holds_a_piece)) {
             let whole: Range<usize> = 0..text.len();
-            return Self {
-                tree: Tree::parse(grammar, text, &[whole], mends),
-                pieces: &[],
-                placed: Cell::new(0),
-                names: FxHashSet::default(),
-            };
+            return Self { tree: parse(&[whole]), pieces: &[], placed: Cell::new(0), names: FxHashSet::default() };
         }
         let spans = tree.all().filter(|it| !pieces.is_empty() && it.kind().contains("identifier")).map(|it| it.span());
         let names = spans.chain(pieces.iter().map(|piece| piece.name)).map(|span| &text[span.range()]).collect();

@@ -27,6 +27,8 @@ pub enum Mention {
     Renamed = 16,
     /// Before `=`, as a keyword is.
     Keyword = 32,
+    /// As a type could: with no call or member after it, and no `in` before.
+    Bare = 64,
 }
 
 /// An escape that can spell a letter, a digit or an underscore, so that a string holds a word which
@@ -171,10 +173,16 @@ impl Reader {
                     kinds |= Mention::Assigned as u8;
                 }
             }
+            if !matches!(rest.first(), Some(b'(' | b'.')) && !earlier.ends_with(b" in ") {
+                kinds |= Mention::Bare as u8;
+            }
             match rest.iter().find(|byte| **byte != b' ') {
                 Some(b'"' | b'\'' | b'`') => kinds |= Mention::Quoted as u8,
                 Some(b'=') => {
-                    kinds |= if matches!(before, Some(b'(' | b',')) { Mention::Keyword as u8 } else { 0 };
+                    let follows_comment = || line_of(earlier.trim_ascii_end()).contains(&b'#');
+                    if matches!(before, Some(b'(' | b',')) || follows_comment() {
+                        kinds |= Mention::Keyword as u8;
+                    }
                     // A query's keyword can name fields, as `order__status__in` does.
                     if word.as_bytes().windows(2).any(|pair| pair == b"__") {
                         word.split("__").for_each(|field| self.add(field, Mention::Anyhow as u8));

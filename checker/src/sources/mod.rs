@@ -44,6 +44,8 @@ pub struct Source {
     pub is_test: bool,
     /// It is one of the registry's targets. It is traced through, and holds no site.
     pub is_generated: bool,
+    /// No shortcut is taken in parsing it.
+    pub is_exhaustive: bool,
     line_starts: Arc<OnceLock<Vec<u32>>>,
     may_have_star: OnceLock<bool>,
 }
@@ -111,6 +113,7 @@ impl Sources {
                 by_path.insert(link, file);
             }
         }
+        files.iter_mut().for_each(|file| file.is_exhaustive = exhaustive);
         let index = index::Index::new(&files);
         Self { root: root.to_owned(), files, unreadable, git_failure, manifests, by_path, index, exhaustive }
     }
@@ -219,6 +222,7 @@ impl Source {
                 language,
                 is_test,
                 is_generated,
+                is_exhaustive: false,
                 line_starts,
                 may_have_star,
             }

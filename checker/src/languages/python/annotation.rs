@@ -1,7 +1,7 @@
 //! Type annotations and aliases.
 
 use super::library::{self, Generic};
-use super::{GRAMMAR, Lowering, last_name};
+use super::{GRAMMAR, Lowering, last_name, quick};
 use crate::ir::{Kind, NodeId, Type};
 use crate::languages::lower::Lower;
 use crate::languages::syntax::{Syntax, Tree};
@@ -46,7 +46,9 @@ impl Lowering {
             "union_type" | "binary_operator" => Type::Union(node.children().map(|it| self.annotation(it)).collect()),
             "string" => match node.child("string_content") {
                 Some(content) => {
-                    let quoted = Tree::parse(&GRAMMAR, node.source(), &[content.span().range()], &[]);
+                    let (source, ranges) = (node.source(), [content.span().range()]);
+                    let quoted =
+                        quick::parse(source, &ranges).unwrap_or_else(|| Tree::parse(&GRAMMAR, source, &ranges, &[]));
                     return self.annotation(quoted.root());
                 }
                 None => Type::Other,

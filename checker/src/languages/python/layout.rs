@@ -32,7 +32,12 @@ fn stands_alone(text: &str) -> bool {
     let ([colon, double, single, global, modules], bytes) = (&*SOUGHT, text.as_bytes());
     let header = &text[..colon.find(bytes).unwrap_or(text.len())];
     let is_keyword = |at: usize| {
-        !text[at + "global".len()..].starts_with(|next: char| next == '_' || next.is_alphanumeric() && next != 's')
+        let (before, after) = (&text[..at], &text[at + "global".len()..]);
+        let starts_statement = before.trim_end_matches([' ', '\t', '\x0c']).ends_with(['\n', ';', ':']);
+        match after.strip_prefix('s') {
+            Some(rest) => rest.trim_start().starts_with('('),
+            None => starts_statement && after.starts_with([' ', '\t', '\\']),
+        }
     };
     [double, single].iter().all(|quotes| quotes.find_iter(bytes).count().is_multiple_of(2))
         && !header.contains(":=")

@@ -11,6 +11,7 @@ mod library;
 mod mend;
 mod pattern;
 mod query;
+mod quick;
 mod statement;
 mod string;
 
@@ -18,13 +19,13 @@ use std::sync::LazyLock;
 
 use super::imported::{Imports, imports_of, qualified};
 use super::piece::{Parsed, Piece};
-use super::syntax::{Grammar, Syntax};
+use super::syntax::{Grammar, Syntax, Tree};
 use super::{Intent, Language, Library, Resolver, split_path};
 use crate::ir::{Access, Builder, Kind, Module, NodeId, Span, Word, word};
 use crate::sources::{Mention, Source, Sources};
 
-static GRAMMAR: LazyLock<Grammar> =
-    LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into(), &["module", "block"]));
+const BLOCKS: &[&str] = &["module", "block"];
+static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into(), BLOCKS));
 
 pub struct Python;
 
@@ -51,7 +52,10 @@ impl Language for Python {
     }
 
     fn lower(&self, source: &Source, outer: Option<&Module>) -> Module {
-        let parsed = Parsed::new(&GRAMMAR, source, &mend::MENDS);
+        let parsed = Parsed::new(source, |ranges| {
+            let quick = (!source.is_exhaustive).then(|| quick::parse(&source.text, ranges)).flatten();
+            quick.unwrap_or_else(|| Tree::parse(&GRAMMAR, &source.text, ranges, &mend::MENDS))
+        });
         let (ir, classes, query, namespaces) = Default::default();
         let mut lowering = Lowering { ir, imported: imports_of(source, outer), classes, query, namespaces };
         let (root, mut body) = (parsed.tree.root(), Vec::new());

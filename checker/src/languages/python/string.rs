@@ -20,7 +20,12 @@ impl Lowering {
             for piece in string.children() {
                 let part = match piece.kind() {
                     "string_content" if unescape(piece.text(), has('r'), has('f'), &mut text).is_some() => continue,
-                    "string_start" | "string_end" => continue,
+                    "string_start" => continue,
+                    // The grammar takes the backslashes at the end of a raw string for part of its quotes.
+                    "string_end" => {
+                        text += piece.text().trim_end_matches(['"', '\'']);
+                        continue;
+                    }
                     "interpolation" => self.interpolation(piece),
                     _ => self.ir.unknown(piece.span(), Reason::Unsupported, &[]),
                 };

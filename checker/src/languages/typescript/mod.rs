@@ -20,7 +20,7 @@ use std::sync::LazyLock;
 
 use super::imported::{Imports, imports_of, qualified};
 use super::piece::{Parsed, Piece};
-use super::syntax::{Grammar, Syntax};
+use super::syntax::{Grammar, Syntax, Tree};
 use super::{Intent, Language, Library, Resolver, split_path};
 use crate::ir::{Builder, DEFAULT_EXPORT, Kind, Module, NodeId, Span, VariableId, Word, word};
 use crate::sources::{Mention, Source, Sources};
@@ -55,7 +55,8 @@ impl Language for TypeScript {
 
     fn lower(&self, source: &Source, outer: Option<&Module>) -> Module {
         // `<T>x` is a cast where JSX is not allowed, and JavaScript may hold JSX under any name.
-        let parsed = Parsed::new(if source.path.ends_with("ts") { &TYPESCRIPT } else { &TSX }, source, &mend::MENDS);
+        let grammar = if source.path.ends_with("ts") { &TYPESCRIPT } else { &TSX };
+        let parsed = Parsed::new(source, |ranges| Tree::parse(grammar, &source.text, ranges, &mend::MENDS));
         let mut lowering = Lowering {
             ir: Builder::new(),
             imported: imports_of(source, outer),
