@@ -6,6 +6,7 @@ The commands of a comparison take turns, so that all see the same load on the ma
 
 import argparse
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -117,14 +118,18 @@ def against_size(root: Path, registry: Path, turns: int, scratch: Path) -> None:
     status, tenfold = scratch / "status.yaml", scratch / "tenfold"
     status.write_text(STATUS)
     for name, shape in SHAPES.items():
-        folders = {size: scratch / f"{name}.{size}" for size in (1_000, 10_000)}
-        for size, folder in folders.items():
+        small, large = scratch / f"small-{name}", scratch / f"large-{name}"
+        for size, folder in [(1_000, small), (10_000, large)]:
             folder.mkdir()
             (folder / name).write_text("\n".join(shape(size)) + "\n")
-        growth(name, check(folders[1_000], status), check(folders[10_000], status), turns)
+        growth(name, check(small, status), check(large, status), turns)
     for copy in ["", *(f"copy{n}" for n in range(9))]:
         shutil.copytree(root, tenfold / copy)
-    for name, file in [("the tree", registry), ("the tree with a slot on `status`", status)]:
+    # Each glob of the registry is to cover the copies too. Owners and other symbols stay in the first.
+    folders = "|".join(re.escape(it.name) for it in root.iterdir())
+    widened = scratch / "widened.yaml"
+    widened.write_text(re.sub(rf"""(?<=[ \[])["']?((?:{folders})/[\w/.*]*)["']?(?=[\s,\]])""", r'"**/\1"', registry.read_text()))
+    for name, file in [("the tree", widened), ("the tree with a slot on `status`", status)]:
         growth(name, check(root, file), check(tenfold, file), max(1, turns // 3))
 
 

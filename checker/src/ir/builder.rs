@@ -444,9 +444,11 @@ impl Builder {
 
     pub fn finish(mut self, body: Vec<NodeId>, directives: Vec<Span>) -> Module {
         let body = self.block(Span::default(), body);
-        let resolved = self.scopes.resolve();
-        let mut module = self.module;
-        module.variables = self.scopes.variables;
+        let ((variables, resolved), mut module) = (self.scopes.resolve(), self.module);
+        module.variables = variables;
+        for parameter in module.functions.iter_mut().flat_map(|function| &mut function.parameters) {
+            parameter.variable = parameter.variable.map(|variable| resolved[variable.index()]);
+        }
         module.directives = directives;
         let globals = module.variables.iter().zip(0..).filter(|(variable, _)| variable.global);
         module.globals = globals.map(|(variable, id)| (variable.name, VariableId(id))).collect();
@@ -480,7 +482,6 @@ impl Builder {
             node.kind.operands(|operand| uses.push((operand.0, id)));
         }
         module.nodes.shrink_to_fit();
-        module.variables.shrink_to_fit();
         module.functions.shrink_to_fit();
         module.users = Multimap::new(module.nodes.len(), uses);
         module.flow = flow::analyse(&module);

@@ -281,7 +281,7 @@ pub enum Operation {
     Slice,
     /// The piece at this position after a split, or with `onward` any from there on.
     Piece {
-        position: u32,
+        position: u8,
         onward: bool,
     },
     /// A split and then a join. The joiner comes before the separator.
@@ -310,6 +310,8 @@ pub enum Logic {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Test {
     Equals,
+    /// Equals, once an object on either side has been converted to a string.
+    Coerced,
     /// Equals, except that a string is not the enum member that has its value.
     Identical,
     /// Among a sequence's elements or a mapping's keys.

@@ -141,14 +141,21 @@ impl Scopes {
         globals
     }
 
-    /// For each variable, the one that it stands for.
-    pub fn resolve(&mut self) -> Vec<VariableId> {
-        (0..self.variables.len())
+    /// The variables without the stand-ins, and for each id given out so far, which of them it means.
+    pub fn resolve(mut self) -> (Vec<Variable>, Vec<VariableId>) {
+        let meant: Vec<VariableId> = (0..self.variables.len())
             .map(|index| match self.variables[index].declared {
                 true => VariableId(index as u32),
                 false => self.lookup(self.homes[index], self.variables[index].name),
             })
-            .collect()
+            .collect();
+        let (mut kept, mut moved) = (Vec::new(), Vec::new());
+        for (index, variable) in self.variables.into_iter().enumerate() {
+            moved.push(VariableId(kept.len() as u32));
+            kept.extend(meant.get(index).is_none_or(|it| it.index() == index).then_some(variable));
+        }
+        kept.shrink_to_fit();
+        (kept, meant.into_iter().map(|it| moved[it.index()]).collect())
     }
 
     fn lookup(&mut self, mut at: usize, name: Word) -> VariableId {

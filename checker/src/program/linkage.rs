@@ -118,6 +118,36 @@ impl Program<'_> {
         }
     }
 
+    /// Whether `read` is of an imported name that changes whenever its own module assigns it again.
+    pub fn is_live_import(&self, read: At) -> bool {
+        let Kind::Variable(id) = *self.kind(read) else { return false };
+        let variable = self.module(read.file).variable(id);
+        if !variable.global || self.language(read.file).has_open_modules() {
+            return false;
+        }
+        if let Some(capture) = self.capture(read.file, variable.name) {
+            return self.is_live_import(capture);
+        }
+        let (mut waiting, mut seen) = (vec![(read.file, id)], FxHashSet::default());
+        while let Some((file, id)) = waiting.pop() {
+            let module = self.module(file);
+            match module.variable(id).assignments[..] {
+                [_, _, ..] if file != read.file => return true,
+                [only]
+                    if let Kind::Assign { value, .. } = *module.kind(only)
+                        && let Kind::Import { module, name: Some(name) } = *module.kind(value)
+                        && seen.insert((file, id)) =>
+                {
+                    for export in self.resolve(file, module).into_iter().flat_map(|it| self.exports(file, it, name)) {
+                        waiting.extend(if let Export::Variable(file, id) = export { Some((file, id)) } else { None });
+                    }
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
     fn routes(&self, file: FileId) -> Arc<Routes> {
         self.routes.get(file, || {
             let mut routes =

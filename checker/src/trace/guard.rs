@@ -13,6 +13,7 @@ impl Tracer<'_> {
         let values = self.eval(subject, context);
         let holds = outcome == Outcome::True;
         match self.program.kind(test) {
+            _ if self.program.is_live_import(subject) => values,
             _ if subject == test => self.when_truth_is(&values, holds),
             Kind::Test { .. } => self.tested(values, subject, test, holds, context),
             Kind::Call(call) => {
@@ -108,16 +109,17 @@ impl Tracer<'_> {
                 let classes = self.eval(class, context);
                 self.instance_of(values, &classes, holds, test)
             }
-            (Test::Equals | Test::Identical, Some(other), true) => {
+            (Test::Equals | Test::Coerced | Test::Identical, Some(other), true) => {
                 let allowed = self.aside(|tracer| tracer.eval(other, context));
-                // An object may define what equals it, or be converted to a string for the test.
-                let is_object = |atom| matches!(atom, Atom::Instance { .. } | Atom::Object { .. });
-                if kind == Test::Equals && allowed.iter().any(is_object) {
+                // An instance may define what equals it.
+                let is_converted = |atom| kind == Test::Coerced && matches!(atom, Atom::Object { .. });
+                let is_instance = |atom| kind != Test::Identical && matches!(atom, Atom::Instance { .. });
+                if allowed.iter().any(|atom| is_converted(atom) || is_instance(atom)) {
                     return values;
                 }
-                self.among(values, &allowed, None)
+                [self.among(values.clone(), &allowed, None), values.filter(is_converted)].into_iter().collect()
             }
-            (Test::Equals | Test::Identical, Some(other), false) => {
+            (Test::Equals | Test::Coerced | Test::Identical, Some(other), false) => {
                 let sealed = self.sealed(context);
                 let excluded = self.aside(|tracer| tracer.eval(other, sealed)).only();
                 let strings = values.filter(|atom| kind == Test::Identical && matches!(atom, Atom::Text { .. }));

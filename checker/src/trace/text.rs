@@ -190,7 +190,7 @@ fn apply(operation: Operation, operands: &[&str]) -> Option<Vec<String>> {
         }
         (Operation::Piece { position, onward }, [text, separator @ ..]) => {
             let taken =
-                split(text, separator)?.into_iter().skip(position as usize).take(if onward { usize::MAX } else { 1 });
+                split(text, separator)?.into_iter().skip(position.into()).take(if onward { usize::MAX } else { 1 });
             return Some(taken.map(str::to_owned).collect());
         }
         (Operation::Braces, [template, named @ ..]) => braces(template, named)?,

@@ -313,7 +313,7 @@ impl<'m> Walk<'m> {
     pub fn guard(&mut self, test: NodeId, outcome: Outcome) {
         let mut subjects = Vec::new();
         match self.module.kind(test) {
-            Kind::Test { test: Test::Equals | Test::Identical, subject, against } => {
+            Kind::Test { test: Test::Equals | Test::Coerced | Test::Identical, subject, against } => {
                 subjects.extend([Some(*subject), *against])
             }
             Kind::Test { subject, .. } => subjects.push(Some(*subject)),

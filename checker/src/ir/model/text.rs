@@ -3,7 +3,7 @@
 use super::*;
 
 /// How many pieces of a split keep their position.
-const PLACED_PIECES: u32 = 4;
+const PLACED_PIECES: u8 = 4;
 
 impl Builder {
     pub(super) fn text_model(&mut self, meaning: Meaning, operands: &Operands) -> Option<NodeId> {

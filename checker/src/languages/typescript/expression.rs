@@ -296,7 +296,8 @@ impl Lowering {
                     _ if is_absent(right) && operator.len() == 2 => self.ir.test(span, Test::IsAbsent, subject, None),
                     _ => {
                         let against = self.expression(right);
-                        self.ir.test(span, Test::Equals, subject, Some(against))
+                        let test = if operator.len() == 2 { Test::Coerced } else { Test::Equals };
+                        self.ir.test(span, test, subject, Some(against))
                     }
                 };
                 // Whatever a lookup finds, the key was there.
