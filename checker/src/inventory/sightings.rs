@@ -106,7 +106,11 @@ fn at(tracer: &mut Tracer, at: At, takes_literals: bool, out: &mut Vec<Sighting>
             Seen::Written,
             keyed(*key, *value).map(|(name, ..)| (name, *value, Some(at.to(*target)))).into_iter().collect(),
         ),
-        Kind::Test { test: Test::Equals | Test::Coerced | Test::Identical | Test::Within, subject, against: Some(against) } => (
+        Kind::Test {
+            test: Test::Equals | Test::Coerced | Test::Identical | Test::Within,
+            subject,
+            against: Some(against),
+        } => (
             Seen::Tested,
             read_by(tracer, at.to(*subject), 4).map(|(name, of)| (name, *against, Some(of))).into_iter().collect(),
         ),

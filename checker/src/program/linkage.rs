@@ -241,8 +241,8 @@ impl Program<'_> {
                 if name == DEFAULT_EXPORT || name == WHOLE_MODULE {
                     found.readers.extend(&routes.audience);
                 } else {
-                    let naming = self.holding(&name, Mention::Anyhow);
-                    files.retain(|it| naming.binary_search(it).is_ok());
+                    files = self.holding(&name, Mention::Anyhow);
+                    files.retain(|it| routes.importing.binary_search(it).is_ok());
                     found.readers.extend(self.peers_mentioning(file, &name, Mention::Dotted));
                     let reading = self.reaching(file, name, Intent::Read);
                     found.readers.extend(reading.iter().filter(|it| routes.audience.binary_search(it).is_ok()));

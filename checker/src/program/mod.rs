@@ -17,10 +17,7 @@ pub use linkage::{Export, Importers};
 use crate::ir::*;
 use crate::languages::{Intent, LANGUAGES, Language, Resolver, Target};
 use crate::progress::Progress;
-use crate::sources::{FileId, Sources};
-
-/// A larger file is one hole.
-const MAX_PARSED_BYTES: usize = 8 << 20;
+use crate::sources::{FileId, MAX_PARSED_BYTES, Sources};
 
 /// A node of some module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

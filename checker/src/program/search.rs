@@ -15,10 +15,12 @@ impl Program<'_> {
 
     /// Adds the file of each piece, which has the piece's code if the two could not be told apart.
     pub(super) fn with_wholes(&self, mut sources: Vec<FileId>) -> Vec<FileId> {
-        sources.extend(sources.iter().map(|source| self.sources.whole(*source)).collect::<Vec<_>>());
         sources.sort();
-        sources.dedup();
-        sources
+        let mut all: Vec<FileId> = Vec::with_capacity(2 * sources.len());
+        for source in sources.into_iter().flat_map(|source| [self.sources.whole(source), source]) {
+            all.extend((all.last() < Some(&source)).then_some(source));
+        }
+        all
     }
 
     /// The files that may hold `text`, without test code. They are not lowered yet.

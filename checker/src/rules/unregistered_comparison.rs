@@ -11,6 +11,7 @@
 //!
 //! Correct the string or delete the branch. If old data holds the string, register it as `legacy`.
 
+use rustc_hash::FxHashSet;
 use vocable_semantics::{Rule, Vocabulary};
 
 use super::finding::suggestion;
@@ -20,15 +21,16 @@ use crate::trace::{Atom, Values};
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let (sites, mut findings) = (&evidence.sites.interpreters, Vec::new());
+    let possible = sites.iter().flat_map(|site| &site.names).filter(|named| !named.is_impossible);
+    let wanted: FxHashSet<Extent> = possible.map(|named| named.origin).collect();
     for site in sites {
         let vocabulary = &evidence.registry[site.vocabulary];
         for named in site.names.iter().filter(|named| named.is_impossible) {
             let text = named.text.as_str();
             let is_wanted_elsewhere = || {
-                let mut uses = sites.iter().flat_map(|other| &other.names).filter(|other| other.origin == named.origin);
                 let mut kin = evidence.registry.vocabularies.iter().filter(|it| it.decode(text).is_some());
                 !named.is_bare
-                    || uses.any(|other| !other.is_impossible)
+                    || wanted.contains(&named.origin)
                     || kin.any(|it| evidence.are_related(it.id, vocabulary.id))
             };
             if named.is_listed && is_wanted_elsewhere() {

@@ -148,7 +148,10 @@ struct Choice {
 fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
     let (at, context) = (found.user, found.context);
     let (containers, is_lookup) = match (found.usage, judge.program.kind(at)) {
-        (Usage::Tested, Kind::Test { test: Test::Equals | Test::Coerced | Test::Identical, subject, against: Some(against) }) => {
+        (
+            Usage::Tested,
+            Kind::Test { test: Test::Equals | Test::Coerced | Test::Identical, subject, against: Some(against) },
+        ) => {
             return Some(compared_with(
                 judge,
                 at.to(if *subject == found.operand { *against } else { *subject }),

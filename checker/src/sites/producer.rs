@@ -1,5 +1,6 @@
 //! What one producer site can write.
 
+use rustc_hash::FxHashSet;
 use vocable_semantics::VocabularyId;
 
 use super::{Note, notes};
@@ -15,6 +16,8 @@ pub struct Producer {
     pub vocabulary: VocabularyId,
     pub extent: Extent,
     pub values: Vec<Written>,
+    /// The text of each, and whether it is bare.
+    pub(super) known: FxHashSet<(Word, bool)>,
     pub forwards: Vec<Forward>,
     pub unknown: Vec<Stop>,
     /// It stands for code that names a slot's field and did not parse.
@@ -52,7 +55,8 @@ pub enum Standing {
 
 impl Producer {
     pub(super) fn new(vocabulary: VocabularyId, extent: Extent) -> Self {
-        Self { vocabulary, extent, values: Vec::new(), forwards: Vec::new(), unknown: Vec::new(), is_hole: false }
+        let (values, known, forwards, unknown) = Default::default();
+        Self { vocabulary, extent, values, known, forwards, unknown, is_hole: false }
     }
 
     /// The site at `at` that writes `values`. There is none if they are all objects or numbers.
@@ -103,7 +107,7 @@ impl Producer {
     }
 
     fn add_value(&mut self, written: Written) {
-        if !self.values.iter().any(|known| (known.text, known.is_bare) == (written.text, written.is_bare)) {
+        if self.known.insert((written.text, written.is_bare)) {
             self.values.push(written);
         }
     }
@@ -138,9 +142,8 @@ impl Producer {
 
     /// Each value once, by the first way that it came.
     pub fn distinct(&self) -> impl Iterator<Item = &Written> {
-        let is_first =
-            |(position, written): &(usize, &Written)| self.values[..*position].iter().all(|it| it.text != written.text);
-        self.values.iter().enumerate().filter(is_first).map(|(_, written)| written)
+        let mut seen = FxHashSet::default();
+        self.values.iter().filter(move |written| seen.insert(written.text))
     }
 }
 

@@ -61,7 +61,9 @@ fn leading_to(program: &Program, class: At, among: &Files, nesting: usize) -> Fi
             waiting.extend(program.peers_mentioning(class.file, name, Mention::Anyhow));
         }
         searched = ways.types.len();
-        found.extend(left.extract_if(.., |file| seen.contains(file) || waiting.contains(file)));
+        waiting.sort();
+        waiting.dedup();
+        found.extend(left.extract_if(.., |file| seen.contains(file) || waiting.binary_search(file).is_ok()));
         if left.is_empty() {
             return found;
         }

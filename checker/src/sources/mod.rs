@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use vocable_semantics::Scan;
 
 pub use index::Mention;
@@ -27,6 +27,9 @@ pub const EXPANSION: &str = "<semantics!>.rs";
 
 /// A larger file is refused unread.
 const MAX_BYTES: u64 = 64 << 20;
+/// A larger file is one hole, which only knows its words.
+pub const MAX_PARSED_BYTES: usize = 8 << 20;
+const MAX_UNPARSED_WORDS: usize = 250_000;
 
 /// A file without its pieces, or one piece. A file's pieces follow it in the list of sources.
 pub struct Source {
@@ -66,6 +69,8 @@ pub struct Sources {
     /// The paths of the JSON files and `Cargo.toml`s that the walk met, where front ends look for their manifests.
     pub manifests: Vec<String>,
     by_path: FxHashMap<String, FileId>,
+    /// By source: the file that it is, or is a piece of.
+    wholes: Vec<FileId>,
     pub index: index::Index,
     /// Makes every file count as mentioning every word.
     exhaustive: bool,
@@ -114,8 +119,9 @@ impl Sources {
             }
         }
         files.iter_mut().for_each(|file| file.is_exhaustive = exhaustive);
+        let wholes = files.iter().zip(0..).map(|(source, id)| FileId(id - source.distance)).collect();
         let index = index::Index::new(&files);
-        Self { root: root.to_owned(), files, unreadable, git_failure, manifests, by_path, index, exhaustive }
+        Self { root: root.to_owned(), files, unreadable, git_failure, manifests, by_path, wholes, index, exhaustive }
     }
 
     pub fn get(&self, file: FileId) -> &Source {
@@ -140,7 +146,7 @@ impl Sources {
 
     /// The file that `source` is, or is a piece of.
     pub fn whole(&self, source: FileId) -> FileId {
-        FileId(source.0 - self.get(source).distance)
+        self.wholes[source.index()]
     }
 
     pub fn piece(&self, file: FileId, rank: u32) -> FileId {
@@ -190,6 +196,12 @@ pub fn text_of(path: &Path) -> std::io::Result<Arc<str>> {
     }
     let bytes = std::fs::read(path)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let mut words = FxHashSet::default();
+    if text.len() > MAX_PARSED_BYTES
+        && words_in(&text).any(|(_, it)| words.insert(it) && words.len() > MAX_UNPARSED_WORDS)
+    {
+        return Err(std::io::Error::other("it is past the limits of 8 MiB and 250,000 different words"));
+    }
     // Both languages take a lone CR for the end of a line, and the grammars do not.
     Ok(if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         text.replace("\r\n", "\n").replace('\r', "\n").into()

@@ -48,7 +48,9 @@ impl Tracer<'_> {
         let flow = &self.program.module(at.file).flow;
         let function = flow.function_of(def);
         match *flow.def(def) {
-            Def::Merged(ref parts) => parts.iter().map(|part| self.def(at, function, *part, context)).collect(),
+            Def::Merged(ref parts) => {
+                flow.merged(parts).into_iter().map(|it| self.def(at, function, it, context)).collect()
+            }
             // What was assumed of this turn of a loop need not hold of an earlier one.
             Def::Looped(ref parts) => {
                 parts.iter().map(|part| self.def(at, function, *part, self.unpinned(context))).collect()

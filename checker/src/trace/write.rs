@@ -64,7 +64,7 @@ impl Tracer<'_> {
         let mut files = program
             .peers_mentioning(call.file, &method, Mention::Anyhow)
             .into_iter()
-            .filter(|file| naming.contains(file));
+            .filter(|file| naming.binary_search(file).is_ok());
         files.any(|file| {
             let methods = program.module(file).functions.iter().filter(|it| it.name == method && it.owner.is_some());
             methods.into_iter().any(|it| {

@@ -110,19 +110,21 @@ impl Walk<'_> {
         } else {
             states.truncate(1);
         }
-        if states.len() <= 1 {
-            return states.pop().unwrap_or(State { defs: Vec::new(), unreachable: true });
+        let Some(mut merged) = states.first().cloned() else { return State { unreachable: true, ..State::default() } };
+        // Neighbours differ least, and between them they show every definition that a cell has.
+        let mut changes: Vec<(usize, DefId)> = Vec::new();
+        for pair in states.windows(2) {
+            let cells = pair[0].defs.differences(&pair[1].defs).into_iter();
+            changes.extend(cells.map(|cell| (cell, self.def_in(&pair[1], cell))));
         }
-        let cells = states.iter().map(|state| state.defs.len()).max().unwrap_or(0);
-        let defs = (0..cells).map(|cell| {
-            let first = self.def_in(&states[0], cell);
-            if states.iter().all(|state| self.def_in(state, cell) == first) {
-                return first;
+        changes.sort_unstable();
+        for changes in changes.chunk_by(|one, other| one.0 == other.0) {
+            let (cell, first) = (changes[0].0, self.def_in(&states[0], changes[0].0));
+            if changes.iter().any(|(_, def)| *def != first) {
+                merged.defs.set(cell, self.merge_defs(changes.iter().map(|(_, def)| *def).chain([first]).collect()));
             }
-            let parts = states.iter().map(|state| self.def_in(state, cell)).collect();
-            self.merge_defs(parts)
-        });
-        State { defs: defs.collect(), unreachable: false }
+        }
+        merged
     }
 
     fn merge_defs(&mut self, mut parts: Vec<DefId>) -> DefId {
@@ -186,9 +188,9 @@ impl Walk<'_> {
         let is_call = |last: &NodeId| matches!(self.module.kind(*last), Kind::Call(call) if call.model.is_none());
         let Some(call) = items.last().copied().filter(is_call) else { return };
         self.now.exits += 1;
-        for cell in 0..self.now.state.defs.len() {
+        for cell in self.now.state.defs.differences(&before.defs) {
             let prior = self.get(cell);
-            let is_variable = matches!(self.now.cells.get_index(cell), Some((Cell::Variable(_), _)));
+            let is_variable = matches!(self.now.cells[cell].0, Cell::Variable(_));
             let was = self.def_in(before, cell);
             if prior != was && (is_variable || !matches!(self.flow.def(prior), Def::Stale(fresh) if *fresh == was)) {
                 let def = self.add(Def::Survived { prior, call });

@@ -5,6 +5,7 @@
 //! tracked like variables, but only from a guard on them up to whatever might change them.
 
 mod control;
+mod table;
 mod walk;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -105,6 +106,19 @@ impl Flow {
         }
         reads.sort();
         reads
+    }
+
+    /// What `parts` merge. A merge that nothing else uses is taken apart, so that a long run of
+    /// branches makes one set of values rather than one for each.
+    pub fn merged(&self, parts: &[DefId]) -> Vec<DefId> {
+        let (mut all, mut waiting) = (Vec::new(), Vec::from_iter(parts.iter().rev()));
+        while let Some(part) = waiting.pop() {
+            match self.def(*part) {
+                Def::Merged(inner) if self.followers.get(part.index()).len() == 1 => waiting.extend(inner.iter().rev()),
+                _ => all.push(*part),
+            }
+        }
+        all
     }
 
     pub fn exported(&self, variable: VariableId) -> Option<DefId> {

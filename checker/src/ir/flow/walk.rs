@@ -1,10 +1,15 @@
 //! The state of the pass, and what reads, assignments, calls and guards do to it.
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
+use super::table::Table;
 use super::{Def, DefId, Flow, Outcome, UNGUARDED};
 use crate::ir::*;
+
+/// Every call and store looks at each path, so only those that were guarded last are tracked.
+const MAX_PATHS: usize = 64;
+/// How many calls are looked past for a guard that compares.
+const MAX_CALLS: usize = 64;
 
 /// Something whose definitions are tracked.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,10 +19,10 @@ pub(super) enum Cell {
     Path(usize, Word),
 }
 
-/// The definition of each cell at one point. A cell past the end has its initial one.
+/// The definition of each cell at one point. A cell with none has its initial one.
 #[derive(Clone, Default)]
 pub(super) struct State {
-    pub defs: Vec<DefId>,
+    pub defs: Table,
     pub unreachable: bool,
 }
 
@@ -32,7 +37,9 @@ pub(super) struct Jump {
 pub(super) struct Activation {
     pub id: Option<FunctionId>,
     /// Each cell with its definition on entry.
-    pub cells: IndexMap<Cell, DefId, FxBuildHasher>,
+    pub cells: Vec<(Cell, DefId)>,
+    positions: FxHashMap<Cell, usize>,
+    /// The one that was guarded last is at the end.
     pub paths: Vec<usize>,
     pub state: State,
     pub jumps: Vec<Jump>,
@@ -153,30 +160,38 @@ impl<'m> Walk<'m> {
                 _ => self.module.function(created).node,
             };
             let is_done = |node: &NodeId| *node < limit && self.visited[node.index()];
-            let cell = paused.cells.get_index_of(&Cell::Variable(id))?;
-            let def = *paused.state.defs.get(cell)?;
+            let def = paused.state.defs.get(*paused.positions.get(&Cell::Variable(id))?)?;
             (variable.assignments.iter().all(is_done) && !paused.state.unreachable).then_some(def)
         });
         settled.unwrap_or_else(|| self.anywhere(id))
     }
 
     pub fn cell(&mut self, cell: Cell) -> usize {
-        if let Some(position) = self.now.cells.get_index_of(&cell) {
-            return position;
+        let position = self.now.positions.get(&cell).copied().unwrap_or_else(|| {
+            let initial = match cell {
+                Cell::Variable(id) if self.module.variable(id).function == self.function() => self.unassigned(id),
+                Cell::Variable(id) => self.captured(id),
+                Cell::Path(..) => UNGUARDED,
+            };
+            self.now.positions.insert(cell, self.now.cells.len());
+            self.now.cells.push((cell, initial));
+            self.now.cells.len() - 1
+        });
+        if let Cell::Path(..) = cell {
+            self.now.paths.retain(|path| *path != position);
+            self.now.paths.push(position);
         }
-        let initial = match cell {
-            Cell::Variable(id) if self.module.variable(id).function == self.function() => self.unassigned(id),
-            Cell::Variable(id) => self.captured(id),
-            Cell::Path(..) => {
-                self.now.paths.push(self.now.cells.len());
-                UNGUARDED
-            }
-        };
-        self.now.cells.insert_full(cell, initial).0
+        if self.now.paths.len() > MAX_PATHS {
+            // A later guard on it gets a new cell, since this one no longer hears of changes.
+            let oldest = self.now.paths.remove(0);
+            self.now.positions.remove(&self.now.cells[oldest].0);
+            self.set(oldest, UNGUARDED);
+        }
+        position
     }
 
     pub fn def_in(&self, state: &State, cell: usize) -> DefId {
-        state.defs.get(cell).copied().unwrap_or_else(|| self.now.cells[cell])
+        state.defs.get(cell).unwrap_or(self.now.cells[cell].1)
     }
 
     pub fn get(&self, cell: usize) -> DefId {
@@ -184,11 +199,7 @@ impl<'m> Walk<'m> {
     }
 
     pub fn set(&mut self, cell: usize, def: DefId) {
-        let Activation { state, cells, .. } = &mut self.now;
-        while state.defs.len() <= cell {
-            state.defs.push(cells[state.defs.len()]);
-        }
-        state.defs[cell] = def;
+        self.now.state.defs.set(cell, def);
     }
 
     fn read(&mut self, id: VariableId) -> DefId {
@@ -214,8 +225,8 @@ impl<'m> Walk<'m> {
     }
 
     fn steps(&self, path: usize) -> impl Iterator<Item = (usize, Word)> {
-        let step = |cell: usize| match self.now.cells.get_index(cell) {
-            Some((Cell::Path(parent, key), _)) => Some((*parent, *key)),
+        let step = |cell: usize| match self.now.cells[cell].0 {
+            Cell::Path(parent, key) => Some((parent, key)),
             _ => None,
         };
         std::iter::successors(step(path), move |(parent, _)| step(*parent))
@@ -251,7 +262,7 @@ impl<'m> Walk<'m> {
             Kind::Call(call) => self.cell_of(call.model?.1, create),
             Kind::Read { target, key, .. } => {
                 let path = Cell::Path(self.cell_of(*target, create)?, self.module.kind(*key).literal()?);
-                if create { Some(self.cell(path)) } else { self.now.cells.get_index_of(&path) }
+                if create { Some(self.cell(path)) } else { self.now.positions.get(&path).copied() }
             }
             _ => None,
         }
@@ -281,7 +292,7 @@ impl<'m> Walk<'m> {
                 let variable = parameter.variable?;
                 let [only] = self.module.variable(variable).assignments[..] else { return None };
                 let bound = self.flow.def_of(only).filter(|_| self.visited[only.index()])?;
-                Some((position, self.now.cells.get_index_of(&Cell::Variable(variable))?, bound))
+                Some((position, *self.now.positions.get(&Cell::Variable(variable))?, bound))
             })
             .collect()
     }
@@ -301,12 +312,13 @@ impl<'m> Walk<'m> {
 
     /// Whether `def` may rest on more than calls that returned, which rule out no branch.
     fn compares(&self, mut def: DefId) -> bool {
-        loop {
+        for _ in 0..MAX_CALLS {
             match self.flow.def(def) {
                 Def::Guarded { prior, outcome: Outcome::Returned, .. } => def = *prior,
                 other => return matches!(other, Def::Guarded { .. } | Def::Merged(_) | Def::Survived { .. }),
             }
         }
+        false
     }
 
     /// Narrows whatever `test` looks at, in the current state.

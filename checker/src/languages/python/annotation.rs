@@ -1,10 +1,10 @@
 //! Type annotations and aliases.
 
 use super::library::{self, Generic};
-use super::{GRAMMAR, Lowering, last_name, quick};
+use super::{Lowering, last_name, parse};
 use crate::ir::{Kind, NodeId, Type};
 use crate::languages::lower::Lower;
-use crate::languages::syntax::{Syntax, Tree};
+use crate::languages::syntax::Syntax;
 
 impl Lowering {
     /// Whether an assignment names a type rather than a value.
@@ -46,9 +46,7 @@ impl Lowering {
             "union_type" | "binary_operator" => Type::Union(node.children().map(|it| self.annotation(it)).collect()),
             "string" => match node.child("string_content") {
                 Some(content) => {
-                    let (source, ranges) = (node.source(), [content.span().range()]);
-                    let quoted =
-                        quick::parse(source, &ranges).unwrap_or_else(|| Tree::parse(&GRAMMAR, source, &ranges, &[]));
+                    let quoted = parse(node.source(), &[content.span().range()], false);
                     return self.annotation(quoted.root());
                 }
                 None => Type::Other,

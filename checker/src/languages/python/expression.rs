@@ -5,6 +5,9 @@ use crate::ir::*;
 use crate::languages::lower::Lower;
 use crate::languages::syntax::Syntax;
 
+/// Each clause of a comprehension is inside the one before.
+const MAX_CLAUSES: usize = 100;
+
 impl Lower for Lowering {
     fn builder(&mut self) -> &mut Builder {
         &mut self.ir
@@ -362,6 +365,11 @@ impl Lowering {
 
     fn clauses(&mut self, node: Syntax, body: &mut dyn FnMut(&mut Self, Syntax) -> NodeId) -> NodeId {
         let clauses: Vec<Syntax> = node.children().filter(|child| child.role() != "body").collect();
+        if clauses.len() > MAX_CLAUSES {
+            let hole = self.ir.hole(node.span(), vec![node.span()], "it is nested too deeply", node.source());
+            let steps = vec![hole, body(self, node.field("body").unwrap_or(node))];
+            return self.ir.block(node.span(), steps);
+        }
         self.nest(node, &clauses, true, body)
     }
 

@@ -15,7 +15,10 @@ mod quick;
 mod statement;
 mod string;
 
+use std::ops::Range;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 
 use super::imported::{Imports, imports_of, qualified};
 use super::piece::{Parsed, Piece};
@@ -24,6 +27,8 @@ use super::{Intent, Language, Library, Resolver, split_path};
 use crate::ir::{Access, Builder, Kind, Module, NodeId, Span, Word, word};
 use crate::sources::{Mention, Source, Sources};
 
+/// The grammar's scanner aborts at a few hundred open blocks. CPython allows 100.
+const MAX_MARGINS: usize = 300;
 const BLOCKS: &[&str] = &["module", "block"];
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into(), BLOCKS));
 
@@ -52,10 +57,7 @@ impl Language for Python {
     }
 
     fn lower(&self, source: &Source, outer: Option<&Module>) -> Module {
-        let parsed = Parsed::new(source, |ranges| {
-            let quick = (!source.is_exhaustive).then(|| quick::parse(&source.text, ranges)).flatten();
-            quick.unwrap_or_else(|| Tree::parse(&GRAMMAR, &source.text, ranges, &mend::MENDS))
-        });
+        let parsed = Parsed::new(source, |ranges| parse(&source.text, ranges, source.is_exhaustive));
         let (ir, classes, query, namespaces) = Default::default();
         let mut lowering = Lowering { ir, imported: imports_of(source, outer), classes, query, namespaces };
         let (root, mut body) = (parsed.tree.root(), Vec::new());
@@ -115,6 +117,17 @@ impl Language for Python {
         memchr::memchr_iter(b'*', text.as_bytes())
             .any(|at| text[..at].trim_end_matches([' ', '\t', '\\', '\n']).ends_with("import"))
     }
+}
+
+fn parse<'t>(text: &'t str, ranges: &[Range<usize>], is_exhaustive: bool) -> Tree<'t> {
+    (!is_exhaustive).then(|| quick::parse(text, ranges)).flatten().unwrap_or_else(|| {
+        let lines = ranges.iter().flat_map(|range| text[range.clone()].lines());
+        let margins: FxHashSet<&str> = lines.map(|line| &line[..line.len() - line.trim_start().len()]).collect();
+        match margins.len() > MAX_MARGINS {
+            true => Tree::refused(text, ranges, "it is nested too deeply"),
+            false => Tree::parse(&GRAMMAR, text, ranges, &mend::MENDS),
+        }
+    })
 }
 
 struct Lowering {

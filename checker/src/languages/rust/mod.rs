@@ -64,7 +64,10 @@ impl Language for Rust {
         let mut lowering = Lowering::default();
         lowering.ir.export_all_of(word(CRATES));
         let mut statements = Vec::new();
-        lowering.items(tree.root(), &mut statements);
+        match tree.root() {
+            root if root.kind() == "ERROR" => statements.push(root.hole(&mut lowering.ir)),
+            root => drop(lowering.items(root, &mut statements)),
+        }
         lowering.ir.export_globals();
         lowering.ir.finish(statements, tree.directives())
     }

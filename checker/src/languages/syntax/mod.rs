@@ -36,9 +36,18 @@ pub struct Tree<'t> {
     pub source: &'t str,
     nodes: Vec<Flat>,
     pub comments: Vec<Span>,
+    /// Why it is no more than one error.
+    refusal: Option<&'static str>,
 }
 
 impl<'t> Tree<'t> {
+    pub fn refused(source: &'t str, ranges: &[Range<usize>], cause: &'static str) -> Self {
+        let span = Span::from(ranges.first().map_or(0, |it| it.start)..ranges.last().map_or(0, |it| it.end));
+        let (named, broken, damaged, has_error) = (true, true, true, true);
+        let error = Flat { span, next: NONE, kind: "ERROR", named, broken, damaged, has_error, ..Flat::default() };
+        Self { blocks: &[], source, nodes: vec![error], comments: Vec::new(), refusal: Some(cause) }
+    }
+
     fn syntax(&self, position: u32) -> Syntax<'_> {
         Syntax { tree: self, position }
     }
@@ -199,7 +208,7 @@ impl<'t> Syntax<'t> {
             true if self.depth_of(error) >= MAX_DEPTH / 2 => "it is nested too deeply",
             _ => "the grammar cannot read it",
         };
-        builder.hole(error.span(), parts, cause, self.source())
+        builder.hole(error.span(), parts, self.tree.refusal.unwrap_or(cause), self.source())
     }
 
     /// Whether the blocks in this statement are still lowered when the rest of it is a hole.

@@ -72,6 +72,6 @@ impl Outline {
                 return None;
             }
         }
-        Some(Tree { blocks, source, nodes, comments: self.comments })
+        Some(Tree { blocks, source, nodes, comments: self.comments, refusal: None })
     }
 }

@@ -1,9 +1,18 @@
 //! A tree-sitter parse, mended where the grammar is known to be wrong.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
+
+use tree_sitter::{ParseOptions, ParseState};
 
 use super::{Flat, MAX_DEPTH, NONE, Tree};
 use crate::ir::Span;
+
+/// This bounds the parser's time and memory, and unlike a deadline gives the same result on every run.
+const MAX_STEPS: usize = 3_000_000;
+/// tree-sitter reports progress this often.
+const STEPS_PER_REPORT: usize = 100;
+/// How many steps one counts for while the parser has no way to go on.
+const COST_OF_RECOVERY: usize = 10;
 
 pub struct Grammar {
     language: tree_sitter::Language,
@@ -34,7 +43,7 @@ impl<'t> Tree<'t> {
         let range = ranges.first().map_or(0, |first| first.start)..ranges.last().map_or(0, |last| last.end);
         let mut text = std::borrow::Cow::Borrowed(source[range.clone()].as_bytes());
         let mut tree = Self::read(grammar, source, &text, ranges);
-        for mend in mends {
+        for mend in if tree.refusal.is_some() { &[] } else { mends } {
             let patches = mend(&tree);
             if patches.is_empty() {
                 continue;
@@ -73,12 +82,22 @@ impl<'t> Tree<'t> {
             });
             parser.set_included_ranges(&included.collect::<Vec<_>>()).expect("the ranges are in order");
         }
-        let parsed = parser.parse(text, None).expect("parsing has no deadline");
+        let mut steps = 0;
+        let mut count = |state: &ParseState| {
+            steps += STEPS_PER_REPORT * if state.has_error() { COST_OF_RECOVERY } else { 1 };
+            if steps > MAX_STEPS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let options = Some(ParseOptions::new().progress_callback(&mut count));
+        let Some(parsed) = parser.parse_with_options(&mut |at, _| text.get(at..).unwrap_or_default(), None, options)
+        else {
+            return Self::refused(source, ranges, "it is past the limit of 3 million parser steps");
+        };
         let mut tree = Self {
             blocks: grammar.blocks,
             source,
             nodes: Vec::with_capacity(ranges.iter().map(Range::len).sum::<usize>() / 6),
             comments: vec![],
+            refusal: None,
         };
         let (mut cursor, has_error) = (parsed.walk(), parsed.root_node().has_error());
         // For each node above the cursor: its position, and that of its latest child.

@@ -14,6 +14,8 @@ use crate::languages::syntax::{Outline, Tree};
 
 /// How many expressions and blocks may be open.
 const MAX_NESTING: usize = 200;
+/// tree-sitter decides whether more is too much.
+const MAX_NODES: usize = 500_000;
 
 /// `None` is giving up.
 type Read = Option<()>;
@@ -54,7 +56,7 @@ impl Parser<'_> {
     }
 
     fn take_as(&mut self, kind: &'static str, named: bool) -> Read {
-        self.tree.leaf(kind, named, self.token.span);
+        (self.tree.mark() < MAX_NODES).then(|| self.tree.leaf(kind, named, self.token.span))?;
         self.advance(self.token.span.range().end)
     }
 
