@@ -46,7 +46,11 @@ def compare(commands: list[list[str]], turns: int) -> list[Cost]:
     """Each command's median time and highest memory."""
     rounds = [[measure(command) for command in commands] for _ in range(turns)]
     return [
-        Cost(statistics.median(it.seconds for it in runs), max(it.mebibytes for it in runs)) for runs in zip(*rounds)
+        Cost(
+            statistics.median(it.seconds for it in runs),
+            max(it.mebibytes for it in runs),
+        )
+        for runs in zip(*rounds)
     ]
 
 
@@ -57,15 +61,33 @@ def check(root: Path, registry: Path) -> list[str]:
 def beside_others(root: Path, registry: Path, turns: int) -> None:
     commands = {
         "check": check(root, registry),
-        "ast-grep": [str(TOOLS / "bin/ast-grep"), "scan", "--inline-rules", RULE, str(root)],
-        "ruff": [str(TOOLS / "bin/ruff"), "check", "--isolated", "--no-cache", "--select", "F", str(root)],
+        "ast-grep": [
+            str(TOOLS / "bin/ast-grep"),
+            "scan",
+            "--inline-rules",
+            RULE,
+            str(root),
+        ],
+        "ruff": [
+            str(TOOLS / "bin/ruff"),
+            "check",
+            "--isolated",
+            "--no-cache",
+            "--select",
+            "F",
+            str(root),
+        ],
         "inventory": [VOCABLE, "inventory", "--root", str(root)],
         "parse": [PARSE, str(root)],
     }
     costs = dict(zip(commands, compare(list(commands.values()), turns)))
     for name, cost in costs.items():
         print(f"{name}: {cost}")
-    for ours, theirs in [("check", "ast-grep"), ("check", "ruff"), ("inventory", "parse")]:
+    for ours, theirs in [
+        ("check", "ast-grep"),
+        ("check", "ruff"),
+        ("inventory", "parse"),
+    ]:
         print(f"{ours} / {theirs}: {costs[ours].seconds / costs[theirs].seconds:.2f}")
 
 
@@ -95,13 +117,18 @@ def choices(size: int) -> Iterator[str]:
 
 def conditions(size: int) -> Iterator[str]:
     yield "def f(x, row):\n    y = 'ok'"
-    yield from (f"    if x[{n}]:\n        z{n} = y = 'failed'\n        row.status = z{n}" for n in range(size))
+    yield from (
+        f"    if x[{n}]:\n        z{n} = y = 'failed'\n        row.status = z{n}"
+        for n in range(size)
+    )
     yield "    return {'status': y}"
 
 
 def cases(size: int) -> Iterator[str]:
     yield "function f(row) {\n  switch (row.status) {"
-    yield from (f"    case 'k{n}':\n      return {{ status: 'ok' }};" for n in range(size))
+    yield from (
+        f"    case 'k{n}':\n      return {{ status: 'ok' }};" for n in range(size)
+    )
     yield "  }\n}"
 
 
@@ -128,8 +155,17 @@ def against_size(root: Path, registry: Path, turns: int, scratch: Path) -> None:
     # Each glob of the registry is to cover the copies too. Owners and other symbols stay in the first.
     folders = "|".join(re.escape(it.name) for it in root.iterdir())
     widened = scratch / "widened.yaml"
-    widened.write_text(re.sub(rf"""(?<=[ \[])["']?((?:{folders})/[\w/.*]*)["']?(?=[\s,\]])""", r'"**/\1"', registry.read_text()))
-    for name, file in [("the tree", widened), ("the tree with a slot on `status`", status)]:
+    widened.write_text(
+        re.sub(
+            rf"""(?<=[ \[])["']?((?:{folders})/[\w/.*]*)["']?(?=[\s,\]])""",
+            r'"**/\1"',
+            registry.read_text(),
+        )
+    )
+    for name, file in [
+        ("the tree", widened),
+        ("the tree with a slot on `status`", status),
+    ]:
         growth(name, check(root, file), check(tenfold, file), max(1, turns // 3))
 
 
@@ -140,10 +176,29 @@ def main() -> None:
     parser.add_argument("--turns", type=int, default=9)
     args = parser.parse_args()
 
-    build = ["cargo", "build", "--release", "--package", "checker", "--bin", "vocable", "--example", "parse"]
+    build = [
+        "cargo",
+        "build",
+        "--release",
+        "--package",
+        "checker",
+        "--bin",
+        "vocable",
+        "--example",
+        "parse",
+    ]
     subprocess.run(build, cwd=REPOSITORY, check=True)
     subprocess.run([sys.executable, "-m", "venv", TOOLS], check=True)
-    subprocess.run([TOOLS / "bin/pip", "install", "--quiet", "ast-grep-cli==0.51.3", "ruff==0.17.8"], check=True)
+    subprocess.run(
+        [
+            TOOLS / "bin/pip",
+            "install",
+            "--quiet",
+            "ast-grep-cli==0.51.3",
+            "ruff==0.17.8",
+        ],
+        check=True,
+    )
     beside_others(args.root, args.registry, args.turns)
     with tempfile.TemporaryDirectory() as scratch:
         against_size(args.root, args.registry, args.turns, Path(scratch))

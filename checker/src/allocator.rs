@@ -1,4 +1,4 @@
-//! Parsing dominates a check, and much of parsing is allocation.
+//! Much of what tree-sitter does is allocation.
 //!
 //! The parser's small blocks come from a scratch area for each thread, which starts afresh whenever
 //! none is left. So one parse after another works in the same few pages, which stay in the cache.

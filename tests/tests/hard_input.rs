@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use vocable_tests::{Project, REGISTRY};
+use vocable_tests::{Output, Project, REGISTRY, binary};
 
 /// A project whose only value is written, so that all findings are about `files`.
 fn with(files: &[(&str, &str)]) -> Project {
@@ -128,4 +128,66 @@ fn a_file_past_the_limit_of_size() {
     let project = with(&[("huge.js", &format!("/*{}*/ row.phase = 'live';\n", " ".repeat(9 << 20)))]);
     assert_eq!(project.findings(), ["huge.js:1 unparsed-code"]);
     assert!(project.run(&[]).stdout.contains("8 MiB"));
+}
+
+/// The report, from a run that may use 1.5 GiB.
+fn capped(project: &Project) -> String {
+    let script = "ulimit -d 1572864 && exec \"$0\" --format concise";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script]).arg(binary("vocable")).current_dir(project.root()).env("RAYON_NUM_THREADS", "2");
+    Output::of(&mut shell).stdout
+}
+
+#[test]
+fn code_that_is_too_much_for_the_parser() {
+    for path in ["app.py", "app.ts", "app.rs"] {
+        let report = capped(&with(&[(path, &format!("row.phase = {}", "(".repeat(7 << 20)))]));
+        assert!(report.contains(&format!("{path}:1:1: error[unparsed-code]")), "{report}");
+        assert!(report.contains("3 million parser steps"), "{report}");
+    }
+}
+
+#[test]
+fn a_huge_file_of_different_words() {
+    let words: String = (0..1_500_000).map(|number| format!("w{number} ")).collect();
+    let report = capped(&with(&[("data.js", &words)]));
+    assert!(report.contains("data.js:1:1: error[unparsed-code]") && report.contains("250,000"), "{report}");
+}
+
+#[test]
+fn python_that_nests_without_brackets() {
+    let blocks: String = (0..1_000).map(|depth| format!("{}if row:\n", " ".repeat(depth))).collect();
+    let project = with(&[
+        ("blocks.py", &format!("{blocks}{}row.phase = 'live'\n", " ".repeat(1_000))),
+        ("clauses.py", &format!("row.phase = [step {}]\n", "for step in STEPS ".repeat(30_000))),
+    ]);
+    assert_eq!(project.findings(), ["blocks.py:1 unparsed-code", "clauses.py:1 unknown-value"]);
+}
+
+#[test]
+fn a_nul_stays_in_its_statement() {
+    let project = with(&[
+        ("app.py", "other = 1\0\n\ndef set(row):\n    row.phase = 'typo'\n"),
+        ("app.ts", "const other = 1;\0\nexport const row = { phase: 'typo' };\n"),
+        ("named.py", "row.phase = \0'typo'\n"),
+    ]);
+    let expected = ["app.py:4 unregistered-value typo", "app.ts:2 unregistered-value typo", "named.py:1 unparsed-code"];
+    assert_eq!(project.findings(), expected);
+}
+
+#[test]
+fn a_function_with_10_000_branches_is_traced() {
+    let branches: String =
+        (0..10_000).map(|it| format!("    if row[{it}]:\n        own{it} = step = 'live'\n")).collect();
+    let project = with(&[("app.py", &format!("def set(row):\n    step = 'typo'\n{branches}    row.phase = step\n"))]);
+    assert_eq!(project.findings(), ["app.py:20003 unregistered-value typo"]);
+}
+
+#[test]
+fn a_guard_outlives_only_so_many_others() {
+    let guards: String = (0..200).map(|it| format!("    assert row['k{it}']\n")).collect();
+    let code = format!(
+        "def set(out):\n    row = {{'step': 'live'}}\n    assert row['step'] == 'live'\n{guards}    row['step'] = 'typo'\n    out.phase = row['step']\n"
+    );
+    assert_eq!(with(&[("app.py", &code)]).findings(), ["app.py:205 unregistered-value typo"]);
 }

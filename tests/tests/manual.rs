@@ -1,5 +1,6 @@
 //! The manual says what the product does.
 
+use std::collections::BTreeSet;
 use std::fs::{read_dir, read_to_string};
 use std::process::Command;
 
@@ -54,4 +55,75 @@ fn the_rules_page_is_the_rules_own_comments() {
         std::fs::write(&path, &expected).unwrap();
     }
     assert!(read_to_string(path).unwrap() == expected, "run the tests with UPDATE_DOCS=1");
+}
+
+/// The commands that a page has in backticks, each as its arguments.
+fn commands(page: &str) -> Vec<Vec<String>> {
+    let prose: String = read_to_string(repository().join(page)).unwrap().split("```").step_by(2).collect();
+    let words = |code: &str| code.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
+    let code = prose.split('`').skip(1).step_by(2).map(words);
+    code.filter(|it| it.first().is_some_and(|first| first == "vocable")).map(|it| it[1..].to_vec()).collect()
+}
+
+#[test]
+fn the_readmes_commands_run_in_order() {
+    let project = Project::empty();
+    project.write("api/buttons.py", "BUTTON_TYPES = ['primary', 'danger', 'outline_only']\n");
+    project.write("web/buttons.ts", "export type ButtonType = 'primary' | 'danger' | 'outline_only';\n");
+    let commands = commands("README.md");
+    assert!(commands.len() >= 7, "{commands:?}");
+    for arguments in commands {
+        project.commit();
+        project.git(&["update-ref", "refs/remotes/origin/main", "HEAD"]);
+        if arguments == ["generate"] {
+            project.write("semantics.yaml", project.read("semantics.yaml") + &blocks("README.md", "yaml")[1]);
+        }
+        let output = project.run(&Vec::from_iter(arguments.iter().map(String::as_str)));
+        assert_eq!(output.status, 0, "{arguments:?}: {}{}", output.stdout, output.stderr);
+    }
+    assert!(project.read("api/semantics.py").contains("class ButtonType"));
+}
+
+#[test]
+fn the_readmes_registry_finds_a_misspelt_value() {
+    let project = Project::new(&[
+        ("semantics.yaml", &blocks("README.md", "yaml")[0]),
+        ("api/models.py", "OrderStatus = ['pending', 'paid', 'canceled']\n"),
+        ("web/order.ts", "export type OrderStatus = 'pending' | 'paid' | 'canceled';\n"),
+        ("api/orders.py", "for status in ['pending', 'paid', 'canceled', 'payed']:\n    order.status = status\n"),
+    ]);
+    assert_eq!(project.findings(), ["api/orders.py:2 unregistered-value payed"]);
+}
+
+#[test]
+fn the_commands_page_has_each_command_and_flag() {
+    let (project, page) = (Project::empty(), read_to_string(repository().join("docs/commands.md")).unwrap());
+    let help = project.run(&["--help"]).stdout;
+    let listed = help.split("Commands:\n").nth(1).unwrap().lines().map_while(|line| line.split_whitespace().next());
+    let listed: BTreeSet<String> = listed.filter(|name| *name != "help").map(str::to_owned).collect();
+    assert_eq!(listed, commands("docs/commands.md").iter().filter_map(|it| it.first().cloned()).collect());
+    for command in listed {
+        let help = project.run(&[&command, "--help"]).stdout;
+        let flags = help.lines().filter_map(|line| line.split_whitespace().next()).filter(|it| it.starts_with("--"));
+        flags.for_each(|flag| assert!(page.contains(flag), "`{command} {flag}` is not on the page"));
+    }
+}
+
+#[test]
+fn links_lead_somewhere() {
+    let pages = read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.filter(|path| path.is_file()).chain([repository().join("README.md")]) {
+        let text = read_to_string(&page).unwrap();
+        let prose: String = text.split('`').step_by(2).collect();
+        for link in prose.split("](").skip(1).filter_map(|rest| rest.split(')').next()) {
+            let (path, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if path.is_empty() { page.clone() } else { page.with_file_name(path) };
+            let anchor =
+                |line: &str| line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace('`', "");
+            let has_heading =
+                || read_to_string(&target).unwrap().lines().any(|it| it.starts_with('#') && anchor(it) == heading);
+            let is_there = target.exists() && (heading.is_empty() || has_heading());
+            assert!(is_there || link.starts_with("https://"), "{} links to {link}", page.display());
+        }
+    }
 }

@@ -160,8 +160,10 @@ impl Program<'_> {
                 let mut audience: Vec<FileId> =
                     spellings.iter().flat_map(|text| self.peers_mentioning(module, text, Mention::Anyhow)).collect();
                 if let Some(folder) = resolver.folder(module) {
-                    let imports =
-                        |it: FileId| ["import", "require", "from"].iter().any(|word| self.sources.holds(it, word));
+                    let imports = |it: FileId| {
+                        self.sources.whole(it) == it
+                            || ["import", "require"].iter().any(|word| self.sources.holds(it, word))
+                    };
                     let is_peer =
                         |it: FileId| !self.sources.get(it).is_test && self.language(it).name() == language.name();
                     audience.extend(self.sources.under(folder).filter(|it| is_peer(*it) && imports(*it)));

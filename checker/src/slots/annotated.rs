@@ -24,7 +24,7 @@ impl Slots<'_> {
         let (mut searched, mut files) = (0, BTreeSet::new());
         while searched < names.len() {
             let mentioning = names.iter().skip(searched).flat_map(|(name, home)| {
-                let files = program.mentioning(name, Mention::Bare).into_iter();
+                let files = program.mentioning(name, Mention::Anyhow).into_iter();
                 files.filter(move |file| home.is_none_or(|home| program.sources.whole(*file) == home))
             });
             let fresh: Vec<FileId> = mentioning.filter(|file| files.insert(*file)).collect();

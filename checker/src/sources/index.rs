@@ -27,8 +27,6 @@ pub enum Mention {
     Renamed = 16,
     /// Before `=`, as a keyword is.
     Keyword = 32,
-    /// As a type could: with no call or member after it, and no `in` before.
-    Bare = 64,
 }
 
 /// An escape that can spell a letter, a digit or an underscore, so that a string holds a word which
@@ -172,9 +170,6 @@ impl Reader {
                 if !matches!(rest.first(), Some(b'(' | b'.' | b'[')) && may_be_assigned(line_of(earlier), rest) {
                     kinds |= Mention::Assigned as u8;
                 }
-            }
-            if !matches!(rest.first(), Some(b'(' | b'.')) && !earlier.ends_with(b" in ") {
-                kinds |= Mention::Bare as u8;
             }
             match rest.iter().find(|byte| **byte != b' ') {
                 Some(b'"' | b'\'' | b'`') => kinds |= Mention::Quoted as u8,

@@ -3,6 +3,7 @@
 It also plays `outside`, the library that the programs import and the checker cannot see.
 """
 
+import contextlib
 import enum
 import json
 import random
@@ -29,16 +30,23 @@ class Program(Loader):
     """Imports the package `app`, and records its writes."""
 
     def __init__(self, root: Path) -> None:
-        self.code = {f"app.{it.stem}": compile(it.read_text(), it.name, "exec") for it in root.glob("app/*.py")}
+        self.code = {
+            f"app.{it.stem}": compile(it.read_text(), it.name, "exec")
+            for it in root.glob("app/*.py")
+        }
         self.writes: dict[int, set[str]] = {}
         self.is_spent = False
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        return ModuleSpec(name, self, is_package=name == "app") if name == "app" or name in self.code else None
+        return (
+            ModuleSpec(name, self, is_package=name == "app")
+            if name == "app" or name in self.code
+            else None
+        )
 
     def exec_module(self, module: types.ModuleType) -> None:
         if module.__name__ != "app":
-            exec(self.code[module.__name__], vars(module))
+            exec(self.code[module.__name__], vars(module))  # noqa: S102
 
     def note(self, site: int, value: object) -> None:
         for item in value if isinstance(value, list | tuple | set) else [value]:
@@ -52,14 +60,12 @@ class Program(Loader):
 
     def run(self, seed: int) -> None:
         sys.modules["outside"] = library(random.Random(seed), self.note)
-        try:
+        with contextlib.suppress(Exception, Spent):
             signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS, SECONDS / 100)
             try:
                 __import__("app.main")
             finally:
                 signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        except (Exception, Spent):
-            pass
         for name in ["app", *self.code]:
             sys.modules.pop(name, None)
 
@@ -78,7 +84,9 @@ def library(chance: random.Random, note: Callable[[int, object], None]) -> Any:
 
         __setitem__ = setdefault = __setattr__
 
-        def update(self, entries: dict[str, object] | None = None, **more: object) -> None:
+        def update(
+            self, entries: dict[str, object] | None = None, **more: object
+        ) -> None:
             self.phase = {**(entries or {}), **more}.get("phase")
 
     class Sink:
@@ -119,7 +127,12 @@ def main() -> None:
             if not program.is_spent:
                 program.run(seed)
         sys.meta_path.remove(program)
-        print(json.dumps({site: sorted(values) for site, values in program.writes.items()}), flush=True)
+        print(
+            json.dumps(
+                {site: sorted(values) for site, values in program.writes.items()}
+            ),
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

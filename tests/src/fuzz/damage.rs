@@ -42,7 +42,13 @@ impl Damage {
         }
         ["check", "inventory"].into_iter().find_map(|command| {
             let mut shell = Command::new("sh");
-            let output = shell.args(["-c", CAPPED]).arg(vocable).arg(command).current_dir(project.root()).output();
+            let output = shell
+                .args(["-c", CAPPED])
+                .arg(vocable)
+                .arg(command)
+                .env("RAYON_NUM_THREADS", "2")
+                .current_dir(project.root())
+                .output();
             let output = output.expect("the shell runs");
             let has_report = matches!(output.status.code(), Some(0 | 1)) && !output.stdout.is_empty();
             let stderr = String::from_utf8_lossy(&output.stderr);

@@ -149,7 +149,7 @@ impl Fuzzer {
     /// The strings that each site wrote, or `None` if the program is invalid.
     fn execute(&mut self, root: &Path) -> Option<BTreeMap<usize, BTreeSet<String>>> {
         let Language { runner: command, .. } = self.language;
-        let mut runner = self.runner.take().unwrap_or_else(|| {
+        let runner = self.runner.get_or_insert_with(|| {
             let mut runner = Command::new(command[0]);
             runner.args(&command[1..]).current_dir(self.language.folder()).env("PYTHONHASHSEED", "0");
             runner.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the interpreter is installed")
@@ -157,18 +157,21 @@ impl Fuzzer {
         writeln!(runner.stdin.as_mut()?, "{}", root.display()).expect("the runner is listening");
         let mut answer = String::new();
         BufReader::new(runner.stdout.as_mut()?).read_line(&mut answer).expect("the runner prints UTF-8");
-        match answer.is_empty() {
-            true => drop(runner.wait()),
-            false => self.runner = Some(runner),
+        if answer.is_empty() {
+            self.stop();
         }
         serde_json::from_str(&answer).ok()
+    }
+
+    fn stop(&mut self) {
+        // Waiting closes its input, which ends it.
+        self.runner.take().into_iter().for_each(|mut runner| drop(runner.wait()));
     }
 }
 
 impl Drop for Fuzzer {
     fn drop(&mut self) {
-        // Waiting closes its input, which ends it.
-        self.runner.iter_mut().for_each(|runner| drop(runner.wait()));
+        self.stop();
     }
 }
 
