@@ -191,3 +191,11 @@ fn a_guard_outlives_only_so_many_others() {
     );
     assert_eq!(with(&[("app.py", &code)]).findings(), ["app.py:205 unregistered-value typo"]);
 }
+
+#[test]
+fn a_macro_that_cannot_be_expanded_is_reported() {
+    let project = with(&[("lib.rs", "vocable_macros::semantics!(\"semantics.yaml\");\n")]);
+    assert_eq!(project.findings(), [] as [&str; 0]);
+    project.write("semantics.yaml", project.read("semantics.yaml") + "  sign:\n    values: ['+', '++']\n");
+    assert_eq!(project.findings(), ["lib.rs:1 unparsed-code"]);
+}

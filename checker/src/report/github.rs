@@ -2,11 +2,10 @@
 
 use super::coverage::Coverage;
 use super::escape::printable;
-use super::refusal::Quoter;
 use super::text::summary;
 use crate::failure::Failure;
 use crate::git::Repository;
-use crate::rules::{Finding, Severity, Spot, Verdict};
+use crate::rules::{Finding, Quoter, Severity, Spot, Verdict};
 
 /// `prefix` leads from the top of the repository to the root.
 pub(super) fn check(verdict: &Verdict, coverage: &Coverage, prefix: &str) -> String {
@@ -32,7 +31,7 @@ pub fn failure(failure: &Failure) -> String {
             [failure.to_string()].into_iter().chain(help(failure.remedy())),
         );
     };
-    let mut quoter = Quoter::default();
+    let quoter = Quoter::default();
     let problem = |problem: &vocable_semantics::Problem| {
         let repository = problem.at.file.canonicalize().ok().and_then(|file| Repository::around(&file));
         let spot = quoter.spot(&problem.at, repository.as_ref().map(|it| it.top.as_path()));

@@ -10,7 +10,6 @@ mod github;
 mod inventory;
 mod json;
 mod listing;
-mod refusal;
 mod sarif;
 mod text;
 

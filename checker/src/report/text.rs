@@ -6,10 +6,9 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::coverage::Coverage;
 use super::escape::{excerpt, printable};
 use super::listing::{Listing, Place, Site};
-use super::refusal::Quoter;
 use crate::bindings::Binding;
 use crate::failure::Failure;
-use crate::rules::{Finding, Policy, Severity, Spot, Verdict};
+use crate::rules::{Finding, Policy, Quoter, Severity, Spot, Verdict};
 
 pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
     verdict.findings.iter().map(finding).chain([summary(verdict, coverage)]).collect::<Vec<_>>().join("\n")
@@ -22,7 +21,7 @@ pub fn failure(failure: &Failure) -> String {
             failure.remedy().as_deref(),
         );
     };
-    let mut quoter = Quoter::default();
+    let quoter = Quoter::default();
     let problems = invalid.problems.iter().map(|problem| {
         let (spot, group) = (
             quoter.spot(&problem.at, None),

@@ -24,15 +24,6 @@ pub struct Spot {
 }
 
 impl Spot {
-    pub fn in_registry(at: &Location, root: Option<&Path>) -> Self {
-        let text = std::fs::read(&at.file).ok().map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned());
-        let excerpt = text.as_ref().and_then(|text| text.lines().nth(at.line - 1)).map(|line| {
-            let offset = |column: usize| line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset);
-            (line.to_owned(), offset(at.column)..offset(at.column + at.width))
-        });
-        Self { path: Self::path_of(&at.file, root), line: at.line, column: at.column, excerpt }
-    }
-
     /// The path of `file` from the root, if it is inside it.
     pub fn path_of(file: &Path, root: Option<&Path>) -> String {
         let folder = file.parent().and_then(|folder| Path::new(".").join(folder).canonicalize().ok());
@@ -159,7 +150,7 @@ impl Evidence<'_> {
     }
 
     pub fn entry(&self, at: &Location) -> Spot {
-        Spot::in_registry(at, Some(&self.program.sources.root))
+        self.quoter.spot(at, Some(&self.program.sources.root))
     }
 
     pub(super) fn in_code(&self, rule: Rule, extent: Extent, message: String) -> Finding {

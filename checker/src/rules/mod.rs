@@ -11,6 +11,7 @@ mod loosened_policy;
 mod mixed_vocabulary;
 mod owner_mismatch;
 mod projection_mismatch;
+mod quoter;
 mod retired_field;
 mod second_owner;
 mod stale_binding;
@@ -27,6 +28,7 @@ use rayon::prelude::*;
 use vocable_semantics::{Level, Registry, Rule, Vocabulary, VocabularyId};
 
 pub use finding::{Finding, Severity, Spot, some_of};
+pub use quoter::Quoter;
 pub use unknown_value::remedy;
 
 use self::suppression::Suppressed;
@@ -85,6 +87,7 @@ pub struct Evidence<'p> {
     pub slots: &'p Slots<'p>,
     pub sites: &'p Sites<'p>,
     pub bindings: &'p [Binding<'p>],
+    quoter: Quoter,
 }
 
 impl<'p> Evidence<'p> {
@@ -96,7 +99,7 @@ impl<'p> Evidence<'p> {
     ) -> T {
         let slots = Slots::new(registry, program);
         let sites = crate::sites::find(program, &slots);
-        judge(&Evidence { registry, program, slots: &slots, sites: &sites, bindings })
+        judge(&Evidence { registry, program, slots: &slots, sites: &sites, bindings, quoter: Quoter::default() })
     }
 
     fn tracer(&self) -> Tracer<'p> {

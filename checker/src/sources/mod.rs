@@ -102,10 +102,14 @@ impl Sources {
             }
         }
         let expands = |it: &&Source| it.path.ends_with(".rs") && !it.is_test && it.text.contains("semantics!");
-        if let Some(language) = files.iter().find(expands).map(|it| it.language)
-            && let Ok(text) = vocable_generator::expansion(registry)
-        {
-            files.append(&mut Source::with_pieces(EXPANSION, text.into(), language, false, true));
+        if let Some((path, language)) = files.iter().find(expands).map(|it| (it.path.to_string(), it.language)) {
+            match vocable_generator::expansion(registry) {
+                Ok(text) => files.append(&mut Source::with_pieces(EXPANSION, text.into(), language, false, true)),
+                Err(invalid) => unreadable.extend(invalid.problems.first().map(|problem| Unreadable {
+                    path,
+                    cause: format!("`semantics!` cannot expand the whole registry: {}", problem.message),
+                })),
+            }
         }
         let mut by_path: FxHashMap<String, FileId> = files
             .iter()
