@@ -109,8 +109,11 @@ impl<'p> Tracer<'p> {
                     Selector::Values => tracer.placed(layout, None),
                 });
             }
+            // What was stored at one position may have moved to any other.
+            let stored =
+                if is_sequence && is_disturbed && selector != Selector::Keys { Selector::Values } else { selector };
             for change in changes.targets() {
-                values.merge(tracer.changed(change.user, change.context, selector, is_sequence));
+                values.merge(tracer.changed(change.user, change.context, stored, is_sequence));
                 let moves_the_end = matches!(selector, Selector::Key(key) if key.starts_with('-')) && is_sequence;
                 if moves_the_end && !matches!(tracer.program.kind(change.user), Kind::Read { .. } | Kind::View { .. }) {
                     values.merge(tracer.part(at, context, Selector::Values));
