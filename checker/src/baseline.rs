@@ -2,7 +2,7 @@
 //! number, so it survives edits around it.
 
 use std::collections::BTreeMap;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,6 @@ use crate::rules::Finding;
 
 pub const FILE_NAME: &str = "semantics.baseline.json";
 const SCHEMA_VERSION: u32 = 1;
-const MAX_BYTES: u64 = 64 << 20;
 
 /// What the findings of one entry have in common.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,22 +66,11 @@ pub struct Baseline {
     pub entries: BTreeMap<Debt, (usize, usize)>,
 }
 
-fn read(file: &Path) -> io::Result<Vec<u8>> {
-    match file.metadata()? {
-        // A pipe would wait for a writer, and a device may never end.
-        found if !found.is_file() => Err(io::Error::other("it is not a regular file")),
-        found if found.len() > MAX_BYTES => {
-            Err(io::Error::other(format!("it is past the limit of {} MiB", MAX_BYTES >> 20)))
-        }
-        _ => std::fs::read(file),
-    }
-}
-
 impl Baseline {
     /// An empty one if there is no file.
     pub fn beside(registry: &Path) -> Result<Self, Failure> {
         let file = registry.with_file_name(FILE_NAME);
-        match read(&file) {
+        match crate::sources::bytes_of(&file) {
             Ok(bytes) => Self::parse(file, &encoding_rs::UTF_8.decode(&bytes).0),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self { file, entries: BTreeMap::new() }),
             Err(error) => Err(Failure::Baseline { file, cause: error.to_string() }),

@@ -338,7 +338,7 @@ impl Builder {
             name,
             symbol: word(&self.symbol),
             node: NodeId(0),
-            first: NodeId(self.module.nodes.len() as u32),
+            first: self.next_id(),
             parent: self.current(),
             parameters: Vec::new(),
             annotation: None,

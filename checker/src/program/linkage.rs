@@ -239,16 +239,17 @@ impl Program<'_> {
         self.importers.get((file, variable), || {
             let (routes, mut found) = (self.routes(file), Importers::default());
             for name in self.module(file).variable(variable).exported_as.iter().copied() {
-                let mut files = routes.importing.clone();
-                if name == DEFAULT_EXPORT || name == WHOLE_MODULE {
+                let files = if name == DEFAULT_EXPORT || name == WHOLE_MODULE {
                     found.readers.extend(&routes.audience);
+                    routes.importing.clone()
                 } else {
-                    files = self.holding(&name, Mention::Anyhow);
+                    let mut files = self.holding(&name, Mention::Anyhow);
                     files.retain(|it| routes.importing.binary_search(it).is_ok());
                     found.readers.extend(self.peers_mentioning(file, &name, Mention::Dotted));
                     let reading = self.reaching(file, name, Intent::Read);
                     found.readers.extend(reading.iter().filter(|it| routes.audience.binary_search(it).is_ok()));
-                }
+                    files
+                };
                 self.load(&files);
                 for other in files {
                     self.find_imports(&routes, Export::Variable(file, variable), name, other, &mut found);

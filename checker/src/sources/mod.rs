@@ -194,11 +194,19 @@ pub fn paths(root: &Path, scan: &Scan) -> Vec<String> {
     walk::find(root, scan, &[], true).files.into_iter().map(|(path, ..)| path).collect()
 }
 
-pub fn text_of(path: &Path) -> std::io::Result<Arc<str>> {
-    if std::fs::metadata(path)?.len() > MAX_BYTES {
-        return Err(std::io::Error::other(format!("it is past the limit of {} MiB", MAX_BYTES >> 20)));
+pub fn bytes_of(path: &Path) -> std::io::Result<Vec<u8>> {
+    match path.metadata()? {
+        // A pipe would wait for a writer, and a device may never end.
+        found if !found.is_file() => Err(std::io::Error::other("it is not a regular file")),
+        found if found.len() > MAX_BYTES => {
+            Err(std::io::Error::other(format!("it is past the limit of {} MiB", MAX_BYTES >> 20)))
+        }
+        _ => std::fs::read(path),
     }
-    let bytes = std::fs::read(path)?;
+}
+
+pub fn text_of(path: &Path) -> std::io::Result<Arc<str>> {
+    let bytes = bytes_of(path)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     let mut words = FxHashSet::default();
     if text.len() > MAX_PARSED_BYTES

@@ -27,8 +27,10 @@ impl Tracer<'_> {
         let mut found = self.accesses_in(files, name);
         for file in files.iter().copied() {
             let module = self.program.module(file);
-            let is_spelt = !module.spelling(name).is_empty();
-            for node in module.ids().take_while(|_| is_spelt) {
+            if module.spelling(name).is_empty() {
+                continue;
+            }
+            for node in module.ids() {
                 if let Kind::Merge { target, access: Access::Attribute | Access::Property, .. } = *module.kind(node) {
                     found.add(Use::plain(At { file, node }, target, Usage::Target));
                 }

@@ -1,11 +1,14 @@
 //! Inheritance: a class's bases and subclasses, and which of them defines a name.
 
+use std::collections::BTreeSet;
+
 use super::memo::Question;
 use super::uses::Uses;
 use super::{Atom, Context, Following, Signature, Tracer, Usage, Use, Values};
 use crate::ir::*;
 use crate::languages::Library;
 use crate::program::At;
+use crate::sources::FileId;
 
 fn classes(values: &Values) -> Vec<At> {
     values.iter().filter_map(|atom| if let Atom::Class { at, .. } = atom { Some(at) } else { None }).collect()
@@ -32,6 +35,12 @@ impl Tracer<'_> {
 
     pub(super) fn lineage(&mut self, class: At) -> Vec<At> {
         classes(&self.ancestors(class))
+    }
+
+    /// The files that define `classes` and all that they extend, in order.
+    pub(super) fn lineage_files(&mut self, classes: &[At]) -> Vec<FileId> {
+        let files: BTreeSet<FileId> = classes.iter().flat_map(|it| self.lineage(*it)).map(|it| it.file).collect();
+        Vec::from_iter(files)
     }
 
     pub(super) fn descends(&mut self, class: At, ancestor: At) -> bool {

@@ -36,13 +36,13 @@ impl Tracer<'_> {
 
     /// A member with the value of an earlier one is only an alias, and has that one's name.
     pub(super) fn names_of(&mut self, class: At, own: Word, at: At) -> Values {
-        let (value, mut names) = (self.member_value(Atom::Member { class, name: own, by: None }, 4), Values::default());
+        let (value, mut names) = (self.wire(&Atom::Member { class, name: own, by: None }.into()), Values::default());
         for member in self.all_members(class, None).iter() {
             let Atom::Member { name, .. } = member else { continue };
             if name == own {
                 break;
             }
-            let earlier = self.member_value(member, 4);
+            let earlier = self.wire(&member.into());
             let is_equal = |one: Atom, other: Atom| match (one, other) {
                 (Atom::Scalar(one), Atom::Scalar(other)) => one.is_some() && one == other,
                 _ => one.text() == other.text(),

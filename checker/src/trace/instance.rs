@@ -3,8 +3,6 @@
 //! Instances are told apart only while they are constructed. After that, a store through anything
 //! that may be such an instance counts for all of them.
 
-use std::collections::BTreeSet;
-
 use super::call::Effort;
 use super::memo::Question;
 use super::uses::Uses;
@@ -13,7 +11,7 @@ use super::{Atom, Context, Selector, Step, Tracer, Usage, Use, Values};
 use crate::ir::*;
 use crate::languages::Intent;
 use crate::program::At;
-use crate::sources::{FileId, Mention};
+use crate::sources::Mention;
 
 /// How many constructors one construction is followed through.
 const MAX_CONSTRUCTORS: usize = 16;
@@ -143,9 +141,8 @@ impl Tracer<'_> {
         let is_tuple = self.program.class(home).is_some_and(|it| it.form == Form::Record { indexable: true });
         let mut stores = self.accesses(home, name, if is_tuple { Intent::Replace } else { Intent::Assign });
         // A constructor's parameter can declare a property, with no assignment in the text.
-        let own: BTreeSet<FileId> =
-            classes.iter().flat_map(|class| self.lineage(*class)).map(|class| class.file).collect();
-        stores.merge(&self.accesses_in(&Vec::from_iter(own), name));
+        let own = self.lineage_files(classes);
+        stores.merge(&self.accesses_in(&own, name));
         for class in classes {
             stores.merge(&self.reflections(*class));
         }

@@ -1,7 +1,5 @@
 //! The value is given a name: a variable's, an export's or an attribute's.
 
-use std::collections::BTreeSet;
-
 use super::{State, Walk, Wrap};
 use crate::ir::*;
 use crate::languages::{Intent, Target};
@@ -99,9 +97,8 @@ impl Walk<'_, '_> {
         let accesses = match role {
             // Only a subclass, or a class that one mixes in, has a reason to name a constructor.
             Some(Role::Constructor) => {
-                let kin: BTreeSet<FileId> =
-                    classes.iter().flat_map(|it| self.tracer.lineage(*it)).map(|it| it.file).collect();
-                self.tracer.accesses_in(&Vec::from_iter(kin), name)
+                let kin = self.tracer.lineage_files(&classes);
+                self.tracer.accesses_in(&kin, name)
             }
             Some(Role::Setter) => self.tracer.accesses(class, name, Intent::Assign),
             _ => self.tracer.accesses(class, name, Intent::Read),
