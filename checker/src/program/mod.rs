@@ -6,6 +6,7 @@ mod search;
 mod types;
 
 use std::hash::Hash;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
@@ -68,6 +69,8 @@ pub struct Program<'s> {
     pub sources: &'s Sources,
     progress: &'s Progress,
     modules: Vec<OnceLock<Box<Module>>>,
+    /// By source: whether `load` has given it to a thread.
+    claims: Vec<AtomicBool>,
     resolvers: Vec<(&'static str, Box<dyn Resolver + 's>)>,
     targets: Cache<(FileId, Word), Vec<Target>>,
     routes: Cache<FileId, Arc<linkage::Routes>>,
@@ -84,6 +87,7 @@ impl<'s> Program<'s> {
             sources,
             progress,
             modules: sources.ids().map(|_| OnceLock::new()).collect(),
+            claims: sources.ids().map(|_| AtomicBool::new(false)).collect(),
             resolvers: LANGUAGES.iter().map(|it| (it.name(), it.resolver(sources))).collect(),
             targets: Cache::new(),
             routes: Cache::new(),
@@ -113,17 +117,18 @@ impl<'s> Program<'s> {
         })
     }
 
-    /// Lowers `files` on all cores.
+    /// Lowers `files` on all cores. Threads often want the same ones at once, so it leaves what another has
+    /// begun, and does not wait.
     pub fn load(&self, files: &[FileId]) {
         let mut missing = files.to_vec();
         missing.retain(|file| self.modules[file.index()].get().is_none());
+        let claim = |file: &&FileId| {
+            self.modules[file.index()].get().is_some() || !self.claims[file.index()].swap(true, Ordering::Relaxed)
+        };
         if missing.len() > 1 {
             // A piece waits for its file, so each file's pieces go to one thread.
-            missing.par_chunk_by(|one, other| self.sources.whole(*one) == self.sources.whole(*other)).for_each(
-                |files| {
-                    files.iter().for_each(|file| _ = self.module(*file));
-                },
-            );
+            (missing.par_chunk_by(|one, other| self.sources.whole(*one) == self.sources.whole(*other)))
+                .for_each(|files| files.iter().take_while(claim).for_each(|file| _ = self.module(*file)));
         }
     }
 

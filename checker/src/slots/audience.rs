@@ -6,8 +6,9 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 use super::Slots;
 use crate::ir::*;
@@ -32,7 +33,7 @@ impl Slots<'_> {
             for class in slots.iter().flat_map(|slot| slot.of.iter().flatten()) {
                 found.extend(self.program.ancestry(*class).iter().map(|it| it.file).filter(|file| left.contains(file)));
                 left.retain(|file| !found.contains(file));
-                found.append(&mut leading_to(self.program, *class, &left, MAX_NESTING));
+                found.append(&mut leading_to(self.program, &BTreeSet::from([*class]), &left, MAX_NESTING));
             }
             (*name, found)
         };
@@ -40,17 +41,18 @@ impl Slots<'_> {
     }
 }
 
-/// Those of `among` that may have a value whose declared type is `class`.
-fn leading_to(program: &Program, class: At, among: &Files, nesting: usize) -> Files {
+/// Those of `among` that may have a value whose declared type is one of `classes`, which share a language.
+fn leading_to(program: &Program, classes: &BTreeSet<At>, among: &Files, nesting: usize) -> Files {
+    let Some(class) = classes.first() else { return Files::new() };
     let language = program.language(class.file).name();
     let mut left: Files = among.iter().copied().filter(|file| program.language(*file).name() == language).collect();
     if nesting == 0 || left.len() <= 1 {
         return left;
     }
     let mut found = Files::new();
-    let mut ways =
-        Ways { program, class, types: IndexSet::new(), functions: IndexSet::new(), members: IndexSet::new() };
-    let (mut waiting, mut seen, mut searched) = (vec![class.file], Files::new(), 0);
+    let (types, functions, members) = Default::default();
+    let mut ways = Ways { program, classes, types, functions, members };
+    let (mut waiting, mut seen, mut searched) = (Vec::from_iter(classes.iter().map(|it| it.file)), Files::new(), 0);
     while !waiting.is_empty() {
         program.load(&waiting);
         waiting.drain(..).for_each(|file| {
@@ -71,22 +73,22 @@ fn leading_to(program: &Program, class: At, among: &Files, nesting: usize) -> Fi
     for name in &ways.functions {
         found.extend(program.mentioning(name, Mention::Anyhow).into_iter().filter(|file| left.remove(file)));
     }
-    for (holder, name) in ways.members {
+    for (name, holders) in ways.members {
         let naming: Files =
             program.mentioning(&name, Mention::Anyhow).into_iter().filter(|file| left.contains(file)).collect();
-        found.extend(leading_to(program, holder, &naming, nesting - 1).into_iter().filter(|file| left.remove(file)));
+        found.extend(leading_to(program, &holders, &naming, nesting - 1).into_iter().filter(|file| left.remove(file)));
     }
     found
 }
 
-/// The names that lead to one class.
+/// The names that lead to some classes.
 struct Ways<'p> {
     program: &'p Program<'p>,
-    class: At,
-    types: IndexSet<Word>,
+    classes: &'p BTreeSet<At>,
+    types: IndexSet<&'static str, FxBuildHasher>,
     functions: IndexSet<Word>,
-    /// Fields and methods, each with its class.
-    members: IndexSet<(At, Word)>,
+    /// Fields and methods, each with the classes that have one.
+    members: IndexMap<Word, BTreeSet<At>>,
 }
 
 impl Ways<'_> {
@@ -94,8 +96,9 @@ impl Ways<'_> {
     fn refers(&self, at: At) -> bool {
         let extent = self.program.extent(at);
         let text = &self.program.sources.get(at.file).text[extent.span.range()];
-        extent.contains(self.program.extent(self.class))
-            || words_in(text).any(|(_, name)| self.types.iter().any(|it| *it == name))
+        let mut near = self.classes.range(at.to(NodeId(0))..=at.to(NodeId(u32::MAX)));
+        near.any(|class| extent.contains(self.program.extent(*class)))
+            || words_in(text).any(|(_, name)| self.types.contains(name))
     }
 
     fn collect(&mut self, file: FileId) {
@@ -110,7 +113,7 @@ impl Ways<'_> {
                 let value = value.unwrap_or(definition.value);
                 let is_way = match module.kind(value) {
                     Kind::Class(class) => {
-                        at(value) == self.class
+                        self.classes.contains(&at(value))
                             || class.bases.iter().chain(&class.interfaces).any(|base| self.refers(at(*base)))
                     }
                     Kind::Type(_) | Kind::Variable(_) => self.refers(at(value)),
@@ -118,7 +121,7 @@ impl Ways<'_> {
                     _ => false,
                 };
                 if is_way {
-                    self.types.extend(program.other_names(file, last(definition.name)));
+                    self.types.extend(program.other_names(file, last(definition.name)).iter().map(Word::as_str));
                 }
             }
         }
@@ -132,7 +135,7 @@ impl Ways<'_> {
                 Some((_, class)) if function.role == Role::Constructor => {
                     self.functions.extend(program.other_names(file, class.name))
                 }
-                Some((owner, _)) => drop(self.members.insert((owner, function.name))),
+                Some((owner, _)) => drop(self.members.entry(function.name).or_default().insert(owner)),
                 None if function.parent == FunctionId::TOP => {
                     self.functions.extend(program.other_names(file, last(function.symbol)))
                 }
@@ -142,7 +145,7 @@ impl Ways<'_> {
         for class in module.ids().map(at) {
             for field in program.class(class).into_iter().flat_map(|class| &class.fields) {
                 if field.annotation.is_some_and(|annotation| self.refers(at(annotation))) {
-                    self.members.insert((class, field.name));
+                    self.members.entry(field.name).or_default().insert(class);
                 }
             }
         }
