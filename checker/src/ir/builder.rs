@@ -481,6 +481,13 @@ impl Builder {
             }
             node.kind.operands(|operand| uses.push((operand.0, id)));
         }
+        let is_blind = |id: &NodeId| match *module.kind(*id) {
+            Kind::Store { key: Some(key), access, .. } => {
+                access != Access::Item && module.kind(key).literal().is_none()
+            }
+            ref kind => matches!(kind, Kind::Merge { .. }),
+        };
+        module.blind_writes = module.ids().filter(is_blind).collect();
         module.nodes.shrink_to_fit();
         module.functions.shrink_to_fit();
         module.users = Multimap::new(module.nodes.len(), uses);

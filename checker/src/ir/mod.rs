@@ -112,6 +112,8 @@ pub struct Module {
     pub users: Multimap<NodeId>,
     /// The nodes that spell a word: strings, keys, field names and imported names.
     pub spellings: FxHashMap<Word, Vec<NodeId>>,
+    /// The merges, and the stores to an attribute whose name is computed.
+    pub blind_writes: Vec<NodeId>,
 }
 
 /// The names that a star import takes from a module.

@@ -24,10 +24,14 @@ pub(super) struct Routes {
     /// The module, and those that pass all of it on with `*`.
     modules: Vec<FileId>,
     spellings: Vec<String>,
-    /// The sources that may import one of `modules`, in order.
+    /// The sources that may import one of `modules`, and their files, in order.
     importing: Vec<FileId>,
-    /// Those, and their pieces.
-    audience: Vec<FileId>,
+}
+
+impl Routes {
+    fn lead_to(&self, source: FileId) -> bool {
+        self.importing.binary_search(&source).is_ok()
+    }
 }
 
 #[derive(Default)]
@@ -150,8 +154,7 @@ impl Program<'_> {
 
     fn routes(&self, file: FileId) -> Arc<Routes> {
         self.routes.get(file, || {
-            let mut routes =
-                Routes { modules: vec![file], spellings: Vec::new(), importing: Vec::new(), audience: Vec::new() };
+            let mut routes = Routes { modules: vec![file], spellings: Vec::new(), importing: Vec::new() };
             let mut done = 0;
             while let Some(module) = routes.modules.get(done).copied() {
                 done += 1;
@@ -178,9 +181,6 @@ impl Program<'_> {
                 routes.spellings.extend(spellings);
             }
             routes.importing = self.with_wholes(routes.importing);
-            routes.audience = routes.importing.iter().flat_map(|other| self.sources.with_pieces(*other)).collect();
-            routes.audience.sort();
-            routes.audience.dedup();
             Arc::new(routes)
         })
     }
@@ -226,8 +226,7 @@ impl Program<'_> {
             let is_text = |node: &NodeId| matches!(*module.kind(*node), Kind::Assign { value, .. } if matches!(module.kind(value), Kind::Text(_)));
             if !module.global(name).is_some_and(|variable| module.variable(variable).assignments.iter().any(is_text)) {
                 let routes = self.routes(file);
-                files
-                    .retain(|other| self.sources.whole(*other) == file || routes.audience.binary_search(other).is_ok());
+                files.retain(|other| self.sources.whole(*other) == file || routes.lead_to(self.sources.whole(*other)));
             }
         }
         files.extend(self.sources.holds(file, "globals").then_some(file));
@@ -240,14 +239,14 @@ impl Program<'_> {
             let (routes, mut found) = (self.routes(file), Importers::default());
             for name in self.module(file).variable(variable).exported_as.iter().copied() {
                 let files = if name == DEFAULT_EXPORT || name == WHOLE_MODULE {
-                    found.readers.extend(&routes.audience);
+                    found.readers.extend(routes.importing.iter().flat_map(|it| self.sources.with_pieces(*it)));
                     routes.importing.clone()
                 } else {
                     let mut files = self.holding(&name, Mention::Anyhow);
-                    files.retain(|it| routes.importing.binary_search(it).is_ok());
+                    files.retain(|it| routes.lead_to(*it));
                     found.readers.extend(self.peers_mentioning(file, &name, Mention::Dotted));
                     let reading = self.reaching(file, name, Intent::Read);
-                    found.readers.extend(reading.iter().filter(|it| routes.audience.binary_search(it).is_ok()));
+                    found.readers.extend(reading.iter().filter(|it| routes.lead_to(self.sources.whole(**it))));
                     files
                 };
                 self.load(&files);

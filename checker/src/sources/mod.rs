@@ -69,7 +69,7 @@ pub struct Sources {
     /// The paths of the JSON files and `Cargo.toml`s that the walk met, where front ends look for their manifests.
     pub manifests: Vec<String>,
     by_path: FxHashMap<String, FileId>,
-    /// By source: the file that it is, or is a piece of.
+    /// By source: the file that it is, or is a piece of. Searches go through thousands, and this fits a cache.
     wholes: Vec<FileId>,
     pub index: index::Index,
     /// Makes every file count as mentioning every word.

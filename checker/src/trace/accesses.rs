@@ -30,7 +30,7 @@ impl Tracer<'_> {
             if module.spelling(name).is_empty() {
                 continue;
             }
-            for node in module.ids() {
+            for node in module.blind_writes.iter().copied() {
                 if let Kind::Merge { target, access: Access::Attribute | Access::Property, .. } = *module.kind(node) {
                     found.add(Use::plain(At { file, node }, target, Usage::Target));
                 }

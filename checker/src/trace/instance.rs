@@ -275,15 +275,9 @@ impl Tracer<'_> {
             let mut found = Uses::default();
             for file in files {
                 let module = program.module(file);
-                for at in module.ids().map(|node| At { file, node }) {
-                    let target = match *module.kind(at.node) {
-                        Kind::Merge { target, .. } => target,
-                        Kind::Store { target, key: Some(key), access, .. }
-                            if access != Access::Item && module.kind(key).literal().is_none() =>
-                        {
-                            target
-                        }
-                        _ => continue,
+                for at in module.blind_writes.iter().map(|node| At { file, node: *node }) {
+                    let (Kind::Merge { target, .. } | Kind::Store { target, .. }) = *module.kind(at.node) else {
+                        continue;
                     };
                     let declared = program.declared(at.to(target));
                     if declared.into_iter().any(|it| program.class(it).is_some() && tracer.descends(class, it)) {
