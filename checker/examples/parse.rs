@@ -10,7 +10,7 @@ use tree_sitter::{Language, Parser};
 mod allocator;
 
 fn main() {
-    // SAFETY: this is the first thing that the only thread does, and no tree leaves its thread.
+    // SAFETY: this is the first thing that the only thread does.
     unsafe { allocator::share_with_parser() };
     let root = std::env::args_os().nth(1).expect("usage: parse FOLDER");
     let paths: Vec<PathBuf> = ignore::Walk::new(root).flatten().map(ignore::DirEntry::into_path).collect();

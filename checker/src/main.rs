@@ -49,7 +49,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    // SAFETY: this is the first thing that the only thread does, and `syntax` drops each tree where it made it.
+    // SAFETY: this is the first thing that the only thread does.
     unsafe { allocator::share_with_parser() };
     let Cli { command, check, options } = Cli::parse();
     let refuse = |message| Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();

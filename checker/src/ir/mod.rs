@@ -23,23 +23,13 @@ pub use node::*;
 pub use reason::Reason;
 pub use scopes::ScopeKind;
 
-use std::cell::Cell;
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 /// An interned string. Its order and address mean nothing, so never sort or iterate by either.
 pub type Word = ustr::Ustr;
 
 pub fn word(text: &str) -> Word {
-    // The table of all words is shared and far larger than a core's cache, and most words were just seen.
-    thread_local!(static RECENT: [Cell<Option<Word>>; 1024] = const { [const { Cell::new(None) }; 1024] });
-    RECENT.with(|recent| {
-        let slot = &recent[FxBuildHasher.hash_one(text.as_bytes()) as usize % recent.len()];
-        let word = slot.get().filter(|known| *known == text).unwrap_or_else(|| Word::from(text));
-        slot.set(Some(word));
-        word
-    })
+    Word::from(text)
 }
 
 macro_rules! id {
