@@ -1,5 +1,6 @@
 //! Expressions.
 
+use super::namespace::is_namespace;
 use super::{Lowering, library, none};
 use crate::ir::*;
 use crate::languages::lower::Lower;
@@ -23,6 +24,7 @@ impl Lower for Lowering {
             "integer" => self.ir.add(span, Kind::Scalar(node.text().parse::<i64>().ok().map(|n| word(&n.to_string())))),
             "float" | "ellipsis" => self.ir.add(span, Kind::Scalar(None)),
             "parenthesized_expression" => self.or_unknown(node, node.first()),
+            "attribute" | "call" if is_namespace(node) => self.exposed(node),
             "attribute" => self.attribute(node),
             "subscript" => self.subscript(node),
             "call" => self.call(node),
@@ -100,9 +102,9 @@ impl Lowering {
         walrus.map_or(chosen, |walrus| self.walrus(walrus, chosen))
     }
 
-    fn attribute(&mut self, node: Syntax) -> NodeId {
+    pub(super) fn attribute(&mut self, node: Syntax) -> NodeId {
         let (span, name) = (node.span(), node.field_text("attribute"));
-        let target = self.operand(node, "object");
+        let target = self.container(node, node.field("object"));
         match name {
             "__class__" => self.ir.add(span, Kind::ClassOf(target)),
             "__dict__" | "__members__" => self.ir.either(span, &[target]),
@@ -137,7 +139,7 @@ impl Lowering {
 
     fn subscript(&mut self, node: Syntax) -> NodeId {
         let span = node.span();
-        let target = self.operand(node, "value");
+        let target = self.container(node, node.field("value"));
         if node.field("value").and_then(|it| self.qualified(it)).is_some_and(|name| name == "sys.modules") {
             let name = node.field("subscript").unwrap_or(node);
             match name.child("string_content") {
@@ -184,7 +186,7 @@ impl Lowering {
                 let key = self.column_key(node).unwrap_or_else(|| self.operand(node, "key"));
                 Entry::Pair { key, value: self.operand(node, "value") }
             }
-            _ => Entry::Spread(self.or_unknown(node, node.first())),
+            _ => Entry::Spread(self.container(node, node.first())),
         }
     }
 
@@ -249,7 +251,7 @@ impl Lowering {
         self.ir.add(span, Kind::Overloaded(Box::new(Overloaded { operands, otherwise, sequence, mapping })))
     }
 
-    fn call(&mut self, node: Syntax) -> NodeId {
+    pub(super) fn call(&mut self, node: Syntax) -> NodeId {
         let span = node.span();
         let function = node.field("function");
         let name = function.and_then(|function| self.qualified(function)).unwrap_or_default();
@@ -326,7 +328,7 @@ impl Lowering {
                 (Passing::Keyword(self.ir.text(name.span(), name.text())), self.operand(node, "value"))
             }
             "list_splat" => (Passing::Elements, self.or_unknown(node, node.first())),
-            "dictionary_splat" => (Passing::Keywords, self.or_unknown(node, node.first())),
+            "dictionary_splat" => (Passing::Keywords, self.container(node, node.first())),
             "generator_expression" if is_eager => (Passing::Position, self.comprehension(node)),
             _ => (Passing::Position, self.expression(node)),
         };

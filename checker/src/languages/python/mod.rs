@@ -9,6 +9,7 @@ mod imports;
 mod layout;
 mod library;
 mod mend;
+mod namespace;
 mod pattern;
 mod query;
 mod quick;
@@ -148,17 +149,6 @@ fn none() -> Word {
 impl Lowering {
     fn nothing(&mut self, span: Span) -> NodeId {
         self.ir.add(span, Kind::Absent(none()))
-    }
-
-    /// What the keys of a container are. Those of an object's `__dict__` are its attributes.
-    fn keys_of(&self, container: Option<Syntax>) -> Access {
-        match container.map_or("", Syntax::text) {
-            text if text.ends_with(".__dict__") || text.starts_with("vars(") || text == "globals()" => {
-                Access::Attribute
-            }
-            text if self.namespaces.iter().any(|name| *name == text) => Access::Property,
-            _ => Access::Item,
-        }
     }
 
     /// The library's name for a dotted expression, going by this file's imports.

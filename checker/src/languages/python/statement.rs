@@ -1,5 +1,6 @@
 //! Statements, and the targets that they assign.
 
+use super::namespace::is_namespace;
 use super::{Lowering, library};
 use crate::ir::*;
 use crate::languages::lower::Lower;
@@ -111,7 +112,7 @@ impl Lowering {
     fn delete(&mut self, target: Syntax, out: &mut Vec<NodeId>) {
         match target.kind() {
             "subscript" => {
-                let (container, (key, _)) = (self.operand(target, "value"), self.subscript_key(target));
+                let (container, (key, _)) = (self.container(target, target.field("value")), self.subscript_key(target));
                 out.push(self.ir.test(target.span(), Test::HasKey, key, Some(container)));
                 out.push(self.ir.add(target.span(), Kind::Disturb(container)));
             }
@@ -205,13 +206,17 @@ impl Lowering {
         let span = target.span();
         match target.kind() {
             "identifier" => self.bind_name(target, value, None, out),
+            "attribute" if is_namespace(target) => {
+                let owner = self.operand(target, "object");
+                out.push(self.replace_namespace(span, owner, value));
+            }
             "attribute" => {
                 let name = target.field("attribute").unwrap_or(target);
                 let (target, key) = (self.operand(target, "object"), Some(self.ir.text(name.span(), name.text())));
                 out.push(self.ir.add(span, Kind::Store { target, key, value, access: Access::Attribute }));
             }
             "subscript" => {
-                let container = self.operand(target, "value");
+                let container = self.container(target, target.field("value"));
                 let (key, access) = self.subscript_key(target);
                 let (key, value) = match target.has("slice") {
                     true => (None, self.ir.view(span, value, Part::Elements)),
