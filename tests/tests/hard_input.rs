@@ -139,6 +139,15 @@ fn capped(project: &Project) -> String {
 }
 
 #[test]
+fn strings_that_multiply_in_a_cycle() {
+    let turn: String = "abc".chars().map(|it| format!("    if row.{it}:\n        text += '{it}'\n")).collect();
+    let keep = "    table.setdefault(text, text)\n    text = table.get(text, text)\n";
+    let code = format!("table = {{'a': 'live'}}\ntext = table['a']\nwhile row:\n{turn}{keep}row.phase = text\n");
+    let report = capped(&with(&[("app.py", &code)]));
+    assert!(report.contains("unknown-value") && !report.contains("unregistered-value"), "{report}");
+}
+
+#[test]
 fn code_that_is_too_much_for_the_parser() {
     for path in ["app.py", "app.ts", "app.rs"] {
         let report = capped(&with(&[(path, &format!("row.phase = {}", "(".repeat(7 << 20)))]));

@@ -17,7 +17,11 @@ use crate::stack::with_room;
 /// How many questions may be open at once.
 const MAX_DEPTH: usize = 10_000;
 const MAX_KEPT: usize = 100_000;
+/// A large answer counts as several, among those that are kept and against the budget.
+const ATOMS_PER_ANSWER: usize = 64;
 const MAX_ROUNDS: usize = 12;
+/// A cycle that has computed more strings than this is taken to go on making new ones.
+const MAX_GROWING: usize = 256;
 /// Until this round an answer replaces the one before, which may have rested on too little.
 const SETTLING_ROUNDS: usize = 3;
 
@@ -61,15 +65,19 @@ pub(super) struct Memo {
     /// The earliest pending question that the current one has rested on.
     earliest: Option<usize>,
     grew: bool,
+    /// The cycle is not worth another round.
+    runs_away: bool,
     round: usize,
     depth: usize,
+    /// How many more answers the large ones count as.
+    bulk: usize,
 }
 
 impl Memo {
     /// Between questions, answers can be dropped at no cost but time.
     pub fn trim(&mut self) {
-        if self.answers.len() > MAX_KEPT {
-            self.answers = FxHashMap::default();
+        if self.answers.len() + self.bulk > MAX_KEPT {
+            (self.answers, self.bulk) = Default::default();
         }
     }
 
@@ -78,12 +86,19 @@ impl Memo {
     }
 }
 
+fn is_computed(program: &Program, atom: Atom) -> bool {
+    matches!(atom, Atom::Text { origin, .. } if matches!(program.kind(origin), Kind::Compute { .. }))
+}
+
 impl Answer {
+    fn is_runaway(&self, program: &Program) -> bool {
+        self.values.len() > MAX_GROWING
+            && self.values.iter().filter(|it| is_computed(program, *it)).count() > MAX_GROWING
+    }
+
     fn give_up(&mut self, program: &Program, at: At) {
         // Strings that were still growing would only be noise beside the unknown.
-        let is_computed =
-            |atom| matches!(atom, Atom::Text { origin, .. } if matches!(program.kind(origin), Kind::Compute { .. }));
-        self.values = self.values.filter(|atom| !is_computed(atom));
+        self.values = self.values.filter(|atom| !is_computed(program, atom));
         self.values.add(Atom::Unknown { reason: Reason::Limit, at });
         self.uses.escape(Reason::Limit, at);
     }
@@ -126,19 +141,26 @@ impl Tracer<'_> {
             answer.give_up(self.program, at);
             return answer;
         }
-        let (position, outer) = (memo.pending.len(), (memo.earliest, memo.grew, memo.round));
+        let (position, outer) = (memo.pending.len(), (memo.earliest, memo.grew, memo.round, memo.runs_away));
+        memo.runs_away = false;
         memo.pending.push(question);
         memo.depth += 1;
         for round in 0.. {
             self.memo.answers.insert(question, (answer.clone(), Status::Pending(position)));
             (self.memo.earliest, self.memo.grew, self.memo.round) = (None, false, round.max(outer.2));
             let mut fresh = with_room(|| compute(self));
-            let memo = &mut self.memo;
+            let (memo, bulk) = (&mut self.memo, fresh.values.len() / ATOMS_PER_ANSWER);
+            memo.bulk += bulk;
+            self.budget.questions_left = self.budget.questions_left.saturating_sub(bulk);
             if memo.earliest.is_none() {
                 (answer, memo.grew) = (fresh, false);
                 break;
             }
-            memo.grew |= !answer.values.covers(&fresh.values) || !answer.uses.covers(&fresh.uses);
+            if fresh.is_runaway(self.program) {
+                fresh.give_up(self.program, at);
+                memo.runs_away = true;
+            }
+            memo.grew |= memo.runs_away || !answer.values.covers(&fresh.values) || !answer.uses.covers(&fresh.uses);
             if round.max(outer.2) >= SETTLING_ROUNDS {
                 answer.values.merge(fresh.values);
                 answer.uses.merge(&fresh.uses);
@@ -146,7 +168,7 @@ impl Tracer<'_> {
                 memo.grew |= !fresh.values.covers(&answer.values) || !fresh.uses.covers(&answer.uses);
                 std::mem::swap(&mut answer, &mut fresh);
             }
-            if memo.earliest < Some(position) || !memo.grew || round == MAX_ROUNDS {
+            if memo.earliest < Some(position) || !memo.grew || memo.runs_away || round == MAX_ROUNDS {
                 break;
             }
             for inner in memo.pending.drain(position + 1..) {
@@ -155,11 +177,13 @@ impl Tracer<'_> {
         }
         let memo = &mut self.memo;
         let (earliest, grew) = (memo.earliest.filter(|earliest| *earliest < position), memo.grew);
-        (memo.earliest, memo.grew, memo.round) = outer;
+        let runs_away = memo.runs_away;
+        (memo.earliest, memo.grew, memo.round, memo.runs_away) = outer;
         memo.depth -= 1;
         if let Some(earliest) = earliest {
             memo.rest_on(Some(earliest));
             memo.grew |= grew;
+            memo.runs_away |= runs_away;
             memo.answers.insert(question, (answer.clone(), Status::Pending(earliest)));
             return answer;
         }

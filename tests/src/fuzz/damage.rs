@@ -1,10 +1,10 @@
 //! Damages the fixtures' source files at random. The checker must still end, with a report.
 
 use std::path::Path;
-use std::process::Command;
 
 use fastrand::Rng;
 
+use super::report;
 use crate::Project;
 use crate::fixture::projects;
 
@@ -13,9 +13,6 @@ const SCRAPS: &str = "(|)|[|]|{|}|<|>|\"|'|`|\"\"\"|${|f\"{|r#\"|/*|*/|//|#|\\|\
     \u{1f980}|\u{2028}|,|;|:|::|.|...|?.|=|=>|->|:=|*|**|!|?|@|&mut |\\u{|\\x|\\N{|0|-1|99999999999999999999|phase|\"phase\"|\
     def |class |fn |impl |function |async |await |yield |return |import |from |export |use |as |in |if |else |match |case |\
     for |while |try |lambda |global |let |const |type |enum |new |super|this|self|json!|<<<<<<< HEAD\n";
-
-/// The limits only turn a hang or a leak into a failure.
-const CAPPED: &str = "ulimit -t 60 && ulimit -d 1000000 && exec \"$0\" \"$@\"";
 
 pub struct Damage {
     projects: Vec<Vec<(String, String)>>,
@@ -41,18 +38,8 @@ impl Damage {
             project.write(path, bytes);
         }
         ["check", "inventory"].into_iter().find_map(|command| {
-            let mut shell = Command::new("sh");
-            let output = shell
-                .args(["-c", CAPPED])
-                .arg(vocable)
-                .arg(command)
-                .env("RAYON_NUM_THREADS", "2")
-                .current_dir(project.root())
-                .output();
-            let output = output.expect("the shell runs");
-            let has_report = matches!(output.status.code(), Some(0 | 1)) && !output.stdout.is_empty();
-            let stderr = String::from_utf8_lossy(&output.stderr);
-            (!has_report).then(|| format!("seed {seed}: `{command}` ended with {}\n{stderr}{shown}", output.status))
+            let ending = report(vocable, &[command], &project).err()?;
+            Some(format!("seed {seed}: {ending}{shown}"))
         })
     }
 

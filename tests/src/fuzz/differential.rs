@@ -9,8 +9,9 @@ use serde_json::Value;
 
 use super::generate::program;
 use super::grammar::Grammar;
+use super::report;
 use super::tree::Tree;
-use crate::{Output, Project, items, repository, text};
+use crate::{Project, items, repository, text};
 
 /// The values of the vocabulary `level` in each language's `semantics.yaml`.
 const LEVELS: [&str; 2] = ["low", "high"];
@@ -48,7 +49,7 @@ pub struct Tally {
     pub resolved: usize,
     pub forwarded: usize,
     pub unknown: usize,
-    /// The smallest form of each program that has an unsound site.
+    /// The smallest form of each program that has an unsound site, or gets no report.
     pub failures: Vec<String>,
 }
 
@@ -124,9 +125,10 @@ impl Fuzzer {
         if writes.is_empty() {
             return tally;
         }
-        let mut command = Command::new(&self.vocable);
-        let report =
-            Output::of(command.args(["sites", "phase", "--format", "json"]).current_dir(project.root())).json();
+        let report: Value = match report(&self.vocable, &["sites", "phase", "--format", "json"], &project) {
+            Ok(json) => serde_json::from_slice(&json).expect("the report is JSON"),
+            Err(ending) => return Tally { failures: vec![ending], ..tally },
+        };
         for (site, written) in writes {
             let (path, line) = place(&files, site);
             let is_here = |it: &&Value| it["role"] == "producer" && it["path"] == path && it["line"] == line;

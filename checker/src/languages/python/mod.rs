@@ -59,8 +59,8 @@ impl Language for Python {
 
     fn lower(&self, source: &Source, outer: Option<&Module>) -> Module {
         let parsed = Parsed::new(source, |ranges| parse(&source.text, ranges, source.is_exhaustive));
-        let (ir, classes, query, namespaces) = Default::default();
-        let mut lowering = Lowering { ir, imported: imports_of(source, outer), classes, query, namespaces };
+        let (ir, classes, query, namespaces, metadata) = Default::default();
+        let mut lowering = Lowering { ir, imported: imports_of(source, outer), classes, query, namespaces, metadata };
         let (root, mut body) = (parsed.tree.root(), Vec::new());
         if parsed.has_pieces() {
             for statement in root.children().map(Some).chain([None]) {
@@ -140,6 +140,8 @@ struct Lowering {
     query: Option<NodeId>,
     /// The names that have been given some object's `__dict__`.
     namespaces: Vec<Word>,
+    /// The code in the annotations of the statement being lowered.
+    metadata: Vec<NodeId>,
 }
 
 fn none() -> Word {

@@ -37,6 +37,12 @@ impl Lowering {
     }
 
     pub(super) fn statement(&mut self, node: Syntax, out: &mut Vec<NodeId>) {
+        let earlier = self.metadata.len();
+        self.bare_statement(node, out);
+        out.extend(self.metadata.drain(earlier..));
+    }
+
+    fn bare_statement(&mut self, node: Syntax, out: &mut Vec<NodeId>) {
         let span = node.span();
         match node.kind() {
             "expression_statement" => {
@@ -141,7 +147,7 @@ impl Lowering {
         let encloses = is_name && (self.ir.is_top_level() || written.kind() == "lambda");
         let outer = encloses.then(|| self.ir.open_symbol(target.text()));
         let mut value = match self.is_alias(node, written) {
-            true => self.annotation(written),
+            true => self.alias(written),
             false => self.assigned_value(target, written),
         };
         if let Some(annotation) = annotation.filter(|_| !matches!(self.ir.kind(value), Kind::Type(_))) {
