@@ -120,8 +120,14 @@ impl Tracer<'_> {
         let mut values = Values::default();
         for definer in self.definers(class, name, after) {
             let fields = self.program.class(definer).into_iter().flat_map(|it| &it.fields);
-            for value in fields.filter(|it| it.name == name && it.place != hidden).filter_map(|it| it.value) {
+            for field in fields.filter(|it| it.name == name && it.place != hidden) {
+                let Some(value) = field.value else { continue };
                 let role = self.role_of(definer.to(value));
+                // The class gives the property itself, and does not run it.
+                if role == Role::Getter && through_class && field.place == Place::Shared {
+                    values.merge(Values::unknown(Reason::DynamicAttribute, definer.to(value)));
+                    continue;
+                }
                 values.merge(self.eval(definer.to(value), Context::ANY).flat_map(|atom| {
                     match (atom, role, receiver) {
                         (_, Role::Setter, _) => Values::default(),
