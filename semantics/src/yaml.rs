@@ -81,6 +81,11 @@ struct Open {
     size: Size,
 }
 
+/// Text that is pasted from a web page has these, and the parser may only stumble on a later line.
+fn has_false_space(line: &str) -> bool {
+    line.trim_start_matches([' ', '-']).starts_with('\u{a0}') || line.contains(":\u{a0}")
+}
+
 /// Returns `None` after reporting why there is no tree.
 pub(crate) fn parse(file: &Path, text: &str, problems: &mut Problems) -> Option<Node> {
     let start = Location::start_of(file);
@@ -99,9 +104,13 @@ pub(crate) fn parse(file: &Path, text: &str, problems: &mut Problems) -> Option<
             Err(error) => {
                 let at = locate(Span::empty(*error.marker()));
                 let message = format!("invalid YAML: {}", error.info());
-                match message.contains("anchor") || message.contains("alias") {
-                    true => problems.advise(&at, message, "put a glob that starts with `*` in quotes"),
-                    false => problems.add(&at, message),
+                if message.contains("anchor") || message.contains("alias") {
+                    problems.advise(&at, message, "put a glob that starts with `*` in quotes");
+                } else if let Some(index) = text.lines().take(at.line).position(has_false_space) {
+                    let help = format!("line {} has a no-break space (U+00A0) where YAML needs a plain one", index + 1);
+                    problems.advise(&at, message, help);
+                } else {
+                    problems.add(&at, message);
                 }
                 return None;
             }

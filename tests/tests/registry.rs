@@ -101,6 +101,11 @@ fn a_record_has_known_types_and_an_end() {
 }
 
 #[test]
+fn a_no_break_space_is_named() {
+    refuses("version:\u{a0}1\nvocabularies:\n  a: { values: [x] }\n", &["2:13 line 1 has a no-break space"]);
+}
+
+#[test]
 fn slots_and_symbols_have_a_form() {
     let with = |line: &str| format!("version: 1\nvocabularies:\n  a:\n    values: [x]\n    {line}\n");
     refuses("version: 1\nscan: { include: ['!old'] }\n", &["2:19 cannot be negated"]);
