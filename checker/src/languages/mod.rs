@@ -55,6 +55,12 @@ pub trait Language: Sync {
         false
     }
 
+    /// Whether a method's first parameter of this name takes nothing but the receiver. If not, the method
+    /// may be called as a plain function.
+    fn names_receiver(&self, _parameter: &str) -> bool {
+        true
+    }
+
     /// Whether each class has its own attribute of this name.
     fn is_private(&self, name: &str) -> bool;
 

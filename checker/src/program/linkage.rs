@@ -233,6 +233,11 @@ impl Program<'_> {
         files
     }
 
+    /// The parts of the module `file` that may hand its variables to other code, as a mapping.
+    pub fn self_patchers(&self, file: FileId) -> Vec<FileId> {
+        self.sources.with_pieces(file).filter(|it| self.sources.index.holds(*it, "globals")).collect()
+    }
+
     /// Everything outside test code that can take the value of an exported variable.
     pub fn importers(&self, file: FileId, variable: VariableId) -> Arc<Importers> {
         self.importers.get((file, variable), || {

@@ -26,17 +26,21 @@ impl Tracer<'_> {
     pub(super) fn stores_in(&mut self, files: &[FileId], name: Word) -> Uses {
         let mut found = self.accesses_in(files, name);
         for file in files.iter().copied() {
-            let module = self.program.module(file);
-            if module.spelling(name).is_empty() {
-                continue;
-            }
-            for node in module.blind_writes.iter().copied() {
-                if let Kind::Merge { target, access: Access::Attribute | Access::Property, .. } = *module.kind(node) {
-                    found.add(Use::plain(At { file, node }, target, Usage::Target));
-                }
+            if !self.program.module(file).spelling(name).is_empty() {
+                self.add_copies(file, &mut found);
             }
         }
         found
+    }
+
+    /// Adds each copy of a whole mapping into attributes.
+    pub(super) fn add_copies(&self, file: FileId, found: &mut Uses) {
+        let module = self.program.module(file);
+        for node in module.blind_writes.iter().copied() {
+            if let Kind::Merge { target, access: Access::Attribute | Access::Property, .. } = *module.kind(node) {
+                found.add(Use::plain(At { file, node }, target, Usage::Target));
+            }
+        }
     }
 
     /// The keys that a string operation or a guard makes into `name`, in a source that also spells it.

@@ -33,13 +33,13 @@ impl<'p> Tracer<'p> {
             let is_open = !is_framed && self.is_entrypoint(home);
             return if is_open { values.with(Atom::Unknown { reason: Reason::Entrypoint, at }) } else { values };
         }
-        if position == 0
-            && !is_framed
-            && let Some(receivers) = self.own_receivers(home)
-        {
-            return receivers;
+        let receivers = if position == 0 && !is_framed { self.own_receivers(home) } else { None };
+        let is_conventional = self.program.language(at.file).names_receiver(&parameter.name);
+        if let Some(receivers) = receivers.as_ref().filter(|_| is_conventional || function.role != Role::Plain) {
+            return receivers.clone();
         }
         let (invocations, mut values) = self.invocations(home, at, context);
+        values.merge(receivers.unwrap_or_default());
         for invocation in invocations {
             let supplies =
                 Signature::of(function, invocation.bound).supplies(self.arguments(invocation.site), position);

@@ -183,7 +183,11 @@ impl Tracer<'_> {
             let mut values = Values::default();
             let this = Atom::Module(Target::File(file));
             let files = tracer.program.patchers(file, name);
-            for access in tracer.stores_in(&files, name).iter() {
+            let mut stores = tracer.stores_in(&files, name);
+            for own in tracer.program.self_patchers(file) {
+                tracer.add_copies(own, &mut stores);
+            }
+            for access in stores.iter() {
                 if let Some((reason, at)) = access.escape() {
                     values.add(Atom::Unknown { reason, at });
                 } else if let Kind::Store { target, .. } | Kind::Merge { target, .. } =

@@ -106,6 +106,10 @@ impl Language for Python {
         false
     }
 
+    fn names_receiver(&self, parameter: &str) -> bool {
+        matches!(parameter.trim_matches('_'), "self" | "cls" | "mcs" | "mcls" | "metacls")
+    }
+
     fn is_private(&self, name: &str) -> bool {
         name.starts_with("__") && !name.ends_with("__")
     }
