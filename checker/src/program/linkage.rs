@@ -235,7 +235,10 @@ impl Program<'_> {
 
     /// The parts of the module `file` that may hand its variables to other code, as a mapping.
     pub fn self_patchers(&self, file: FileId) -> Vec<FileId> {
-        self.sources.with_pieces(file).filter(|it| self.sources.index.holds(*it, "globals")).collect()
+        let holds = |part: FileId, word: &str| self.sources.index.holds(part, word);
+        let may_hand =
+            |it: &FileId| holds(*it, "globals") || *it == file && (holds(file, "vars") || holds(file, "locals"));
+        self.sources.with_pieces(file).filter(may_hand).collect()
     }
 
     /// Everything outside test code that can take the value of an exported variable.

@@ -275,6 +275,7 @@ impl Lowering {
         };
         let method = function.filter(|it| it.kind() == "attribute").map(|it| it.field_text("attribute"));
         let known = match library::function(&name) {
+            _ if self.gives_globals(node, &name) => Some((Trigger::Function(word(&name)), Meaning::ThisModule)),
             Some(Meaning::Is(_)) if node.field_text("arguments").ends_with(", str)") => {
                 Some((Trigger::Function(word(&name)), Meaning::Is(Test::IsText)))
             }

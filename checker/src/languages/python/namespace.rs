@@ -1,4 +1,4 @@
-//! The attributes of an object or a module, seen as a mapping: `__dict__`, `vars` and `globals`.
+//! The attributes of an object or a module, seen as a mapping: `__dict__`, `vars`, `globals` and `locals`.
 
 use super::Lowering;
 use crate::ir::*;
@@ -8,12 +8,20 @@ use crate::languages::syntax::Syntax;
 pub(super) fn is_namespace(node: Syntax) -> bool {
     match node.kind() {
         "attribute" => node.field_text("attribute") == "__dict__",
-        "call" => matches!(node.field_text("function"), "vars" | "globals"),
+        "call" => matches!(node.field_text("function"), "vars" | "globals" | "locals"),
         _ => false,
     }
 }
 
 impl Lowering {
+    /// Whether this call of `name` asks for the local variables, where those are the module's.
+    pub(super) fn gives_globals(&self, call: Syntax, name: &str) -> bool {
+        matches!(name, "vars" | "locals")
+            && self.ir.is_top_level()
+            && self.ir.scope_kind() != ScopeKind::Class
+            && call.field("arguments").is_some_and(|it| it.first().is_none())
+    }
+
     /// What the keys of a container are.
     pub(super) fn keys_of(&self, container: Option<Syntax>) -> Access {
         match container {
