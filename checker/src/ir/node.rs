@@ -216,6 +216,8 @@ pub struct Overloaded {
     pub otherwise: NodeId,
     pub sequence: NodeId,
     pub mapping: Option<NodeId>,
+    /// If the left operand is a container that can change, the result is that same container.
+    pub in_place: bool,
 }
 
 pub struct Call {

@@ -123,6 +123,15 @@ impl Tracer<'_> {
         let choices = [has_sequence.then_some(operator.sequence), operator.mapping.filter(|_| has_mapping)];
         let mut values: Values =
             choices.into_iter().flatten().map(|choice| self.eval(at.to(choice), context)).collect();
+        if operator.in_place && (has_sequence || has_mapping) {
+            let program = self.program;
+            values.merge(self.eval(at.to(operator.operands[0]), context).filter(|atom| match atom {
+                Atom::Object { at, .. } => {
+                    !matches!(program.kind(at), Kind::Object(it) if it.mutability == Mutability::Frozen)
+                }
+                other => other.is_open(),
+            }));
+        }
         if all_have_others {
             values.merge(self.eval(at.to(operator.otherwise), context));
         }

@@ -7,7 +7,7 @@ impl Builder {
     pub fn slice(&mut self, span: Span, of: NodeId, otherwise: NodeId) -> NodeId {
         let element = self.view(span, of, Part::Elements);
         let sequence = self.object(span, Shape::Sequence, vec![Entry::Many(element)]);
-        let it = Overloaded { operands: [of; 2], otherwise, sequence, mapping: None };
+        let it = Overloaded { operands: [of; 2], otherwise, sequence, mapping: None, in_place: false };
         self.add(span, Kind::Overloaded(Box::new(it)))
     }
 
@@ -23,7 +23,8 @@ impl Builder {
         let mut entries = Vec::new();
         for part in parts {
             let sequence = self.view(span, *part, Part::Pairs);
-            let it = Overloaded { operands: [*part; 2], otherwise: *part, sequence, mapping: Some(*part) };
+            let it =
+                Overloaded { operands: [*part; 2], otherwise: *part, sequence, mapping: Some(*part), in_place: false };
             entries.push(Entry::Many(self.add(span, Kind::Overloaded(Box::new(it)))));
         }
         self.object(span, Shape::Sequence, entries)
@@ -195,7 +196,7 @@ impl Builder {
             }
             (Meaning::Concat, [first, ..]) => {
                 let (sequence, otherwise) = (self.flattened(span, values), self.compute(span, Operation::Add, values));
-                let it = Overloaded { operands: [*first; 2], otherwise, sequence, mapping: None };
+                let it = Overloaded { operands: [*first; 2], otherwise, sequence, mapping: None, in_place: false };
                 self.add(span, Kind::Overloaded(Box::new(it)))
             }
             (Meaning::Mapping(_) | Meaning::Defaulting, _) => {
@@ -223,7 +224,7 @@ impl Builder {
                 let sequence = self.object(span, Shape::Sequence, vec![Entry::Elements(*of)]);
                 let mapping = Some(self.object(span, Shape::Mapping, vec![Entry::Spread(*of)]));
                 let otherwise = self.either(span, &[*of]);
-                let it = Overloaded { operands: [*of; 2], otherwise, sequence, mapping };
+                let it = Overloaded { operands: [*of; 2], otherwise, sequence, mapping, in_place: false };
                 self.add(span, Kind::Overloaded(Box::new(it)))
             }
             (Meaning::List(part), [of]) => {

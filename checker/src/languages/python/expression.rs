@@ -222,7 +222,7 @@ impl Lowering {
     }
 
     pub(super) fn binary(&mut self, span: Span, operator: &str, left: NodeId, right: NodeId) -> NodeId {
-        let operands = [left, right];
+        let (operands, in_place, operator) = ([left, right], operator.ends_with('='), operator.trim_end_matches('='));
         let is_constant = |node| matches!(self.ir.kind(node), Kind::Text(_) | Kind::Scalar(_));
         let (otherwise, entries) = match operator {
             "%" => {
@@ -248,7 +248,7 @@ impl Lowering {
         let sequence = self.ir.object(span, Shape::Sequence, entries);
         let mapping =
             (operator == "|").then(|| self.ir.object(span, Shape::Mapping, operands.map(Entry::Spread).to_vec()));
-        self.ir.add(span, Kind::Overloaded(Box::new(Overloaded { operands, otherwise, sequence, mapping })))
+        self.ir.add(span, Kind::Overloaded(Box::new(Overloaded { operands, otherwise, sequence, mapping, in_place })))
     }
 
     pub(super) fn call(&mut self, node: Syntax) -> NodeId {

@@ -175,20 +175,20 @@ impl Lowering {
     }
 
     fn augmented(&mut self, node: Syntax, out: &mut Vec<NodeId>) {
-        let (span, operator) = (node.span(), node.field_text("operator").trim_end_matches('='));
+        let (span, operator) = (node.span(), node.field_text("operator"));
         let Some(target) = node.field("left") else { return };
         let (before, operand) = (self.expression(target), self.operand(node, "right"));
         let value = self.binary(node.field("right").map_or(span, Syntax::span), operator, before, operand);
         out.push(self.ir.no_text(span, &[value]));
-        if target.kind() == "identifier" && self.ir.is_top_level() && matches!(operator, "+" | "|") {
+        if target.kind() == "identifier" && self.ir.is_top_level() && matches!(operator, "+=" | "|=") {
             self.ir.define(target.text(), target.span(), value);
         }
         // A list, set or dict changes in place, for every alias of it.
         if matches!(self.ir.kind(value), Kind::Overloaded(_)) {
-            if !matches!(operator, "+" | "|") {
+            if !matches!(operator, "+=" | "|=") {
                 out.push(self.ir.add(span, Kind::Disturb(before)));
             }
-            if !matches!(operator, "-" | "&") {
+            if !matches!(operator, "-=" | "&=") {
                 out.push(self.ir.add(span, Kind::Merge { target: before, source: operand, access: Access::Item }));
             }
         }

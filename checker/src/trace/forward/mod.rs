@@ -213,6 +213,13 @@ impl Walk<'_, '_> {
             Kind::Logic { .. } => self.reach(onward),
             Kind::Block(items) if items.last() == Some(&node) => self.reach(onward),
             Kind::Branch { arms, .. } if arms.iter().any(|arm| arm.then == node) => self.reach(onward),
+            Kind::Overloaded(it)
+                if it.in_place
+                    && it.operands[0] == node
+                    && (state.outer().is_some() || self.following == Following::Container) =>
+            {
+                self.reach(onward)
+            }
             // A sequence is taken apart, where any other operand is passed on whole.
             Kind::Overloaded(it)
                 if it.operands.contains(&node) && state.outer().is_some_and(|outer| outer.shape == Shape::Sequence) => {
