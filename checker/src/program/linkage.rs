@@ -238,7 +238,7 @@ impl Program<'_> {
         let holds = |part: FileId, word: &str| self.sources.index.holds(part, word);
         let may_hand =
             |it: &FileId| holds(*it, "globals") || *it == file && (holds(file, "vars") || holds(file, "locals"));
-        self.sources.with_pieces(file).filter(may_hand).collect()
+        self.self_patchers.get(file, || self.sources.with_pieces(file).filter(may_hand).collect())
     }
 
     /// Everything outside test code that can take the value of an exported variable.

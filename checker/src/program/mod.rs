@@ -74,6 +74,7 @@ pub struct Program<'s> {
     resolvers: Vec<(&'static str, Box<dyn Resolver + 's>)>,
     targets: Cache<(FileId, Word), Vec<Target>>,
     routes: Cache<FileId, Arc<linkage::Routes>>,
+    self_patchers: Cache<FileId, Vec<FileId>>,
     importers: Cache<(FileId, VariableId), Arc<Importers>>,
     /// By language and attribute.
     reaching: Cache<(&'static str, Word, Intent), Arc<[FileId]>>,
@@ -91,6 +92,7 @@ impl<'s> Program<'s> {
             resolvers: LANGUAGES.iter().map(|it| (it.name(), it.resolver(sources))).collect(),
             targets: Cache::new(),
             routes: Cache::new(),
+            self_patchers: Cache::new(),
             importers: Cache::new(),
             reaching: Cache::new(),
             reaches: Cache::new(),
