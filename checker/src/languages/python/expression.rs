@@ -224,12 +224,16 @@ impl Lowering {
     pub(super) fn binary(&mut self, span: Span, operator: &str, left: NodeId, right: NodeId) -> NodeId {
         let (operands, in_place, operator) = ([left, right], operator.ends_with('='), operator.trim_end_matches('='));
         let is_constant = |node| matches!(self.ir.kind(node), Kind::Text(_) | Kind::Scalar(_));
+        // A list takes a string's characters by `+=`, though not by `+`.
+        let may_extend = in_place && matches!(self.ir.kind(right), Kind::Text(_));
         let (otherwise, entries) = match operator {
             "%" => {
                 let values = self.ir.items_of(right).unwrap_or_else(|| vec![right]);
                 return self.ir.compute(span, Operation::Percent, &[&[left], &values[..]].concat());
             }
-            "+" if operands.into_iter().any(is_constant) => return self.ir.compute(span, Operation::Add, &operands),
+            "+" if !may_extend && operands.into_iter().any(is_constant) => {
+                return self.ir.compute(span, Operation::Add, &operands);
+            }
             "-" | "/" | "//" | "**" if matches!(self.ir.kind(right), Kind::Scalar(_)) => {
                 return self.ir.no_text(span, &operands);
             }
