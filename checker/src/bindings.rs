@@ -1,18 +1,19 @@
-//! Compares generated files with the disk, and writes them.
+//! Compares a project's generated files with what they should be, and writes them.
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 use vocable_generator::NOTICE;
+use vocable_ir::Files;
 use vocable_semantics::{Invalid, Problem, Target};
 
 use crate::failure::Failure;
 use crate::project::Project;
 
-pub struct Binding<'r> {
-    pub target: &'r Target,
-    text: String,
+pub struct Binding {
+    pub target: Target,
+    pub text: String,
     /// Where it goes, past any symbolic links.
     file: PathBuf,
     pub state: State,
@@ -39,20 +40,20 @@ impl State {
     }
 }
 
-/// Every target of the registry, with how it stands on disk.
-pub fn survey(project: &Project) -> Result<Vec<Binding<'_>>, Invalid> {
+/// Every target of the registry, with how it stands.
+pub fn survey(Project { files, registry }: &Project) -> Result<Vec<Binding>, Invalid> {
     let (mut bindings, mut problems) = (Vec::<Binding>::new(), Vec::new());
-    for (target, text) in vocable_generator::files(&project.registry)? {
-        let found = resolve(&project.root.join(&target.path)).and_then(|file| Ok((state(&file, &text)?, file)));
+    for (target, text) in vocable_generator::files(registry)? {
+        let found = files.resolve(target.path.as_ref()).and_then(|file| Ok((state(&**files, &file, &text)?, file)));
         let (cause, help) = match found {
-            Ok((_, file)) if !file.starts_with(&project.root) => {
+            Ok((_, file)) if !file.starts_with(files.root()) => {
                 ("a link leads it outside the root".to_owned(), "choose a path inside the root")
             }
             Ok((_, file)) if bindings.iter().any(|it| it.file.starts_with(&file) || file.starts_with(&it.file)) => {
                 ("another target is in its way".to_owned(), "give each target a file of its own")
             }
             Ok((state, file)) => {
-                bindings.push(Binding { target, text, file, state });
+                bindings.push(Binding { target: target.clone(), text, file, state });
                 continue;
             }
             Err(error) => (error.to_string(), "choose another path"),
@@ -62,16 +63,8 @@ pub fn survey(project: &Project) -> Result<Vec<Binding<'_>>, Invalid> {
     if problems.is_empty() { Ok(bindings) } else { Err(Invalid::new(problems)) }
 }
 
-/// Follows the links in as much of `path` as exists.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
-    match (path.symlink_metadata(), path.parent().zip(path.file_name())) {
-        (Err(error), Some((folder, name))) if error.kind() == ErrorKind::NotFound => Ok(resolve(folder)?.join(name)),
-        _ => path.canonicalize(),
-    }
-}
-
-fn state(file: &Path, text: &str) -> io::Result<State> {
-    let bytes = match std::fs::read(file) {
+fn state(files: &dyn Files, file: &Path, text: &str) -> io::Result<State> {
+    let bytes = match files.bytes(file) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(State::Missing),
         other => other?,
     };
@@ -97,7 +90,7 @@ pub fn write(bindings: &[Binding]) -> Result<(), Failure> {
     let failed = |binding: &Binding, cause| Failure::Write { path: binding.target.path.clone(), cause };
     let due = || bindings.iter().filter(|binding| binding.state != State::Current);
     let drafts: Vec<NamedTempFile> = due()
-        .map(|it| crate::disk::draft(&it.file, &it.text).map_err(|cause| failed(it, cause)))
+        .map(|it| crate::replace::draft(&it.file, &it.text).map_err(|cause| failed(it, cause)))
         .collect::<Result<_, _>>()?;
     due()
         .zip(drafts)

@@ -29,6 +29,8 @@ pub enum Failure {
     Exists { file: PathBuf },
     #[error("there is no Python, TypeScript or Rust in `{}`", .root.display())]
     NoCode { root: PathBuf },
+    #[error("`{}` is not in the scan", .file.display())]
+    NotScanned { file: PathBuf },
     #[error("cannot write `{path}`: {cause}")]
     Write { path: String, cause: std::io::Error },
     #[error("cannot start threads: {0}")]
@@ -65,7 +67,7 @@ impl NoBase {
     fn remedy(&self) -> &'static str {
         match self {
             NoBase::NoRepository => "run the check in a clone, or without `--base`",
-            NoBase::Unreadable(_) => "`--base` needs git, the base's objects and room in the temporary folder",
+            NoBase::Unreadable(_) => "`--base` needs git, and the base's objects",
             NoBase::NoCommit { is_shallow: false } => {
                 "check the name, and run `git fetch`. In CI a branch is usually there only as `origin/NAME`"
             }

@@ -1,8 +1,10 @@
 //! Asks git about a repository. Every command here only reads, and leaves even the index as it is.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::{Mutex, PoisonError};
 
 pub struct Repository {
     /// The top of the work tree.
@@ -39,12 +41,23 @@ impl Repository {
         records(git(folder).args(["ls-files", "-z", "--cached", "--recurse-submodules"]))
     }
 
-    /// The files that may differ from those of `commit`, with the untracked ones that are not ignored.
-    pub fn touched(&self, commit: &str) -> io::Result<Vec<String>> {
+    /// The tracked files that may differ from those of `commit`.
+    pub fn changed(&self, commit: &str) -> io::Result<BTreeSet<String>> {
         // Unlike `diff`, this never refreshes the index.
-        let changed = records(git(&self.top).args(["diff-index", "-z", "--name-only", "--no-renames", commit, "--"]))?;
-        let new = records(git(&self.top).args(["ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"]))?;
-        Ok([changed, new].concat())
+        let arguments = ["diff-index", "-z", "--name-only", "--no-renames", commit, "--"];
+        Ok(records(git(&self.top).args(arguments))?.into_iter().collect())
+    }
+
+    /// The files that git takes to be unchanged without looking, as in a sparse checkout.
+    pub fn unwatched(&self) -> io::Result<BTreeSet<String>> {
+        // `H` is the tag of an ordinary file.
+        let tagged = records(git(&self.top).args(["ls-files", "-z", "-v"]))?;
+        Ok(tagged.iter().filter(|it| !it.starts_with("H ")).filter_map(|it| Some(it.get(2..)?.to_owned())).collect())
+    }
+
+    /// The files that are neither tracked nor ignored.
+    pub fn untracked(&self) -> io::Result<Vec<String>> {
+        records(git(&self.top).args(["ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"]))
     }
 
     pub fn is_shallow(&self) -> io::Result<bool> {
@@ -76,33 +89,60 @@ impl Repository {
         };
         Ok(records(git(&self.top).args(["ls-tree", "-z", "-r", commit]))?.iter().filter_map(entry).collect())
     }
+}
 
-    /// Gives `take` the content of each entry in turn.
-    pub fn read(
-        &self,
-        entries: &[&Entry],
-        mut take: impl FnMut(&Entry, &mut dyn Read) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let mut command = git(&self.top);
+/// Reads files from git's objects, through one process that starts when the first is asked for.
+pub struct Blobs {
+    top: PathBuf,
+    batch: Mutex<Option<Batch>>,
+}
+
+struct Batch {
+    child: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+}
+
+impl Blobs {
+    pub fn of(repository: &Repository) -> Self {
+        Self { top: repository.top.clone(), batch: Mutex::default() }
+    }
+
+    /// The outer error is git's, and the inner one is what `admit` says of the object's size.
+    pub fn read(&self, object: &str, admit: fn(u64) -> io::Result<()>) -> io::Result<io::Result<Vec<u8>>> {
+        let mut batch = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
+        let Batch { input, output, .. } = match &mut *batch {
+            Some(running) => running,
+            none => none.insert(Batch::start(&self.top)?),
+        };
+        input.write_all(format!("{object}\n").as_bytes())?;
+        let mut header = String::new();
+        output.read_line(&mut header)?;
+        let size = header.trim_end().rsplit(' ').next().and_then(|size| size.parse().ok());
+        let size: u64 = size.ok_or_else(|| io::Error::other("the object is missing"))?;
+        let (mut content, mut bytes, verdict) = (output.by_ref().take(size), Vec::new(), admit(size));
+        match verdict {
+            Ok(()) => io::copy(&mut content, &mut bytes)?,
+            Err(_) => io::copy(&mut content, &mut io::sink())?,
+        };
+        output.read_exact(&mut [0])?;
+        Ok(verdict.map(|()| bytes))
+    }
+}
+
+impl Batch {
+    fn start(top: &Path) -> io::Result<Self> {
+        let mut command = git(top);
         command.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn()?;
-        let (mut input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        let names: String = entries.iter().map(|entry| format!("{}\n", entry.object)).collect();
-        let result = std::thread::scope(|scope| {
-            scope.spawn(move || input.write_all(names.as_bytes()));
-            let mut output = BufReader::new(output);
-            entries.iter().try_for_each(|entry| {
-                let mut header = String::new();
-                output.read_line(&mut header)?;
-                let size = header.trim_end().rsplit(' ').next().and_then(|size| size.parse().ok());
-                let missing = || io::Error::other(format!("git has no content for `{}`", entry.path));
-                let mut content = output.by_ref().take(size.ok_or_else(missing)?);
-                take(entry, &mut content)?;
-                output.read_exact(&mut [0])
-            })
-        });
-        child.wait()?;
-        result
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+        Ok(Self { child, input, output: BufReader::new(output) })
+    }
+}
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
 

@@ -1,56 +1,53 @@
 //! `vocable`: proves which values code can write into the slots that a registry names.
 //!
-//! It never runs or imports the code that it reads, and prints the same report on every run.
+//! This crate supplies files to a session, and judges the analysis that comes back:
+//!
+//! ```text
+//! files → finding → evidence → rules → debt → policy → verdict → draft → report → commands
+//! ```
+//!
+//! It must not know the tracer's contexts, atoms or budgets. It never runs or imports the code that it reads, and
+//! prints the same report on every run.
 
-mod allocator;
-mod baseline;
 mod bindings;
 mod commands;
-mod disk;
+mod debt;
 mod draft;
+mod evidence;
 mod failure;
+mod files;
+mod finding;
 mod git;
-mod inventory;
-mod ir;
-mod languages;
 mod policy;
-mod program;
 mod progress;
 mod project;
+mod replace;
 mod report;
 mod rules;
-mod sites;
-mod slots;
-mod sources;
-mod stack;
-mod trace;
+#[cfg(test)]
+mod tests;
+mod verdict;
 
 use std::io::{ErrorKind, Write};
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use vocable_analysis::Session;
+use vocable_languages::LANGUAGES;
 
-use crate::commands::{Check, Command, Options};
+use crate::commands::{Check, Cli, Command, Options};
 use crate::failure::{COULD_NOT_CHECK, Failure};
+use crate::progress::Progress;
 use crate::report::Format;
 
-/// Checks code against the closed sets of strings in a YAML registry.
-///
-/// Exits with 0 if the check is clean, 1 if it found errors, and 2 if it could not check.
-#[derive(Parser)]
-#[command(name = "vocable", version, after_help = "New here? Run `vocable inventory`, then `vocable init`.")]
-struct Cli {
-    #[command(subcommand)]
-    command: Option<Command>,
-    #[command(flatten)]
-    check: Check,
-    #[command(flatten)]
-    options: Options,
-}
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+#[expect(unsafe_code, reason = "the parser's allocator is global")]
 fn main() -> ExitCode {
     // SAFETY: this is the first thing that the only thread does.
-    unsafe { allocator::share_with_parser() };
+    unsafe { vocable_languages::parse_with_mimalloc() };
     let Cli { command, check, options } = Cli::parse();
     let refuse = |message| Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
     if command.is_some() && check != Check::default() {
@@ -70,7 +67,12 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command, options: &Options) -> Result<ExitCode, Failure> {
-    let (text, is_clean) = command.run(options)?;
+    // The process is about to end, and freeing every node first would take a while.
+    let mut session = ManuallyDrop::new(Session::new(LANGUAGES, options.pace()));
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(vocable_ir::stack::THREAD_BYTES).build()?;
+    let progress = Progress::show(session.progress());
+    let (text, is_clean) = threads.install(|| command.run(options, &mut session))?;
+    drop(progress);
     let mut output = anstream::stdout().lock();
     match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
         // A reader that has seen enough changes nothing about the result.

@@ -1,19 +1,19 @@
 //! Finds the registry, and the root that its paths start from.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use vocable_ir::Files;
 use vocable_semantics::Registry;
 
 use crate::failure::Failure;
+use crate::files::{Disk, load_registry};
 
 const IN_FOLDER: &str = "semantics/registry.yaml";
 
 pub struct Project {
-    /// Absolute, with no symbolic links.
-    pub root: PathBuf,
-    pub registry: Registry,
-    /// False for the copy of a commit.
-    pub is_work_tree: bool,
+    pub files: Arc<dyn Files>,
+    pub registry: Arc<Registry>,
 }
 
 impl Project {
@@ -27,8 +27,8 @@ impl Project {
                 found.strip_prefix(&here).unwrap_or(&found).to_owned()
             }
         };
-        let registry = Registry::load(&file)?;
-        Ok(Self { root: given.map_or_else(|| resolve(&home(&file)), Ok)?, registry, is_work_tree: true })
+        let registry = Arc::new(load_registry(&Disk::new(here), &file)?);
+        Ok(Self { files: Arc::new(Disk::new(given.map_or_else(|| resolve(&home(&file)), Ok)?)), registry })
     }
 }
 

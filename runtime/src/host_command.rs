@@ -91,6 +91,7 @@ impl HostCommand {
     }
 }
 
+#[expect(unsafe_code, reason = "the child inherits the lock")]
 fn spawn(command: &mut Command, work: &Work, folder: &Path) -> io::Result<Child> {
     let lock = work.lock.as_raw_fd();
     command.stdin(File::open(folder.join("envelope"))?).process_group(0);

@@ -44,6 +44,8 @@
 
 mod attempt;
 mod audit;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod copy;
 mod digest;
 mod domain;
@@ -67,7 +69,7 @@ pub mod agent {
 }
 
 pub use domain::Request;
-pub use domain::lease::Epoch;
+pub use domain::stored::Epoch;
 pub use effect::{EffectCall, EffectError, EffectProvider, Readback};
 pub use error::{Error, Result};
 pub use host_command::HostCommand;

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::agent::{CommandKind, Event};
 use crate::digest::digest;
 use crate::domain::Draft;
-use crate::domain::state::{Change, State};
+use crate::domain::state::State;
+use crate::domain::stored::Change;
 use crate::store::{AuthorityStore, Checkpoint, Commit, Revision};
 use crate::{Error, OperationId, Result};
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::agent::{CommandKind, CreateGoal, ErrorCode, Gate, Goal, HistoryEntry, Holder, Quota, Refusal, RunDecision};
 use crate::agent::{Spend, Todo, UnsettledTurn};
 use crate::attempt::Locks;
-use crate::domain::state::Change;
+use crate::domain::stored::Change;
 use crate::domain::{self, Draft, Request, frontier, lease, quota, turn};
 use crate::log::{self, Delta, Receipt, Story, Tip};
 use crate::operation::{Goals, Operation, canonical};

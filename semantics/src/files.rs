@@ -13,17 +13,50 @@ use crate::{limit, written, yaml};
 const FORMAT: usize = 1;
 const BUILT_IN: [(&str, &str); 1] = [("agent", include_str!("../agent.yaml"))];
 
+/// Where a registry's files come from.
+#[doc(hidden)]
+pub trait Reader {
+    /// The same for all paths to one file.
+    fn identity(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// The whole file, or enough of it to show that it is too large.
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>>;
+}
+
+pub(crate) struct Disk;
+
+impl Reader for Disk {
+    fn identity(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::canonicalize(path)
+    }
+
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // Opening a pipe would wait for a writer.
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        let mut bytes = Vec::new();
+        fs::File::open(path)?.take(limit::FILE_BYTES.most as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
 /// The files in the order they are first named. One that is named again is read once, so a
 /// diamond or a cycle of includes is harmless.
-pub(crate) fn read(path: &Path, settings: &mut Tree, problems: &mut Problems) -> Vec<(PathBuf, written::File)> {
+pub(crate) fn read(
+    reader: &dyn Reader,
+    path: &Path,
+    settings: &mut Tree,
+    problems: &mut Problems,
+) -> Vec<(PathBuf, written::File)> {
     let mut files = Vec::new();
     let mut seen = HashSet::new();
     let mut waiting: Vec<(PathBuf, Option<Location>)> = vec![(path.to_owned(), None)];
     while let Some((path, included_at)) = waiting.pop() {
-        if !seen.insert(fs::canonicalize(&path).unwrap_or_else(|_| path.clone())) {
+        if !seen.insert(reader.identity(&path).unwrap_or_else(|_| path.clone())) {
             continue;
         }
-        let Some(file) = read_one(&path, included_at, settings, problems) else { continue };
+        let Some(file) = read_one(reader, &path, included_at, settings, problems) else { continue };
         let folder = path.parent().unwrap_or(Path::new(""));
         let included = items(&file.include).iter().rev();
         let included = included.take_while(|name| problems.spend(limit::INCLUDES, 1, &name.at).is_some());
@@ -49,13 +82,14 @@ pub(crate) fn built_in<'a>(names: impl Iterator<Item = &'a Text>, problems: &mut
 }
 
 fn read_one(
+    reader: &dyn Reader,
     path: &Path,
     included_at: Option<Location>,
     settings: &mut Tree,
     problems: &mut Problems,
 ) -> Option<written::File> {
     let is_root = included_at.is_none();
-    let text = text_of(path, &included_at.unwrap_or_else(|| Location::start_of(path)), problems)?;
+    let text = text_of(reader, path, &included_at.unwrap_or_else(|| Location::start_of(path)), problems)?;
     let root = yaml::parse(path, &text, problems)?;
     match root.get("version") {
         // A newer format may have any keys, so nothing else is said of the file.
@@ -78,25 +112,23 @@ fn read_one(
 }
 
 /// `at` is where the file is named.
-fn text_of(path: &Path, at: &Location, problems: &mut Problems) -> Option<String> {
+fn text_of(reader: &dyn Reader, path: &Path, at: &Location, problems: &mut Problems) -> Option<String> {
     problems.spend(limit::FILE_BYTES, 0, at)?;
-    let bytes = bytes_of(path).map_err(|error| problems.add(at, format!("cannot read `{}`: {error}", path.display())));
-    let bytes = bytes.ok()?;
+    let bytes = match reader.bytes(path) {
+        Ok(bytes) => bytes,
+        Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+            problems.spend(limit::FILE_BYTES, limit::FILE_BYTES.most + 1, at);
+            return None;
+        }
+        Err(error) => {
+            problems.add(at, format!("cannot read `{}`: {error}", path.display()));
+            return None;
+        }
+    };
     problems.spend(limit::FILE_BYTES, bytes.len(), at)?;
     let text = String::from_utf8(bytes).map_err(|error| {
         let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
         problems.advise(&Location::after(path, &valid), "this is not UTF-8", "save the file as UTF-8");
     });
     text.ok()
-}
-
-/// No more than shows that the file is too large.
-fn bytes_of(path: &Path) -> io::Result<Vec<u8>> {
-    // Opening a pipe would wait for a writer.
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(limit::FILE_BYTES.most as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -46,6 +46,7 @@ pub use table::{Input, Outcome, Row, Table};
 pub use target::{Language, Target};
 #[doc(hidden)]
 pub use {
+    files::Reader,
     problem::nearest,
     settings::{Change, Setting},
 };

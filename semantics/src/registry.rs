@@ -46,9 +46,15 @@ impl Registry {
     ///
     /// Every problem in those files, each at its line and column.
     pub fn load(path: &Path) -> Result<Self, Invalid> {
+        Self::load_from(&files::Disk, path)
+    }
+
+    /// [`Self::load`], from somewhere other than the disk.
+    #[doc(hidden)]
+    pub fn load_from(reader: &dyn files::Reader, path: &Path) -> Result<Self, Invalid> {
         let (mut problems, at) = (Problems::default(), Location::start_of(path));
         let mut settings = Tree::new(&at);
-        let (paths, files): (_, Vec<_>) = files::read(path, &mut settings, &mut problems).into_iter().unzip();
+        let (paths, files): (_, Vec<_>) = files::read(reader, path, &mut settings, &mut problems).into_iter().unzip();
         // Built-ins go first, so that a clash of names is reported in the user's file.
         let mut all = files::built_in(files.iter().flat_map(|file| items(&file.built_ins)), &mut problems);
         all.extend(files);
@@ -70,10 +76,15 @@ impl Registry {
 
     /// The nearest `semantics.yaml` or `semantics/registry.yaml`, in `folder` or above it.
     pub fn find(folder: &Path) -> Option<PathBuf> {
-        let mut candidates = folder
+        Self::candidates(folder).find(|file| file.symlink_metadata().is_ok())
+    }
+
+    /// Where [`Self::find`] looks, nearest first.
+    #[doc(hidden)]
+    pub fn candidates(folder: &Path) -> impl Iterator<Item = PathBuf> {
+        folder
             .ancestors()
-            .flat_map(|folder| ["semantics.yaml", "semantics/registry.yaml"].map(|name| folder.join(name)));
-        candidates.find(|file| file.symlink_metadata().is_ok())
+            .flat_map(|folder| ["semantics.yaml", "semantics/registry.yaml"].map(|name| folder.join(name)))
     }
 
     /// What this registry says that `earlier` does not, and the reverse. Comments, shorthand, the

@@ -3,7 +3,7 @@
 use crate::problem::Location;
 
 /// One file that `vocable generate` writes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Target {
     pub at: Location,

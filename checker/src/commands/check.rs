@@ -2,12 +2,15 @@
 
 use clap::{ArgGroup, Args};
 
-use super::{Options, Outcome};
-use crate::baseline::Baseline;
+use vocable_analysis::Session;
+
+use super::{Options, Outcome, gather};
+use crate::debt::{Baseline, Findings};
 use crate::failure::Failure;
-use crate::policy::Comparison;
-use crate::rules::{Evidence, Policy, Verdict};
-use crate::{bindings, report, rules};
+use crate::policy::{Base, Comparison, Earlier};
+use crate::project::Project;
+use crate::verdict::{Policy, Verdict};
+use crate::{bindings, report};
 
 #[derive(Args, Default, PartialEq)]
 #[command(group = ArgGroup::new("approvable").multiple(true))]
@@ -27,52 +30,50 @@ pub struct Check {
 }
 
 impl Check {
-    pub(super) fn run(&self, options: &Options) -> Outcome {
+    pub(super) fn run(&self, options: &Options, session: &mut Session) -> Outcome {
         let project = options.project()?;
-        let (baseline, bindings) = (Baseline::beside(&project.registry.at.file)?, bindings::survey(&project)?);
-        let judge = |evidence: &Evidence, comparison: Option<&Comparison>, policy| {
-            let verdict = Verdict { policy, ..self.judge(evidence, comparison, &baseline)? };
-            Ok((report::check(evidence, &verdict, options.format), verdict.is_clean()))
-        };
-        let policy = match self.base.as_ref().map(|name| options.base(name, &project)).transpose() {
-            Ok(Some(base)) => {
-                let policy = Policy::Compared { commit: base.commit.clone() };
-                return options.compare(&base, &project, &bindings, |it| judge(it.now, Some(it), policy))?;
-            }
-            Ok(None) => Policy::NotCompared,
-            Err(Failure::Base { cause, .. }) if self.approve && cause.needs_approval() => {
-                Policy::Waived { cause: cause.to_string() }
-            }
-            Err(failure) => return Err(failure),
-        };
-        options.trace(&project, &bindings, |evidence| judge(evidence, None, policy))?
-    }
+        let stored = Baseline::beside(&*project.files, &project.registry.at.file)?;
+        let bindings = bindings::survey(&project)?;
+        let (base, policy) = self.base(options, &project)?;
 
-    fn judge(
-        &self,
-        evidence: &Evidence,
-        comparison: Option<&Comparison>,
-        stored: &Baseline,
-    ) -> Result<Verdict, Failure> {
-        let mut verdict = rules::apply(evidence);
-        let updated = self.update_baseline.then(|| self.updated(stored, &verdict, comparison));
-        updated.iter().filter(|it| it.entries != stored.entries).try_for_each(Baseline::write)?;
-        let baseline = updated.as_ref().unwrap_or(stored);
-        let compared = comparison.map(|it| verdict.compare(it, baseline, self.approve));
-        if !self.no_baseline {
-            verdict.accept(evidence, baseline);
+        let now = gather(session, &project, bindings);
+        let earlier = base.map(|base| Earlier::analyse(base, session, &now));
+        let comparison = earlier.as_ref().map(|earlier| Comparison::new(earlier, &now));
+        let found = Findings::of(&now);
+        let updated = self.update_baseline.then(|| self.updated(&stored, &found, comparison.as_ref()));
+        let baseline = updated.as_ref().unwrap_or(&stored);
+        let compared = comparison.map(|it| it.findings(&found, baseline)).unwrap_or_default();
+
+        earlier.iter().try_for_each(|it| it.base.verify())?;
+        if baseline.entries != stored.entries {
+            baseline.write()?;
         }
-        verdict.add(evidence.registry, compared.unwrap_or_default());
-        Ok(verdict)
+        let verdict = Verdict::new(&now, found, Some(baseline).filter(|_| !self.no_baseline));
+        let verdict = verdict.with_policy(&now, policy, compared, self.approve);
+        Ok((report::check(&now, &verdict, options.format), verdict.is_clean()))
     }
 
-    fn updated(&self, stored: &Baseline, verdict: &Verdict, comparison: Option<&Comparison>) -> Baseline {
-        let whole = stored.accepting(&verdict.findings, |_, found| found);
+    fn base(&self, options: &Options, project: &Project) -> Result<(Option<Base>, Policy), Failure> {
+        match self.base.as_ref().map(|name| options.base(name, project)) {
+            None => Ok((None, Policy::NotCompared)),
+            Some(Ok(base)) => {
+                let commit = base.commit.clone();
+                Ok((Some(base), Policy::Compared { commit }))
+            }
+            Some(Err(Failure::Base { cause, .. })) if self.approve && cause.needs_approval() => {
+                Ok((None, Policy::Waived { cause: cause.to_string() }))
+            }
+            Some(Err(failure)) => Err(failure),
+        }
+    }
+
+    fn updated(&self, stored: &Baseline, findings: &Findings, comparison: Option<&Comparison>) -> Baseline {
+        let whole = stored.accepting(&findings.open, |_, found| found);
         if self.approve {
             return whole;
         }
-        let growth = comparison.map(|it| it.growth(verdict, &whole));
-        stored.accepting(&verdict.findings, |debt, found| {
+        let growth = comparison.map(|it| it.growth(findings, &whole));
+        stored.accepting(&findings.open, |debt, found| {
             let new =
                 growth.as_ref().map_or(found, |all| all.iter().find(|it| it.debt == *debt).map_or(0, |it| it.count));
             found.min(stored.entries.get(debt).map_or(0, |(count, _)| *count)).max(found.saturating_sub(new))

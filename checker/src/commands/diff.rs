@@ -1,10 +1,17 @@
 //! `vocable diff`.
 
-use super::{Options, Outcome};
+use vocable_analysis::Session;
+
+use super::{Options, Outcome, gather};
+use crate::policy::{Comparison, Earlier};
 use crate::{bindings, report};
 
-pub(super) fn run(options: &Options, reference: &str) -> Outcome {
+pub(super) fn run(options: &Options, session: &mut Session, reference: &str) -> Outcome {
     let project = options.project()?;
     let (base, bindings) = (options.base(reference, &project)?, bindings::survey(&project)?);
-    options.compare(&base, &project, &bindings, |comparison| (report::diff(comparison, options.format), true))
+    let now = gather(session, &project, bindings);
+    let earlier = Earlier::analyse(base, session, &now);
+    let text = report::diff(&Comparison::new(&earlier, &now), options.format);
+    earlier.base.verify()?;
+    Ok((text, true))
 }

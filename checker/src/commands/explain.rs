@@ -2,11 +2,13 @@
 
 use vocable_semantics::{Rule, nearest};
 
-use super::{Options, Outcome, vocabulary};
+use vocable_analysis::Session;
+
+use super::{Options, Outcome, gather, vocabulary};
 use crate::failure::Failure;
 use crate::report;
 
-pub(super) fn run(options: &Options, topic: &str) -> Outcome {
+pub(super) fn run(options: &Options, session: &mut Session, topic: &str) -> Outcome {
     if let Some(rule) = Rule::named(topic) {
         return Ok((report::rule(rule, options.format), true));
     }
@@ -28,5 +30,5 @@ pub(super) fn run(options: &Options, topic: &str) -> Outcome {
         })
     };
     let value = value.map(find).transpose()?;
-    options.trace(&project, &[], |evidence| (report::explanation(evidence, vocabulary, value, options.format), true))
+    Ok((report::explanation(&gather(session, &project, Vec::new()), vocabulary, value, options.format), true))
 }

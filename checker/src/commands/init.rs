@@ -1,20 +1,23 @@
 //! `vocable init`.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use vocable_analysis::inventory::Inventory;
+use vocable_analysis::{Analysis, Session};
+use vocable_ir::Files;
 use vocable_semantics::Registry;
 
 use super::{Options, Outcome};
-use crate::baseline::{self, Baseline};
+use crate::debt::{Baseline, Findings, baseline};
 use crate::draft::Draft;
+use crate::evidence::Evidence;
 use crate::failure::Failure;
-use crate::inventory::Inventory;
-use crate::project::Project;
-use crate::rules::{self, Evidence};
-use crate::slots::Slots;
-use crate::{disk, project, report};
+use crate::files::{Disk, load_registry};
+use crate::verdict::Verdict;
+use crate::{project, replace, report};
 
-pub(super) fn run(options: &Options) -> Outcome {
+pub(super) fn run(options: &Options, session: &mut Session) -> Outcome {
     let home = options.registry.as_deref().map(project::home);
     let root = project::resolve(options.root.as_deref().or(home.as_deref()).unwrap_or(Path::new(".")))?;
     let file = options.registry.clone().unwrap_or_else(|| root.join("semantics.yaml"));
@@ -26,22 +29,21 @@ pub(super) fn run(options: &Options) -> Outcome {
     if let Some(file) = above.or(taken) {
         return Err(Failure::Exists { file });
     }
-    let mut draft = Draft::of(&root)?;
-    let empty = Project { registry: draft.registry()?, root: root.clone(), is_work_tree: true };
-    options.read(&empty, |program| {
-        if program.sources.files.is_empty() {
-            return Err(Failure::NoCode { root: root.clone() });
-        }
-        let inventory = Inventory::of(program, &Slots::new(&empty.registry, program), true);
-        draft.fill(program, &inventory)?;
-        draft.registry()?;
-        let written =
-            disk::draft(&file, &draft.text()).and_then(|it| it.persist_noclobber(&file).map_err(|it| it.error));
-        written.map_err(|cause| Failure::Write { path: file.display().to_string(), cause })?;
-        Evidence::gather(&Registry::load(&file)?, program, &[], |evidence| {
-            let verdict = rules::apply(evidence);
-            Baseline::beside(&file)?.accepting(&verdict.findings, |_, found| found).write()?;
-            Ok((report::draft(&inventory, &draft, evidence, &verdict, options.format), true))
-        })
-    })?
+    let files: Arc<dyn Files> = Arc::new(Disk::new(root.clone()));
+    let mut draft = Draft::of(&files)?;
+    let empty = session.analyse(files.clone(), draft.registry(&files)?);
+    if empty.program.sources.scanned().next().is_none() {
+        return Err(Failure::NoCode { root });
+    }
+    let inventory = Inventory::of(&empty, true);
+    draft.fill(&empty.program, &inventory)?;
+    draft.registry(&files)?;
+    let written =
+        replace::draft(&file, &draft.text()).and_then(|it| it.persist_noclobber(&file).map_err(|it| it.error));
+    written.map_err(|cause| Failure::Write { path: file.display().to_string(), cause })?;
+
+    let evidence = Evidence::new(Analysis::of(empty.program, load_registry(&*files, &file)?.into()), Vec::new());
+    let verdict = Verdict::new(&evidence, Findings::of(&evidence), None);
+    Baseline::beside(&*files, &file)?.accepting(&verdict.findings, |_, found| found).write()?;
+    Ok((report::draft(&inventory, &draft, &evidence, &verdict, options.format), true))
 }

@@ -1,24 +1,16 @@
 //! `vocable inventory`.
 
+use vocable_analysis::inventory::Inventory;
+use vocable_analysis::{Analysis, Session};
+
 use super::{Options, Outcome};
 use crate::draft::Draft;
-use crate::failure::Failure;
-use crate::inventory::Inventory;
-use crate::project::Project;
 use crate::report;
-use crate::slots::Slots;
 
-pub(super) fn run(options: &Options, shows_all: bool) -> Outcome {
-    // A registry only says what to scan.
-    let project = match options.project() {
-        Err(Failure::NoRegistry { folder }) => {
-            Project { registry: Draft::of(&folder)?.registry()?, root: folder, is_work_tree: true }
-        }
-        found => found?,
-    };
-    let empty = Draft::default().registry()?;
-    options.read(&project, |program| {
-        let inventory = Inventory::of(program, &Slots::new(&empty, program), false);
-        (report::inventory(program.sources, &inventory, shows_all, options.format), true)
-    })
+pub(super) fn run(options: &Options, session: &mut Session, shows_all: bool) -> Outcome {
+    let project = options.project_or_draft()?;
+    let empty = Draft::default().registry(&project.files)?;
+    let analysis = Analysis::of(session.read(project.files, &project.registry), empty);
+    let inventory = Inventory::of(&analysis, false);
+    Ok((report::inventory(&analysis.program.sources, &inventory, shows_all, options.format), true))
 }

@@ -1,6 +1,7 @@
 //! One file a command. Each gives the text to print, and whether all is well.
 
 mod check;
+mod debug;
 mod diff;
 mod explain;
 mod generate;
@@ -9,22 +10,38 @@ mod inventory;
 mod sites;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use clap::{Args, CommandFactory, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use vocable_analysis::Session;
+use vocable_ir::{Files, Pace};
 use vocable_semantics::{Registry, Vocabulary, nearest};
 
 pub use check::Check;
 
 use crate::bindings::Binding;
+use crate::draft::Draft;
+use crate::evidence::Evidence;
 use crate::failure::Failure;
-use crate::policy::{Base, Comparison};
-use crate::program::Program;
-use crate::progress::Progress;
+use crate::files::Disk;
+use crate::policy::Base;
 use crate::project::Project;
 use crate::report::Format;
-use crate::rules::Evidence;
-use crate::sources::Sources;
+
+/// Checks code against the closed sets of strings in a YAML registry.
+///
+/// Exits with 0 if the check is clean, 1 if it found errors, and 2 if it could not check.
+#[derive(Parser)]
+#[command(name = "vocable", version, after_help = "New here? Run `vocable inventory`, then `vocable init`.")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub check: Check,
+    #[command(flatten)]
+    pub options: Options,
+}
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -64,6 +81,9 @@ pub enum Command {
     Schema,
     /// Print a script that completes this command in a shell
     Completions { shell: Shell },
+    /// Look inside the checker. What this prints may change in any release
+    #[command(subcommand, hide = true)]
+    Debug(debug::Debug),
 }
 
 #[derive(Args)]
@@ -85,19 +105,20 @@ pub struct Options {
 type Outcome = Result<(String, bool), Failure>;
 
 impl Command {
-    pub fn run(self, options: &Options) -> Outcome {
+    pub fn run(self, options: &Options, session: &mut Session) -> Outcome {
         match self {
-            Command::Check(check) => check.run(options),
-            Command::Inventory { all } => inventory::run(options, all),
-            Command::Init => init::run(options),
-            Command::Explain { topic } => explain::run(options, &topic),
-            Command::Sites { vocabulary } => sites::run(options, vocabulary.as_deref()),
-            Command::Diff { base } => diff::run(options, &base),
+            Command::Check(check) => check.run(options, session),
+            Command::Inventory { all } => inventory::run(options, session, all),
+            Command::Init => init::run(options, session),
+            Command::Explain { topic } => explain::run(options, session, &topic),
+            Command::Sites { vocabulary } => sites::run(options, session, vocabulary.as_deref()),
+            Command::Diff { base } => diff::run(options, session, &base),
+            Command::Debug(debug) => debug.run(options, session),
             Command::Generate { check } => generate::run(options, check),
             Command::Schema => Ok((format!("{:#}\n", vocable_semantics::schema()), true)),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut crate::Cli::command(), "vocable", &mut script);
+                clap_complete::generate(shell, &mut Cli::command(), "vocable", &mut script);
                 Ok((String::from_utf8_lossy(&script).into_owned(), true))
             }
         }
@@ -105,6 +126,10 @@ impl Command {
 }
 
 impl Options {
+    pub fn pace(&self) -> Pace {
+        if self.parse_all { Pace::Exhaustive } else { Pace::Quick }
+    }
+
     fn project(&self) -> Result<Project, Failure> {
         Project::open(self.root.as_deref(), self.registry.as_deref())
     }
@@ -113,50 +138,20 @@ impl Options {
         Base::read(reference, project, self.registry.is_some())
     }
 
-    /// Runs `work` on the code that the project's registry scans.
-    fn read<T: Send>(&self, project: &Project, work: impl FnOnce(&Program) -> T + Send) -> Result<T, Failure> {
-        on_all_cores(|progress| self.program(project, progress, work))
-    }
-
-    fn program<T>(&self, project: &Project, progress: &Progress, work: impl FnOnce(&Program) -> T) -> T {
-        let sources = Sources::read(project, self.parse_all);
-        let program = Program::new(&sources, progress);
-        let result = work(&program);
-        // The process is about to end, and freeing every node first would take a while.
-        std::mem::forget(program);
-        result
-    }
-
-    fn compare<T: Send>(
-        &self,
-        base: &Base,
-        project: &Project,
-        bindings: &[Binding],
-        judge: impl FnOnce(&Comparison) -> T + Send,
-    ) -> Result<T, Failure> {
-        on_all_cores(|progress| {
-            self.program(&base.project, progress, |old| {
-                self.program(project, progress, |new| {
-                    Evidence::gather(&project.registry, new, bindings, |now| Comparison::draw(base, old, now, judge))
-                })
-            })
-        })
-    }
-
-    fn trace<T: Send>(
-        &self,
-        project: &Project,
-        bindings: &[Binding],
-        judge: impl FnOnce(&Evidence) -> T + Send,
-    ) -> Result<T, Failure> {
-        self.read(project, |program| Evidence::gather(&project.registry, program, bindings, judge))
+    /// For a command that needs a registry only to say what to scan.
+    fn project_or_draft(&self) -> Result<Project, Failure> {
+        match self.project() {
+            Err(Failure::NoRegistry { folder }) => {
+                let files: Arc<dyn Files> = Arc::new(Disk::new(folder));
+                Ok(Project { registry: Draft::of(&files)?.registry(&files)?, files })
+            }
+            found => found,
+        }
     }
 }
 
-fn on_all_cores<T: Send>(work: impl FnOnce(&Progress) -> T + Send) -> Result<T, Failure> {
-    let threads = rayon::ThreadPoolBuilder::new().stack_size(crate::stack::THREAD_BYTES).build()?;
-    let progress = Progress::default();
-    Ok(progress.during(|| threads.install(|| work(&progress))))
+fn gather(session: &mut Session, project: &Project, bindings: Vec<Binding>) -> Evidence {
+    Evidence::new(session.analyse(project.files.clone(), project.registry.clone()), bindings)
 }
 
 fn vocabulary<'r>(registry: &'r Registry, name: &str) -> Result<&'r Vocabulary, Failure> {

@@ -7,17 +7,21 @@ mod yaml;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::sync::Arc;
+
+use vocable_analysis::Analysis;
+use vocable_ir::Files;
 
 use vocable_semantics::Registry;
 
 pub use yaml::Draft;
 
 use self::yaml::Entry;
+use crate::evidence::Evidence;
 use crate::failure::Failure;
-use crate::inventory::{Inventory, Set, Twin, Written};
-use crate::program::Program;
-use crate::rules::Evidence;
+use crate::files::{Overlay, load_registry};
+use vocable_analysis::inventory::{Inventory, Set, Twin, Written};
+use vocable_analysis::program::Program;
 
 /// How many of the likeliest are traced, to choose from.
 const MAX_TRIED: usize = 60;
@@ -27,25 +31,28 @@ const MAX_VALUES: usize = 48;
 
 impl Draft {
     /// One that only says what to scan.
-    pub fn of(root: &Path) -> Result<Self, Failure> {
-        Ok(Self { exclude: scan::strays(root, &Self::default().registry()?.scan), ..Self::default() })
+    pub fn of(files: &Arc<dyn Files>) -> Result<Self, Failure> {
+        Ok(Self { exclude: scan::strays(&**files, &Self::default().registry(files)?.scan), ..Self::default() })
     }
 
     /// The registry that the draft's text gives.
-    pub fn registry(&self) -> Result<Registry, Failure> {
-        let file = crate::disk::draft(&std::env::temp_dir().join("semantics.yaml"), &self.text());
-        let file = file.map_err(|cause| Failure::Write { path: std::env::temp_dir().display().to_string(), cause })?;
-        Ok(Registry::load(file.path())?)
+    pub fn registry(&self, files: &Arc<dyn Files>) -> Result<Arc<Registry>, Failure> {
+        let file = files.root().join("<draft>.yaml");
+        Ok(Arc::new(load_registry(&Overlay::new(files.clone()).with(&file, self.text()), &file)?))
     }
 
     /// Adds the vocabularies that are most worth checking.
-    pub fn fill(&mut self, program: &Program, inventory: &Inventory) -> Result<(), Failure> {
+    pub fn fill(&mut self, program: &Arc<Program>, inventory: &Inventory) -> Result<(), Failure> {
         self.entries = candidates(program, inventory);
         self.number();
-        Evidence::gather(&self.registry()?, program, &[], |evidence| self.narrow(evidence));
+        self.narrow(&self.tried_on(program)?);
         self.number();
-        Evidence::gather(&self.registry()?, program, &[], |evidence| self.measure(evidence));
+        self.measure(&self.tried_on(program)?);
         Ok(())
+    }
+
+    fn tried_on(&self, program: &Arc<Program>) -> Result<Evidence, Failure> {
+        Ok(Evidence::new(Analysis::of(program.clone(), self.registry(&program.sources.files)?), Vec::new()))
     }
 
     /// Tells apart the vocabularies that would have one name.

@@ -1,38 +1,44 @@
 //! The code that a project holds and does not write: what is installed, built or kept for history.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::io::ErrorKind;
 
+use vocable_analysis::sources;
+use vocable_ir::Files;
+use vocable_languages::LANGUAGES;
 use vocable_semantics::Scan;
 
-const INSTALLED: [&str; 6] = ["node_modules", "site-packages", "vendor", "_vendor", "third_party", "bower_components"];
-/// Only JavaScript is built into these. A Python package may be called `build`.
-const BUILT: [&str; 5] = ["dist", "build", "out", ".next", "coverage"];
+/// Copies of other projects' code, in any language.
+const VENDORED: [&str; 3] = ["vendor", "_vendor", "third_party"];
 /// Migrations repeat each set as it once was.
 const HISTORY: [&str; 2] = ["migrations", "_migrations"];
 /// A file whose lines are longer on average is minified.
 const MAX_LINE_BYTES: usize = 250;
 
 /// Globs that leave such code out of `scan`.
-pub(super) fn strays(root: &Path, scan: &Scan) -> Vec<String> {
+pub(super) fn strays(files: &dyn Files, scan: &Scan) -> Vec<String> {
+    // One language's packages may hold code in another.
+    let installed = LANGUAGES.iter().flat_map(|language| language.conventions().installed);
+    let foreign: Vec<&str> = installed.chain(&VENDORED).chain(&HISTORY).copied().collect();
     let mut globs = BTreeSet::new();
+    // By folder: the minified files, and how much speaks against the rest being built too.
     let mut scripts: BTreeMap<String, (Vec<String>, usize)> = BTreeMap::new();
-    for path in crate::sources::paths(root, scan) {
+    for (path, language) in sources::paths(files, LANGUAGES, scan) {
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
-        let is_script = [".js", ".mjs", ".cjs", ".d.ts"].iter().any(|end| name.ends_with(end));
+        let build = language.conventions().build.as_ref().filter(|it| it.endings.iter().any(|end| name.ends_with(end)));
         let parts: Vec<&str> = folders.split('/').collect();
-        if let Some(name) = parts.iter().find(|it| INSTALLED.contains(it) || HISTORY.contains(it)) {
+        if let Some(name) = parts.iter().find(|it| foreign.contains(it)) {
             globs.insert(format!("**/{name}"));
-        } else if let Some(depth) = parts.iter().position(|it| is_script && BUILT.contains(it)) {
+        } else if let Some(depth) = build.and_then(|build| parts.iter().position(|it| build.folders.contains(it))) {
             globs.insert(parts[..=depth].join("/"));
-        } else if name.ends_with(".min.js") {
-            globs.insert("**/*.min.js".to_owned());
+        } else if let Some(build) = build.filter(|it| name.ends_with(it.minified)) {
+            globs.insert(format!("**/*{}", build.minified));
         } else {
             let (minified, others) = scripts.entry(folders.to_owned()).or_default();
-            let bytes = if is_script { std::fs::read(root.join(&path)).unwrap_or_default() } else { Vec::new() };
-            match bytes.len() / bytes.split(|byte| *byte == b'\n').count() > MAX_LINE_BYTES {
-                true => minified.push(path.clone()),
-                false => *others += if is_script { 1 } else { usize::from(u16::MAX) },
+            match build {
+                Some(_) if is_minified(files, &path) => minified.push(path.clone()),
+                Some(_) => *others += 1,
+                None => *others += usize::from(u16::MAX),
             }
         }
     }
@@ -44,4 +50,11 @@ pub(super) fn strays(root: &Path, scan: &Scan) -> Vec<String> {
         }
     }
     globs.into_iter().collect()
+}
+
+fn is_minified(files: &dyn Files, path: &str) -> bool {
+    match files.bytes(path.as_ref()) {
+        Ok(bytes) => bytes.len() / bytes.split(|byte| *byte == b'\n').count() > MAX_LINE_BYTES,
+        Err(error) => error.kind() == ErrorKind::FileTooLarge,
+    }
 }

@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::inventory::{Name, Seen, Set, Sighting, Twin};
-use crate::program::{At, Program};
+use vocable_analysis::inventory::{Name, Seen, Set, Sighting, Twin};
+use vocable_analysis::program::{At, Program};
 
 /// A slot in more places than this keeps those with the most evidence.
 pub(super) const MAX_PLACES: usize = 6;
@@ -78,14 +78,14 @@ impl Tally {
 }
 
 pub(super) struct Index<'i> {
-    program: &'i Program<'i>,
+    program: &'i Program,
     by_field: BTreeMap<&'static str, Vec<&'i Sighting>>,
     /// The fields that each string is seen with.
     fields: BTreeMap<&'static str, BTreeSet<&'static str>>,
 }
 
 impl<'i> Index<'i> {
-    pub fn new(program: &'i Program<'i>, sightings: &'i [Sighting]) -> Self {
+    pub fn new(program: &'i Program, sightings: &'i [Sighting]) -> Self {
         let mut index = Self { program, by_field: BTreeMap::new(), fields: BTreeMap::new() };
         for sighting in sightings.iter().filter(|it| it.field.starts_with(|it: char| it.is_lowercase() || it == '_')) {
             index.by_field.entry(sighting.field.as_str()).or_default().push(sighting);
@@ -180,7 +180,7 @@ impl<'i> Index<'i> {
     }
 
     fn path(&self, sighting: &Sighting) -> &'i str {
-        &self.program.sources.get(sighting.at.file).path
+        &self.program.sources.file(sighting.at.unit).path
     }
 
     /// The symbol of the class, or of its nearest base, that declares `field`.
@@ -188,12 +188,12 @@ impl<'i> Index<'i> {
         let program = self.program;
         let has_it = |at: &At| program.class(*at).is_some_and(|it| it.fields.iter().any(|own| own.name == field));
         let class = program.ancestry(class).into_iter().find(has_it).unwrap_or(class);
-        let (module, span) = (program.module(class.file), program.node(class).span);
+        let (module, span) = (program.module(class.unit), program.node(class).span);
         let around = module.definitions.iter().filter(|it| module.node(it.value).span.contains(span));
         let named = around.filter(|it| {
             program.meanings(class.to(it.value)) == [class]
-                || program.definitions(class.to(it.value), crate::program::Space::Types) == [class]
+                || program.definitions(class.to(it.value), vocable_analysis::program::Space::Types) == [class]
         });
-        named.map(|it| format!("{}::{}", program.sources.get(class.file).path, it.name)).next()
+        named.map(|it| format!("{}::{}", program.sources.file(class.unit).path, it.name)).next()
     }
 }

@@ -8,9 +8,12 @@ use vocable_semantics::{Rule, Vocabulary};
 
 use super::slots::{MAX_PLACES, Reach, Slot, is_misspelling, is_under};
 use super::yaml::{Draft, Entry};
-use crate::ir::Word;
-use crate::program::Extent;
-use crate::rules::{self, Evidence};
+use crate::debt::Findings;
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use vocable_analysis::Analysis;
+use vocable_analysis::program::Extent;
+use vocable_ir::Word;
 
 /// A longer draft would not be read.
 const MAX_VOCABULARIES: usize = 20;
@@ -21,17 +24,17 @@ type Files<'p> = BTreeMap<&'p str, Standing>;
 impl Draft {
     /// Narrows the slots, and keeps the vocabularies that are then most worth checking.
     pub(super) fn narrow(&mut self, evidence: &Evidence) {
-        let Evidence { registry, slots, sites, program, .. } = evidence;
+        let Analysis { registry, owners, sites, program, .. } = &**evidence;
         for (entry, vocabulary) in self.entries.iter_mut().zip(&registry.vocabularies) {
-            let mut read = slots.owners.iter().filter(|it| it.vocabulary == vocabulary.id).map(|it| it.members.is_ok());
+            let mut read = owners.iter().filter(|it| it.vocabulary == vocabulary.id).map(|it| it.members.is_ok());
             entry.owners.retain(|_| read.next() == Some(true));
             let judged = judge(evidence, vocabulary);
             let ways = |extent: &Extent| sites.fields.get(extent).into_iter().flatten();
-            let path = |file| &*program.sources.get(file).path;
+            let path = |unit| &*program.sources.file(unit).path;
             let mut fields: BTreeMap<&str, Files> = BTreeMap::new();
             for (extent, standing) in &judged {
-                for (field, file) in ways(extent) {
-                    let worst = fields.entry(field.as_str()).or_default().entry(path(*file)).or_insert(*standing);
+                for (field, unit) in ways(extent) {
+                    let worst = fields.entry(field.as_str()).or_default().entry(path(*unit)).or_insert(*standing);
                     *worst = (*worst).max(*standing);
                 }
             }
@@ -40,7 +43,7 @@ impl Draft {
             entry.slots = used.filter_map(|(slot, _)| slot.borne_out(fields.get(slot.field)?)).collect();
             let remains = |extent: &Extent| {
                 let has = |slots: &[Slot]| {
-                    ways(extent).any(|(field, file)| slots.iter().any(|it| it.covers(field, path(*file))))
+                    ways(extent).any(|(field, unit)| slots.iter().any(|it| it.covers(field, path(*unit))))
                 };
                 has(&entry.slots) || !has(&tried)
             };
@@ -64,12 +67,12 @@ impl Draft {
 
     /// Takes the counts for the floors, and tells which vocabularies are mostly written elsewhere.
     pub(super) fn measure(&mut self, evidence: &Evidence) {
-        let findings = rules::apply(evidence).findings;
+        let findings = Findings::of(evidence).open;
         for (entry, vocabulary) in self.entries.iter_mut().zip(&evidence.registry.vocabularies) {
             let mut used = vocabulary.slots.iter().map(|slot| evidence.sites.used.contains(&slot.at));
             entry.slots.retain(|_| used.next() == Some(true));
             let is_dead =
-                |it: &&rules::Finding| it.rule == Rule::DeadValue && it.vocabulary.as_ref() == Some(&vocabulary.name);
+                |it: &&Finding| it.rule == Rule::DeadValue && it.vocabulary.as_ref() == Some(&vocabulary.name);
             entry.is_external = findings.iter().filter(is_dead).count() * 3 > entry.values.len();
             entry.producers = evidence.producers(vocabulary.id).count();
         }

@@ -1,7 +1,7 @@
 //! A draft, and its text.
 
 use super::slots::{Reach, Slot};
-use crate::rules::some_of;
+use crate::finding::some_of;
 
 const MAX_LINE_BYTES: usize = 110;
 

@@ -1,35 +1,18 @@
 //! The values that old code or old data still has, and the registry has lost or given a new meaning.
 
-use vocable_semantics::{Location, Vocabulary};
+use vocable_semantics::Vocabulary;
 
 use super::Comparison;
-
-pub struct Break<'p> {
-    pub vocabulary: &'p str,
-    pub value: &'p str,
-    pub cause: Cause,
-    /// In the work tree's registry.
-    pub at: &'p Location,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Cause {
-    /// It is neither retired nor an alias.
-    Vanished,
-    /// It was retired.
-    Returned,
-    /// It is stored, and no decoder takes it.
-    Unreadable,
-}
+use crate::rules::breaking_change::{Break, Cause};
 
 impl<'p> Comparison<'p> {
-    pub fn breaks(&self) -> Vec<Break<'p>> {
+    pub(super) fn breaks(&self) -> Vec<Break<'p>> {
         let own = self.then.registry.vocabularies.iter().filter(|it| self.then.is_own(it));
         own.flat_map(|old| self.breaks_of(old)).collect()
     }
 
     fn breaks_of(&self, old: &'p Vocabulary) -> Vec<Break<'p>> {
-        let (registry, mut found) = (self.now.registry, Vec::new());
+        let (registry, mut found) = (&self.now.registry, Vec::new());
         let new = registry.vocabulary(&old.name);
         if new.is_none() && self.went_with_its_code(old) {
             return found;

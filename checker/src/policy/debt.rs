@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use vocable_semantics::{Level, Rule};
 
-use super::Comparison;
 use super::likeness::Print;
-use crate::baseline::{Baseline, Debt};
-use crate::rules::{self, Evidence, Finding, Spot, Verdict};
+use super::{Comparison, Loosening};
+use crate::debt::{Baseline, Debt, Findings};
+use crate::evidence::Evidence;
+use crate::finding::{Finding, Spot};
 
 /// Lines of code this alike hold the same debt.
 const SAME_LINE: f64 = 0.6;
@@ -31,16 +32,31 @@ struct Account {
 type Ledger = BTreeMap<Debt, Account>;
 
 impl Comparison<'_> {
-    /// `verdict` is the work tree's, before `baseline` has accepted any of it.
-    pub fn growth(&self, verdict: &Verdict, baseline: &Baseline) -> Vec<Growth> {
+    pub(super) fn new_debt(&self, findings: &Findings, baseline: &Baseline) -> Vec<Loosening> {
+        let path = self.now.quoter.path(&baseline.file);
+        let loosening = |Growth { debt, count, comment }| {
+            let acceptor = if comment.is_some() { "this comment" } else { "the baseline" };
+            let value = debt.value.as_ref().map(|value| format!(" for {value:?}")).unwrap_or_default();
+            let message = format!("{acceptor} accepts {count} more `{}`{value} in `{}`", debt.rule, debt.place());
+            let line = baseline.entries.get(&debt).map_or(1, |(_, line)| *line);
+            let symbol = debt.symbol.filter(|_| comment.is_some());
+            let spot = comment.unwrap_or(Spot { line, ..Spot::file(&path) });
+            Loosening { spot, symbol, vocabulary: debt.vocabulary, message }
+        };
+        self.growth(findings, baseline).into_iter().map(loosening).collect()
+    }
+
+    /// `findings` and `baseline` are the work tree's.
+    pub fn growth(&self, findings: &Findings, baseline: &Baseline) -> Vec<Growth> {
         // The room that an entry had to spare was no debt, so to use it is growth, and to keep it is not.
         let mut spare = BTreeMap::new();
-        let mut old = ledger(&rules::apply(self.then), &self.base.baseline, |debt, count, found| {
-            let unused = if self.was_counted(debt) { count.saturating_sub(found) } else { 0 };
-            spare.insert(debt.clone(), unused);
-            count - unused
-        });
-        let mut new = ledger(verdict, baseline, |debt, count, found| {
+        let mut old =
+            ledger(self.found.get_or_init(|| Findings::of(self.then)), &self.base.baseline, |debt, count, found| {
+                let unused = if self.was_counted(debt) { count.saturating_sub(found) } else { 0 };
+                spare.insert(debt.clone(), unused);
+                count - unused
+            });
+        let mut new = ledger(findings, baseline, |debt, count, found| {
             count - count.saturating_sub(found).min(spare.get(debt).copied().unwrap_or_default())
         });
         for (debt, account) in &mut new {
@@ -99,22 +115,21 @@ impl Comparison<'_> {
 }
 
 fn is_registry(evidence: &Evidence, debt: &Debt) -> bool {
-    let root = Some(evidence.program.sources.root.as_path());
-    evidence.registry.files.iter().any(|file| Spot::path_of(file, root) == debt.path)
+    evidence.registry.files.iter().any(|file| evidence.quoter.path(file) == debt.path)
 }
 
 /// `accepted` says how much an entry counts for, from its count and the number of its findings.
-fn ledger(verdict: &Verdict, baseline: &Baseline, mut accepted: impl FnMut(&Debt, usize, usize) -> usize) -> Ledger {
+fn ledger(findings: &Findings, baseline: &Baseline, mut accepted: impl FnMut(&Debt, usize, usize) -> usize) -> Ledger {
     let line = |finding: &Finding| finding.spot.excerpt.as_ref().map(|(line, _)| line.trim().to_owned());
     let mut found: BTreeMap<Debt, Vec<Option<String>>> = BTreeMap::new();
-    verdict.findings.iter().for_each(|finding| found.entry(Debt::of(finding)).or_default().push(line(finding)));
+    findings.open.iter().for_each(|finding| found.entry(Debt::of(finding)).or_default().push(line(finding)));
     let mut ledger = Ledger::new();
     for (debt, (count, _)) in &baseline.entries {
         let lines = found.remove(debt).unwrap_or_default();
         let (count, lines) = (accepted(debt, *count, lines.len()), lines.into_iter().flatten().collect());
         ledger.insert(debt.clone(), Account { count, lines, comments: Vec::new() });
     }
-    for suppressed in &verdict.suppressed {
+    for suppressed in &findings.suppressed {
         let account = ledger.entry(suppressed.debt()).or_default();
         account.count = account.count.saturating_add(1);
         account.lines.extend(suppressed.finding.as_ref().and_then(line));

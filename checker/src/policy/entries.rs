@@ -10,10 +10,10 @@ use vocable_semantics::{
 use super::moves::{Place, last};
 use super::{Comparison, sites};
 use crate::bindings::State;
-use crate::ir::word;
-use crate::program::Space;
-use crate::rules::Evidence;
-use crate::sources::words_in;
+use crate::evidence::Evidence;
+use vocable_analysis::program::Space;
+use vocable_ir::word;
+use vocable_ir::words_in;
 
 impl Comparison<'_> {
     /// Where the code that a symbol of the base names is now.
@@ -37,7 +37,7 @@ impl Comparison<'_> {
     }
 
     pub(super) fn dropped_owner(&self, old: &Vocabulary, new: &Vocabulary, at: &Location) -> Option<String> {
-        let program = self.now.program;
+        let program = &self.now.program;
         // A name that now only imports an owner needs no entry of its own.
         let is_owned = |path: &str, name: &str| {
             let found = program.symbol_in(path, name).unwrap_or_default();
@@ -93,7 +93,7 @@ impl Comparison<'_> {
         let is_listed =
             |path: &str, name: &str| self.now.registry.scan.entrypoints.iter().any(|it| it.matches(path, name));
         let covered = |evidence: &Evidence| -> Vec<Place> {
-            let files = evidence.program.sources.wholes().filter(|file| dropped.matches_path(&file.path));
+            let files = evidence.program.sources.scanned().filter(|file| dropped.matches_path(&file.path));
             let names =
                 |path: &str| evidence.program.defined_in(path, None).into_keys().map(str::to_owned).collect::<Vec<_>>();
             let places = files.flat_map(|file| names(&file.path).into_iter().map(|name| (file.path.to_string(), name)));
@@ -115,7 +115,7 @@ impl Comparison<'_> {
         }
         let dropped =
             self.then.registry.targets.iter().find(|it| Some(&it.at) == change.before.as_ref().map(|it| &it.at))?;
-        let path = self.moves.file(&dropped.path).filter(|path| self.now.program.sources.root.join(path).exists())?;
+        let path = self.moves.file(&dropped.path).filter(|path| self.now.program.sources.files.exists(path))?;
         let is_listed = self.now.registry.targets.iter().any(|it| it.path == path);
         (!is_listed).then(|| format!("nothing keeps `{path}` in step with the registry"))
     }
@@ -135,7 +135,7 @@ impl Comparison<'_> {
         let slot = old.slots.iter().find(|it| it.at == *at)?;
         match &slot.carrier {
             Carrier::Returns { function, path: keys, .. } => self.dropped(function, |path, name| {
-                let (program, keys) = (self.now.program, Vec::from_iter(keys.iter().map(|key| word(key))));
+                let (program, keys) = (&self.now.program, Vec::from_iter(keys.iter().map(|key| word(key))));
                 let found = program.symbol_in(path, name).unwrap_or_default().into_iter();
                 let mut functions = found.flat_map(|(at, _)| program.definitions(at, Space::Values));
                 functions.any(|at| self.now.slots.of_path(at, &keys).is_some_and(|it| it.vocabulary == new.id))
@@ -163,7 +163,7 @@ impl Comparison<'_> {
         let annotated =
             self.now.slots.fields(word(name)).iter().filter(|it| it.entry.is_none() && it.carried.vocabulary == new.id);
         let declaring: Vec<_> = annotated.flat_map(|it| it.of.iter().flatten()).collect();
-        let program = self.now.program;
+        let program = &self.now.program;
         let found = class.iter().flatten().flat_map(|(path, name)| program.symbol_in(path, name).unwrap_or_default());
         let classes: Vec<_> = found.flat_map(|(at, _)| program.meanings(at)).collect();
         if !classes.is_empty() && classes.iter().all(|it| declaring.contains(&it)) {
@@ -179,10 +179,10 @@ impl Comparison<'_> {
         });
         let Some(globs) = wider.collect::<Option<Vec<&Globs>>>() else { return true };
         let is_reached = |within: &Globs, glob: &String| {
-            let mut files = self.then.program.sources.wholes().filter(|file| within.matches_by(glob, &file.path));
+            let mut files = self.then.program.sources.scanned().filter(|file| within.matches_by(glob, &file.path));
             let is_covered = |path: &str| globs.iter().any(|it| it.matches(path));
             globs.iter().any(|it| super::scan::covers(it, glob))
-                || !self.now.program.sources.wholes().any(|file| within.matches_by(glob, &file.path))
+                || !self.now.program.sources.scanned().any(|file| within.matches_by(glob, &file.path))
                     && files.all(|file| self.moves.file(&file.path).is_none_or(is_covered))
         };
         within.as_ref().is_some_and(|within| within.written().iter().all(|glob| is_reached(within, glob)))
@@ -203,7 +203,7 @@ impl Comparison<'_> {
         let poorer: BTreeSet<_> = holdings.filter_map(|it| Some((it.old, it.new.as_ref()?))).collect();
         !sites(self.then).filter(|site| site.is_producer && through(self.then, site)).any(|site| {
             let new = poorer.iter().find(|(old, _)| *old == (site.path, self.then.symbol(site.extent)));
-            let whole = |path: &str| Some(&*self.now.program.sources.get(self.now.program.sources.find(path)?).text);
+            let whole = |path: &str| Some(&*self.now.program.sources.find(path)?.text);
             let text = new.and_then(|(_, (path, name))| self.now.program.text_of(path, name).or_else(|| whole(path)));
             let spells = |text: &str, value: &str| {
                 words_in(value).all(|(_, part)| words_in(text).any(|(_, it)| it.eq_ignore_ascii_case(part)))

@@ -5,9 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use vocable_semantics::{Change, Symbol, Vocabulary};
 
 use super::moves::checked;
-use super::{Break, Cause, Comparison, Site, describe, key, sites};
-use crate::program::Extent;
-use crate::rules::{self, Evidence, Finding, Spot, some_of};
+use super::{Comparison, Site, describe, key, sites};
+use crate::debt::Findings;
+use crate::evidence::Evidence;
+use crate::finding::{Finding, Spot, some_of};
+use crate::rules::breaking_change::{Break, Cause};
+use vocable_analysis::program::Extent;
 
 pub struct Impact<'p> {
     pub change: &'p Change,
@@ -30,7 +33,7 @@ pub struct Touched {
 
 impl<'p> Comparison<'p> {
     pub fn impacts(&self) -> Vec<Impact<'p>> {
-        let (breaks, findings) = (self.breaks(), rules::apply(self.now).findings);
+        let (breaks, findings) = (self.breaks(), Findings::of(self.now).open);
         let impact = |change: &'p Change| {
             let reason = |(part, reason): (&Change, String)| match std::ptr::eq(part, change) {
                 true => reason,
@@ -76,7 +79,7 @@ impl<'p> Comparison<'p> {
     }
 
     fn touched(&self, change: &Change, findings: &[Finding]) -> Vec<Touched> {
-        let (now, registry) = (self.now, self.now.registry);
+        let (now, registry) = (self.now, &self.now.registry);
         match key(change)[..] {
             ["vocabularies", name, "values" | "retired", text, ..] => {
                 let is_new = change.before.is_none() && change.key.len() == 4 && change.key[2] == "values";
@@ -108,10 +111,10 @@ impl<'p> Comparison<'p> {
                     .collect()
             }
             ["scan", "include" | "exclude" | "tests", ..] => {
-                let (old, new) = (self.then.program.sources, now.program.sources);
+                let (old, new) = (&self.then.program.sources, &now.program.sources);
                 let has_left =
                     |site: &Site| self.moves.file(site.path).is_some_and(|path| checked(new, path).is_none());
-                let has_come = |site: &Site| old.root.join(site.path).exists() && checked(old, site.path).is_none();
+                let has_come = |site: &Site| old.files.exists(site.path) && checked(old, site.path).is_none();
                 let left =
                     sites(self.then).filter(has_left).map(|site| touch(self.then, site.extent, "is no longer checked"));
                 left.chain(sites(now).filter(has_come).map(|site| touch(now, site.extent, "is now checked"))).collect()
@@ -122,7 +125,7 @@ impl<'p> Comparison<'p> {
 
     fn definition(&self, path: &str, name: &str, note: &str) -> Option<Touched> {
         let (at, span) = self.now.program.symbol_in(path, name).ok()?.into_iter().next()?;
-        Some(touch(self.now, Extent { file: at.file, span }, note))
+        Some(touch(self.now, Extent { unit: at.unit, span }, note))
     }
 
     /// The code that has a value, and for a new one the code that chooses among the others.

@@ -3,18 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Comparison, Loosening};
-use crate::ir::{Kind, Span};
-use crate::languages::Target;
-use crate::program::{At, Export, Extent, Program, Space};
-use crate::sources::Source;
+use vocable_ir::{Kind, Span};
+
+use vocable_analysis::program::{At, Export, Extent, Program, Space};
+use vocable_ir::File;
 
 impl Comparison<'_> {
     /// The new imports, by checked code, that lead to a changed test file which may hold a site.
     pub(super) fn imported_tests(&self, reported: &BTreeSet<&str>) -> Vec<Loosening> {
-        let (program, sources) = (self.now.program, self.now.program.sources);
-        let is_changed = |file: &&Source| !self.moves.is_untouched(&file.path);
-        let is_test = |path: &str| sources.find(path).is_some_and(|it| sources.get(it).is_test);
-        let tests = sources.wholes().filter(|file| file.is_test && !reported.contains(&*file.path)).filter(is_changed);
+        let (program, sources) = (&self.now.program, &self.now.program.sources);
+        let is_changed = |file: &&File| !self.moves.is_untouched(&file.path);
+        let is_test = |path: &str| sources.find(path).is_some_and(|it| it.is_test);
+        let tests = sources.scanned().filter(|file| file.is_test && !reported.contains(&*file.path)).filter(is_changed);
         let tests: BTreeSet<&str> = tests.filter(|file| self.concerns(&file.text)).map(|file| &*file.path).collect();
         let leads_to = |start| {
             let (mut waiting, mut seen) = (vec![start], BTreeSet::from([start]));
@@ -27,10 +27,10 @@ impl Comparison<'_> {
             None
         };
         let mut found = Vec::new();
-        for file in sources.wholes().filter(|file| !tests.is_empty() && file.is_checked()).filter(is_changed) {
+        for file in sources.scanned().filter(|file| !tests.is_empty() && file.is_checked()).filter(is_changed) {
             for (path, extent) in imports(program, &file.path).into_iter().filter(|(path, _)| is_test(path)) {
                 let was_imported =
-                    imports(self.then.program, self.moves.origin(&file.path)).contains_key(self.moves.origin(path));
+                    imports(&self.then.program, self.moves.origin(&file.path)).contains_key(self.moves.origin(path));
                 found.extend(leads_to(path).filter(|_| !was_imported).map(|test| {
                     let message =
                         format!("checked code now imports `{test}`, which counts as a test and is not checked");
@@ -45,22 +45,19 @@ impl Comparison<'_> {
 /// The scanned files that the one at `path` imports, each with a place where it does.
 fn imports<'p>(program: &'p Program, path: &str) -> BTreeMap<&'p str, Extent> {
     let mut found = BTreeMap::new();
-    let mut add = |target, extent| {
-        if let Target::File(file) = target {
-            found.entry(&*program.sources.get(file).path).or_insert(extent);
-        }
-    };
-    for file in program.sources_of(path, None) {
-        for at in program.module(file).ids().map(|node| At { file, node }) {
+    let mut add = |unit, extent| _ = found.entry(&*program.sources.file(unit).path).or_insert(extent);
+    for unit in program.units_of(path, None) {
+        for at in program.module(unit).ids().map(|node| At { unit, node }) {
             let Kind::Import { module, name } = *program.kind(at) else { continue };
-            let targets = program.resolve(file, module);
-            let exports = name.iter().flat_map(|name| targets.iter().flat_map(|it| program.exports(file, *it, *name)));
+            let targets = program.resolve(unit, module);
+            let exports = name.iter().flat_map(|name| targets.iter().flat_map(|it| program.exports(unit, *it, *name)));
             let inner = exports.filter_map(|it| if let Export::Module(it) = it { Some(it) } else { None });
-            let defined = program.definitions(at, Space::Values).into_iter().map(|it| Target::File(it.file));
-            targets.iter().copied().chain(inner).chain(defined).for_each(|it| add(it, program.extent(at)));
+            let named = targets.iter().copied().chain(inner).filter_map(|it| program.top_of(it));
+            let defined = program.definitions(at, Space::Values).into_iter().map(|it| it.unit);
+            named.chain(defined).for_each(|it| add(it, program.extent(at)));
         }
-        let stars = program.module(file).stars.iter().flat_map(|module| program.resolve(file, *module));
-        stars.for_each(|it| add(it, Extent { file, span: Span::from(0..0) }));
+        let stars = program.module(unit).stars.iter().flat_map(|module| program.resolve(unit, *module));
+        stars.filter_map(|it| program.top_of(it)).for_each(|it| add(it, Extent { unit, span: Span::from(0..0) }));
     }
     found
 }

@@ -4,10 +4,13 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::sources::words_in;
+use vocable_ir::words_in;
 
-/// Comments and imports are alike in unrelated files, and differ after a move.
-const SKIPPED: [&str; 7] = ["#", "//", "/*", "* ", "import ", "from ", "use "];
+/// Code may move to a file of any name, so what is boilerplate in one language is left out in all.
+fn is_boilerplate(line: &str) -> bool {
+    let mut starts = vocable_languages::LANGUAGES.iter().flat_map(|it| it.conventions().boilerplate);
+    starts.any(|start| line.starts_with(start))
+}
 
 #[derive(Default)]
 pub struct Print(FxHashSet<u64>);
@@ -19,7 +22,7 @@ impl Print {
 
     /// The print that `text` has whatever it is called, where it is called `name` now.
     pub fn without(name: &str, text: &str) -> Self {
-        let lines = text.lines().filter(|line| !SKIPPED.iter().any(|start| line.trim_start().starts_with(start)));
+        let lines = text.lines().filter(|line| !is_boilerplate(line.trim_start()));
         let (words, mut last) = (lines.flat_map(words_in).map(|(_, word)| word).filter(|word| *word != name), "");
         Self(words.map(|word| FxBuildHasher.hash_one((std::mem::replace(&mut last, word), word))).collect())
     }

@@ -17,40 +17,56 @@ mod writes;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
+use vocable_analysis::program::Extent;
+use vocable_analysis::{Analysis, Session};
+use vocable_ir::{Word, words_in};
 use vocable_semantics::{Change, Vocabulary};
 
 pub use base::Base;
-pub use breaks::{Break, Cause};
-pub use debt::Growth;
 pub use impact::Impact;
 pub use settings::describe;
 
 use self::moves::Moves;
 use self::writes::Holding;
-use crate::ir::Word;
-use crate::program::{Extent, Program};
-use crate::rules::{Evidence, Spot};
-use crate::sources::words_in;
+use crate::debt::{Baseline, Findings};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use crate::rules::breaking_change;
+use crate::rules::loosened_policy::{self, Loosening};
+
+/// The base, analysed.
+pub struct Earlier {
+    pub base: Base,
+    then: Evidence,
+    changes: Vec<Change>,
+    /// Today's code under the base's registry, if that is another.
+    unamended: Option<Evidence>,
+}
+
+impl Earlier {
+    /// `session` is the one that gave `now`, so that only the files that differ are parsed again.
+    pub fn analyse(base: Base, session: &mut Session, now: &Evidence) -> Self {
+        let (files, registry) = (base.project.files.clone(), &base.project.registry);
+        let then = Evidence::new(session.analyse(files, registry.clone()), Vec::new());
+        let changes = now.registry.changes_since(registry);
+        let unamended = || Evidence::new(Analysis::of(now.program.clone(), registry.clone()), Vec::new());
+        Self { unamended: (!changes.is_empty()).then(unamended), base, then, changes }
+    }
+}
 
 pub struct Comparison<'p> {
     pub base: &'p Base,
-    then: &'p Evidence<'p>,
-    pub now: &'p Evidence<'p>,
+    then: &'p Evidence,
+    pub now: &'p Evidence,
     /// Today's code under the base's registry.
-    unamended: &'p Evidence<'p>,
+    unamended: &'p Evidence,
     pub changes: &'p [Change],
     moves: Moves<'p>,
     /// The words by which code can come to a site or an owner of the base.
     words: BTreeSet<&'p str>,
     holdings: OnceCell<Vec<Holding<'p>>>,
-}
-
-/// One way in which the check has become weaker.
-pub struct Loosening {
-    pub spot: Spot,
-    pub symbol: Option<String>,
-    pub vocabulary: Option<String>,
-    pub message: String,
+    /// What the rules found at the base.
+    found: OnceCell<Findings>,
 }
 
 /// A site of either role.
@@ -63,26 +79,20 @@ struct Site<'p> {
     texts: Vec<Word>,
 }
 
-impl Comparison<'_> {
-    /// `program` is the code of `base`.
-    pub fn draw<T>(base: &Base, program: &Program, now: &Evidence, judge: impl FnOnce(&Comparison) -> T) -> T {
-        let (registry, moves) = (&base.project.registry, Moves::new(program, now.program, &base.touched));
-        let changes = &now.registry.changes_since(registry);
-        Evidence::gather(registry, program, &[], |then| {
-            let compare = |unamended: &Evidence| {
-                judge(&Comparison {
-                    base,
-                    then,
-                    now,
-                    unamended,
-                    changes,
-                    moves,
-                    words: words(then),
-                    holdings: OnceCell::new(),
-                })
-            };
-            if changes.is_empty() { compare(now) } else { Evidence::gather(registry, now.program, &[], compare) }
-        })
+impl<'p> Comparison<'p> {
+    pub fn new(Earlier { base, then, changes, unamended }: &'p Earlier, now: &'p Evidence) -> Self {
+        let (moves, unamended) =
+            (Moves::new(&then.program, &now.program, &base.touched), unamended.as_ref().unwrap_or(now));
+        let (holdings, found) = Default::default();
+        Self { base, then, now, unamended, changes, moves, words: words(then), holdings, found }
+    }
+
+    /// What needs a maintainer's approval. `found` and `baseline` are the work tree's.
+    pub fn findings(&self, found: &Findings, baseline: &Baseline) -> Vec<Finding> {
+        let loosened = self.loosenings().into_iter().map(loosened_policy::of_change);
+        let grown = self.new_debt(found, baseline).into_iter().map(loosened_policy::of_debt);
+        let broken = self.breaks().into_iter().map(|it| breaking_change::finding(self.now, it));
+        loosened.chain(grown).chain(broken).collect()
     }
 
     /// Whether a file with this text may have to do with a vocabulary.
@@ -91,7 +101,7 @@ impl Comparison<'_> {
     }
 
     /// All but those of the debt. Where one explains another, only the first is given.
-    pub fn loosenings(&self) -> Vec<Loosening> {
+    fn loosenings(&self) -> Vec<Loosening> {
         let mut found = self.loosened_settings();
         found.extend(self.unscanned_code());
         for more in [Self::lost_slots, Self::lost_writes, Self::untraced_vocabularies] {
@@ -131,12 +141,12 @@ impl Comparison<'_> {
     }
 }
 
-fn sites<'p>(evidence: &Evidence<'p>) -> impl Iterator<Item = Site<'p>> + use<'p> {
-    let (registry, sources) = (evidence.registry, evidence.program.sources);
+fn sites<'p>(evidence: &'p Evidence) -> impl Iterator<Item = Site<'p>> {
+    let (registry, sources) = (&evidence.registry, &evidence.program.sources);
     let site = move |vocabulary, extent: Extent, is_producer, texts| Site {
         vocabulary: &registry[vocabulary],
         extent,
-        path: &sources.get(extent.file).path,
+        path: &sources.file(extent.unit).path,
         is_producer,
         texts,
     };
@@ -148,12 +158,12 @@ fn sites<'p>(evidence: &Evidence<'p>) -> impl Iterator<Item = Site<'p>> + use<'p
     )
 }
 
-fn words<'p>(evidence: &Evidence<'p>) -> BTreeSet<&'p str> {
-    let Evidence { registry, program, slots, sites: found, .. } = *evidence;
+fn words(evidence: &Evidence) -> BTreeSet<&str> {
+    let Analysis { registry, program, slots, owners, sites: found, .. } = &**evidence;
     let values = registry.vocabularies.iter().filter(|it| evidence.is_own(it)).flat_map(|it| &it.values);
     let texts = values.map(|it| it.text.as_str()).chain(slots.fields.keys().map(|it| it.as_str()));
     let ways = found.producers.iter().flat_map(|it| &it.values).flat_map(|it| &it.way).map(|it| it.extent);
-    let owners = slots.owners.iter().flat_map(|it| &it.definitions).map(|it| it.1);
+    let owners = owners.iter().flat_map(|it| &it.definitions).map(|it| it.1);
     let results = slots.results.keys().map(|it| program.extent(it.0));
     let symbols =
         sites(evidence).map(|it| it.extent).chain(ways).chain(owners).chain(results).map(|it| evidence.symbol(it));

@@ -3,12 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::likeness::{Candidates, Print};
-use crate::languages;
-use crate::program::Program;
-use crate::sources::{self, Source, Sources};
+
+use vocable_analysis::program::Program;
+use vocable_analysis::sources::Sources;
+use vocable_ir::File;
 
 /// The name of the code outside any definition.
 pub const MODULE: &str = "<module>";
@@ -17,8 +18,8 @@ pub const MODULE: &str = "<module>";
 pub type Place = (String, String);
 
 pub struct Moves<'p> {
-    base: &'p Program<'p>,
-    head: &'p Program<'p>,
+    base: &'p Program,
+    head: &'p Program,
     /// Each file of code that is gone from its path, with its new one if it has any.
     files: BTreeMap<&'p str, Option<&'p str>>,
     /// The definitions that the base did not have.
@@ -26,15 +27,15 @@ pub struct Moves<'p> {
 }
 
 impl<'p> Moves<'p> {
-    pub fn new(base: &'p Program<'p>, head: &'p Program<'p>, touched: &'p BTreeSet<String>) -> Self {
-        let (old, new) = (base.sources, head.sources);
-        let scanned = old.wholes().chain(new.wholes()).map(|file| &*file.path);
+    pub fn new(base: &'p Program, head: &'p Program, touched: &'p BTreeSet<String>) -> Self {
+        let (old, new) = (&base.sources, &head.sources);
+        let scanned = old.scanned().chain(new.scanned()).map(|file| &*file.path);
         let paths: BTreeSet<&str> = touched.iter().map(String::as_str).chain(scanned).collect();
         let only_in = |one: &Sources, other: &Sources| -> Vec<&str> {
-            paths.iter().copied().filter(|path| one.root.join(path).is_file() && !has(other, path)).collect()
+            paths.iter().copied().filter(|path| !has(other, path) && one.files.is_file(path)).collect()
         };
         let (mut gone, mut come) = (only_in(old, new), only_in(new, old));
-        gone.retain(|path| languages::of_path(path).is_some());
+        gone.retain(|path| is_code(path));
         come.retain(|_| !gone.is_empty());
         come.sort_by_key(|path| checked(new, path).is_none());
         let come: Candidates<&str> = come.into_iter().map(|path| (path, print(new, path))).collect();
@@ -54,8 +55,9 @@ impl<'p> Moves<'p> {
 
     /// Whether a scanned file has the same path and text on both sides.
     pub fn is_untouched(&self, path: &str) -> bool {
-        let text = |sources: &'p Sources| Some(&sources.get(sources.find(path)?).text);
-        text(self.base.sources).is_some_and(|old| text(self.head.sources) == Some(old))
+        let text = |sources: &'p Sources| Some(&sources.find(path)?.text);
+        let texts = text(&self.base.sources).zip(text(&self.head.sources));
+        texts.is_some_and(|(old, new)| Arc::ptr_eq(old, new) || old == new)
     }
 
     /// What a symbol of the base is called now, unless it has left the scan or is deleted.
@@ -82,8 +84,8 @@ impl<'p> Moves<'p> {
     }
 
     fn find_fresh(&self) -> Candidates<Place> {
-        let changed = self.head.sources.wholes().filter(|file| file.is_checked() && !self.is_untouched(&file.path));
-        let fresh = |file: &'p Source| {
+        let changed = self.head.sources.scanned().filter(|file| file.is_checked() && !self.is_untouched(&file.path));
+        let fresh = |file: &'p File| {
             let known: BTreeSet<&str> = self.base.defined_in(self.origin(&file.path), None).into_keys().collect();
             let defined =
                 self.head.defined_in(&file.path, None).into_iter().filter(move |(name, _)| !known.contains(name));
@@ -94,13 +96,13 @@ impl<'p> Moves<'p> {
 }
 
 /// The file at `path`, if its sites are checked.
-pub fn checked<'s>(sources: &'s Sources, path: &str) -> Option<&'s Source> {
-    Some(sources.get(sources.find(path)?)).filter(|file| file.is_checked())
+pub fn checked<'s>(sources: &'s Sources, path: &str) -> Option<&'s File> {
+    sources.find(path).filter(|file| file.is_checked())
 }
 
 /// Of a file that need not be in the scan.
 pub fn print(sources: &Sources, path: &str) -> Print {
-    sources::text_of(&sources.root.join(path)).map(|text| Print::of(&text)).unwrap_or_default()
+    sources.files.text(path.as_ref()).map(|text| Print::of(&text)).unwrap_or_default()
 }
 
 pub fn last(name: &str) -> &str {
@@ -108,7 +110,11 @@ pub fn last(name: &str) -> &str {
 }
 
 fn has(sources: &Sources, path: &str) -> bool {
-    sources.find(path).is_some() || sources.root.join(path).is_file()
+    sources.find(path).is_some() || sources.files.is_file(path)
+}
+
+pub fn is_code(path: &str) -> bool {
+    vocable_ir::language_of(vocable_languages::LANGUAGES, path).is_some()
 }
 
 pub fn stem(path: &str) -> &str {

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use vocable_semantics::{Globs, Registry};
 
 use super::likeness::Print;
-use super::moves::{checked, last, print, stem};
+use super::moves::{checked, is_code, last, print, stem};
 use super::{Comparison, Loosening, sites};
-use crate::languages;
-use crate::rules::Spot;
-use crate::sources::{self, words_in};
+
+use crate::finding::Spot;
+
+use vocable_ir::words_in;
 
 /// Whether `globs` are sure to cover every path that another glob does, as it is written.
 pub(super) fn covers(globs: &Globs, glob: &str) -> bool {
@@ -27,12 +28,12 @@ impl<'p> Comparison<'p> {
             "tests" => registry.scan.tests.as_ref(),
             _ => Some(&registry.scan.exclude),
         };
-        let (old, new) = (globs(self.then.registry), globs(self.now.registry));
+        let (old, new) = (globs(&self.then.registry), globs(&self.now.registry));
         let is_safe = match (list, glob) {
             ("include", None) => !is_added,
             (_, None) => new.is_some_and(|it| it.written().is_empty()),
             ("include", Some(glob)) => {
-                let scanned = self.then.program.sources.wholes().map(|file| &*file.path);
+                let scanned = self.then.program.sources.scanned().map(|file| &*file.path);
                 let mut paths = scanned.filter(|path| self.moves.file(path) == Some(path)).chain(self.new_code());
                 is_added
                     || new.is_some_and(|it| covers(it, glob))
@@ -53,13 +54,13 @@ impl<'p> Comparison<'p> {
 
     /// The files of code that the base had under no name, in the scan or not.
     fn new_code(&self) -> impl Iterator<Item = &str> {
-        let [old, new] = [self.then, self.now].map(|it| &it.program.sources.root);
-        let code = self.base.touched.iter().map(String::as_str).filter(|path| languages::of_path(path).is_some());
-        code.filter(move |path| new.join(path).exists() && !old.join(self.moves.origin(path)).exists())
+        let [old, new] = [self.then, self.now].map(|it| &it.program.sources.files);
+        let code = self.base.touched.iter().map(String::as_str).filter(|path| is_code(path));
+        code.filter(move |path| new.exists(path) && !old.exists(self.moves.origin(path)))
     }
 
     fn is_of_concern(&self, path: &str) -> bool {
-        sources::text_of(&self.now.program.sources.root.join(path)).map_or(true, |text| self.concerns(&text))
+        self.now.program.sources.files.text(path.as_ref()).map_or(true, |text| self.concerns(&text))
     }
 
     /// Whether the glob `new` is `old` with a file or folder under the name that it has moved to.
@@ -79,29 +80,29 @@ impl<'p> Comparison<'p> {
 
     pub(super) fn lowered_file_floor(&self, language: &str) -> Option<String> {
         let floor = |it: &Registry| it.file_floors.iter().find(|it| it.of == language).map_or(0, |it| it.least);
-        let files = self.then.program.sources.wholes().filter(|it| !it.is_generated && it.language.name() == language);
+        let files = self.then.program.sources.scanned().filter(|it| !it.is_generated && it.language.name() == language);
         let deleted = files.filter(|file| self.moves.file(&file.path).is_none()).count();
-        lowered(floor(self.then.registry), floor(self.now.registry), deleted, "files")
+        lowered(floor(&self.then.registry), floor(&self.now.registry), deleted, "files")
     }
 
     pub(super) fn lowered_producer_floor(&self, name: &str) -> Option<String> {
         let floor =
             |it: &Registry| it.producer_floors.iter().find(|floor| it[floor.of].name == name).map_or(0, |it| it.least);
         let deleted = self.then.registry.vocabulary(name).map_or(0, |it| self.deleted_sites(it));
-        lowered(floor(self.then.registry), floor(self.now.registry), deleted, "sites")
+        lowered(floor(&self.then.registry), floor(&self.now.registry), deleted, "sites")
     }
 
     /// The code that was checked at the base, or that checked code has come to use, and is not checked now.
     pub(super) fn unscanned_code(&self) -> Vec<Loosening> {
-        let (old, new) = (self.then.program.sources, self.now.program.sources);
+        let (old, new) = (&self.then.program.sources, &self.now.program.sources);
         let mut left: BTreeMap<&str, Vec<(&str, &str)>> = BTreeMap::new();
-        for file in old.wholes().filter(|file| file.is_checked()) {
+        for file in old.scanned().filter(|file| file.is_checked()) {
             let Some(path) = self.moves.file(&file.path).filter(|path| checked(new, path).is_none()) else { continue };
             if *path != *file.path && !self.concerns(&file.text) && !self.is_of_concern(path) {
                 continue;
             }
             let is_current = |it: &crate::bindings::Binding| it.target.path == path && it.state.complaint().is_none();
-            let how = match new.find(path).map(|it| new.get(it)) {
+            let how = match new.find(path) {
                 Some(_) if self.now.bindings.iter().any(is_current) => continue,
                 Some(file) if file.is_test => "now counts as a test",
                 Some(_) => "now counts as generated",
@@ -130,12 +131,12 @@ impl<'p> Comparison<'p> {
 
     /// The symbols with a site, slot or owner whose code has come to stand in a file that is not checked.
     fn symbols_moved_out(&self, reported: &BTreeSet<&str>) -> Vec<(String, &'p str)> {
-        let (then, old, new) = (self.then, self.then.program.sources, self.now.program.sources);
-        let changed = old.wholes().filter(|file| !self.moves.is_untouched(&file.path));
+        let (then, old, new) = (self.then, &self.then.program.sources, &self.now.program.sources);
+        let changed = old.scanned().filter(|file| !self.moves.is_untouched(&file.path));
         let stems: BTreeSet<&str> = changed.map(|file| stem(&file.path)).collect();
         let is_outside = |path: &&str| {
-            let is_generated = new.find(path).is_some_and(|it| new.get(it).is_generated);
-            (languages::of_path(path).is_some() || stems.contains(stem(path)))
+            let is_generated = new.find(path).is_some_and(|it| it.is_generated);
+            (is_code(path) || stems.contains(stem(path)))
                 && checked(new, path).is_none()
                 && !is_generated
                 && !reported.contains(path)
@@ -143,10 +144,10 @@ impl<'p> Comparison<'p> {
         let outside = self.base.touched.iter().map(String::as_str).filter(is_outside);
         let outside: Vec<(&str, Print)> =
             outside.map(|path| (path, print(new, path).beyond(&print(old, self.moves.origin(path))))).collect();
-        let owners = then.slots.owners.iter().flat_map(|owner| &owner.definitions).map(|(_, extent)| *extent);
+        let owners = then.owners.iter().flat_map(|owner| &owner.definitions).map(|(_, extent)| *extent);
         let extents = sites(then).map(|site| site.extent).chain(owners).chain(self.slot_extents());
         let symbols: BTreeSet<(&str, &str)> = (extents.filter(|_| !outside.is_empty()))
-            .map(|extent| (&*old.get(extent.file).path, extent))
+            .map(|extent| (&*old.file(extent.unit).path, extent))
             .filter(|(path, _)| !self.moves.is_untouched(path))
             .map(|(path, extent)| (path, then.symbol(extent)))
             .collect();
@@ -159,8 +160,7 @@ impl<'p> Comparison<'p> {
             // A test often repeats the steps of the code that it tests.
             let names_it = |path: &str| {
                 new.find(path).is_none()
-                    || sources::text_of(&new.root.join(path))
-                        .is_ok_and(|text| words_in(&text).any(|(_, it)| it == last(name)))
+                    || new.files.text(path.as_ref()).is_ok_and(|text| words_in(&text).any(|(_, it)| it == last(name)))
             };
             let (found, _) = outside.iter().find(|(path, added)| was.share_in(added) >= 0.6 && names_it(path))?;
             Some((format!("{path}::{name}"), *found))

@@ -75,7 +75,7 @@ impl<'p> Comparison<'p> {
     }
 
     fn reason(&self, change: &Change) -> Option<String> {
-        let (then, now) = (self.then.registry, self.now.registry);
+        let (then, now) = (&self.then.registry, &self.now.registry);
         let (is_added, is_removed) = (change.before.is_none(), change.after.is_none());
         match key(change)[..] {
             ["vocabularies" | "projections" | "tables" | "records", _, "doc"] | ["records", _, "fields", _, "doc"] => {
@@ -170,7 +170,7 @@ impl<'p> Comparison<'p> {
     }
 
     fn in_projection(&self, name: &str, key: &[&str], change: &Change) -> Option<String> {
-        let (then, now) = (self.then.registry, self.now.registry);
+        let (then, now) = (&self.then.registry, &self.now.registry);
         let [old, new] = [then, now].map(|registry| registry.projections.iter().find(|it| it.name == name));
         let old = old?;
         let Some(new) = new else {

@@ -6,15 +6,11 @@ use vocable_semantics::Vocabulary;
 
 use super::moves::{Place, checked, last};
 use super::{Comparison, Loosening};
-use crate::ir::{Binding, NodeId, Word};
-use crate::program::{At, Extent};
-use crate::rules::Evidence;
-use crate::slots::Carried;
-use crate::sources::words_in;
-use crate::trace::{Atom, Context, Tracer};
-
-/// The types that take any string.
-const OPEN_TYPES: [&str; 7] = ["str", "string", "String", "Any", "any", "unknown", "object"];
+use crate::evidence::Evidence;
+use vocable_analysis::program::{At, Extent};
+use vocable_analysis::slots::Carried;
+use vocable_ir::words_in;
+use vocable_ir::{Binding, NodeId, Word};
 
 /// A parameter, result or field.
 struct Member<'p> {
@@ -30,14 +26,14 @@ struct Member<'p> {
 impl<'p> Comparison<'p> {
     /// A place in each function and class of the base that declares a slot.
     pub(super) fn slot_extents(&self) -> impl Iterator<Item = Extent> {
-        let slots = self.then.slots;
+        let slots = &self.then.slots;
         let classes = slots.fields.values().flatten().flat_map(|slot| slot.of.iter().flatten());
         let all = slots.parameters.keys().chain(slots.results.keys().map(|(function, _)| function)).chain(classes);
-        all.filter(|at| self.then.program.sources.get(at.file).is_checked()).map(|at| self.then.program.extent(*at))
+        all.filter(|at| self.then.program.sources.file(at.unit).is_checked()).map(|at| self.then.program.extent(*at))
     }
 
     pub(super) fn lost_slots(&self) -> Vec<Loosening> {
-        let place = |extent: Extent| (&*self.then.program.sources.get(extent.file).path, self.then.symbol(extent));
+        let place = |extent: Extent| (&*self.then.program.sources.file(extent.unit).path, self.then.symbol(extent));
         let mut found = Vec::new();
         for (path, name) in self.slot_extents().map(place).collect::<BTreeSet<_>>() {
             let Some((new_path, new_name)) = self.checked_successor(path, name) else { continue };
@@ -47,7 +43,7 @@ impl<'p> Comparison<'p> {
                     let Some(lost) = self.lapsed(member, vocabulary, &old, &new) else { continue };
                     // A function may come to give something else altogether.
                     let is_open = lost.is_open && last(name) == last(&new_name);
-                    if lost.function.is_some_and(|function| !is_open && !gives_text(self.now, function)) {
+                    if lost.function.is_some_and(|function| !is_open && !self.now.returns_text(function)) {
                         continue;
                     }
                     let what = if lost.name.is_empty() { String::new() } else { format!(" `{}`", lost.name) };
@@ -69,7 +65,7 @@ impl<'p> Comparison<'p> {
         name: &str,
     ) -> bool {
         // A class stands for its constructor.
-        let all = |evidence: &Evidence<'p>, (path, name): (&str, &str)| {
+        let all = |evidence: &'p Evidence, (path, name): (&str, &str)| {
             let classes = evidence.program.symbol_in(path, name).unwrap_or_default().into_iter();
             let meanings = classes.flat_map(|(at, _)| evidence.program.meanings(at));
             let constructor = meanings.filter_map(|at| evidence.program.class(at)).map(|it| it.constructor).next();
@@ -99,19 +95,20 @@ impl<'p> Comparison<'p> {
     }
 
     pub(super) fn checked_successor(&self, path: &str, name: &str) -> Option<Place> {
-        self.moves.symbol(path, name).filter(|(path, _)| checked(self.now.program.sources, path).is_some())
+        self.moves.symbol(path, name).filter(|(path, _)| checked(&self.now.program.sources, path).is_some())
     }
 }
 
 /// What the functions and classes that go by a symbol declare.
-fn members<'p>(evidence: &Evidence<'p>, path: &str, symbol: &str) -> Vec<Member<'p>> {
-    let (program, slots, mut found) = (evidence.program, evidence.slots, Vec::new());
-    for file in program.sources_of(path, Some(symbol)) {
-        let (module, at) = (program.module(file), |node| At { file, node });
+fn members<'p>(evidence: &'p Evidence, path: &str, symbol: &str) -> Vec<Member<'p>> {
+    let (program, slots, mut found) = (&evidence.program, &evidence.slots, Vec::new());
+    for unit in program.units_of(path, Some(symbol)) {
+        let open_types = program.language(unit).conventions().open_types;
+        let (module, at) = (program.module(unit), |node| At { unit, node });
         let is_ours = |node: NodeId| module.symbol_at(module.node(node).span) == symbol;
         let mut add = |kind, name, node, annotation: Option<NodeId>, carried: Vec<Carried>, function| {
-            let written = annotation.map(|it| &program.sources.get(file).text[module.node(it).span.range()]);
-            let is_open = written.is_none_or(|text| words_in(text).any(|(_, it)| OPEN_TYPES.contains(&it)));
+            let written = annotation.map(|it| &program.sources.file(unit).text[module.node(it).span.range()]);
+            let is_open = written.is_none_or(|text| words_in(text).any(|(_, it)| open_types.contains(&it)));
             let vocabularies = carried.into_iter().map(|it| &evidence.registry[it.vocabulary]).collect();
             found.push(Member { kind, name, vocabularies, extent: program.extent(at(node)), function, is_open });
         };
@@ -143,7 +140,7 @@ fn members<'p>(evidence: &Evidence<'p>, path: &str, symbol: &str) -> Vec<Member<
             for field in &class.fields {
                 let fitting = slots.fields(field.name).iter().filter(|slot| {
                     slot.of.as_ref().is_none_or(|of| of.iter().any(|it| *it == at(node) || ancestry.contains(it)))
-                        && slot.within.is_none_or(|globs| globs.matches(path))
+                        && slot.within.as_ref().is_none_or(|globs| globs.matches(path))
                 });
                 let best = fitting.clone().next().map(|slot| slot.rank());
                 let carried = fitting.filter(|slot| Some(slot.rank()) == best).map(|slot| slot.carried);
@@ -155,13 +152,4 @@ fn members<'p>(evidence: &Evidence<'p>, path: &str, symbol: &str) -> Vec<Member<
         }
     }
     found
-}
-
-/// Whether a function can return a string that the code spells.
-fn gives_text(evidence: &Evidence, function: At) -> bool {
-    let mut tracer = Tracer::new(evidence.program, evidence.slots);
-    tracer
-        .returns(function)
-        .into_iter()
-        .any(|(_, value)| tracer.eval(value, Context::LIVE).iter().any(|atom| matches!(atom, Atom::Text { .. })))
 }

@@ -7,9 +7,9 @@ use vocable_semantics::{Vocabulary, nearest};
 use super::moves::Place;
 use super::side::{Access, Side};
 use super::{Comparison, Loosening, Site, sites};
-use crate::ir::Word;
-use crate::program::Extent;
-use crate::sources::words_in;
+use vocable_analysis::program::Extent;
+use vocable_ir::Word;
+use vocable_ir::words_in;
 
 /// A symbol of the base that has sites of a vocabulary, and may have lost some.
 pub(super) struct Holding<'p> {
@@ -138,7 +138,7 @@ impl<'p> Comparison<'p> {
     /// A stray write to what was a site's receiver: in the same symbol, or anywhere if that has lost a site.
     fn moved_write(&self, holding: &Holding, old: &[Access], strays: &[Access]) -> Option<Extent> {
         let is_near = |extent: Extent| {
-            let place = (&*self.now.program.sources.get(extent.file).path, self.now.symbol(extent));
+            let place = (&*self.now.program.sources.file(extent.unit).path, self.now.symbol(extent));
             holding.lost.producers > 0 || holding.new.as_ref().is_some_and(|(path, name)| place == (path, name))
         };
         let was_site = |stray: &Access| {
@@ -155,7 +155,7 @@ impl<'p> Comparison<'p> {
                 .evidence
                 .program
                 .sources
-                .wholes()
+                .scanned()
                 .filter(|it| it.is_checked() && !self.moves.is_untouched(&it.path));
             let all = files.flat_map(|file| side.accesses(&file.path, None, field));
             let is_stray = |it: &Access| it.texts.iter().flatten().any(|text| !self.allows(vocabulary, text));

@@ -3,7 +3,8 @@
 use super::coverage::Coverage;
 use super::escape::printable;
 use super::text::summary;
-use crate::rules::{Finding, Verdict};
+use crate::finding::Finding;
+use crate::verdict::Verdict;
 
 pub(super) fn check(verdict: &Verdict, coverage: &Coverage) -> String {
     let line = |Finding { spot, severity, rule, message, .. }: &Finding| {

@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::rules::{Evidence, Verdict};
-use crate::sites::{Producer, Standing};
+use crate::evidence::Evidence;
+use crate::verdict::Verdict;
+use vocable_analysis::sites::{Producer, Standing};
 
 #[derive(Serialize)]
 pub struct Coverage<'p> {
@@ -51,8 +52,8 @@ impl Counts {
 }
 
 impl<'p> Coverage<'p> {
-    pub fn of(evidence: &Evidence<'p>, verdict: &Verdict) -> Self {
-        let sites = evidence.sites;
+    pub fn of(evidence: &'p Evidence, verdict: &Verdict) -> Self {
+        let sites = &evidence.sites;
         // Most of a built-in registry is of no concern to any one program.
         let is_used = |it: &&vocable_semantics::Vocabulary| {
             evidence.is_own(it)

@@ -8,10 +8,10 @@ use super::coverage::Coverage;
 use super::escape::printable;
 use super::json::SCHEMA_VERSION;
 use super::text::{count, traced};
-use crate::baseline::FILE_NAME;
+use crate::debt::baseline::FILE_NAME;
 use crate::draft::Draft;
-use crate::inventory::Inventory;
-use crate::rules::Verdict;
+use crate::verdict::Verdict;
+use vocable_analysis::inventory::Inventory;
 
 pub(super) fn json(draft: &Draft, verdict: &Verdict, coverage: &Coverage) -> String {
     let names: Vec<&str> = draft.entries.iter().map(|it| it.name.as_str()).collect();

@@ -7,11 +7,12 @@ use super::escape::printable;
 use super::json::SCHEMA_VERSION;
 use super::listing::{Listing, Site};
 use super::text::site;
-use crate::rules::{Evidence, remedy};
-use crate::slots::Owner;
+use crate::evidence::Evidence;
+use crate::rules::remedy;
+use vocable_analysis::owners::Owner;
 
 pub(super) struct Explanation<'p> {
-    evidence: &'p Evidence<'p>,
+    evidence: &'p Evidence,
     vocabulary: &'p Vocabulary,
     value: Option<&'p Value>,
     /// Those that write or name the value, and those that may.
@@ -19,7 +20,7 @@ pub(super) struct Explanation<'p> {
 }
 
 impl<'p> Explanation<'p> {
-    pub fn of(evidence: &'p Evidence<'p>, vocabulary: &'p Vocabulary, value: Option<&'p Value>) -> Self {
+    pub fn of(evidence: &'p Evidence, vocabulary: &'p Vocabulary, value: Option<&'p Value>) -> Self {
         let is_kin = |site: &Site| {
             let own = evidence.registry.vocabulary(site.vocabulary);
             own.is_some_and(|own| own.id == vocabulary.id || value.is_some_and(|it| evidence.holds(own.id, it)))
@@ -45,13 +46,13 @@ impl<'p> Explanation<'p> {
                 .filter(|text| members.iter().all(|it| it.text != *text))
                 .collect())
         };
-        let owners = self.evidence.slots.owners.iter().filter(|it| it.vocabulary == self.vocabulary.id);
+        let owners = self.evidence.owners.iter().filter(|it| it.vocabulary == self.vocabulary.id);
         owners.map(move |owner| (format!("{}::{}", owner.path, owner.name), lacks(owner)))
     }
 
     /// The projections from the vocabulary or to it, each with the pairs that are in question.
     fn projections(&self) -> impl Iterator<Item = (&'p Projection, Vec<(&'p str, Option<&'p str>)>)> {
-        let (registry, id) = (self.evidence.registry, self.vocabulary.id);
+        let (registry, id) = (&self.evidence.registry, self.vocabulary.id);
         let pairs = move |projection: &'p Projection| {
             let is_ours = |side, text: Option<&str>| side == id && self.value.is_none_or(|it| text == Some(&it.text));
             let pairs = registry[projection.from]
@@ -92,7 +93,7 @@ impl<'p> Explanation<'p> {
             };
             self.sites.iter().filter(|it| it.role == role).map(with_remedy).collect::<Json>()
         };
-        let registry = self.evidence.registry;
+        let registry = &self.evidence.registry;
         let projection = |(it, pairs): (&Projection, Vec<(&str, Option<&str>)>)| json!({ "name": it.name, "from": registry[it.from].name, "to": registry[it.to].name, "map": pairs.into_iter().collect::<indexmap::IndexMap<_, _>>() });
         let report = json!({
             "schema_version": SCHEMA_VERSION,
@@ -109,7 +110,7 @@ impl<'p> Explanation<'p> {
     }
 
     pub fn text(&self) -> String {
-        let (registry, vocabulary) = (self.evidence.registry, self.vocabulary);
+        let (registry, vocabulary) = (&self.evidence.registry, self.vocabulary);
         let name = self.value.map_or(vocabulary.name.clone(), |it| format!("{}.{}", vocabulary.name, it.text));
         let at = self.evidence.entry(self.value.map_or(&vocabulary.at, |it| &it.at));
         let mut lines = vec![format!("{name} ({}:{})", at.path, at.line)];
@@ -131,7 +132,7 @@ impl<'p> Explanation<'p> {
         section("Values", self.values().map(value).collect(), None);
         let owner = |(symbol, lacks): (String, Result<Vec<&str>, &str>)| match lacks {
             Ok(lacks) if lacks.is_empty() => symbol,
-            Ok(lacks) => format!("{symbol} lacks {}", crate::rules::some_of(&lacks)),
+            Ok(lacks) => format!("{symbol} lacks {}", crate::finding::some_of(&lacks)),
             Err(cause) => format!("{symbol} cannot be read: {cause}"),
         };
         section("Owners", self.owners().map(owner).collect(), Some("none"));

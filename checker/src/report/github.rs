@@ -4,8 +4,9 @@ use super::coverage::Coverage;
 use super::escape::printable;
 use super::text::summary;
 use crate::failure::Failure;
+use crate::finding::{Finding, Quoter, Severity, Spot};
 use crate::git::Repository;
-use crate::rules::{Finding, Quoter, Severity, Spot, Verdict};
+use crate::verdict::Verdict;
 
 /// `prefix` leads from the top of the repository to the root.
 pub(super) fn check(verdict: &Verdict, coverage: &Coverage, prefix: &str) -> String {
@@ -31,10 +32,10 @@ pub fn failure(failure: &Failure) -> String {
             [failure.to_string()].into_iter().chain(help(failure.remedy())),
         );
     };
-    let quoter = Quoter::default();
+    let mut quoters = std::collections::BTreeMap::new();
     let problem = |problem: &vocable_semantics::Problem| {
-        let repository = problem.at.file.canonicalize().ok().and_then(|file| Repository::around(&file));
-        let spot = quoter.spot(&problem.at, repository.as_ref().map(|it| it.top.as_path()));
+        let top = || Some(Repository::around(&problem.at.file.canonicalize().ok()?)?.top);
+        let spot = quoters.entry(problem.at.file.clone()).or_insert_with(|| Quoter::on_disk(top())).spot(&problem.at);
         let lines = [problem.message.clone()].into_iter().chain(help(problem.help.clone()));
         command(Severity::Error, "invalid registry", Some(("", &spot)), lines)
     };

@@ -5,17 +5,17 @@ use serde_json::{Value, json};
 use super::escape::printable;
 use super::json::SCHEMA_VERSION;
 use super::text::count;
-use crate::inventory::{Inventory, Set, Twin};
-use crate::ir::Word;
-use crate::rules::some_of;
-use crate::sources::Sources;
+use crate::finding::some_of;
+use vocable_analysis::inventory::{Inventory, Set, Twin};
+use vocable_analysis::sources::Sources;
+use vocable_ir::Word;
 
 fn symbol(set: &Set) -> String {
     format!("{}::{}", set.path, set.symbol)
 }
 
 fn line(sources: &Sources, set: &Set) -> usize {
-    sources.get(set.place.file).position(set.place.span).0
+    sources.file(set.place.unit).position(set.place.span).0
 }
 
 fn texts<'w>(values: impl IntoIterator<Item = &'w Word>) -> Vec<&'static str> {
@@ -69,7 +69,7 @@ pub(super) fn text(sources: &Sources, Inventory { sets, twins, subsets, .. }: &I
     lines.push(format!(
         "Found {} in {}. Twins: {drifting} drifting, {} agreeing. Deliberate subsets: {}.",
         count(sets.len(), "closed set", "closed sets"),
-        count(sources.wholes().filter(|it| !it.is_test && !it.is_generated).count(), "file", "files"),
+        count(sources.scanned().filter(|it| !it.is_test && !it.is_generated).count(), "file", "files"),
         twins.len() - drifting,
         subsets.len(),
     ));

@@ -6,7 +6,8 @@ use vocable_semantics::Rule;
 use super::coverage::Coverage;
 use super::listing::Listing;
 use crate::bindings::{Binding, State};
-use crate::rules::{Finding, Policy, Spot, Verdict};
+use crate::finding::{Finding, Spot};
+use crate::verdict::{Policy, Verdict};
 
 pub(super) const SCHEMA_VERSION: u32 = 1;
 

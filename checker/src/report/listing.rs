@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use vocable_semantics::VocabularyId;
 
-use crate::ir::Reason;
-use crate::program::Extent;
-use crate::rules::Evidence;
+use crate::evidence::Evidence;
+use vocable_analysis::program::Extent;
+use vocable_ir::Reason;
 
 pub struct Listing<'p> {
     /// The vocabularies that were asked for, in the registry's order.
@@ -53,10 +53,10 @@ pub struct Unreadable<'p> {
 }
 
 impl<'p> Listing<'p> {
-    pub fn of(evidence: &Evidence<'p>, only: Option<VocabularyId>) -> Self {
-        let (registry, sources) = (evidence.registry, evidence.program.sources);
+    pub fn of(evidence: &'p Evidence, only: Option<VocabularyId>) -> Self {
+        let (registry, sources) = (&evidence.registry, &evidence.program.sources);
         let place = |extent: Extent| {
-            let source = sources.get(extent.file);
+            let source = sources.file(extent.unit);
             let (line, column) = source.position(extent.span);
             Place { path: &source.path, line, column }
         };

@@ -2,6 +2,7 @@
 
 mod concise;
 mod coverage;
+pub mod debug;
 mod diff;
 mod draft;
 mod escape;
@@ -21,11 +22,13 @@ pub use text::failure;
 use self::coverage::Coverage;
 use crate::bindings::Binding;
 use crate::draft::Draft;
+use crate::evidence::Evidence;
 use crate::git::Repository;
-use crate::inventory::Inventory;
 use crate::policy::Comparison;
-use crate::rules::{self, Evidence, Verdict};
-use crate::sources::Sources;
+use crate::rules;
+use crate::verdict::Verdict;
+use vocable_analysis::inventory::Inventory;
+use vocable_analysis::sources::Sources;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -38,7 +41,7 @@ pub enum Format {
 
 pub fn check(evidence: &Evidence, verdict: &Verdict, format: Format) -> String {
     let coverage = Coverage::of(evidence, verdict);
-    let root = &evidence.program.sources.root;
+    let root = evidence.program.sources.files.root();
     let prefix = Repository::around(root).map(|it| it.prefix(root)).unwrap_or_default();
     match format {
         Format::Text => text::check(verdict, &coverage),

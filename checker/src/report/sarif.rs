@@ -10,7 +10,9 @@ use super::coverage::Coverage;
 use super::escape::printable;
 use super::json;
 use super::text::summary;
-use crate::rules::{self, Finding, Spot, Verdict};
+use crate::finding::{Finding, Spot};
+use crate::rules;
+use crate::verdict::Verdict;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-').remove(b'~');

@@ -8,7 +8,8 @@ use super::escape::{excerpt, printable};
 use super::listing::{Listing, Place, Site};
 use crate::bindings::Binding;
 use crate::failure::Failure;
-use crate::rules::{Finding, Policy, Quoter, Severity, Spot, Verdict};
+use crate::finding::{Finding, Quoter, Severity, Spot};
+use crate::verdict::{Policy, Verdict};
 
 pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
     verdict.findings.iter().map(finding).chain([summary(verdict, coverage)]).collect::<Vec<_>>().join("\n")
@@ -21,12 +22,10 @@ pub fn failure(failure: &Failure) -> String {
             failure.remedy().as_deref(),
         );
     };
-    let quoter = Quoter::default();
+    let quoter = Quoter::on_disk(None);
     let problems = invalid.problems.iter().map(|problem| {
-        let (spot, group) = (
-            quoter.spot(&problem.at, None),
-            Group::with_title(Level::ERROR.primary_title(printable(&problem.message))),
-        );
+        let (spot, group) =
+            (quoter.spot(&problem.at), Group::with_title(Level::ERROR.primary_title(printable(&problem.message))));
         render(mark(group, &[(&spot, "")], true), problem.help.as_deref())
     });
     let end = format!("Stopped: the registry has {}.\n", count(invalid.problems.len(), "error", "errors"));

@@ -11,7 +11,8 @@
 
 use vocable_semantics::{Rule, VocabularyId};
 
-use super::{Evidence, Finding};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let written = evidence.sites.producers.iter().flat_map(|site| {
@@ -37,10 +38,10 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             continue;
         };
         let vocabulary = &evidence.registry[strict];
-        let language = |file| evidence.program.language(file).name();
-        let mut owners = evidence.slots.owners.iter().filter(|owner| owner.vocabulary == strict);
+        let language = |unit| evidence.program.language(unit).name();
+        let mut owners = evidence.owners.iter().filter(|owner| owner.vocabulary == strict);
         let owner =
-            owners.find(|owner| owner.definitions.iter().any(|(at, _)| language(at.file) == language(origin.file)));
+            owners.find(|owner| owner.definitions.iter().any(|(at, _)| language(at.unit) == language(origin.unit)));
         let message = format!("{:?} is a bare string, where `{}` asks for a member", value.text, vocabulary.name);
         let mut finding = evidence.in_code(Rule::BareLiteral, origin, message).about(vocabulary).value(&text);
         if !site.contains(origin) {

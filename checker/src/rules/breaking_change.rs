@@ -10,28 +10,41 @@
 //! Retire the value, or make it an alias of the one that replaces it. If it is stored, keep it as
 //! `legacy` until the data is migrated. Only `--approve` lets a finding of this rule pass.
 
-use vocable_semantics::Rule;
+use vocable_semantics::{Location, Rule};
 
-use super::Finding;
-use crate::policy::{Break, Cause, Comparison};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
 
-pub(super) fn check(comparison: &Comparison) -> Vec<Finding> {
-    let finding = |Break { vocabulary, value, cause, at }| {
-        let (message, help) = match cause {
-            Cause::Vanished => (
-                format!("`{vocabulary}` has lost {value:?}"),
-                "list it under `retired`, or as an alias of the value that replaces it",
-            ),
-            Cause::Returned => {
-                (format!("`{vocabulary}` had retired {value:?}"), "choose a spelling that was never used")
-            }
-            Cause::Unreadable => (
-                format!("`{vocabulary}` is persisted, and can no longer read {value:?}"),
-                "keep it as `legacy` or as an alias. Once the data is migrated, ask a maintainer to approve the change",
-            ),
-        };
-        let finding = comparison.now.in_registry(Rule::BreakingChange, at, message).value(value).help(help);
-        Finding { vocabulary: Some(vocabulary.to_owned()), ..finding }
+pub struct Break<'p> {
+    pub vocabulary: &'p str,
+    pub value: &'p str,
+    pub cause: Cause,
+    /// In the work tree's registry.
+    pub at: &'p Location,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// It is neither retired nor an alias.
+    Vanished,
+    /// It was retired.
+    Returned,
+    /// It is stored, and no decoder takes it.
+    Unreadable,
+}
+
+pub fn finding(evidence: &Evidence, Break { vocabulary, value, cause, at }: Break) -> Finding {
+    let (message, help) = match cause {
+        Cause::Vanished => (
+            format!("`{vocabulary}` has lost {value:?}"),
+            "list it under `retired`, or as an alias of the value that replaces it",
+        ),
+        Cause::Returned => (format!("`{vocabulary}` had retired {value:?}"), "choose a spelling that was never used"),
+        Cause::Unreadable => (
+            format!("`{vocabulary}` is persisted, and can no longer read {value:?}"),
+            "keep it as `legacy` or as an alias. Once the data is migrated, ask a maintainer to approve the change",
+        ),
     };
-    comparison.breaks().into_iter().map(finding).collect()
+    let finding = evidence.in_registry(Rule::BreakingChange, at, message).value(value).help(help);
+    Finding { vocabulary: Some(vocabulary.to_owned()), ..finding }
 }

@@ -12,10 +12,11 @@
 
 use vocable_semantics::Rule;
 
-use super::{Evidence, Finding};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
-    let (registry, files, mut findings) = (evidence.registry, evidence.files(), Vec::new());
+    let (registry, files, mut findings) = (&evidence.registry, evidence.files(), Vec::new());
     if files.iter().all(|(_, count)| *count == 0) {
         let finding = evidence.in_registry(Rule::CoverageFloor, &registry.at, "no file was scanned".to_owned());
         findings.push(finding.help("check the root, `scan.include`, `scan.exclude` and what git ignores"));

@@ -18,9 +18,10 @@ use std::cell::LazyCell;
 
 use vocable_semantics::{Rule, VocabularyId};
 
-use super::{Evidence, Finding, Severity};
-use crate::program::Extent;
-use crate::sites::Producer;
+use crate::evidence::Evidence;
+use crate::finding::{Finding, Severity};
+use vocable_analysis::program::Extent;
+use vocable_analysis::sites::Producer;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -61,7 +62,7 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
 }
 
 fn is_in_owner(evidence: &Evidence, site: &Producer) -> bool {
-    let mut definitions = evidence.slots.owners.iter().flat_map(|owner| &owner.definitions);
+    let mut definitions = evidence.owners.iter().flat_map(|owner| &owner.definitions);
     definitions.any(|(at, _)| evidence.program.extent(*at).contains(site.extent))
 }
 
@@ -71,6 +72,6 @@ fn decoded_whole(evidence: &Evidence, vocabulary: VocabularyId) -> Option<Extent
     let mut classes = slots
         .filter(|it| evidence.are_related(it.carried.vocabulary, vocabulary))
         .flat_map(|it| it.of.iter().flatten());
-    let mut tracer = evidence.tracer();
-    classes.find_map(|class| tracer.decoding(*class)).map(|call| evidence.program.extent(call))
+    let mut inquiry = evidence.inquiry();
+    classes.find_map(|class| inquiry.decoding(*class))
 }

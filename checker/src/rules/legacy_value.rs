@@ -11,7 +11,8 @@
 
 use vocable_semantics::Rule;
 
-use super::{Evidence, Finding};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut findings = Vec::new();

@@ -11,8 +11,9 @@
 
 use vocable_semantics::Rule;
 
-use super::finding::some_of;
-use super::{Evidence, Finding};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use crate::finding::some_of;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -28,7 +29,8 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             if !misfits.is_empty() {
                 let message = format!("a value of `{}` is written into a slot of `{}`", source.name, slot.name);
                 let finding = evidence.in_code(Rule::MixedVocabulary, site.extent, message).about(slot);
-                let finding = finding.label(format!("can be {}", some_of(&misfits))).way(evidence, &forward.way);
+                let finding =
+                    finding.label(format!("can be {}", some_of(&misfits))).way(&evidence.program, &forward.way);
                 findings.push(finding.help("translate the value, or rule out those that do not fit"));
             }
         }

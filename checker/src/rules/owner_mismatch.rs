@@ -13,13 +13,14 @@
 
 use vocable_semantics::Rule;
 
-use super::finding::suggestion;
-use super::{Evidence, Finding};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use crate::finding::suggestion;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut findings = Vec::new();
     // For a generated one, `stale-binding` says it all.
-    for owner in evidence.slots.owners.iter().filter(|owner| owner.entry.is_some()) {
+    for owner in evidence.owners.iter().filter(|owner| owner.entry.is_some()) {
         let (Ok(members), Some((_, name))) = (&owner.members, owner.definitions.first()) else { continue };
         let (vocabulary, symbol) = (&evidence.registry[owner.vocabulary], &owner.name);
         let finding = |extent, text: &str, message| {

@@ -11,50 +11,45 @@
 
 use vocable_semantics::{Projection, Rule, Symbol};
 
-use super::finding::some_of;
-use super::{Evidence, Finding};
-use crate::ir::{Binding, Role, word};
-use crate::program::{At, Extent, Space};
-use crate::trace::{Atom, Context, Selector, Tracer, Values, Voucher};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use crate::finding::some_of;
+use vocable_analysis::program::{Extent, Space};
+use vocable_analysis::queries::{Inquiry, Unmapped};
+use vocable_ir::word;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
-    let mut tracer = evidence.tracer();
+    let mut inquiry = evidence.inquiry();
     let owners = evidence.registry.projections.iter().flat_map(|it| it.owners.iter().map(move |owner| (it, owner)));
     owners
-        .flat_map(|(projection, owner)| compare(evidence, &mut tracer, projection, owner).unwrap_or_default())
+        .flat_map(|(projection, owner)| compare(evidence, &mut inquiry, projection, owner).unwrap_or_default())
         .collect()
 }
 
 /// The differences, or why the owner cannot be read.
 pub(super) fn compare(
     evidence: &Evidence,
-    tracer: &mut Tracer,
+    inquiry: &mut Inquiry,
     projection: &Projection,
     owner: &Symbol,
 ) -> Result<Vec<Finding>, String> {
-    let (program, from) = (evidence.program, &evidence.registry[projection.from]);
+    let (program, from) = (&evidence.program, &evidence.registry[projection.from]);
     let (at, span) = *program.symbol(owner)?.last().ok_or_else(String::new)?;
     let at =
         program.definitions(at, Space::Values).into_iter().find(|at| program.function(*at).is_some()).unwrap_or(at);
-    let name = Extent { file: at.file, span };
-    let keys = if program.function(at).is_some() { None } else { tracer.readings(at).pop() };
-    let extra = keys.iter().flat_map(Values::iter).filter_map(Atom::text).filter(|key| from.decode(key).is_none());
+    let name = Extent { unit: at.unit, span };
+    let keys = if program.function(at).is_some() { Vec::new() } else { inquiry.keys(at) };
+    let extra = keys.iter().map(|key| key.text).filter(|key| from.decode(key).is_none());
     let expected = projection.map.iter().map(|(source, result)| (word(source), result.as_deref()));
     let mut findings = Vec::new();
     for (source, result) in expected.chain(extra.map(|key| (key, None))) {
-        let input = Atom::Vouched { text: source, by: Voucher { vocabulary: from.id, decoded: false } };
-        let found =
-            results(tracer, at, input).ok_or_else(|| format!("`{}` is neither a table nor a function", owner.name))?;
-        if let Some((reason, _)) = found.iter().find_map(|atom| tracer.stop(atom)) {
-            return Err(format!(
-                "cannot tell what `{}` gives for {:?} ({})",
-                owner.name,
-                source.as_str(),
-                reason.name()
-            ));
-        }
-        let mut texts: Vec<&str> =
-            found.iter().filter_map(Atom::text).map(|text| text.as_str()).filter(|text| !text.is_empty()).collect();
+        let found = inquiry.mapped(at, from.id, source).map_err(|unmapped| match unmapped {
+            Unmapped::NoMapping => format!("`{}` is neither a table nor a function", owner.name),
+            Unmapped::Unknown(reason) => {
+                format!("cannot tell what `{}` gives for {:?} ({})", owner.name, source.as_str(), reason.name())
+            }
+        })?;
+        let mut texts: Vec<&str> = found.iter().map(|it| it.text.as_str()).filter(|text| !text.is_empty()).collect();
         texts.sort_unstable();
         texts.dedup();
         if texts == result.as_slice() {
@@ -68,11 +63,11 @@ pub(super) fn compare(
         };
         let message =
             format!("`{}` maps {:?} to {gives}, but `{}` {wants}", owner.name, source.as_str(), projection.name);
-        let wrong = found.iter().find_map(|atom| match atom {
-            Atom::Text { text, origin } if Some(text.as_str()) != result => Some(program.extent(origin)),
-            _ => None,
-        });
-        let place = wrong.filter(|origin| program.extent(at).contains(*origin)).unwrap_or(name);
+        let wrong = found.iter().filter(|it| Some(it.text.as_str()) != result).find_map(|it| it.origin);
+        let place = wrong
+            .map(|origin| program.extent(origin))
+            .filter(|origin| program.extent(at).contains(*origin))
+            .unwrap_or(name);
         let finding = evidence.in_code(Rule::ProjectionMismatch, place, message).about(from).value(&source);
         findings.push(
             finding
@@ -81,25 +76,4 @@ pub(super) fn compare(
         );
     }
     Ok(findings)
-}
-
-fn results(tracer: &mut Tracer, owner: At, input: Atom) -> Option<Values> {
-    let found: Values = match tracer.program.function(owner) {
-        Some(function) => {
-            // The input is the parameter that is a slot, or else the first argument, or else an enum's member.
-            let takes_receiver = function.owner.is_some() && function.role != Role::Static;
-            let mut arguments = function.parameters.iter().filter(|it| it.binding != Binding::Receiver).peekable();
-            let has_own = function.parameters.first().is_some_and(|first| first.binding == Binding::Receiver);
-            let receiver = arguments.next_if(|_| takes_receiver && !has_own);
-            let parameter =
-                arguments.min_by_key(|it| tracer.slots.of_parameter(owner.to(it.node)).is_none()).or(receiver)?;
-            let context = tracer.pin(owner.to(parameter.node), input, Context::LIVE);
-            tracer.returns(owner).into_iter().map(|(exit, value)| tracer.if_reached(exit, value, context)).collect()
-        }
-        None => {
-            let Atom::Object { at, context } = tracer.eval(owner, Context::ANY).only()? else { return None };
-            tracer.written_part(at, context, Selector::Key(input.text()?))
-        }
-    };
-    Some(tracer.wire(&found))
 }

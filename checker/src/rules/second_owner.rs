@@ -15,46 +15,48 @@ use std::collections::BTreeSet;
 
 use vocable_semantics::Rule;
 
-use super::{Evidence, Finding};
-use crate::ir::Kind;
-use crate::program::{At, Extent};
-use crate::slots::{Owner, closest_reading};
-use crate::sources::Mention;
-use crate::trace::{Atom, Tracer};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use vocable_analysis::owners::Owner;
+use vocable_analysis::program::{At, Extent};
+use vocable_analysis::queries::Inquiry;
+use vocable_ir::Kind;
+use vocable_ir::Mention;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
-    let mut tracer = evidence.tracer();
-    evidence.slots.owners.iter().flat_map(|owner| copies(evidence, &mut tracer, owner)).collect()
+    let mut inquiry = evidence.inquiry();
+    evidence.owners.iter().flat_map(|owner| copies(evidence, &mut inquiry, owner)).collect()
 }
 
-fn copies(evidence: &Evidence, tracer: &mut Tracer, owner: &Owner) -> Vec<Finding> {
-    let (program, vocabulary) = (evidence.program, &evidence.registry[owner.vocabulary]);
+fn copies(evidence: &Evidence, inquiry: &mut Inquiry, owner: &Owner) -> Vec<Finding> {
+    let (program, vocabulary) = (&evidence.program, &evidence.registry[owner.vocabulary]);
     let Some((original, original_name)) = owner.definitions.first() else { return Vec::new() };
     // A nested class is known by its own name, and a field only by its class's too.
     let last = owner.name.rsplit('.').next().unwrap_or_default();
     let name = if program.class(*original).is_some() { last } else { &owner.name };
-    let files = program.holding(last, Mention::Anyhow);
-    program.load(&files);
+    let units = program.holding(last, Mention::Anyhow);
+    program.load(&units);
     let mut findings = Vec::new();
-    for file in files {
-        for definition in &program.module(file).definitions {
-            let (at, place) = (At { file, node: definition.value }, Extent { file, span: definition.name_span });
+    for unit in units {
+        for definition in &program.module(unit).definitions {
+            let (at, place) = (At { unit, node: definition.value }, Extent { unit, span: definition.name_span });
             let is_named =
                 definition.name.strip_suffix(name).is_some_and(|outer| outer.is_empty() || outer.ends_with('.'));
             let is_owner = |other: &Owner| {
-                other.name == definition.name.as_str() && other.definitions.iter().any(|(at, _)| at.file == file)
+                other.name == definition.name.as_str() && other.definitions.iter().any(|(at, _)| at.unit == unit)
             };
             let is_one_string = matches!(program.kind(at), Kind::Text(_)) && vocabulary.values.len() > 1;
-            if !is_named || is_one_string || evidence.slots.owners.iter().any(is_owner) {
+            if !is_named || is_one_string || evidence.owners.iter().any(is_owner) {
                 continue;
             }
-            let copied = closest_reading(tracer, at, vocabulary).iter().filter_map(|atom| match atom {
-                Atom::Text { text, origin } if !evidence.slots.is_owned(origin) => {
-                    vocabulary.value(&text).map(|value| &value.text)
-                }
-                _ => None,
-            });
-            let count = copied.collect::<BTreeSet<_>>().len();
+            let mut copied = inquiry.members(at, vocabulary);
+            copied.retain(|it| it.origin.is_some_and(|origin| !evidence.is_owned(origin)));
+            let count = copied
+                .iter()
+                .filter_map(|it| vocabulary.value(&it.text))
+                .map(|it| &it.text)
+                .collect::<BTreeSet<_>>()
+                .len();
             if count > 0 && count * 2 >= vocabulary.values.len() {
                 let finding = evidence.in_code(
                     Rule::SecondOwner,

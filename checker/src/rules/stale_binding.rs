@@ -10,8 +10,9 @@
 
 use vocable_semantics::Rule;
 
-use super::{Evidence, Finding, Spot};
 use crate::bindings::State;
+use crate::evidence::Evidence;
+use crate::finding::{Finding, Spot};
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let stale = evidence.bindings.iter().filter_map(|binding| {

@@ -12,24 +12,25 @@
 
 use vocable_semantics::{Carrier, Location, Rule, SymbolPattern, Vocabulary};
 
-use super::{Evidence, Finding, Severity, projection_mismatch, unhandled_value};
-use crate::program::Program;
+use super::{projection_mismatch, unhandled_value};
+use crate::evidence::Evidence;
+use crate::finding::{Finding, Severity};
+use vocable_analysis::program::Program;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
-    let (registry, mut tracer, mut findings) = (evidence.registry, evidence.tracer(), Vec::new());
+    let (registry, mut inquiry, mut findings) = (&evidence.registry, evidence.inquiry(), Vec::new());
     let mut stale = |vocabulary: &Vocabulary, at: &Location, message: String| {
         let finding = evidence.in_registry(Rule::StaleEntry, at, message).about(vocabulary);
         findings.push(finding.help("correct the entry, or delete it"));
     };
-    for owner in &evidence.slots.owners {
-        if let (Err(cause), Some(entry)) = (&owner.members, owner.entry) {
+    for owner in &evidence.owners {
+        if let (Err(cause), Some(entry)) = (&owner.members, &owner.entry) {
             stale(&registry[owner.vocabulary], entry, format!("the owner `{}` cannot be read: {cause}", owner.name));
         }
     }
     for vocabulary in &registry.vocabularies {
         for slot in vocabulary.slots.iter().filter(|slot| !evidence.sites.used.contains(&slot.at)) {
-            let cause =
-                evidence.slots.unresolved.iter().find(|(at, _)| **at == slot.at).map(|(_, cause)| cause.clone());
+            let cause = evidence.slots.unresolved.iter().find(|(at, _)| *at == slot.at).map(|(_, cause)| cause.clone());
             let cause = cause.unwrap_or_else(|| match &slot.carrier {
                 Carrier::Field { names, .. } => {
                     format!("no code reads or writes `{}` as it describes", names.join("` or `"))
@@ -41,8 +42,8 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         for pattern in vocabulary.producers.iter().flatten() {
             let mut sites =
                 evidence.sites.producers.iter().filter(|site| evidence.are_related(site.vocabulary, vocabulary.id));
-            let path = |file| &evidence.program.sources.get(file).path;
-            if !sites.any(|site| pattern.matches(path(site.extent.file), evidence.symbol(site.extent))) {
+            let path = |unit| &evidence.program.sources.file(unit).path;
+            if !sites.any(|site| pattern.matches(path(site.extent.unit), evidence.symbol(site.extent))) {
                 let written = pattern.written();
                 let missing = evidence.program.symbol(written).err().filter(|_| !written.to_string().contains('*'));
                 let cause = missing.unwrap_or_else(|| format!("it writes no slot of `{}`", vocabulary.name));
@@ -50,14 +51,14 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             }
         }
         for interpreter in &vocabulary.interpreters {
-            if let Err(cause) = unhandled_value::read(evidence, &mut tracer, vocabulary, interpreter) {
+            if let Err(cause) = unhandled_value::read(evidence, &mut inquiry, vocabulary, interpreter) {
                 stale(vocabulary, &interpreter.site.at, format!("this interpreter matches nothing: {cause}"));
             }
         }
     }
     for projection in &registry.projections {
         for owner in &projection.owners {
-            if let Err(cause) = projection_mismatch::compare(evidence, &mut tracer, projection, owner) {
+            if let Err(cause) = projection_mismatch::compare(evidence, &mut inquiry, projection, owner) {
                 stale(
                     &registry[projection.from],
                     &owner.at,
@@ -67,7 +68,7 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         }
     }
     // A wildcard may be meant for code that is still to come, so this fails no check.
-    for pattern in registry.scan.entrypoints.iter().filter(|pattern| !covers_anything(evidence.program, pattern)) {
+    for pattern in registry.scan.entrypoints.iter().filter(|pattern| !covers_anything(&evidence.program, pattern)) {
         let written = pattern.written();
         let finding =
             evidence.in_registry(Rule::StaleEntry, &written.at, format!("the entry point `{written}` matches nothing"));
@@ -77,8 +78,7 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
 }
 
 fn covers_anything(program: &Program, pattern: &SymbolPattern) -> bool {
-    let mut sources = program.sources.ids().filter(|file| pattern.matches_path(&program.sources.get(*file).path));
-    sources.any(|file| {
-        program.module(file).definitions.iter().any(|it| pattern.matches(&program.sources.get(file).path, &it.name))
-    })
+    let path = |unit| &program.sources.file(unit).path;
+    let mut units = program.sources.units().filter(|unit| pattern.matches_path(path(*unit)));
+    units.any(|unit| program.module(unit).definitions.iter().any(|it| pattern.matches(path(unit), &it.name)))
 }

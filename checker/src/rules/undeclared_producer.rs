@@ -12,8 +12,9 @@
 
 use vocable_semantics::{Rule, Vocabulary};
 
-use super::{Evidence, Finding};
-use crate::sites::Written;
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use vocable_analysis::sites::Written;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -25,7 +26,7 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             else {
                 continue;
             };
-            let (path, symbol) = (&evidence.program.sources.get(site.extent.file).path, evidence.symbol(site.extent));
+            let (path, symbol) = (&evidence.program.sources.file(site.extent.unit).path, evidence.symbol(site.extent));
             if !allowed.iter().any(|pattern| pattern.matches(path, symbol)) {
                 let message =
                     format!("`{symbol}` chooses a value of `{}`, but is not one of its producers", vocabulary.name);

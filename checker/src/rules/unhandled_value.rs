@@ -12,18 +12,18 @@
 
 use vocable_semantics::{Interpreter, Rule, Vocabulary};
 
-use super::{Evidence, Finding};
-use crate::ir::{Binding, Word};
-use crate::program::{At, Extent, Space};
-use crate::sites::names_from;
-use crate::trace::{Atom, Tracer};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use vocable_analysis::program::{At, Extent, Space};
+use vocable_analysis::queries::Inquiry;
+use vocable_ir::{Binding, Word};
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
-    let (mut tracer, mut findings) = (evidence.tracer(), Vec::new());
+    let (mut inquiry, mut findings) = (evidence.inquiry(), Vec::new());
     let mut listed: Vec<(Extent, &Vocabulary)> = Vec::new();
     for vocabulary in &evidence.registry.vocabularies {
         for interpreter in &vocabulary.interpreters {
-            let Ok(Reading { name, bodies, names }) = read(evidence, &mut tracer, vocabulary, interpreter) else {
+            let Ok(Reading { name, bodies, names }) = read(evidence, &mut inquiry, vocabulary, interpreter) else {
                 continue;
             };
             listed.extend(bodies.into_iter().map(|body| (body, vocabulary)));
@@ -55,7 +55,7 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             let finding = evidence.in_code(Rule::UnhandledValue, site.extent, message).about(vocabulary).value(text);
             let finding = finding
                 .label(format!("the key can be {text:?}"))
-                .way(evidence, &site.way)
+                .way(&evidence.program, &site.way)
                 .note(evidence.spot(table), "the table is here");
             findings.push(finding.help("add the entry, or give the lookup a fallback"));
         }
@@ -72,11 +72,11 @@ pub(super) struct Reading {
 /// The strings that a listed interpreter names, or why it is no interpreter.
 pub(super) fn read(
     evidence: &Evidence,
-    tracer: &mut Tracer,
+    inquiry: &mut Inquiry,
     vocabulary: &Vocabulary,
     listed: &Interpreter,
 ) -> Result<Reading, String> {
-    let program = evidence.program;
+    let program = &evidence.program;
     let found = program.symbol(&listed.site)?;
     let definitions: Vec<At> = found.iter().flat_map(|(at, _)| program.definitions(*at, Space::Values)).collect();
     let bodies: Vec<Extent> = definitions.iter().map(|at| program.extent(*at)).collect();
@@ -91,12 +91,10 @@ pub(super) fn read(
             // No slot is seen to reach it, so the value must come as an argument.
             Some(function) => {
                 for parameter in function.parameters.iter().filter(|it| it.binding != Binding::Receiver) {
-                    names.extend(names_from(tracer, at.to(parameter.node)));
+                    names.extend(inquiry.told_apart(at.to(parameter.node)));
                 }
             }
-            None => {
-                names.extend(tracer.readings(at).pop().into_iter().flat_map(|keys| keys.iter()).filter_map(Atom::text))
-            }
+            None => names.extend(inquiry.keys(at).iter().map(|key| key.text)),
         }
     }
     if !names.iter().any(|name| vocabulary.decode(name).is_some()) {
@@ -105,5 +103,5 @@ pub(super) fn read(
             listed.site.name, vocabulary.name
         ));
     }
-    Ok(Reading { name: Extent { file: found[0].0.file, span: found[0].1 }, bodies, names })
+    Ok(Reading { name: Extent { unit: found[0].0.unit, span: found[0].1 }, bodies, names })
 }

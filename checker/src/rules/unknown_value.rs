@@ -10,8 +10,9 @@
 
 use vocable_semantics::{Rule, Vocabulary};
 
-use super::{Evidence, Finding};
-use crate::ir::Reason;
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use vocable_ir::Reason;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -22,15 +23,19 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         let help = remedy(evidence, vocabulary, stop.reason);
         let label = if stop.extent == site.extent { stop.reason.meaning() } else { "can be any string" };
         let finding = evidence.in_code(Rule::UnknownValue, site.extent, message).about(vocabulary).label(label);
-        findings
-            .push(finding.note(evidence.spot(stop.extent), stop.reason.meaning()).way(evidence, &stop.way).help(help));
+        findings.push(
+            finding
+                .note(evidence.spot(stop.extent), stop.reason.meaning())
+                .way(&evidence.program, &stop.way)
+                .help(help),
+        );
     }
     findings
 }
 
 /// What would settle a site whose trace stopped for this reason.
 pub fn remedy(evidence: &Evidence, vocabulary: &Vocabulary, reason: Reason) -> String {
-    let owner = evidence.slots.owners.iter().find(|it| it.vocabulary == vocabulary.id && it.members.is_ok());
+    let owner = evidence.owners.iter().find(|it| it.vocabulary == vocabulary.id && it.members.is_ok());
     let owner = owner.map_or("an owner".to_owned(), |it| format!("an owner such as `{}`", it.name));
     match reason {
         Reason::NoCaller | Reason::Entrypoint | Reason::EscapedFunction => {

@@ -12,13 +12,14 @@
 
 use vocable_semantics::Rule;
 
-use super::{Evidence, Finding, Spot};
-use crate::ir::{Word, word};
-use crate::program::{At, Extent};
-use crate::sources::Mention;
+use crate::evidence::Evidence;
+use crate::finding::{Finding, Spot};
+use vocable_analysis::program::{At, Extent};
+use vocable_ir::Mention;
+use vocable_ir::{Word, word};
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
-    let (program, mut findings) = (evidence.program, Vec::new());
+    let (program, mut findings) = (&evidence.program, Vec::new());
     for file in &program.sources.unreadable {
         let finding = Finding::new(
             Rule::UnparsedCode,
@@ -31,13 +32,13 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         evidence.sites.producers.iter().filter(|site| site.is_hole).map(|site| site.extent).collect();
     let retired = || evidence.registry.retired_fields.iter().map(|field| word(&field.name));
     for name in retired() {
-        for file in program.mentioning(&name, Mention::Anyhow) {
-            let naming = program.module(file).holes.iter().filter(|hole| hole.words.contains_key(&name));
-            holes.extend(naming.map(|hole| program.extent(At { file, node: hole.node })));
+        for unit in program.mentioning(&name, Mention::Anyhow) {
+            let naming = program.module(unit).holes.iter().filter(|hole| hole.words.contains_key(&name));
+            holes.extend(naming.map(|hole| program.extent(At { unit, node: hole.node })));
         }
     }
     for extent in holes {
-        let module = program.module(extent.file);
+        let module = program.module(extent.unit);
         for hole in module.holes.iter().filter(|hole| module.node(hole.node).span == extent.span) {
             let is_field = |name: &Word| evidence.slots.fields.contains_key(name) || retired().any(|it| it == *name);
             let Some((name, span)) = hole.words.iter().find(|(name, _)| is_field(name)) else { continue };

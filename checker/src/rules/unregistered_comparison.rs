@@ -14,10 +14,11 @@
 use rustc_hash::FxHashSet;
 use vocable_semantics::{Rule, Vocabulary};
 
-use super::finding::suggestion;
-use super::{Evidence, Finding};
-use crate::program::Extent;
-use crate::trace::{Atom, Values};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use crate::finding::suggestion;
+use vocable_analysis::owners::Spelt;
+use vocable_analysis::program::Extent;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let (sites, mut findings) = (&evidence.sites.interpreters, Vec::new());
@@ -37,7 +38,7 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
                 continue;
             }
             let extent = if site.extent.contains(named.origin) { named.origin } else { site.extent };
-            let found = finding(evidence, vocabulary, extent, text).way(evidence, &site.way);
+            let found = finding(evidence, vocabulary, extent, text).way(&evidence.program, &site.way);
             findings.push(found.note(evidence.spot(named.origin), "the string is here"));
         }
     }
@@ -47,10 +48,10 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
 
 /// The keys of listed tables that are no values, where no lookup has been seen that would judge them.
 fn stray_keys(evidence: &Evidence, vocabulary: &Vocabulary) -> Vec<Finding> {
-    let (program, mut tracer, mut findings) = (evidence.program, evidence.tracer(), Vec::new());
+    let (program, mut inquiry, mut findings) = (&evidence.program, evidence.inquiry(), Vec::new());
     for (at, _) in vocabulary.interpreters.iter().flat_map(|it| program.symbol(&it.site).unwrap_or_default()) {
-        for key in tracer.readings(at).pop().iter().flat_map(Values::iter) {
-            let Atom::Text { text, origin } = key else { continue };
+        for key in inquiry.keys(at) {
+            let Spelt { text, origin: Some(origin) } = key else { continue };
             let origin = program.extent(origin);
             let is_judged =
                 evidence.sites.interpreters.iter().flat_map(|site| &site.names).any(|named| named.origin == origin);

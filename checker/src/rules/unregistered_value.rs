@@ -12,8 +12,9 @@
 
 use vocable_semantics::{Composition, Rule};
 
-use super::finding::suggestion;
-use super::{Evidence, Finding};
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use crate::finding::suggestion;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut findings = Vec::new();

@@ -1,10 +1,10 @@
 //! Gives each error its exit status, and the command to run next.
 
+use crate::Error;
+use crate::agent::{ErrorCode, Failure, StoreOutcome};
 use clap::ArgMatches;
-use vocable_runtime::Error;
-use vocable_runtime::agent::{ErrorCode, Failure, StoreOutcome};
 
-use crate::session::{Exit, Reply, Session};
+use crate::cli::session::{Exit, Reply, Session};
 
 pub fn reply(session: &Session, error: Error, asked: &ArgMatches) -> Reply {
     let next = next(session, &error, asked);

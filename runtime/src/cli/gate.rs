@@ -1,11 +1,11 @@
 //! `gate`
 
+use crate::Result;
+use crate::agent::{DecideGate, Gate, GateVerdict, OpenGate, Priority, Scope};
 use clap::{Args, Subcommand};
-use vocable_runtime::Result;
-use vocable_runtime::agent::{DecideGate, Gate, GateVerdict, OpenGate, Priority, Scope};
 
-use crate::session::{Reply, Session};
-use crate::values::{one_of, scope, spelt};
+use crate::cli::session::{Reply, Session};
+use crate::cli::values::{one_of, scope, spelt};
 
 #[derive(Subcommand)]
 pub enum Command {

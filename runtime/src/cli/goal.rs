@@ -1,13 +1,13 @@
 //! `goal`
 
+use crate::Result;
+use crate::agent::{CreateGoal, DeclareCapabilities, Goal, GoalStatus, HandoffMode, UpdateGoal};
 use clap::{Args, Subcommand};
 use serde_json::json;
-use vocable_runtime::Result;
-use vocable_runtime::agent::{CreateGoal, DeclareCapabilities, Goal, GoalStatus, HandoffMode, UpdateGoal};
 
-use crate::session::{Reply, Session, dry_if, open_or_create};
-use crate::text::{duration, fields};
-use crate::values::{milliseconds, one_of, patch};
+use crate::cli::session::{Reply, Session, dry_if, open_or_create};
+use crate::cli::text::{duration, fields};
+use crate::cli::values::{milliseconds, one_of, patch};
 
 #[derive(Subcommand)]
 pub enum Command {

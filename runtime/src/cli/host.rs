@@ -8,14 +8,14 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use crate::agent::TurnResult;
+use crate::{HostCommand, Work};
 use clap::Args;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
-use vocable_runtime::agent::TurnResult;
-use vocable_runtime::{HostCommand, Work};
 
-use crate::text::printable;
-use crate::values::duration;
+use crate::cli::text::printable;
+use crate::cli::values::duration;
 
 #[derive(Args)]
 pub struct Host {
@@ -51,6 +51,7 @@ static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
 });
 
 /// As SIGHUP is under `nohup`.
+#[expect(unsafe_code, reason = "no safe crate reads a signal's action")]
 fn is_ignored(signal: i32) -> bool {
     // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
     unsafe {

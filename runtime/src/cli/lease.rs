@@ -1,12 +1,12 @@
 //! `lease`
 
+use crate::Result;
+use crate::agent::{AcquireLease, Holder, Lease, ReleaseLease, RenewLease, TransferLease};
 use clap::{Args, Subcommand};
-use vocable_runtime::Result;
-use vocable_runtime::agent::{AcquireLease, Holder, Lease, ReleaseLease, RenewLease, TransferLease};
 
-use crate::session::{Reply, Session};
-use crate::text::time;
-use crate::values::milliseconds;
+use crate::cli::session::{Reply, Session};
+use crate::cli::text::time;
+use crate::cli::values::milliseconds;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -1,13 +1,13 @@
 //! `history`, `audit` and `copy`, which work on whole logs.
 
+use crate::agent::{Event, Failure, HistoryEntry, StoreOutcome};
+use crate::store::Revision;
+use crate::{Result, Runtime};
 use clap::Args;
 use serde_json::json;
-use vocable_runtime::agent::{Event, Failure, HistoryEntry, StoreOutcome};
-use vocable_runtime::store::Revision;
-use vocable_runtime::{Result, Runtime};
 
-use crate::session::{Exit, Reply, Session, open_or_create};
-use crate::text::{count, time};
+use crate::cli::session::{Exit, Reply, Session, open_or_create};
+use crate::cli::text::{count, time};
 
 const RECENT_COMMITS: i64 = 20;
 

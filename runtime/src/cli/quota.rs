@@ -1,11 +1,11 @@
 //! `quota`
 
+use crate::Result;
+use crate::agent::{Quota, Spend, VoidSpend};
 use clap::Subcommand;
-use vocable_runtime::Result;
-use vocable_runtime::agent::{Quota, Spend, VoidSpend};
 
-use crate::session::{Reply, Session};
-use crate::text::{count, duration, time};
+use crate::cli::session::{Reply, Session};
+use crate::cli::text::{count, duration, time};
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
+use crate::agent::{Failure, RepairDeltaContract, RepairHint, RepairTrigger};
+use crate::{Result, Runtime};
 use clap::Subcommand;
 use serde_json::json;
-use vocable_runtime::agent::{Failure, RepairDeltaContract, RepairHint, RepairTrigger};
-use vocable_runtime::{Result, Runtime};
 
-use crate::log::events;
-use crate::session::{Reply, Session};
+use crate::cli::log::events;
+use crate::cli::session::{Reply, Session};
 
 #[derive(Subcommand)]
 pub enum Command {

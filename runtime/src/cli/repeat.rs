@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
+use crate::agent::{Decision, Disposition, ErrorCode, ResultKind, RunDecision, Settlement};
+use crate::{Error, OperationId, Result, TurnOutcome};
 use clap::Args;
 use serde_json::Value;
-use vocable_runtime::agent::{Decision, Disposition, ErrorCode, ResultKind, RunDecision, Settlement};
-use vocable_runtime::{Error, OperationId, Result, TurnOutcome};
 
-use crate::host::Host;
-use crate::session::{Exit, Reply, Session};
-use crate::turn::{self, Question};
-use crate::{repair, status};
+use crate::cli::host::Host;
+use crate::cli::session::{Exit, Reply, Session};
+use crate::cli::turn::{self, Question};
+use crate::cli::{repair, status};
 
 /// Marks the turns that a loop began, which the next loop of that agent resumes.
 const PREFIX: &str = "loop-";

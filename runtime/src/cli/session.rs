@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::path::Path;
 
+use crate::agent::ErrorCode;
+use crate::{Applied, OperationId, Request, Result, Runtime};
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use vocable_runtime::agent::ErrorCode;
-use vocable_runtime::{Applied, OperationId, Request, Result, Runtime};
 
-use crate::text::quoted;
+use crate::cli::text::quoted;
 
 const PROGRAM: &str = "vocable-runtime";
 
@@ -159,7 +159,7 @@ impl Session {
 
     /// A reader that has gone away changes nothing about what was done, so it is no error.
     pub fn print(&self, reply: &Reply) {
-        let text = || reply.lines.iter().map(|line| crate::text::printable(line) + "\n").collect::<String>();
+        let text = || reply.lines.iter().map(|line| crate::cli::text::printable(line) + "\n").collect::<String>();
         let _ = match (self.options.json, reply.is_error) {
             (true, _) if reply.json.is_null() => Ok(()),
             (true, _) => std::io::stdout().write_all(format!("{}\n", reply.json).as_bytes()),

@@ -1,14 +1,14 @@
 //! `status`
 
+use crate::Result;
+use crate::agent::{AttentionItem, AttentionStatus, GoalChannel, GoalQuota, GoalStatus, RuntimeSummary};
+use crate::agent::{StatusReport, TodoBrief, TodoBriefs, WaitingOn};
 use clap::Args;
 use serde_json::json;
-use vocable_runtime::Result;
-use vocable_runtime::agent::{AttentionItem, AttentionStatus, GoalChannel, GoalQuota, GoalStatus, RuntimeSummary};
-use vocable_runtime::agent::{StatusReport, TodoBrief, TodoBriefs, WaitingOn};
 
-use crate::log::Choice;
-use crate::session::{Reply, Session};
-use crate::text::time;
+use crate::cli::log::Choice;
+use crate::cli::session::{Reply, Session};
+use crate::cli::text::time;
 
 /// How many lines of a list a person is shown.
 const SHOWN: usize = 5;

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
+use crate::Result;
+use crate::agent::{AddTodo, CompleteTodo, Continuation, DropTodo, ErrorCode, Failure, Priority, Scope};
+use crate::agent::{Todo, TodoRole, UpdateTodo};
 use clap::{Args, Subcommand};
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use vocable_runtime::Result;
-use vocable_runtime::agent::{AddTodo, CompleteTodo, Continuation, DropTodo, ErrorCode, Failure, Priority, Scope};
-use vocable_runtime::agent::{Todo, TodoRole, UpdateTodo};
 
-use crate::failure;
-use crate::session::{Reply, Session};
-use crate::text::{self, count, fields};
-use crate::values::{one_of, patch, scope, spelt, time};
+use crate::cli::failure;
+use crate::cli::session::{Reply, Session};
+use crate::cli::text::{self, count, fields};
+use crate::cli::values::{one_of, patch, scope, spelt, time};
 
 const CLEARABLE: [&str; 7] = ["agent", "waits-on", "not-before", "evidence", "requires", "hold", "note"];
 

@@ -1,16 +1,16 @@
 //! `turn` and `should-run`
 
+use crate::agent::{Decision, Effect, EffectResolution, RecoveryKind, ResolveEffect, RunDecision};
+use crate::agent::{Settlement, UnsettledTurn, decision_to_disposition};
+use crate::{Applied, Result, TurnOutcome};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
-use vocable_runtime::agent::{Decision, Effect, EffectResolution, RecoveryKind, ResolveEffect, RunDecision};
-use vocable_runtime::agent::{Settlement, UnsettledTurn, decision_to_disposition};
-use vocable_runtime::{Applied, Result, TurnOutcome};
 
-use crate::host::Host;
-use crate::session::{Reply, Session};
-use crate::status;
-use crate::text::time;
-use crate::values::one_of;
+use crate::cli::host::Host;
+use crate::cli::session::{Reply, Session};
+use crate::cli::status;
+use crate::cli::text::time;
+use crate::cli::values::one_of;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use crate::agent::{Scope, ScopeGranularity, ScopeKind};
 use clap::error::ErrorKind;
 use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
-use vocable_runtime::agent::{Scope, ScopeGranularity, ScopeKind};
 
 /// A parser for a vocabulary, whose values the help then lists.
 macro_rules! one_of {

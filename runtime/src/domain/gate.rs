@@ -1,8 +1,7 @@
 //! Gates, and the scopes that they cover.
 
-use serde::{Deserialize, Serialize};
-
-use super::state::{Change, State};
+use super::state::State;
+use super::stored::{Asked, Change};
 use super::{Draft, all, check_agent, check_text, number, request, todo};
 use crate::agent::{DecideGate, DeclareCapabilities, EventKind, Gate, GateStatus, Obstacle, OpenGate, Priority};
 use crate::agent::{Refusal, Scope, ScopeGranularity, ScopeKind, Todo};
@@ -11,13 +10,6 @@ use crate::{Error, Result};
 request!(OpenGate -> Gate = open);
 request!(DecideGate -> Gate = decide);
 request!(DeclareCapabilities -> () = declare);
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Asked {
-    pub gate: Gate,
-    /// Where several gates cover a scope, the one that was opened or decided last has the word.
-    order: i64,
-}
 
 fn covers(wide: &Scope, narrow: &Scope) -> bool {
     let is_within = match wide.granularity {

@@ -1,6 +1,6 @@
 //! A goal's settings, and its moves between stores.
 
-use super::state::{Change, Charter};
+use super::stored::{Change, Charter};
 use super::{Draft, all, check_amount, lease, patch, request};
 use crate::agent::{CreateGoal, EventKind, Goal, GoalStatus, HandoffMode, Refusal, UpdateGoal};
 use crate::digest::derived_id;

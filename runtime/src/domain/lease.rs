@@ -1,9 +1,8 @@
 //! Who holds a todo. Safety rests on keys, which are compared inside each commit. Time only says when
 //! another may step in.
 
-use serde::{Deserialize, Serialize};
-
-use super::state::{Change, State};
+use super::state::State;
+use super::stored::{Change, Claim, Epoch};
 use super::{Draft, all, check_agent, check_amount, number, request, todo};
 use crate::agent::{AcquireLease, EventKind, HandoffMode, Holder, Lease, Refusal, ReleaseLease, RenewLease};
 use crate::agent::{Todo, TransferLease};
@@ -14,30 +13,6 @@ request!(AcquireLease -> Lease = acquire, reviewed by review);
 request!(RenewLease -> Lease = renew, reviewed by review);
 request!(TransferLease -> Lease = transfer, reviewed by review);
 request!(ReleaseLease -> Lease = release);
-
-/// Rises with every lease that a goal grants, and never restarts. A service can use it to turn away a
-/// holder that has been replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Epoch(i64);
-
-impl From<Epoch> for i64 {
-    fn from(epoch: Epoch) -> i64 {
-        epoch.0
-    }
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Claim {
-    pub owner: String,
-    /// Empty once it is revoked.
-    pub key: String,
-    pub epoch: Epoch,
-    pub lease_ms: i64,
-    /// `None` for a soft claim.
-    expires_at: Option<i64>,
-    /// The key of the turn that it is held for.
-    pub turn: Option<String>,
-}
 
 impl Claim {
     /// An end that is too far off was set by a clock that has since jumped back, and may never come.

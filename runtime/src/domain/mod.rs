@@ -11,6 +11,7 @@ pub(crate) mod quota;
 pub(crate) mod repair;
 mod settle;
 pub(crate) mod state;
+pub(crate) mod stored;
 pub(crate) mod survey;
 pub(crate) mod todo;
 pub(crate) mod turn;
@@ -21,7 +22,8 @@ use std::ops::Deref;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::state::{Change, Counters, State};
+use self::state::State;
+use self::stored::{Change, Counters, number};
 use crate::agent::{CommandKind, Event, EventKind};
 use crate::store::StoreId;
 use crate::{Error, Result};
@@ -137,12 +139,6 @@ impl Drop for Draft<'_> {
     fn drop(&mut self) {
         self.undo.drain(..).rev().for_each(|change| drop(self.state.apply(change)));
     }
-}
-
-/// The number in an id such as `t12`, or 0, which nothing has.
-fn number(id: &str, prefix: char) -> i64 {
-    let digits = id.strip_prefix(prefix).filter(|digits| digits.starts_with(|first| matches!(first, '1'..='9')));
-    digits.and_then(|digits| digits.parse().ok()).unwrap_or(0)
 }
 
 /// A patch keeps what it leaves out.

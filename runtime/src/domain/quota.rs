@@ -1,6 +1,7 @@
 //! The ledger of spends. Usage is counted from it, and is never a sum that could drift.
 
-use super::state::{Change, State};
+use super::state::State;
+use super::stored::Change;
 use super::{Draft, number, request};
 use crate::agent::{EventKind, Quota, QuotaState, Refusal, Spend, VoidSpend};
 use crate::{Error, Result};

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use serde::{Deserialize, Serialize};
-
-use super::state::{Change, State};
+use super::state::State;
+use super::stored::{Change, Tally};
 use super::{Draft, Fate, gate, number, todo, turn};
 use crate::agent::{DecideGate, EventKind, Gate, GateStatus, GateVerdict, Obstacle, OpenGate, Refusal};
 use crate::agent::{RepairDeltaContract, RepairDeltaVersion, RepairHint, RepairState, RepairTrigger, Scope, Todo};
@@ -14,15 +13,6 @@ use crate::{Error, Result};
 
 /// After this many failures in a row, a repair is left to a person.
 const MAX_FAILURES: i64 = 3;
-
-/// How the repairs of one subject have gone.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tally {
-    /// Part of a hint's id, so that a trigger that comes back is not taken for a replay.
-    repairs: i64,
-    failures: i64,
-    last_failure: Option<String>,
-}
 
 /// A trigger that holds, with what it is about.
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 //!
 //! Nothing here can refuse, since the turn's effects have already happened.
 
-use super::state::Change;
-use super::turn::{self, Attempt, Step, Turn};
+use super::stored::{Change, Step, Turn};
+use super::turn::{self, Attempt};
 use super::{Draft, Fate, frontier, lease, quota, repair, todo};
 use crate::agent::{Disposition, EffectStatus, EventKind, RecoveryKind, ResultKind, RetryState, Settlement, Todo};
 use crate::agent::{TurnBudgetState, TurnEffects, result_to_recovery, turn_controller};

@@ -1,54 +1,9 @@
 //! What is live in a goal. A closed todo, a settled turn and an aged-out spend leave it.
-//!
-//! The types here are the stored format: a field may be added only if it has a default.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
-use super::gate::Asked;
-use super::lease::Claim;
-use super::number;
-use super::repair::Tally;
-use super::turn::Turn;
+use super::stored::{Asked, Change, Charter, Claim, Counters, Tally, Turn, number};
 use crate::agent::{Goal, Obstacle, Spend, Todo, TodoRole};
-
-/// The last number that was given out, of each kind. None ever falls.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Counters {
-    pub todo: i64,
-    pub done: i64,
-    pub gate: i64,
-    pub epoch: i64,
-    pub spend: i64,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Charter {
-    pub goal: Goal,
-    /// Tells this goal from one of the same name elsewhere. A copy keeps it.
-    pub origin: String,
-    /// The store that it has migrated to.
-    pub moved_to: Option<String>,
-}
-
-/// Sets one entry, or with `None` removes it.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Change {
-    Charter(Option<Box<Charter>>),
-    Counters(Counters),
-    Todo(i64, Option<Box<Todo>>),
-    /// Changes nothing that is live.
-    Closed(Box<Todo>),
-    Dropped(i64, bool),
-    Gate(i64, Option<Box<Asked>>),
-    Capabilities(String, Option<Vec<String>>),
-    Claim(i64, Option<Claim>),
-    Turn(String, Option<Box<Turn>>),
-    Spend((i64, i64), Option<Spend>),
-    Tally(String, Option<Tally>),
-}
 
 #[derive(Default)]
 pub struct State {

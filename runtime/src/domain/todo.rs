@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::state::{Change, State};
+use super::state::State;
+use super::stored::Change;
 use super::{Draft, all, check_agent, check_text, gate, goal, lease, number, patch, repair, request};
 use crate::agent::{AddTodo, CompleteTodo, Continuation, DropTodo, EventKind, GoalStatus, Obstacle, Priority};
 use crate::agent::{Refusal, Todo, TodoRole, TodoStatus, UpdateTodo, obstacle_to_status};

@@ -1,14 +1,14 @@
 //! The turn journal. Each commit records what has happened and authorises the one step that is next.
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::lease::{self, Claim, Epoch};
+use super::lease;
 use super::settle::settle;
-use super::state::{Change, State};
+use super::state::State;
+use super::stored::{Change, Claim, Permit, Step, Turn};
 use super::{Draft, Fate, frontier, request, todo};
 use crate::agent::{Effect, EffectResolution, EffectStatus, Envelope, EventKind, FrontierState, GoalStatus};
-use crate::agent::{HostResultKind, RecoveryKind, Refusal, ResolveEffect, RunDecision, Settlement, TodoRole};
+use crate::agent::{HostResultKind, RecoveryKind, Refusal, ResolveEffect, TodoRole};
 use crate::agent::{TurnResult, UnsettledTurn, result_to_recovery};
 use crate::digest::derived_id;
 use crate::{Error, Result};
@@ -17,20 +17,6 @@ request!(ResolveEffect -> Effect = resolve);
 
 /// Every step stores the whole journal again.
 const MAX_EFFECTS: usize = 64;
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Turn {
-    pub agent: String,
-    pub id: String,
-    /// It is chosen once. A turn that loses it is abandoned, and never goes on with another.
-    pub todo: i64,
-    attempt: i64,
-    /// The token of the lock file that the last attempt held.
-    lock: Option<String>,
-    /// Without its effects, which are below.
-    pub result: Option<TurnResult>,
-    pub effects: Vec<Effect>,
-}
 
 /// One try at a turn.
 pub(crate) struct Attempt<'a> {
@@ -41,27 +27,6 @@ pub(crate) struct Attempt<'a> {
     pub providers: Vec<String>,
     /// A repair runs no host, and leaves a turn alone while its lease is live.
     pub is_repair: bool,
-}
-
-/// The lease under which a step may be taken.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Permit {
-    key: String,
-    pub epoch: Epoch,
-    pub lease_ms: i64,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Step {
-    /// No turn began.
-    Idle(Box<RunDecision>),
-    Work(Permit, Box<Envelope>),
-    Run(Permit, Effect),
-    /// An earlier try may have run the effect.
-    ReadBack(Permit, Effect),
-    Stopped(Effect),
-    Settled(Box<Settlement>),
 }
 
 /// What came of a step.

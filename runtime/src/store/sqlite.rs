@@ -75,6 +75,7 @@ fn error(outcome: StoreOutcome, path: &Path, connection: Option<&Connection>, ca
         ErrorCode::DiskFull => StoreFault::StoreFull,
         ErrorCode::CannotOpen if connection.is_none() => StoreFault::StoreDenied,
         // SAFETY: the handle is that of an open connection, and the call only reads it.
+        #[expect(unsafe_code, reason = "rusqlite does not give the system's error")]
         _ => connection
             .map(|it| unsafe { ffi::sqlite3_system_errno(it.handle()) })
             .map_or(StoreFault::StoreError, |number| fault_of(&io::Error::from_raw_os_error(number), outcome)),

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use vocable_runtime::agent::{AttemptMethod, AttemptParams, AttemptStep, EffectOutcome, StepReport};
+use crate::agent::{AttemptMethod, AttemptParams, AttemptStep, EffectOutcome, StepReport};
 
 use super::Fault;
 use super::worker::{Answer, Job, Worker};

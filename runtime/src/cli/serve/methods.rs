@@ -1,13 +1,13 @@
 //! What each method asks of the library.
 
+use crate::agent::{self, AttemptMethod, ChangeParams, CommandKind, QueryKind, QueryParams};
+use crate::store::Revision;
+use crate::{Applied, OperationId, Request, Runtime};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use vocable_runtime::agent::{self, AttemptMethod, ChangeParams, CommandKind, QueryKind, QueryParams};
-use vocable_runtime::store::Revision;
-use vocable_runtime::{Applied, OperationId, Request, Runtime};
 
 use super::{Fault, Server};
-use crate::session::{dry_if, open_or_create};
+use crate::cli::session::{dry_if, open_or_create};
 
 fn decode<T: DeserializeOwned>(what: &str, value: &Value) -> Result<T, Fault> {
     T::deserialize(value).map_err(|cause| Fault::invalid(Fault::BAD_PARAMS, format!("in `{what}`, {cause}")))
@@ -94,7 +94,6 @@ impl Server<'_> {
             QueryKind::Status => json!(runtime.status(params.goal.as_deref())?),
             QueryKind::History => json!(runtime.history(&goal()?, Revision(params.after.unwrap_or(0)))?),
             QueryKind::Audit => json!(runtime.audit(&goal()?)?),
-            _ => return Err(unknown(query.as_str())),
         })
     }
 }

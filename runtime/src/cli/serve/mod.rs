@@ -6,11 +6,11 @@ mod worker;
 
 use std::io::{self, BufRead, Read, Write};
 
+use crate::agent::{ErrorCode, Failure};
 use serde_json::{Value, json};
-use vocable_runtime::agent::{ErrorCode, Failure};
 
 use self::attempts::Attempts;
-use crate::session::{Reply, Session};
+use crate::cli::session::{Reply, Session};
 
 /// Room for a request at the library's limit, with each of its characters escaped.
 const MAX_LINE_BYTES: u64 = 8 << 20;
@@ -39,8 +39,8 @@ impl Fault {
 }
 
 /// With the exit status that the command would have.
-impl From<vocable_runtime::Error> for Fault {
-    fn from(error: vocable_runtime::Error) -> Self {
+impl From<crate::Error> for Fault {
+    fn from(error: crate::Error) -> Self {
         Self(if error.outcome().is_none() { 1 } else { 2 }, error.into())
     }
 }

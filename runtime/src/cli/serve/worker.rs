@@ -5,10 +5,10 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use crate::agent::TurnResult;
+use crate::agent::{AttemptStep, EffectOutcome, EffectReport, EffectTry, HostResultKind, ProviderOffer};
+use crate::{EffectCall, EffectError, EffectProvider, Readback, Result, Runtime, TurnOutcome, Work};
 use serde_json::Value;
-use vocable_runtime::agent::TurnResult;
-use vocable_runtime::agent::{AttemptStep, EffectOutcome, EffectReport, EffectTry, HostResultKind, ProviderOffer};
-use vocable_runtime::{EffectCall, EffectError, EffectProvider, Readback, Result, Runtime, TurnOutcome, Work};
 
 pub(super) enum Job {
     Turn { goal: String, agent: String, turn: String },

@@ -95,6 +95,7 @@ pub(super) fn enter(yielder: &Yielder<(), ()>) {
 }
 
 /// Lets the scheduler run. Outside an agent it does nothing.
+#[expect(unsafe_code, reason = "a coroutine's yielder cannot be passed through the runtime")]
 pub(super) fn pause() {
     // SAFETY: the pointer is set only while its coroutine is the one that runs.
     if let Some(yielder) = unsafe { YIELDER.replace(std::ptr::null()).as_ref() } {

@@ -1,0 +1,292 @@
+//! Finds the definitions of closed sets.
+
+use std::collections::BTreeSet;
+
+use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Name;
+use super::sightings::{Seen, Sighting, texts};
+use crate::analysis::Analysis;
+use crate::program::{At, Extent, Program, Space};
+use crate::sources::UnitId;
+use crate::trace::{Tracer, Values};
+use vocable_ir::*;
+
+/// A longer string, or one with more words, is prose.
+const MAX_VALUE_BYTES: usize = 80;
+const MAX_VALUE_WORDS: usize = 3;
+/// How many object types deep a field is looked for.
+const MAX_NESTING: usize = 3;
+const MAX_NAMESAKES: usize = 4;
+
+pub struct Set {
+    pub path: String,
+    pub language: &'static str,
+    /// Dotted, as a registry would name it.
+    pub symbol: String,
+    pub place: Extent,
+    pub form: Written,
+    /// Each with the place that spells it.
+    pub values: IndexMap<Word, At>,
+    /// Its own first, then those of its aliases.
+    pub names: Vec<Name>,
+    /// The fields that are seen to carry it.
+    pub fields: BTreeSet<Name>,
+    /// How often a field is seen to carry it.
+    pub uses: usize,
+    /// The set that it takes all its values from.
+    pub source: Option<usize>,
+    /// It has all the values of that set, so it is only another name.
+    pub is_alias: bool,
+    /// It is a table that its file only looks up with a fallback, so it may leave values out.
+    pub is_partial: bool,
+    /// Its name tells what each module has one of, as `EXPORTS` does.
+    pub is_conventional: bool,
+    /// Its own text spells its values.
+    spells: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Written {
+    /// An enum or a type.
+    Type,
+    Constant,
+    Field,
+    /// The keys of a lookup table.
+    Keys,
+}
+
+struct Search<'p> {
+    tracer: Tracer<'p>,
+    sets: Vec<Set>,
+    sightings: Vec<Sighting>,
+}
+
+/// The sets that `files` define, in order.
+pub(super) fn find(analysis: &Analysis, units: &[UnitId]) -> (Vec<Set>, Vec<Sighting>) {
+    let (program, sources) = (&analysis.program, &analysis.program.sources);
+    let shares = units.par_chunk_by(|one, other| sources.top(*one) == sources.top(*other)).map(|pieces| {
+        let mut search = Search { tracer: analysis.tracer().trusting(), sets: Vec::new(), sightings: Vec::new() };
+        for unit in pieces.iter().copied().filter(|it| !sources.unit(*it).is_function()) {
+            let module = program.module(unit);
+            let outermost = module.definitions.iter().filter(|it| module.node(it.value).function == FunctionId::TOP);
+            outermost.for_each(|definition| search.definition(unit, definition));
+        }
+        search.sets.sort_by_key(|set| set.place.span);
+        (search.sets, search.sightings)
+    });
+    let (sets, sightings): (Vec<_>, Vec<_>) = shares.unzip();
+    (sets.into_iter().flatten().collect(), sightings.into_iter().flatten().collect())
+}
+
+impl Search<'_> {
+    fn definition(&mut self, unit: UnitId, definition: &Definition) {
+        let (program, at) = (self.tracer.program, At { unit, node: definition.value });
+        let (symbol, place) = (definition.name.as_str(), Extent { unit, span: definition.name_span });
+        let own = symbol.rsplit('.').next().unwrap_or_default();
+        let mut inner = at;
+        while let Some(next) = match program.kind(inner) {
+            Kind::Typed { value, .. } | Kind::Assign { value, .. } => Some(*value),
+            Kind::Block(items) => items.last().copied(),
+            // A decorator, or a call such as `frozenset`.
+            Kind::Call(call) if call.model.is_some_and(|(trigger, _)| trigger != Trigger::Method) => {
+                call.arguments.first().map(|it| it.value)
+            }
+            _ => None,
+        } {
+            inner.node = next;
+        }
+        let conventions = program.language(unit).conventions();
+        let is_constant = conventions.names_constant(own) || !symbol.contains('.') && !own.starts_with("__");
+        let form = match program.kind(inner) {
+            Kind::Class(class) => match class.form {
+                Form::Enum(form) => form.is_spelt.then_some(Written::Type),
+                _ => {
+                    let is_member = |it: &Field| conventions.names_member(&it.name);
+                    let lists = class.bases.is_empty()
+                        && class.fields.iter().filter(|it| !it.name.starts_with('_')).all(is_member);
+                    self.fields(symbol, place, vec![inner], MAX_NESTING);
+                    (lists && class.form == Form::Plain).then_some(Written::Type)
+                }
+            },
+            Kind::Type(_) | Kind::Object(_)
+                if let [written] = program.definitions(at, Space::Types)[..]
+                    && matches!(program.kind(written), Kind::Type(_) | Kind::Class(_)) =>
+            {
+                if program.extent(at).contains(program.extent(written)) {
+                    self.fields(symbol, place, program.meanings(written), MAX_NESTING);
+                }
+                program.class(written).is_none().then_some(Written::Type)
+            }
+            Kind::Object(object) if object.defines => Some(Written::Type),
+            Kind::Object(_) | Kind::Overloaded(_) | Kind::Variable(_) | Kind::Call(_) if is_constant => (inner != at
+                || matches!(program.kind(at), Kind::Object(_) | Kind::Overloaded(_)))
+            .then_some(Written::Constant),
+            _ => None,
+        };
+        let Some(mut form) = form else { return };
+        let mut readings = self.tracer.readings(at);
+        if let (Kind::Object(object), [values, keys]) = (program.kind(inner), &readings[..])
+            && object.shape != Shape::Sequence
+        {
+            // A mapping defines members if each value spells its key, or if its keys are spelt as constants.
+            let (keys, values) = (texts(keys), texts(values));
+            let spells =
+                |(key, _): &(Word, At)| values.iter().any(|(text, _)| super::folded(text) == super::folded(key));
+            let is_member = |key: &str| key.starts_with(char::is_uppercase) && !key.contains(['-', ' ']);
+            let are_members = keys.iter().all(|(key, _)| is_member(key)) && values.len() == keys.len();
+            if !(are_members || keys.iter().all(spells)) {
+                form = Written::Keys;
+                readings.remove(0);
+            }
+        }
+        if let Some(values) = readings.first() {
+            let added = self.add(symbol.to_owned(), place, form, values, &[program.extent(at)]);
+            added
+                .filter(|_| form == Written::Keys)
+                .into_iter()
+                .for_each(|it| it.is_partial = is_partial(program, at, own));
+        }
+    }
+
+    /// The fields of one object type, or those that all arms of a union have.
+    fn fields(&mut self, holder: &str, at: Extent, arms: Vec<At>, nesting: usize) {
+        let program = self.tracer.program;
+        let Some((first, class)) = arms.first().and_then(|first| Some((*first, program.class(*first)?))) else {
+            return;
+        };
+        let mut seen = IndexSet::new();
+        for field in class.fields.iter().filter(|it| it.annotation.is_some() && seen.insert(it.name)) {
+            let each: Vec<Vec<At>> = arms.iter().map(|arm| program.annotations(*arm, field.name)).collect();
+            if each.iter().any(Vec::is_empty) || field.name.contains(['.', '*']) || nesting == 0 {
+                continue;
+            }
+            let (annotations, symbol) = (each.concat(), format!("{holder}.{}", field.name));
+            let values: Vec<Values> =
+                annotations.iter().flat_map(|it| self.tracer.readings(*it).into_iter().take(1)).collect();
+            let is_discriminant = values.iter().all(|it| it.len() == 1);
+            let values: Values = values.into_iter().collect();
+            let extents: Vec<Extent> = annotations.iter().map(|it| program.extent(*it)).collect();
+            let place = if arms.len() == 1 { program.extent(first.to(field.key)) } else { at };
+            let is_inline =
+                texts(&values).iter().any(|(_, origin)| extents.iter().any(|it| it.contains(program.extent(*origin))));
+            if let [only] = annotations[..] {
+                let inner = program.meanings(only);
+                if inner.iter().all(|it| extents[0].contains(program.extent(*it))) {
+                    self.fields(&symbol, place, inner, nesting - 1);
+                }
+                let (field, texts) = (field.name, texts(&values));
+                self.sightings.extend((!texts.is_empty()).then_some(Sighting {
+                    field,
+                    at: only,
+                    class: Some(first),
+                    texts,
+                    how: Seen::Declared,
+                }));
+            }
+            if is_inline && (arms.len() == 1 || is_discriminant) {
+                self.add(symbol, place, Written::Field, &values, &extents);
+            }
+        }
+    }
+
+    fn add(
+        &mut self,
+        symbol: String,
+        place: Extent,
+        form: Written,
+        values: &Values,
+        extents: &[Extent],
+    ) -> Option<&mut Set> {
+        let program = self.tracer.program;
+        let listed: IndexMap<Word, At> = texts(values).into_iter().collect();
+        let is_prose = |text: &Word| text.len() > MAX_VALUE_BYTES || text.split_whitespace().count() > MAX_VALUE_WORDS;
+        let is_known = self.sets.iter().any(|it| it.symbol == symbol);
+        // Codes such as "M" and "F" are values, and a table of other characters is data.
+        let is_alphabet = listed.keys().all(|it| it.chars().count() == 1) && listed.keys().any(|it| !it.is_ascii());
+        if values.is_open() || listed.len() < 2 || listed.keys().any(is_prose) || is_alphabet || is_known {
+            return None;
+        }
+        let source = program.sources.file(place.unit);
+        let own = Name::of(symbol.rsplit('.').next().unwrap_or_default());
+        let (names, fields) = match form {
+            Written::Field => (vec![Name::of(&symbol)], BTreeSet::from([own])),
+            _ if own.is_common() => (vec![Name::of(&symbol)], BTreeSet::new()),
+            _ => (vec![own], BTreeSet::new()),
+        };
+        let spells = listed.values().all(|origin| extents.iter().any(|it| it.contains(program.extent(*origin))));
+        let (path, language) = (source.path.to_string(), source.language.name());
+        self.sets.push(Set {
+            path,
+            language,
+            symbol,
+            place,
+            form,
+            values: listed,
+            names,
+            fields,
+            uses: 0,
+            source: None,
+            is_alias: false,
+            is_partial: false,
+            is_conventional: false,
+            spells,
+        });
+        self.sets.last_mut()
+    }
+}
+
+fn is_partial(program: &Program, table: At, name: &str) -> bool {
+    let units =
+        program.sources.with_pieces(program.sources.top(table.unit)).filter(|it| program.sources.holds(*it, name));
+    let is_lookup = |at: &At| match *program.kind(*at) {
+        Kind::Read { target, key, .. } if let Kind::Variable(id) = *program.kind(at.to(target)) => {
+            program.module(at.unit).variable(id).name == name && program.literal(at.to(key)).is_none()
+        }
+        _ => false,
+    };
+    let lookups: Vec<At> = units
+        .flat_map(|unit| program.module(unit).ids().map(move |node| At { unit, node }))
+        .filter(is_lookup)
+        .collect();
+    !lookups.is_empty() && lookups.into_iter().all(|it| crate::sites::has_fallback(program, it))
+}
+
+/// Tells which sets take their values from others, and which fields carry each.
+pub(super) fn settle(mut sets: Vec<Set>, sightings: &[Sighting]) -> Vec<Set> {
+    let mut order: Vec<usize> = (0..sets.len()).collect();
+    order.sort_by_key(|it| (!sets[*it].spells, std::cmp::Reverse(sets[*it].values.len()), sets[*it].form));
+    let mut homes: FxHashMap<At, usize> = FxHashMap::default();
+    let home = |homes: &FxHashMap<At, usize>, origins: &mut dyn Iterator<Item = At>| {
+        let first = *homes.get(&origins.next()?)?;
+        origins.map(|origin| homes.get(&origin)).all(|home| home == Some(&first)).then_some(first)
+    };
+    for position in order {
+        let source = home(&homes, &mut sets[position].values.values().copied());
+        sets[position].values.values().for_each(|origin| _ = homes.entry(*origin).or_insert(position));
+        sets[position].source = source;
+        if let Some(source) = source.filter(|it| sets[*it].values.len() == sets[position].values.len()) {
+            sets[position].is_alias = true;
+            let names = if sets[position].form == Written::Keys { Vec::new() } else { sets[position].names.clone() };
+            sets[source].names.extend(names);
+        }
+    }
+    // A name that many modules give to lists of their own says nothing of the values.
+    let mut namesakes: FxHashMap<(Name, &str), BTreeSet<Vec<&str>>> = FxHashMap::default();
+    for set in sets.iter().filter(|it| it.form == Written::Constant || it.form == Written::Keys) {
+        let values = set.values.keys().map(Word::as_str).collect();
+        namesakes.entry((set.names[0].clone(), set.language)).or_default().insert(values);
+    }
+    for set in sets.iter_mut().filter(|it| it.form == Written::Constant || it.form == Written::Keys) {
+        set.is_conventional = namesakes[&(set.names[0].clone(), set.language)].len() > MAX_NAMESAKES;
+    }
+    for sighting in sightings.iter().filter(|it| it.how != Seen::Spelt) {
+        if let Some(position) = home(&homes, &mut sighting.texts.iter().map(|(_, origin)| *origin)) {
+            sets[position].fields.insert(Name::of(&sighting.field));
+            sets[position].uses += 1;
+        }
+    }
+    sets
+}

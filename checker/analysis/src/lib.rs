@@ -1,0 +1,28 @@
+//! Finds what code can write into a registry's slots, and what it does with their values.
+//!
+//! A [`Session`] takes files and a registry, and gives an [`Analysis`]. Its parts come in this order, and each
+//! uses only those before it:
+//!
+//! ```text
+//! sources → program → types → symbols → slots → solver → trace → owners → sites → analysis → queries, inventory
+//! ```
+//!
+//! This crate must not know a grammar, a finding, git or the disk. The tracer stays inside it: other crates ask
+//! through [`queries`].
+
+mod analysis;
+pub mod inventory;
+pub mod owners;
+pub mod program;
+pub mod queries;
+mod session;
+pub mod sites;
+pub mod slots;
+mod solver;
+pub mod sources;
+mod symbols;
+mod trace;
+mod types;
+
+pub use analysis::Analysis;
+pub use session::Session;

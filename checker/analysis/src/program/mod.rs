@@ -1,0 +1,249 @@
+//! The scanned files as modules, each lowered when it is first needed, and the links between them.
+
+mod definitions;
+mod linkage;
+mod search;
+
+use std::hash::Hash;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use vocable_ir::*;
+
+pub use definitions::Space;
+pub use linkage::{Export, Importers};
+
+use crate::sources::{Sources, UnitId};
+
+/// A node of some module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct At {
+    pub unit: UnitId,
+    pub node: NodeId,
+}
+
+impl At {
+    /// Another node of the same module.
+    pub fn to(self, node: NodeId) -> At {
+        At { unit: self.unit, node }
+    }
+}
+
+/// A stretch of some unit's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Extent {
+    pub unit: UnitId,
+    pub span: Span,
+}
+
+impl Extent {
+    pub fn contains(self, other: Extent) -> bool {
+        self.unit == other.unit && self.span.contains(other.span)
+    }
+}
+
+/// Remembers a pure function's results across threads.
+struct Cache<K, V>(Mutex<FxHashMap<K, V>>);
+
+impl<K: Hash + Eq, V: Clone> Cache<K, V> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = lock().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let value = compute();
+            lock().entry(key).or_insert(value).clone()
+        })
+    }
+}
+
+pub struct Program {
+    pub sources: Sources,
+    /// By unit. The sources have them too, but this is the shorter way.
+    modules: Vec<OnceLock<Arc<Module>>>,
+    /// By unit: whether `load` has given it to a thread.
+    claims: Vec<AtomicBool>,
+    /// The units whose modules no other revision had made.
+    lowered: Mutex<Vec<UnitId>>,
+    progress: Arc<AtomicUsize>,
+    /// In the order of the sources' languages.
+    resolvers: Vec<Box<dyn Resolver>>,
+    targets: Cache<(FileId, Word), Vec<Target>>,
+    routes: Cache<UnitId, Arc<linkage::Routes>>,
+    self_patchers: Cache<UnitId, Vec<UnitId>>,
+    importers: Cache<(UnitId, VariableId), Arc<Importers>>,
+    /// By language and name.
+    renamings: Cache<(&'static str, Word), Arc<[Word]>>,
+    /// By language and attribute.
+    reaching: Cache<(&'static str, Word, Intent), Arc<[UnitId]>>,
+    reaches: Cache<(&'static str, Word, Intent), usize>,
+    demands: Cache<(UnitId, Word), usize>,
+}
+
+impl Program {
+    pub(crate) fn new(sources: Sources, progress: Arc<AtomicUsize>) -> Self {
+        Self {
+            modules: sources.units().map(|_| OnceLock::new()).collect(),
+            claims: sources.units().map(|_| AtomicBool::new(false)).collect(),
+            lowered: Mutex::default(),
+            progress,
+            resolvers: sources.languages.iter().map(|it| it.resolver(sources.set.clone(), &*sources.files)).collect(),
+            sources,
+            targets: Cache::new(),
+            routes: Cache::new(),
+            self_patchers: Cache::new(),
+            importers: Cache::new(),
+            renamings: Cache::new(),
+            reaching: Cache::new(),
+            reaches: Cache::new(),
+            demands: Cache::new(),
+        }
+    }
+
+    pub fn module(&self, unit: UnitId) -> &Module {
+        self.modules[unit.index()].get().unwrap_or_else(|| self.first_module(unit))
+    }
+
+    #[cold]
+    fn first_module(&self, unit: UnitId) -> &Arc<Module> {
+        let kept = self.sources.kept_module(unit).get_or_init(|| Arc::new(stack::with_room(|| self.lower(unit))));
+        self.modules[unit.index()].get_or_init(|| kept.clone())
+    }
+
+    fn lower(&self, id: UnitId) -> Module {
+        let unit = self.sources.unit(id);
+        self.lowered.lock().unwrap_or_else(PoisonError::into_inner).push(id);
+        self.progress.fetch_add(usize::from(unit.rank.is_none()), Ordering::Relaxed);
+        let (top, text) = (unit.rank.map(|_| self.module(self.sources.top(id))), &unit.file.text);
+        // The guess at the file's pieces was wrong, so its top has all of its code.
+        if top.is_some_and(|top| top.pieces.is_empty()) {
+            return Builder::new().finish(Vec::new(), Vec::new());
+        }
+        if text.len() <= MAX_PARSED_BYTES {
+            return unit.file.language.lower(unit, top, self.sources.pace);
+        }
+        let (mut builder, whole) = (Builder::new(), Span::from(0..text.len()));
+        let hole = builder.hole(Span::default(), vec![whole], "the file is past the limit of 8 MiB", text);
+        builder.finish(vec![hole], Vec::new())
+    }
+
+    /// The files that this revision has had to parse so far, in whole or in part, in order.
+    pub fn lowered(&self) -> Vec<&File> {
+        let mut units = self.lowered.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        units.sort();
+        units.dedup_by_key(|unit| self.sources.top(*unit));
+        units.into_iter().map(|unit| self.sources.file(unit)).collect()
+    }
+
+    /// Lowers `files` on all cores. Threads often want the same ones at once, so it leaves what another has
+    /// begun, and does not wait.
+    pub fn load(&self, units: &[UnitId]) {
+        let mut missing = units.to_vec();
+        let is_lowered = |unit: UnitId| self.sources.kept_module(unit).get().is_some();
+        missing.retain(|unit| self.modules[unit.index()].get().is_none() && !is_lowered(*unit));
+        let claim = |unit: &&UnitId| is_lowered(**unit) || !self.claims[unit.index()].swap(true, Ordering::Relaxed);
+        if missing.len() > 1 {
+            // A piece waits for its file, so each file's pieces go to one thread.
+            (missing.par_chunk_by(|one, other| self.sources.top(*one) == self.sources.top(*other)))
+                .for_each(|units| units.iter().take_while(claim).for_each(|unit| _ = self.module(*unit)));
+        }
+    }
+
+    /// The read by which a piece gets one of its file's variables.
+    pub fn capture(&self, piece: UnitId, name: Word) -> Option<At> {
+        let (rank, unit) = (self.sources.unit(piece).rank?, self.sources.top(piece));
+        self.module(unit).captures(rank).find(|(_, variable)| variable.name == name).map(|(node, _)| At { unit, node })
+    }
+
+    /// The reads in the piece that `captures` stands for, of the variable that `read` gives it.
+    pub fn captured(&self, captures: At, read: NodeId) -> Vec<At> {
+        let outer = self.module(captures.unit);
+        let (Kind::Captures { piece, .. }, Kind::Variable(id)) = (outer.kind(captures.node), outer.kind(read)) else {
+            return Vec::new();
+        };
+        let unit = self.sources.piece(captures.unit, *piece);
+        let (module, name) = (self.module(unit), outer.variable(*id).name);
+        let Some(own) = module.global(name) else { return Vec::new() };
+        let reads = module.ids().filter(|node| matches!(module.kind(*node), Kind::Variable(id) if *id == own));
+        reads.map(|node| At { unit, node }).collect()
+    }
+
+    /// The assignments by which a file's piece defines its name.
+    pub fn defined_by(&self, unit: UnitId, rank: u32) -> Vec<At> {
+        let unit = self.sources.piece(unit, rank);
+        let module = self.module(unit);
+        let variable = self.sources.unit(unit).name().and_then(|name| module.global(word(name)));
+        variable
+            .into_iter()
+            .flat_map(|id| &module.variable(id).assignments)
+            .map(|node| At { unit, node: *node })
+            .collect()
+    }
+
+    pub fn node(&self, at: At) -> &Node {
+        self.module(at.unit).node(at.node)
+    }
+
+    pub fn kind(&self, at: At) -> &Kind {
+        &self.node(at).kind
+    }
+
+    /// The function that `at` is in.
+    pub fn enclosing(&self, at: At) -> &Function {
+        self.module(at.unit).function(self.node(at).function)
+    }
+
+    pub fn class(&self, at: At) -> Option<&Class> {
+        if let Kind::Class(class) = self.kind(at) { Some(class) } else { None }
+    }
+
+    pub fn function(&self, at: At) -> Option<&Function> {
+        if let Kind::Function(id) = self.kind(at) { Some(self.module(at.unit).function(*id)) } else { None }
+    }
+
+    /// The key that `at` spells, if it is a literal.
+    pub fn literal(&self, at: At) -> Option<Word> {
+        self.kind(at).literal()
+    }
+
+    /// What `at` calls a method on, if it is such a call.
+    pub fn receiver(&self, at: At) -> Option<At> {
+        let Kind::Call(call) = self.kind(at) else { return None };
+        let Kind::Read { target, .. } = *self.kind(at.to(call.callee)) else { return None };
+        Some(at.to(target))
+    }
+
+    pub fn extent(&self, at: At) -> Extent {
+        Extent { unit: at.unit, span: self.node(at).span }
+    }
+
+    /// The dotted name of the innermost function, class or top-level variable around `extent`.
+    pub fn symbol_at(&self, extent: Extent) -> &'static str {
+        self.module(extent.unit).symbol_at(extent.span)
+    }
+
+    /// The module that `target` names, unless it is a folder.
+    pub fn top_of(&self, target: Target) -> Option<UnitId> {
+        if let Target::File(file) = target { Some(self.sources.top_of(file)) } else { None }
+    }
+
+    /// The file of `unit`, as an import names it.
+    pub fn target(&self, unit: UnitId) -> Target {
+        Target::File(self.sources.file(unit).id)
+    }
+
+    pub fn language(&self, unit: UnitId) -> &'static dyn Language {
+        self.sources.file(unit).language
+    }
+
+    fn resolver(&self, unit: UnitId) -> &dyn Resolver {
+        let name = self.language(unit).name();
+        let position = self.sources.languages.iter().position(|language| language.name() == name);
+        self.resolvers[position.expect("each file is in one of the languages")].as_ref()
+    }
+}

@@ -1,0 +1,41 @@
+//! Analyses one revision of a project after another, and pays only for the files that differ.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use vocable_ir::{Files, Language, Pace};
+use vocable_semantics::Registry;
+
+use crate::analysis::Analysis;
+use crate::program::Program;
+use crate::sources::{Shelf, Sources};
+
+/// Keeps each file's modules and words by its text. Nothing that was traced is kept: an answer depends on how much
+/// budget its question had, so it cannot be reused where other questions come first.
+pub struct Session {
+    languages: &'static [&'static dyn Language],
+    pace: Pace,
+    shelf: Shelf,
+    progress: Arc<AtomicUsize>,
+}
+
+impl Session {
+    pub fn new(languages: &'static [&'static dyn Language], pace: Pace) -> Self {
+        Self { languages, pace, shelf: Shelf::default(), progress: Arc::default() }
+    }
+
+    /// Counts the files that have been parsed, for another thread to watch.
+    pub fn progress(&self) -> Arc<AtomicUsize> {
+        self.progress.clone()
+    }
+
+    /// The code that `registry` scans. None of it is parsed until something asks.
+    pub fn read(&mut self, files: Arc<dyn Files>, registry: &Registry) -> Arc<Program> {
+        let sources = Sources::read(files, registry, self.languages, self.pace, &mut self.shelf);
+        Arc::new(Program::new(sources, self.progress()))
+    }
+
+    pub fn analyse(&mut self, files: Arc<dyn Files>, registry: Arc<Registry>) -> Analysis {
+        Analysis::of(self.read(files, &registry), registry)
+    }
+}

@@ -1,0 +1,230 @@
+//! What one test or lookup makes of a slot's value.
+
+use vocable_semantics::VocabularyId;
+
+use super::fallback::has_fallback;
+use super::{Note, notes};
+use crate::program::{At, Extent, Program};
+use crate::trace::{Atom, Context, Following, Selector, Tracer, Usage, Use, Values};
+use vocable_ir::*;
+
+pub struct Interpreter {
+    pub vocabulary: VocabularyId,
+    pub extent: Extent,
+    /// The reads whose value comes here.
+    pub reads: Vec<Extent>,
+    /// The strings that it tests for, or that its table has as keys.
+    pub names: Vec<Named>,
+    pub is_lookup: bool,
+    /// The table that it looks up by the value, if that has no answer for other keys.
+    pub table: Option<Extent>,
+    /// Values that can come here, and for which the table has neither an entry nor a fallback.
+    pub lacks: Vec<Word>,
+    pub way: Vec<Note>,
+}
+
+pub struct Named {
+    pub text: Word,
+    pub origin: Extent,
+    /// It is a string of its own, and none of an owner's members.
+    pub is_bare: bool,
+    /// Nothing that comes here can equal it.
+    pub is_impossible: bool,
+    /// It is one of a collection, which other code may use as well.
+    pub is_listed: bool,
+}
+
+impl Interpreter {
+    /// The site that a use of the value read at `read` is, if it is one.
+    pub(super) fn at(judge: &mut Tracer, vocabulary: VocabularyId, read: At, found: Use) -> Option<Self> {
+        let (program, listed) = (judge.program, &judge.slots.registry[vocabulary]);
+        // Callers are costly to find, and are asked only to confirm a finding.
+        let sealed = judge.rooted(found.context, Context::SEALED);
+        let Choice { strings, table, is_listed } =
+            judge.aside(|judge| choice(judge, Use { context: sealed, ..found }))?;
+        let subject = held(judge, found, sealed);
+        let is_ours = |atom: Atom| match atom {
+            Atom::Vouched { by, .. } => by.vocabulary == vocabulary,
+            _ => atom == Atom::Unlisted(vocabulary),
+        };
+        let (_, trail) = subject.trailed().find(|(atom, _)| is_ours(*atom))?;
+
+        let mut names = Vec::new();
+        let mut others = None;
+        for atom in strings.iter() {
+            let Atom::Text { text, origin } = atom else { continue };
+            let rules_out = |values: &Values| !values.is_open() && values.iter().all(|it| it.text() != Some(text));
+            let is_impossible = listed.decode(&text).is_none() && subject.iter().all(|it| it.text() != Some(text)) && {
+                // A helper that tests this value may be given others too.
+                rules_out(others.get_or_insert_with(|| held(judge, found, Context::ANY)))
+            };
+            let is_impossible = is_impossible && !(found.usage == Usage::Key && is_read_by_name(program, origin, text));
+            let named = Named {
+                text,
+                origin: program.extent(origin),
+                is_bare: !judge.origins.is_owned(origin),
+                is_impossible,
+                is_listed,
+            };
+            names.extend((!text.is_empty()).then_some(named));
+        }
+        let mut lacks = Vec::new();
+        if table.is_some() {
+            let needed = subject.iter().filter(|atom| match atom {
+                Atom::Text { text, .. } => !text.is_empty(),
+                _ => is_ours(*atom) && atom.text().is_some_and(|text| listed.value(&text).is_some()),
+            });
+            lacks.extend(needed.filter_map(Atom::text).filter(|text| lacks_key(&strings, *text)));
+        }
+        if !lacks.is_empty() {
+            let full =
+                (!has_fallback(program, found.user)).then(|| judge.aside(|judge| choice(judge, found))).flatten();
+            lacks.retain(|text| {
+                full.as_ref().is_some_and(|full| full.table.is_some() && lacks_key(&full.strings, *text))
+            });
+        }
+        let (extent, table) = (program.extent(found.user), table.map(|table| program.extent(table)));
+        (!names.is_empty()).then(|| Self {
+            vocabulary,
+            extent,
+            reads: vec![program.extent(read)],
+            names,
+            is_lookup: found.usage == Usage::Key,
+            table,
+            lacks,
+            way: notes(judge, trail),
+        })
+    }
+
+    pub(super) fn absorb(&mut self, other: Interpreter) {
+        self.reads.extend(other.reads);
+        for named in other.names {
+            match self.names.iter_mut().find(|known| known.origin == named.origin && known.text == named.text) {
+                Some(known) => known.is_impossible &= named.is_impossible,
+                None => self.names.push(named),
+            }
+        }
+        for text in other.lacks {
+            self.lacks.extend((!self.lacks.contains(&text)).then_some(text));
+        }
+    }
+}
+
+/// What the operand holds, or if it is a list its elements.
+fn held(judge: &mut Tracer, found: Use, context: Context) -> Values {
+    judge.aside(|judge| {
+        let values = judge.eval(found.operand(), context).flat_map(|atom| match atom {
+            Atom::Object { at, context } if judge.shape(atom) == Some(Shape::Sequence) => {
+                judge.part(at, context, Selector::Values)
+            }
+            other => other.into(),
+        });
+        judge.wire(&values)
+    })
+}
+
+fn lacks_key(keys: &Values, text: Word) -> bool {
+    !keys.is_open() && keys.iter().all(|key| key.text() != Some(text))
+}
+
+/// The strings that code tells apart in the value of `at`, whether or not that is a slot.
+pub(crate) fn names_from(judge: &mut Tracer, at: At) -> Vec<Word> {
+    let uses = judge.uses(at, Context::LIVE, Following::Value);
+    uses.iter()
+        .filter_map(|found| choice(judge, found))
+        .flat_map(|it| it.strings.iter())
+        .filter_map(Atom::text)
+        .collect()
+}
+
+/// The strings that a value is told apart by.
+struct Choice {
+    strings: Values,
+    /// They are the keys of this table, which has no answer for others.
+    table: Option<At>,
+    is_listed: bool,
+}
+
+fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
+    let (at, context) = (found.user, found.context);
+    let (containers, is_lookup) = match (found.usage, judge.program.kind(at)) {
+        (
+            Usage::Tested,
+            Kind::Test { test: Test::Equals | Test::Coerced | Test::Identical, subject, against: Some(against) },
+        ) => {
+            return Some(compared_with(
+                judge,
+                at.to(if *subject == found.operand { *against } else { *subject }),
+                context,
+            ));
+        }
+        // `"a" in value` tests a list's elements, but a string's letters.
+        (Usage::Tested, Kind::Test { test: Test::Within, subject, .. }) if *subject != found.operand => {
+            let is_collection = |it: &At| matches!(judge.program.kind(*it), Kind::Type(Type::Collection(_)));
+            let is_list = judge.program.declared(found.operand()).iter().any(is_collection)
+                || judge.eval(found.operand(), context).iter().any(|atom| judge.shape(atom) == Some(Shape::Sequence));
+            return is_list.then(|| compared_with(judge, at.to(*subject), context));
+        }
+        (Usage::Tested, Kind::Test { test: Test::Within | Test::HasKey, subject, against: Some(against) }) => {
+            (judge.eval(at.to(*against), context).filter(|_| *subject == found.operand), false)
+        }
+        (Usage::Key, Kind::Read { target, .. }) => (judge.eval(at.to(*target), context), true),
+        _ => return None,
+    };
+    let (mut strings, mut table) = (Values::default(), None);
+    let mut is_closed = is_lookup;
+    // `counts[key] += 1` stores under the key only once it has found it.
+    let module = judge.program.module(at.unit);
+    let is_update = module.users(found.operand).iter().any(|user| matches!(module.kind(*user), Kind::Store { .. }));
+    for container in containers.iter() {
+        match (container, judge.shape(container)) {
+            (Atom::Object { .. }, Some(Shape::Sequence)) if is_lookup => return None,
+            (Atom::Object { at, context }, Some(Shape::Sequence)) => {
+                strings.merge(judge.written_part(at, context, Selector::Values))
+            }
+            (Atom::Object { at, context }, _) => {
+                // One that starts empty is a cache rather than a table.
+                is_closed &= matches!(judge.program.kind(at), Kind::Object(object) if !object.total && !object.entries.is_empty());
+                let keys = judge.written_part(at, context, Selector::Keys);
+                strings.merge(keys.filter(|key| {
+                    !is_update || !matches!(key, Atom::Vouched { .. }) || !is_spelt_out(judge.program, at)
+                }));
+                table.get_or_insert(at);
+            }
+            (Atom::Absent(_) | Atom::Vacant { .. }, _) => {}
+            _ => is_closed = false,
+        }
+    }
+    Some(Choice { strings: judge.wire(&strings), table: table.filter(|_| is_closed), is_listed: true })
+}
+
+fn compared_with(judge: &mut Tracer, other: At, context: Context) -> Choice {
+    let mut strings = judge.eval(other, context);
+    if strings.is_open() && matches!(judge.program.kind(judge.source(other)), Kind::Parameter(_)) {
+        let callers = judge.rooted(context, Context::LIVE);
+        strings = judge.eval(other, callers);
+    }
+    Choice { is_listed: strings.len() > 1, strings: judge.wire(&strings), table: None }
+}
+
+/// Whether a literal lists its entries, where a comprehension or a copy computes them.
+fn is_spelt_out(program: &Program, table: At) -> bool {
+    let is_spelt = |entry: &Entry| {
+        entry.key().is_some_and(|key| matches!(program.kind(table.to(key)), Kind::Text(_) | Kind::Read { .. }))
+    };
+    matches!(program.kind(table), Kind::Object(object) if object.entries.iter().all(is_spelt))
+}
+
+/// Whether the file of a table reads this key of something, as it does an entry called `default`.
+fn is_read_by_name(program: &Program, key: At, name: Word) -> bool {
+    let mut sources =
+        program.sources.with_pieces(program.sources.top(key.unit)).filter(|it| program.sources.holds(*it, &name));
+    sources.any(|source| {
+        let module = program.module(source);
+        module
+            .spelling(name)
+            .iter()
+            .flat_map(|text| module.users(*text))
+            .any(|user| matches!(module.kind(*user), Kind::Read { .. }))
+    })
+}

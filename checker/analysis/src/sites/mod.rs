@@ -1,0 +1,168 @@
+//! Finds the places that write a slot or act on its value, and asks the tracer about each.
+
+mod fallback;
+mod interpreter;
+mod producer;
+mod reads;
+mod writes;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use vocable_semantics::{Location, VocabularyId};
+
+pub(crate) use fallback::has_fallback;
+pub use interpreter::Interpreter;
+pub(crate) use interpreter::names_from;
+pub use producer::{Producer, Standing, Written};
+
+pub use crate::trace::Step;
+
+use crate::program::{At, Extent, Program};
+use crate::slots::Slots;
+use crate::sources::UnitId;
+use crate::trace::{Origins, Tracer, Trail, Waypoint};
+use vocable_ir::Word;
+
+/// One step of how a value came to a site.
+#[derive(Clone, Copy)]
+pub struct Note {
+    pub extent: Extent,
+    pub step: Step,
+}
+
+#[derive(Default)]
+pub struct Sites {
+    /// In order of place.
+    pub producers: Vec<Producer>,
+    pub interpreters: Vec<Interpreter>,
+    /// The registry's slots that some code reads or writes.
+    pub used: BTreeSet<Location>,
+    /// What would be a site if its receiver were known to be of a slot's class.
+    pub untyped_writes: BTreeSet<(VocabularyId, Extent)>,
+    /// The fields that led to each site, with the units that access them.
+    pub fields: BTreeMap<Extent, Vec<(Word, UnitId)>>,
+}
+
+/// One file's share of the search.
+#[derive(Default)]
+struct Share<'p> {
+    fields: Vec<(UnitId, Word)>,
+    parameters: Vec<At>,
+    results: Vec<&'p (At, Vec<Word>)>,
+}
+
+struct Search<'p> {
+    program: &'p Program,
+    slots: &'p Slots,
+    /// Proves what sites write.
+    tracer: Tracer<'p>,
+    /// Judges tests and tables.
+    judge: Tracer<'p>,
+    found: Sites,
+}
+
+pub(crate) fn find(slots: &Slots, origins: &Origins) -> Sites {
+    merge(&slots.program, search(slots, &|| Tracer::new(slots, origins), &|search| search.found))
+}
+
+/// Searches as [`find`] does, and gives what each tracer was asked about the wanted nodes.
+pub(crate) fn journals(slots: &Slots, origins: &Origins, is_wanted: &(dyn Fn(At) -> bool + Sync)) -> [String; 2] {
+    let read = |search: Search| [search.tracer, search.judge].map(|it| it.journal(is_wanted));
+    let all = search(slots, &|| Tracer::new(slots, origins).with_journal(), &read);
+    [0, 1].map(|role| all.iter().map(|it| it[role].as_str()).collect())
+}
+
+/// Searches each file with tracers of its own, and gives what `finish` makes of each search, in order.
+fn search<'p, T: Send>(
+    slots: &'p Slots,
+    tracer: &(dyn Fn() -> Tracer<'p> + Sync),
+    finish: &(dyn Fn(Search<'p>) -> T + Sync),
+) -> Vec<T> {
+    let one = |share| {
+        let (program, found) = (&*slots.program, Sites::default());
+        let mut search = Search { program, slots, tracer: tracer(), judge: tracer().trusting(), found };
+        search.run(share);
+        finish(search)
+    };
+    shares(slots).into_par_iter().with_max_len(1).map(one).collect()
+}
+
+fn shares(slots: &Slots) -> Vec<Share<'_>> {
+    let program = &slots.program;
+    let mut shares: BTreeMap<UnitId, Share> = BTreeMap::new();
+    for (name, units) in slots.audiences() {
+        units
+            .into_iter()
+            .for_each(|unit| shares.entry(program.sources.top(unit)).or_default().fields.push((unit, name)));
+    }
+    slots.parameters.keys().for_each(|at| shares.entry(program.sources.top(at.unit)).or_default().parameters.push(*at));
+    slots
+        .results
+        .keys()
+        .for_each(|result| shares.entry(program.sources.top(result.0.unit)).or_default().results.push(result));
+    shares.into_values().collect()
+}
+
+impl Search<'_> {
+    fn run(&mut self, share: Share) {
+        for (unit, name) in share.fields {
+            let before = (self.found.producers.len(), self.found.interpreters.len());
+            self.field_writes(unit, name);
+            self.field_reads(unit, name);
+            let Sites { producers, interpreters, fields, .. } = &mut self.found;
+            let extents = producers[before.0..].iter().map(|it| it.extent);
+            for extent in extents.chain(interpreters[before.1..].iter().map(|it| it.extent)) {
+                fields.entry(extent).or_default().push((name, unit));
+            }
+        }
+        for at in share.parameters {
+            self.parameter_writes(at);
+            self.parameter_reads(at);
+        }
+        for result in share.results {
+            self.result_writes(result);
+            self.result_reads(result);
+        }
+    }
+}
+
+/// Makes one site of each place, however many ways it was found.
+fn merge(program: &Program, shares: Vec<Sites>) -> Sites {
+    let mut all = Sites::default();
+    let (mut producers, mut interpreters) = (IndexMap::<_, Producer>::new(), IndexMap::<_, Interpreter>::new());
+    let is_written_by_hand = |extent: Extent| !program.sources.file(extent.unit).is_generated;
+    for mut share in shares {
+        share.producers.retain(|site| is_written_by_hand(site.extent));
+        share.interpreters.retain(|site| is_written_by_hand(site.extent));
+        for site in share.producers {
+            producers
+                .entry((site.extent, site.vocabulary))
+                .or_insert_with(|| Producer::new(site.vocabulary, site.extent))
+                .absorb(site);
+        }
+        for site in share.interpreters {
+            match interpreters.get_mut(&(site.extent, site.vocabulary)) {
+                Some(known) => known.absorb(site),
+                None => drop(interpreters.insert((site.extent, site.vocabulary), site)),
+            }
+        }
+        all.used.extend(share.used);
+        share.fields.into_iter().for_each(|(extent, fields)| all.fields.entry(extent).or_default().extend(fields));
+        all.untyped_writes.extend(share.untyped_writes);
+    }
+    let place =
+        |(extent, vocabulary): &(Extent, VocabularyId)| (program.sources.top(extent.unit), extent.span, *vocabulary);
+    producers.sort_by_cached_key(|key, _| place(key));
+    interpreters.sort_by_cached_key(|key, _| place(key));
+    Sites { producers: producers.into_values().collect(), interpreters: interpreters.into_values().collect(), ..all }
+}
+
+fn notes(tracer: &Tracer, trail: Trail) -> Vec<Note> {
+    tracer
+        .waypoints(trail)
+        .into_iter()
+        .map(|Waypoint { at, step }| Note { extent: tracer.program.extent(at), step })
+        .collect()
+}

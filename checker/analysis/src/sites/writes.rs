@@ -1,0 +1,319 @@
+//! The forms of a write into a slot.
+
+use vocable_semantics::nearest;
+
+use super::{Producer, Search};
+use crate::program::At;
+use crate::slots::{Carried, FieldSlot};
+use crate::sources::UnitId;
+use crate::trace::{Atom, Context, Holder, Selector, Signature, Supply, Usage, Use, Values};
+use vocable_ir::*;
+
+impl<'p> Search<'p> {
+    pub(super) fn produce(&mut self, carried: Carried, at: At, values: &Values) {
+        self.found.producers.extend(Producer::writing(&mut self.tracer, carried, at, values));
+    }
+
+    pub(super) fn write(&mut self, carried: Carried, value: At, context: Context) {
+        let values = self.tracer.eval(value, context);
+        self.produce(carried, value, &values);
+    }
+
+    pub(super) fn mark_used(&mut self, name: Word, matched: &[&'p FieldSlot], at: At) {
+        let path = &self.program.sources.file(at.unit).path;
+        // A slot that a more specific one hides is still true of the code.
+        let hidden = self.slots.fields(name).iter().filter(|it| {
+            it.of.is_none() && it.when.is_empty() && it.within.as_ref().is_none_or(|globs| globs.matches(path))
+        });
+        self.found.used.extend(matched.iter().copied().chain(hidden).filter_map(|slot| slot.entry.clone()));
+    }
+
+    pub(super) fn field_writes(&mut self, unit: UnitId, name: Word) {
+        for access in self.tracer.accesses_in(&[unit], name).iter().chain(self.tracer.computed_keys(unit, name)) {
+            if let Some((reason, at)) = access.escape() {
+                self.hole(name, reason, at);
+                continue;
+            }
+            let Some((holder, value)) = self.tracer.written_field(access) else { continue };
+            if self.program.module(access.user.unit).hole_at(self.program.node(access.operand()).span).is_some()
+                || self.tracer.defines(holder)
+            {
+                continue;
+            }
+            let context = self.tracer.rooted(access.context, Context::LIVE);
+            if !self.tracer.runs(access.user, context) {
+                continue;
+            }
+            for context in self.tracer.assume(access.operand(), name, context) {
+                self.field_write(name, holder, value, context);
+            }
+        }
+    }
+
+    fn hole(&mut self, name: Word, reason: Reason, at: At) {
+        let (program, source) = (self.program, self.program.sources.file(at.unit));
+        let is_named = |class: &At| {
+            class.unit == at.unit
+                || program.class(*class).is_some_and(|it| !it.name.is_empty() && source.text.contains(it.name.as_str()))
+        };
+        let may_be_here = |slot: &&FieldSlot| {
+            slot.within.as_ref().is_none_or(|globs| globs.matches(&source.path))
+                && slot.of.as_ref().is_none_or(|classes| classes.iter().any(is_named))
+        };
+        for slot in self.slots.fields(name).iter().filter(may_be_here) {
+            let site = Producer::writing(&mut self.tracer, slot.carried, at, &Values::unknown(reason, at));
+            self.found.producers.extend(site.map(|site| Producer { is_hole: true, ..site }));
+            self.found.used.extend(slot.entry.clone());
+        }
+    }
+
+    fn field_write(&mut self, name: Word, holder: Holder, value: Option<At>, context: Context) {
+        let (Holder::Literal(at) | Holder::Value { access: at, .. }) = holder;
+        let slots = self.tracer.slots_at(holder, name, context, false);
+        if let (Holder::Value { target, .. }, []) = (holder, &slots[..]) {
+            self.count_untyped(name, at, target);
+        }
+        if slots.is_empty()
+            || matches!(self.program.kind(at), Kind::Call(_)) && !self.tracer.is_field_keyword(at, name, context)
+        {
+            return;
+        }
+        self.mark_used(name, &slots, at);
+        for slot in slots {
+            let carried = slot.carried;
+            match self.program.kind(at) {
+                Kind::Class(_) => self.class_field(carried, at, name, value),
+                Kind::Object(_) => self.overwrites(carried, at, name),
+                _ => {}
+            }
+            let is_method = |value: &At| {
+                matches!(self.program.kind(at), Kind::Class(_)) && self.tracer.method_under(*value).is_some()
+            };
+            let Some(value) = value.filter(|value| !is_method(value)) else { continue };
+            let mut contexts = vec![context];
+            for (sibling, listed) in &slot.when {
+                let Some(sibling) = self.tracer.written_sibling(at, word(sibling)) else { continue };
+                let runs =
+                    contexts.into_iter().flat_map(|context| listed.iter().map(move |text| (word(text), context)));
+                contexts = runs.flat_map(|(text, context)| self.tracer.assume(sibling, text, context)).collect();
+            }
+            for context in contexts {
+                let given = self.tracer.eval(value, context);
+                let values = self.tracer.constructed_with(at, name, given, context);
+                self.produce(carried, value, &values);
+            }
+        }
+    }
+
+    fn count_untyped(&mut self, name: Word, store: At, target: At) {
+        let listed = self.slots.fields(name).iter().filter(|slot| slot.of.is_some() && slot.entry.is_some());
+        for slot in listed {
+            if self.tracer.is_untyped(target) {
+                self.found.untyped_writes.insert((slot.carried.vocabulary, self.program.extent(store)));
+            }
+        }
+    }
+
+    /// The writes that a class makes to a field besides its default.
+    fn class_field(&mut self, carried: Carried, class: At, name: Word, value: Option<At>) {
+        if let Some(getter) =
+            value.filter(|value| self.program.function(*value).is_some_and(|it| it.role == Role::Getter))
+        {
+            self.tracer.returns(getter).into_iter().for_each(|(_, value)| self.write(carried, value, Context::LIVE));
+        }
+        if value.is_some() || !self.program.class(class).is_some_and(|it| matches!(it.form, Form::Record { .. })) {
+            return;
+        }
+        for heir in self.tracer.family(class) {
+            let (signature, calls) = match self.tracer.record_signature(heir) {
+                Some(own) => {
+                    (Some(own), self.tracer.constructions(heir).iter().filter(|it| it.escape().is_none()).collect())
+                }
+                None => (self.tracer.record_signature(class), self.tracer.calls_of_base_constructor(heir)),
+            };
+            if let Some((position, signature)) = signature.and_then(|it| Some((it.named(name)?, it))) {
+                calls.into_iter().for_each(|call| self.arguments(carried, call, &signature, position));
+            }
+        }
+    }
+
+    /// What is visibly put into a literal that has the slot, with no mention of the slot's name.
+    fn overwrites(&mut self, carried: Carried, literal: At, name: Word) {
+        let (program, module) = (self.program, self.program.module(literal.unit));
+        let Kind::Object(object) = module.kind(literal.node) else { return };
+        let is_ours = |entry: &&Entry| entry.key().is_some_and(|key| module.kind(key).literal() == Some(name));
+        let later = object.entries.iter().rev().take_while(|entry| !is_ours(entry));
+        let mut sources: Vec<At> =
+            later.filter(|it| matches!(it, Entry::Spread(_))).map(|it| literal.to(it.value())).collect();
+        for change in self.tracer.changes(literal, Context::SEALED).targets() {
+            let at = change.user;
+            match *program.kind(at) {
+                Kind::Merge { source, .. } => sources.push(at.to(source)),
+                Kind::Store { key: Some(key), value, .. } if program.literal(at.to(key)).is_none() => {
+                    let context = self.tracer.rooted(change.context, Context::LIVE);
+                    self.untraced_store(carried, name, at.to(key), at.to(value), context);
+                }
+                _ => {}
+            }
+        }
+        for source in sources.into_iter().filter(|source| program.enclosing(*source).takes_input) {
+            let containers = self.tracer.eval(source, Context::SEALED);
+            let outside = self.tracer.input_among(&containers, source);
+            self.produce(carried, source, &outside);
+        }
+    }
+
+    /// A store whose key may be anything. One whose keys are known is found from the key.
+    fn untraced_store(&mut self, carried: Carried, name: Word, key: At, value: At, context: Context) {
+        if !self.tracer.aside(|tracer| tracer.eval(key, context)).is_open() {
+            return;
+        }
+        for context in self.tracer.aside(|tracer| tracer.assume(key, name, context)) {
+            // A string may go with some other key, so it is not held against this slot.
+            let values = self.tracer.aside(|tracer| tracer.eval(value, context));
+            let is_doubtful =
+                |atom: Atom| atom.is_open() || matches!(atom, Atom::Text { .. } | Atom::Member { by: None, .. });
+            let mut kept = values.filter(|atom| !is_doubtful(atom) && !matches!(atom, Atom::Object { .. }));
+            if values.iter().any(is_doubtful) {
+                kept.add(Atom::Unknown { reason: Reason::DynamicKey, at: key });
+            }
+            self.produce(carried, value, &kept);
+        }
+    }
+
+    /// The sites among one call's arguments for the parameter at `position`.
+    fn arguments(&mut self, carried: Carried, call: Use, signature: &Signature, position: usize) {
+        let (site, context) = (call.user, self.tracer.rooted(call.context, Context::LIVE));
+        for supply in signature.supplies(self.tracer.arguments(site), position) {
+            match supply {
+                Supply::Argument(node) => self.write(carried, site.to(node), context),
+                Supply::Element(node, _) | Supply::Entry(node) => {
+                    let values = self.tracer.supplied(&[supply], signature.parameters[position].0, site, context);
+                    self.produce(carried, site.to(node), &values.filter(|atom| atom != Atom::VACANT));
+                }
+                Supply::Receiver | Supply::Nothing => {}
+            }
+        }
+    }
+
+    /// The sites among the results of the functions that a call is given.
+    fn lazy_arguments(&mut self, carried: Carried, call: Use) {
+        for argument in self.tracer.arguments(call.user).collect::<Vec<_>>() {
+            for atom in self.tracer.eval(call.user.to(argument.value), call.context).iter() {
+                let Atom::Function(closure) = atom else { continue };
+                self.tracer.returns(closure.at).into_iter().for_each(|(_, it)| self.write(carried, it, Context::ANY));
+            }
+        }
+    }
+
+    pub(super) fn parameter_writes(&mut self, at: At) {
+        let (slot, function) = (&self.slots.parameters[&at], self.program.enclosing(at));
+        let Kind::Parameter(position) = *self.program.kind(at) else { return };
+        let (carried, parameter) = (slot.carried, &function.parameters[position as usize]);
+        self.found.used.extend(slot.entry.clone());
+        if parameter.binding.gathers() {
+            return self.write(carried, at, Context::LIVE);
+        }
+        parameter.default.into_iter().for_each(|default| self.write(carried, at.to(default), Context::LIVE));
+        for caller in self.tracer.callers(at.to(function.node)).iter() {
+            match caller.usage {
+                Usage::Callee { bound } => {
+                    let before = self.found.producers.len();
+                    self.arguments(carried, caller, &Signature::of(function, bound), position as usize);
+                    if parameter.is_lazy {
+                        self.lazy_arguments(carried, caller);
+                    }
+                    if self.may_call_library(caller) {
+                        self.keep_likely(before);
+                    }
+                }
+                Usage::Escape(reason @ (Reason::Unparsed | Reason::Limit)) => {
+                    self.produce(carried, caller.user, &Values::unknown(reason, caller.user))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether a call names a method that the language's own types have, such as `get`, on a receiver
+    /// that is not known to be one of the program's.
+    fn may_call_library(&mut self, call: Use) -> bool {
+        let is_built_in =
+            matches!(self.program.kind(call.user), Kind::Call(it) if matches!(it.model, Some((Trigger::Method, _))));
+        let Some(receiver) = self.program.receiver(call.user).filter(|_| is_built_in) else { return false };
+        let receivers = self.tracer.likely_receivers(receiver, call.context);
+        let is_ours = |it: Atom| match it {
+            Atom::Instance { .. } | Atom::Class { .. } | Atom::Super { .. } | Atom::Member { .. } | Atom::Module(_) => {
+                true
+            }
+            _ => self.tracer.shape(it) == Some(Shape::Record),
+        };
+        !receivers.iter().any(is_ours)
+    }
+
+    /// Of the sites from `first` on, keeps those that have a value or something like one, and counts the rest.
+    fn keep_likely(&mut self, first: usize) {
+        for site in self.found.producers.split_off(first) {
+            let values = || self.slots.registry[site.vocabulary].values.iter().map(|it| it.text.as_str());
+            let mut texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
+            match texts.any(|text| nearest(text, values()).is_some()) {
+                true => self.found.producers.push(site),
+                false => drop(self.found.untyped_writes.insert((site.vocabulary, site.extent))),
+            }
+        }
+    }
+
+    pub(super) fn result_writes(&mut self, result: &(At, Vec<Word>)) {
+        let ((function, path), slot) = (result, &self.slots.results[result]);
+        let (carried, before) = (slot.carried, self.found.producers.len());
+        for (_, value) in self.tracer.returns(*function) {
+            // Running off the end is no place in the text.
+            if self.program.node(value).span.range().is_empty() {
+                continue;
+            }
+            let mut values = self.tracer.eval(value, Context::LIVE);
+            let mut direct = Values::default();
+            for (depth, key) in path.iter().enumerate() {
+                if depth + 1 == path.len() {
+                    direct = values.iter().map(|holder| self.entries_written(carried, holder, *key)).collect();
+                }
+                values = values.flat_map(|holder| self.tracer.field_of(holder, *key, value));
+            }
+            let rest = values.filter(|atom| {
+                !direct.contains(atom)
+                    && (path.is_empty() || !matches!(atom, Atom::Absent(_) | Atom::Vacant { .. } | Atom::Missing))
+            });
+            self.produce(carried, value, &rest);
+        }
+        if path.is_empty() || self.found.producers.len() > before {
+            self.found.used.extend(slot.entry.clone());
+        }
+    }
+
+    /// Makes a site of each value that is written under `key` in `holder`, and gives those values.
+    fn entries_written(&mut self, carried: Carried, holder: Atom, key: Word) -> Values {
+        let Atom::Object { at, context } = holder else { return Values::default() };
+        let mut written: Vec<(At, Context)> = Vec::new();
+        if let Kind::Object(object) = self.program.kind(at) {
+            let place =
+                key.parse::<usize>().ok().filter(|_| object.entries.iter().all(|it| matches!(it, Entry::Item(_))));
+            let item = place.and_then(|place| object.entries.get(place)).map(|entry| at.to(entry.value()));
+            written.extend(item.or_else(|| self.tracer.written_sibling(at, key)).map(|value| (value, context)));
+        }
+        for change in self.tracer.changes(at, context).targets() {
+            if let Kind::Store { key: Some(own), value, .. } = *self.program.kind(change.user)
+                && self.program.literal(change.user.to(own)) == Some(key)
+            {
+                written.push((change.user.to(value), change.context));
+            }
+        }
+        let kept = self.tracer.part(at, context, Selector::Key(key));
+        let mut all = Values::default();
+        for (value, context) in written {
+            let values = self.tracer.eval(value, context).filter(|atom| kept.contains(atom) || atom.is_open());
+            self.produce(carried, value, &values);
+            all.merge(values);
+        }
+        all
+    }
+}

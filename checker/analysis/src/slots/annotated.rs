@@ -1,0 +1,210 @@
+//! The slots that annotations make, with no entry in the registry.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use vocable_semantics::Composition;
+
+use super::{Carried, FieldSlot, SignatureSlot, Slots};
+use crate::program::{At, Space};
+use crate::sources::UnitId;
+use vocable_ir::*;
+
+/// Aliases that nest deeper make no slot.
+const MAX_NESTING: usize = 16;
+
+impl Slots {
+    /// Searches the files that name an owner, then those that name an alias found there, and so on.
+    pub(super) fn add_annotated(&mut self) {
+        let program = self.program.clone();
+        let mut names: IndexSet<(Word, Option<UnitId>)> = IndexSet::new();
+        for owner in self.owners.iter().filter(|owner| owner.definitions.is_ok()) {
+            names.extend(owner.name.rsplit('.').next().map(|name| (word(name), None)));
+        }
+        let (mut searched, mut units) = (0, BTreeSet::new());
+        while searched < names.len() {
+            let mentioning = names.iter().skip(searched).flat_map(|(name, home)| {
+                let units = program.mentioning(name, Mention::Anyhow).into_iter();
+                let sources = &program.sources;
+                units.filter(move |unit| home.is_none_or(|home| sources.top(*unit) == home))
+            });
+            let fresh: Vec<UnitId> = mentioning.filter(|unit| units.insert(*unit)).collect();
+            searched = names.len();
+            program.load(&fresh);
+            fresh.into_iter().for_each(|unit| names.extend(self.aliases_in(unit)));
+        }
+        units.into_iter().for_each(|unit| self.add_annotated_in(unit));
+    }
+
+    /// The names that a file gives to a vocabulary's type, or to a type with such a field. One that
+    /// is not exported comes with the file.
+    fn aliases_in(&self, unit: UnitId) -> Vec<(Word, Option<UnitId>)> {
+        let (program, module) = (&*self.program, self.program.module(unit));
+        let is_alias = |definition: At| {
+            let fields = program.class(definition).into_iter().flat_map(|class| &class.fields);
+            let indexed =
+                fields.filter(|_| program.language(unit).traits().has_field_types).filter_map(|field| field.annotation);
+            self.owned.contains_key(&definition)
+                || indexed
+                    .map(|it| definition.to(it))
+                    .chain([definition])
+                    .any(|it| self.carried(it, MAX_NESTING).is_some())
+        };
+        let mut names = Vec::new();
+        for variable in module.variables.iter().filter(|variable| variable.global || !variable.exported_as.is_empty()) {
+            let mut own = variable.exported_as.iter().chain([&variable.name]).filter(|name| !name.is_empty());
+            let renames = own.next().is_some_and(|first| own.any(|other| other != first));
+            for at in variable.types.iter().chain(&variable.assignments).map(|node| At { unit, node: *node }) {
+                // To follow an import or a piece is to parse it, so only those that are renamed are followed.
+                let value = if let Kind::Assign { value, .. } = module.kind(at.node) {
+                    module.kind(*value)
+                } else {
+                    module.kind(at.node)
+                };
+                let is_worth_following = match value {
+                    Kind::Import { name, .. } => {
+                        renames || name.is_some_and(|name| variable.name != name && variable.exported_as != [name])
+                    }
+                    Kind::Block(items)
+                        if items.last().is_some_and(|last| matches!(module.kind(*last), Kind::Piece(_))) =>
+                    {
+                        renames
+                    }
+                    Kind::Type(_) | Kind::Class(_) | Kind::Variable(_) | Kind::Read { .. } | Kind::Block(_) => true,
+                    Kind::Object(object) => object.validates.is_some(),
+                    _ => false,
+                };
+                if is_worth_following && program.definitions(at, Space::Types).into_iter().any(is_alias) {
+                    let is_default = |name: &Word| *name == DEFAULT_EXPORT;
+                    names
+                        .extend(variable.exported_as.iter().filter(|name| !is_default(name)).map(|name| (*name, None)));
+                    names.extend(
+                        (!variable.name.is_empty()).then_some((variable.name, Some(program.sources.top(unit)))),
+                    );
+                    if variable.exported_as.iter().any(is_default) {
+                        names.extend(program.other_names(unit, variable.name).into_iter().map(|name| (name, None)));
+                    }
+                }
+            }
+        }
+        names
+    }
+
+    fn add_annotated_in(&mut self, unit: UnitId) {
+        let program = self.program.clone();
+        let module = program.module(unit);
+        let at = |node| At { unit, node };
+        // Outside a record's data, a mapping is mostly a lookup table, which is better traced key by key.
+        let carried = |slots: &Self, annotation: Option<NodeId>, is_data: bool| {
+            slots.carried(at(annotation?), MAX_NESTING).filter(|it| is_data || !it.is_table)
+        };
+        // A listed slot keeps its vocabulary, and learns from the annotation that it holds members.
+        let add = |slot: &mut SignatureSlot, carried: Carried| {
+            if slot.carried.vocabulary == carried.vocabulary {
+                slot.carried = carried;
+            }
+        };
+        // Generated functions check their own arguments, and are traced through. A record's builders store theirs.
+        let is_generated = self.program.sources.file(unit).is_generated;
+        let builds = |it: &Function| {
+            it.owner.and_then(|owner| program.class(at(owner))).is_some_and(|it| matches!(it.form, Form::Record { .. }))
+        };
+        for function in module.functions.iter().filter(|it| !is_generated || builds(it)).collect::<Vec<_>>() {
+            for parameter in &function.parameters {
+                if let Some(carried) = carried(self, parameter.annotation, false) {
+                    add(
+                        self.parameters.entry(at(parameter.node)).or_insert(SignatureSlot { carried, entry: None }),
+                        carried,
+                    );
+                }
+            }
+            if let Some(carried) = carried(self, function.annotation, false) {
+                add(
+                    self.results
+                        .entry((at(function.node), Vec::new()))
+                        .or_insert(SignatureSlot { carried, entry: None }),
+                    carried,
+                );
+            }
+        }
+        for class in module.ids().map(at) {
+            let Some(Class { fields, form, .. }) = program.class(class) else { continue };
+            for field in fields {
+                let is_data = *form != Form::Plain && field.place != Place::Shared;
+                if let Some(carried) = carried(self, field.annotation, is_data) {
+                    let slot =
+                        FieldSlot { carried, of: Some(vec![class]), within: None, when: Vec::new(), entry: None };
+                    self.fields.entry(field.name).or_default().push(slot);
+                }
+            }
+        }
+    }
+
+    /// The vocabulary that a type allows the values of, apart from absence.
+    fn carried(&self, at: At, nesting: usize) -> Option<Carried> {
+        let (program, nesting) = (&*self.program, nesting.checked_sub(1)?);
+        let plain = |vocabulary| Carried::new(vocabulary, None);
+        match (program.kind(at), self.owned_by(at)) {
+            (Kind::Class(class), Some(vocabulary)) => {
+                matches!(class.form, Form::Enum(_)).then_some(Carried::new(vocabulary, Some(at)))
+            }
+            (Kind::Type(_), Some(vocabulary)) => Some(plain(vocabulary)),
+            (Kind::Object(object), Some(vocabulary)) if object.defines => Some(plain(vocabulary)),
+            (Kind::Type(Type::Named(_)), _) => self.shared(program.definitions(at, Space::Types), nesting),
+            (Kind::Type(Type::Collection(element)), _) => {
+                self.carried(at.to(*element), nesting).filter(|it| !it.is_table)
+            }
+            (Kind::Type(Type::Table(value)), _) => self
+                .carried(at.to(*value), nesting)
+                .filter(|it| !it.is_table)
+                .map(|it| Carried { is_table: true, ..it }),
+            (Kind::Type(Type::Union(arms)), _) => {
+                let is_present = |arm: &At| match program.kind(*arm) {
+                    Kind::Type(Type::Literal(text)) => !text.is_empty(),
+                    kind => !matches!(kind, Kind::Type(Type::Absent)),
+                };
+                self.shared(arms.iter().map(|arm| at.to(*arm)).filter(is_present).collect(), nesting)
+            }
+            (Kind::Type(Type::Member(of, Some(name))), _) => {
+                let classes = program.meanings(at.to(*of));
+                self.shared(classes.into_iter().flat_map(|class| program.annotations(class, *name)).collect(), nesting)
+            }
+            (Kind::Type(Type::OfValue(value)), _) => self
+                .constant(at.to(*value))
+                .filter(|(constant, _)| matches!(program.kind(*constant), Kind::Text(_)))
+                .map(|(_, it)| plain(it)),
+            (Kind::Type(written @ (Type::Member(of, None) | Type::Keys(of))), _) => {
+                let Kind::Type(Type::OfValue(value)) = *program.kind(at.to(*of)) else { return None };
+                let (constant, vocabulary) = self.constant(at.to(value))?;
+                // A mapping owns either its keys or its values.
+                let is_listed = |node| {
+                    program
+                        .literal(constant.to(node))
+                        .is_some_and(|text| self.registry[vocabulary].decode(&text).is_some())
+                };
+                let entries = if let Kind::Object(object) = program.kind(constant) { &object.entries[..] } else { &[] };
+                let lists_keys = entries.iter().any(|entry| entry.key().is_some_and(is_listed));
+                let lists_values = !lists_keys || entries.iter().any(|entry| is_listed(entry.value()));
+                if matches!(written, Type::Keys(_)) { lists_keys } else { lists_values }.then_some(plain(vocabulary))
+            }
+            _ => None,
+        }
+    }
+
+    fn constant(&self, name: At) -> Option<(At, vocable_semantics::VocabularyId)> {
+        self.program.definitions(name, Space::Values).into_iter().find_map(|at| Some((at, self.owned_by(at)?)))
+    }
+
+    /// What all of `types` carry, or else the union that their vocabularies make up.
+    fn shared(&self, types: Vec<At>, nesting: usize) -> Option<Carried> {
+        let arms: Vec<Carried> = types.into_iter().map(|it| self.carried(it, nesting)).collect::<Option<_>>()?;
+        let first = *arms.first().filter(|first| arms.iter().all(|arm| arm.is_table == first.is_table))?;
+        if arms.iter().all(|arm| arm.vocabulary == first.vocabulary) {
+            return Some(Carried { members: first.members.filter(|_| arms.iter().all(|arm| *arm == first)), ..first });
+        }
+        let written: BTreeSet<_> = arms.iter().map(|arm| arm.vocabulary).collect();
+        let is_their_union = |composition: &Composition| matches!(composition, Composition::Union(own) if own.iter().copied().collect::<BTreeSet<_>>() == written);
+        let union = self.registry.vocabularies.iter().find(|it| is_their_union(&it.composition))?;
+        Some(Carried { vocabulary: union.id, members: None, ..first })
+    }
+}

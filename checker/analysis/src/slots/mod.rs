@@ -1,0 +1,254 @@
+//! The slot table, which ties the registry to the code: which definitions are owners, and which places are slots.
+//! It goes by names and annotations, and traces nothing.
+
+mod annotated;
+mod audience;
+mod owners;
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use vocable_ir::*;
+use vocable_semantics::{Carrier, Globs, Location, Registry, Slot, Symbol, VocabularyId, nearest};
+
+pub(crate) use owners::OwnerSymbol;
+
+use crate::program::{At, Program, Space};
+
+/// What a slot holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Carried {
+    pub vocabulary: VocabularyId,
+    /// The enum whose members it holds in place of strings.
+    pub members: Option<At>,
+    /// It holds a mapping, whose values are the vocabulary's and whose keys are not.
+    pub is_table: bool,
+}
+
+impl Carried {
+    pub fn new(vocabulary: VocabularyId, members: Option<At>) -> Self {
+        Self { vocabulary, members, is_table: false }
+    }
+
+    /// What one entry of the mapping holds, if it is one.
+    pub fn entry(self) -> Self {
+        Self { is_table: false, ..self }
+    }
+}
+
+pub struct FieldSlot {
+    pub carried: Carried,
+    pub of: Option<Vec<At>>,
+    pub within: Option<Globs>,
+    pub when: Vec<(String, Vec<String>)>,
+    /// `None` if an annotation makes the slot.
+    pub entry: Option<Location>,
+}
+
+impl FieldSlot {
+    /// Of the slots that fit one place, the highest counts.
+    pub fn rank(&self) -> (bool, bool, bool) {
+        (self.of.is_some(), !self.when.is_empty(), self.within.is_some())
+    }
+}
+
+/// A slot in a function's signature.
+pub struct SignatureSlot {
+    pub carried: Carried,
+    pub entry: Option<Location>,
+}
+
+type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
+
+pub struct Slots {
+    pub(crate) registry: Arc<Registry>,
+    pub(crate) program: Arc<Program>,
+    pub(crate) owners: Vec<OwnerSymbol>,
+    /// By field name, highest rank first.
+    pub fields: Map<Word, Vec<FieldSlot>>,
+    /// By `Parameter` node.
+    pub parameters: Map<At, SignatureSlot>,
+    /// By `Function` node and the path in its result.
+    pub results: Map<(At, Vec<Word>), SignatureSlot>,
+    /// The slots whose symbol names nothing that fits, each with the reason.
+    pub unresolved: Vec<(Location, String)>,
+    paths: Vec<Vec<Word>>,
+    owned: FxHashMap<At, VocabularyId>,
+    /// The generated functions that decode a vocabulary.
+    parsers: FxHashMap<At, VocabularyId>,
+}
+
+impl Slots {
+    pub(crate) fn new(registry: Arc<Registry>, program: Arc<Program>) -> Self {
+        let (owners, fields, parameters, results, unresolved, paths, owned, parsers) = Default::default();
+        let mut slots = Self {
+            registry: registry.clone(),
+            program,
+            owners,
+            fields,
+            parameters,
+            results,
+            unresolved,
+            paths,
+            owned,
+            parsers,
+        };
+        slots.find_owners();
+        for vocabulary in &registry.vocabularies {
+            for slot in &vocabulary.slots {
+                if let Err(cause) = slots.add_listed(vocabulary.id, slot) {
+                    slots.unresolved.push((slot.at.clone(), cause));
+                }
+            }
+        }
+        slots.add_annotated();
+        slots.fields.values_mut().for_each(|fields| fields.sort_by_key(|field| Reverse(field.rank())));
+
+        slots
+    }
+
+    fn add_listed(&mut self, vocabulary: VocabularyId, slot: &Slot) -> Result<(), String> {
+        let (carried, entry) = (Carried::new(vocabulary, None), || Some(slot.at.clone()));
+        match &slot.carrier {
+            Carrier::Field { names, of, within, when, .. } => {
+                let of = of.as_ref().map(|symbol| self.classes(symbol)).transpose()?;
+                for name in names {
+                    let field = FieldSlot {
+                        carried,
+                        of: of.clone(),
+                        within: within.clone(),
+                        when: when.clone(),
+                        entry: entry(),
+                    };
+                    self.fields.entry(word(name)).or_default().push(field);
+                }
+            }
+            Carrier::Returns { function, path, .. } => {
+                let path: Vec<Word> = path.iter().map(|key| word(key)).collect();
+                for function in self.functions(function)? {
+                    self.results.insert((function, path.clone()), SignatureSlot { carried, entry: entry() });
+                }
+                self.paths.push(path);
+            }
+            Carrier::Argument { function: symbol, name, .. } => {
+                for at in self.functions(symbol)? {
+                    let parameters = || self.program.function(at).into_iter().flat_map(|function| &function.parameters);
+                    let Some(parameter) = parameters().find(|parameter| parameter.name == name.as_str()) else {
+                        let hint = nearest(name, parameters().map(|it| it.name.as_str()))
+                            .map(|near| format!("; did you mean `{near}`?"));
+                        return Err(format!("`{symbol}` has no parameter `{name}`{}", hint.unwrap_or_default()));
+                    };
+                    self.parameters.insert(at.to(parameter.node), SignatureSlot { carried, entry: entry() });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn classes(&self, symbol: &Symbol) -> Result<Vec<At>, String> {
+        let mut classes: Vec<At> =
+            self.program.symbol(symbol)?.into_iter().flat_map(|(at, _)| self.program.meanings(at)).collect();
+        classes.retain(|at| self.program.class(*at).is_some());
+        if classes.is_empty() { Err(format!("`{symbol}` is not a class or an object type")) } else { Ok(classes) }
+    }
+
+    /// The functions that a symbol names. A class stands for its constructor.
+    fn functions(&self, symbol: &Symbol) -> Result<Vec<At>, String> {
+        let program = &*self.program;
+        let mut found: Vec<At> =
+            program.symbol(symbol)?.into_iter().flat_map(|(at, _)| program.definitions(at, Space::Values)).collect();
+        for at in found.clone() {
+            let constructors = program
+                .class(at)
+                .into_iter()
+                .flat_map(|class| class.fields.iter().filter(|it| it.name == class.constructor));
+            found.extend(constructors.filter_map(|field| Some(at.to(field.value?))));
+        }
+        found.retain(|at| program.function(*at).is_some());
+        if found.is_empty() { Err(format!("`{symbol}` is not a function")) } else { Ok(found) }
+    }
+
+    pub fn fields(&self, name: Word) -> &[FieldSlot] {
+        self.fields.get(&name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a key of this name is a slot wherever it stands.
+    pub fn is_plain_field(&self, name: Word) -> bool {
+        self.fields(name).iter().any(|field| field.rank() == Default::default())
+    }
+
+    /// Whether a key of this name is a slot anywhere.
+    pub fn may_be_slot(&self, name: Word) -> bool {
+        self.fields.contains_key(&name) || self.ends_a_path(&[name])
+    }
+
+    pub fn of_parameter(&self, at: At) -> Option<Carried> {
+        self.parameters.get(&at).map(|slot| slot.carried)
+    }
+
+    pub fn of_result(&self, function: At) -> Option<Carried> {
+        self.of_path(function, &[])
+    }
+
+    pub fn of_path(&self, function: At, path: &[Word]) -> Option<Carried> {
+        self.results.get(&(function, path.to_vec())).map(|slot| slot.carried)
+    }
+
+    pub fn ends_a_path(&self, keys: &[Word]) -> bool {
+        self.paths.iter().any(|path| path.ends_with(keys))
+    }
+
+    /// The classes that make `name` a slot in values of these types. None do if the types disagree.
+    pub fn declaring(&self, types: &[At], name: Word) -> Vec<At> {
+        let slot_of =
+            |class: At| self.fields(name).iter().find(|slot| slot.of.as_ref().is_some_and(|of| of.contains(&class)));
+        let mut found: Vec<(At, VocabularyId)> = Vec::new();
+        for class in types.iter().copied().filter(|at| self.program.class(*at).is_some()) {
+            // A type that declares the field anew, or leaves it out, does not inherit the slot.
+            let hides = |it: At| {
+                self.program.class(it).is_some_and(|own| {
+                    own.form == Form::Structural
+                        && own.name.is_empty()
+                        && own.fields.iter().any(|field| field.name == name)
+                })
+            };
+            let nearest = self.program.ancestry(class).into_iter().find(|it| slot_of(*it).is_some() || hides(*it));
+            match nearest.and_then(|it| Some((it, slot_of(it)?.carried.vocabulary))) {
+                Some(declaring) if found.first().is_none_or(|first| first.1 == declaring.1) => found.push(declaring),
+                None if self.program.annotations(class, name).is_empty() => {}
+                _ => return Vec::new(),
+            }
+        }
+        found.into_iter().map(|(class, _)| class).collect()
+    }
+
+    /// What a generated parser gives.
+    pub fn parsed_by(&self, function: At) -> Option<Carried> {
+        let (vocabulary, sources) = (*self.parsers.get(&function)?, &self.program.sources);
+        let beside = self
+            .owners
+            .iter()
+            .filter(|owner| owner.vocabulary == vocabulary && *owner.path == *sources.file(function.unit).path);
+        let members = beside
+            .flat_map(|owner| owner.definitions.iter().flatten())
+            .map(|(at, _)| *at)
+            .find(|at| self.program.class(*at).is_some());
+        Some(Carried::new(vocabulary, members))
+    }
+
+    pub fn owned_by(&self, definition: At) -> Option<VocabularyId> {
+        self.owned.get(&definition).copied()
+    }
+
+    /// Whether a literal's keys define names rather than carry values.
+    pub(crate) fn defines(&self, at: At) -> bool {
+        self.owned.contains_key(&at)
+            || match self.program.kind(at) {
+                Kind::Object(object) => object.defines,
+                Kind::Class(class) => matches!(class.form, Form::Enum(_)),
+                _ => false,
+            }
+    }
+}

@@ -1,0 +1,101 @@
+//! Narrows a context to the runs in which an expression has one string, so that the value beside a
+//! computed key is the one that goes with that key.
+
+use super::context::Frame;
+use super::value::Closure;
+use super::{Atom, Context, Tracer, Values};
+use crate::program::At;
+use vocable_ir::*;
+
+/// A loop with more elements, or a function with more callers, is not taken apart.
+const MAX_CHOICES: usize = 256;
+
+impl Tracer<'_> {
+    /// Contexts within `context` that cover every run in which `at` is `wanted`.
+    pub fn assume(&mut self, at: At, wanted: Word, context: Context) -> Vec<Context> {
+        if let Some(literal) = self.program.literal(at) {
+            return if literal == wanted { vec![context] } else { Vec::new() };
+        }
+        let source = self.source(at);
+        let mut contexts = self.alternatives(source, wanted, context);
+        contexts.retain(|context| self.may_be(at, *context, wanted));
+        for context in &mut contexts {
+            let values = self.aside(|tracer| tracer.eval(source, *context));
+            let is_wanted = |atom: &Atom| self.wire(&(*atom).into()).iter().any(|it| it.text() == Some(wanted));
+            let value = values.iter().find(is_wanted).unwrap_or(Atom::Text { text: wanted, origin: source });
+            *context = self.pin(source, value, *context);
+        }
+        contexts.retain(|context| self.keys(at, *context).include(wanted));
+        contexts
+    }
+
+    /// The expression in the same function that `at` is only another name for.
+    pub fn source(&self, mut at: At) -> At {
+        let module = self.program.module(at.unit);
+        loop {
+            let inner = match *module.kind(at.node) {
+                Kind::Variable(_) => module.sole_assignment(at.node),
+                Kind::Assign { value, .. } | Kind::Typed { value, .. } | Kind::Await(value) => Some(value),
+                _ => None,
+            };
+            match inner
+                .filter(|inner| *inner < at.node && module.node(*inner).function == module.node(at.node).function)
+            {
+                Some(inner) => at.node = inner,
+                None => return at,
+            }
+        }
+    }
+
+    /// If `element` is a pair and `source` its key, the makings of it in which that is `wanted`.
+    fn with_key(&mut self, element: Atom, source: At, choice: At, wanted: Word) -> Values {
+        if let (Atom::Object { at, context }, Kind::View { of, part: Part::Nth(0) }) =
+            (element, self.program.kind(source))
+            && let Kind::Object(tuple) = self.program.kind(at)
+            && let [Entry::Item(key), ..] = &tuple.entries[..]
+            && self.source(source.to(*of)) == choice
+            && self.program.literal(at.to(*key)).is_none()
+            && !matches!(self.program.kind(self.source(at.to(*key))), Kind::View { part: Part::Nth(_), .. })
+        {
+            return self
+                .assume(at.to(*key), wanted, context)
+                .into_iter()
+                .map(|context| Atom::Object { at, context })
+                .collect();
+        }
+        element.into()
+    }
+
+    /// One context for each element or caller that `source` is taken from.
+    fn alternatives(&mut self, source: At, wanted: Word, context: Context) -> Vec<Context> {
+        let program = self.program;
+        let mut choice = source;
+        loop {
+            choice = self.source(choice.to(match *program.kind(choice) {
+                Kind::Read { key, .. } if program.literal(choice.to(key)).is_none() => key,
+                Kind::View { of: whole, part: Part::Nth(_) } | Kind::Read { target: whole, .. } => whole,
+                _ => break,
+            }));
+        }
+        let found: Vec<Context> = match program.kind(choice) {
+            Kind::Parameter(_) if matches!(self.frame(context), Frame::Root(_)) => {
+                let function = choice.to(program.enclosing(choice).node);
+                let (invocations, unknown) = self.invocations(function, choice, context);
+                let receiver = self.intern(Atom::Unknown { reason: Reason::DynamicAttribute, at: choice });
+                let frames = invocations.into_iter().map(|call| {
+                    let closure =
+                        Closure { at: function, captured: Context::ANY, receiver: call.bound.then_some(receiver) };
+                    self.enter(call.site, call.context, closure)
+                });
+                frames.chain((!unknown.is_empty()).then_some(Context::SEALED)).collect()
+            }
+            Kind::View { .. } | Kind::Parameter(_) if choice != source => {
+                let elements = self.aside(|tracer| tracer.eval(choice, context));
+                let elements = elements.flat_map(|element| self.with_key(element, source, choice, wanted));
+                elements.iter().map(|element| self.pin(choice, element, context)).collect()
+            }
+            _ => return vec![context],
+        };
+        if found.len() > MAX_CHOICES { vec![context] } else { found }
+    }
+}

@@ -1,0 +1,73 @@
+//! What a question may spend, and on what.
+//!
+//! In a large program nearly everything depends on everything else. Work inside a function is free,
+//! and each step out of it costs a hop: entering a call, going back to a caller, or searching a file.
+//! A step that cannot be paid for is unknown, so the bound costs precision and never a value.
+
+use rustc_hash::FxHashSet;
+
+use super::{Atom, Tracer, Values};
+use crate::program::At;
+use crate::solver;
+use vocable_ir::Reason;
+
+/// For a question that only says where to look: which container, key, receiver or callee.
+const ASIDE_HOPS: usize = 100;
+const GLANCE_HOPS: usize = 6;
+/// Searching files may mean parsing them.
+pub(super) const BYTES_PER_HOP: usize = 500;
+/// Each object or function in a set may have to be looked into.
+const OBJECTS_PER_HOP: usize = 64;
+/// In a larger set, each string keeps only the first place that it came from.
+const MAX_ORIGINS: usize = 128;
+/// A set that would be larger is unknown instead.
+const MAX_ATOMS: usize = 20_000;
+
+impl Tracer<'_> {
+    /// Pays for a step, if there is enough left.
+    pub(super) fn afford(&mut self, hops: usize) -> bool {
+        self.solver.afford(hops)
+    }
+
+    /// `values`, or an unknown in place of what there is too much of.
+    pub(super) fn bounded(&mut self, mut values: Values, at: At) -> Values {
+        if values.len() > MAX_ORIGINS {
+            let mut seen = FxHashSet::default();
+            values = values.filter(|atom| match atom {
+                Atom::Text { text, origin } => seen.insert((text, self.origins.is_owned(origin))),
+                _ => true,
+            });
+        }
+        let has_parts = |atom: Atom| matches!(atom, Atom::Object { .. } | Atom::Function(_) | Atom::Instance { .. });
+        if values.len() > MAX_ATOMS {
+            return Values::unknown(Reason::Limit, at);
+        }
+        if values.len() < OBJECTS_PER_HOP
+            || self.afford(values.iter().filter(|atom| has_parts(*atom)).count() / OBJECTS_PER_HOP)
+        {
+            return values;
+        }
+        values.filter(|atom| !has_parts(atom)).with(Atom::Unknown { reason: Reason::Limit, at })
+    }
+
+    /// Asks with a small share of what is left.
+    pub fn aside<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        solver::capped(self, ASIDE_HOPS, ask)
+    }
+
+    /// Asks with enough to see what one function does.
+    pub(super) fn glance<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        solver::capped(self, GLANCE_HOPS, ask)
+    }
+
+    /// Asks with half of the reserve, for an answer that many others will share. So a constant table
+    /// is read in full even from a side question.
+    pub(super) fn afresh<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        solver::afresh(self, ask)
+    }
+
+    /// Asks on one budget, which is a full one unless another question is open.
+    pub fn as_one<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        solver::as_one(self, ask)
+    }
+}

@@ -1,0 +1,139 @@
+//! Enum members, and calling an enum to decode a value.
+
+use super::{Atom, Context, Step, Tracer, Values, Voucher};
+use crate::program::At;
+use crate::slots::Carried;
+use vocable_ir::*;
+
+impl Tracer<'_> {
+    pub(super) fn enum_form(&self, class: At) -> Option<Enum> {
+        if let Form::Enum(form) = self.program.class(class)?.form { Some(form) } else { None }
+    }
+
+    pub fn all_members(&self, class: At, by: Option<Voucher>) -> Values {
+        let fields = self.program.class(class).into_iter().flat_map(|class| &class.fields);
+        fields
+            .filter(|field| field.place == Place::Member)
+            .map(|field| Atom::Member { class, name: field.name, by })
+            .collect()
+    }
+
+    /// Whether `atom` equals a string, rather than only standing for one.
+    pub(super) fn is_textual(&self, atom: Atom) -> bool {
+        match atom {
+            Atom::Member { class, .. } => self.enum_form(class).is_some_and(|form| form.textual),
+            _ => atom.text().is_some(),
+        }
+    }
+
+    /// `values` with each enum member replaced by its value.
+    pub fn wire(&mut self, values: &Values) -> Values {
+        if !values.iter().any(|atom| matches!(atom, Atom::Member { .. })) {
+            return values.clone();
+        }
+        values.flat_map(|atom| self.member_value(atom, 4))
+    }
+
+    /// A member with the value of an earlier one is only an alias, and has that one's name.
+    pub(super) fn names_of(&mut self, class: At, own: Word, at: At) -> Values {
+        let (value, mut names) = (self.wire(&Atom::Member { class, name: own, by: None }.into()), Values::default());
+        for member in self.all_members(class, None).iter() {
+            let Atom::Member { name, .. } = member else { continue };
+            if name == own {
+                break;
+            }
+            let earlier = self.wire(&member.into());
+            let is_equal = |one: Atom, other: Atom| match (one, other) {
+                (Atom::Scalar(one), Atom::Scalar(other)) => one.is_some() && one == other,
+                _ => one.text() == other.text(),
+            };
+            if value.is_open() || earlier.is_open() || value.iter().any(|it| earlier.iter().any(|e| is_equal(it, e))) {
+                names.add(Atom::Text { text: name, origin: at });
+            }
+        }
+        names.with(Atom::Text { text: own, origin: at })
+    }
+
+    fn member_value(&mut self, atom: Atom, nesting: usize) -> Values {
+        let Atom::Member { class, name, by } = atom else { return atom.into() };
+        let fields = self.program.class(class).into_iter().flat_map(|class| &class.fields);
+        let written = fields.filter(|field| field.name == name).filter_map(|field| field.value);
+        let mut values: Values = written.map(|value| self.eval(class.to(value), Context::ANY)).collect();
+        // An enum that constructs its own members can give them any value.
+        if self.program.class(class).is_some_and(|class| class.intercepts) {
+            values = values.flat_map(|atom| match atom {
+                Atom::Object { .. } => self.view(&atom.into(), Part::Nth(0), class),
+                other => other.into(),
+            });
+        }
+        let values = values.flat_map(|inner| match nesting {
+            0 => Values::unknown(Reason::Limit, class),
+            _ => self.member_value(inner, nesting - 1),
+        });
+        let Some(by) = by else { return values };
+        let listed = &self.slots.registry[by.vocabulary];
+        values.flat_map(|atom| match atom {
+            Atom::Text { text, .. } if listed.decode(&text).is_some() => Atom::Vouched { text, by }.into(),
+            other => other.into(),
+        })
+    }
+
+    /// What a generated decoder makes of `inputs`. It turns an alias into its value, and raises for
+    /// any other string.
+    pub(super) fn parse(&mut self, parsed: Carried, inputs: &Values, at: At) -> Values {
+        let (vocabulary, listed) = (parsed.vocabulary, &self.slots.registry[parsed.vocabulary]);
+        let values =
+            self.wire(inputs).flat_map(|input| match (input, input.text().and_then(|text| listed.decode(&text))) {
+                (Atom::Text { origin, .. }, Some(value)) => Atom::Text { text: word(&value.text), origin }.into(),
+                (Atom::Vouched { by, .. }, Some(value)) => {
+                    Atom::Vouched { text: word(&value.text), by: Voucher { vocabulary, ..by } }.into()
+                }
+                _ if input.is_open() || matches!(input, Atom::Instance { .. }) => {
+                    let by = Voucher { vocabulary, decoded: true };
+                    self.through(
+                        listed.values.iter().map(|value| Atom::Vouched { text: word(&value.text), by }).collect(),
+                        at,
+                        Step::Decoded,
+                    )
+                }
+                _ => Values::default(),
+            });
+        parsed.members.map_or(values.clone(), |class| self.decode(class, &values, at))
+    }
+
+    /// The members that `inputs` select. Those that untraced input selects are vouched for, if the
+    /// enum owns a vocabulary.
+    pub(super) fn decode(&mut self, class: At, inputs: &Values, at: At) -> Values {
+        let owned = self.slots.owned_by(class);
+        let members = self.all_members(class, None);
+        let has_hook =
+            self.enum_form(class).is_some_and(|form| !self.definers(class, word(form.missing_hook), None).is_empty());
+        let wired: Vec<(Word, Values)> = (members.iter())
+            .filter_map(|member| {
+                if let Atom::Member { name, .. } = member { Some((name, self.wire(&member.into()))) } else { None }
+            })
+            .collect();
+        let untraced = owned.map(|vocabulary| Voucher { vocabulary, decoded: true });
+        let inputs = self.wire(inputs);
+        inputs.flat_map(|input| {
+            let by = match input {
+                Atom::Vouched { by, .. } => Some(Voucher { vocabulary: owned.unwrap_or(by.vocabulary), ..by }),
+                _ => None,
+            };
+            let selects = |value: Atom| value.is_open() || value.text() == input.text();
+            let chosen: Values = (wired.iter().filter(|(_, values)| values.iter().any(selects)))
+                .map(|(name, _)| Atom::Member { class, name: *name, by })
+                .collect();
+            match input {
+                Atom::Unlisted(_) | Atom::Absent(_) | Atom::Vacant { .. } if !has_hook => {
+                    chosen.filter(|_| input.is_absent())
+                }
+                _ if input.is_open() || has_hook && chosen.is_empty() => {
+                    let all = self.all_members(class, untraced);
+                    self.through(all, at, Step::Decoded)
+                }
+                _ => chosen,
+            }
+        })
+    }
+}

@@ -1,0 +1,385 @@
+//! Reads by key, and whether a key is a slot.
+
+use super::{Atom, Context, Selector, Signature, Step, Tracer, Values, Voucher};
+use crate::program::{At, Space};
+use crate::slots::{Carried, FieldSlot};
+use vocable_ir::*;
+
+/// What a field belongs to.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    /// An object literal, a call with keywords, or a class body.
+    Literal(At),
+    /// The value of `target`, as the read or store at `access` finds it.
+    Value { access: At, target: At },
+}
+
+impl<'p> Tracer<'p> {
+    pub(super) fn read(&mut self, at: At, context: Context) -> Values {
+        let module = self.program.module(at.unit);
+        let Kind::Read { target, key, access, missing } = *module.kind(at.node) else { return Values::default() };
+        let guarded = module.kind(key).literal().and_then(|key| module.flow.fact(at.node, key));
+        if let Some(def) = guarded.filter(|def| self.is_current(at, *def, context)) {
+            return self.def(at, module.node(at.node).function, def, context);
+        }
+        if let Some(slot) = self.returned_slot(at) {
+            return self.slot_values(slot, at);
+        }
+        let (target, keys) = (at.to(target), self.keys(at.to(key), context));
+        let is_called = module.call_of(at.node).is_some();
+        let mut values = Values::default();
+        let mut names = Vec::new();
+        for name in keys.words.iter().copied() {
+            match (!is_called).then(|| self.slot_read(Holder::Value { access: at, target }, name, context)).flatten() {
+                Some(read) => values.merge(read),
+                None => names.push(name),
+            }
+        }
+        if names.is_empty() && !keys.is_open && !keys.has_others {
+            return values;
+        }
+        let containers = self
+            .aside(|tracer| if is_called { tracer.receivers(target, context) } else { tracer.eval(target, context) });
+        // Where a lookup only might miss, its result is not expected to be printed.
+        let absent = |found: Values, is_likely: bool| {
+            let spelling =
+                missing.map(|spelling| if is_likely || found.len() == 1 { spelling } else { Word::default() });
+            found.flat_map(|atom| {
+                if atom == Atom::Missing {
+                    spelling.map(Atom::absent).into_iter().collect()
+                } else {
+                    Values::from(atom)
+                }
+            })
+        };
+        values.merge(containers.flat_map(|container| {
+            if names.iter().all(|name| name.parse::<isize>().is_ok()) && self.stands_for_list(container, target) {
+                return absent(Values::from(container).with(Atom::Missing), false);
+            }
+            let mut found = Values::default();
+            for name in &names {
+                found.merge(absent(self.member(container, *name, access, at), false));
+            }
+            let is_sequence = self.shape(container) == Some(Shape::Sequence);
+            if keys.is_open || keys.has_numbers {
+                found.merge(absent(
+                    self.any_member(container, keys.is_unknown, at).with(Atom::Missing),
+                    keys.is_unknown && !is_sequence,
+                ));
+            } else if keys.has_others {
+                found.add(Atom::VACANT);
+            }
+            found
+        }));
+        values
+    }
+
+    /// Whether `atom` is one of the elements that a slot's list at `at` carries. Only a type tells
+    /// that from a slot's string, whose parts are letters.
+    pub(super) fn stands_for_list(&self, atom: Atom, at: At) -> bool {
+        matches!(atom, Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { by: Some(_), .. })
+            && self.program.is_collection(at)
+    }
+
+    /// What a key that cannot be spelt selects.
+    fn any_member(&mut self, container: Atom, is_untraced: bool, at: At) -> Values {
+        match container {
+            Atom::Object { at, context } => self.part(at, context, Selector::Values),
+            Atom::Table(entry) => self.slot_values(entry, at),
+            Atom::Class { at: class, .. } if self.enum_form(class).is_some() => {
+                let owned = self.slots.owned_by(class).map(|vocabulary| Voucher { vocabulary, decoded: is_untraced });
+                self.all_members(class, owned)
+            }
+            Atom::Absent(_) | Atom::Vacant { .. } | Atom::Unlisted(_) => Atom::VACANT.into(),
+            _ => self.lost(container, Reason::DynamicKey, at),
+        }
+    }
+
+    /// What spreading `source` gives for `name`, with [`Atom::Missing`] if it may give nothing.
+    pub fn entry(&mut self, source: At, name: Word, context: Context) -> Values {
+        let is_literal = matches!(self.program.kind(self.source(source)), Kind::Object(_));
+        let slot =
+            (!is_literal).then(|| self.slot_read(Holder::Value { access: source, target: source }, name, context));
+        match slot.flatten() {
+            Some(values) => values.with(Atom::Missing),
+            None => self.spread(source, context, Selector::Key(name)),
+        }
+    }
+
+    fn slot_read(&mut self, holder: Holder, name: Word, context: Context) -> Option<Values> {
+        let Holder::Value { access, target } = holder else { return None };
+        let slot = *self.slots_at(holder, name, context, true).first()?;
+        let mut values = self.slot_values(slot.carried, access);
+        if self.program.enclosing(target).takes_input || self.starts_at_a_global(target) {
+            let containers = self.aside(|tracer| tracer.eval(target, Context::SEALED));
+            if !containers.is_empty() && containers.iter().all(|atom| self.is_namespace(atom)) {
+                return None;
+            }
+            let outside = self.input_among(&containers, target);
+            if !outside.is_empty() && outside.len() == containers.len() {
+                return Some(outside);
+            }
+            let copies = containers
+                .filter(|atom| matches!(atom, Atom::Object { at, .. } if self.program.enclosing(at).takes_input));
+            let copied = self.aside(|tracer| copies.flat_map(|copy| tracer.field_of(copy, name, access)));
+            values.merge(outside);
+            values.merge(self.input_among(&copied, target));
+        }
+        values.merge(self.input_to_callback(target));
+        Some(values)
+    }
+
+    /// What a library visibly hands from outside to the callback whose parameter `at` is read from.
+    fn input_to_callback(&mut self, at: At) -> Values {
+        let (program, root) = (self.program, self.source(at));
+        let function = program.enclosing(root);
+        let (position, call) = match (program.kind(root), program.module(at.unit).call_of(function.node)) {
+            (Kind::Read { target, .. }, Some(_)) => return self.input_to_callback(at.to(*target)),
+            (Kind::Parameter(position), Some(call)) if program.enclosing(at.to(call)).takes_input => {
+                (*position as usize, at.to(call))
+            }
+            _ => return Values::default(),
+        };
+        let supplies = Signature::of(function, false).supplies(self.arguments(call), position);
+        let given = self.aside(|tracer| tracer.supplied(&supplies, Word::default(), call, Context::SEALED));
+        self.input_among(&given, call)
+    }
+
+    /// Those of `containers` that the function around `at` visibly took from outside.
+    pub fn input_among(&self, containers: &Values, at: At) -> Values {
+        let function = self.program.node(at).function;
+        let is_here = |other: At| other.unit == at.unit && self.program.node(other).function == function;
+        let stops = containers.iter().filter_map(|atom| self.stop(atom));
+        stops
+            .filter(|(reason, at)| *reason == Reason::ExternalInput && is_here(*at))
+            .map(|(reason, at)| Atom::Unknown { reason, at })
+            .collect()
+    }
+
+    /// Whether its keys define names rather than carry data.
+    fn is_namespace(&self, atom: Atom) -> bool {
+        match atom {
+            Atom::Module(_) => true,
+            Atom::Class { at, .. } => self.enum_form(at).is_some(),
+            Atom::Object { at, .. } => matches!(self.program.kind(at), Kind::Object(object) if object.defines),
+            _ => false,
+        }
+    }
+
+    fn starts_at_a_global(&self, at: At) -> bool {
+        let at = self.source(at);
+        match *self.program.kind(at) {
+            Kind::Variable(id) => self.program.module(at.unit).variable(id).global,
+            Kind::Read { target, .. } => self.starts_at_a_global(at.to(target)),
+            Kind::Import { .. } | Kind::Object(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Everything that a read of a slot at `at` can give.
+    pub fn slot_values(&mut self, slot: Carried, at: At) -> Values {
+        if slot.is_table {
+            return Values::from(Atom::Table(slot.entry())).with(Atom::VACANT);
+        }
+        let by = Voucher { vocabulary: slot.vocabulary, decoded: false };
+        let values = match slot.members {
+            Some(class) => self.all_members(class, Some(by)),
+            None => {
+                let spellings = self.slots.registry[slot.vocabulary].values.iter().flat_map(|value| value.spellings());
+                spellings.map(|text| Atom::Vouched { text: word(text), by }).collect()
+            }
+        };
+        self.through(values, at, Step::Read).with(Atom::Unlisted(slot.vocabulary)).with(Atom::VACANT)
+    }
+
+    /// The slot at a path in a function's result, if `at` visibly reads it.
+    pub(super) fn returned_slot(&self, at: At) -> Option<Carried> {
+        let (mut at, mut path) = (at, Vec::new());
+        loop {
+            let (whole, key) = match self.program.kind(at) {
+                Kind::Read { target, key, .. } => (*target, self.program.literal(at.to(*key))?),
+                Kind::View { of, part: Part::Nth(position) } => (*of, word(&position.to_string())),
+                Kind::Call(call) => match call.model {
+                    Some((Trigger::Method, model)) => {
+                        at.node = model;
+                        continue;
+                    }
+                    _ => {
+                        return self
+                            .program
+                            .named_callees(at.to(call.callee))
+                            .into_iter()
+                            .find_map(|it| self.slots.of_path(it, &path));
+                    }
+                },
+                _ => return None,
+            };
+            path.insert(0, key);
+            if !self.slots.ends_a_path(&path) {
+                return None;
+            }
+            at = self.source(at.to(whole));
+        }
+    }
+
+    /// The most specific slots that `name` is in `holder`. A sibling that only may have the value
+    /// that a slot asks for is enough, unless the answer has to be `certain`.
+    pub fn slots_at(&mut self, holder: Holder, name: Word, context: Context, certain: bool) -> Vec<&'p FieldSlot> {
+        let (Holder::Literal(at) | Holder::Value { access: at, .. }) = holder;
+        let (slots, path) = (self.slots, &self.program.sources.file(at.unit).path);
+        let mut typed = None;
+        let mut found: Vec<&FieldSlot> = Vec::new();
+        for slot in slots.fields(name) {
+            if found.first().is_some_and(|best| best.rank() > slot.rank()) {
+                break;
+            }
+            let is_here = slot.within.as_ref().is_none_or(|globs| globs.matches(path))
+                && slot.of.as_ref().is_none_or(|classes| {
+                    let owners: &Vec<At> = typed.get_or_insert_with(|| self.declaring_classes(holder, name, context));
+                    classes.iter().any(|class| owners.contains(class))
+                })
+                && slot.when.iter().all(|(sibling, listed)| {
+                    let values = self.sibling(holder, word(sibling), context);
+                    let values = self
+                        .wire(&values)
+                        .filter(|atom| !matches!(atom, Atom::Absent(_) | Atom::Vacant { .. } | Atom::Missing));
+                    let is_listed = |atom: Atom| atom.text().is_some_and(|text| listed.iter().any(|it| text == *it));
+                    values.iter().any(is_listed) && (!certain || values.iter().all(is_listed))
+                });
+            found.extend(is_here.then_some(slot));
+        }
+        found
+    }
+
+    /// The classes that make `name` a slot in `holder`, if every type that it can have agrees.
+    fn declaring_classes(&mut self, holder: Holder, name: Word, context: Context) -> Vec<At> {
+        let program = self.program;
+        let traced = |values: Values| -> Vec<At> {
+            let class = |atom| match atom {
+                Atom::Instance { class, .. } | Atom::Class { at: class, .. } => Some(class),
+                _ => None,
+            };
+            values.iter().filter_map(class).collect()
+        };
+        let types = match holder {
+            Holder::Literal(at) => match program.kind(at) {
+                Kind::Class(_) => return self.declaring_heirs(at, name),
+                Kind::Call(call) if matches!(call.model, Some((Trigger::Typing, _))) => program.written_through(at),
+                Kind::Call(call) => traced(self.eval(at.to(call.callee), context)),
+                kind => {
+                    let mut types = program.expected(at);
+                    // With no type of its own, a changed copy has that of its original.
+                    if let (Kind::Object(object), []) = (kind, &types[..])
+                        && let Some(Entry::Spread(original)) = object.entries.first()
+                    {
+                        types = program.declared(at.to(*original));
+                    }
+                    let arms: Vec<At> =
+                        types.iter().copied().filter(|class| self.is_arm_for(*class, at, name)).collect();
+                    // A mistake in one field must not hide another.
+                    if arms.iter().any(|arm| program.class(*arm).is_some()) { arms } else { types }
+                }
+            },
+            Holder::Value { access, target }
+                if matches!(program.kind(access), Kind::Store { .. })
+                    && let Some(Atom::Instance { class, made: None }) =
+                        self.glance(|tracer| tracer.eval(target, Context::SEALED)).only() =>
+            {
+                return self.declaring_heirs(class, name);
+            }
+            Holder::Value { access, target }
+                if matches!(program.kind(access), Kind::Read { .. }) && program.is_partly_declared(target) =>
+            {
+                Vec::new()
+            }
+            Holder::Value { access, target } => match program.written_through(target) {
+                declared if declared.iter().any(|it| program.class(*it).is_some()) => declared,
+                // A cast to `any` silences the compiler, and the object is what it was.
+                _ if let (Kind::Store { .. }, Kind::Typed { value, .. }) =
+                    (program.kind(access), program.kind(target)) =>
+                {
+                    return self.declaring_classes(Holder::Value { access, target: target.to(*value) }, name, context);
+                }
+                // Through its class, a column stands for that field of every row.
+                _ if matches!(program.kind(access), Kind::Read { .. }) => {
+                    let mut classes = program.definitions(target, Space::Values);
+                    classes.retain(|it| {
+                        program.ancestry(*it).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
+                    });
+                    classes
+                }
+                _ if matches!(program.kind(access), Kind::Store { access: Access::Attribute, .. }) => {
+                    let mut types = traced(self.likely_receivers(target, context));
+                    types.retain(|class| !self.slots.declaring(&[*class], name).is_empty());
+                    types
+                }
+                _ => Vec::new(),
+            },
+        };
+        self.slots.declaring(&types, name)
+    }
+
+    /// A class also writes the field for the subclasses that make it a slot.
+    fn declaring_heirs(&mut self, class: At, name: Word) -> Vec<At> {
+        let mut declaring = self.slots.declaring(&[class], name);
+        let slots = self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten().copied());
+        let inherits = |heir: &At| {
+            self.program.annotations(class, name).is_empty() && self.program.ancestry(*heir).contains(&class)
+        };
+        if declaring.is_empty() {
+            declaring.extend(slots.filter(inherits));
+        }
+        declaring
+    }
+
+    /// False if a literal's other fields rule this arm of a union out.
+    fn is_arm_for(&self, class: At, literal: At, name: Word) -> bool {
+        let program = self.program;
+        let Kind::Object(object) = program.kind(literal) else { return true };
+        object.entries.iter().all(|entry| {
+            let key = entry.key().and_then(|key| program.literal(literal.to(key))).filter(|key| *key != name);
+            let (Some(key), Kind::Text(text)) = (key, program.kind(literal.to(entry.value()))) else { return true };
+            let mut types = program.annotations(class, key).into_iter().flat_map(|it| program.meanings(it)).peekable();
+            types.peek().is_none()
+                || types.any(|it| !matches!(program.kind(it), Kind::Type(Type::Literal(own)) if own != text))
+        })
+    }
+
+    /// The expression that a literal gives `name`.
+    pub fn written_sibling(&self, literal: At, name: Word) -> Option<At> {
+        let is_named = |key: NodeId| self.program.literal(literal.to(key)) == Some(name);
+        let value = match self.program.kind(literal) {
+            Kind::Object(object) => object.entries.iter().rfind(|entry| entry.key().is_some_and(is_named))?.value(),
+            Kind::Class(class) => {
+                class.fields.iter().filter(|field| field.name == name).find_map(|field| field.value)?
+            }
+            _ => self.arguments(literal).find(|argument| argument.keyword == Some(name))?.value,
+        };
+        Some(literal.to(value))
+    }
+
+    fn sibling(&mut self, holder: Holder, name: Word, context: Context) -> Values {
+        let (containers, at) = match holder {
+            Holder::Literal(at) => match (self.written_sibling(at, name), self.program.kind(at)) {
+                (Some(value), _) => return self.eval(value, context),
+                (None, Kind::Call(call)) => (self.eval(at.to(call.callee), context), at),
+                (None, _) => (self.eval(at, context), at),
+            },
+            Holder::Value { access, target } => {
+                let module = self.program.module(access.unit);
+                if let Some(def) = module.flow.fact(access.node, name) {
+                    return self.def(access, module.node(access.node).function, def, context);
+                }
+                (self.receivers(target, context), access)
+            }
+        };
+        // Where the container went since it was made does not change what kind it is.
+        containers.flat_map(|atom| self.field_of(atom, name, at).filter(|it| atom.is_open() || !it.is_open()))
+    }
+
+    /// A field as the registry means it: a key or an attribute, whichever `holder` has.
+    pub fn field_of(&mut self, holder: Atom, name: Word, at: At) -> Values {
+        let is_keyed = matches!(holder, Atom::Object { .. }) || name.parse::<usize>().is_ok();
+        self.member(holder, name, if is_keyed { Access::Item } else { Access::Attribute }, at)
+    }
+}

@@ -1,0 +1,82 @@
+//! Finds what an expression can hold, by working backward from it.
+//!
+//! The invariant: every value that the expression can have at run time is stood for by some
+//! [`Atom`] of the answer. What is not understood, or is past a bound, is [`Atom::Unknown`], so an
+//! empty answer means that the code cannot be reached.
+//!
+//! Going backward needs to know what else happens to a list, a function or a key, and that is found
+//! by going forward from it, in [`forward`]. The two directions call each other through one solver.
+//!
+//! `docs/tracer.md` follows a small program through all this.
+
+mod accesses;
+mod arguments;
+mod assumption;
+mod attribute;
+mod budget;
+mod call;
+mod class;
+mod context;
+mod describe;
+mod enums;
+mod expression;
+mod field;
+mod forward;
+mod freshness;
+mod guard;
+mod instance;
+mod journal;
+mod object;
+mod origins;
+mod parameter;
+mod question;
+mod set;
+mod text;
+mod uses;
+mod validator;
+mod value;
+mod variable;
+mod write;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+pub use arguments::{Signature, Supply};
+pub use context::Context;
+pub use field::Holder;
+pub use object::Selector;
+pub use origins::Origins;
+pub use uses::{Depth, Following, Usage, Use};
+pub use value::{Atom, Step, Trail, Values, Voucher, Waypoint};
+
+use crate::program::Program;
+use crate::slots::Slots;
+use crate::solver::Solver;
+
+/// Answers depend on nothing but the questions that this tracer was asked before, so one tracer
+/// for each fixed share of the work gives the same report on every run.
+pub struct Tracer<'p> {
+    pub program: &'p Program,
+    pub slots: &'p Slots,
+    pub origins: &'p Origins,
+    /// Takes a guard on a field to outlast a call. That is right for judging a test or a table,
+    /// where doubt would raise a false alarm, and wrong for proving what a site writes.
+    trusting: bool,
+    solver: Solver<question::Question, question::Answer>,
+    journal: Option<Box<journal::Journal>>,
+    frames: IndexSet<context::Frame, FxBuildHasher>,
+    /// Atoms that stand inside other atoms or in frames.
+    atoms: IndexSet<Atom, FxBuildHasher>,
+    trails: Vec<(Waypoint, value::Trail)>,
+}
+
+impl<'p> Tracer<'p> {
+    pub fn new(slots: &'p Slots, origins: &'p Origins) -> Self {
+        let (program, (solver, journal, atoms, trails)) = (&*slots.program, Default::default());
+        Self { program, slots, origins, trusting: false, solver, journal, frames: context::roots(), atoms, trails }
+    }
+
+    pub fn trusting(self) -> Self {
+        Self { trusting: true, ..self }
+    }
+}

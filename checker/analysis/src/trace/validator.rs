@@ -1,0 +1,72 @@
+//! Validators: schemas and models that let through only what a type allows.
+
+use super::{Atom, Context, Tracer, Values};
+use crate::program::At;
+use vocable_ir::*;
+
+impl Tracer<'_> {
+    pub(super) fn validated_type(&self, atom: Atom) -> Option<At> {
+        let Atom::Object { at, .. } = atom else { return None };
+        if let Kind::Object(object) = self.program.kind(at) { object.validates.map(|it| at.to(it)) } else { None }
+    }
+
+    pub(super) fn validate(&mut self, at: At, schema: At, value: At, context: Context) -> Values {
+        let unknown = Atom::Unknown { reason: Reason::ExternalCode, at };
+        self.eval(schema, context).flat_map(|validator| {
+            let Some(allowed) = self.validated_type(validator).and_then(|it| self.strings_of(it)) else {
+                return self.lost(validator, Reason::ExternalCode, at);
+            };
+            // A fallback can turn what does not fit into any value that does.
+            let fits = |input: Atom| input.text().is_some() && allowed.iter().any(|it| it.text() == input.text());
+            let inputs = self.eval(value, context);
+            let inputs = self.wire(&inputs).iter().map(|input| if fits(input) { input } else { unknown }).collect();
+            self.among(inputs, &allowed, Some(at)).with(Atom::VACANT)
+        })
+    }
+
+    /// A call that makes a whole `class` of a value that cannot be traced.
+    pub fn decoding(&mut self, class: At) -> Option<At> {
+        let program = self.program;
+        let name = program.module(class.unit).symbol_at(program.node(class).span).rsplit('.').next()?;
+        let units = program.peers_mentioning(class.unit, name, Mention::Anyhow);
+        let mut nodes =
+            units.into_iter().flat_map(|unit| program.module(unit).ids().map(move |node| At { unit, node }));
+        nodes.find(|at| {
+            let Kind::Call(call) = program.kind(*at) else { return false };
+            let Some(first) = call.arguments.first() else { return false };
+            let takes_whole =
+                first.passing == Passing::Keywords || first.passing == Passing::Position && call.model.is_some();
+            let names_it =
+                || program.sources.file(at.unit).text[program.node(at.to(call.callee)).span.range()].contains(name);
+            takes_whole
+                && names_it()
+                && program.declared(*at).contains(&class)
+                && self.eval(at.to(first.value), Context::SEALED).is_open()
+        })
+    }
+
+    /// The strings that a type allows, if it allows nothing else but absence.
+    fn strings_of(&mut self, written: At) -> Option<Values> {
+        let is_list = |it: &At| matches!(self.program.kind(*it), Kind::Type(Type::Collection(_)));
+        let is_single = !self.program.meanings(written).iter().any(is_list);
+        is_single.then(|| self.allowed_by(written)).filter(|allowed| !allowed.is_open() && !allowed.is_empty())
+    }
+
+    /// What a field holds after `call` gave it `given`. A model that validates lets in no more of
+    /// what cannot be traced than the field's type allows.
+    pub fn constructed_with(&mut self, call: At, name: Word, given: Values, context: Context) -> Values {
+        let program = self.program;
+        if let Kind::Call(written) = program.kind(call)
+            && given.is_open()
+            && let Some(Atom::Class { at: class, .. }) = self.eval(call.to(written.callee), context).only()
+            && self.foreign_bases(class).contains(&Library::ValidatingBase)
+            && !self.lineage(class).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
+            && let [annotation] = program.annotations(class, name)[..]
+            && let Some(allowed) = self.strings_of(annotation)
+        {
+            let admitted = self.among(given.filter(Atom::is_open), &allowed, Some(call));
+            return [given.filter(|atom| !atom.is_open()), admitted].into_iter().collect();
+        }
+        given
+    }
+}

@@ -1,0 +1,335 @@
+//! Sets of abstract values.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+use vocable_semantics::VocabularyId;
+
+use super::{Context, Tracer};
+use crate::program::At;
+use crate::slots::Carried;
+use vocable_ir::{Library, Target};
+use vocable_ir::{Reason, Word, id};
+
+/// One unknown already says "anything". A few more give the reader other places to look.
+const MAX_UNKNOWNS: usize = 6;
+
+/// Most sets are no larger, and are quicker without an index.
+const MAX_UNINDEXED: usize = 12;
+
+id!(AtomId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Atom {
+    /// A string that the code spells or computes.
+    Text {
+        text: Word,
+        origin: At,
+    },
+    /// A value of a vocabulary that is passed on.
+    Vouched {
+        text: Word,
+        by: Voucher,
+    },
+    /// A string in a slot that its vocabulary lacks. That is reported where it is written, and is
+    /// kept here only so that no branch or table entry that it could select is ruled out.
+    Unlisted(VocabularyId),
+    /// A mapping that was read from a slot, with what each of its entries holds.
+    Table(Carried),
+    Absent(Word),
+    /// An absence that code is not expected to print, with any spelling but this one.
+    Vacant {
+        not: Option<Word>,
+    },
+    /// Anything that is no string and has no parts worth following.
+    Scalar(Option<Word>),
+    Member {
+        class: At,
+        name: Word,
+        by: Option<Voucher>,
+    },
+    /// What an object literal, or a parameter that gathers arguments, made.
+    Object {
+        at: At,
+        context: Context,
+    },
+    /// A key and value of that table, as a loop gets them.
+    Pair {
+        at: At,
+        context: Context,
+    },
+    Function(Closure),
+    /// Unless it is `exact`, also any subclass.
+    Class {
+        at: At,
+        exact: bool,
+    },
+    /// Without the call that made it, also an instance of any subclass.
+    Instance {
+        class: At,
+        made: Option<(At, Context)>,
+    },
+    Super {
+        after: At,
+        receiver: AtomId,
+    },
+    Module(Target),
+    /// Something outside the scan, by its dotted name.
+    External {
+        name: Word,
+        at: At,
+    },
+    Unknown {
+        reason: Reason,
+        at: At,
+    },
+    /// In the answer to a lookup: the key may not be there.
+    Missing,
+}
+
+impl Atom {
+    pub const VACANT: Atom = Atom::Vacant { not: None };
+
+    pub fn absent(spelling: Word) -> Atom {
+        if spelling.is_empty() { Atom::VACANT } else { Atom::Absent(spelling) }
+    }
+
+    pub fn is_absent(self) -> bool {
+        matches!(self, Atom::Absent(_) | Atom::Vacant { .. })
+    }
+
+    /// Whether it could be any value at all.
+    pub fn is_open(self) -> bool {
+        matches!(self, Atom::Unknown { .. } | Atom::External { .. })
+    }
+
+    pub fn text(self) -> Option<Word> {
+        match self {
+            Atom::Text { text, .. } | Atom::Vouched { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+}
+
+/// Why a value is taken to be in a vocabulary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Voucher {
+    pub vocabulary: VocabularyId,
+    /// A decoder let it in from untraced input. Otherwise it was read from a slot.
+    pub decoded: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Closure {
+    /// The `Function` node.
+    pub at: At,
+    /// The activation that created it.
+    pub captured: Context,
+    pub receiver: Option<AtomId>,
+}
+
+/// One place on the way that a value came, which a finding shows as "passed here" or the like.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Waypoint {
+    pub at: At,
+    pub step: Step,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Step {
+    Read,
+    Decoded,
+    Passed,
+    Returned,
+    Stored,
+}
+
+/// The latest waypoint of a value's way, as a position in the tracer's list.
+#[derive(Clone, Copy, Default)]
+pub struct Trail(Option<u32>);
+
+/// In the order of insertion. Each atom keeps the first way by which it came.
+#[derive(Clone, Default)]
+pub struct Values(Option<Rc<Set>>);
+
+#[derive(Clone, Default)]
+struct Set {
+    atoms: Vec<(Atom, Trail)>,
+    /// Empty until there are too many atoms to look through.
+    index: FxHashSet<Atom>,
+    unknowns: usize,
+}
+
+impl Values {
+    pub fn unknown(reason: Reason, at: At) -> Self {
+        Atom::Unknown { reason, at }.into()
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, |set| set.atoms.len())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Atom> + use<> {
+        self.trailed().map(|(atom, _)| atom)
+    }
+
+    pub fn trailed(&self) -> impl Iterator<Item = (Atom, Trail)> + use<> {
+        let (set, len) = (self.0.clone(), self.len());
+        (0..len).filter_map(move |index| set.as_ref()?.atoms.get(index).copied())
+    }
+
+    pub fn contains(&self, atom: Atom) -> bool {
+        self.0.as_ref().is_some_and(|set| match set.index.is_empty() {
+            true => set.atoms.iter().any(|(known, _)| *known == atom),
+            false => set.index.contains(&atom),
+        })
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.iter().any(Atom::is_open)
+    }
+
+    pub fn only(&self) -> Option<Atom> {
+        self.iter().next().filter(|_| self.len() == 1)
+    }
+
+    pub fn add(&mut self, atom: Atom) {
+        self.add_trailed(atom, Trail::default());
+    }
+
+    pub fn add_trailed(&mut self, atom: Atom, trail: Trail) {
+        if self.contains(atom) {
+            return;
+        }
+        let set = Rc::make_mut(self.0.get_or_insert_default());
+        if let Atom::Unknown { .. } = atom {
+            if set.unknowns == MAX_UNKNOWNS {
+                return;
+            }
+            set.unknowns += 1;
+        }
+        set.atoms.push((atom, trail));
+        if set.atoms.len() > MAX_UNINDEXED {
+            set.index.extend(set.atoms[set.index.len()..].iter().map(|(atom, _)| *atom));
+        }
+    }
+
+    pub fn merge(&mut self, other: Values) {
+        match (&self.0, &other.0) {
+            (None, _) => *self = other,
+            (Some(mine), Some(theirs)) if Rc::ptr_eq(mine, theirs) => {}
+            _ => other.trailed().for_each(|(atom, trail)| self.add_trailed(atom, trail)),
+        }
+    }
+
+    pub fn with(mut self, atom: Atom) -> Self {
+        self.add(atom);
+        self
+    }
+
+    pub fn filter(&self, mut keep: impl FnMut(Atom) -> bool) -> Self {
+        let Some(dropped) = self.iter().position(|atom| !keep(atom)) else { return self.clone() };
+        let mut values = Values::default();
+        let kept = self.trailed().take(dropped).chain(self.trailed().skip(dropped + 1).filter(|(atom, _)| keep(*atom)));
+        kept.for_each(|(atom, trail)| values.add_trailed(atom, trail));
+        values
+    }
+
+    /// Replaces each atom. What comes back without a way of its own inherits the atom's.
+    pub fn flat_map(&self, mut replace: impl FnMut(Atom) -> Values) -> Self {
+        let mut values = Values::default();
+        for (atom, inherited) in self.trailed() {
+            let replacement = replace(atom);
+            if inherited.0.is_none() {
+                values.merge(replacement);
+                continue;
+            }
+            for (atom, trail) in replacement.trailed() {
+                values.add_trailed(atom, Trail(trail.0.or(inherited.0)));
+            }
+        }
+        values
+    }
+
+    /// Whether `other` says nothing that this does not.
+    pub(super) fn covers(&self, other: &Values) -> bool {
+        let has_unknown = self.0.as_ref().is_some_and(|set| set.unknowns > 0);
+        other.iter().all(|atom| self.contains(atom) || has_unknown && matches!(atom, Atom::Unknown { .. }))
+    }
+}
+
+impl From<Atom> for Values {
+    fn from(atom: Atom) -> Self {
+        Values::default().with(atom)
+    }
+}
+
+impl FromIterator<Atom> for Values {
+    fn from_iter<T: IntoIterator<Item = Atom>>(atoms: T) -> Self {
+        atoms.into_iter().fold(Values::default(), Values::with)
+    }
+}
+
+impl FromIterator<Values> for Values {
+    fn from_iter<T: IntoIterator<Item = Values>>(sets: T) -> Self {
+        let mut all = Values::default();
+        sets.into_iter().for_each(|set| all.merge(set));
+        all
+    }
+}
+
+impl Tracer<'_> {
+    pub(super) fn intern(&mut self, atom: Atom) -> AtomId {
+        AtomId(self.atoms.insert_full(atom).0 as u32)
+    }
+
+    pub(super) fn atom(&self, id: AtomId) -> Atom {
+        self.atoms[id.index()]
+    }
+
+    /// `values`, noting that they came through `at`.
+    pub(super) fn through(&mut self, mut values: Values, at: At, step: Step) -> Values {
+        let mut latest: Option<(Option<u32>, Trail)> = None;
+        for (atom, trail) in values.0.iter_mut().flat_map(|set| &mut Rc::make_mut(set).atoms) {
+            let before = *trail;
+            let is_shown =
+                matches!(atom, Atom::Text { .. } | Atom::Vouched { .. } | Atom::Member { .. }) || atom.is_open();
+            if is_shown && latest.is_none_or(|(shared, _)| shared != before.0) {
+                self.trails.push((Waypoint { at, step }, before));
+                latest = Some((before.0, Trail(Some(self.trails.len() as u32 - 1))));
+            }
+            *trail = latest.filter(|_| is_shown).map(|(_, trail)| trail).unwrap_or_default();
+        }
+        values
+    }
+
+    /// Earliest first.
+    pub fn waypoints(&self, trail: Trail) -> Vec<Waypoint> {
+        let steps = std::iter::successors(trail.0, |index| self.trails[*index as usize].1.0);
+        let mut way: Vec<Waypoint> = steps.map(|index| self.trails[index as usize].0).collect();
+        way.reverse();
+        way
+    }
+
+    /// Why and where the trace stopped, if `atom` could be anything.
+    pub fn stop(&self, atom: Atom) -> Option<(Reason, At)> {
+        match atom {
+            Atom::Unknown { reason, at } => Some((reason, at)),
+            Atom::External { name, at } => match self.program.language(at.unit).library(&name) {
+                Library::Input => Some((Reason::ExternalInput, at)),
+                _ => Some((Reason::ExternalCode, at)),
+            },
+            _ => None,
+        }
+    }
+
+    /// What comes of doing anything to `atom` that is not followed: its own unknown if it is one.
+    pub(super) fn lost(&self, atom: Atom, reason: Reason, at: At) -> Values {
+        let (reason, at) = self.stop(atom).unwrap_or((reason, at));
+        Values::unknown(reason, at)
+    }
+}

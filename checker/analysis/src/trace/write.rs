@@ -1,0 +1,80 @@
+//! Tells which uses of a name write a field.
+
+use super::call::Effort;
+use super::{Atom, Context, Holder, Signature, Tracer, Use};
+use crate::program::At;
+use vocable_ir::*;
+
+impl Tracer<'_> {
+    /// What a key belongs to and the value that it is given, unless it is only read. A field that
+    /// is only declared has no value.
+    pub fn written_field(&self, access: Use) -> Option<(Holder, Option<At>)> {
+        let (at, key) = (access.user, access.operand);
+        let (holder, value) = match self.program.kind(at) {
+            Kind::Store { target, value, .. } => (Holder::Value { access: at, target: at.to(*target) }, Some(*value)),
+            Kind::Object(object) => {
+                (Holder::Literal(at), Some(object.entries.iter().find(|it| it.key() == Some(key))?.value()))
+            }
+            Kind::Call(call) => {
+                (Holder::Literal(at), Some(call.arguments.iter().find(|it| it.passing == Passing::Keyword(key))?.value))
+            }
+            Kind::Class(class) => {
+                // A type writes nothing, but for the default that a validator fills in.
+                let writes = |it: &&Field| class.form != Form::Structural || it.annotation.and(it.value).is_some();
+                (Holder::Literal(at), class.fields.iter().find(|it| it.key == key).filter(writes)?.value)
+            }
+            _ => return None,
+        };
+        Some((holder, value.map(|value| at.to(value))))
+    }
+
+    /// Whether the keys of `holder` define names, as an enum's do, rather than carry values.
+    pub fn defines(&self, holder: Holder) -> bool {
+        matches!(holder, Holder::Literal(at) if self.slots.defines(at))
+    }
+
+    /// False if a keyword only binds named parameters of scanned functions, or is taken by a library
+    /// call whose model says what becomes of it.
+    pub fn is_field_keyword(&mut self, call: At, name: Word, context: Context) -> bool {
+        let dispatch = self.dispatch(call, context, Effort::Quick);
+        let callees = dispatch.callees.flat_map(|callee| match callee {
+            Atom::Class { at: class, .. } if self.record_signature(class).is_none() => {
+                Some(self.constructors(class, Atom::Instance { class, made: None }))
+                    .filter(|it| !it.is_empty())
+                    .unwrap_or(callee.into())
+            }
+            other => other.into(),
+        });
+        callees.is_empty() && !dispatch.modelled
+            || callees.iter().any(|callee| match callee {
+                Atom::Function(closure) => !self.binds(closure.at, name),
+                Atom::Absent(_) | Atom::Vacant { .. } => false,
+                Atom::Unknown { .. } => !self.namesake_binds(call, name),
+                _ => true,
+            })
+    }
+
+    fn binds(&self, function: At, name: Word) -> bool {
+        self.program.function(function).is_some_and(|function| Signature::of(function, false).named(name).is_some())
+    }
+
+    /// Whether a method that is called on an untyped receiver may be a scanned one that takes `name`.
+    fn namesake_binds(&self, call: At, name: Word) -> bool {
+        let program = self.program;
+        let Kind::Call(written) = program.kind(call) else { return false };
+        let Kind::Read { key, .. } = *program.kind(call.to(written.callee)) else { return false };
+        let Some(method) = program.literal(call.to(key)) else { return false };
+        let naming = program.mentioning(&name, Mention::Anyhow);
+        let mut units = program
+            .peers_mentioning(call.unit, &method, Mention::Anyhow)
+            .into_iter()
+            .filter(|unit| naming.binary_search(unit).is_ok());
+        units.any(|unit| {
+            let methods = program.module(unit).functions.iter().filter(|it| it.name == method && it.owner.is_some());
+            methods.into_iter().any(|it| {
+                self.binds(At { unit, node: it.node }, name)
+                    && Signature::of(it, it.role != Role::Static).fits(it, self.arguments(call))
+            })
+        })
+    }
+}

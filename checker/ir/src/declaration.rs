@@ -1,0 +1,167 @@
+//! Functions, classes and types.
+
+use crate::{FunctionId, NodeId, VariableId, Word};
+
+pub struct Function {
+    pub name: Word,
+    /// Dotted, from the top of the file.
+    pub symbol: Word,
+    /// The `Function` node.
+    pub node: NodeId,
+    /// Every node from here up to its own is inside it.
+    pub first: NodeId,
+    pub parent: FunctionId,
+    pub parameters: Vec<Parameter>,
+    pub annotation: Option<NodeId>,
+    pub body: NodeId,
+    pub role: Role,
+    /// The class or object literal that it is written in.
+    pub owner: Option<NodeId>,
+    /// The body may run after the call has returned.
+    pub deferred: bool,
+    /// Every call may get the same result.
+    pub caches: bool,
+    /// Its own code takes data from outside the program.
+    pub takes_input: bool,
+    /// The `Return` of a generator's sequence, which stands for all the others.
+    pub generates: Option<NodeId>,
+    /// Spells an argument that is left out. Without it, a default fills in or the call raises.
+    pub missing: Option<Word>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Plain,
+    /// Never takes a receiver.
+    Static,
+    /// Its receiver is the class.
+    OfClass,
+    Getter,
+    Setter,
+    Constructor,
+}
+
+pub struct Parameter {
+    pub name: Word,
+    /// The `Parameter` node.
+    pub node: NodeId,
+    pub binding: Binding,
+    pub variable: Option<VariableId>,
+    pub default: Option<NodeId>,
+    pub annotation: Option<NodeId>,
+    /// A function may stand in for the argument, which is then whatever that returns.
+    pub is_lazy: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Binding {
+    /// Takes the receiver and never an argument. In a function that has no such parameter, a
+    /// receiver takes the first position.
+    Receiver,
+    Position,
+    PositionOrKeyword,
+    Keyword,
+    OtherPositions,
+    /// A sequence of all arguments, whichever other parameters take them.
+    AllPositions,
+    OtherKeywords,
+}
+
+impl Binding {
+    /// Whether it takes any number of arguments, as `*args` does.
+    pub fn gathers(self) -> bool {
+        matches!(self, Binding::OtherPositions | Binding::AllPositions | Binding::OtherKeywords)
+    }
+}
+
+pub struct Class {
+    pub name: Word,
+    pub bases: Vec<NodeId>,
+    /// Types that it is declared to fit, and inherits no code from.
+    pub interfaces: Vec<NodeId>,
+    pub fields: Vec<Field>,
+    pub form: Form,
+    /// The field that constructs an instance.
+    pub constructor: Word,
+    /// Has a hook that can answer for any attribute.
+    pub intercepts: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    Plain,
+    /// Its annotated fields are its constructor's parameters.
+    Record {
+        indexable: bool,
+    },
+    /// Only a type: any value with such fields is one.
+    Structural,
+    Enum(Enum),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Enum {
+    /// A member is a string, and equals its value.
+    pub textual: bool,
+    /// A member is only a tag. It has no `value` or `name` to read, and any conversion may be written for it.
+    pub is_tag: bool,
+    /// Something gives its members strings to be written as. If not, they never leave the program.
+    pub is_spelt: bool,
+    /// A member converts to its value rather than to `Class.NAME`.
+    pub shows_value: bool,
+    /// The method that would replace that conversion.
+    pub show_hook: &'static str,
+    /// The method that would replace it in a template.
+    pub format_hook: &'static str,
+    /// The method that would choose a member for any other value.
+    pub missing_hook: &'static str,
+}
+
+/// The attributes that give an enum member's value and its name.
+pub const MEMBER_VALUE: &str = "value";
+pub const MEMBER_NAME: &str = "name";
+
+pub struct Field {
+    /// A `Text` node.
+    pub key: NodeId,
+    pub name: Word,
+    pub value: Option<NodeId>,
+    pub annotation: Option<NodeId>,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    /// Seen through the class and through its instances.
+    Shared,
+    Class,
+    Instance,
+    /// A record's field that its constructor takes by position too.
+    Positional,
+    /// One of an enum's members.
+    Member,
+}
+
+pub enum Type {
+    /// What a dotted name means as a type.
+    Named(NodeId),
+    Literal(Word),
+    Absent,
+    Union(Box<[NodeId]>),
+    /// A list or set of the type.
+    Collection(NodeId),
+    /// A mapping whose values have the type.
+    Table(NodeId),
+    /// A database query, whose rows have the type.
+    Query(NodeId),
+    /// The type of an expression, if that is a query.
+    QueryOf(NodeId),
+    /// The type of one member, or without a name of any.
+    Member(NodeId, Option<Word>),
+    /// The type of a dotted name's value.
+    OfValue(NodeId),
+    Keys(NodeId),
+    /// The first type's values that the second has (`true`) or lacks (`false`).
+    Filter(NodeId, NodeId, bool),
+    Other,
+}

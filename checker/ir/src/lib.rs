@@ -1,0 +1,97 @@
+//! The language-neutral form of code, and the traits through which code and files reach the rest of the checker.
+//!
+//! A front end builds a [`Module`] through [`Builder`]. Names are resolved to variables, every read
+//! of a variable knows the assignments and guards that reach it, and library calls carry a model
+//! made of the same few primitives as all other code.
+//!
+//! This crate must not know a parser, the registry or the disk.
+
+mod builder;
+mod declaration;
+mod file;
+mod files;
+mod flow;
+mod hole;
+mod language;
+mod model;
+mod module;
+mod multimap;
+mod node;
+mod operation;
+mod print;
+mod reason;
+mod scopes;
+pub mod stack;
+mod words;
+
+pub use builder::Builder;
+pub use declaration::*;
+pub use file::{File, FileId, FileSet, Piece, Unit};
+pub use files::{Files, Listed, Listing, MAX_PARSED_BYTES, PathKind, Selection, Unreadable, check_size, decode};
+pub use flow::{Def, DefId, Flow, Outcome};
+pub use language::*;
+pub use model::{Callback, Meaning};
+pub use module::*;
+pub use multimap::Multimap;
+pub use node::*;
+pub use operation::{BLANKS, Operation};
+pub use print::Printer;
+pub use reason::Reason;
+pub use scopes::ScopeKind;
+pub use words::{Mention, Mentions, ascii_words_in, is_word_byte, words_in};
+
+/// An interned string. Its order and address mean nothing, so never sort or iterate by either.
+pub type Word = ustr::Ustr;
+
+pub fn word(text: &str) -> Word {
+    Word::from(text)
+}
+
+/// Declares a position in some list.
+#[macro_export]
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+                $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+id!(NodeId);
+id!(VariableId);
+id!(FunctionId);
+
+impl FunctionId {
+    /// The module's own code.
+    pub const TOP: FunctionId = FunctionId(0);
+}
+
+/// A range of bytes in the file's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl From<std::ops::Range<usize>> for Span {
+    fn from(range: std::ops::Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+impl Span {
+    pub fn contains(self, other: Span) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}

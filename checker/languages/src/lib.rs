@@ -1,0 +1,21 @@
+//! The front ends. Each is one folder, which lowers one language to the IR, resolves its imports and knows its
+//! library. The files beside those folders hold what several of them share.
+//!
+//! This crate must not know slots, the tracer or the disk, and lets no syntax tree out.
+
+mod allocator;
+mod imported;
+mod lower;
+mod mention;
+mod path;
+mod piece;
+mod python;
+mod rust;
+mod syntax;
+mod typescript;
+
+use vocable_ir::Language;
+
+pub use allocator::parse_with_mimalloc;
+
+pub const LANGUAGES: &[&dyn Language] = &[&python::Python, &typescript::TypeScript, &rust::Rust];

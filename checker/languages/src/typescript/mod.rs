@@ -1,0 +1,208 @@
+//! TypeScript, TSX and JavaScript.
+
+mod annotation;
+mod class;
+mod expression;
+mod function;
+mod imports;
+mod jsx;
+mod layout;
+mod library;
+mod linkage;
+mod mend;
+mod pattern;
+mod react;
+mod statement;
+mod string;
+mod zod;
+
+use std::sync::{Arc, LazyLock};
+
+use vocable_ir::*;
+
+use crate::imported::{Imports, imports_of, qualified};
+use crate::mention::{Comments, has_obscure_escape, occurrences, renamed_by_as};
+use crate::path::split_path;
+use crate::piece::Parsed;
+use crate::syntax::{Grammar, Syntax, Tree};
+
+const BLOCKS: &[&str] = &["program", "statement_block", "class_body"];
+static TYPESCRIPT: LazyLock<Grammar> =
+    LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), BLOCKS));
+static TSX: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX.into(), BLOCKS));
+
+pub struct TypeScript;
+
+impl Language for TypeScript {
+    fn name(&self) -> &'static str {
+        "typescript"
+    }
+
+    fn traits(&self) -> &'static Traits {
+        &Traits {
+            has_open_modules: false,
+            has_field_types: true,
+            enforces_types: false,
+            has_fixed_items: false,
+            has_distant_methods: false,
+            import_words: &["import", "require"],
+            module_mappings: &[],
+            scope_mappings: &[],
+        }
+    }
+
+    fn conventions(&self) -> &'static Conventions {
+        &Conventions {
+            extensions: &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"],
+            manifests: &["package.json", "tsconfig.json", "jsconfig.json"],
+            comments: &["//", "/*"],
+            preambles: &["//", "/*", "{/*", "@"],
+            boilerplate: &["//", "/*", "* ", "import "],
+            open_types: &["string", "String", "any", "unknown", "object"],
+            field_options: &["default"],
+            installed: &["node_modules", "bower_components"],
+            build: Some(Build {
+                folders: &["dist", "build", "out", ".next", "coverage"],
+                endings: &[".js", ".mjs", ".cjs", ".d.ts"],
+                minified: ".min.js",
+            }),
+        }
+    }
+
+    fn mentions(&self, text: &str, note: &mut dyn FnMut(&str, Mentions)) {
+        occurrences(text).for_each(|it| note(it.word, it.mentions(Comments::Slashes)));
+    }
+
+    fn may_hide_words(&self, text: &str) -> bool {
+        has_obscure_escape(text, |_| false)
+    }
+
+    fn renamings<'t>(&self, text: &'t str, name: &str) -> Vec<&'t str> {
+        renamed_by_as(text, name)
+    }
+
+    fn is_test(&self, path: &str) -> bool {
+        let (folder, name) = split_path(path);
+        folder.split('/').any(|part| matches!(part, "test" | "tests" | "__tests__" | "__mocks__"))
+            || name.contains(".test.")
+            || name.contains(".spec.")
+    }
+
+    fn pieces(&self, path: &str, text: &str) -> Vec<Piece> {
+        // JavaScript lets a function assign to another's name.
+        if path.ends_with("ts") || path.ends_with("tsx") { layout::pieces(text) } else { Vec::new() }
+    }
+
+    fn lower(&self, unit: Unit, top: Option<&Module>, _pace: Pace) -> Module {
+        // `<T>x` is a cast where JSX is not allowed, and JavaScript may hold JSX under any name.
+        let grammar = if unit.file.path.ends_with("ts") { &TYPESCRIPT } else { &TSX };
+        let parsed = Parsed::new(unit, |ranges| Tree::parse(grammar, &unit.file.text, ranges, &mend::MENDS));
+        let mut lowering = Lowering {
+            ir: Builder::new(),
+            imported: imports_of(unit, top),
+            hoisted: vec![Vec::new()],
+            namespaces: Vec::new(),
+            schemas: Default::default(),
+        };
+        let mut statements =
+            if parsed.has_pieces() { lowering.around_pieces(&parsed) } else { lowering.statements(parsed.tree.root()) };
+        statements.extend(parsed.surplus(unit, &mut lowering.ir));
+        if top.is_some() {
+            lowering.ir.export_globals();
+        }
+        lowering.ir.finish([lowering.hoisted.concat(), statements].concat(), parsed.tree.directives())
+    }
+
+    fn resolver(&self, scanned: Arc<FileSet>, files: &dyn Files) -> Box<dyn Resolver> {
+        Box::new(imports::Modules::new(scanned, files))
+    }
+
+    fn library(&self, name: &str) -> Library {
+        library::object(name)
+    }
+
+    fn is_mutator(&self, method: &str) -> bool {
+        library::method(method).is_some_and(|meaning| meaning.mutates())
+    }
+
+    fn ways_to_reach(&self, intent: Intent) -> &'static [(Mention, &'static [&'static str])] {
+        match intent {
+            // Destructuring reads a property by its bare name.
+            Intent::Read => &[(Mention::Anyhow, &[])],
+            Intent::Assign => {
+                &[(Mention::Assigned, &[]), (Mention::Quoted, &[]), (Mention::Anyhow, &["assign", "Object"])]
+            }
+            Intent::Replace => &[],
+        }
+    }
+
+    fn apply(&self, operation: Operation, operands: &[&str]) -> Option<Vec<String>> {
+        match (operation, operands) {
+            // `$&` and its kin stand for parts of the match.
+            (Operation::Replace { .. }, [_, from, to]) if *from != BLANKS && to.contains('$') => None,
+            _ => operation.apply(operands),
+        }
+    }
+
+    fn is_private(&self, name: &str) -> bool {
+        name.starts_with('#')
+    }
+
+    fn star_skips(&self, name: &str) -> bool {
+        name == DEFAULT_EXPORT
+    }
+
+    fn may_have_star(&self, text: &str) -> bool {
+        memchr::memchr_iter(b'*', text.as_bytes())
+            .any(|at| text[..at].trim_end().trim_end_matches(" type").ends_with("export"))
+    }
+}
+
+struct Lowering {
+    ir: Builder,
+    imported: Imports,
+    /// For each open function, what its `var`s hold before their first assignment.
+    hoisted: Vec<Vec<NodeId>>,
+    /// For each open namespace, what it exports.
+    namespaces: Vec<Vec<(Word, VariableId)>>,
+    /// The names that have been given a zod schema.
+    schemas: ustr::UstrSet,
+}
+
+fn undefined() -> Word {
+    word("undefined")
+}
+
+impl Lowering {
+    fn nothing(&mut self, span: Span) -> NodeId {
+        self.ir.add(span, Kind::Absent(undefined()))
+    }
+
+    /// The library's name for a dotted expression, going by this file's imports.
+    fn qualified(&self, node: Syntax) -> Option<String> {
+        match node.kind() {
+            "identifier" => Some(qualified(&self.imported, node.text())),
+            "member_expression" => {
+                let object = self.qualified(node.field("object")?)?;
+                Some(object + "." + node.field_text("property"))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// `node` without the parentheses and casts around it.
+fn bare(mut node: Syntax) -> Syntax {
+    while let (
+        "parenthesized_expression" | "as_expression" | "satisfies_expression" | "non_null_expression",
+        Some(inner),
+    ) = (node.kind(), node.first())
+    {
+        node = inner;
+    }
+    node
+}
+
+fn is_function(node: Syntax) -> bool {
+    matches!(bare(node).kind(), "arrow_function" | "function_expression" | "generator_function" | "class")
+}

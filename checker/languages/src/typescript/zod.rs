@@ -1,0 +1,208 @@
+//! zod's schemas. Each is read as a type, and its value is a validator of that type.
+
+use super::expression::is_path;
+use super::library::{self, Schema};
+use super::{Lowering, bare};
+use crate::lower::Lower;
+use crate::syntax::Syntax;
+use vocable_ir::*;
+
+/// A call in a chain: zod's name for it, what it is called on, and its arguments.
+struct Link<'t> {
+    name: String,
+    receiver: Option<Syntax<'t>>,
+    arguments: Vec<Syntax<'t>>,
+}
+
+impl Lowering {
+    fn link<'t>(&self, call: Syntax<'t>) -> Option<Link<'t>> {
+        let function = call.field("function").filter(|_| call.kind() == "call_expression")?;
+        let arguments = call.field("arguments")?.children().collect();
+        Some(match self.qualified(function).as_deref().and_then(library::in_zod) {
+            Some(name) => Link { name: name.to_owned(), receiver: None, arguments },
+            None => Link {
+                name: function.field("property")?.text().to_owned(),
+                receiver: Some(function.field("object")?),
+                arguments,
+            },
+        })
+    }
+
+    /// Whether a call makes a schema. A chain that starts from a name does if anything in it says so.
+    pub(super) fn is_schema(&self, call: Syntax) -> bool {
+        let Some(Link { name, receiver, arguments }) = self.link(call) else { return false };
+        match receiver.map(bare) {
+            _ if library::method(&name).is_some_and(|it| matches!(it, Meaning::Validate { .. })) => false,
+            None => true,
+            Some(receiver) if receiver.kind() == "call_expression" => self.is_schema(receiver),
+            Some(receiver) => {
+                let fields = arguments.iter().flat_map(|it| it.children()).filter_map(|it| it.field("value"));
+                library::schema(&name).is_some()
+                    && is_path(receiver)
+                    && (self.schemas.contains(&word(receiver.text()))
+                        || receiver.text().ends_with("Schema")
+                        || fields.chain(arguments.iter().copied()).any(|it| self.is_schema(it)))
+            }
+        }
+    }
+
+    pub(super) fn validator(&mut self, call: Syntax) -> NodeId {
+        let (span, mut handed) = (call.span(), Vec::new());
+        let allowed = self.allowed(call, &mut handed);
+        let mut entries = vec![Entry::Spread(self.ir.opaque(span, Opacity::Escape(Reason::ExternalCode), &handed))];
+        if self.link(call).is_some_and(|link| link.name == "enum") {
+            let (key, value) = (self.ir.text(span, "options"), self.ir.tuple(span, vec![Entry::Many(allowed)]));
+            entries.push(Entry::Pair { key, value });
+            if let Some(value) = self.members(allowed) {
+                entries.extend(["enum", "Enum"].map(|name| Entry::Pair { key: self.ir.text(span, name), value }));
+            }
+        }
+        let validator = self.defining(span, entries);
+        self.ir.adjust(validator, |object| object.validates = Some(allowed));
+        validator
+    }
+
+    fn defining(&mut self, span: Span, entries: Vec<Entry>) -> NodeId {
+        let object = self.ir.object(span, Shape::Record, entries);
+        self.ir.adjust(object, |object| (object.defines, object.mutability) = (true, Mutability::Frozen));
+        object
+    }
+
+    /// An object with each literal of a union under its own name.
+    fn members(&mut self, union: NodeId) -> Option<NodeId> {
+        let Kind::Type(Type::Union(arms)) = self.ir.kind(union) else { return None };
+        let arms = arms.to_vec();
+        let entry = |value: NodeId| {
+            let Kind::Type(Type::Literal(text)) = *self.ir.kind(value) else { return None };
+            Some(Entry::Pair { key: self.ir.text(self.ir.span(value), &text), value })
+        };
+        let entries = arms.into_iter().map(entry).collect::<Option<_>>()?;
+        Some(self.defining(self.ir.span(union), entries))
+    }
+
+    /// The type that a schema allows. What it takes besides schemas and values is added to `handed`.
+    fn allowed(&mut self, node: Syntax, handed: &mut Vec<NodeId>) -> NodeId {
+        let (node, span) = (bare(node), node.span());
+        let Some(Link { name, receiver, arguments }) = self
+            .link(node)
+            .filter(|it| it.receiver.is_some() && library::schema(&it.name).is_some() || self.is_schema(node))
+        else {
+            let value = self.expression(node);
+            handed.push(value);
+            let written =
+                if is_path(node) { Type::Named(self.ir.annotation(span, Type::OfValue(value))) } else { Type::Other };
+            return self.ir.annotation(span, written);
+        };
+        // `z.array(item)` is `item.array()`.
+        let operands: Vec<Syntax> = receiver.into_iter().chain(arguments).collect();
+        let written = match (library::schema(&name), &operands[..]) {
+            (Some(Schema::Among), [listed, ..]) => return self.among(*listed, handed),
+            (Some(Schema::Literal), [listed, ..]) if bare(*listed).kind() == "array" => {
+                return self.among(*listed, handed);
+            }
+            (Some(Schema::Literal), [value, ..]) => return self.literal(*value, handed),
+            (Some(Schema::Absent), []) => Type::Absent,
+            (Some(Schema::Union), [.., listed]) if bare(*listed).kind() == "array" => {
+                Type::Union(bare(*listed).children().map(|arm| self.allowed(arm, handed)).collect())
+            }
+            (Some(Schema::Or), [one, other]) => Type::Union([one, other].map(|arm| self.allowed(*arm, handed)).into()),
+            (Some(Schema::Fields), [before @ .., fields]) if fields.kind() == "object" => {
+                let bases = before.iter().map(|base| self.allowed(*base, handed)).collect();
+                return self.fields(*fields, bases, handed);
+            }
+            (Some(Schema::Both), [one, other]) => {
+                let bases = [other, one].map(|base| self.allowed(*base, handed)).into();
+                return self.ir.structural(span, "", bases, Vec::new());
+            }
+            (Some(Schema::Without), [whole, keys]) => {
+                let whole = self.allowed(*whole, handed);
+                return self.without(node, whole, *keys);
+            }
+            (Some(Schema::List), [element]) => Type::Collection(self.allowed(*element, handed)),
+            (Some(Schema::Table), [.., value]) if receiver.is_none() => Type::Table(self.allowed(*value, handed)),
+            (Some(Schema::Same), [inner, options @ ..]) => {
+                handed.extend(options.iter().map(|it| self.expression(*it)).collect::<Vec<_>>());
+                return self.allowed(*inner, handed);
+            }
+            (Some(Schema::Default), [inner, value]) => {
+                let inner = self.allowed(*inner, handed);
+                match bare(*value).kind() {
+                    "object" | "array" => {
+                        handed.push(self.expression(*value));
+                        return inner;
+                    }
+                    _ => Type::Union([inner, self.literal(*value, handed)].into()),
+                }
+            }
+            (Some(Schema::Pattern), [_, pattern, ..])
+                if pattern.field("flags").is_none()
+                    && let Some(listed) = self.ir.alternatives(pattern.span(), pattern.field_text("pattern")) =>
+            {
+                return listed;
+            }
+            (Some(Schema::Filter(keeps)), [all, some]) => {
+                Type::Filter(self.allowed(*all, handed), self.among(*some, handed), keeps)
+            }
+            _ => {
+                operands.iter().for_each(|operand| _ = self.allowed(*operand, handed));
+                Type::Other
+            }
+        };
+        self.ir.annotation(span, written)
+    }
+
+    fn literal(&mut self, value: Syntax, handed: &mut Vec<NodeId>) -> NodeId {
+        match bare(value).kind() {
+            "string" | "null" | "undefined" => self.annotation(bare(value)),
+            _ => {
+                let lowered = self.expression(value);
+                handed.push(self.ir.no_text(value.span(), &[lowered]));
+                self.ir.annotation(value.span(), Type::OfValue(lowered))
+            }
+        }
+    }
+
+    fn among(&mut self, listed: Syntax, handed: &mut Vec<NodeId>) -> NodeId {
+        let items = bare(listed).children();
+        let written = match bare(listed).kind() {
+            "array" if items.clone().all(|it| it.kind() != "spread_element") => {
+                Type::Union(items.map(|item| self.literal(item, handed)).collect())
+            }
+            _ => Type::Member(self.literal(listed, handed), None),
+        };
+        self.ir.annotation(listed.span(), written)
+    }
+
+    fn fields(&mut self, object: Syntax, mut bases: Vec<NodeId>, handed: &mut Vec<NodeId>) -> NodeId {
+        let mut fields = Vec::new();
+        for member in object.children() {
+            let (name, mut schema) = match member.kind() {
+                "pair" => (member.field("key").unwrap_or(member), member.field("value").unwrap_or(member)),
+                "shorthand_property_identifier" => (member, member),
+                _ => {
+                    let spread = member.first().unwrap_or(member);
+                    let whole = spread.field("object").filter(|_| spread.field_text("property") == "shape");
+                    bases.push(self.allowed(whole.unwrap_or(spread), handed));
+                    continue;
+                }
+            };
+            // A field's default is a write, and no part of what the field allows.
+            let (mut value, mut options) = (None, Vec::new());
+            while let Some(Link { name, receiver: Some(inner), arguments }) = self.link(schema) {
+                match (library::schema(&name), &arguments[..], value) {
+                    (Some(Schema::Default), [default], None) if !super::is_function(*default) => {
+                        value = Some(self.expression(*default));
+                    }
+                    (Some(Schema::Same), ..) => options.extend(arguments),
+                    _ => break,
+                }
+                schema = inner;
+            }
+            handed.extend(options.into_iter().map(|it| self.expression(it)).chain(value).collect::<Vec<_>>());
+            let (key, annotation) = (self.key(name), Some(self.allowed(schema, handed)));
+            let name = self.ir.kind(key).literal();
+            fields.extend(name.map(|name| Field { key, name, value, annotation, place: Place::Instance }));
+        }
+        self.ir.structural(object.span(), "", bases, fields)
+    }
+}

@@ -1,0 +1,55 @@
+//! `vocable debug`, for those who work on the checker.
+
+use std::path::{Path, PathBuf};
+
+use clap::Subcommand;
+use vocable_analysis::Session;
+use vocable_analysis::program::Program;
+use vocable_ir::File;
+
+use super::{Options, Outcome, gather};
+use crate::failure::Failure;
+use crate::files::as_typed;
+use crate::report;
+
+#[derive(Subcommand)]
+pub enum Debug {
+    /// Print the IR of a file's top level, and of each of its pieces
+    Ir { file: PathBuf },
+    /// Print the sites on a line, and each question that the tracer was asked about it
+    Trace {
+        #[arg(value_name = "FILE:LINE", value_parser = place)]
+        place: (PathBuf, usize),
+    },
+}
+
+fn place(text: &str) -> Result<(PathBuf, usize), &'static str> {
+    let (file, line) = text.rsplit_once(':').ok_or("it has no `:LINE`")?;
+    Ok((file.into(), line.parse().ok().filter(|line| *line > 0).ok_or("its line is not a number from 1 up")?))
+}
+
+impl Debug {
+    pub(super) fn run(self, options: &Options, session: &mut Session) -> Outcome {
+        let text = match self {
+            Debug::Ir { file } => {
+                let project = options.project_or_draft()?;
+                let program = session.read(project.files, &project.registry);
+                report::debug::ir(&program, scanned(&program, &file)?)
+            }
+            Debug::Trace { place: (file, line) } => {
+                let evidence = gather(session, &options.project_or_draft()?, Vec::new());
+                report::debug::trace(&evidence, scanned(&evidence.program, &file)?, line)
+            }
+        };
+        Ok((text, true))
+    }
+}
+
+/// The file at a path from the current folder, or else from the root, as reports give it.
+fn scanned<'p>(program: &'p Program, file: &Path) -> Result<&'p File, Failure> {
+    let files = &program.sources.files;
+    let real = files.resolve(&as_typed(file)).unwrap_or_default();
+    let paths = real.strip_prefix(files.root()).into_iter().chain([file]);
+    let found = paths.filter_map(Path::to_str).find_map(|path| program.sources.find(path));
+    found.ok_or_else(|| Failure::NotScanned { file: file.to_owned() })
+}

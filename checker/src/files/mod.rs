@@ -1,0 +1,41 @@
+//! The three kinds of [`Files`]: the disk, a commit, and unsaved text over either.
+
+mod disk;
+mod overlay;
+mod tree;
+mod walk;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use vocable_ir::Files;
+use vocable_semantics::{Invalid, Reader, Registry};
+
+pub use disk::Disk;
+pub use overlay::Overlay;
+pub use tree::Tree;
+
+/// A registry's paths start from the current folder, as they were typed, and those of [`Files`] from the root.
+pub fn as_typed(path: &Path) -> PathBuf {
+    std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+/// A typed path with no link among its folders. The file itself may be one.
+pub fn real(files: &dyn Files, path: &Path) -> Option<PathBuf> {
+    Some(files.resolve(&as_typed(path.parent()?)).ok()?.join(path.file_name()?))
+}
+
+pub fn load_registry(files: &dyn Files, file: &Path) -> Result<Registry, Invalid> {
+    struct Typed<'f>(&'f dyn Files);
+
+    impl Reader for Typed<'_> {
+        fn identity(&self, path: &Path) -> io::Result<PathBuf> {
+            self.0.resolve(&as_typed(path))
+        }
+
+        fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+            self.0.bytes(&as_typed(path))
+        }
+    }
+    Registry::load_from(&Typed(files), file)
+}

@@ -1,0 +1,80 @@
+//! Lists a folder on disk, without what git ignores.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::{DirEntry, WalkBuilder};
+use rustc_hash::{FxHashMap, FxHashSet};
+use vocable_ir::{Listed, Listing, Selection, Unreadable};
+
+use crate::git::Repository;
+
+pub(super) fn list(root: &Path, selection: &Arc<dyn Selection>) -> Listing {
+    let walk = |start: &Path, ignores: bool, in_repository: bool| {
+        let (base, selection) = (root.to_owned(), selection.clone());
+        // Only the ignore files that are committed count, so that every checkout scans the same.
+        let mut builder = WalkBuilder::new(start);
+        builder.standard_filters(false).git_ignore(ignores).require_git(in_repository).parents(in_repository);
+        builder.follow_links(true).filter_entry(move |entry| {
+            entry.depth() == 0 || entry.file_name() != ".git" && !selection.excludes(&relative(&base, entry.path()))
+        });
+        builder.build()
+    };
+    let (mut listing, repository) = (Listing::default(), Repository::around(root));
+    let mut entries: Vec<_> = walk(root, true, repository.is_some()).collect();
+    match repository.map(|it| it.tracked(root)).transpose() {
+        // An ignore file does not hide what is committed.
+        Ok(tracked) => {
+            let met: FxHashSet<&Path> = entries.iter().flatten().map(DirEntry::path).collect();
+            let tracked = tracked.iter().flatten().filter(|path| !selection.excludes(path)).map(|it| root.join(it));
+            let missed: BTreeSet<PathBuf> = tracked.filter(|it| !met.contains(it.as_path()) && it.exists()).collect();
+            entries.extend(missed.iter().flat_map(|path| walk(path, false, false)));
+        }
+        Err(error) => listing.git_failure = Some(error.to_string()),
+    }
+
+    let mut folders = FxHashMap::default();
+    for entry in entries {
+        match entry {
+            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
+                let path = relative(root, entry.path());
+                listing.files.extend(selection.wants(&path).then(|| Listed { path, real: real(&entry, &mut folders) }));
+            }
+            Err(error) if error.io_error().is_some() => {
+                let disk = path_of(&error).unwrap_or(root);
+                let (path, is_folder) = (relative(root, disk), disk.is_dir());
+                if (is_folder || selection.wants(&path)) && !selection.excludes(&path) {
+                    let cause = std::fs::File::open(disk).err().map_or(error.to_string(), |it| it.to_string());
+                    if is_folder { &mut listing.closed } else { &mut listing.broken }.push(Unreadable { path, cause });
+                }
+            }
+            // What a loop of links leads to is reached by another path.
+            Ok(_) | Err(_) => {}
+        }
+    }
+    listing
+}
+
+/// Where a file is, if not at its own path. Resolving a path takes a system call for each of its parts, so `folders`
+/// keeps those that are known.
+fn real(entry: &DirEntry, folders: &mut FxHashMap<PathBuf, PathBuf>) -> Option<PathBuf> {
+    let resolve = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let real = match entry.path().parent().filter(|_| !entry.path_is_symlink() && entry.depth() > 0) {
+        Some(folder) => folders.entry(folder.to_owned()).or_insert_with(|| resolve(folder)).join(entry.file_name()),
+        None => resolve(entry.path()),
+    };
+    (real != entry.path()).then_some(real)
+}
+
+pub(super) fn relative(root: &Path, path: &Path) -> String {
+    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn path_of(error: &ignore::Error) -> Option<&Path> {
+    match error {
+        ignore::Error::WithPath { path, .. } => Some(path),
+        ignore::Error::WithDepth { err, .. } => path_of(err),
+        _ => None,
+    }
+}

@@ -1,0 +1,52 @@
+//! What a check comes to, once debt and policy have had their say.
+
+use crate::debt::{self, Baseline, Findings, Suppressed};
+use crate::evidence::Evidence;
+use crate::finding::{self, Finding, Severity};
+
+pub struct Verdict {
+    /// In order of place.
+    pub findings: Vec<Finding>,
+    pub suppressed: Vec<Suppressed>,
+    pub baselined: usize,
+    pub policy: Policy,
+}
+
+/// What the check's settings were compared with.
+pub enum Policy {
+    NotCompared,
+    Compared {
+        commit: String,
+    },
+    /// The base had no valid settings, and a maintainer approved the change.
+    Waived {
+        cause: String,
+    },
+}
+
+impl Verdict {
+    /// With no `baseline`, only comments accept a finding.
+    pub fn new(evidence: &Evidence, found: Findings, baseline: Option<&Baseline>) -> Self {
+        let Findings { open: mut findings, suppressed } = found;
+        let baselined = baseline.map_or(0, |it| debt::accept(evidence, it, &mut findings));
+        finding::order(&evidence.registry, &mut findings);
+        Self { findings, suppressed, baselined, policy: Policy::NotCompared }
+    }
+
+    /// Adds what the comparison with a base found. No baseline can accept that, and only approval lets it pass.
+    pub fn with_policy(mut self, evidence: &Evidence, policy: Policy, found: Vec<Finding>, is_approved: bool) -> Self {
+        let approved =
+            |finding| Finding { severity: Severity::Note, help: "`--approve` lets it pass".to_owned(), ..finding };
+        self.findings.extend(found.into_iter().map(|finding| if is_approved { approved(finding) } else { finding }));
+        finding::order(&evidence.registry, &mut self.findings);
+        Self { policy, ..self }
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.count(Severity::Error) == 0
+    }
+}

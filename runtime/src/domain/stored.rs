@@ -1,0 +1,125 @@
+//! The types that a store holds, in its log and its checkpoints. A field may be added only if it has a default.
+//!
+//! They must not know a rule, so that a new rule cannot change how an old store reads.
+
+use serde::{Deserialize, Serialize};
+
+use crate::agent::{Effect, Envelope, Gate, Goal, RunDecision, Settlement, Spend, Todo, TurnResult};
+
+/// Sets one entry, or with `None` removes it.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Change {
+    Charter(Option<Box<Charter>>),
+    Counters(Counters),
+    Todo(i64, Option<Box<Todo>>),
+    /// Changes nothing that is live.
+    Closed(Box<Todo>),
+    Dropped(i64, bool),
+    Gate(i64, Option<Box<Asked>>),
+    Capabilities(String, Option<Vec<String>>),
+    Claim(i64, Option<Claim>),
+    Turn(String, Option<Box<Turn>>),
+    Spend((i64, i64), Option<Spend>),
+    Tally(String, Option<Tally>),
+}
+
+/// The last number that was given out, of each kind. None ever falls.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Counters {
+    pub todo: i64,
+    pub done: i64,
+    pub gate: i64,
+    pub epoch: i64,
+    pub spend: i64,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Charter {
+    pub goal: Goal,
+    /// Tells this goal from one of the same name elsewhere. A copy keeps it.
+    pub origin: String,
+    /// The store that it has migrated to.
+    pub moved_to: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Asked {
+    pub gate: Gate,
+    /// Where several gates cover a scope, the one that was opened or decided last has the word.
+    pub order: i64,
+}
+
+/// Rises with every lease that a goal grants, and never restarts. A service can use it to turn away a
+/// holder that has been replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Epoch(pub(super) i64);
+
+impl From<Epoch> for i64 {
+    fn from(epoch: Epoch) -> i64 {
+        epoch.0
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    pub owner: String,
+    /// Empty once it is revoked.
+    pub key: String,
+    pub epoch: Epoch,
+    pub lease_ms: i64,
+    /// `None` for a soft claim.
+    pub expires_at: Option<i64>,
+    /// The key of the turn that it is held for.
+    pub turn: Option<String>,
+}
+
+/// How the repairs of one subject have gone.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    /// Part of a hint's id, so that a trigger that comes back is not taken for a replay.
+    pub repairs: i64,
+    pub failures: i64,
+    pub last_failure: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Turn {
+    pub agent: String,
+    pub id: String,
+    /// It is chosen once. A turn that loses it is abandoned, and never goes on with another.
+    pub todo: i64,
+    pub attempt: i64,
+    /// The token of the lock file that the last attempt held.
+    pub lock: Option<String>,
+    /// Without its effects, which are below.
+    pub result: Option<TurnResult>,
+    pub effects: Vec<Effect>,
+}
+
+/// The lease under which a step may be taken.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Permit {
+    pub key: String,
+    pub epoch: Epoch,
+    pub lease_ms: i64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Step {
+    /// No turn began.
+    Idle(Box<RunDecision>),
+    Work(Permit, Box<Envelope>),
+    Run(Permit, Effect),
+    /// An earlier try may have run the effect.
+    ReadBack(Permit, Effect),
+    Stopped(Effect),
+    Settled(Box<Settlement>),
+}
+
+/// The number in an id such as `t12`, or 0, which nothing has.
+pub(super) fn number(id: &str, prefix: char) -> i64 {
+    let digits = id.strip_prefix(prefix).filter(|digits| digits.starts_with(|first| matches!(first, '1'..='9')));
+    digits.and_then(|digits| digits.parse().ok()).unwrap_or(0)
+}
