@@ -12,9 +12,9 @@ const FUEL: usize = 400;
 struct Typing<'p> {
     program: &'p Program,
     fuel: usize,
-    /// The copies whose originals are being typed, since `a = a.copy()` leads back to itself.
+    /// The copies whose originals are being typed now. It stops `a = a.copy()` from leading back to itself.
     copies: Vec<At>,
-    /// Some value could come from a typed expression or from one with no type.
+    /// Some choice had both typed and untyped sides, as `order or load()` has if `load` is not annotated.
     is_partial: bool,
 }
 
@@ -43,12 +43,13 @@ impl Program {
         self.typing().declared(at)
     }
 
-    /// The type of what is written through an expression: its own, or for a query that of its rows.
+    /// The type whose fields a write through an expression sets: its own, or for a database query that of its rows.
     pub fn written_through(&self, at: At) -> Vec<At> {
         self.typing().written_through(at)
     }
 
-    /// Whether [`Self::declared`] tells of only some of the expressions that the value can come from.
+    /// Whether [`Self::declared`] covers only some of the expressions that the value can come from, as for
+    /// `order or load()` if `load` is not annotated.
     pub fn is_partly_declared(&self, at: At) -> bool {
         let mut typing = self.typing();
         typing.declared(at);
@@ -61,7 +62,7 @@ impl Program {
         !declared.is_empty() && declared.iter().all(|it| matches!(self.kind(*it), Kind::Type(Type::Collection(_))))
     }
 
-    /// The type of the place that an expression's value goes to.
+    /// The type of the place that an expression's value goes to: `Order` for the literal in `order: Order = {…}`.
     pub fn expected(&self, at: At) -> Vec<At> {
         self.typing().expected(at)
     }
@@ -231,7 +232,8 @@ impl Typing<'_> {
                 }
             }
             Kind::Overloaded(it) if it.mapping.is_some() => self.original(at, it.otherwise),
-            // Each named entry is a write of its own, but any other may replace a field unseen.
+            // `{ ...order, note: x }` has the type of `order`, and `note` is checked as a write. A second spread or a
+            // computed key could replace a field unchecked, so then the copy has no type.
             Kind::Object(object)
                 if let [Entry::Spread(original), rest @ ..] = &object.entries[..]
                     && rest.iter().all(|it| it.key().is_some_and(|key| module.kind(key).literal().is_some())) =>

@@ -17,15 +17,16 @@ pub struct Function {
     pub role: Role,
     /// The class or object literal that it is written in.
     pub owner: Option<NodeId>,
-    /// The body may run after the call has returned.
+    /// The body may run after the call has returned, as that of a generator or an `async` function does.
     pub deferred: bool,
-    /// Every call may get the same result.
+    /// Calls may share one result, as with `functools.cache`.
     pub caches: bool,
     /// Its own code takes data from outside the program.
     pub takes_input: bool,
     /// The `Return` of a generator's sequence, which stands for all the others.
     pub generates: Option<NodeId>,
-    /// Spells an argument that is left out. Without it, a default fills in or the call raises.
+    /// The spelling of an argument that is left out, such as `undefined`. Without it, a default fills in or the call
+    /// raises.
     pub missing: Option<Word>,
 }
 
@@ -49,20 +50,20 @@ pub struct Parameter {
     pub variable: Option<VariableId>,
     pub default: Option<NodeId>,
     pub annotation: Option<NodeId>,
-    /// A function may stand in for the argument, which is then whatever that returns.
+    /// A function may stand in for the argument, which is then whatever that returns, as in `setPhase(() => "live")`.
     pub is_lazy: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Binding {
-    /// Takes the receiver and never an argument. In a function that has no such parameter, a
-    /// receiver takes the first position.
+    /// Takes the receiver and never an argument, as `this` does. In a function that has no such parameter, a receiver
+    /// takes the first position, as with Python's `self`.
     Receiver,
     Position,
     PositionOrKeyword,
     Keyword,
     OtherPositions,
-    /// A sequence of all arguments, whichever other parameters take them.
+    /// A sequence of all arguments, whichever other parameters take them: JavaScript's `arguments`.
     AllPositions,
     OtherKeywords,
 }
@@ -81,20 +82,21 @@ pub struct Class {
     pub interfaces: Vec<NodeId>,
     pub fields: Vec<Field>,
     pub form: Form,
-    /// The field that constructs an instance.
+    /// The name of the method that constructs an instance, such as `__init__`.
     pub constructor: Word,
-    /// Has a hook that can answer for any attribute.
+    /// Has a hook that can answer for any attribute, such as `__getattr__`, a metaclass or a database column.
     pub intercepts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     Plain,
-    /// Its annotated fields are its constructor's parameters.
+    /// Its annotated fields are its constructor's parameters, as a dataclass's are. If it is `indexable` it is a tuple
+    /// too, as a `NamedTuple` is.
     Record {
         indexable: bool,
     },
-    /// Only a type: any value with such fields is one.
+    /// Only a type, as an interface or a `TypedDict` is: any value with such fields is one.
     Structural,
     Enum(Enum),
 }
@@ -103,7 +105,8 @@ pub enum Form {
 pub struct Enum {
     /// A member is a string, and equals its value.
     pub textual: bool,
-    /// A member is only a tag. It has no `value` or `name` to read, and any conversion may be written for it.
+    /// A member is only a tag, as a Rust variant is. It has no `value` or `name` to read, and the program may define
+    /// any conversion for it.
     pub is_tag: bool,
     /// Something gives its members strings to be written as. If not, they never leave the program.
     pub is_spelt: bool,
@@ -156,12 +159,12 @@ pub enum Type {
     Query(NodeId),
     /// The type of an expression, if that is a query.
     QueryOf(NodeId),
-    /// The type of one member, or without a name of any.
+    /// The type of one member, as in `Order["status"]`, or without a name of any, as in `List[number]`.
     Member(NodeId, Option<Word>),
-    /// The type of a dotted name's value.
+    /// The type of a dotted name's value: `typeof PHASES`.
     OfValue(NodeId),
     Keys(NodeId),
-    /// The first type's values that the second has (`true`) or lacks (`false`).
+    /// The first type's values that the second has (`true`, as `Extract`) or lacks (`false`, as `Exclude`).
     Filter(NodeId, NodeId, bool),
     Other,
 }

@@ -11,8 +11,8 @@ pub struct Node {
 /// A node's operands are always made before it, and one node may be the operand of several.
 pub enum Kind {
     Text(Word),
-    /// `None`, `null` or `undefined`, with its spelling. The empty word stands for an absence
-    /// that code is not expected to print.
+    /// `None`, `null` or `undefined`, with its spelling. The empty word stands for an absence that code is not expected
+    /// to print, so that putting it into a string makes no new string.
     Absent(Word),
     /// A number or boolean, with its spelling where that is known.
     Scalar(Option<Word>),
@@ -29,7 +29,7 @@ pub enum Kind {
         module: Word,
         name: Option<Word>,
     },
-    /// The name in a module that was imported with `*` if it has one, and otherwise `prior`.
+    /// What `name` holds after `from module import *`: the module's own if it has one, and otherwise `prior`.
     Starred {
         module: Word,
         name: Word,
@@ -38,12 +38,14 @@ pub enum Kind {
     ThisModule,
     /// What the file's piece at this position defines.
     Piece(u32),
-    /// Stands for that piece's code, with a read of each of the file's variables that it names.
+    /// In the top of a file, stands for the code of the piece at this position. It has a read of each of the file's
+    /// variables that the piece names, and the piece gets their values through those reads.
     Captures {
         piece: u32,
         reads: Box<[NodeId]>,
     },
-    /// `missing` spells the result for an absent key. Without it the read raises.
+    /// `target.key` or `target[key]`. `missing` spells the result for an absent key, such as `undefined`. Without it
+    /// the read raises.
     Read {
         target: NodeId,
         key: NodeId,
@@ -65,7 +67,7 @@ pub enum Kind {
     },
     /// Removes or reorders entries.
     Disturb(NodeId),
-    /// Any one of a container's parts.
+    /// Any one of a container's parts, such as the element that `for x in items` gives `x`.
     View {
         of: NodeId,
         part: Part,
@@ -73,7 +75,7 @@ pub enum Kind {
     Object(Box<Object>),
     Function(FunctionId),
     Class(Box<Class>),
-    /// The receiver, as the classes after the one whose method this is in see it.
+    /// `super`: this receiver, with lookups starting after the class whose method the node is in.
     Super(NodeId),
     ClassOf(NodeId),
     Call(Box<Call>),
@@ -82,6 +84,7 @@ pub enum Kind {
         operands: Box<[NodeId]>,
     },
     Overloaded(Box<Overloaded>),
+    /// Any one of these, with no condition to say which.
     Either(Box<[NodeId]>),
     Logic {
         operator: Logic,
@@ -155,7 +158,8 @@ pub enum Part {
     Elements,
     /// The element that unpacking gets at this position.
     Nth(u32),
-    /// The elements of a sequence, and nothing of any other value.
+    /// The elements of a sequence, and nothing of any other value. `dict(x)` takes its pairs so, since `x` may be a
+    /// mapping instead.
     Pairs,
     Keys,
     Values,
@@ -178,18 +182,18 @@ pub struct Object {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Sequence,
-    /// Keys are items, and attributes are the language's methods.
+    /// Keys are items, and attributes are the language's methods, as in a `dict`.
     Mapping,
-    /// A mapping that a loop walks as pairs.
+    /// A mapping that a loop walks as pairs, such as JavaScript's `Map`.
     Table,
-    /// Keys are attributes.
+    /// Keys are attributes, as in a JavaScript object.
     Record,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mutability {
     Mutable,
-    /// Declared read-only. Visible stores still count, but library code is trusted with it.
+    /// Declared read-only, as by `as const`. Visible stores still count, but library code is trusted not to change it.
     Readonly,
     Frozen,
 }
@@ -198,7 +202,7 @@ pub enum Mutability {
 pub enum Entry {
     /// The next element.
     Item(NodeId),
-    /// Any number of elements.
+    /// Any number of elements, each a value of this node, as in a comprehension.
     Many(NodeId),
     /// Every element of another container.
     Elements(NodeId),
@@ -210,7 +214,8 @@ pub enum Entry {
     Spread(NodeId),
 }
 
-/// An operator whose meaning depends on what its operands are.
+/// An operator whose meaning depends on what its operands are, as `a + b` adds strings or joins lists. Each meaning is
+/// a node: `sequence` applies if an operand is one, `mapping` likewise, and `otherwise` if neither is.
 pub struct Overloaded {
     pub operands: [NodeId; 2],
     pub otherwise: NodeId,
@@ -225,7 +230,7 @@ pub struct Call {
     pub arguments: Vec<Argument>,
     /// Makes an instance even if the callee is a plain function.
     pub constructs: bool,
-    /// What the call does if the callee turns out to be the library's.
+    /// What the call does if the callee turns out to be the library's, as `items.append(x)` is then a `Store`.
     pub model: Option<(Trigger, NodeId)>,
 }
 
@@ -269,9 +274,9 @@ pub enum Logic {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Test {
     Equals,
-    /// Equals, once an object on either side has been converted to a string.
+    /// Equals, once an object on either side has been converted to a string: JavaScript's `==`.
     Coerced,
-    /// Equals, except that a string is not the enum member that has its value.
+    /// Equals, except that a string is not the enum member that has its value: Python's `is`.
     Identical,
     /// Among a sequence's elements or a mapping's keys.
     Within,
@@ -283,7 +288,7 @@ pub enum Test {
     /// Is of one of the language's own types of sequence.
     IsSequence,
     IsInstance,
-    /// Has more characters than the other side says, or with `or_equal` as many.
+    /// `len(subject) > against`, or with `or_equal` `>=`.
     Longer {
         or_equal: bool,
     },
@@ -299,7 +304,8 @@ pub struct Loop {
     /// Every node from here up to the loop's own is inside it.
     pub first: NodeId,
     pub labels: Vec<Word>,
-    /// Runs each turn before the condition, and is where `Continue` resumes after.
+    /// Runs each turn before the condition, as the body of `do … while` does. A `Continue` in it goes on to the
+    /// condition.
     pub before: Option<NodeId>,
     pub condition: NodeId,
     pub body: Option<NodeId>,
@@ -316,7 +322,7 @@ pub struct Try {
     /// Runs after a body that did not raise.
     pub otherwise: Option<NodeId>,
     pub finally: Option<NodeId>,
-    /// A context manager, which may swallow an exception but was not written to.
+    /// It stands for a `with` block, whose manager may swallow an exception but is not there to handle one.
     pub implicit: bool,
 }
 

@@ -31,7 +31,7 @@ impl<'p> Comparison<'p> {
         }
         for text in &old.retired {
             let Some(value) = new.and_then(|new| new.decode(text)) else { continue };
-            // A union or subset leaves it to the vocabulary that retired it.
+            // For a union or subset, it is reported once, in the vocabulary that retired it.
             let home = self.then.registry.vocabulary(&registry[value.home].name).filter(|home| home.id != old.id);
             if home.is_none_or(|home| !home.retired.contains(text)) {
                 add(text, Cause::Returned, &value.at);

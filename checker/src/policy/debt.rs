@@ -10,7 +10,7 @@ use crate::debt::{Baseline, Debt, Findings};
 use crate::evidence::Evidence;
 use crate::finding::{Finding, Spot};
 
-/// Lines of code this alike hold the same debt.
+/// Two lines of code with at least this likeness are taken for one line that moved, with its debt.
 const SAME_LINE: f64 = 0.6;
 
 /// Debt that the base did not have.
@@ -48,7 +48,8 @@ impl Comparison<'_> {
 
     /// `findings` and `baseline` are the work tree's.
     pub fn growth(&self, findings: &Findings, baseline: &Baseline) -> Vec<Growth> {
-        // The room that an entry had to spare was no debt, so to use it is growth, and to keep it is not.
+        // A baseline entry may accept more findings than the base had: say 3, with 1 found. Keeping the entry at 3 is
+        // no growth, but a second finding is.
         let mut spare = BTreeMap::new();
         let mut old =
             ledger(self.found.get_or_init(|| Findings::of(self.then)), &self.base.baseline, |debt, count, found| {
@@ -138,7 +139,7 @@ fn ledger(findings: &Findings, baseline: &Baseline, mut accepted: impl FnMut(&De
     ledger
 }
 
-/// Sets as much as `most` of the new debt against the old.
+/// Cancels new debt against old, one for one, up to `most`.
 fn settle(old: &mut Account, new: &mut Account, most: usize) {
     let shared = old.count.min(new.count).min(most);
     old.count -= shared;

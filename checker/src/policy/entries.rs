@@ -1,5 +1,5 @@
-//! Whether a change to an entry that points at code only follows that code. Each judgement gives
-//! the reason if it does not.
+//! Judges changes to the registry's entries that name code, such as owners and slots. A change is safe if it only
+//! follows that code as it is moved, renamed or deleted. Each judgement gives `None` if so, or else the reason.
 
 use std::collections::BTreeSet;
 
@@ -27,7 +27,8 @@ impl Comparison<'_> {
         self.successor(symbol).is_none()
     }
 
-    /// For an entry that is gone. `is_listed` says whether another now covers a path and a name.
+    /// Why removing the entry for `symbol` is not safe: its code is still there, and no other entry covers it.
+    /// `is_listed` says whether one covers a path and a name.
     pub(super) fn dropped(&self, symbol: &Symbol, is_listed: impl Fn(&str, &str) -> bool) -> Option<String> {
         let (path, name) = self.successor(symbol).filter(|(path, name)| !is_listed(path, name))?;
         Some(match path == symbol.path && name == symbol.name {
@@ -55,7 +56,8 @@ impl Comparison<'_> {
             old.interpreters.iter().find(|it| Some(&it.site.at) == change.before.as_ref().map(|it| &it.at))?;
         let is_as_strict = |it: &&Interpreter| it.ignores.iter().all(|text| dropped.ignores.contains(text));
         let strict: Vec<&Symbol> = new.interpreters.iter().filter(is_as_strict).map(|it| &it.site).collect();
-        // An interpreter may hand its choice to a new one.
+        // The entry may move to a newly listed interpreter that the old one's code names, as when a helper is split
+        // off.
         let hands_to = |path: &str, name: &str, other: &Symbol| {
             let text = self.now.program.text_of(path, name).unwrap_or_default();
             old.interpreters.iter().all(|it| it.site.to_string() != other.to_string())
@@ -106,7 +108,8 @@ impl Comparison<'_> {
 
     pub(super) fn changed_target(&self, change: &Change) -> Option<String> {
         if let Some(added) = &change.after {
-            // A generated file holds no site, and only `stale-binding` says that it is not one.
+            // A target holds no site, so listing a handwritten file as one would hide its code. Only `stale-binding`
+            // catches that, and only if it is an error.
             let binding = self.now.bindings.iter().find(|it| it.target.at == added.at)?;
             let is_doubtful = matches!(binding.state, State::Stale | State::Foreign);
             let is_hidden = is_doubtful && self.now.registry.level(Rule::StaleBinding) != Level::Error;
@@ -188,7 +191,8 @@ impl Comparison<'_> {
         within.as_ref().is_some_and(|within| within.written().iter().all(|glob| is_reached(within, glob)))
     }
 
-    /// Whether no code has the field as `slot` describes it, and none has only been given another name for it.
+    /// Whether the field `name` is really gone: no code has it as `slot` describes it, and no symbol that lost such a
+    /// site still spells the site's values, as it would if the field had only been renamed.
     fn is_field_deleted(&self, old: &Vocabulary, slot: &Slot, name: &str) -> bool {
         let through = |evidence: &Evidence, site: &super::Site| {
             let mut fields = evidence.sites.fields.get(&site.extent).into_iter().flatten();

@@ -12,6 +12,7 @@ fn is_boilerplate(line: &str) -> bool {
     starts.any(|start| line.starts_with(start))
 }
 
+/// A fingerprint of some code: the hashes of its pairs of neighbouring words.
 #[derive(Default)]
 pub struct Print(FxHashSet<u64>);
 
@@ -20,7 +21,7 @@ impl Print {
         Self::without("", text)
     }
 
-    /// The print that `text` has whatever it is called, where it is called `name` now.
+    /// The print of `text` without the word `name`, so that renaming a definition does not change its print.
     pub fn without(name: &str, text: &str) -> Self {
         let lines = text.lines().filter(|line| !is_boilerplate(line.trim_start()));
         let (words, mut last) = (lines.flat_map(words_in).map(|(_, word)| word).filter(|word| *word != name), "");

@@ -100,7 +100,7 @@ pub fn checked<'s>(sources: &'s Sources, path: &str) -> Option<&'s File> {
     sources.find(path).filter(|file| file.is_checked())
 }
 
-/// Of a file that need not be in the scan.
+/// The print of the file at `path`, which need not be in the scan.
 pub fn print(sources: &Sources, path: &str) -> Print {
     sources.files.text(path.as_ref()).map(|text| Print::of(&text)).unwrap_or_default()
 }

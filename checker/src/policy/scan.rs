@@ -1,4 +1,4 @@
-//! Whether less code is checked, or less is asked of the check's reach.
+//! Whether less code is checked, or a floor on the number of files or sites is lowered.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -52,7 +52,7 @@ impl<'p> Comparison<'p> {
         (!is_safe).then(|| reason.to_owned())
     }
 
-    /// The files of code that the base had under no name, in the scan or not.
+    /// The files of code that are new since the base, and not merely moved, whether or not they are in the scan.
     fn new_code(&self) -> impl Iterator<Item = &str> {
         let [old, new] = [self.then, self.now].map(|it| &it.program.sources.files);
         let code = self.base.touched.iter().map(String::as_str).filter(|path| is_code(path));
@@ -63,7 +63,7 @@ impl<'p> Comparison<'p> {
         self.now.program.sources.files.text(path.as_ref()).map_or(true, |text| self.concerns(&text))
     }
 
-    /// Whether the glob `new` is `old` with a file or folder under the name that it has moved to.
+    /// Whether the glob `new` is `old` after a file or folder in it has moved, as `api/**` becomes `server/**`.
     pub(super) fn follows(&self, old: &str, new: &str) -> bool {
         let (old, new) = (old.trim_start_matches("./"), new.trim_start_matches("./"));
         self.moves.moved().any(|pair| {
@@ -157,7 +157,8 @@ impl<'p> Comparison<'p> {
             if kept.is_some_and(|text| was.share_in(&Print::of(text)) >= 0.5) {
                 return None;
             }
-            // A test often repeats the steps of the code that it tests.
+            // A test often repeats the steps of the code that it tests, so a scanned file must also have the symbol's
+            // name.
             let names_it = |path: &str| {
                 new.find(path).is_none()
                     || new.files.text(path.as_ref()).is_ok_and(|text| words_in(&text).any(|(_, it)| it == last(name)))
@@ -169,7 +170,7 @@ impl<'p> Comparison<'p> {
     }
 }
 
-/// Of more files that left the scan in one way, only the first is named.
+/// If more files than this left the scan in one way, only the first is named.
 const MAX_FILES: usize = 10;
 
 fn lowered(old: usize, new: usize, deleted: usize, things: &str) -> Option<String> {

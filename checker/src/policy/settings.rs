@@ -55,7 +55,7 @@ impl<'p> Comparison<'p> {
         }
     }
 
-    /// For a key of an entry that was safely added or removed.
+    /// Why one key inside an entry loosens the check, when adding or removing the entry itself is safe.
     fn reason_within(&self, part: &Change) -> Option<String> {
         match key(part)[..] {
             ["vocabularies", _, "values", _, "external" | "legacy" | "aliases", ..] if part.after.is_some() => {
@@ -156,7 +156,8 @@ impl<'p> Comparison<'p> {
         }
     }
 
-    /// What a union or subset now lets through that is more than a new value.
+    /// Why a change to a union or subset is not safe: it takes in a value that the base had elsewhere, or one whose
+    /// `external`, `legacy` or aliases loosen the check. A value that is new to the registry is safe.
     fn widened(&self, old: &Vocabulary, new: &Vocabulary) -> Option<String> {
         let reason = |value: &Value| {
             let home = self.then.registry.vocabulary(&self.now.registry[value.home].name);

@@ -73,7 +73,7 @@ impl<'a> Side<'a> {
         texts.filter_map(|at| Some((program.kind(at).literal()?, program.extent(at)))).collect()
     }
 
-    /// What the functions that have a slot among their parameters are called by.
+    /// The names by which the functions that have a slot among their parameters are called.
     pub fn callees(&self) -> BTreeSet<&'static str> {
         let Analysis { registry, slots, .. } = &**self.evidence;
         let own = slots.parameters.iter().filter(|(_, slot)| (self.is_wanted)(&registry[slot.carried.vocabulary]));
@@ -106,7 +106,7 @@ impl<'a> Side<'a> {
         let checked = if all.is_empty() { Vec::new() } else { self.checked(path) };
         let access = |FieldAccess { extent, vocabularies, receiver, value, is_untyped, texts }| {
             let is_site = vocabularies.iter().any(|it| (self.is_wanted)(&self.evidence.registry[*it]));
-            // What a mapping hands on to a slot is checked there.
+            // An access that is no site is left out if its value reaches a slot anyway, since it is checked there.
             let is_handed_on = value.is_some_and(|value| checked.iter().any(|it| value.contains(*it)));
             let receiver = receiver.map(|it| self.words(it)).unwrap_or_default();
             (is_site || !is_handed_on).then_some(Access { extent, is_site, receiver, is_untyped, texts })

@@ -20,6 +20,7 @@ struct Member<'p> {
     extent: Extent,
     /// For a result, its function.
     function: Option<At>,
+    /// It has no annotation, or one that allows any string, such as `str`.
     is_open: bool,
 }
 
@@ -41,7 +42,7 @@ impl<'p> Comparison<'p> {
             for member in &old {
                 for vocabulary in &member.vocabularies {
                     let Some(lost) = self.lapsed(member, vocabulary, &old, &new) else { continue };
-                    // A function may come to give something else altogether.
+                    // A function that now returns no string at all has not lost a slot.
                     let is_open = lost.is_open && last(name) == last(&new_name);
                     if lost.function.is_some_and(|function| !is_open && !self.now.returns_text(function)) {
                         continue;
@@ -88,7 +89,8 @@ impl<'p> Comparison<'p> {
         let is_namesake = |it: &&Member| (it.kind, it.name) == (member.kind, member.name);
         let is_slot = |it: &Member| it.vocabularies.iter().any(|own| self.fits(own, &vocabulary.name));
         let was_slot = |it: &Member| it.vocabularies.iter().any(|own| own.id == vocabulary.id);
-        // Nameless functions and types share their symbol, so namesakes are counted.
+        // Nameless functions and types share one symbol, so several members can have one name. They are compared by
+        // count.
         let (slots, others): (Vec<_>, Vec<_>) = old.iter().filter(is_namesake).partition(|it| was_slot(it));
         let (kept, lost): (Vec<_>, Vec<_>) = new.iter().filter(is_namesake).partition(|it| is_slot(it));
         lost.get(others.len()).copied().filter(|_| kept.len() < slots.len())

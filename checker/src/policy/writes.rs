@@ -120,7 +120,8 @@ impl<'p> Comparison<'p> {
     fn lapsed_access(&self, holding: &Holding, old: &[Access], field: Word) -> Option<Extent> {
         let (path, name) = holding.new.as_ref().filter(|_| holding.lost.any())?;
         let new = self.sides(holding.vocabulary)[1].accesses(path, Some(name), field);
-        // A refactoring can lose the tracer a receiver whose type is still written down.
+        // After a refactoring the tracer may no longer know a receiver's type. That is let pass if the symbol names the
+        // class as often as before, and writes only values of the vocabulary.
         let classes = self.then.slots.fields(field).iter().flat_map(|slot| slot.of.iter().flatten());
         let classes: BTreeSet<&str> =
             classes.filter_map(|at| Some(self.then.program.class(*at)?.name.as_str())).collect();
@@ -135,7 +136,8 @@ impl<'p> Comparison<'p> {
         (sites(&new) < sites(old)).then_some(lost.extent)
     }
 
-    /// A stray write to what was a site's receiver: in the same symbol, or anywhere if that has lost a site.
+    /// One of `strays` whose receiver is spelt like that of a site in `old`. It must be in the same symbol, unless that
+    /// symbol has lost a producer site, which may have moved anywhere.
     fn moved_write(&self, holding: &Holding, old: &[Access], strays: &[Access]) -> Option<Extent> {
         let is_near = |extent: Extent| {
             let place = (&*self.now.program.sources.file(extent.unit).path, self.now.symbol(extent));

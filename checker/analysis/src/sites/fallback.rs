@@ -6,6 +6,8 @@ use vocable_ir::*;
 /// How many names and operators the result is followed through.
 const MAX_STEPS: usize = 64;
 
+/// Whether a missing key is provided for. A lookup that raises must be in a `try`. Any other must have its result
+/// tested or defaulted, as in `table[key] ?? other`, or be a call such as `table.get(key)`.
 pub(crate) fn has_fallback(program: &Program, lookup: At) -> bool {
     let module = program.module(lookup.unit);
     let node = module.node(lookup.node);
@@ -41,7 +43,8 @@ pub(crate) fn has_fallback(program: &Program, lookup: At) -> bool {
             }
         }
     }
-    // A method such as `get` is chosen because nothing is an answer too, unless that answer would raise.
+    // Writing `table.get(key)` says that a miss is expected, unless the result is then called or read from, as in
+    // `table.get(key).name`, which would raise.
     module.modelling(lookup.node).is_some() && !is_taken_apart
 }
 

@@ -26,11 +26,11 @@ pub struct Interpreter {
 pub struct Named {
     pub text: Word,
     pub origin: Extent,
-    /// It is a string of its own, and none of an owner's members.
+    /// It is spelt on its own, as `"live"`, and not taken from an owner, as `Phase.LIVE` is.
     pub is_bare: bool,
     /// Nothing that comes here can equal it.
     pub is_impossible: bool,
-    /// It is one of a collection, which other code may use as well.
+    /// It is one of several, as in `kind in KINDS`, and other code may use that collection as well.
     pub is_listed: bool,
 }
 
@@ -173,7 +173,7 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
     };
     let (mut strings, mut table) = (Values::default(), None);
     let mut is_closed = is_lookup;
-    // `counts[key] += 1` stores under the key only once it has found it.
+    // `counts[key] += 1` stores under the key only once it has found it, so that store adds no key to the table.
     let module = judge.program.module(at.unit);
     let is_update = module.users(found.operand).iter().any(|user| matches!(module.kind(*user), Kind::Store { .. }));
     for container in containers.iter() {
@@ -215,7 +215,8 @@ fn is_spelt_out(program: &Program, table: At) -> bool {
     matches!(program.kind(table), Kind::Object(object) if object.entries.iter().all(is_spelt))
 }
 
-/// Whether the file of a table reads this key of something, as it does an entry called `default`.
+/// Whether the file that spells `key` also reads `name` directly, as in `TABLE["default"]`. Such an entry is of use
+/// even though no value of the slot selects it.
 fn is_read_by_name(program: &Program, key: At, name: Word) -> bool {
     let mut sources =
         program.sources.with_pieces(program.sources.top(key.unit)).filter(|it| program.sources.holds(*it, &name));

@@ -16,7 +16,7 @@ pub struct Producer {
     pub vocabulary: VocabularyId,
     pub extent: Extent,
     pub values: Vec<Written>,
-    /// The text of each, and whether it is bare.
+    /// The text of each of `values` and whether it is bare, to keep out repeats.
     pub(super) known: FxHashSet<(Word, bool)>,
     pub forwards: Vec<Forward>,
     pub unknown: Vec<Stop>,
@@ -27,11 +27,12 @@ pub struct Producer {
 pub struct Written {
     pub text: Word,
     pub origin: Extent,
-    /// It is a string of its own, and none of an owner's members.
+    /// It is spelt on its own, as `"live"`, and not taken from an owner, as `Phase.LIVE` is.
     pub is_bare: bool,
     pub way: Vec<Note>,
 }
 
+/// Values that the site passes on from a slot or a decoder, as `new.phase = old.phase` does.
 pub struct Forward {
     pub by: Voucher,
     /// The values that guards have left of the vocabulary.
@@ -39,6 +40,7 @@ pub struct Forward {
     pub way: Vec<Note>,
 }
 
+/// A place where the trace stopped, so that the site may write anything.
 pub struct Stop {
     pub reason: Reason,
     pub extent: Extent,
@@ -63,7 +65,7 @@ impl Producer {
     pub(super) fn writing(tracer: &mut Tracer, carried: Carried, at: At, values: &Values) -> Option<Self> {
         let mut site = Self::new(carried.vocabulary, tracer.program.extent(at));
         let values = tracer.as_one(|tracer| elements(tracer, values, at, carried.is_table, MAX_NESTING));
-        // A compiler has checked what the trace could not.
+        // In Rust, a slot whose type is an enum holds one of its members, even where the trace stopped.
         let is_checked = |class: &At| tracer.program.language(class.unit).traits().enforces_types;
         let values = match carried.members.filter(is_checked).filter(|_| values.is_open()) {
             Some(class) => {
@@ -155,8 +157,8 @@ fn elements(tracer: &mut Tracer, values: &Values, site: At, is_table: bool, nest
         }
         Atom::Table(_) if is_table => tracer.view(&atom.into(), Part::Values, site),
         Atom::Object { at, context } if is_table || tracer.shape(atom) == Some(Shape::Sequence) => {
-            // Whoever holds the row can reach the list only by reading the slot, and a store
-            // through such a read is a site of its own.
+            // In `send({"tags": items})` the list escapes only under a slot's key, so that unknown is dropped. Other
+            // code can reach it only by reading the slot, and a store through such a read is a site of its own.
             let changes = tracer.changes(at, context);
             let is_rows = |atom| {
                 changes.iter().any(|it| {

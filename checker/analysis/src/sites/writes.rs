@@ -21,7 +21,7 @@ impl<'p> Search<'p> {
 
     pub(super) fn mark_used(&mut self, name: Word, matched: &[&'p FieldSlot], at: At) {
         let path = &self.program.sources.file(at.unit).path;
-        // A slot that a more specific one hides is still true of the code.
+        // A plain `field: status` counts as used even where a more specific slot, such as one with `of`, wins.
         let hidden = self.slots.fields(name).iter().filter(|it| {
             it.of.is_none() && it.when.is_empty() && it.within.as_ref().is_none_or(|globs| globs.matches(path))
         });
@@ -50,6 +50,8 @@ impl<'p> Search<'p> {
         }
     }
 
+    /// Makes a site of unknown value for code that has the word `name` and could not be followed, for each slot that
+    /// may apply in its file.
     fn hole(&mut self, name: Word, reason: Reason, at: At) {
         let (program, source) = (self.program, self.program.sources.file(at.unit));
         let is_named = |class: &At| {
@@ -114,7 +116,8 @@ impl<'p> Search<'p> {
         }
     }
 
-    /// The writes that a class makes to a field besides its default.
+    /// The writes to a class's field besides its default: what its getter returns, and what calls of a record's
+    /// generated constructor pass for it.
     fn class_field(&mut self, carried: Carried, class: At, name: Word, value: Option<At>) {
         if let Some(getter) =
             value.filter(|value| self.program.function(*value).is_some_and(|it| it.role == Role::Getter))
@@ -137,7 +140,8 @@ impl<'p> Search<'p> {
         }
     }
 
-    /// What is visibly put into a literal that has the slot, with no mention of the slot's name.
+    /// The writes that may replace the slot `name` in a literal without naming it: a later `**other`, a
+    /// `row.update(other)` or a `row[key] = value`. A spread or merge counts only if it brings in outside data.
     fn overwrites(&mut self, carried: Carried, literal: At, name: Word) {
         let (program, module) = (self.program, self.program.module(literal.unit));
         let Kind::Object(object) = module.kind(literal.node) else { return };
@@ -169,7 +173,7 @@ impl<'p> Search<'p> {
             return;
         }
         for context in self.tracer.aside(|tracer| tracer.assume(key, name, context)) {
-            // A string may go with some other key, so it is not held against this slot.
+            // A string may be meant for some other key, so it makes the site unknown and is not reported as a value.
             let values = self.tracer.aside(|tracer| tracer.eval(value, context));
             let is_doubtful =
                 |atom: Atom| atom.is_open() || matches!(atom, Atom::Text { .. } | Atom::Member { by: None, .. });
@@ -196,7 +200,7 @@ impl<'p> Search<'p> {
         }
     }
 
-    /// The sites among the results of the functions that a call is given.
+    /// The sites among the results of the functions that a call is given, as in `setPhase(() => "live")`.
     fn lazy_arguments(&mut self, carried: Carried, call: Use) {
         for argument in self.tracer.arguments(call.user).collect::<Vec<_>>() {
             for atom in self.tracer.eval(call.user.to(argument.value), call.context).iter() {
@@ -251,7 +255,8 @@ impl<'p> Search<'p> {
         !receivers.iter().any(is_ours)
     }
 
-    /// Of the sites from `first` on, keeps those that have a value or something like one, and counts the rest.
+    /// Of the producers from the position `first` on, keeps those that write a value of the vocabulary or a near miss
+    /// of one. The rest are probably calls of the library's method, and only count as untyped writes.
     fn keep_likely(&mut self, first: usize) {
         for site in self.found.producers.split_off(first) {
             let values = || self.slots.registry[site.vocabulary].values.iter().map(|it| it.text.as_str());
@@ -267,7 +272,7 @@ impl<'p> Search<'p> {
         let ((function, path), slot) = (result, &self.slots.results[result]);
         let (carried, before) = (slot.carried, self.found.producers.len());
         for (_, value) in self.tracer.returns(*function) {
-            // Running off the end is no place in the text.
+            // The implicit return at the end of a function has no text to report a site at.
             if self.program.node(value).span.range().is_empty() {
                 continue;
             }

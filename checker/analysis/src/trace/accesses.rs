@@ -9,7 +9,7 @@ use crate::sources::UnitId;
 use vocable_ir::*;
 
 impl Tracer<'_> {
-    /// The uses of an attribute's name in all files of the language that `peer` is in.
+    /// The uses of an attribute's name in all units of the language that `peer` is in.
     pub(super) fn accesses(&mut self, peer: At, name: Word, intent: Intent) -> Uses {
         let language = self.program.language(peer.unit).name();
         self.found(Question::Accesses(language, name, intent), peer, |tracer| {
@@ -21,7 +21,7 @@ impl Tracer<'_> {
         })
     }
 
-    /// [`Self::accesses_in`], and the copies into attributes that stand beside them.
+    /// [`Self::accesses_in`], with the copies of [`Self::add_copies`] in each unit that spells `name`.
     pub(super) fn stores_in(&mut self, units: &[UnitId], name: Word) -> Uses {
         let mut found = self.accesses_in(units, name);
         for unit in units.iter().copied() {
@@ -32,7 +32,7 @@ impl Tracer<'_> {
         found
     }
 
-    /// Adds each copy of a whole mapping into attributes.
+    /// Adds each copy of a whole mapping into attributes, such as `Object.assign(order, fields)`.
     pub(super) fn add_copies(&self, unit: UnitId, found: &mut Uses) {
         let module = self.program.module(unit);
         for node in module.blind_writes.iter().copied() {
@@ -42,13 +42,14 @@ impl Tracer<'_> {
         }
     }
 
-    /// The keys that a string operation or a guard makes into `name`, in a source that also spells it.
+    /// The keys that are not literals but come out as `name` through a string operation or a guard, as in
+    /// `if key == "phase": row[key] = value`. Only a unit that has the word `name` is searched.
     pub fn computed_keys(&mut self, unit: UnitId, name: Word) -> Vec<Use> {
         let (module, mut found) = (self.program.module(unit), Vec::new());
         if !self.program.sources.index.holds(unit, &name) {
             return found;
         }
-        // A guard can only test for a string that is spelt as something other than a key.
+        // A guard such as `key == "phase"` spells the name outside a key. If nothing does, guards can be skipped.
         let is_key = |text: &NodeId| module.users(*text).iter().any(|user| module.kind(*user).has_key(*text));
         let may_be_guarded = !module.spelling(name).iter().all(is_key);
         for at in module.ids().map(|node| At { unit, node }) {
@@ -70,7 +71,8 @@ impl Tracer<'_> {
         found
     }
 
-    /// The uses that start from `name` as `files` spell it, with an escape for each hole that holds it.
+    /// Where the string `name`, as `units` spell it, is used as a key: on the spot, as in `row.phase`, or after it has
+    /// been passed on, as in `KEY = "phase"` and `row[KEY]`. Unparsed code that has the word gives an escape.
     pub fn accesses_in(&mut self, units: &[UnitId], name: Word) -> Uses {
         self.program.load(units);
         let mut found = Uses::default();
@@ -87,7 +89,7 @@ impl Tracer<'_> {
                 }
                 if !module.users(node).iter().any(is_key) {
                     let uses = |tracer: &mut Self| tracer.uses(at, Context::ANY, Following::Key);
-                    // Within another question, the string is only one of many that may name an attribute.
+                    // Inside another question, this is one of many strings to follow, so it gets few hops.
                     let uses = if self.solver.is_idle() { uses(self) } else { self.aside(uses) };
                     uses.iter().filter(|it| it.usage == Usage::Key).for_each(|it| found.add(it));
                 }

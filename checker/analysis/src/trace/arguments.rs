@@ -7,7 +7,7 @@ use vocable_ir::*;
 /// The parameters of a function or a record, as one call sees them.
 pub struct Signature {
     pub parameters: Vec<(Word, Binding)>,
-    /// A receiver takes the first position.
+    /// The receiver fills the first parameter, as it does Python's `self`, so the arguments start at the second.
     shifted: bool,
 }
 
@@ -24,10 +24,11 @@ pub struct Given {
 pub enum Supply {
     Receiver,
     Argument(NodeId),
-    /// An element of a spread argument, at this position if that is known.
+    /// An element of `*items`, at this position if that is known.
     Element(NodeId, Option<u32>),
-    /// The entry of a spread mapping that has the parameter's name.
+    /// The entry of `**options` that has the parameter's name.
     Entry(NodeId),
+    /// The call may leave it out.
     Nothing,
 }
 
@@ -62,7 +63,7 @@ impl Signature {
         self.parameters.iter().any(|(_, own)| *own == binding)
     }
 
-    /// What a parameter that does not gather may get.
+    /// What the parameter at `position` may get from `arguments`. For one such as `*args`, see `gathering`.
     pub fn supplies(&self, arguments: impl Iterator<Item = Given>, position: usize) -> Vec<Supply> {
         let (name, binding) = self.parameters[position];
         let place = is_positional(binding).then(|| self.positions_before(position));
@@ -92,7 +93,7 @@ impl Signature {
         supplies
     }
 
-    /// The entries of a parameter that gathers, and whether the receiver comes before them.
+    /// The arguments that go into `*args` or `**kwargs` at `position`, and whether the receiver comes before them.
     pub(super) fn gathering(&self, arguments: impl Iterator<Item = Given>, position: usize) -> (Vec<Entry>, bool) {
         let binding = self.parameters[position].1;
         let taken = if binding == Binding::OtherPositions { self.positions_before(position) } else { 0 };
@@ -120,7 +121,7 @@ impl Signature {
     pub(super) fn fits(&self, function: &Function, arguments: impl Iterator<Item = Given> + Clone) -> bool {
         let positions =
             arguments.clone().filter(|it| it.passing == Passing::Position).count() + usize::from(self.shifted);
-        // Where an argument may be left out, one too many is no error either.
+        // A language that lets an argument be left out, as JavaScript does, also allows one too many.
         let takes_more = function.missing.is_some() || self.has(Binding::OtherPositions);
         let is_supplied = |(position, parameter): (usize, &Parameter)| {
             parameter.default.is_some()

@@ -1,5 +1,6 @@
-//! Narrows a context to the runs in which an expression has one string, so that the value beside a
-//! computed key is the one that goes with that key.
+//! Narrows a context to the runs in which an expression is one given string. That pairs a computed key with its own
+//! value: in `for key, value in pairs: row[key] = value`, the slot `phase` gets only the values that come with
+//! `"phase"`.
 
 use super::context::Frame;
 use super::value::Closure;
@@ -29,7 +30,8 @@ impl Tracer<'_> {
         contexts
     }
 
-    /// The expression in the same function that `at` is only another name for.
+    /// Looks through variables with one assignment, casts and `await`, within one function. After `key = pair[0]`, the
+    /// source of `key` is `pair[0]`.
     pub fn source(&self, mut at: At) -> At {
         let module = self.program.module(at.unit);
         loop {
@@ -47,7 +49,9 @@ impl Tracer<'_> {
         }
     }
 
-    /// If `element` is a pair and `source` its key, the makings of it in which that is `wanted`.
+    /// In `for key, value in pairs`, keeps only the pairs whose key is `wanted`, so that `value` narrows with it.
+    /// `source` is the key, `choice` is the loop's element, and `element` is one thing that it can be. This is for a
+    /// pair whose key is computed, as in `[(k, table[k]) for k in table]`. Any other element comes back as it is.
     fn with_key(&mut self, element: Atom, source: At, choice: At, wanted: Word) -> Values {
         if let (Atom::Object { at, context }, Kind::View { of, part: Part::Nth(0) }) =
             (element, self.program.kind(source))
@@ -66,7 +70,8 @@ impl Tracer<'_> {
         element.into()
     }
 
-    /// One context for each element or caller that `source` is taken from.
+    /// Splits `context` by where `source` comes from: one context for each element of the loop, or for each caller of
+    /// the function. In each, the values that come from the same element or call narrow together.
     fn alternatives(&mut self, source: At, wanted: Word, context: Context) -> Vec<Context> {
         let program = self.program;
         let mut choice = source;

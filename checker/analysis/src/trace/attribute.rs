@@ -35,7 +35,7 @@ impl Tracer<'_> {
             // A slot may hold an enum's members as well as their strings.
             Atom::Vouched { .. } | Atom::Unlisted(_) if is_attribute && name == MEMBER_VALUE => holder.into(),
             Atom::Unlisted(_) => Atom::VACANT.into(),
-            // A module has a function of its name beside it.
+            // In Rust, `parse` may name both a module and a function. `parse::run` is in the module alone.
             Atom::Function(closure) if self.program.language(closure.at.unit).traits().has_fixed_items => {
                 Values::default()
             }
@@ -65,7 +65,7 @@ impl Tracer<'_> {
         }
     }
 
-    /// The field at a position of a record that is also a tuple.
+    /// The field at a position of a record that is also a tuple, as a `NamedTuple` is.
     fn indexed_field(&mut self, class: At, position: Word) -> Option<Word> {
         self.program.class(class).filter(|class| class.form == Form::Record { indexable: true })?;
         Some(self.record_signature(class)?.parameters.get(position.parse::<usize>().ok()?)?.0)
@@ -125,7 +125,7 @@ impl Tracer<'_> {
             for field in fields.filter(|it| it.name == name && it.place != hidden) {
                 let Some(value) = field.value else { continue };
                 let role = self.role_of(definer.to(value));
-                // The class gives the property itself, and does not run it.
+                // `Order.status` is the property object, and does not run the getter.
                 if role == Role::Getter && through_class && field.place == Place::Shared {
                     values.merge(Values::unknown(Reason::DynamicAttribute, definer.to(value)));
                     continue;

@@ -1,8 +1,8 @@
 //! What a question may spend, and on what.
 //!
-//! In a large program nearly everything depends on everything else. Work inside a function is free,
-//! and each step out of it costs a hop: entering a call, going back to a caller, or searching a file.
-//! A step that cannot be paid for is unknown, so the bound costs precision and never a value.
+//! In a large program nearly everything depends on everything else. Work inside a function is free, and each step out
+//! of it costs hops: entering a call, going back to a caller, or searching other units. A step that cannot be paid for
+//! gives an unknown, so the bound can make an answer vaguer but never makes it miss a value.
 
 use rustc_hash::FxHashSet;
 
@@ -11,10 +11,10 @@ use crate::program::At;
 use crate::solver;
 use vocable_ir::Reason;
 
-/// For a question that only says where to look: which container, key, receiver or callee.
+/// For a side question, which only says where to look: which container, key, receiver or callee.
 const ASIDE_HOPS: usize = 100;
 const GLANCE_HOPS: usize = 6;
-/// Searching files may mean parsing them.
+/// A search is charged by the size of the code, since it may have to parse it.
 pub(super) const BYTES_PER_HOP: usize = 500;
 /// Each object or function in a set may have to be looked into.
 const OBJECTS_PER_HOP: usize = 64;
@@ -50,7 +50,7 @@ impl Tracer<'_> {
         values.filter(|atom| !has_parts(atom)).with(Atom::Unknown { reason: Reason::Limit, at })
     }
 
-    /// Asks with a small share of what is left.
+    /// Asks a side question, with at most `ASIDE_HOPS` of the hops that are left.
     pub fn aside<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
         solver::capped(self, ASIDE_HOPS, ask)
     }
@@ -60,8 +60,8 @@ impl Tracer<'_> {
         solver::capped(self, GLANCE_HOPS, ask)
     }
 
-    /// Asks with half of the reserve, for an answer that many others will share. So a constant table
-    /// is read in full even from a side question.
+    /// Asks for an answer that many others will share, with half of a reserve of hops that the solver keeps apart. So a
+    /// constant table is read in full even from a side question that has few hops left.
     pub(super) fn afresh<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
         solver::afresh(self, ask)
     }

@@ -5,10 +5,13 @@ use crate::program::At;
 use crate::slots::Carried;
 use vocable_ir::*;
 
+/// What one call may run. A call such as `row.get(key)` carries a *model*: nodes that spell out what it does if the
+/// callee is the library's.
 #[derive(Default)]
 pub struct Dispatch {
     /// What may be called, apart from the library code that the model stands for.
     pub callees: Values,
+    /// The callee may be the library's, so the model applies.
     pub modelled: bool,
     /// The library may also hold on to the arguments.
     pub keeps: bool,
@@ -19,7 +22,7 @@ pub struct Dispatch {
 /// How hard to look for the receiver of a method that has the name of a library's.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
-    /// Asks nothing of callers. Nearly every `get` is a mapping's, and callers are costly to find.
+    /// Does not search the callers for it. Nearly every `get` is a mapping's, and callers are costly to find.
     Quick,
     Full,
 }
@@ -59,7 +62,7 @@ impl Tracer<'_> {
                 continue;
             }
             dispatch.modelled = true;
-            // A library's own function may only share the method's name.
+            // `requests.get` only shares its name with a mapping's `get`, so it stays an external callee too.
             if matches!((receiver, self.stop(receiver)), (Atom::External { .. }, Some((Reason::ExternalCode, _)))) {
                 dispatch.callees.add(receiver);
             }
@@ -74,7 +77,8 @@ impl Tracer<'_> {
         ) || self.shape(atom) == Some(Shape::Record)
     }
 
-    /// False if `at` is part of a model that does not apply.
+    /// False if `at` is part of a model that does not apply, as the store for `x.append(y)` is when `x` is of a scanned
+    /// class with its own `append`.
     pub fn runs(&mut self, at: At, context: Context) -> bool {
         let call = self.program.module(at.unit).modelling(at.node);
         call.is_none_or(|call| self.dispatch(at.to(call), context, Effort::Quick).modelled)

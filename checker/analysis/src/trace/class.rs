@@ -36,7 +36,7 @@ impl Tracer<'_> {
         classes(&self.ancestors(class))
     }
 
-    /// The files that define `classes` and all that they extend, in order.
+    /// The units that define `classes` and all that they extend, in order.
     pub(super) fn lineage_files(&mut self, classes: &[At]) -> Vec<UnitId> {
         let units: BTreeSet<UnitId> = classes.iter().flat_map(|it| self.lineage(*it)).map(|it| it.unit).collect();
         Vec::from_iter(units)
@@ -77,7 +77,8 @@ impl Tracer<'_> {
         !self.heirs(class).is_open()
     }
 
-    /// The bases outside the scan that are not known to be plain, each with what it is.
+    /// What the language's library table says of each base outside the scan. Those that add no attributes, such as
+    /// `object` and `ABC`, are left out.
     pub(super) fn foreign_bases(&mut self, class: At) -> Vec<Library> {
         let ancestors = self.ancestors(class);
         let kind = |atom| match atom {
@@ -95,6 +96,7 @@ impl Tracer<'_> {
             || self.lineage(class).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
     }
 
+    /// Whether an instance may be a string, or be written out as one.
     pub fn may_extend_text(&mut self, class: At) -> bool {
         self.program.class(class).is_some_and(|it| self.program.language(class.unit).is_transparent(it))
             || self
@@ -166,7 +168,7 @@ impl Tracer<'_> {
     pub fn constructions(&mut self, class: At) -> Uses {
         let mut found = Uses::default();
         let mut starts = vec![class];
-        // Its methods, and those it inherits, can reach it without naming it.
+        // Its methods, and those it inherits, can construct it without naming it: `cls(…)` or `type(self)(…)`.
         for holder in self.lineage(class) {
             let module = self.program.module(holder.unit);
             let methods =
@@ -187,7 +189,8 @@ impl Tracer<'_> {
         found
     }
 
-    /// The calls in a class's body of a constructor that it inherits and that nobody wrote out.
+    /// The `super().__init__(…)` calls in a class's body, if no base spells that constructor out. A dataclass's
+    /// generated one is called so.
     pub fn calls_of_base_constructor(&mut self, class: At) -> Vec<Use> {
         let (program, module) = (self.program, self.program.module(class.unit));
         let name = program.class(class).map(|class| class.constructor).unwrap_or_default();
@@ -204,7 +207,8 @@ impl Tracer<'_> {
         reads.iter().filter(|read| program.extent(class).contains(program.extent(read.user))).filter_map(call).collect()
     }
 
-    /// The fields that a record's own constructor takes.
+    /// The fields that a record's generated constructor takes, as a dataclass's does. `None` if the class is no record,
+    /// or a constructor that is written out applies instead.
     pub fn record_signature(&mut self, class: At) -> Option<Signature> {
         let program = self.program;
         let mut records: Vec<&Class> = self.lineage(class).into_iter().filter_map(|at| program.class(at)).collect();

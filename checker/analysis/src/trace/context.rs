@@ -1,4 +1,8 @@
 //! Which activation of a function a question is about.
+//!
+//! An *activation* is one run of a function's body. A context is a root (`LIVE`, `ANY` or `SEALED`) with the calls that
+//! were entered from it. So to trace `same("a")`, the body of `same` is asked about in `LIVE > that call`, where its
+//! parameter is `"a"` alone. In a bare root, a parameter holds what any caller passes, or in `SEALED` an unknown.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -11,14 +15,15 @@ use vocable_ir::{FunctionId, Kind, id};
 
 /// Calls nested deeper are answered for all their callers at once.
 const MAX_FRAMES: usize = 10;
-/// So are those that rest on more calls in all. An instance or a closure holds the context that made it, so in
-/// `a.next().next()` contexts nest though no call is inside another.
+/// So are calls whose context depends on more calls than this in all. An instance or a closure holds the context that
+/// made it, so in `a.next().next()` contexts nest though no call is inside another.
 const MAX_WEIGHT: usize = 40;
 
 id!(Context);
 
 impl Context {
-    /// Any activation that has not returned yet, so that what happens to its result is no concern.
+    /// Any activation that has not returned yet. What a caller will later do to its result has not happened, so a
+    /// returned list is not followed out to the callers.
     pub const LIVE: Context = Context(0);
     /// Any activation, past or present.
     pub const ANY: Context = Context(1);
@@ -29,13 +34,14 @@ impl Context {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Frame {
     Root(Context),
-    /// `site` is a call, or a node that runs a function without arguments.
+    /// The activation of `callee` that `site` starts. `site` is a call, or another node that runs a function, such as
+    /// the read of a property.
     Call {
         site: At,
         caller: Context,
         callee: Closure,
     },
-    /// `inner`, given that `at` has this one value.
+    /// The runs of `inner` in which the node `at` has this one value, such as one turn of a loop.
     Pinned {
         at: At,
         value: AtomId,
@@ -74,17 +80,17 @@ impl Tracer<'_> {
         self.stack(context).last() == Some(Frame::Root(Context::SEALED))
     }
 
-    /// The context for code whose activation cannot be told from `context`.
+    /// The root to fall back on when the activation is not known: `SEALED` if `context` is sealed, and otherwise `ANY`.
     pub(super) fn loosened(&self, context: Context) -> Context {
         if self.is_sealed(context) { Context::SEALED } else { Context::ANY }
     }
 
-    /// `context` with its calls and pins, and with unknown parameters below them.
+    /// `context` with `SEALED` as its root. The calls in it still bind parameters, but no other caller is searched for.
     pub(super) fn sealed(&mut self, context: Context) -> Context {
         self.rooted(context, Context::SEALED)
     }
 
-    /// `context` with its calls and pins, and with `root` below them.
+    /// `context` with its root replaced by `root`. Its calls and pins stay.
     pub fn rooted(&mut self, context: Context, root: Context) -> Context {
         let frame = match self.frames[context.index()] {
             Frame::Root(_) => return root,
@@ -94,7 +100,7 @@ impl Tracer<'_> {
         self.push_frame(frame)
     }
 
-    /// The activation that `site` starts.
+    /// The context inside `callee` when `site` calls it. For a call that recurs or is too deep, it is only a root.
     pub(super) fn enter(&mut self, site: At, caller: Context, callee: Closure) -> Context {
         let recurs = self.stack(caller).any(|frame| matches!(frame, Frame::Call { site: open, .. } if open == site));
         if recurs || self.stack(caller).count() > MAX_FRAMES + 1 {
@@ -104,8 +110,8 @@ impl Tracer<'_> {
         if self.weigh(frame, MAX_WEIGHT).is_none() { self.loosened(caller) } else { frame }
     }
 
-    /// What is left of `limit` after counting each call that `context` rests on: those on its stack, and those that made
-    /// their closures and receivers. `None` if there are more.
+    /// What is left of `limit` after counting each call that `context` depends on: those on its stack, and those that
+    /// made their closures and receivers. `None` if there are more than `limit`.
     fn weigh(&self, context: Context, limit: usize) -> Option<usize> {
         let Frame::Call { caller, callee, .. } = self.frame(context) else { return Some(limit) };
         let left = self.weigh(caller, limit.checked_sub(1)?)?;
@@ -132,7 +138,8 @@ impl Tracer<'_> {
         None
     }
 
-    /// The context for code of the function `to`, coming from `context` of the function `from`.
+    /// Goes from a `context` of the nested function `from` out to the enclosing function `to`, as a closure does to
+    /// read a variable. Gives the activation that created the closure, or a root if that is not known.
     pub(super) fn crossed(&self, mut context: Context, unit: UnitId, mut from: FunctionId, to: FunctionId) -> Context {
         if from != to && to == FunctionId::TOP {
             return Context::ANY;

@@ -18,7 +18,7 @@ impl Tracer<'_> {
             .collect()
     }
 
-    /// Whether `atom` equals a string, rather than only standing for one.
+    /// Whether `atom` equals a string, as a `StrEnum`'s member does. A plain `Enum`'s member only has one as its value.
     pub(super) fn is_textual(&self, atom: Atom) -> bool {
         match atom {
             Atom::Member { class, .. } => self.enum_form(class).is_some_and(|form| form.textual),
@@ -34,7 +34,8 @@ impl Tracer<'_> {
         values.flat_map(|atom| self.member_value(atom, 4))
     }
 
-    /// A member with the value of an earlier one is only an alias, and has that one's name.
+    /// What `.name` can be for the member `own`. A member with the value of an earlier one is only an alias, and has
+    /// that one's name.
     pub(super) fn names_of(&mut self, class: At, own: Word, at: At) -> Values {
         let (value, mut names) = (self.wire(&Atom::Member { class, name: own, by: None }.into()), Values::default());
         for member in self.all_members(class, None).iter() {
@@ -59,7 +60,7 @@ impl Tracer<'_> {
         let fields = self.program.class(class).into_iter().flat_map(|class| &class.fields);
         let written = fields.filter(|field| field.name == name).filter_map(|field| field.value);
         let mut values: Values = written.map(|value| self.eval(class.to(value), Context::ANY)).collect();
-        // An enum that constructs its own members can give them any value.
+        // In an enum with its own `__new__`, the value of `A = ("a", "label")` is taken to be the first element.
         if self.program.class(class).is_some_and(|class| class.intercepts) {
             values = values.flat_map(|atom| match atom {
                 Atom::Object { .. } => self.view(&atom.into(), Part::Nth(0), class),
@@ -101,8 +102,8 @@ impl Tracer<'_> {
         parsed.members.map_or(values.clone(), |class| self.decode(class, &values, at))
     }
 
-    /// The members that `inputs` select. Those that untraced input selects are vouched for, if the
-    /// enum owns a vocabulary.
+    /// The members that a call such as `Phase(raw)` can give for `inputs`. An unknown input can give any member, and
+    /// those are vouched for if the enum owns a vocabulary.
     pub(super) fn decode(&mut self, class: At, inputs: &Values, at: At) -> Values {
         let owned = self.slots.owned_by(class);
         let members = self.all_members(class, None);

@@ -7,6 +7,7 @@ use crate::program::At;
 use vocable_ir::*;
 
 impl Tracer<'_> {
+    /// What the expression at `at` can hold in `context`.
     pub fn eval(&mut self, at: At, context: Context) -> Values {
         if let Some(value) = self.pinned(at, context) {
             return value.into();
@@ -93,7 +94,8 @@ impl Tracer<'_> {
                     _ => atom.is_absent(),
                 };
                 let may_be = |atom| is_replaced(atom) || atom.is_open() || atom == Atom::Scalar(None);
-                // A default replaces one kind of absence, and a vacancy may be another.
+                // In `const { a = "x" } = row`, the default replaces `undefined` but not `null`. A vacant value may be
+                // either, so it stays.
                 let stays =
                     |atom| !is_replaced(atom) || matches!(atom, Atom::Vacant { .. }) && operator != Logic::Nullish;
                 (first.filter(stays), first.iter().any(may_be))
@@ -105,6 +107,8 @@ impl Tracer<'_> {
         values
     }
 
+    /// Evaluates each meaning that the operands allow: `a + b` joins lists if either may be one, and adds strings or
+    /// numbers if both may be something else.
     fn overloaded(&mut self, at: At, operator: &Overloaded, context: Context) -> Values {
         let (mut has_sequence, mut has_mapping, mut all_have_others) = (false, false, true);
         for operand in operator.operands {

@@ -40,7 +40,8 @@ impl<'p> Tracer<'p> {
         }
         let containers = self
             .aside(|tracer| if is_called { tracer.receivers(target, context) } else { tracer.eval(target, context) });
-        // Where a lookup only might miss, its result is not expected to be printed.
+        // Turns `Missing` into what the read gives for a missing key. That is spelt, as `None`, only if a miss is
+        // certain or likely. Otherwise it is vacant, so that `f"{table.get(key)}"` does not give `"None"`.
         let absent = |found: Values, is_likely: bool| {
             let spelling =
                 missing.map(|spelling| if is_likely || found.len() == 1 { spelling } else { Word::default() });
@@ -74,14 +75,14 @@ impl<'p> Tracer<'p> {
         values
     }
 
-    /// Whether `atom` is one of the elements that a slot's list at `at` carries. Only a type tells
-    /// that from a slot's string, whose parts are letters.
+    /// Whether `atom`, read from a slot at `at`, stands for a list of such values. Then `row.tags[0]` is the same atom.
+    /// Only a declared type tells that from `row.kind[0]`, which is a letter.
     pub(super) fn stands_for_list(&self, atom: Atom, at: At) -> bool {
         matches!(atom, Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { by: Some(_), .. })
             && self.program.is_collection(at)
     }
 
-    /// What a key that cannot be spelt selects.
+    /// What `container[key]` can give when the key is not known.
     fn any_member(&mut self, container: Atom, is_untraced: bool, at: At) -> Values {
         match container {
             Atom::Object { at, context } => self.part(at, context, Selector::Values),
@@ -106,6 +107,8 @@ impl<'p> Tracer<'p> {
         }
     }
 
+    /// What reading `name` gives if it is a slot in `holder`: its vocabulary's values. Data that this function visibly
+    /// took from outside, as with `json.loads`, gives an unknown instead.
     fn slot_read(&mut self, holder: Holder, name: Word, context: Context) -> Option<Values> {
         let Holder::Value { access, target } = holder else { return None };
         let slot = *self.slots_at(holder, name, context, true).first()?;
@@ -129,7 +132,8 @@ impl<'p> Tracer<'p> {
         Some(values)
     }
 
-    /// What a library visibly hands from outside to the callback whose parameter `at` is read from.
+    /// An unknown if `at` comes from a callback's parameter that a library fills with outside data, as `row` does in
+    /// `response.json().then((row) => row.kind)`.
     fn input_to_callback(&mut self, at: At) -> Values {
         let (program, root) = (self.program, self.source(at));
         let function = program.enclosing(root);
@@ -145,7 +149,7 @@ impl<'p> Tracer<'p> {
         self.input_among(&given, call)
     }
 
-    /// Those of `containers` that the function around `at` visibly took from outside.
+    /// An unknown for each of `containers` that the function around `at` itself took from outside the program.
     pub fn input_among(&self, containers: &Values, at: At) -> Values {
         let function = self.program.node(at).function;
         let is_here = |other: At| other.unit == at.unit && self.program.node(other).function == function;
@@ -192,7 +196,8 @@ impl<'p> Tracer<'p> {
         self.through(values, at, Step::Read).with(Atom::Unlisted(slot.vocabulary)).with(Atom::VACANT)
     }
 
-    /// The slot at a path in a function's result, if `at` visibly reads it.
+    /// The slot that `at` reads from a function's result, if any. With a slot at the path `status` of what `load`
+    /// returns, that is `load()["status"]`, or `row["status"]` after `row = load()`.
     pub(super) fn returned_slot(&self, at: At) -> Option<Carried> {
         let (mut at, mut path) = (at, Vec::new());
         loop {
@@ -222,8 +227,8 @@ impl<'p> Tracer<'p> {
         }
     }
 
-    /// The most specific slots that `name` is in `holder`. A sibling that only may have the value
-    /// that a slot asks for is enough, unless the answer has to be `certain`.
+    /// The most specific slots that the field `name` is in `holder`. A slot with `when` asks that a sibling field have
+    /// one of some values. It is enough that the sibling may have one, unless the answer has to be `certain`.
     pub fn slots_at(&mut self, holder: Holder, name: Word, context: Context, certain: bool) -> Vec<&'p FieldSlot> {
         let (Holder::Literal(at) | Holder::Value { access: at, .. }) = holder;
         let (slots, path) = (self.slots, &self.program.sources.file(at.unit).path);
@@ -268,7 +273,7 @@ impl<'p> Tracer<'p> {
                 Kind::Call(call) => traced(self.eval(at.to(call.callee), context)),
                 kind => {
                     let mut types = program.expected(at);
-                    // With no type of its own, a changed copy has that of its original.
+                    // `{ ...order, status: x }` has the type of `order`, unless some other type is expected of it.
                     if let (Kind::Object(object), []) = (kind, &types[..])
                         && let Some(Entry::Spread(original)) = object.entries.first()
                     {
@@ -276,7 +281,7 @@ impl<'p> Tracer<'p> {
                     }
                     let arms: Vec<At> =
                         types.iter().copied().filter(|class| self.is_arm_for(*class, at, name)).collect();
-                    // A mistake in one field must not hide another.
+                    // If a misspelt tag rules out every arm, they all count, so that this field is still checked.
                     if arms.iter().any(|arm| program.class(*arm).is_some()) { arms } else { types }
                 }
             },
@@ -300,7 +305,7 @@ impl<'p> Tracer<'p> {
                 {
                     return self.declaring_classes(Holder::Value { access, target: target.to(*value) }, name, context);
                 }
-                // Through its class, a column stands for that field of every row.
+                // In a query, `Order.status` stands for that field of every row.
                 _ if matches!(program.kind(access), Kind::Read { .. }) => {
                     let mut classes = program.definitions(target, Space::Values);
                     classes.retain(|it| {
@@ -319,7 +324,8 @@ impl<'p> Tracer<'p> {
         self.slots.declaring(&types, name)
     }
 
-    /// A class also writes the field for the subclasses that make it a slot.
+    /// The classes that make `name` a slot in `class`. If there are none and `class` does not annotate the field, the
+    /// subclasses that make it one, since they inherit what `class` writes.
     fn declaring_heirs(&mut self, class: At, name: Word) -> Vec<At> {
         let mut declaring = self.slots.declaring(&[class], name);
         let slots = self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten().copied());
@@ -332,7 +338,7 @@ impl<'p> Tracer<'p> {
         declaring
     }
 
-    /// False if a literal's other fields rule this arm of a union out.
+    /// False if a literal's other fields rule this arm of a union out, as `{ kind: "a", … }` does one with `kind: "b"`.
     fn is_arm_for(&self, class: At, literal: At, name: Word) -> bool {
         let program = self.program;
         let Kind::Object(object) = program.kind(literal) else { return true };
@@ -358,6 +364,7 @@ impl<'p> Tracer<'p> {
         Some(literal.to(value))
     }
 
+    /// What another field of `holder` can be, for a slot's `when`.
     fn sibling(&mut self, holder: Holder, name: Word, context: Context) -> Values {
         let (containers, at) = match holder {
             Holder::Literal(at) => match (self.written_sibling(at, name), self.program.kind(at)) {
@@ -373,7 +380,7 @@ impl<'p> Tracer<'p> {
                 (self.receivers(target, context), access)
             }
         };
-        // Where the container went since it was made does not change what kind it is.
+        // A container that has been out of sight is taken to keep this field, so the unknown for that is dropped.
         containers.flat_map(|atom| self.field_of(atom, name, at).filter(|it| atom.is_open() || !it.is_open()))
     }
 

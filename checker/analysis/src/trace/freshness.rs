@@ -39,7 +39,7 @@ impl Tracer<'_> {
         !(writes && self.is_computed(at, context) || between.into_iter().any(|it| self.meddles(it, context)))
     }
 
-    /// Whether a step of the path runs a getter, which may read any field or variable.
+    /// Whether reading any step of a path such as `a.b.c` runs a getter, which may read any field or variable.
     fn is_computed(&mut self, path: At, context: Context) -> bool {
         match *self.program.kind(path) {
             Kind::Read { target, .. } => {
@@ -86,7 +86,7 @@ impl Tracer<'_> {
         values.iter().filter_map(|atom| if let Atom::Function(it) = atom { Some(it.at) } else { None }).collect()
     }
 
-    /// An object literal holds a getter as a call of it.
+    /// The getter in `{ get name() { … } }`. It is lowered as an entry whose value is a call of the function.
     fn literal_getter(&self, receiver: Atom, name: Word) -> Option<At> {
         let Atom::Object { at, .. } = receiver else { return None };
         let Kind::Object(object) = self.program.kind(at) else { return None };

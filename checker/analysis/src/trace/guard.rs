@@ -9,6 +9,7 @@ use vocable_ir::*;
 const MAX_NESTING: usize = 8;
 
 impl Tracer<'_> {
+    /// What `subject` can hold, given that `test` came out as `outcome`.
     pub(super) fn guarded(&mut self, subject: At, test: At, outcome: Outcome, context: Context) -> Values {
         let values = self.eval(subject, context);
         let holds = outcome == Outcome::True;
@@ -41,7 +42,9 @@ impl Tracer<'_> {
         }
     }
 
-    /// What a predicate's or a validator's own guards leave of an argument.
+    /// Narrows `argument` by the guards inside `callee`. Given `def is_live(s): return s == "live"`, `x` is `"live"`
+    /// under `if is_live(x)`. A function that raises for a bad argument narrows it by returning. `None` if nothing is
+    /// learnt.
     fn verdict(&mut self, callee: Atom, argument: At, call: At, outcome: Outcome, context: Context) -> Option<Values> {
         let Atom::Function(closure) = callee else { return None };
         let function = self.program.function(closure.at)?;
@@ -59,6 +62,7 @@ impl Tracer<'_> {
             .then(|| self.def(parameter, self.program.node(parameter).function, def, frame))
     }
 
+    /// Those of `values` that can be truthy, or if `truth` is false those that can be falsy.
     pub(super) fn when_truth_is(&mut self, values: &Values, truth: bool) -> Values {
         let is_falsy = |atom: Atom| match atom {
             Atom::Absent(_) | Atom::Vacant { .. } => Some(true),
@@ -141,7 +145,8 @@ impl Tracer<'_> {
         }
     }
 
-    /// What a membership test looks among. `None` if one of `containers` is a string.
+    /// What `x in container` compares `x` with: a sequence's elements, a mapping's keys or an enum's members. `None` if
+    /// that cannot be listed for one of `containers`, as for a string or an unknown.
     pub fn members(&mut self, containers: &Values, test: Test, at: At) -> Option<Values> {
         let mut members = Values::default();
         for container in containers.iter() {
@@ -157,7 +162,7 @@ impl Tracer<'_> {
         Some(members)
     }
 
-    /// What is in a collection every time the code runs.
+    /// What is in a collection every time the code runs. Only these can be ruled out by `x not in collection`.
     fn certain_members(&mut self, collection: At, test: Test, context: Context, nesting: usize) -> Vec<Atom> {
         let containers = self.eval(collection, context).filter(|atom| !atom.is_absent());
         let Some(Atom::Object { at, context }) = containers.only() else { return Vec::new() };
@@ -193,8 +198,9 @@ impl Tracer<'_> {
         self.wire(&atom.into()).iter().filter_map(Atom::text).collect()
     }
 
-    /// Narrows `values` to those that can equal one of `allowed`. With the place of a membership
-    /// test, an owner's values vouch for what passes.
+    /// Narrows `values` to those that can equal one of `allowed`. `membership` is the place of a test such as
+    /// `raw in PHASES`, or of a validator. If it is given and an owner spells `allowed`, an unknown that passes counts
+    /// as decoded into the owner's vocabulary.
     pub(super) fn among(&mut self, values: Values, allowed: &Values, membership: Option<At>) -> Values {
         let wired = self.wire(allowed);
         if wired.is_open() {
@@ -234,7 +240,7 @@ impl Tracer<'_> {
 
     /// What an unknown is once it has been found among `allowed`.
     fn admitted(&mut self, allowed: &Values, wired: &Values, membership: Option<At>) -> Values {
-        // An equal container is another container, with changes of its own to come.
+        // After `x == ["a"]`, `x` is still another list than that literal, and what changes it is not known.
         let allowed = allowed.flat_map(|atom| match atom {
             Atom::Object { at, .. } => Values::unknown(Reason::EscapedContainer, at),
             other => other.into(),
@@ -253,6 +259,7 @@ impl Tracer<'_> {
         self.through(vouched.collect(), test, Step::Decoded)
     }
 
+    /// Narrows `values` to those that can differ from all of `excluded`.
     fn without(&mut self, values: Values, excluded: &[Atom]) -> Values {
         let (mut texts, mut stood_for) = (ustr::UstrSet::default(), ustr::UstrSet::default());
         for atom in excluded {
@@ -261,7 +268,7 @@ impl Tracer<'_> {
                 texts.extend(self.is_textual(*atom).then_some(text));
             }
         }
-        // No language has more than two ways to be absent.
+        // No language has more than two ways to be absent, so `x !== null && x !== undefined` rules a vacant value out.
         let values = excluded.iter().fold(values, |values, excluded| {
             values.flat_map(|atom| match (atom, *excluded) {
                 (Atom::VACANT, Atom::Absent(spelling)) => Atom::Vacant { not: Some(spelling) }.into(),
@@ -271,7 +278,7 @@ impl Tracer<'_> {
         });
         values.filter(|atom| match atom {
             Atom::Text { text, .. } => !texts.contains(&text),
-            // A slot may hold members as well as their strings.
+            // A slot's `"live"` also stands for the member `Phase.LIVE`, so excluding either rules it out.
             Atom::Vouched { text, .. } => !stood_for.contains(&text),
             Atom::Member { class, name, .. } => {
                 let is_same =
@@ -286,7 +293,7 @@ impl Tracer<'_> {
 
     fn instance_of(&mut self, values: Values, classes: &Values, holds: bool, test: At) -> Values {
         let Some(Atom::Class { at: class, .. }) = classes.only() else {
-            // A library's class is never absent, but may be one of strings.
+            // With a class that is not known, `isinstance` rules out only absence: a library's class may extend `str`.
             return if holds { values.filter(|atom| !atom.is_absent()) } else { values };
         };
         let form = self.program.class(class).map(|class| class.form);

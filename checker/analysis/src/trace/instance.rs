@@ -1,7 +1,7 @@
 //! The attributes of instances and classes: defaults, constructors' arguments, and every store.
 //!
-//! Instances are told apart only while they are constructed. After that, a store through anything
-//! that may be such an instance counts for all of them.
+//! Instances are told apart by the call that constructed them, so `Job("a").kind` is not `Job("b").kind`. A store
+//! through a receiver that is only known to be some `Job`, or is not known at all, counts for every one.
 
 use super::call::Effort;
 use super::question::Question;
@@ -15,6 +15,8 @@ use vocable_ir::*;
 const MAX_CONSTRUCTORS: usize = 16;
 
 impl Tracer<'_> {
+    /// What `holder` can have under `name`, from its class's body, its constructor and every store. Getters are not
+    /// run.
     pub(super) fn stored_attribute(&mut self, holder: Atom, name: Word) -> Values {
         let (Atom::Instance { class: home, .. } | Atom::Class { at: home, .. } | Atom::Member { class: home, .. }) =
             holder
@@ -134,6 +136,8 @@ impl Tracer<'_> {
         frames
     }
 
+    /// What the program's stores can put into the attribute `name` of `holder`, whose possible classes are given. They
+    /// are found by the attribute's name, and then filtered by their receivers.
     fn stores(&mut self, holder: Atom, classes: &[At], name: Word) -> Values {
         let Some(home) = classes.first().copied() else { return Values::default() };
         let is_tuple = self.program.class(home).is_some_and(|it| it.form == Form::Record { indexable: true });
@@ -155,7 +159,8 @@ impl Tracer<'_> {
                     values.add(Atom::Unknown { reason, at });
                     continue;
                 }
-                // Nothing can be stored in a tuple, but a changed copy is not told apart from its original.
+                // Nothing can be stored in a tuple. Only `row._replace(kind=x)` counts, which is modelled as a store
+                // into `row`.
                 Kind::Store { key: Some(key), .. } if is_tuple && !self.is_modelled_keyword(at, key) => continue,
                 Kind::Store { target, access: Access::Attribute | Access::Property, .. }
                 | Kind::Merge { target, .. } => at.to(target),
@@ -204,13 +209,13 @@ impl Tracer<'_> {
         })
     }
 
-    /// Whether it is a method that is written apart from its class, and stored into it.
+    /// Whether it is a method that is written apart from its class, as in a Rust `impl` block, and stored into it.
     pub(super) fn is_distant_method(&self, at: At) -> bool {
         let is_method = |it: &Function| it.owner.is_none() && it.role == Role::Plain && !it.name.is_empty();
         self.program.language(at.unit).traits().has_distant_methods && self.program.function(at).is_some_and(is_method)
     }
 
-    /// Whether a store spells out what a library call does with its keyword `key`.
+    /// Whether a store is the model of a library call's keyword `key`, such as `kind` in `row._replace(kind=x)`.
     fn is_modelled_keyword(&self, store: At, key: NodeId) -> bool {
         let module = self.program.module(store.unit);
         module.modelling(store.node).is_some_and(|call| module.kind(call).has_key(key))

@@ -59,14 +59,17 @@ pub struct Tracer<'p> {
     pub program: &'p Program,
     pub slots: &'p Slots,
     pub origins: &'p Origins,
-    /// Takes a guard on a field to outlast a call. That is right for judging a test or a table,
-    /// where doubt would raise a false alarm, and wrong for proving what a site writes.
+    /// Takes a guard on a field to outlast a call: in `if row.kind == "a": log(row); use(row.kind)`, the last read is
+    /// still `"a"`. That is right for judging a test or a table, where doubt would raise a false alarm, and wrong for
+    /// proving what a site writes.
     trusting: bool,
     solver: Solver<question::Question, question::Answer>,
     journal: Option<Box<journal::Journal>>,
+    /// A [`Context`] is a position in this.
     frames: IndexSet<context::Frame, FxBuildHasher>,
-    /// Atoms that stand inside other atoms or in frames.
+    /// The atoms that an `AtomId` names. An atom or a frame holds another atom by its id, so that both stay `Copy`.
     atoms: IndexSet<Atom, FxBuildHasher>,
+    /// Each waypoint, with the trail that led to it. A [`Trail`] is a position in this.
     trails: Vec<(Waypoint, value::Trail)>,
 }
 

@@ -16,13 +16,13 @@ pub enum Selector {
     Keys,
 }
 
-/// The entries of one making of an object.
+/// The entries that an object starts with: those of a literal, or those that one call gives `*args` or `**kwargs`.
 pub(super) struct Layout<'p> {
-    /// Tells the file that the entries are in.
+    /// The literal or the call. The entries are nodes of its unit.
     pub at: At,
     pub context: Context,
     pub entries: Cow<'p, [Entry]>,
-    /// An element that comes before the entries.
+    /// The receiver, when a method takes it as the first of its `*args`.
     pub leading: Option<Values>,
 }
 
@@ -211,7 +211,7 @@ impl<'p> Tracer<'p> {
         !self.is_repeated(key) && (self.program.literal(key).is_some() || self.aside(is_member))
     }
 
-    /// What copying the entries of `source` gives.
+    /// That part of what `{**source}` copies, with [`Atom::Missing`] if it may not be there.
     pub(super) fn spread(&mut self, source: At, context: Context, selector: Selector) -> Values {
         self.eval(source, context).flat_map(|atom| match atom {
             Atom::Object { at, context } if self.shape(atom) != Some(Shape::Sequence) => {
@@ -259,7 +259,8 @@ impl<'p> Tracer<'p> {
         self.through(added, change, Step::Stored)
     }
 
-    /// Whether the key at `at` can be `wanted`, going by no more than the calls in `context`.
+    /// Whether the key at `at` can be `wanted`. Callers outside `context` are not searched, so a key that comes from
+    /// one can be anything.
     pub fn may_be(&mut self, at: At, context: Context, wanted: Word) -> bool {
         if let Some(literal) = self.program.kind(at).literal() {
             return literal == wanted;
@@ -312,7 +313,7 @@ impl<'p> Tracer<'p> {
             (Atom::Absent(_) | Atom::Vacant { .. }, ..) | (_, _, Part::Pairs) => Values::default(),
             (Atom::Table(entry), _, Part::Values) => self.slot_values(entry, at),
             (Atom::Table(_), ..) => Values::unknown(Reason::DynamicKey, at),
-            // A slot that holds a list carries its elements.
+            // A slot's list is represented by the values of its elements, so an element is the same atom.
             (
                 Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { by: Some(_), .. },
                 _,
@@ -335,9 +336,9 @@ impl<'p> Tracer<'p> {
 #[derive(Default)]
 pub(super) struct Keys {
     pub words: indexmap::IndexSet<Word>,
-    /// It may be any key.
+    /// It may be any key: it is unknown, or is a slot's [`Atom::Unlisted`].
     pub is_open: bool,
-    /// It may be any key, and nothing says that the container has it.
+    /// It is unknown, so a lookup is likely to miss. An unlisted value does not set this.
     pub is_unknown: bool,
     /// It may be a key that has no spelling: a computed number, a boolean or a tuple.
     pub has_numbers: bool,

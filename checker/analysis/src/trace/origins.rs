@@ -6,7 +6,7 @@ use vocable_semantics::{Registry, VocabularyId};
 use super::{Atom, Values};
 use crate::program::At;
 
-/// For each string that an owner spells, the vocabularies of the owners that take it.
+/// For each place where an owner spells a string, the vocabularies whose owners include that string.
 #[derive(Default)]
 pub struct Origins(FxHashMap<At, Vec<VocabularyId>>);
 

@@ -16,7 +16,7 @@ pub struct Invocation {
     pub site: At,
     pub context: Context,
     pub bound: bool,
-    /// `None` if it is bound but not known.
+    /// `None` if the call is not `bound`, or if its receiver is not known.
     receiver: Option<Atom>,
 }
 
@@ -44,7 +44,8 @@ impl<'p> Tracer<'p> {
             let supplies =
                 Signature::of(function, invocation.bound).supplies(self.arguments(invocation.site), position);
             let supplied = self.supplied(&supplies, parameter.name, invocation.site, invocation.context);
-            // A spread mapping fits any method of the name, so its strings are no evidence of a mistake.
+            // `thing.save(**row)` on an unknown `thing` fits every method called `save`, and may not call this one. If
+            // `row` is partly unknown as well, that unknown is kept and its strings are not reported.
             let is_doubtful = supplied.is_open()
                 && supplies.iter().any(|it| matches!(it, Supply::Entry(_)))
                 && self.has_untyped_receiver(invocation);
@@ -99,7 +100,8 @@ impl<'p> Tracer<'p> {
         let function = self.program.function(method)?;
         let owner = method.to(function.owner?);
         Some(match (self.program.class(owner), function.role) {
-            // A copy of the object has the method too.
+            // A method of an object literal. A copy such as `{ ...original }` has it too, so its callers' receivers
+            // count.
             (None, _) => {
                 let mut receivers = Values::from(Atom::Object { at: owner, context: Context::ANY });
                 for caller in self.aside(|tracer| tracer.callers(method)).iter() {
@@ -193,7 +195,8 @@ impl<'p> Tracer<'p> {
         })
     }
 
-    /// The makings of a parameter that gathers arguments, and an unknown if there may be others.
+    /// The entries of a parameter such as `*args` or `**kwargs`: one layout for each call, and an unknown if there may
+    /// be other calls.
     pub(super) fn gathered(&mut self, at: At, context: Context) -> (Vec<Layout<'p>>, Values) {
         let function = self.program.enclosing(at);
         let Kind::Parameter(position) = *self.program.kind(at) else { return Default::default() };

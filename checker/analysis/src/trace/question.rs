@@ -17,8 +17,8 @@ const MAX_GROWING: usize = 256;
 pub enum Question {
     /// What an expression can hold.
     Node(At, Context),
-    /// What a variable holds after a merge, a loop's head or a guard. The node is its function's, and only tells
-    /// the module.
+    /// What a variable holds after a merge, a loop's head or a guard. The `At` is the node of the function that the
+    /// definition is in, and is there because a `DefId` alone does not say which unit.
     Def(At, DefId, Context),
     /// What the object that a literal made can hold under a key, or as its keys or values.
     Part(At, Context, Selector),
@@ -96,7 +96,7 @@ impl Tracer<'_> {
         self.ask(question, at, &compute).values
     }
 
-    /// Likewise for one about uses.
+    /// Asks a question about uses. If it meets a limit, that is reported at `at`.
     pub(super) fn found(&mut self, question: Question, at: At, answer: impl Fn(&mut Self) -> Uses) -> Uses {
         self.ask(question, at, &|tracer| Answer { uses: answer(tracer), ..Answer::default() }).uses
     }

@@ -10,8 +10,8 @@ use vocable_ir::*;
 const MAX_NESTING: usize = 32;
 
 impl Tracer<'_> {
-    /// The strings that a definition lists, with an unknown for any part that cannot be read.
-    /// There may be several readings, of which a mapping's last is its keys.
+    /// The strings that a definition lists, with an unknown for any part that cannot be read. There may be several
+    /// readings: a mapping gives its values and then its keys, and a list of records first gives each column.
     pub fn readings(&mut self, at: At) -> Vec<Values> {
         if matches!(self.program.kind(at), Kind::Type(_)) {
             return vec![self.literals(at, MAX_NESTING)];
@@ -47,8 +47,8 @@ impl Tracer<'_> {
         })
     }
 
-    /// That part of an object, as it was written and visibly changed. A constant is judged by that
-    /// even if it is also handed to a library.
+    /// [`Self::part`], without the unknown for an object that gets out of sight or meets a limit. So a constant is
+    /// judged by what is written in it and visibly stored, even if it is also handed to a library.
     pub fn written_part(&mut self, at: At, context: Context, selector: Selector) -> Values {
         let is_escape = |atom| matches!(atom, Atom::Unknown { reason: Reason::EscapedContainer | Reason::Limit, .. });
         self.part(at, context, selector).filter(|atom| !is_escape(atom))
@@ -62,7 +62,7 @@ impl Tracer<'_> {
     fn listed(&mut self, atom: Atom, selector: Selector, at: At) -> Values {
         let items = match atom {
             _ if let Some(allowed) = self.validated_type(atom) => self.allowed_by(allowed),
-            // A variant that takes any other string is no part of the list.
+            // A catch-all variant, whose value may be any string, is no part of the list.
             Atom::Class { at: class, .. } if self.enum_form(class).is_some_and(|form| form.is_tag) => {
                 self.wire(&self.all_members(class, None)).filter(|value| !value.is_open())
             }
@@ -84,7 +84,7 @@ impl Tracer<'_> {
                 let is_sequence = self.shape(atom) == Some(Shape::Sequence);
                 let selector = if is_sequence { Selector::Values } else { selector };
                 self.written_part(object, context, selector).flat_map(|item| match item {
-                    // A choice is a value and its label.
+                    // In `[("draft", "Draft"), …]`, each pair is a value and its label.
                     Atom::Object { at, context } if is_sequence && self.shape(item) == Some(Shape::Sequence) => {
                         self.written_part(at, context, Selector::Key(word("0")))
                     }

@@ -54,7 +54,8 @@ impl Tracer<'_> {
         results
     }
 
-    /// An instance stays what it is, since the stores into its fields are found by their names.
+    /// What code that borrowed `operand`, as in `change(&mut x)`, may have left in its place. An instance adds nothing,
+    /// since the stores into its fields are found by their names.
     fn altered(&mut self, at: At, operand: At, deep: bool, context: Context) -> Values {
         if !deep && self.program.is_collection(operand) {
             return Values::default();
@@ -82,7 +83,7 @@ impl Tracer<'_> {
                 if conversion == Conversion::Format && !self.definers(class, word(form.format_hook), None).is_empty() {
                     return Values::unknown(Reason::ComputedString, at);
                 }
-                // Any conversion may have been written for it.
+                // A Rust variant is no string, so this goes through some conversion that the program defines.
                 if conversion == Conversion::None && form.is_tag {
                     return Values::unknown(Reason::ComputedString, at);
                 }
@@ -134,7 +135,7 @@ fn combine(language: &dyn Language, at: At, operation: Operation, operands: &[At
             Atom::Text { text, .. } | Atom::Vouched { text, .. } | Atom::Scalar(Some(text)) => text.as_str(),
             Atom::Absent(_) | Atom::Vacant { .. } if operation == Operation::Slice => "",
             Atom::Absent(spelling) => spelling.as_str(),
-            // It goes the way of its vocabulary's values, which say whether this changes them.
+            // It passes through. If the operation changes strings, the listed values beside it give the unknown.
             Atom::Unlisted(_) => return vec![*atom],
             _ => return unknown,
         });

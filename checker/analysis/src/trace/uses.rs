@@ -9,10 +9,11 @@ use super::Context;
 use crate::program::At;
 use vocable_ir::{NodeId, Reason};
 
-/// What kind of value is followed forward, which decides what matters about its way.
+/// What kind of value is followed forward. That decides which uses are recorded, and whether it matters that the value
+/// gets out of sight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Following {
-    /// For what changes it. Nothing may be missed.
+    /// A list, mapping or record, for what changes it. Nothing may be missed.
     Container,
     /// A function or class, for what calls it. Nothing may be missed.
     Callable,
@@ -32,6 +33,7 @@ pub enum Usage {
     Callee {
         bound: bool,
     },
+    /// A class extends it.
     Base,
     /// It is a key, a keyword or a field's name.
     Key,
@@ -40,6 +42,8 @@ pub enum Usage {
     Escape(Reason),
 }
 
+/// One place that the followed value reaches. In `items.append(x)`, the model's store is a `user` of the `operand`
+/// `items`, with the usage `Target`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Use {
     pub user: At,
@@ -47,20 +51,21 @@ pub struct Use {
     pub operand: NodeId,
     pub context: Context,
     pub usage: Usage,
-    /// Where in the operand the value is. Only an escape can be of a container around it.
+    /// Whether the operand is the value or a container around it. Only an escape is recorded for a container.
     pub depth: Depth,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Depth {
     Itself,
+    /// In a container, as `items` is in `[items]`.
     Inside,
-    /// Inside, under a key that is a slot.
+    /// Directly under a key that may be a slot, as `items` is in `{"tags": items}` if `tags` is one.
     InSlot,
 }
 
 impl Use {
-    /// One that holds in any activation.
+    /// A use of the value itself, in [`Context::ANY`].
     pub fn plain(user: At, operand: NodeId, usage: Usage) -> Self {
         Self { user, operand, context: Context::ANY, usage, depth: Depth::Itself }
     }

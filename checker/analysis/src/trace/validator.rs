@@ -16,7 +16,7 @@ impl Tracer<'_> {
             let Some(allowed) = self.validated_type(validator).and_then(|it| self.strings_of(it)) else {
                 return self.lost(validator, Reason::ExternalCode, at);
             };
-            // A fallback can turn what does not fit into any value that does.
+            // With a fallback, as in zod's `.catch(…)`, an input that does not fit can come out as any allowed value.
             let fits = |input: Atom| input.text().is_some() && allowed.iter().any(|it| it.text() == input.text());
             let inputs = self.eval(value, context);
             let inputs = self.wire(&inputs).iter().map(|input| if fits(input) { input } else { unknown }).collect();
@@ -24,7 +24,7 @@ impl Tracer<'_> {
         })
     }
 
-    /// A call that makes a whole `class` of a value that cannot be traced.
+    /// Finds a call that builds `class` from a whole value that cannot be traced, as `Order(**payload)` does.
     pub fn decoding(&mut self, class: At) -> Option<At> {
         let program = self.program;
         let name = program.module(class.unit).symbol_at(program.node(class).span).rsplit('.').next()?;
@@ -52,8 +52,8 @@ impl Tracer<'_> {
         is_single.then(|| self.allowed_by(written)).filter(|allowed| !allowed.is_open() && !allowed.is_empty())
     }
 
-    /// What a field holds after `call` gave it `given`. A model that validates lets in no more of
-    /// what cannot be traced than the field's type allows.
+    /// What the field `name` holds after the constructor `call` gave it `given`. A class that validates, as a pydantic
+    /// model does, narrows an unknown to the strings that the field's type allows.
     pub fn constructed_with(&mut self, call: At, name: Word, given: Values, context: Context) -> Values {
         let program = self.program;
         if let Kind::Call(written) = program.kind(call)

@@ -19,6 +19,7 @@ const MAX_UNINDEXED: usize = 12;
 
 id!(AtomId);
 
+/// One thing that an expression may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Atom {
     /// A string that the code spells or computes.
@@ -26,49 +27,55 @@ pub enum Atom {
         text: Word,
         origin: At,
     },
-    /// A value of a vocabulary that is passed on.
+    /// A value of a vocabulary that the code only passes on. Reading a slot gives one of these for each of its values.
     Vouched {
         text: Word,
         by: Voucher,
     },
-    /// A string in a slot that its vocabulary lacks. That is reported where it is written, and is
-    /// kept here only so that no branch or table entry that it could select is ruled out.
+    /// Any string that a slot holds although its vocabulary lacks it. Such a string is reported where it is written.
+    /// Reading a slot gives this too, so that no branch or table entry that it could select is ruled out.
     Unlisted(VocabularyId),
     /// A mapping that was read from a slot, with what each of its entries holds.
     Table(Carried),
+    /// `None`, `null` or `undefined`, with the spelling that it has when it is put into a string.
     Absent(Word),
-    /// An absence that code is not expected to print, with any spelling but this one.
+    /// An absence that code is not expected to print, such as that of an empty slot: `f"{x}"` stays vacant, and does
+    /// not become `"None"`. `not` is a spelling that a guard has ruled out, as `x !== null` does.
     Vacant {
         not: Option<Word>,
     },
-    /// Anything that is no string and has no parts worth following.
+    /// A number, a boolean, or anything else that is no string and has no parts worth following. It has its spelling
+    /// where that is known.
     Scalar(Option<Word>),
+    /// An enum's member. With `by`, it is passed on as a [`Atom::Vouched`] string is.
     Member {
         class: At,
         name: Word,
         by: Option<Voucher>,
     },
-    /// What an object literal, or a parameter that gathers arguments, made.
+    /// The list, mapping or record that the literal at `at` made in `context`. `at` can also be a parameter that
+    /// gathers arguments, such as `*args`.
     Object {
         at: At,
         context: Context,
     },
-    /// A key and value of that table, as a loop gets them.
+    /// A `[key, value]` pair of the [`vocable_ir::Shape::Table`] made at `at`, as `for (const pair of map)` gets it.
     Pair {
         at: At,
         context: Context,
     },
     Function(Closure),
-    /// Unless it is `exact`, also any subclass.
+    /// The class at `at`. Unless it is `exact`, it may also be any subclass, as `cls` in a class method may.
     Class {
         at: At,
         exact: bool,
     },
-    /// Without the call that made it, also an instance of any subclass.
+    /// `made` is the call that constructed it. Without that, it is any instance of `class` or of a subclass.
     Instance {
         class: At,
         made: Option<(At, Context)>,
     },
+    /// `super()` in a method of the class `after`.
     Super {
         after: At,
         receiver: AtomId,
@@ -79,6 +86,7 @@ pub enum Atom {
         name: Word,
         at: At,
     },
+    /// Any value at all: the trace stopped at `at`, for `reason`.
     Unknown {
         reason: Reason,
         at: At,
@@ -123,7 +131,7 @@ pub struct Voucher {
 pub struct Closure {
     /// The `Function` node.
     pub at: At,
-    /// The activation that created it.
+    /// The activation that created it, in which it reads the variables of the functions around it.
     pub captured: Context,
     pub receiver: Option<AtomId>,
 }
@@ -148,7 +156,7 @@ pub enum Step {
 #[derive(Clone, Copy, Default)]
 pub struct Trail(Option<u32>);
 
-/// In the order of insertion. Each atom keeps the first way by which it came.
+/// A set of atoms, in the order of insertion. Each keeps the trail with which it was first added.
 #[derive(Clone, Default)]
 pub struct Values(Option<Rc<Set>>);
 
@@ -239,7 +247,7 @@ impl Values {
         values
     }
 
-    /// Replaces each atom. What comes back without a way of its own inherits the atom's.
+    /// Replaces each atom with a set. A replacement that has no trail of its own inherits the atom's.
     pub fn flat_map(&self, mut replace: impl FnMut(Atom) -> Values) -> Self {
         let mut values = Values::default();
         for (atom, inherited) in self.trailed() {
@@ -327,7 +335,8 @@ impl Tracer<'_> {
         }
     }
 
-    /// What comes of doing anything to `atom` that is not followed: its own unknown if it is one.
+    /// The result of an operation on `atom` that the tracer cannot follow: an unknown for `reason` at `at`. If the
+    /// trace had already stopped at `atom`, that earlier reason and place are kept.
     pub(super) fn lost(&self, atom: Atom, reason: Reason, at: At) -> Values {
         let (reason, at) = self.stop(atom).unwrap_or((reason, at));
         Values::unknown(reason, at)

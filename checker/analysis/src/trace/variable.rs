@@ -15,7 +15,8 @@ impl Tracer<'_> {
             None if variable.assignments.is_empty() => self.unassigned(at, id),
             None => variable.assignments.iter().map(|assignment| self.eval(at.to(*assignment), Context::ANY)).collect(),
         };
-        // A piece's own name is one of its file's variables too.
+        // A global may also be assigned outside this unit: a piece's own name by the rest of its file, and any of a
+        // file's variables by other modules.
         match variable.global.then(|| self.program.capture(at.unit, variable.name)).flatten() {
             Some(capture) if variable.declared => values.merge(self.eval(capture, Context::ANY)),
             None if variable.global => values.merge(self.patches(self.program.sources.top(at.unit), variable.name)),
@@ -61,6 +62,8 @@ impl Tracer<'_> {
         }
     }
 
+    /// What a variable holds where no assignment in this unit reaches it. For a piece that is its file's variable of
+    /// the name. Otherwise it is a name from `import *`, a builtin, or nothing yet.
     fn unassigned(&mut self, at: At, id: VariableId) -> Values {
         let module = self.program.module(at.unit);
         let variable = module.variable(id);
@@ -175,7 +178,7 @@ impl Tracer<'_> {
         values
     }
 
-    /// What other code stores in a module's variable from outside.
+    /// What other code stores in a module's variable from outside, as `settings.MODE = "fast"` does.
     fn patches(&mut self, unit: UnitId, name: Word) -> Values {
         if name.is_empty() || !self.program.language(unit).traits().has_open_modules {
             return Values::default();
@@ -205,8 +208,15 @@ impl Tracer<'_> {
         })
     }
 
-    /// The value of `value` unless the guards on the way to `point` rule it out for the arguments
-    /// of this call. That keeps a helper's branch for `None` out of a call with a string.
+    /// Evaluates `value`, or gives nothing if this call's arguments cannot pass the guards on the way to `point`. So
+    /// `label("a")` does not give `"none"` here:
+    ///
+    /// ```python
+    /// def label(kind):
+    ///     if kind is None:
+    ///         return "none"
+    ///     return kind
+    /// ```
     pub fn if_reached(&mut self, point: At, value: At, context: Context) -> Values {
         let module = self.program.module(point.unit);
         let conditions = module.flow.conditions(point.node);

@@ -19,7 +19,7 @@ impl Tracer<'_> {
                 (Holder::Literal(at), Some(call.arguments.iter().find(|it| it.passing == Passing::Keyword(key))?.value))
             }
             Kind::Class(class) => {
-                // A type writes nothing, but for the default that a validator fills in.
+                // A field of a mere type writes nothing, unless it has a default for a validator to fill in.
                 let writes = |it: &&Field| class.form != Form::Structural || it.annotation.and(it.value).is_some();
                 (Holder::Literal(at), class.fields.iter().find(|it| it.key == key).filter(writes)?.value)
             }
@@ -33,8 +33,9 @@ impl Tracer<'_> {
         matches!(holder, Holder::Literal(at) if self.slots.defines(at))
     }
 
-    /// False if a keyword only binds named parameters of scanned functions, or is taken by a library
-    /// call whose model says what becomes of it.
+    /// Whether the keyword `name` of a call writes a field, as it does when it goes to a dataclass, into `**kwargs` or
+    /// to an unmodelled library. It does not if it only binds named parameters of scanned functions, or if the call's
+    /// model says what becomes of it.
     pub fn is_field_keyword(&mut self, call: At, name: Word, context: Context) -> bool {
         let dispatch = self.dispatch(call, context, Effort::Quick);
         let callees = dispatch.callees.flat_map(|callee| match callee {

@@ -49,7 +49,7 @@ impl Walk<'_> {
 
     /// Runs a condition, and gives the states in which it holds and fails.
     pub(super) fn split(&mut self, id: NodeId) -> (State, State) {
-        // A pattern with many choices is a chain of them.
+        // A pattern with many choices is lowered to a long chain of conditions, so this can recurse deeply.
         crate::stack::with_room(|| self.outcomes(id))
     }
 
@@ -92,8 +92,8 @@ impl Walk<'_> {
         Mark { state: self.now.state.clone(), exits: self.now.exits, changes: self.now.changes.len() }
     }
 
-    /// Where every way through a construct came out at its end, its guards say nothing there.
-    /// Dropping them keeps the chains of definitions short.
+    /// After an `if` that no arm left early, the guards of its arms together rule nothing out. Dropping them keeps the
+    /// chains of definitions short.
     fn drop_spent_guards(&mut self, mark: &Mark) {
         if mark.exits != self.now.exits {
             return;
@@ -111,7 +111,8 @@ impl Walk<'_> {
             states.truncate(1);
         }
         let Some(mut merged) = states.first().cloned() else { return State { unreachable: true, ..State::default() } };
-        // Neighbours differ least, and between them they show every definition that a cell has.
+        // Each state is compared with the next, which differs from it least. That still finds every definition that a
+        // cell has in any of them.
         let mut changes: Vec<(usize, DefId)> = Vec::new();
         for pair in states.windows(2) {
             let cells = pair[0].defs.differences(&pair[1].defs).into_iter();
@@ -182,7 +183,8 @@ impl Walk<'_> {
         self.drop_spent_guards(&mark);
     }
 
-    /// An arm that ends in a call may never end, if the callee always raises.
+    /// If an arm ends in a call, as `if x is None: fail()` does, the callee may always raise. Marks what the arm
+    /// changed as [`Def::Survived`], for the tracer to decide.
     fn survive(&mut self, arm: NodeId, before: &State) {
         let Kind::Block(items) = self.module.kind(arm) else { return };
         let is_call = |last: &NodeId| matches!(self.module.kind(*last), Kind::Call(call) if call.model.is_none());

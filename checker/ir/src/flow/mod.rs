@@ -15,14 +15,15 @@ use super::{FunctionId, Kind, Module, Multimap, NodeId, VariableId, Word, id};
 id!(DefId);
 
 pub enum Def {
-    /// Nothing is known of a path.
+    /// No guard holds of a path such as `row.kind`, so it must be read from its container.
     Unguarded,
     /// The variable has not been assigned.
     Unassigned(VariableId),
     /// An `Assign` node.
     Assigned(NodeId),
     Merged(Vec<DefId>),
-    /// The head of a loop, where values of an earlier turn come back.
+    /// A merge of values that may be from earlier on: at the head of a loop, where values of an earlier turn come
+    /// back, or for a variable whose assignments may have run in any order.
     Looped(Vec<DefId>),
     /// What `subject` held, given that `test` came out this way.
     Guarded {
@@ -31,12 +32,13 @@ pub enum Def {
         test: NodeId,
         outcome: Outcome,
     },
-    /// `prior`, given that this call returned.
+    /// `prior`, given that the call that ends a branch returned. After `if x is None: fail()`, that branch adds nothing
+    /// to `x` if `fail` always raises.
     Survived {
         prior: DefId,
         call: NodeId,
     },
-    /// A guard on a path, and then a call that could have changed it.
+    /// A guard on a path, and then something that could have changed it, as in `if row.kind == "a": save(row)`.
     Stale(DefId),
 }
 
@@ -66,11 +68,14 @@ pub struct Flow {
     /// By variable: what an importer sees.
     exported: FxHashMap<VariableId, DefId>,
     unassigned: FxHashMap<VariableId, DefId>,
-    /// For a read or store: the guards on its target's keys.
+    /// By read or store: the guards that hold of its target's keys. Under `if row.kind == "a"`, `row.name` has one for
+    /// `kind`.
     facts: FxHashMap<NodeId, Box<[(Word, DefId)]>>,
-    /// For a return, an assignment or an arm: the guarded parameters and loop elements on the way to it.
+    /// By return, assignment or arm: each parameter or loop element that was tested on the way to it, with its narrowed
+    /// definition. If one of those can hold nothing, the node is not reached.
     conditions: FxHashMap<NodeId, Box<[(NodeId, DefId)]>>,
-    /// By parameter node: what it holds if the function's result is true, false or anything.
+    /// By parameter node, for each [`Outcome`]: what it holds when the function returns something true, something
+    /// false, or anything at all.
     verdicts: FxHashMap<NodeId, [Option<DefId>; 3]>,
     /// By function: the `Return` nodes that can be reached.
     returns: Vec<Vec<NodeId>>,
@@ -112,8 +117,8 @@ impl Flow {
         reads
     }
 
-    /// What `parts` merge. A merge that nothing else uses is taken apart, so that a long run of
-    /// branches makes one set of values rather than one for each.
+    /// `parts`, with each nested merge that nothing else uses replaced by its own parts. So a long run of branches
+    /// makes one set of values rather than one for each.
     pub fn merged(&self, parts: &[DefId]) -> Vec<DefId> {
         let (mut all, mut waiting) = (Vec::new(), Vec::from_iter(parts.iter().rev()));
         while let Some(part) = waiting.pop() {

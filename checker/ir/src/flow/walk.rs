@@ -8,14 +8,14 @@ use crate::*;
 
 /// Every call and store looks at each path, so only those that were guarded last are tracked.
 const MAX_PATHS: usize = 64;
-/// How many calls are looked past for a guard that compares.
+/// How many calls [`Walk::compares`] looks back through for a real test.
 const MAX_CALLS: usize = 64;
 
 /// Something whose definitions are tracked.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Cell {
     Variable(VariableId),
-    /// A key of the cell at this position.
+    /// A key of the cell at this position: `row.kind` is the key `kind` of the cell for `row`.
     Path(usize, Word),
 }
 
@@ -118,6 +118,7 @@ impl<'m> Walk<'m> {
             .collect()
     }
 
+    /// A definition for every value that the variable is ever given, for a read whose time is not known.
     fn anywhere(&mut self, id: VariableId) -> DefId {
         if let Some(def) = self.flow.anywhere.get(&id) {
             return *def;
@@ -284,7 +285,7 @@ impl<'m> Walk<'m> {
         }
     }
 
-    /// The cells of the parameters that nothing reassigns, by position.
+    /// For each parameter that nothing reassigns: its position, its cell and its definition on entry.
     fn steady_parameters(&mut self) -> Vec<(usize, usize, DefId)> {
         let parameters = &self.module.function(self.function()).parameters;
         (parameters.iter().enumerate())
@@ -310,7 +311,8 @@ impl<'m> Walk<'m> {
         }
     }
 
-    /// Whether `def` may rest on more than calls that returned, which rule out no branch.
+    /// Whether `def` may have been narrowed by a real test. A statement such as `log(x)` is a guard on `x` too, but is
+    /// not worth recording as a condition.
     fn compares(&self, mut def: DefId) -> bool {
         for _ in 0..MAX_CALLS {
             match self.flow.def(def) {

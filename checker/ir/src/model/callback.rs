@@ -36,7 +36,7 @@ impl Builder {
     /// A method of an optional value that takes a callback.
     pub(super) fn optional(&mut self, span: Span, meaning: Meaning, value: NodeId, callback: NodeId) -> NodeId {
         let argument = match meaning {
-            // An iterator in a variable is not told from an optional list.
+            // The receiver may be an `Option` or an iterator, so the callback may get the value or an element of it.
             Meaning::Pipe { .. } => {
                 let element = self.view(span, value, Part::Pairs);
                 self.either(span, &[value, element])
@@ -55,7 +55,7 @@ impl Builder {
         }
     }
 
-    /// Strings and lists of them are options that the library reads. Callbacks escape.
+    /// The values of the keywords escape, except `choices`, which the library only reads.
     pub(super) fn configure(&mut self, operands: &Operands) -> NodeId {
         let choices = self.keyword(operands, "choices");
         let options = operands.keywords.iter().map(|(_, value)| *value);

@@ -3,7 +3,7 @@
 use super::*;
 
 impl Builder {
-    /// Part of a sequence, or `otherwise` if `of` is none.
+    /// `of[a:b]`: some of the elements if `of` is a sequence, and `otherwise` if it is not.
     pub fn slice(&mut self, span: Span, of: NodeId, otherwise: NodeId) -> NodeId {
         let element = self.view(span, of, Part::Elements);
         let sequence = self.object(span, Shape::Sequence, vec![Entry::Many(element)]);
@@ -76,7 +76,7 @@ impl Builder {
                 if meaning == Meaning::Insert(from) {
                     steps.push(self.add(span, Kind::Disturb(target)));
                 }
-                // Those that return a list return some of this one's elements.
+                // `splice` returns some of the list's elements, so the list itself stands for the result.
                 target
             }
             (Meaning::Extend, [source]) => {
@@ -124,7 +124,7 @@ impl Builder {
         self.tuple(span, vec![Entry::Item(key), Entry::Item(value)])
     }
 
-    /// The mapping whose entries the call `node` lists.
+    /// The mapping whose entries the call `node` lists: `table` for `table.items()`.
     pub fn mapping_of_entries(&self, node: NodeId) -> Option<NodeId> {
         let Kind::Call(call) = self.kind(node) else { return None };
         let Kind::Object(list) = self.kind(call.model?.1) else { return None };

@@ -16,11 +16,12 @@ pub enum Meaning {
     Same(usize),
     /// Returns the operand at this position, or nothing.
     Maybe(usize),
-    /// Returns the first operand or nothing, and may call the second with anything.
+    /// Returns the first operand or nothing, and may call the second with anything: Rust's `map_err`.
     Beside,
-    /// Returns the first operand, or what the second does when it is called with anything.
+    /// Returns the first operand, or the result of calling the second with anything: `unwrap_or_else`.
     OrElse,
-    /// Calls the second operand with the first or its elements. Returns what that does, nothing, or a boolean.
+    /// Calls the second operand with the first or its elements, as `Option::map` does. Returns that result or nothing,
+    /// or with `is_test` a boolean.
     Pipe {
         is_test: bool,
     },
@@ -32,9 +33,9 @@ pub enum Meaning {
     Blank,
     /// Returns the first operand, which can no longer change.
     Freeze,
-    /// Returns one of the operands, or with only one of them one of its elements.
+    /// Returns one of the operands, or an element of the only one: `min(a, b)` and `min(items)`.
     Choose,
-    /// Returns an element of the first operand, or the second operand.
+    /// Returns an element of the first operand, or the second operand: `next(items, default)`.
     Element,
     Text(Operation),
     Split,
@@ -46,7 +47,7 @@ pub enum Meaning {
     Take,
     Set(Access),
     SetDefault(Access),
-    /// Defines a key by a descriptor that has a `value` or a `get`.
+    /// Defines a key by a descriptor that has a `value` or a `get`: `Object.defineProperty`.
     Describe,
     /// Adds the operands from this position on as elements at the end.
     Add(usize),
@@ -55,12 +56,13 @@ pub enum Meaning {
     Extend,
     /// Copies the other operands' entries and the keywords into the first, and returns it.
     Merge(Access),
-    /// Returns a copy of the first operand with the keywords as new attributes.
+    /// Returns a copy of the first operand with the keywords as new attributes: `dataclasses.replace`. It is modelled
+    /// as stores into the original.
     Evolve,
     Disturb,
     /// A sequence of the first operand's elements.
     Collect(Mutability),
-    /// Likewise, and they are its keys too.
+    /// A sequence of the first operand's elements, which are its keys too: `new Set(items)`.
     Distinct,
     /// A sequence of some of the first operand's elements.
     Select,
@@ -81,23 +83,25 @@ pub enum Meaning {
     Entries,
     Enumerate,
     Zip,
-    /// Calls the second operand with each element of the first.
+    /// Calls the second operand with each element of the first, its key and the container: `items.map(f)`.
     Each(Callback),
-    /// Likewise, with no key beside the element.
+    /// Calls the second operand with each element of the first alone, as a Rust iterator's `map` does.
     Walk(Callback),
     /// Calls the first operand with each element of the second.
     Apply(Callback),
-    /// Calls the other operands with the first, and returns what they do.
+    /// Calls the second operand with the first and any others with an error, and returns their results: a promise's
+    /// `then`.
     Then,
-    /// Calls the first operand with the others, skipping this many.
+    /// Calls the first operand with the others, skipping this many: `f.call(receiver, a)` skips one.
     Invoke(usize),
-    /// Calls the operand at this position with those after it, and returns something else.
+    /// Calls the operand at this position with those after it, and returns something else: `pool.submit(f, a)`.
     Schedule(usize),
     /// Calls its `target` with its `args` and `kwargs`.
     Spawn,
-    /// Gives the first operand the others, and makes a function that can give it more.
+    /// `functools.partial`: calls the first operand with the others. It also escapes, since more may be passed later.
     Partial,
-    /// Returns the first operand, if it is only given the receiver that it would have had.
+    /// Returns the first operand, for `f.bind(receiver)` with no other argument. The receiver is taken to be the one
+    /// that `f` would have had.
     Bind,
     /// A sequence of the operands.
     Tuple,
@@ -105,9 +109,9 @@ pub enum Meaning {
     Literals,
     /// A sequence of the first operand's elements that the second has (`true`) or lacks (`false`).
     Compare(bool),
-    /// Tests the second operand against the first.
+    /// Tests the second operand against the first: `items.includes(x)`.
     Holds(Test),
-    /// Tests the first operand against the second.
+    /// Tests the first operand against the second: `isinstance(x, Order)`.
     Is(Test),
     /// A field's default: the first operand, or a `default` or `default_factory` keyword.
     FieldDefault,
@@ -128,7 +132,7 @@ pub enum Meaning {
     Render,
     /// Returns data from outside the program.
     Input,
-    /// May do anything, but its keywords are options rather than fields.
+    /// May do anything, but its keywords are options rather than fields: `parser.add_argument(…, action="store")`.
     Configure,
     Exit,
 }
@@ -248,7 +252,7 @@ impl Builder {
                 let (target, key) = (*target, *key);
                 let read = self.add(span, Kind::Read { target, key, access, missing: Some(absent) });
                 match default.first().copied().or(self.keyword(operands, "default")) {
-                    // `aliases.get(name, name)` never gives back an alias.
+                    // In `aliases.get(name, name)`, the default is narrowed to the names that `aliases` lacks.
                     Some(default)
                         if let (Kind::Variable(one), Kind::Variable(other)) = (self.kind(key), self.kind(default))
                             && one == other =>

@@ -3,8 +3,9 @@
 use super::*;
 
 impl Builder {
-    /// A pair of a value and the function that replaces it. Given a `reducer`, the function hands it
-    /// the value and its own argument. Otherwise it takes the new value, or a function that computes it.
+    /// The `[value, setValue]` of `useState` or `useReducer`. Every value that was ever set is kept in a hidden list,
+    /// and `value` is any of them. Given a `reducer`, the setter calls it with the value and its own argument.
+    /// Otherwise it takes the new value, or a function that computes it.
     pub fn state(
         &mut self,
         span: Span,

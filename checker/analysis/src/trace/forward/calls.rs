@@ -62,7 +62,7 @@ impl Walk<'_, '_> {
             }
             return;
         }
-        // Calling a type makes a mapping of the keywords.
+        // Calling a `TypedDict` makes a mapping of the keywords.
         let keyword = self.tracer.arguments(site).find(|it| it.value == state.at.node).and_then(|it| it.keyword);
         if keyword.is_some() && self.tracer.program.class(class).is_some_and(|it| it.form == Form::Structural) {
             if self.is_worth_entering(site, Shape::Mapping) {
@@ -82,7 +82,8 @@ impl Walk<'_, '_> {
         }
     }
 
-    /// `state` as the parameter at `position` would hold it.
+    /// `state` as the parameter at `position` would hold it: unchanged for a plain argument, and with one wrap fewer
+    /// for `*items` or `**options`. Empty if the value goes to another parameter.
     fn supplied(&self, state: State, site: At, signature: &Signature, position: usize) -> Vec<State> {
         let (node, name) = (state.at.node, signature.parameters[position].0);
         let given = |supply| match supply {
@@ -183,8 +184,9 @@ impl Walk<'_, '_> {
         }
     }
 
-    /// The activations of `inner` that see the variables of this activation of `outer`. Telling them
-    /// apart keeps one decorated function from getting the arguments of another.
+    /// The activations of the nested function `inner` that see the variables of `context`, an activation of `outer`. A
+    /// decorator's wrapper is one function for all that it decorates, so without this each decorated function would get
+    /// the arguments of the others. `near` is any node of their unit.
     pub(super) fn activations(
         &mut self,
         near: At,

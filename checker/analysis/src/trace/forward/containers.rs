@@ -7,7 +7,7 @@ use crate::trace::{Atom, Context, Following, Usage};
 use vocable_ir::*;
 
 impl Walk<'_, '_> {
-    /// Goes on at `container`, which holds what `state` does.
+    /// Goes on at `container`, into which the node of `state` has been put.
     pub(super) fn wrap(&mut self, state: State, container: At, context: Context, wrap: Wrap) {
         if state.wraps[MAX_WRAPS - 1].is_some() {
             return self.escape(state, container, Reason::Limit);
@@ -18,8 +18,9 @@ impl Walk<'_, '_> {
         self.reach(wrapped);
     }
 
-    /// Whether a string is worth following into this mapping: a constant, or a call's options.
-    /// Rows of data go everywhere, and would cost more than they tell.
+    /// Whether to follow the value into this container. A search enters only sequences, `**kwargs`, a record that is
+    /// passed to a call, and for a key a top-level constant. Rows of data go everywhere, and would cost more than they
+    /// tell.
     pub(super) fn is_worth_entering(&self, container: At, shape: Shape) -> bool {
         let module = self.tracer.program.module(container.unit);
         !self.is_search()
@@ -30,6 +31,7 @@ impl Walk<'_, '_> {
                 && module.users(container.node).iter().any(|user| matches!(module.kind(*user), Kind::Call(_)))
     }
 
+    /// Goes on at `container`, for each of its `entries` that holds the value.
     pub(super) fn wrap_in(&mut self, state: State, container: At, context: Context, shape: Shape, entries: &[Entry]) {
         if !self.is_worth_entering(container, shape) {
             return;
@@ -62,17 +64,18 @@ impl Walk<'_, '_> {
                     continue;
                 }
             };
-            // A slot's readers are followed from the slot.
+            // A value that goes under a slot's key stops here: each read of that slot is followed on its own.
             if self.following != Following::Value || key.is_none_or(|key| !self.tracer.slots.is_plain_field(key)) {
                 self.wrap(state, container, context, Wrap { shape, key });
             }
         }
     }
 
-    /// `state` as that part of its node holds it, if it does.
+    /// `state` after that part is taken from its node, as a loop over `[x]` gets `x` back. `None` if the value is not
+    /// in that part.
     pub(super) fn part_of(&self, mut state: State, part: Part) -> Option<State> {
         let Some(Wrap { shape, key }) = state.outer() else {
-            // A slot that holds a list carries its elements.
+            // A slot's list and its elements are followed as one value.
             return (self.following == Following::Value && matches!(part, Part::Elements | Part::Values))
                 .then_some(state);
         };
@@ -81,7 +84,7 @@ impl Walk<'_, '_> {
                 key.is_none_or(|key| key == position.to_string()).then(|| state.unwrapped())
             }
             (Shape::Sequence, Part::Elements | Part::Pairs) | (_, Part::Values) => Some(state.unwrapped()),
-            // It may be a set.
+            // It may be a set, whose keys are its elements.
             (Shape::Sequence, Part::Keys) if !self.is_search() => Some(state.unwrapped()),
             (Shape::Table, Part::Elements | Part::Nth(_)) => {
                 state.wraps[0] = Some(Wrap { shape: Shape::Sequence, key: Some(word("1")) });
@@ -97,6 +100,7 @@ impl Walk<'_, '_> {
         }
     }
 
+    /// The node of `state` is the target of the read `user`, as `x` is in `x.name` and `x[key]`.
     pub(super) fn read(&mut self, state: State, user: At) {
         let program = self.tracer.program;
         let Kind::Read { key, access, .. } = *program.kind(user) else { return };
@@ -112,7 +116,7 @@ impl Walk<'_, '_> {
             (Some(name), None, _) if self.is_search() && name == MEMBER_VALUE => {
                 self.reach(state.moved(user, state.context))
             }
-            // A slot that holds a list carries its elements.
+            // A slot's list and its elements are followed as one value.
             (None, None, _) if self.following == Following::Value && program.is_collection(state.at) => {
                 self.reach(state.moved(user, state.context))
             }
@@ -136,6 +140,7 @@ impl Walk<'_, '_> {
         }
     }
 
+    /// The node of `state` is an operand of a store, a merge or a removal: its target, its key, or what it stores.
     pub(super) fn change(&mut self, state: State, user: At) {
         let (program, node) = (self.tracer.program, state.at.node);
         let (target, source, key) = match *program.kind(user) {

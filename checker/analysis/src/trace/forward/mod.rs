@@ -29,7 +29,8 @@ struct Wrap {
     key: Option<Word>,
 }
 
-/// A node that holds the followed value.
+/// A node that holds the followed value, perhaps inside containers. Following `x`, the node `{"a": [x]}` has two wraps:
+/// a mapping with the key `a`, and then a sequence.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct State {
     at: At,
@@ -63,16 +64,17 @@ struct Walk<'t, 'p> {
     following: Following,
     origin: At,
     states: IndexSet<State, FxBuildHasher>,
-    /// How many states there are at each depth.
+    /// How many states there are at each [`Depth`].
     counts: [usize; 3],
     found: Uses,
-    /// Once a changeable container has escaped, nothing more about it can help.
+    /// Once a mutable container has escaped it may hold anything, so finding more of its changes would not help.
     ends_at_escape: bool,
     /// States at this depth or more are no longer followed.
     given_up: Option<Depth>,
 }
 
 impl Tracer<'_> {
+    /// Where the value of the expression at `at` goes.
     pub fn uses(&mut self, at: At, context: Context, following: Following) -> Uses {
         self.found(Question::Uses(at, context, following), at, |tracer| tracer.walk(at, &[], context, following))
     }
@@ -111,7 +113,8 @@ impl Tracer<'_> {
 }
 
 impl Walk<'_, '_> {
-    /// Whether only some uses are looked for, so that it does not matter where else the value goes.
+    /// Whether this is a *search*: it looks for some uses, and ignores where the value gets out of sight. The other
+    /// walks back a proof, and must account for everywhere that the value goes.
     fn is_search(&self) -> bool {
         matches!(self.following, Following::Heirs | Following::Key | Following::Value)
     }
@@ -120,6 +123,7 @@ impl Walk<'_, '_> {
         state.outer().is_none() && self.tracer.program.function(self.origin).is_some()
     }
 
+    /// Queues `state` to be visited, unless it has been.
     fn reach(&mut self, state: State) {
         if self.is_given_up(state) || !self.states.insert(state) {
             return;
@@ -134,6 +138,7 @@ impl Walk<'_, '_> {
         }
     }
 
+    /// Notes a use, if the node is the value itself and not a container around it.
     fn record(&mut self, state: State, user: At, usage: Usage) {
         if state.outer().is_none() {
             self.found.add(Use { context: state.context, ..Use::plain(user, state.at.node, usage) });
@@ -194,7 +199,8 @@ impl Walk<'_, '_> {
         }
     }
 
-    /// Where to ask about the code around the value. For a search, callers are not worth finding.
+    /// The context for side questions about the code around the value, such as what a call's callee is. A search seals
+    /// it, since callers are not worth finding for that.
     fn side_context(&mut self, state: State) -> Context {
         if self.is_search() { self.tracer.sealed(state.context) } else { state.context }
     }
@@ -223,7 +229,8 @@ impl Walk<'_, '_> {
             {
                 self.reach(onward)
             }
-            // A sequence is taken apart, where any other operand is passed on whole.
+            // In `a.concat(b)`, a list `b` gives only its elements, which the `sequence` node follows. This keeps the
+            // next arm from passing the list on whole.
             Kind::Overloaded(it)
                 if it.operands.contains(&node) && state.outer().is_some_and(|outer| outer.shape == Shape::Sequence) => {
             }

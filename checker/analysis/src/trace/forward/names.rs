@@ -85,7 +85,8 @@ impl Walk<'_, '_> {
         }
     }
 
-    /// Goes on at each read of an attribute. It has a `role` if the class body defines it.
+    /// The value is the attribute `name` of `class` or its instances, so goes on at each read that may find it. `role`
+    /// is given if the class body defines the attribute, and is `None` if it was stored or passed to a record.
     pub(super) fn attribute(&mut self, state: State, class: At, name: Word, role: Option<Role>) {
         // Of strings, only a class's constants are followed: what an instance holds is data.
         if self.is_search() && (self.following != Following::Key || role.is_none()) {
@@ -94,7 +95,7 @@ impl Walk<'_, '_> {
         let program = self.tracer.program;
         let mut classes = self.tracer.family(class);
         let accesses = match role {
-            // Only a subclass, or a class that one mixes in, has a reason to name a constructor.
+            // `super().__init__` is written only in subclasses and in their other bases, so only those are searched.
             Some(Role::Constructor) => {
                 let kin = self.tracer.lineage_files(&classes);
                 self.tracer.accesses_in(&kin, name)
