@@ -182,6 +182,8 @@ def main() -> None:
         "--release",
         "--package",
         "checker",
+        "--package",
+        "vocable-languages",
         "--bin",
         "vocable",
         "--example",

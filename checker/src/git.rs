@@ -1,5 +1,7 @@
 //! Asks git about a repository. Every command here only reads, and leaves even the index as it is.
 
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "git is a process, and its folder is on disk")]
+
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -26,6 +28,14 @@ pub enum Kind {
     Submodule,
 }
 
+/// Paths from the top.
+pub struct Changes {
+    /// The files that may differ, with the untracked ones that are not ignored.
+    pub touched: BTreeSet<String>,
+    /// Those that git takes to be unchanged without looking, as in a sparse checkout.
+    pub unwatched: BTreeSet<String>,
+}
+
 impl Repository {
     pub fn around(folder: &Path) -> Option<Self> {
         folder.ancestors().find(|it| it.join(".git").exists()).map(|top| Self { top: top.to_owned() })
@@ -41,23 +51,20 @@ impl Repository {
         records(git(folder).args(["ls-files", "-z", "--cached", "--recurse-submodules"]))
     }
 
-    /// The tracked files that may differ from those of `commit`.
-    pub fn changed(&self, commit: &str) -> io::Result<BTreeSet<String>> {
+    /// How the work tree differs from `commit`.
+    pub fn changes(&self, commit: &str) -> io::Result<Changes> {
         // Unlike `diff`, this never refreshes the index.
-        let arguments = ["diff-index", "-z", "--name-only", "--no-renames", commit, "--"];
-        Ok(records(git(&self.top).args(arguments))?.into_iter().collect())
-    }
-
-    /// The files that git takes to be unchanged without looking, as in a sparse checkout.
-    pub fn unwatched(&self) -> io::Result<BTreeSet<String>> {
-        // `H` is the tag of an ordinary file.
-        let tagged = records(git(&self.top).args(["ls-files", "-z", "-v"]))?;
-        Ok(tagged.iter().filter(|it| !it.starts_with("H ")).filter_map(|it| Some(it.get(2..)?.to_owned())).collect())
-    }
-
-    /// The files that are neither tracked nor ignored.
-    pub fn untracked(&self) -> io::Result<Vec<String>> {
-        records(git(&self.top).args(["ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"]))
+        let changed = records(git(&self.top).args(["diff-index", "-z", "--name-only", "--no-renames", commit, "--"]))?;
+        let mut changes = Changes { touched: changed.into_iter().collect(), unwatched: BTreeSet::new() };
+        let listing = ["ls-files", "-z", "-v", "--cached", "--others", "--exclude-per-directory=.gitignore"];
+        for record in records(git(&self.top).args(listing))? {
+            match record.split_once(' ') {
+                Some(("H", _)) | None => {}
+                Some(("?", path)) => drop(changes.touched.insert(path.to_owned())),
+                Some((_, path)) => drop(changes.unwatched.insert(path.to_owned())),
+            }
+        }
+        Ok(changes)
     }
 
     pub fn is_shallow(&self) -> io::Result<bool> {

@@ -1,5 +1,7 @@
 //! Finds the registry, and the root that its paths start from.
 
+#![expect(clippy::disallowed_methods, reason = "there are no `Files` until the root is known")]
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

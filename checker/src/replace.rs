@@ -1,5 +1,7 @@
 //! Writes a file so that it is either whole or untouched.
 
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is where the disk is written")]
+
 use std::io::{self, Write};
 use std::path::Path;
 

@@ -8,12 +8,12 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::agent::{CommandKind, GoalStatus, Refusal, StoreOutcome};
-use crate::digest::{digest, random_id};
+use crate::digest::digest;
 use crate::domain::state::State;
 use crate::domain::{Draft, Fate, check_name, goal};
 use crate::log::{self, Asked, Entry, Head, Receipt, Tip};
 use crate::store::{AuthorityStore, Checkpoint, Commit, Revision};
-use crate::{Error, Result};
+use crate::{Error, OperationId, Result};
 
 const RESERVED: &str = "vocable/";
 /// How often an operation starts again after a conflict.
@@ -23,45 +23,6 @@ const MAX_RESENDS: usize = 2;
 const MAX_REQUEST_BYTES: u64 = 1 << 20;
 /// Well under the 128 levels that can be read back, with those of a commit around it.
 const MAX_REQUEST_DEPTH: usize = 64;
-
-/// Names one change within its goal. Sending the same request under it again changes nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct OperationId(String);
-
-impl OperationId {
-    /// An id for work that will not be retried from another process.
-    pub fn random() -> Self {
-        Self(random_id())
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    /// One of the runtime's own.
-    pub(crate) fn reserved(name: &str) -> Self {
-        Self(format!("{RESERVED}{name}"))
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        if self.0.starts_with(RESERVED) {
-            return Err(Error::invalid(format!("an operation id cannot start with `{RESERVED}`")));
-        }
-        check_name("an operation id", &self.0, 200)
-    }
-}
-
-impl From<String> for OperationId {
-    fn from(id: String) -> Self {
-        Self(id)
-    }
-}
-
-impl From<&str> for OperationId {
-    fn from(id: &str) -> Self {
-        Self(id.to_owned())
-    }
-}
 
 /// The result of a change.
 #[derive(Clone, Debug, PartialEq)]
@@ -96,6 +57,20 @@ pub(crate) fn canonical<R: Serialize + DeserializeOwned>(request: &R) -> Result<
     check_size(text.len() as u64)?;
     R::deserialize(value).map_err(|cause| Error::invalid(cause.to_string()))?;
     Ok(text)
+}
+
+impl OperationId {
+    /// One of the runtime's own.
+    pub(crate) fn reserved(name: &str) -> Self {
+        Self::from(format!("{RESERVED}{name}"))
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.as_str().starts_with(RESERVED) {
+            return Err(Error::invalid(format!("an operation id cannot start with `{RESERVED}`")));
+        }
+        check_name("an operation id", self.as_str(), 200)
+    }
 }
 
 pub(crate) struct Operation<'a> {
@@ -247,9 +222,10 @@ impl Goals {
     fn receipt(&mut self, operation: &Operation) -> Result<Option<Commit>> {
         let Operation { goal, id, request, settlement, .. } = operation;
         match (log::receipt(&mut *self.store, goal, id)?, settlement) {
-            (Some(commit), _) if log::part::<Asked>(goal, &commit)?.request != *request => {
-                Err(Error::refusal(Refusal::OperationReused, format!("the operation `{}` was another request", id.0)))
-            }
+            (Some(commit), _) if log::part::<Asked>(goal, &commit)?.request != *request => Err(Error::refusal(
+                Refusal::OperationReused,
+                format!("the operation `{}` was another request", id.as_str()),
+            )),
             (None, Some(settlement)) => log::receipt(&mut *self.store, goal, settlement),
             (found, _) => Ok(found),
         }

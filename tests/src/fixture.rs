@@ -1,17 +1,22 @@
 //! Reads the Markdown files in `fixtures/`, whose README gives the format.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde_json::Value;
 
-use crate::{Project, items, repository, text};
+use crate::{Output, Project, REGISTRY, items, repository, text, vocable};
+
+/// The documents whose marks are findings. In the others they are producer sites.
+const OF_FINDINGS: [&str; 2] = ["rules.md", "frameworks.md"];
 
 /// By path and line, in order of column.
 type Marks = BTreeMap<(String, u64), Vec<String>>;
 
 #[derive(Default)]
-struct Case {
-    name: String,
+pub struct Case {
+    document: String,
+    pub name: String,
     files: Vec<(String, String)>,
     marks: Marks,
 }
@@ -21,13 +26,21 @@ pub(crate) fn projects(name: &str) -> Vec<Vec<(String, String)>> {
     cases(name).into_iter().map(|case| case.files).collect()
 }
 
-fn cases(name: &str) -> Vec<Case> {
-    let path = repository().join("tests/fixtures").join(name);
+/// The cases of every document.
+pub fn all() -> Vec<Case> {
+    let entries = std::fs::read_dir(repository().join("tests/fixtures")).expect("the fixtures can be listed");
+    let mut names: Vec<String> = entries.flatten().map(|it| it.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    names.iter().filter(|name| *name != "README.md").flat_map(|name| cases(name)).collect()
+}
+
+fn cases(file: &str) -> Vec<Case> {
+    let path = repository().join("tests/fixtures").join(file);
     let document = std::fs::read_to_string(path).expect("the fixture can be read");
     let (mut cases, mut in_file) = (Vec::<Case>::new(), false);
     for line in document.lines() {
         if let Some(name) = line.strip_prefix("## ").filter(|_| !in_file) {
-            cases.push(Case { name: name.to_owned(), ..Case::default() });
+            cases.push(Case { document: file.to_owned(), name: name.to_owned(), ..Case::default() });
         }
         let Some(case) = cases.last_mut() else { continue };
         if let Some(info) = line.strip_prefix("```") {
@@ -68,40 +81,56 @@ fn marks<'v>(entries: impl Iterator<Item = &'v Value>, show: fn(&Value) -> Strin
     marks
 }
 
-/// Checks that a document's marks are exactly its producer sites.
-pub fn check_sites(name: &str) {
-    check(name, "sites", |report| marks(items(&report["sites"]).iter().filter(|it| it["role"] == "producer"), site));
+/// Checks that a document's marks are exactly what is reported.
+pub fn check(document: &str) {
+    let cases = cases(document);
+    assert!(!cases.is_empty(), "{document} has no cases");
+    let failures: Vec<String> =
+        cases.iter().flat_map(|case| case.check().into_iter().map(|it| format!("{}: {it}", case.name))).collect();
+    assert!(failures.is_empty(), "in {document}:\n{}", failures.join("\n"));
 }
 
-/// Checks that a document's marks are exactly its findings.
-pub fn check_findings(name: &str) {
-    check(name, "check", |report| marks(items(&report["findings"]).iter(), finding));
-}
+impl Case {
+    pub fn title(&self) -> String {
+        format!("{}: {}", self.document, self.name)
+    }
 
-fn check(name: &str, command: &str, read: fn(&Value) -> Marks) {
-    let cases = cases(name);
-    assert!(!cases.is_empty(), "{name} has no cases");
-    let mut failures = Vec::new();
-    for case in cases {
-        let files: Vec<(&str, &str)> = case.files.iter().map(|(path, code)| (path.as_str(), code.as_str())).collect();
-        let project = Project::new(&files);
+    /// What is wrong with its reports.
+    pub fn check(&self) -> Vec<String> {
+        let files: Vec<(&str, &str)> = self.files.iter().map(|(path, code)| (path.as_str(), code.as_str())).collect();
+        let (project, mut failures) = (Project::new(&files), Vec::new());
         project.run(&["generate"]);
+        let command = if OF_FINDINGS.contains(&self.document.as_str()) { "check" } else { "sites" };
         let report = project.run(&[command, "--format", "json"]).json();
-        let found = read(&report);
-        for place in found.keys().chain(case.marks.keys().filter(|place| !found.contains_key(place))) {
-            let (expected, found) = (case.marks.get(place), found.get(place));
+        let found = match command {
+            "check" => marks(items(&report["findings"]).iter(), finding),
+            _ => marks(items(&report["sites"]).iter().filter(|it| it["role"] == "producer"), site),
+        };
+        for place in found.keys().chain(self.marks.keys().filter(|place| !found.contains_key(place))) {
+            let (expected, found) = (self.marks.get(place), found.get(place));
             if expected != found {
-                failures
-                    .push(format!("{}: {}:{}: expected {expected:?}, found {found:?}", case.name, place.0, place.1));
+                failures.push(format!("{}:{}: expected {expected:?}, found {found:?}", place.0, place.1));
             }
         }
         if project.run(&[command, "--format", "json", "--parse-all"]).json() != report {
-            failures.push(format!("{}: parsing everything gives another report", case.name));
+            failures.push("parsing everything gives another report".to_owned());
         }
         files.iter().for_each(|(path, code)| project.write(path, format!("\u{feff}{}", code.replace('\n', "\r\n"))));
         if project.run(&[command, "--format", "json"]).json() != report {
-            failures.push(format!("{}: CRLF and a byte-order mark give another report", case.name));
+            failures.push("CRLF and a byte-order mark give another report".to_owned());
         }
+        failures
     }
-    assert!(failures.is_empty(), "in {name}:\n{}", failures.join("\n"));
+
+    /// Makes `folder` hold its project, and nothing else.
+    pub fn save(&self, folder: &Path) {
+        let _ = std::fs::remove_dir_all(folder);
+        let files = self.files.iter().map(|(path, code)| (path.as_str(), code.as_str()));
+        for (path, code) in [("semantics.yaml", REGISTRY)].into_iter().chain(files) {
+            crate::write(&folder.join(path), code);
+        }
+        // Otherwise this repository's own ignore file would hide it.
+        Output::of(std::process::Command::new("git").arg("init").current_dir(folder));
+        Output::of(vocable(folder).arg("generate"));
+    }
 }

@@ -93,9 +93,7 @@ impl Project {
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
-        let path = self.root().join(path);
-        std::fs::create_dir_all(path.parent().expect("it is in the project")).expect("the folder can be made");
-        std::fs::write(path, content).expect("the file can be written");
+        write(&self.root().join(path), content);
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -134,6 +132,11 @@ impl Project {
         let line = |it: &Value| format!("{}:{} {}", text(&it["path"]), it["line"], fixture::finding(it));
         items(&report["findings"]).iter().map(line).collect()
     }
+}
+
+fn write(path: &Path, content: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(path.parent().expect("it is in a project")).expect("the folder can be made");
+    std::fs::write(path, content).expect("the file can be written");
 }
 
 pub fn items(list: &Value) -> &[Value] {

@@ -1,38 +1,38 @@
 //! The tracer and the rules, against the documents in `fixtures/`.
 
-use vocable_tests::fixture::{check_findings, check_sites};
+use vocable_tests::fixture::check;
 
 #[test]
 fn python() {
-    check_sites("python.md");
+    check("python.md");
 }
 
 #[test]
 fn typescript() {
-    check_sites("typescript.md");
+    check("typescript.md");
 }
 
 #[test]
 fn rust() {
-    check_sites("rust.md");
+    check("rust.md");
 }
 
 #[test]
 fn slots() {
-    check_sites("slots.md");
+    check("slots.md");
 }
 
 #[test]
 fn rules() {
-    check_findings("rules.md");
+    check("rules.md");
 }
 
 #[test]
 fn frameworks() {
-    check_findings("frameworks.md");
+    check("frameworks.md");
 }
 
 #[test]
 fn bindings() {
-    check_sites("bindings.md");
+    check("bindings.md");
 }

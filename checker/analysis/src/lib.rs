@@ -13,6 +13,7 @@
 mod analysis;
 pub mod inventory;
 pub mod owners;
+pub mod parallel;
 pub mod program;
 pub mod queries;
 mod session;

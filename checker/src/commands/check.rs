@@ -2,10 +2,11 @@
 
 use clap::{ArgGroup, Args};
 
-use vocable_analysis::Session;
+use vocable_analysis::{Analysis, Session};
 
-use super::{Options, Outcome, gather};
+use super::{Options, Outcome};
 use crate::debt::{Baseline, Findings};
+use crate::evidence::Evidence;
 use crate::failure::Failure;
 use crate::policy::{Base, Comparison, Earlier};
 use crate::project::Project;
@@ -34,9 +35,12 @@ impl Check {
         let project = options.project()?;
         let stored = Baseline::beside(&*project.files, &project.registry.at.file)?;
         let bindings = bindings::survey(&project)?;
-        let (base, policy) = self.base(options, &project)?;
+        // Listing the files takes only one core, so git has the other meanwhile.
+        let read = || session.read(project.files.clone(), &project.registry);
+        let (program, base) = rayon::join(read, || self.base(options, &project));
+        let (base, policy) = base?;
 
-        let now = gather(session, &project, bindings);
+        let now = Evidence::new(Analysis::of(program, project.registry.clone()), bindings);
         let earlier = base.map(|base| Earlier::analyse(base, session, &now));
         let comparison = earlier.as_ref().map(|earlier| Comparison::new(earlier, &now));
         let found = Findings::of(&now);

@@ -1,5 +1,7 @@
 //! `vocable init`.
 
+#![expect(clippy::disallowed_methods, reason = "it must not replace even a dangling link")]
+
 use std::path::Path;
 use std::sync::Arc;
 

@@ -124,7 +124,7 @@ impl<'i> Index<'i> {
                 it.class.is_some_and(|class| self.program.ancestry(class).iter().any(|it| declared.contains(it)))
             };
             let untyped: Vec<&Sighting> = all.iter().copied().filter(|it| !is_typed(it)).collect();
-            if !name.is_common() && name.len() > 1 && convinces(&whole) {
+            if !name.is_common() && name.word_count() > 1 && convinces(&whole) {
                 seen += whole.hits;
                 slots.extend((!untyped.is_empty()).then_some(Slot { field, reach: Reach::Everywhere }));
                 continue;

@@ -1,5 +1,7 @@
 //! The three kinds of [`Files`]: the disk, a commit, and unsaved text over either.
 
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is where the disk is read")]
+
 mod disk;
 mod overlay;
 mod tree;

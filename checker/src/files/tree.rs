@@ -13,7 +13,7 @@ use vocable_ir::{Files, Listed, Listing, PathKind, Selection, Unreadable, check_
 
 use super::Disk;
 use super::walk::relative;
-use crate::git::{Blobs, Entry, Kind, Repository};
+use crate::git::{Blobs, Changes, Entry, Kind, Repository};
 
 /// A path that takes more links than this is a loop.
 const MAX_LINKS: usize = 40;
@@ -21,8 +21,14 @@ const MAX_LINKS: usize = 40;
 enum Node {
     /// The work tree has the same file.
     Unchanged,
+    /// With the name of its object.
     Changed(Arc<Blobs>, String),
     Link(PathBuf),
+}
+
+enum Fetched {
+    Blob(Vec<u8>),
+    AsInWorkTree(PathBuf),
 }
 
 pub struct Tree {
@@ -41,8 +47,8 @@ impl Tree {
     pub fn new(repository: &Repository, commit: &str, work: Arc<dyn Files>) -> io::Result<(Self, BTreeSet<String>)> {
         let (top, prefix) = (repository.top.clone(), repository.prefix(work.root()));
         let mut tree = Self { work, top, prefix, nodes: BTreeMap::new(), failure: OnceLock::new() };
-        let changed = tree.mount(repository, commit, "")?;
-        Ok((tree, changed))
+        let touched = tree.mount(repository, commit, "")?;
+        Ok((tree, touched))
     }
 
     /// Fails if git lacked something that was asked for. Whatever was made of this tree is then incomplete.
@@ -51,7 +57,7 @@ impl Tree {
     }
 
     fn mount(&mut self, repository: &Repository, commit: &str, folder: &str) -> io::Result<BTreeSet<String>> {
-        let (changed, unwatched) = (repository.changed(commit)?, repository.unwatched()?);
+        let Changes { touched, unwatched } = repository.changes(commit)?;
         let blobs = Arc::new(Blobs::of(repository));
         for Entry { path, kind, object } in repository.entries(commit)? {
             // git would refuse to check such a path out.
@@ -59,7 +65,7 @@ impl Tree {
                 continue;
             }
             let node = match kind {
-                Kind::File if changed.contains(&path) || unwatched.contains(&path) => {
+                Kind::File if touched.contains(&path) || unwatched.contains(&path) => {
                     Node::Changed(blobs.clone(), object)
                 }
                 Kind::File => Node::Unchanged,
@@ -70,7 +76,7 @@ impl Tree {
                 Kind::Submodule => {
                     // One that is not checked out is in neither scan.
                     let inner = Repository { top: repository.top.join(&path) };
-                    if inner.top.join(".git").exists() && inner.commit(&object).is_some() {
+                    if self.work.exists(inner.top.join(".git")) && inner.commit(&object).is_some() {
                         self.mount(&inner, &object, &format!("{folder}{path}/"))?;
                     }
                     continue;
@@ -78,7 +84,7 @@ impl Tree {
             };
             self.nodes.insert(format!("{folder}{path}"), node);
         }
-        Ok(changed)
+        Ok(touched)
     }
 
     /// An absolute path's key among the nodes, if it is inside the repository.
@@ -122,18 +128,19 @@ impl Tree {
         Ok(real)
     }
 
-    /// What git has for a file that may have changed, or else the path at which the work tree has it.
-    fn read(&self, path: &Path) -> io::Result<Result<Vec<u8>, PathBuf>> {
+    fn fetch(&self, path: &Path) -> io::Result<Fetched> {
         let real = self.resolve(path)?;
-        let Some(key) = self.key(&real) else { return Ok(Err(real)) };
+        let Some(key) = self.key(&real) else { return Ok(Fetched::AsInWorkTree(real)) };
         match self.nodes.get(&key) {
             Some(Node::Changed(blobs, object)) => match blobs.read(object, check_size) {
-                Ok(bytes) => bytes.map(Ok),
+                Ok(bytes) => bytes.map(Fetched::Blob),
                 Err(error) => {
-                    Err(io::Error::other(self.failure.get_or_init(|| missing(&key, &error).to_string()).clone()))
+                    let failure = missing(&key, &error);
+                    self.failure.get_or_init(|| failure.to_string());
+                    Err(failure)
                 }
             },
-            Some(Node::Unchanged) => Ok(Err(real)),
+            Some(Node::Unchanged) => Ok(Fetched::AsInWorkTree(real)),
             _ if self.kind_at(&real).is_some() => Err(io::Error::other("it is not a regular file")),
             _ => Err(ErrorKind::NotFound.into()),
         }
@@ -169,11 +176,17 @@ impl Files for Tree {
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.read(path)?.or_else(|real| self.work.bytes(&real))
+        match self.fetch(path)? {
+            Fetched::Blob(bytes) => Ok(bytes),
+            Fetched::AsInWorkTree(real) => self.work.bytes(&real),
+        }
     }
 
     fn text(&self, path: &Path) -> io::Result<Arc<str>> {
-        self.read(path)?.map_or_else(|real| self.work.text(&real), |bytes| decode(&bytes))
+        match self.fetch(path)? {
+            Fetched::Blob(bytes) => decode(&bytes),
+            Fetched::AsInWorkTree(real) => self.work.text(&real),
+        }
     }
 }
 

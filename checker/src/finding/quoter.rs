@@ -9,6 +9,7 @@ use vocable_semantics::Location;
 
 use super::Spot;
 use crate::files::{Disk, as_typed, real};
+use crate::git::Repository;
 
 /// A minified line can be the whole file.
 const MAX_LINE_BYTES: usize = 4_000;
@@ -28,14 +29,23 @@ impl Quoter {
     }
 
     /// One for a registry that did not load, so that there is no root.
-    pub fn on_disk(base: Option<PathBuf>) -> Self {
-        Self { base, ..Self::of(Arc::new(Disk::new(PathBuf::from("/")))) }
+    pub fn on_disk() -> Self {
+        Self { base: None, ..Self::of(Arc::new(Disk::new(PathBuf::from("/")))) }
     }
 
     pub fn path(&self, file: &Path) -> String {
-        let real = real(&*self.files, file);
-        let inside = real.as_ref().zip(self.base.as_ref()).and_then(|(real, base)| real.strip_prefix(base).ok());
-        inside.unwrap_or(file).display().to_string()
+        self.path_from(self.base.as_deref(), file)
+    }
+
+    /// The path of `file` in its repository, if it is in one.
+    pub fn path_from_top(&self, file: &Path) -> String {
+        let repository = self.files.resolve(&as_typed(file)).ok().and_then(|real| Repository::around(&real));
+        self.path_from(repository.as_ref().map(|it| it.top.as_path()), file)
+    }
+
+    fn path_from(&self, base: Option<&Path>, file: &Path) -> String {
+        let inside = base.and_then(|base| Some(real(&*self.files, file)?.strip_prefix(base).ok()?.to_owned()));
+        inside.as_deref().unwrap_or(file).display().to_string()
     }
 
     pub fn spot(&self, at: &Location) -> Spot {

@@ -31,8 +31,7 @@ impl Base {
         let unreadable = |error| failure(NoBase::Unreadable(error));
         let repository = Repository::around(head.files.root()).ok_or_else(|| failure(NoBase::NoRepository))?;
         let commit = merge_base(&repository, reference).map_err(failure)?;
-        let (tree, mut touched) = Tree::new(&repository, &commit, head.files.clone()).map_err(unreadable)?;
-        touched.extend(repository.untracked().map_err(unreadable)?);
+        let (tree, touched) = Tree::new(&repository, &commit, head.files.clone()).map_err(unreadable)?;
 
         let tree = Arc::new(tree);
         let file = registry_file(&*tree, &repository, head, named);

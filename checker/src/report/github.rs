@@ -5,7 +5,7 @@ use super::escape::printable;
 use super::text::summary;
 use crate::failure::Failure;
 use crate::finding::{Finding, Quoter, Severity, Spot};
-use crate::git::Repository;
+
 use crate::verdict::Verdict;
 
 /// `prefix` leads from the top of the repository to the root.
@@ -32,10 +32,10 @@ pub fn failure(failure: &Failure) -> String {
             [failure.to_string()].into_iter().chain(help(failure.remedy())),
         );
     };
-    let mut quoters = std::collections::BTreeMap::new();
+    let quoter = Quoter::on_disk();
     let problem = |problem: &vocable_semantics::Problem| {
-        let top = || Some(Repository::around(&problem.at.file.canonicalize().ok()?)?.top);
-        let spot = quoters.entry(problem.at.file.clone()).or_insert_with(|| Quoter::on_disk(top())).spot(&problem.at);
+        let mut spot = quoter.spot(&problem.at);
+        spot.path = quoter.path_from_top(&problem.at.file);
         let lines = [problem.message.clone()].into_iter().chain(help(problem.help.clone()));
         command(Severity::Error, "invalid registry", Some(("", &spot)), lines)
     };

@@ -22,7 +22,7 @@ pub fn failure(failure: &Failure) -> String {
             failure.remedy().as_deref(),
         );
     };
-    let quoter = Quoter::on_disk(None);
+    let quoter = Quoter::on_disk();
     let problems = invalid.problems.iter().map(|problem| {
         let (spot, group) =
             (quoter.spot(&problem.at), Group::with_title(Level::ERROR.primary_title(printable(&problem.message))));

@@ -23,7 +23,7 @@ mod unparsed_code;
 mod unregistered_comparison;
 mod unregistered_value;
 
-use rayon::prelude::*;
+use vocable_analysis::parallel;
 use vocable_semantics::Rule;
 
 pub use unknown_value::remedy;
@@ -73,7 +73,8 @@ pub fn page(rule: Rule) -> String {
 
 /// What the rules find in one revision, in order of place. The two that compare revisions are applied by policy.
 pub fn apply(evidence: &Evidence) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = RULES.par_iter().flat_map(|(check, ..)| check(evidence)).collect();
+    let mut findings: Vec<Finding> =
+        parallel::map(RULES, |(check, ..)| check(evidence)).into_iter().flatten().collect();
     finding::order(&evidence.registry, &mut findings);
     findings
 }

@@ -110,3 +110,30 @@ fn attributes_do_not_change_what_the_base_held() {
     project.edit(YAML, "[vendor]", "[vendor, docs]");
     needs_approval(&project, "loosened-policy", "`scan.exclude` gains `docs`");
 }
+
+/// Neither may pass for a file that the base lacked, or for invalid settings, which approval would excuse.
+#[test]
+fn a_changed_file_that_git_has_lost() {
+    for path in ["app/posts.py", YAML] {
+        let project = blog();
+        let (object, baseline) = (project.git(&["rev-parse", &format!("main:{path}")]), project.read(BASELINE));
+        std::fs::remove_file(project.root().join(".git/objects").join(&object[..2]).join(object[2..].trim())).unwrap();
+        project.write(path, project.read(path) + "\n# changed\n");
+        project.write("app/new.py", "post.phase = 'lve'\n");
+        let cause = format!("git has no content for `{path}`");
+        cannot_compare(project.run(&["--base", "main", "--approve", "--update-baseline"]), &cause, "objects");
+        cannot_compare(project.run(&["diff", "--base", "main"]), &cause, "objects");
+        assert_eq!(project.read(BASELINE), baseline);
+    }
+}
+
+#[test]
+fn a_change_that_git_is_told_to_overlook() {
+    for flag in ["--assume-unchanged", "--skip-worktree"] {
+        let project = blog();
+        project.git(&["update-index", flag, YAML]);
+        project.edit(YAML, "[vendor]", "[vendor, docs]");
+        let output = project.run(&["--base", "main"]);
+        assert!(output.status == 1 && output.stdout.contains("`scan.exclude` gains `docs`"), "{}", output.stdout);
+    }
+}

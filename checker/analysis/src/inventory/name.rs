@@ -90,7 +90,7 @@ impl Name {
         Self(self.0.last().cloned().into_iter().collect())
     }
 
-    pub fn len(&self) -> usize {
+    pub fn word_count(&self) -> usize {
         self.0.len()
     }
 

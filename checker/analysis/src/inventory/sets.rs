@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
+
 use rustc_hash::FxHashMap;
 
 use super::Name;
 use super::sightings::{Seen, Sighting, texts};
 use crate::analysis::Analysis;
+use crate::parallel;
 use crate::program::{At, Extent, Program, Space};
 use crate::sources::UnitId;
 use crate::trace::{Tracer, Values};
@@ -64,10 +65,10 @@ struct Search<'p> {
     sightings: Vec<Sighting>,
 }
 
-/// The sets that `files` define, in order.
+/// The sets that `units` define, in order.
 pub(super) fn find(analysis: &Analysis, units: &[UnitId]) -> (Vec<Set>, Vec<Sighting>) {
     let (program, sources) = (&analysis.program, &analysis.program.sources);
-    let shares = units.par_chunk_by(|one, other| sources.top(*one) == sources.top(*other)).map(|pieces| {
+    let shares = parallel::map(&sources.by_file(units), |pieces| {
         let mut search = Search { tracer: analysis.tracer().trusting(), sets: Vec::new(), sightings: Vec::new() };
         for unit in pieces.iter().copied().filter(|it| !sources.unit(*it).is_function()) {
             let module = program.module(unit);
@@ -77,7 +78,7 @@ pub(super) fn find(analysis: &Analysis, units: &[UnitId]) -> (Vec<Set>, Vec<Sigh
         search.sets.sort_by_key(|set| set.place.span);
         (search.sets, search.sightings)
     });
-    let (sets, sightings): (Vec<_>, Vec<_>) = shares.unzip();
+    let (sets, sightings): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
     (sets.into_iter().flatten().collect(), sightings.into_iter().flatten().collect())
 }
 

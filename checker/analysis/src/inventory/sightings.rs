@@ -1,10 +1,10 @@
 //! Where a field is visibly given, tested for or declared with some strings. This proves nothing: it
 //! only suggests which fields carry which sets.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
+use crate::parallel;
 use crate::program::{At, Program, Space};
 use crate::sources::UnitId;
 use crate::trace::{Atom, Context, Tracer, Values};
@@ -37,10 +37,10 @@ pub(super) fn texts(values: &Values) -> Vec<(Word, At)> {
     values.iter().filter_map(text).collect()
 }
 
-/// The sightings in `files`. Given the places that spell the members of sets, it looks only for those.
+/// The sightings in `units`. Given the places that spell the members of sets, it looks only for those.
 pub(super) fn find(analysis: &Analysis, units: &[UnitId], members: Option<&FxHashSet<At>>) -> Vec<Sighting> {
     let (program, sources) = (&analysis.program, &analysis.program.sources);
-    let share = |pieces: &[UnitId]| {
+    let share = |pieces: &&[UnitId]| {
         let (mut tracer, mut found) = (analysis.tracer().trusting(), Vec::new());
         for unit in pieces.iter().copied() {
             if members.is_none_or(|members| may_see(&mut tracer, unit, members)) {
@@ -50,7 +50,7 @@ pub(super) fn find(analysis: &Analysis, units: &[UnitId], members: Option<&FxHas
         }
         found
     };
-    units.par_chunk_by(|one, other| sources.top(*one) == sources.top(*other)).flat_map_iter(share).collect()
+    parallel::map(&sources.by_file(units), share).into_iter().flatten().collect()
 }
 
 /// False for a function that names no constant with any of `members`. Most do not, and need no parse.

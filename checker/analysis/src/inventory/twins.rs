@@ -225,7 +225,7 @@ impl Twin {
             };
             names.into_iter().for_each(|name| *votes.entry(name).or_default() += weight);
         }
-        let best = votes.into_iter().min_by_key(|(name, votes)| (name.is_common(), Reverse(*votes), name.len()));
+        let best = votes.into_iter().min_by_key(|(name, votes)| (name.is_common(), Reverse(*votes), name.word_count()));
         best.map(|(name, _)| name.clone()).unwrap_or_default()
     }
 }

@@ -23,7 +23,7 @@ pub(super) struct Routes {
     /// The module, and those that pass all of it on with `*`.
     modules: Vec<UnitId>,
     spellings: Vec<String>,
-    /// The sources that may import one of `modules`, and their files, in order.
+    /// The units that may import one of `modules`, and their tops, in order.
     importing: Vec<UnitId>,
 }
 
@@ -41,7 +41,7 @@ pub struct Importers {
     pub members: Vec<At>,
     /// Names that a star import gives its value.
     pub starred: Vec<(UnitId, VariableId)>,
-    /// The files that may read it as an attribute of its module.
+    /// The units that may read it as an attribute of its module.
     pub readers: Vec<UnitId>,
     /// Unparsed text that names it.
     pub holes: Vec<At>,
@@ -53,7 +53,7 @@ impl Program {
         self.targets.get((file, specifier), || self.resolver(from).resolve(file, &specifier))
     }
 
-    /// What `name` can be in the module `target`, as seen from a file in the language of `from`.
+    /// What `name` can be in the module `target`, as seen from a unit in the language of `from`.
     pub fn exports(&self, from: UnitId, target: Target, name: Word) -> Vec<Export> {
         let mut found = Vec::new();
         if let Some(unit) = self.top_of(target) {
@@ -105,14 +105,14 @@ impl Program {
         }
     }
 
-    /// What the star imports of `stars` in `file` can bind to `name`.
+    /// What the star imports of `stars` in `unit` can bind to `name`.
     pub fn starred(&self, unit: UnitId, stars: &[Word], name: Word) -> Vec<Export> {
         let mut found = Vec::new();
         self.find_starred(unit, stars, name, &mut FxHashSet::from_iter([unit]), &mut found);
         found
     }
 
-    /// Whether a star import of `file` takes `name` if the file has it, where that is certain.
+    /// Whether a star import of the module `unit` takes `name` if it has one, where that is certain.
     pub fn star_takes(&self, unit: UnitId, name: Word) -> Option<bool> {
         match &self.module(unit).public {
             Public::Usual => Some(!self.language(unit).star_skips(&name)),
@@ -180,13 +180,13 @@ impl Program {
                 routes.importing.extend(audience);
                 routes.spellings.extend(spellings);
             }
-            routes.importing = self.with_wholes(routes.importing);
+            routes.importing = self.with_tops(routes.importing);
             Arc::new(routes)
         })
     }
 
-    /// Words of which a file must hold one to import `name` from `file`: the name itself, what
-    /// any import or export renames it to, and for a default export the file's own.
+    /// Code that uses `name` from the file of `unit` holds one of these words: the name itself, what any import or
+    /// export renames it to, and, since a default export may be called anything, the spellings of the file.
     pub fn other_names(&self, unit: UnitId, name: Word) -> Vec<Word> {
         let (mut names, unit) = (vec![name], self.sources.top(unit));
         let exported = self.module(unit).exports.get(&word(DEFAULT_EXPORT));
@@ -233,7 +233,7 @@ impl Program {
         units
     }
 
-    /// The parts of the module `file` that may hand its variables to other code, as a mapping.
+    /// The units of the module `unit` that may hand its variables to other code, as a mapping.
     pub fn self_patchers(&self, unit: UnitId) -> Vec<UnitId> {
         let Traits { module_mappings, scope_mappings, .. } = self.language(unit).traits();
         let holds = |part: UnitId, words: &[&str]| words.iter().any(|word| self.sources.index.holds(part, word));

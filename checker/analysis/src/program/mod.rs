@@ -8,13 +8,13 @@ use std::hash::Hash;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use vocable_ir::*;
 
 pub use definitions::Space;
 pub use linkage::{Export, Importers};
 
+use crate::parallel;
 use crate::sources::{Sources, UnitId};
 
 /// A node of some module.
@@ -140,7 +140,7 @@ impl Program {
         units.into_iter().map(|unit| self.sources.file(unit)).collect()
     }
 
-    /// Lowers `files` on all cores. Threads often want the same ones at once, so it leaves what another has
+    /// Lowers `units` on all cores. Threads often want the same ones at once, so it leaves what another has
     /// begun, and does not wait.
     pub fn load(&self, units: &[UnitId]) {
         let mut missing = units.to_vec();
@@ -149,8 +149,10 @@ impl Program {
         let claim = |unit: &&UnitId| is_lowered(**unit) || !self.claims[unit.index()].swap(true, Ordering::Relaxed);
         if missing.len() > 1 {
             // A piece waits for its file, so each file's pieces go to one thread.
-            (missing.par_chunk_by(|one, other| self.sources.top(*one) == self.sources.top(*other)))
-                .for_each(|units| units.iter().take_while(claim).for_each(|unit| _ = self.module(*unit)));
+            let files = self.sources.by_file(&missing);
+            parallel::for_each(files.len(), &|it| {
+                files[it].iter().take_while(claim).for_each(|unit| _ = self.module(*unit))
+            });
         }
     }
 

@@ -1,4 +1,4 @@
-//! Which sources are worth parsing for a name, and what it would cost.
+//! Which units are worth parsing for a name, and what it would cost.
 
 use std::sync::Arc;
 
@@ -9,22 +9,22 @@ use vocable_ir::Mention;
 use vocable_ir::Word;
 
 impl Program {
-    /// The sources that may hold `text`, test code included.
+    /// The units that may hold `text`, test code included.
     pub fn holding(&self, text: &str, mention: Mention) -> Vec<UnitId> {
-        self.with_wholes(self.sources.mentioning(text, mention))
+        self.with_tops(self.sources.mentioning(text, mention))
     }
 
-    /// Adds the file of each piece, which has the piece's code if the two could not be told apart.
-    pub(super) fn with_wholes(&self, mut sources: Vec<UnitId>) -> Vec<UnitId> {
-        sources.sort();
-        let mut all: Vec<UnitId> = Vec::with_capacity(2 * sources.len());
-        for source in sources.into_iter().flat_map(|source| [self.sources.top(source), source]) {
-            all.extend((all.last() < Some(&source)).then_some(source));
+    /// Adds the top of each piece's file. If the guess at the pieces was wrong, the top has their code.
+    pub(super) fn with_tops(&self, mut units: Vec<UnitId>) -> Vec<UnitId> {
+        units.sort();
+        let mut all: Vec<UnitId> = Vec::with_capacity(2 * units.len());
+        for unit in units.into_iter().flat_map(|unit| [self.sources.top(unit), unit]) {
+            all.extend((all.last() < Some(&unit)).then_some(unit));
         }
         all
     }
 
-    /// The files that may hold `text`, without test code. They are not lowered yet.
+    /// The units that may hold `text`, without test code. They are not lowered yet.
     pub fn mentioning(&self, text: &str, mention: Mention) -> Vec<UnitId> {
         let mut units = self.holding(text, mention);
         units.retain(|unit| !self.sources.file(*unit).is_test);
@@ -38,7 +38,7 @@ impl Program {
         units
     }
 
-    /// The files in the language of `peer` that may read or assign an attribute called `name`.
+    /// The units in the language of `peer` that may read or assign an attribute called `name`.
     pub fn reaching(&self, peer: UnitId, name: Word, intent: Intent) -> Arc<[UnitId]> {
         let sources = &self.sources;
         self.reaching.get((self.language(peer).name(), name, intent), || {
@@ -47,7 +47,7 @@ impl Program {
         })
     }
 
-    /// How many bytes the files of [`Self::reaching`] have when the search is not exhaustive.
+    /// How many bytes the units of [`Self::reaching`] have when the search is not exhaustive.
     pub fn reach(&self, peer: UnitId, name: Word, intent: Intent) -> usize {
         let index = &self.sources.index;
         self.reaches.get((self.language(peer).name(), name, intent), || {
@@ -56,16 +56,16 @@ impl Program {
         })
     }
 
-    /// Likewise for the other files that may import `name` from `file`.
+    /// Likewise for the units of other files that may import `name` from the module `unit`.
     pub fn demand(&self, unit: UnitId, name: Word) -> usize {
         self.demands.get((unit, name), || {
             let naming = |text: &str| self.sources.index.find(text, Mention::Anyhow).unwrap_or_default();
             let spellings = self.resolver(unit).spellings(self.sources.file(unit).id);
-            let importing = self.with_wholes(spellings.iter().flat_map(|spelling| naming(spelling)).collect());
+            let importing = self.with_tops(spellings.iter().flat_map(|spelling| naming(spelling)).collect());
             let mut units = naming(&name);
             units.retain(|other| {
-                let whole = self.sources.top(*other);
-                whole != unit && !self.sources.file(whole).is_test && importing.binary_search(&whole).is_ok()
+                let top = self.sources.top(*other);
+                top != unit && !self.sources.file(top).is_test && importing.binary_search(&top).is_ok()
             });
             self.sources.bytes(&units)
         })
@@ -86,6 +86,6 @@ impl Program {
                 find(*mention).into_iter().filter(|it| is_peer(*it) && words.iter().all(|word| has(*it, word))),
             );
         }
-        self.with_wholes(found)
+        self.with_tops(found)
     }
 }

@@ -9,7 +9,7 @@ mod writes;
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
+
 use vocable_semantics::{Location, VocabularyId};
 
 pub(crate) use fallback::has_fallback;
@@ -19,6 +19,7 @@ pub use producer::{Producer, Standing, Written};
 
 pub use crate::trace::Step;
 
+use crate::parallel;
 use crate::program::{At, Extent, Program};
 use crate::slots::Slots;
 use crate::sources::UnitId;
@@ -80,13 +81,13 @@ fn search<'p, T: Send>(
     tracer: &(dyn Fn() -> Tracer<'p> + Sync),
     finish: &(dyn Fn(Search<'p>) -> T + Sync),
 ) -> Vec<T> {
-    let one = |share| {
+    let one = |share: &Share| {
         let (program, found) = (&*slots.program, Sites::default());
         let mut search = Search { program, slots, tracer: tracer(), judge: tracer().trusting(), found };
         search.run(share);
         finish(search)
     };
-    shares(slots).into_par_iter().with_max_len(1).map(one).collect()
+    parallel::map(&shares(slots), one)
 }
 
 fn shares(slots: &Slots) -> Vec<Share<'_>> {
@@ -106,8 +107,8 @@ fn shares(slots: &Slots) -> Vec<Share<'_>> {
 }
 
 impl Search<'_> {
-    fn run(&mut self, share: Share) {
-        for (unit, name) in share.fields {
+    fn run(&mut self, share: &Share) {
+        for &(unit, name) in &share.fields {
             let before = (self.found.producers.len(), self.found.interpreters.len());
             self.field_writes(unit, name);
             self.field_reads(unit, name);
@@ -117,11 +118,11 @@ impl Search<'_> {
                 fields.entry(extent).or_default().push((name, unit));
             }
         }
-        for at in share.parameters {
+        for &at in &share.parameters {
             self.parameter_writes(at);
             self.parameter_reads(at);
         }
-        for result in share.results {
+        for result in &share.results {
             self.result_writes(result);
             self.result_reads(result);
         }

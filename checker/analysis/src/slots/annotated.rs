@@ -14,7 +14,7 @@ use vocable_ir::*;
 const MAX_NESTING: usize = 16;
 
 impl Slots {
-    /// Searches the files that name an owner, then those that name an alias found there, and so on.
+    /// Searches the units that name an owner, then those that name an alias found there, and so on.
     pub(super) fn add_annotated(&mut self) {
         let program = self.program.clone();
         let mut names: IndexSet<(Word, Option<UnitId>)> = IndexSet::new();
@@ -36,8 +36,8 @@ impl Slots {
         units.into_iter().for_each(|unit| self.add_annotated_in(unit));
     }
 
-    /// The names that a file gives to a vocabulary's type, or to a type with such a field. One that
-    /// is not exported comes with the file.
+    /// The names that a unit gives to a vocabulary's type, or to a type with such a field. One that
+    /// is not exported comes with the top of its file, outside which it means nothing.
     fn aliases_in(&self, unit: UnitId) -> Vec<(Word, Option<UnitId>)> {
         let (program, module) = (&*self.program, self.program.module(unit));
         let is_alias = |definition: At| {

@@ -1,4 +1,4 @@
-//! Which files can hold a typed slot.
+//! Which units can hold a typed slot.
 //!
 //! A field such as `kind` is named nearly everywhere. To be known as one class's field, it must be
 //! reached from a name that leads to the class: its own, an alias's or a subclass's, or that of a
@@ -7,52 +7,53 @@
 use std::collections::BTreeSet;
 
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
+
 use rustc_hash::FxBuildHasher;
 
 use super::Slots;
+use crate::parallel;
 use crate::program::{At, Program};
 use crate::sources::UnitId;
 use vocable_ir::*;
 
-/// Through more classes than this, every file that is left is searched.
+/// Through more classes than this, every unit that is left is searched.
 const MAX_NESTING: usize = 4;
 
-type Files = BTreeSet<UnitId>;
+type Units = BTreeSet<UnitId>;
 
 impl Slots {
-    /// The files to search for each field that is a slot.
-    pub fn audiences(&self) -> Vec<(Word, Files)> {
-        let audience = |(name, slots): (&Word, &Vec<super::FieldSlot>)| {
-            let mut left: Files = self.program.mentioning(name, Mention::Anyhow).into_iter().collect();
+    /// The units to search for each field that is a slot.
+    pub fn audiences(&self) -> Vec<(Word, Units)> {
+        let audience = |&(name, slots): &(&Word, &Vec<super::FieldSlot>)| {
+            let mut left: Units = self.program.mentioning(name, Mention::Anyhow).into_iter().collect();
             if slots.iter().any(|slot| slot.of.is_none()) {
                 return (*name, left);
             }
             // A store can find its receiver by tracing, with no annotation.
-            let mut found: Files = self.program.mentioning(name, Mention::Assigned).into_iter().collect();
+            let mut found: Units = self.program.mentioning(name, Mention::Assigned).into_iter().collect();
             for class in slots.iter().flat_map(|slot| slot.of.iter().flatten()) {
                 found.extend(self.program.ancestry(*class).iter().map(|it| it.unit).filter(|unit| left.contains(unit)));
                 left.retain(|unit| !found.contains(unit));
-                found.append(&mut leading_to(&*self.program, &BTreeSet::from([*class]), &left, MAX_NESTING));
+                found.append(&mut leading_to(&self.program, &BTreeSet::from([*class]), &left, MAX_NESTING));
             }
             (*name, found)
         };
-        self.fields.iter().collect::<Vec<_>>().into_par_iter().map(audience).collect()
+        parallel::map(&Vec::from_iter(&self.fields), audience)
     }
 }
 
 /// Those of `among` that may have a value whose declared type is one of `classes`, which share a language.
-fn leading_to(program: &Program, classes: &BTreeSet<At>, among: &Files, nesting: usize) -> Files {
-    let Some(class) = classes.first() else { return Files::new() };
+fn leading_to(program: &Program, classes: &BTreeSet<At>, among: &Units, nesting: usize) -> Units {
+    let Some(class) = classes.first() else { return Units::new() };
     let language = program.language(class.unit).name();
-    let mut left: Files = among.iter().copied().filter(|unit| program.language(*unit).name() == language).collect();
+    let mut left: Units = among.iter().copied().filter(|unit| program.language(*unit).name() == language).collect();
     if nesting == 0 || left.len() <= 1 {
         return left;
     }
-    let mut found = Files::new();
+    let mut found = Units::new();
     let (types, functions, members) = Default::default();
     let mut ways = Ways { program, classes, types, functions, members };
-    let (mut waiting, mut seen, mut searched) = (Vec::from_iter(classes.iter().map(|it| it.unit)), Files::new(), 0);
+    let (mut waiting, mut seen, mut searched) = (Vec::from_iter(classes.iter().map(|it| it.unit)), Units::new(), 0);
     while !waiting.is_empty() {
         program.load(&waiting);
         waiting.drain(..).for_each(|unit| {
@@ -74,7 +75,7 @@ fn leading_to(program: &Program, classes: &BTreeSet<At>, among: &Files, nesting:
         found.extend(program.mentioning(name, Mention::Anyhow).into_iter().filter(|unit| left.remove(unit)));
     }
     for (name, holders) in ways.members {
-        let naming: Files =
+        let naming: Units =
             program.mentioning(&name, Mention::Anyhow).into_iter().filter(|unit| left.contains(unit)).collect();
         found.extend(leading_to(program, &holders, &naming, nesting - 1).into_iter().filter(|unit| left.remove(unit)));
     }
@@ -92,7 +93,7 @@ struct Ways<'p> {
 }
 
 impl Ways<'_> {
-    /// Goes by the text of annotations, which needs no other file.
+    /// Goes by the text of annotations, which needs no other unit.
     fn refers(&self, at: At) -> bool {
         let extent = self.program.extent(at);
         let text = &self.program.sources.file(at.unit).text[extent.span.range()];
@@ -102,7 +103,7 @@ impl Ways<'_> {
     }
 
     fn collect(&mut self, unit: UnitId) {
-        let (program, module) = (&*self.program, self.program.module(unit));
+        let (program, module) = (self.program, self.program.module(unit));
         let at = |node| At { unit, node };
         let last = |dotted: Word| word(dotted.rsplit('.').next().unwrap_or_default());
         let mut before = usize::MAX;

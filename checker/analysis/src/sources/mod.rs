@@ -7,7 +7,6 @@ mod shelf;
 
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
 use vocable_ir::{File, FileId, FileSet, Files, Language, Mention, Module, Pace, Unit, Unreadable, id};
 use vocable_semantics::Registry;
 
@@ -16,6 +15,7 @@ pub(crate) use shelf::Shelf;
 
 use self::index::Index;
 use self::shelf::Content;
+use crate::parallel;
 
 id! {
     /// A piece, or the top of a file, in one revision. Units are numbered in order of path, and a file's pieces
@@ -61,18 +61,19 @@ impl Sources {
     ) -> Self {
         let generated = Vec::from_iter(registry.targets.iter().map(|it| it.path.as_str()));
         let found = scan::find(&*files, languages, &registry.scan, &generated);
-        let ids: Vec<FileId> = found.files.iter().map(|(path, _)| shelf.id(path)).collect();
-        let read_one = |((path, language), id): ((String, &'static dyn Language), FileId)| {
+        let listed: Vec<_> =
+            found.files.into_iter().map(|(path, language)| (shelf.id(&path), path, language)).collect();
+        let read_one = |&(id, ref path, language): &(FileId, String, &'static dyn Language)| {
             let text =
                 files.text(path.as_ref()).map_err(|it| Unreadable { path: path.clone(), cause: it.to_string() })?;
             let content = shelf.content(id, text, language);
             let mut file = content.file.clone();
             file.is_generated = generated.contains(&path.as_str());
             file.is_test = !file.is_generated
-                && registry.scan.tests.as_ref().map_or_else(|| language.is_test(&path), |tests| tests.matches(&path));
+                && registry.scan.tests.as_ref().map_or_else(|| language.is_test(path), |tests| tests.matches(path));
             Ok((file, content))
         };
-        let results: Vec<Result<_, Unreadable>> = found.files.into_par_iter().zip(ids).map(read_one).collect();
+        let results: Vec<Result<_, Unreadable>> = parallel::map(&listed, read_one);
         let (mut read, mut unreadable) = (Vec::new(), found.unreadable);
         for result in results {
             result.map_or_else(|failure| unreadable.push(failure), |it| read.push(it));
@@ -142,6 +143,11 @@ impl Sources {
     /// `unit` and, if it is a top, its file's pieces.
     pub fn with_pieces(&self, unit: UnitId) -> impl Iterator<Item = UnitId> + use<> {
         (unit.0..=unit.0 + self.unit(unit).gaps().len() as u32).map(UnitId)
+    }
+
+    /// Splits `units` wherever the file changes.
+    pub(crate) fn by_file<'u>(&self, units: &'u [UnitId]) -> Vec<&'u [UnitId]> {
+        units.chunk_by(|one, other| self.top(*one) == self.top(*other)).collect()
     }
 
     fn content(&self, unit: UnitId) -> &Content {

@@ -3,9 +3,10 @@
 
 use std::hash::Hasher;
 
-use rayon::prelude::*;
 use rustc_hash::FxHasher;
 use vocable_ir::{Mention, Mentions, Unit};
+
+use crate::parallel;
 
 /// It is built in shards, each on one core. A shard is picked by the top bits of a word's hash.
 const SHARD_BITS: u32 = 6;
@@ -36,13 +37,18 @@ fn shard(hash: u32) -> usize {
     (hash >> (u32::BITS - SHARD_BITS)) as usize
 }
 
+/// An entry without its mentions.
+fn key(hash: u32, number: u32) -> u64 {
+    u64::from(hash) << 24 | u64::from(number)
+}
+
 fn number_of(entry: Entry) -> u32 {
     entry as u32 >> 8
 }
 
 impl Segment {
     pub fn new(units: &[Unit]) -> Self {
-        let read = |(batch, units): (usize, &[Unit])| {
+        let read = |&(batch, units): &(usize, &[Unit])| {
             let mut reader = Reader { shards: vec![Vec::new(); 1 << SHARD_BITS], recent: vec![0; RECENT] };
             let mut obscure = Vec::new();
             for (unit, number) in units.iter().zip((batch * BATCH) as u32..) {
@@ -52,27 +58,28 @@ impl Segment {
             }
             (reader.shards, obscure)
         };
-        let (batches, obscure): (Vec<_>, Vec<_>) = units.par_chunks(BATCH).enumerate().map(read).unzip();
-        let join = |shard: usize| sorted(&batches.iter().map(|batch| &batch[shard][..]).collect::<Vec<_>>());
-        let shards = (0..1 << SHARD_BITS).into_par_iter().map(join).collect();
+        let (batches, obscure): (Vec<_>, Vec<_>) =
+            parallel::map(&Vec::from_iter(units.chunks(BATCH).enumerate()), read).into_iter().unzip();
+        let join = |&shard: &usize| sorted(&batches.iter().map(|batch| &batch[shard][..]).collect::<Vec<_>>());
+        let shards = parallel::map(&Vec::from_iter(0..1 << SHARD_BITS), join);
         Self { units: units.len(), shards, obscure: obscure.concat() }
     }
 
-    /// In order of unit.
-    fn entries(&self, word: &str) -> &[Entry] {
-        let (hash, shard) = (u64::from(hash(word)), &self.shards[shard(hash(word))]);
-        let rest = &shard[shard.partition_point(|entry| entry >> 32 < hash)..];
-        &rest[..rest.partition_point(|entry| entry >> 32 == hash)]
+    /// The entries with this hash, from the unit with that number on.
+    fn entries(&self, hash: u32, number: u32) -> impl Iterator<Item = Entry> {
+        let (shard, first) = (&self.shards[shard(hash)], key(hash, number) << 8);
+        let later = shard[shard.partition_point(|entry| *entry < first)..].iter().copied();
+        later.take_while(move |entry| entry >> 32 == u64::from(hash))
     }
 
     pub fn holds(&self, number: u32, word: &str) -> bool {
-        self.entries(word).binary_search_by_key(&number, |entry| number_of(*entry)).is_ok()
+        self.entries(hash(word), number).next().is_some_and(|entry| number_of(entry) == number)
     }
 
     /// The units that may hold `word` in that way. One may come twice.
     pub fn find(&self, word: &str, mention: Mention) -> impl Iterator<Item = u32> {
-        let entries = self.entries(word).iter().filter(move |entry| **entry & mention as u64 != 0);
-        entries.map(|entry| number_of(*entry)).chain(self.obscure.iter().copied())
+        let entries = self.entries(hash(word), 0).filter(move |entry| entry & mention as u64 != 0);
+        entries.map(number_of).chain(self.obscure.iter().copied())
     }
 }
 
@@ -106,7 +113,7 @@ impl Reader {
     fn add(&mut self, number: u32, word: &str, Mentions(mentions): Mentions) {
         let hash = hash(word);
         let (shard, recent) = (&mut self.shards[shard(hash)], &mut self.recent[hash as usize % RECENT]);
-        let key = u64::from(hash) << 24 | u64::from(number);
+        let key = key(hash, number);
         match shard.get_mut(*recent as usize) {
             Some(entry) if *entry >> 8 == key => *entry |= u64::from(mentions),
             _ => {

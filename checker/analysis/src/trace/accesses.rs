@@ -12,7 +12,7 @@ impl Tracer<'_> {
     /// The uses of an attribute's name in all units of the language that `peer` is in.
     pub(super) fn accesses(&mut self, peer: At, name: Word, intent: Intent) -> Uses {
         let language = self.program.language(peer.unit).name();
-        self.found(Question::Accesses(language, name, intent), peer, |tracer| {
+        self.found(Question::Accesses(language, name, intent), peer, &|tracer| {
             if !tracer.afford(tracer.program.reach(peer.unit, name, intent) / BYTES_PER_HOP) {
                 return Uses::escaping(Reason::Limit, peer);
             }

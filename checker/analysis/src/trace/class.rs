@@ -23,7 +23,7 @@ impl Tracer<'_> {
 
     /// The class, then all that it extends, in the scan or not.
     fn ancestors(&mut self, class: At) -> Values {
-        self.values(Question::Lineage(class), class, |tracer| {
+        self.values(Question::Lineage(class), class, &|tracer| {
             let inherited = tracer.bases(class).flat_map(|base| match base {
                 Atom::Class { at, .. } => tracer.ancestors(at),
                 other => other.into(),
@@ -49,7 +49,7 @@ impl Tracer<'_> {
     /// The class and its subclasses in the scan, with an unknown if the search for them was cut short.
     fn heirs(&mut self, class: At) -> Values {
         self.afresh(|tracer| {
-            tracer.values(Question::Family(class), class, |tracer| {
+            tracer.values(Question::Family(class), class, &|tracer| {
                 let (mut family, mut waiting) = (Values::from(Atom::Class { at: class, exact: true }), vec![class]);
                 while let Some(parent) = waiting.pop() {
                     for found in tracer.uses(parent, Context::ANY, Following::Heirs).iter() {

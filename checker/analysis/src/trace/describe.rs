@@ -1,6 +1,6 @@
 //! Puts questions and answers into words, for the journal.
 
-use vocable_ir::{Printer, Target, Word};
+use vocable_ir::{Kind, Printer, Target, Word};
 
 use super::context::Frame;
 use super::question::{Answer, Question};
@@ -58,7 +58,12 @@ impl Tracer<'_> {
 
     /// A node's place, its number and the start of its code.
     fn code(&self, at: At) -> String {
-        let code = &self.program.sources.file(at.unit).text[self.program.node(at).span.range()];
+        let (module, span) = (self.program.module(at.unit), self.program.node(at).span);
+        let code = match *module.kind(at.node) {
+            // A read that a piece captures has no place of its own in the text.
+            Kind::Variable(id) if !module.variable(id).name.is_empty() => module.variable(id).name.as_str(),
+            _ => &self.program.sources.file(at.unit).text[span.range()],
+        };
         let start: String = code.lines().next().unwrap_or_default().chars().take(MAX_CODE_CHARS).collect();
         format!("{} %{} `{start}{}`", self.place(at), at.node.0, if start.len() < code.len() { "…" } else { "" })
     }

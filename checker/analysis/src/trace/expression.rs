@@ -26,7 +26,7 @@ impl Tracer<'_> {
             Kind::Function(_) => Atom::Function(Closure { at, captured: context, receiver: None }).into(),
             Kind::Class(_) => Atom::Class { at, exact: true }.into(),
             Kind::ThisModule => Atom::Module(self.program.target(at.unit)).into(),
-            _ => self.values(Question::Node(at, context), at, |tracer| tracer.compound(at, context)),
+            _ => self.values(Question::Node(at, context), at, &|tracer| tracer.compound(at, context)),
         }
     }
 

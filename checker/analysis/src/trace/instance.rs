@@ -23,7 +23,7 @@ impl Tracer<'_> {
         else {
             return Values::default();
         };
-        self.values(Question::Attribute(holder, name), home, |tracer| {
+        self.values(Question::Attribute(holder, name), home, &|tracer| {
             let classes = tracer.classes_of(holder);
             let is_exact = !matches!(holder, Atom::Instance { made: None, .. } | Atom::Class { exact: false, .. });
             if !is_exact && !tracer.has_whole_family(home) || !tracer.afford(classes.len()) {
@@ -261,7 +261,7 @@ impl Tracer<'_> {
 
     /// The merges, and the stores by a computed name, that visibly go into an instance of `class`.
     fn reflections(&mut self, class: At) -> Uses {
-        self.found(Question::Reflections(class), class, |tracer| {
+        self.found(Question::Reflections(class), class, &|tracer| {
             let program = tracer.program;
             let name = program.class(class).map(|class| class.name).unwrap_or_default();
             let mut units: Vec<_> = tracer.lineage(class).iter().map(|it| it.unit).collect();

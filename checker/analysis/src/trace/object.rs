@@ -87,7 +87,7 @@ impl<'p> Tracer<'p> {
     pub fn part(&mut self, at: At, context: Context, selector: Selector) -> Values {
         let is_set = matches!(self.program.kind(at), Kind::Object(object) if object.is_set);
         let selector = if is_set && selector == Selector::Keys { Selector::Values } else { selector };
-        self.values(Question::Part(at, context, selector), at, |tracer| {
+        self.values(Question::Part(at, context, selector), at, &|tracer| {
             let is_sequence = tracer.shape(Atom::Object { at, context }) == Some(Shape::Sequence);
             let changes = tracer.changes(at, context);
             let is_disturbed = changes.targets().any(|change| tracer.disturbs(change.user, is_sequence));

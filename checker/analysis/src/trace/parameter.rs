@@ -177,7 +177,7 @@ impl<'p> Tracer<'p> {
 
     /// Every call of a function, and every place where it gets out of sight.
     pub fn callers(&mut self, at: At) -> Uses {
-        self.found(Question::Callers(at), at, |tracer| {
+        self.found(Question::Callers(at), at, &|tracer| {
             let mut callers = tracer.uses(at, Context::ANY, Following::Callable);
             let constructor = tracer.program.function(at).filter(|function| function.role == Role::Constructor);
             let Some((name, owner)) = constructor.and_then(|it| Some((it.name, at.to(it.owner?)))) else {

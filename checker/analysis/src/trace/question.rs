@@ -88,7 +88,7 @@ impl Asker for Tracer<'_> {
 
 impl Tracer<'_> {
     /// Asks a question about values. If it meets a limit, that is reported at `at`.
-    pub(super) fn values(&mut self, question: Question, at: At, answer: impl Fn(&mut Self) -> Values) -> Values {
+    pub(super) fn values(&mut self, question: Question, at: At, answer: &dyn Fn(&mut Self) -> Values) -> Values {
         let compute = |tracer: &mut Self| {
             let values = answer(tracer);
             Answer { values: tracer.bounded(values, at), ..Answer::default() }
@@ -97,7 +97,7 @@ impl Tracer<'_> {
     }
 
     /// Asks a question about uses. If it meets a limit, that is reported at `at`.
-    pub(super) fn found(&mut self, question: Question, at: At, answer: impl Fn(&mut Self) -> Uses) -> Uses {
+    pub(super) fn found(&mut self, question: Question, at: At, answer: &dyn Fn(&mut Self) -> Uses) -> Uses {
         self.ask(question, at, &|tracer| Answer { uses: answer(tracer), ..Answer::default() }).uses
     }
 

@@ -198,11 +198,15 @@ impl Values {
     }
 
     pub fn is_open(&self) -> bool {
-        self.iter().any(Atom::is_open)
+        self.atoms().iter().any(|(atom, _)| atom.is_open())
     }
 
     pub fn only(&self) -> Option<Atom> {
-        self.iter().next().filter(|_| self.len() == 1)
+        if let [(only, _)] = self.atoms() { Some(*only) } else { None }
+    }
+
+    fn atoms(&self) -> &[(Atom, Trail)] {
+        self.0.as_ref().map_or(&[], |set| &set.atoms)
     }
 
     pub fn add(&mut self, atom: Atom) {
@@ -226,6 +230,7 @@ impl Values {
         }
     }
 
+    #[inline(never)]
     pub fn merge(&mut self, other: Values) {
         match (&self.0, &other.0) {
             (None, _) => *self = other,
@@ -234,12 +239,19 @@ impl Values {
         }
     }
 
+    #[inline(never)]
     pub fn with(mut self, atom: Atom) -> Self {
         self.add(atom);
         self
     }
 
     pub fn filter(&self, mut keep: impl FnMut(Atom) -> bool) -> Self {
+        self.filter_by(&mut keep)
+    }
+
+    /// This is compiled once, where a generic body would be for each of a hundred callers.
+    #[inline(never)]
+    fn filter_by(&self, keep: &mut dyn FnMut(Atom) -> bool) -> Self {
         let Some(dropped) = self.iter().position(|atom| !keep(atom)) else { return self.clone() };
         let mut values = Values::default();
         let kept = self.trailed().take(dropped).chain(self.trailed().skip(dropped + 1).filter(|(atom, _)| keep(*atom)));
@@ -249,6 +261,11 @@ impl Values {
 
     /// Replaces each atom with a set. A replacement that has no trail of its own inherits the atom's.
     pub fn flat_map(&self, mut replace: impl FnMut(Atom) -> Values) -> Self {
+        self.flat_map_by(&mut replace)
+    }
+
+    #[inline(never)]
+    fn flat_map_by(&self, replace: &mut dyn FnMut(Atom) -> Values) -> Self {
         let mut values = Values::default();
         for (atom, inherited) in self.trailed() {
             let replacement = replace(atom);

@@ -40,7 +40,7 @@ impl Tracer<'_> {
             Def::Assigned(node) => self.if_reached(at.to(*node), at.to(*node), context),
             Def::Stale(fresh) => self.def(at, function, *fresh, context),
             Def::Unguarded => Values::unknown(Reason::Unsupported, at),
-            _ => self.values(Question::Def(home, def, context), at, |tracer| tracer.derived(at, def, context)),
+            _ => self.values(Question::Def(home, def, context), at, &|tracer| tracer.derived(at, def, context)),
         }
     }
 
@@ -155,7 +155,7 @@ impl Tracer<'_> {
         let home = at.to(module.function(FunctionId::TOP).node);
         let mut values = match module.flow.def(def) {
             Def::Unassigned(_) => {
-                self.values(Question::Def(home, def, Context::ANY), at, |tracer| tracer.unassigned(at, variable))
+                self.values(Question::Def(home, def, Context::ANY), at, &|tracer| tracer.unassigned(at, variable))
             }
             _ => self.def(at, FunctionId::TOP, def, Context::ANY),
         };
@@ -185,7 +185,7 @@ impl Tracer<'_> {
         }
         let module = self.program.module(unit);
         let home = At { unit, node: module.function(FunctionId::TOP).node };
-        self.values(Question::Patches(home, name), home, |tracer| {
+        self.values(Question::Patches(home, name), home, &|tracer| {
             let mut values = Values::default();
             let this = Atom::Module(tracer.program.target(unit));
             let units = tracer.program.patchers(unit, name);

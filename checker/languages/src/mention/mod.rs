@@ -19,11 +19,13 @@ pub(crate) struct Occurrence<'t> {
     pub after: Option<u8>,
 }
 
-/// The comments that can stand among the targets of an assignment.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Comments {
-    Hash,
-    Slashes,
+/// Where those languages differ.
+#[derive(Clone, Copy)]
+pub(crate) struct Lexicon {
+    /// A `#` starts a comment. Otherwise it may be part of a target, as in `this.#status`.
+    pub has_hash_comments: bool,
+    /// A field's name may be a number, as in `pair.0`. Otherwise digits after a dot are a fraction.
+    pub has_numbered_fields: bool,
 }
 
 pub(crate) fn occurrences(text: &str) -> impl Iterator<Item = Occurrence<'_>> {
@@ -37,11 +39,12 @@ pub(crate) fn occurrences(text: &str) -> impl Iterator<Item = Occurrence<'_>> {
 impl Occurrence<'_> {
     /// All but [`Mention::Keyword`], which few languages have.
     #[inline]
-    pub fn mentions(&self, comments: Comments) -> Mentions {
-        let is_dotted = self.before == Some(b'.');
+    pub fn mentions(&self, lexicon: Lexicon) -> Mentions {
+        let is_dotted =
+            self.before == Some(b'.') && (lexicon.has_numbered_fields || !self.word.as_bytes()[0].is_ascii_digit());
         let is_assigned = is_dotted
             && !matches!(self.rest.first(), Some(b'(' | b'.' | b'['))
-            && target::may_be_assigned(line_of(self.earlier), self.rest, comments);
+            && target::may_be_assigned(line_of(self.earlier), self.rest, lexicon);
         let is_renamed =
             matches!(self.after, Some(b'a' | b'\t' | b'\n')) && self.rest.trim_ascii_start().starts_with(b"as ");
         (Mentions::ANYHOW.with(Mention::Dotted, is_dotted).with(Mention::Assigned, is_assigned))

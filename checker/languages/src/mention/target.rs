@@ -4,13 +4,13 @@
 
 use vocable_ir::is_word_byte;
 
-use super::Comments;
+use super::Lexicon;
 
 /// Past this many bytes of what could be a list of targets, it is taken to be one.
 const MAX_SCAN: usize = 2_000;
 
 /// `line` is the text of the line up to the name, and `rest` all that follows the name.
-pub(super) fn may_be_assigned(line: &[u8], rest: &[u8], comments: Comments) -> bool {
+pub(super) fn may_be_assigned(line: &[u8], rest: &[u8], lexicon: Lexicon) -> bool {
     let has_word = |word: &[u8]| memchr::memchr_iter(word[0], line).any(|at| line[at..].starts_with(word));
     // A loop's targets come before its `in` or `of`.
     let is_loops = (has_word(b"for ") || has_word(b"for(")) && !has_word(b" in ") && !has_word(b" of ");
@@ -27,7 +27,7 @@ pub(super) fn may_be_assigned(line: &[u8], rest: &[u8], comments: Comments) -> b
                 _ => return false,
             },
             _ if in_comment => {}
-            b'#' if comments == Comments::Hash => in_comment = true,
+            b'#' if lexicon.has_hash_comments => in_comment = true,
             b'/' if matches!(next, b'/' | b'*') && !rest[at..].starts_with(b"//=") => return true,
             b' ' | b'\t' => {}
             b'=' if matches!(next, b'=' | b'>') || last == b'!' && rest[at - 1] == b'!' => return false,

@@ -2,11 +2,13 @@
 
 use vocable_ir::{Mention, Mentions};
 
-use crate::mention::{Comments, has_obscure_escape, line_of, occurrences};
+use crate::mention::{Lexicon, has_obscure_escape, line_of, occurrences};
+
+const LEXICON: Lexicon = Lexicon { has_hash_comments: true, has_numbered_fields: false };
 
 pub(super) fn mentions(text: &str, note: &mut dyn FnMut(&str, Mentions)) {
     for it in occurrences(text) {
-        let mut mentions = it.mentions(Comments::Hash);
+        let mut mentions = it.mentions(LEXICON);
         if it.after == Some(b'=') {
             let follows_comment = || line_of(it.earlier.trim_ascii_end()).contains(&b'#');
             mentions = mentions.with(Mention::Keyword, matches!(it.before, Some(b'(' | b',')) || follows_comment());

@@ -25,10 +25,11 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use vocable_ir::*;
 
-use crate::mention::{Comments, has_obscure_escape, occurrences, renamed_by_as};
+use crate::mention::{Lexicon, has_obscure_escape, occurrences, renamed_by_as};
 use crate::path::split_path;
 use crate::syntax::{Grammar, Tree};
 
+const LEXICON: Lexicon = Lexicon { has_hash_comments: false, has_numbered_fields: true };
 const BLOCKS: &[&str] = &["source_file", "block", "declaration_list"];
 /// The specifier of the module whose members are the crates in the scan.
 const CRATES: &str = "::";
@@ -73,7 +74,7 @@ impl Language for Rust {
     }
 
     fn mentions(&self, text: &str, note: &mut dyn FnMut(&str, Mentions)) {
-        occurrences(text).for_each(|it| note(it.word, it.mentions(Comments::Slashes)));
+        occurrences(text).for_each(|it| note(it.word, it.mentions(LEXICON)));
     }
 
     fn may_hide_words(&self, text: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Finds the file behind a specifier: relative, through `tsconfig.json`, or a workspace package.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -28,6 +28,8 @@ pub(super) struct Modules {
     /// By the folder whose files they apply to.
     aliases: FxHashMap<String, Aliases>,
     packages: Aliases,
+    /// For each file, the patterns that name it with no `*`.
+    exact: OnceLock<FxHashMap<FileId, Vec<String>>>,
 }
 
 /// A manifest that cannot be read leaves its imports unresolved, and so their values unknown.
@@ -38,7 +40,8 @@ fn json(files: &dyn Files, path: &str) -> Value {
 
 impl Modules {
     pub fn new(scanned: Arc<FileSet>, files: &dyn Files) -> Self {
-        let mut modules = Self { scanned: scanned.clone(), aliases: FxHashMap::default(), packages: Aliases::new() };
+        let (aliases, packages, exact) = Default::default();
+        let mut modules = Self { scanned: scanned.clone(), aliases, packages, exact };
         let named =
             |wanted: &'static [&str]| scanned.manifests.iter().filter(|path| wanted.contains(&split_path(path).1));
         named(&["package.json"]).for_each(|path| modules.add_package(split_path(path).0, &json(files, path)));
@@ -125,15 +128,34 @@ impl Modules {
         }
     }
 
-    fn file(&self, path: &str) -> Option<Target> {
+    fn file(&self, path: &str) -> Option<FileId> {
+        // Most imports are of a library, and try every candidate of every alias, so the candidates share one string.
+        let mut candidate = String::with_capacity(path.len() + 16);
+        let mut find = |parts: [&str; 3]| {
+            candidate.clear();
+            candidate.extend(parts);
+            self.scanned.find(&candidate)
+        };
         // `./a.js` names `a.ts`, which is where it will be built from.
-        let sources_of_built = [(".js", ".ts"), (".js", ".tsx"), (".jsx", ".tsx"), (".mjs", ".mts"), (".cjs", ".cts")]
-            .into_iter()
-            .filter_map(|(built, source)| Some(format!("{}{source}", path.strip_suffix(built)?)));
-        let stems = [path.to_owned(), join(path, "index")];
-        let extended = stems.iter().flat_map(|stem| EXTENSIONS.map(|extension| format!("{stem}.{extension}")));
-        let mut candidates = sources_of_built.chain([path.to_owned()]).chain(extended);
-        candidates.find_map(|path| self.scanned.find(&path)).map(Target::File)
+        let built = [(".js", ".ts"), (".js", ".tsx"), (".jsx", ".tsx"), (".mjs", ".mts"), (".cjs", ".cts")];
+        (built.into_iter().find_map(|(built, source)| find([path.strip_suffix(built)?, source, ""])))
+            .or_else(|| self.scanned.find(path))
+            .or_else(|| EXTENSIONS.into_iter().find_map(|extension| find([path, ".", extension])))
+            .or_else(|| {
+                let index = join(path, "index");
+                EXTENSIONS.into_iter().find_map(|extension| find([&index, ".", extension]))
+            })
+    }
+
+    fn find_exact(&self) -> FxHashMap<FileId, Vec<String>> {
+        let mut exact: FxHashMap<FileId, Vec<String>> = FxHashMap::default();
+        for (pattern, paths) in self.aliases.values().chain([&self.packages]).flatten() {
+            paths
+                .iter()
+                .filter_map(|path| self.file(path))
+                .for_each(|it| exact.entry(it).or_default().push(pattern.clone()));
+        }
+        exact
     }
 }
 
@@ -171,7 +193,7 @@ impl Resolver for Modules {
                 aliases.flat_map(|aliases| expand(aliases, specifier)).collect()
             }
         };
-        candidates.iter().find_map(|path| self.file(path)).into_iter().collect()
+        candidates.iter().find_map(|path| self.file(path)).map(Target::File).into_iter().collect()
     }
 
     fn submodule(&self, _package: Target, _name: &str) -> Option<Target> {
@@ -185,11 +207,9 @@ impl Resolver for Modules {
         if stem == "index" && !folder.is_empty() {
             spellings.push(split_path(folder).1.to_owned());
         }
-        let is_this = |path: &String| self.file(path) == Some(Target::File(file));
-        let exact =
-            self.aliases.values().chain([&self.packages]).flatten().filter(|(_, paths)| paths.iter().any(is_this));
-        spellings.extend(exact.map(|(pattern, _)| pattern.clone()));
+        spellings.extend(self.exact.get_or_init(|| self.find_exact()).get(&file).into_iter().flatten().cloned());
         spellings.sort();
+        spellings.dedup();
         spellings
     }
 

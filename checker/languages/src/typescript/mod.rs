@@ -21,11 +21,12 @@ use std::sync::{Arc, LazyLock};
 use vocable_ir::*;
 
 use crate::imported::{Imports, imports_of, qualified};
-use crate::mention::{Comments, has_obscure_escape, occurrences, renamed_by_as};
+use crate::mention::{Lexicon, has_obscure_escape, occurrences, renamed_by_as};
 use crate::path::split_path;
 use crate::piece::Parsed;
 use crate::syntax::{Grammar, Syntax, Tree};
 
+const LEXICON: Lexicon = Lexicon { has_hash_comments: false, has_numbered_fields: false };
 const BLOCKS: &[&str] = &["program", "statement_block", "class_body"];
 static TYPESCRIPT: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), BLOCKS));
@@ -70,7 +71,7 @@ impl Language for TypeScript {
     }
 
     fn mentions(&self, text: &str, note: &mut dyn FnMut(&str, Mentions)) {
-        occurrences(text).for_each(|it| note(it.word, it.mentions(Comments::Slashes)));
+        occurrences(text).for_each(|it| note(it.word, it.mentions(LEXICON)));
     }
 
     fn may_hide_words(&self, text: &str) -> bool {

@@ -76,7 +76,7 @@ struct Walk<'t, 'p> {
 impl Tracer<'_> {
     /// Where the value of the expression at `at` goes.
     pub fn uses(&mut self, at: At, context: Context, following: Following) -> Uses {
-        self.found(Question::Uses(at, context, following), at, |tracer| tracer.walk(at, &[], context, following))
+        self.found(Question::Uses(at, context, following), at, &|tracer| tracer.walk(at, &[], context, following))
     }
 
     /// The uses of what is at `path` inside the value of `at`. A step of `None` is any key.
