@@ -6,16 +6,15 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 use vocable_generator::NOTICE;
 use vocable_ir::Files;
-use vocable_semantics::{Invalid, Problem, Target};
+use vocable_semantics::{Invalid, Problem, Registry, Target};
 
 use crate::failure::Failure;
-use crate::project::Project;
 
 pub struct Binding {
     pub target: Target,
     pub text: String,
     /// Where it goes, past any symbolic links.
-    file: PathBuf,
+    pub file: PathBuf,
     pub state: State,
 }
 
@@ -41,10 +40,10 @@ impl State {
 }
 
 /// Every target of the registry, with how it stands.
-pub fn survey(Project { files, registry }: &Project) -> Result<Vec<Binding>, Invalid> {
+pub fn survey(files: &dyn Files, registry: &Registry) -> Result<Vec<Binding>, Invalid> {
     let (mut bindings, mut problems) = (Vec::<Binding>::new(), Vec::new());
     for (target, text) in vocable_generator::files(registry)? {
-        let found = files.resolve(target.path.as_ref()).and_then(|file| Ok((state(&**files, &file, &text)?, file)));
+        let found = files.resolve(target.path.as_ref()).and_then(|file| Ok((state(files, &file, &text)?, file)));
         let (cause, help) = match found {
             Ok((_, file)) if !file.starts_with(files.root()) => {
                 ("a link leads it outside the root".to_owned(), "choose a path inside the root")

@@ -31,6 +31,8 @@ pub enum Failure {
     NoCode { root: PathBuf },
     #[error("`{}` is not in the scan", .file.display())]
     NotScanned { file: PathBuf },
+    #[error("`{}` has no line {line}", .file.display())]
+    NoLine { file: PathBuf, line: usize },
     #[error("cannot write `{path}`: {cause}")]
     Write { path: String, cause: std::io::Error },
     #[error("cannot start threads: {0}")]
@@ -99,6 +101,9 @@ impl Failure {
             Failure::Base { cause, .. } => Some(cause.remedy().to_owned()),
             Failure::Exists { .. } => {
                 Some("move it away to draft anew, or run `vocable inventory` to see what it lacks".to_owned())
+            }
+            Failure::NotScanned { .. } => {
+                Some("name a file of code that `scan` covers, and git does not ignore".to_owned())
             }
             Failure::NoCode { .. } => Some("run it at the root of a project, or name one with `--root`".to_owned()),
             _ => None,

@@ -2,11 +2,13 @@
 
 #![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "git is a process, and its folder is on disk")]
 
-use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
+
+use sha1::Sha1;
+use sha2::{Digest, Sha256};
 
 pub struct Repository {
     /// The top of the work tree.
@@ -28,12 +30,14 @@ pub enum Kind {
     Submodule,
 }
 
-/// Paths from the top.
-pub struct Changes {
-    /// The files that may differ, with the untracked ones that are not ignored.
-    pub touched: BTreeSet<String>,
-    /// Those that git takes to be unchanged without looking, as in a sparse checkout.
-    pub unwatched: BTreeSet<String>,
+/// Whether `content` is that of the object with this name.
+pub fn is_blob(object: &str, content: &[u8]) -> bool {
+    fn name<D: Digest>(content: &[u8]) -> String {
+        let header = format!("blob {}\0", content.len());
+        base16ct::lower::encode_string(&D::new().chain_update(header).chain_update(content).finalize())
+    }
+    // A repository uses one or the other.
+    object == if object.len() == 2 * Sha1::output_size() { name::<Sha1>(content) } else { name::<Sha256>(content) }
 }
 
 impl Repository {
@@ -51,20 +55,12 @@ impl Repository {
         records(git(folder).args(["ls-files", "-z", "--cached", "--recurse-submodules"]))
     }
 
-    /// How the work tree differs from `commit`.
-    pub fn changes(&self, commit: &str) -> io::Result<Changes> {
+    /// The files that may differ from those of `commit`, with the untracked ones that are not ignored.
+    pub fn touched(&self, commit: &str) -> io::Result<Vec<String>> {
         // Unlike `diff`, this never refreshes the index.
         let changed = records(git(&self.top).args(["diff-index", "-z", "--name-only", "--no-renames", commit, "--"]))?;
-        let mut changes = Changes { touched: changed.into_iter().collect(), unwatched: BTreeSet::new() };
-        let listing = ["ls-files", "-z", "-v", "--cached", "--others", "--exclude-per-directory=.gitignore"];
-        for record in records(git(&self.top).args(listing))? {
-            match record.split_once(' ') {
-                Some(("H", _)) | None => {}
-                Some(("?", path)) => drop(changes.touched.insert(path.to_owned())),
-                Some((_, path)) => drop(changes.unwatched.insert(path.to_owned())),
-            }
-        }
-        Ok(changes)
+        let new = records(git(&self.top).args(["ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"]))?;
+        Ok([changed, new].concat())
     }
 
     pub fn is_shallow(&self) -> io::Result<bool> {

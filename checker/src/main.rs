@@ -57,6 +57,9 @@ fn main() -> ExitCode {
     if !matches!(command, Command::Check(_)) && !matches!(options.format, Format::Text | Format::Json) {
         refuse("this command prints only `--format text` or `--format json`");
     }
+    if matches!(command, Command::Debug(_)) && !matches!(options.format, Format::Text) {
+        refuse("this command prints only text");
+    }
     run(command, &options).unwrap_or_else(|failure| {
         if let Format::Github = options.format {
             let _ = anstream::stdout().write_all(report::annotations(&failure).as_bytes());

@@ -208,3 +208,16 @@ fn a_macro_that_cannot_be_expanded_is_reported() {
     project.write("semantics.yaml", project.read("semantics.yaml") + "  sign:\n    values: ['+', '++']\n");
     assert_eq!(project.findings(), ["lib.rs:1 unparsed-code"]);
 }
+
+/// Other systems may refuse such a name.
+#[cfg(target_os = "linux")]
+#[test]
+fn files_whose_names_are_not_utf_8_are_checked() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let project = Project::new(&[("a.py", "a.phase = 'draft'\nb.phase = 'live'\nc.phase = 'done'\n")]);
+    for (name, code) in [(b"\xfe.py", "post.phase = 'lve'\n"), (b"\xff.py", "\npost.phase = 'dne'\n")] {
+        std::fs::write(project.root().join(std::ffi::OsStr::from_bytes(name)), code).unwrap();
+    }
+    assert_eq!(project.findings(), ["\u{fffd}.py:1 unregistered-value lve", "\u{fffd}.py:2 unregistered-value dne"]);
+}

@@ -112,7 +112,8 @@ fn the_commands_page_has_each_command_and_flag() {
 /// Each block of output starts with its command, and leaves out the lines that do not matter.
 #[test]
 fn the_tracer_page_shows_what_the_debug_commands_print() {
-    let project = Project::new(&[("post.py", &first_block("tracer.md", "python"))]);
+    let [registry, code] = ["yaml", "python"].map(|language| first_block("tracer.md", language));
+    let project = Project::new(&[("semantics.yaml", &registry), ("post.py", &code)]);
     let outputs = blocks("docs/tracer.md", "console");
     assert!(outputs.len() > 2);
     for block in outputs {

@@ -28,6 +28,8 @@ impl Builder {
             symbol: String::new(),
             exports: Vec::new(),
         };
+        // Most units need no more, and the list is cut to size at the end.
+        builder.module.nodes.reserve(256);
         builder.push_function(Word::default(), None);
         builder
     }

@@ -80,7 +80,7 @@ pub struct Listing {
 pub struct Listed {
     /// From the root, with `/`.
     pub path: String,
-    /// Where the file really is, if the path goes through a symbolic link.
+    /// Where the file really is, if `path` goes through a symbolic link, or only approximates a name that is not UTF-8.
     pub real: Option<PathBuf>,
 }
 

@@ -97,6 +97,7 @@ impl Printer<'_> {
             Def::Unguarded => "unguarded".to_owned(),
             Def::Unassigned(variable) => format!("unassigned {}", self.variable(*variable)),
             Def::Assigned(assignment) => node(*assignment),
+            Def::Merged(parts) if parts.is_empty() => "unreachable".to_owned(),
             Def::Merged(parts) => format!("merge of {}", names(parts)),
             Def::Looped(parts) => format!("loop head of {}", names(parts)),
             Def::Guarded { subject, test, outcome, .. } => {

@@ -34,7 +34,7 @@ impl Check {
     pub(super) fn run(&self, options: &Options, session: &mut Session) -> Outcome {
         let project = options.project()?;
         let stored = Baseline::beside(&*project.files, &project.registry.at.file)?;
-        let bindings = bindings::survey(&project)?;
+        let bindings = bindings::survey(&*project.files, &project.registry)?;
         // Listing the files takes only one core, so git has the other meanwhile.
         let read = || session.read(project.files.clone(), &project.registry);
         let (program, base) = rayon::join(read, || self.base(options, &project));

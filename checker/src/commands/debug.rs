@@ -23,9 +23,12 @@ pub enum Debug {
     },
 }
 
+/// A column may follow, as in a report.
 fn place(text: &str) -> Result<(PathBuf, usize), &'static str> {
-    let (file, line) = text.rsplit_once(':').ok_or("it has no `:LINE`")?;
-    Ok((file.into(), line.parse().ok().filter(|line| *line > 0).ok_or("its line is not a number from 1 up")?))
+    let split = |text| str::rsplit_once(text, ':').and_then(|(file, number)| Some((file, number.parse().ok()?)));
+    let last = split(text).ok_or("it does not end in `:LINE`")?;
+    let (file, line) = split(last.0).unwrap_or(last);
+    Ok((file.into(), line))
 }
 
 impl Debug {
@@ -38,7 +41,11 @@ impl Debug {
             }
             Debug::Trace { place: (file, line) } => {
                 let evidence = gather(session, &options.project_or_draft()?, Vec::new());
-                report::debug::trace(&evidence, scanned(&evidence.program, &file)?, line)
+                let found = scanned(&evidence.program, &file)?;
+                if !(1..=found.text.lines().count()).contains(&line) {
+                    return Err(Failure::NoLine { file, line });
+                }
+                report::debug::trace(&evidence, found, line)
             }
         };
         Ok((text, true))

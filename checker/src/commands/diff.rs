@@ -8,7 +8,7 @@ use crate::{bindings, report};
 
 pub(super) fn run(options: &Options, session: &mut Session, reference: &str) -> Outcome {
     let project = options.project()?;
-    let (base, bindings) = (options.base(reference, &project)?, bindings::survey(&project)?);
+    let (base, bindings) = (options.base(reference, &project)?, bindings::survey(&*project.files, &project.registry)?);
     let now = gather(session, &project, bindings);
     let earlier = Earlier::analyse(base, session, &now);
     let text = report::diff(&Comparison::new(&earlier, &now), options.format);

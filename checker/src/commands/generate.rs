@@ -6,7 +6,7 @@ use crate::report;
 
 pub(super) fn run(options: &Options, only_checks: bool) -> Outcome {
     let project = options.project()?;
-    let bindings = bindings::survey(&project)?;
+    let bindings = bindings::survey(&*project.files, &project.registry)?;
     if !only_checks {
         bindings::write(&bindings)?;
     }

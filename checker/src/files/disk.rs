@@ -1,5 +1,6 @@
 //! The files on disk.
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,7 +11,7 @@ use vocable_ir::{Files, Listing, PathKind, Selection, check_size, decode};
 /// It reads each file's text once, so that all parts of a run see the same. Make another to see later edits.
 pub struct Disk {
     root: PathBuf,
-    texts: Mutex<FxHashMap<PathBuf, Arc<str>>>,
+    texts: Mutex<FxHashMap<OsString, Arc<str>>>,
 }
 
 impl Disk {
@@ -58,10 +59,10 @@ impl Files for Disk {
 
     fn text(&self, path: &Path) -> io::Result<Arc<str>> {
         let (path, texts) = (self.root.join(path), || self.texts.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some(known) = texts().get(&path) {
+        if let Some(known) = texts().get(path.as_os_str()) {
             return Ok(known.clone());
         }
         let text = decode(&self.bytes(&path)?)?;
-        Ok(texts().entry(path).or_insert(text).clone())
+        Ok(texts().entry(path.into()).or_insert(text).clone())
     }
 }

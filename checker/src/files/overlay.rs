@@ -41,7 +41,7 @@ impl Files for Overlay {
         self.below.root()
     }
 
-    /// No ignore file hides a file that is new here.
+    /// A file that is new here is listed at its own path alone, and no ignore file hides it.
     fn list(&self, selection: Arc<dyn Selection>) -> Listing {
         let mut listing = self.below.list(selection.clone());
         let new = self.texts.keys().filter(|place| place.starts_with(self.root()) && !self.below.exists(place));

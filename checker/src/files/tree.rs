@@ -1,10 +1,13 @@
 //! The files of a commit, as if it were checked out in place of the work tree.
 //!
-//! A file that git knows to be unchanged is read from the work tree, and any other from git's objects. What is
-//! outside the repository is no part of a change, so it is the same as on disk.
+//! Most of its files are in the work tree too, and have been read already. Such a text is used if it has the hash that
+//! the commit records, and any other comes from git's objects. git's own list of what is unchanged would not do: a
+//! filter, a sparse checkout or a stale timestamp can each make it wrong.
+//!
+//! What is outside the repository is no part of a change, so it is the same as on disk.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, ErrorKind};
+use std::collections::BTreeMap;
+use std::io::{self};
 use std::ops::Bound;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -13,22 +16,17 @@ use vocable_ir::{Files, Listed, Listing, PathKind, Selection, Unreadable, check_
 
 use super::Disk;
 use super::walk::relative;
-use crate::git::{Blobs, Changes, Entry, Kind, Repository};
+use crate::git::{Blobs, Entry, Kind, Repository, is_blob};
 
 /// A path that takes more links than this is a loop.
 const MAX_LINKS: usize = 40;
 
 enum Node {
-    /// The work tree has the same file.
-    Unchanged,
     /// With the name of its object.
-    Changed(Arc<Blobs>, String),
+    File(Arc<Blobs>, String),
     Link(PathBuf),
-}
-
-enum Fetched {
-    Blob(Vec<u8>),
-    AsInWorkTree(PathBuf),
+    /// A file that is in no commit.
+    Added(String),
 }
 
 pub struct Tree {
@@ -43,12 +41,16 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Also gives the paths from the top at which the work tree may differ.
-    pub fn new(repository: &Repository, commit: &str, work: Arc<dyn Files>) -> io::Result<(Self, BTreeSet<String>)> {
+    pub fn new(repository: &Repository, commit: &str, work: Arc<dyn Files>) -> io::Result<Self> {
         let (top, prefix) = (repository.top.clone(), repository.prefix(work.root()));
         let mut tree = Self { work, top, prefix, nodes: BTreeMap::new(), failure: OnceLock::new() };
-        let touched = tree.mount(repository, commit, "")?;
-        Ok((tree, touched))
+        tree.mount(repository, commit, "")?;
+        Ok(tree)
+    }
+
+    /// Puts a file at an absolute path with no links. The commit's links lead to it as to any other.
+    pub fn add(&mut self, real: &Path, text: String) {
+        self.nodes.extend(self.key(real).map(|key| (key, Node::Added(text))));
     }
 
     /// Fails if git lacked something that was asked for. Whatever was made of this tree is then incomplete.
@@ -56,8 +58,7 @@ impl Tree {
         self.failure.get().map_or(Ok(()), |cause| Err(io::Error::other(cause.clone())))
     }
 
-    fn mount(&mut self, repository: &Repository, commit: &str, folder: &str) -> io::Result<BTreeSet<String>> {
-        let Changes { touched, unwatched } = repository.changes(commit)?;
+    fn mount(&mut self, repository: &Repository, commit: &str, folder: &str) -> io::Result<()> {
         let blobs = Arc::new(Blobs::of(repository));
         for Entry { path, kind, object } in repository.entries(commit)? {
             // git would refuse to check such a path out.
@@ -65,10 +66,7 @@ impl Tree {
                 continue;
             }
             let node = match kind {
-                Kind::File if touched.contains(&path) || unwatched.contains(&path) => {
-                    Node::Changed(blobs.clone(), object)
-                }
-                Kind::File => Node::Unchanged,
+                Kind::File => Node::File(blobs.clone(), object),
                 Kind::Link => {
                     let target = blobs.read(&object, check_size).map_err(|error| missing(&path, &error))??;
                     Node::Link(String::from_utf8_lossy(&target).into_owned().into())
@@ -84,7 +82,7 @@ impl Tree {
             };
             self.nodes.insert(format!("{folder}{path}"), node);
         }
-        Ok(touched)
+        Ok(())
     }
 
     /// An absolute path's key among the nodes, if it is inside the repository.
@@ -119,7 +117,7 @@ impl Tree {
                 Some(Some(Node::Link(target))) => {
                     *links_left = links_left.checked_sub(1).ok_or_else(|| io::Error::other("its links form a loop"))?;
                     real = self.follow(&real.with_file_name(target), links_left)?;
-                    self.kind_at(&real).ok_or(ErrorKind::NotFound)?;
+                    self.kind_at(&real).ok_or_else(not_found)?;
                 }
                 None if !self.top.starts_with(&real) => real = self.work.resolve(&real)?,
                 _ => {}
@@ -128,23 +126,25 @@ impl Tree {
         Ok(real)
     }
 
-    fn fetch(&self, path: &Path) -> io::Result<Fetched> {
-        let real = self.resolve(path)?;
-        let Some(key) = self.key(&real) else { return Ok(Fetched::AsInWorkTree(real)) };
-        match self.nodes.get(&key) {
-            Some(Node::Changed(blobs, object)) => match blobs.read(object, check_size) {
-                Ok(bytes) => bytes.map(Fetched::Blob),
-                Err(error) => {
-                    let failure = missing(&key, &error);
-                    self.failure.get_or_init(|| failure.to_string());
-                    Err(failure)
-                }
-            },
-            Some(Node::Unchanged) => Ok(Fetched::AsInWorkTree(real)),
-            _ if self.kind_at(&real).is_some() => Err(io::Error::other("it is not a regular file")),
-            _ => Err(ErrorKind::NotFound.into()),
+    /// The content at an absolute path with no links, whose key this is.
+    fn content(&self, real: &Path, key: &str) -> io::Result<Vec<u8>> {
+        match self.nodes.get(key) {
+            Some(Node::File(blobs, object)) => blobs.read(object, check_size).unwrap_or_else(|error| {
+                let failure = missing(key, &error);
+                self.failure.get_or_init(|| failure.to_string());
+                Err(failure)
+            }),
+            Some(Node::Added(text)) => Ok(text.clone().into_bytes()),
+            _ if self.kind_at(real).is_some() => Err(io::Error::other("it is not a regular file")),
+            _ => Err(not_found()),
         }
     }
+}
+
+/// In the system's own words.
+fn not_found() -> io::Error {
+    const ENOENT: i32 = 2;
+    io::Error::from_raw_os_error(ENOENT)
 }
 
 fn missing(path: &str, cause: &io::Error) -> io::Error {
@@ -170,22 +170,27 @@ impl Files for Tree {
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
         // Nearly every path is a file's own, and then none of its folders is a link.
         match path.to_str().and_then(|path| self.nodes.get(&format!("{}{path}", self.prefix))) {
-            Some(Node::Unchanged | Node::Changed(..)) => Ok(self.root().join(path)),
+            Some(Node::File(..)) => Ok(self.root().join(path)),
             _ => self.follow(&self.root().join(path), &mut { MAX_LINKS }),
         }
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        match self.fetch(path)? {
-            Fetched::Blob(bytes) => Ok(bytes),
-            Fetched::AsInWorkTree(real) => self.work.bytes(&real),
-        }
+        let real = self.resolve(path)?;
+        self.key(&real).map_or_else(|| self.work.bytes(&real), |key| self.content(&real, &key))
     }
 
     fn text(&self, path: &Path) -> io::Result<Arc<str>> {
-        match self.fetch(path)? {
-            Fetched::Blob(bytes) => decode(&bytes),
-            Fetched::AsInWorkTree(real) => self.work.text(&real),
+        let real = self.resolve(path)?;
+        let Some(key) = self.key(&real) else { return self.work.text(&real) };
+        match self.nodes.get(&key) {
+            Some(Node::File(_, object))
+                if let Ok(text) = self.work.text(&real)
+                    && is_blob(object, text.as_bytes()) =>
+            {
+                Ok(text)
+            }
+            _ => decode(&self.content(&real, &key)?),
         }
     }
 }

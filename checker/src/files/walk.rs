@@ -1,7 +1,8 @@
 //! Lists a folder on disk, without what git ignores.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::ffi::{OsStr, OsString};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::{DirEntry, WalkBuilder};
@@ -26,9 +27,11 @@ pub(super) fn list(root: &Path, selection: &Arc<dyn Selection>) -> Listing {
     match repository.map(|it| it.tracked(root)).transpose() {
         // An ignore file does not hide what is committed.
         Ok(tracked) => {
-            let met: FxHashSet<&Path> = entries.iter().flatten().map(DirEntry::path).collect();
-            let tracked = tracked.iter().flatten().filter(|path| !selection.excludes(path)).map(|it| root.join(it));
-            let missed: BTreeSet<PathBuf> = tracked.filter(|it| !met.contains(it.as_path()) && it.exists()).collect();
+            // A `Path` is hashed part by part, which takes far longer.
+            let met: FxHashSet<&OsStr> = entries.iter().flatten().map(|entry| entry.path().as_os_str()).collect();
+            let tracked = tracked.iter().flatten().map(|path| (path, root.join(path)));
+            let missed = tracked.filter(|(path, disk)| !met.contains(disk.as_os_str()) && !selection.excludes(path));
+            let missed: BTreeSet<PathBuf> = missed.map(|(_, disk)| disk).filter(|disk| disk.exists()).collect();
             entries.extend(missed.iter().flat_map(|path| walk(path, false, false)));
         }
         Err(error) => listing.git_failure = Some(error.to_string()),
@@ -39,7 +42,11 @@ pub(super) fn list(root: &Path, selection: &Arc<dyn Selection>) -> Listing {
         match entry {
             Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
                 let path = relative(root, entry.path());
-                listing.files.extend(selection.wants(&path).then(|| Listed { path, real: real(&entry, &mut folders) }));
+                if selection.wants(&path) {
+                    let real =
+                        Some(real(&entry, &mut folders)).filter(|it| it.as_os_str() != root.join(&path).as_os_str());
+                    listing.files.push(Listed { path, real });
+                }
             }
             Err(error) if error.io_error().is_some() => {
                 let disk = path_of(&error).unwrap_or(root);
@@ -56,19 +63,19 @@ pub(super) fn list(root: &Path, selection: &Arc<dyn Selection>) -> Listing {
     listing
 }
 
-/// Where a file is, if not at its own path. Resolving a path takes a system call for each of its parts, so `folders`
+/// Where a file is, past any links. Resolving a path takes a system call for each of its parts, so `folders`
 /// keeps those that are known.
-fn real(entry: &DirEntry, folders: &mut FxHashMap<PathBuf, PathBuf>) -> Option<PathBuf> {
+fn real(entry: &DirEntry, folders: &mut FxHashMap<OsString, PathBuf>) -> PathBuf {
     let resolve = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let real = match entry.path().parent().filter(|_| !entry.path_is_symlink() && entry.depth() > 0) {
-        Some(folder) => folders.entry(folder.to_owned()).or_insert_with(|| resolve(folder)).join(entry.file_name()),
+    match entry.path().parent().filter(|_| !entry.path_is_symlink() && entry.depth() > 0) {
+        Some(folder) => folders.entry(folder.into()).or_insert_with(|| resolve(folder)).join(entry.file_name()),
         None => resolve(entry.path()),
-    };
-    (real != entry.path()).then_some(real)
+    }
 }
 
 pub(super) fn relative(root: &Path, path: &Path) -> String {
-    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let inner = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+    if MAIN_SEPARATOR == '/' { inner.into_owned() } else { inner.replace(MAIN_SEPARATOR, "/") }
 }
 
 fn path_of(error: &ignore::Error) -> Option<&Path> {

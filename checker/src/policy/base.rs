@@ -10,7 +10,7 @@ use vocable_semantics::Registry;
 use crate::bindings::{self, State};
 use crate::debt::Baseline;
 use crate::failure::{Failure, NoBase};
-use crate::files::{Overlay, Tree, load_registry, real};
+use crate::files::{Tree, load_registry, real};
 use crate::git::Repository;
 use crate::project::{self, Project};
 
@@ -31,13 +31,13 @@ impl Base {
         let unreadable = |error| failure(NoBase::Unreadable(error));
         let repository = Repository::around(head.files.root()).ok_or_else(|| failure(NoBase::NoRepository))?;
         let commit = merge_base(&repository, reference).map_err(failure)?;
-        let (tree, touched) = Tree::new(&repository, &commit, head.files.clone()).map_err(unreadable)?;
+        let mut tree = Tree::new(&repository, &commit, head.files.clone()).map_err(unreadable)?;
+        let touched = repository.touched(&commit).map_err(unreadable)?;
 
-        let tree = Arc::new(tree);
-        let file = registry_file(&*tree, &repository, head, named);
+        let file = registry_file(&tree, &repository, head, named);
         let file = file.ok_or_else(|| failure(NoBase::NoRegistry { commit: commit.clone() }))?;
-        let settings = load_registry(&*tree, &file).map_err(Failure::from);
-        let settings = settings.and_then(|registry| Ok((Arc::new(registry), Baseline::beside(&*tree, &file)?)));
+        let settings = load_registry(&tree, &file).map_err(Failure::from);
+        let settings = settings.and_then(|registry| Ok((Arc::new(registry), Baseline::beside(&tree, &file)?)));
         // Approval can excuse invalid settings, so those that git could not supply must not pass for such.
         tree.verify().map_err(unreadable)?;
         let (registry, baseline) = settings.map_err(|error| {
@@ -46,9 +46,10 @@ impl Base {
         })?;
 
         // Bindings that are not committed are generated before a check.
-        let mut project = Project { files: tree.clone(), registry };
-        let missing = bindings::survey(&project).into_iter().flatten().filter(|it| it.state == State::Missing);
-        project.files = Arc::new(missing.fold(Overlay::new(tree.clone()), |all, it| all.with(it.target.path, it.text)));
+        let bindings = bindings::survey(&tree, &registry).unwrap_or_default();
+        bindings.into_iter().filter(|it| it.state == State::Missing).for_each(|it| tree.add(&it.file, it.text));
+        let tree = Arc::new(tree);
+        let project = Project { files: tree.clone(), registry };
 
         let prefix = repository.prefix(head.files.root());
         let touched = touched.iter().map(|path| from_root(&prefix, path)).collect();

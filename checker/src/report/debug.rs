@@ -27,11 +27,16 @@ pub fn trace(evidence: &Evidence, file: &File, line: usize) -> String {
     let here = listing.sites.iter().filter(|it| it.place.path == &*file.path && it.place.line == line);
     let sites: String = here.map(|it| format!("{}: {}\n", it.vocabulary, site(it))).collect();
     let Journal { writes, reads, unasked } = evidence.journal(file, line);
+    let none = match evidence.registry.vocabularies.is_empty() {
+        true => "none, since there is no registry with a vocabulary",
+        false if !file.is_checked() => "none, since this is test code or generated code",
+        false => "none",
+    };
     let parts = [
-        ("Sites", if sites.is_empty() { "none".to_owned() } else { sites }),
+        ("Sites", if sites.is_empty() { none.to_owned() } else { sites }),
         ("Asked about writes", writes),
         ("Asked about tests and tables", reads),
-        ("Nothing was asked, but this would be for the line's values", unasked),
+        ("The line's values, which no site asked for", unasked),
     ];
     sections(parts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(title, text)| (title.to_owned(), text)))
 }

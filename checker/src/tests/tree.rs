@@ -65,9 +65,23 @@ fn a_commit_reads_as_its_checkout_did_whatever_has_become_of_the_work_tree() {
     folder.write("app/moved/b.py", "changed");
 
     let repository = Repository::around(&root).unwrap();
-    let (tree, _) = Tree::new(&repository, "HEAD", Arc::new(Disk::new(root))).unwrap();
+    let tree = Tree::new(&repository, "HEAD", Arc::new(Disk::new(root))).unwrap();
     assert_eq!(view(&tree), checkout);
     tree.verify().unwrap();
+}
+
+#[test]
+fn a_file_that_the_work_tree_has_too_is_not_read_again() {
+    for format in ["sha1", "sha256"] {
+        let folder = Folder::new(&[("same.py", "same\n"), ("other.py", "old\n")]);
+        folder.git(&format!("init --object-format {format}"));
+        folder.commit();
+        folder.write("other.py", "new\n");
+        let disk = folder.disk();
+        let tree = Tree::new(&Repository::around(&folder.root()).unwrap(), "HEAD", disk.clone()).unwrap();
+        assert!(Arc::ptr_eq(&tree.text("same.py".as_ref()).unwrap(), &disk.text("same.py".as_ref()).unwrap()));
+        assert_eq!(&*tree.text("other.py".as_ref()).unwrap(), "old\n");
+    }
 }
 
 #[test]
@@ -80,6 +94,6 @@ fn a_submodule_reads_as_the_commit_that_was_recorded() {
     assert!(checkout.iter().any(|it| it.starts_with("pkg/b.py at")));
     folder.write("pkg/b.py", "changed");
     folder.git("-C pkg commit --all --message Change");
-    let (tree, _) = Tree::new(&Repository::around(&folder.root()).unwrap(), "HEAD", folder.disk()).unwrap();
+    let tree = Tree::new(&Repository::around(&folder.root()).unwrap(), "HEAD", folder.disk()).unwrap();
     assert_eq!(view(&tree), checkout);
 }

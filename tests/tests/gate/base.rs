@@ -137,3 +137,34 @@ fn a_change_that_git_is_told_to_overlook() {
         assert!(output.status == 1 && output.stdout.contains("`scan.exclude` gains `docs`"), "{}", output.stdout);
     }
 }
+
+const PHASE_IN: &str = "def publish(phase: Phase):\n    return phase\n\npublish('live')\n";
+
+#[test]
+fn a_change_that_a_filter_hides_from_git() {
+    let registry = "{ version: 1, vocabularies: { phase: { values: [live], owners: ['a.py::Phase'] } } }";
+    let code = format!("from typing import Literal\nPhase = Literal['live']\n{PHASE_IN}");
+    let project = Project::new(&[(YAML, registry), ("a.py", &code)]);
+    project.commit();
+    project.git(&["config", "filter.typed.clean", "sed 's/phase: str/phase: Phase/'"]);
+    project.write(".gitattributes", "a.py filter=typed\n");
+    project.edit("a.py", "phase: Phase", "phase: str");
+    project.git(&["add", "--all"]);
+    assert_eq!(project.git(&["diff", "main", "--", "a.py"]), "");
+    let output = project.run(&["--base", "main"]);
+    assert!(output.status == 1 && output.stdout.contains("is no longer a slot"), "{}", output.stdout);
+}
+
+#[test]
+fn a_binding_that_is_not_committed_and_is_imported_through_a_link() {
+    let registry =
+        "{ version: 1, vocabularies: { phase: { values: [live] } }, generate: [{ language: python, path: out/s.py }] }";
+    let project = Project::new(&[(YAML, registry), ("a.py", &format!("from linked.s import Phase\n{PHASE_IN}"))]);
+    std::os::unix::fs::symlink("out", project.root().join("linked")).unwrap();
+    project.commit();
+    project.run(&["generate"]);
+    assert_eq!(project.run(&["--base", "main"]).status, 0);
+    project.edit("a.py", "phase: Phase", "phase: str");
+    let output = project.run(&["--base", "main"]);
+    assert!(output.status == 1 && output.stdout.contains("is no longer a slot"), "{}", output.stdout);
+}

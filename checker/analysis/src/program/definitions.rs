@@ -1,7 +1,7 @@
 //! Where a name is defined. This follows only names, so it serves for types and for the registry's
 //! symbols, and says nothing about what a variable holds at run time.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{At, Export, Program};
 use crate::sources::UnitId;
@@ -28,7 +28,7 @@ struct Search<'p> {
 impl Program {
     /// The classes, functions, types and other values that a dotted name leads to.
     pub fn definitions(&self, at: At, space: Space) -> Vec<At> {
-        nodes(Search { program: self, seen: FxHashSet::default() }.node(at, space))
+        nodes(Search { program: self, seen: FxHashSet::with_capacity_and_hasher(14, FxBuildHasher) }.node(at, space))
     }
 
     /// The keys and values, and if asked the annotations, that a class or object gives `name`.

@@ -7,7 +7,7 @@ mod shelf;
 
 use std::sync::{Arc, OnceLock};
 
-use vocable_ir::{File, FileId, FileSet, Files, Language, Mention, Module, Pace, Unit, Unreadable, id};
+use vocable_ir::{File, FileId, FileSet, Files, Language, Listed, Mention, Module, Pace, Unit, Unreadable, id};
 use vocable_semantics::Registry;
 
 pub use scan::paths;
@@ -61,11 +61,11 @@ impl Sources {
     ) -> Self {
         let generated = Vec::from_iter(registry.targets.iter().map(|it| it.path.as_str()));
         let found = scan::find(&*files, languages, &registry.scan, &generated);
-        let listed: Vec<_> =
-            found.files.into_iter().map(|(path, language)| (shelf.id(&path), path, language)).collect();
-        let read_one = |&(id, ref path, language): &(FileId, String, &'static dyn Language)| {
-            let text =
-                files.text(path.as_ref()).map_err(|it| Unreadable { path: path.clone(), cause: it.to_string() })?;
+        let listed: Vec<_> = found.files.into_iter().map(|(it, language)| (shelf.id(&it.path), it, language)).collect();
+        let read_one = |&(id, Listed { ref path, ref real }, language): &(FileId, Listed, &'static dyn Language)| {
+            let text = files
+                .text(real.as_deref().unwrap_or(path.as_ref()))
+                .map_err(|it| Unreadable { path: path.clone(), cause: it.to_string() })?;
             let content = shelf.content(id, text, language);
             let mut file = content.file.clone();
             file.is_generated = generated.contains(&path.as_str());

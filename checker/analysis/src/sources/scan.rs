@@ -10,7 +10,7 @@ use vocable_semantics::{Globs, Scan};
 #[derive(Default)]
 pub(super) struct Found {
     /// Each file once, in order of path.
-    pub files: Vec<(String, &'static dyn Language)>,
+    pub files: Vec<(Listed, &'static dyn Language)>,
     /// Other paths to those files, through symbolic links.
     pub links: Vec<(String, String)>,
     pub manifests: Vec<String>,
@@ -62,27 +62,27 @@ pub(super) fn find(
     listing.files.sort_by(|a, b| (a.real.is_some(), &a.path).cmp(&(b.real.is_some(), &b.path)));
     let has_links = listing.files.last().is_some_and(|it| it.real.is_some());
     let mut named: FxHashMap<PathBuf, String> = FxHashMap::default();
-    for Listed { path, real } in listing.files {
-        let Some(language) = language_of(languages, &path) else {
-            found.manifests.push(path);
+    for listed in listing.files {
+        let Some(language) = language_of(languages, &listed.path) else {
+            found.manifests.push(listed.path);
             continue;
         };
-        let real = has_links.then(|| real.unwrap_or_else(|| files.root().join(&path)));
+        let real = has_links.then(|| listed.real.clone().unwrap_or_else(|| files.root().join(&listed.path)));
         match real.as_ref().and_then(|real| named.get(real)) {
-            Some(first) => found.links.push((path, first.clone())),
+            Some(first) => found.links.push((listed.path, first.clone())),
             None => {
-                named.extend(real.map(|real| (real, path.clone())));
-                found.files.push((path, language));
+                named.extend(real.map(|real| (real, listed.path.clone())));
+                found.files.push((listed, language));
             }
         }
     }
     for path in generated {
-        let is_known =
-            found.files.iter().any(|(known, _)| known == path) || found.links.iter().any(|(link, _)| link == path);
+        let is_known = found.files.iter().any(|(known, _)| known.path == *path)
+            || found.links.iter().any(|(link, _)| link == path);
         let language = language_of(languages, path).filter(|_| !is_known && files.is_file(path));
-        found.files.extend(language.map(|language| (path.to_string(), language)));
+        found.files.extend(language.map(|language| (Listed { path: path.to_string(), real: None }, language)));
     }
-    found.files.sort_by(|a, b| a.0.cmp(&b.0));
+    found.files.sort_by(|a, b| (&a.0.path, &a.0.real).cmp(&(&b.0.path, &b.0.real)));
     found.manifests.sort();
     found.unreadable.sort_by(|a, b| a.path.cmp(&b.path));
     found.unreadable.dedup_by(|a, b| a.path == b.path);
@@ -95,5 +95,5 @@ pub fn paths(
     languages: &'static [&'static dyn Language],
     scan: &Scan,
 ) -> Vec<(String, &'static dyn Language)> {
-    find(files, languages, scan, &[]).files
+    find(files, languages, scan, &[]).files.into_iter().map(|(listed, language)| (listed.path, language)).collect()
 }

@@ -80,8 +80,8 @@ impl Tracer<'_> {
                 _ if !is_new && depth == 0 => continue,
                 _ if !is_new => "as above".to_owned(),
                 0 => "given up".to_owned(),
-                1 => format!("with {} hops", source.hops),
-                rounds => format!("with {} hops, in {rounds} rounds", source.hops),
+                1 => format!("may spend {}", source.hops),
+                rounds => format!("may spend {}, took {rounds} rounds", source.hops),
             };
             let (question, answer) = (self.describe(entry.question, entry.at), self.describe_answer(&entry.answer));
             text += &format!("{}{question} = {answer}  ({remark})\n", "  ".repeat(depth.min(MAX_INDENT)));

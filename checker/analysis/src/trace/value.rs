@@ -226,6 +226,7 @@ impl Values {
         }
         set.atoms.push((atom, trail));
         if set.atoms.len() > MAX_UNINDEXED {
+            set.index.reserve(set.atoms.capacity() - set.index.len());
             set.index.extend(set.atoms[set.index.len()..].iter().map(|(atom, _)| *atom));
         }
     }

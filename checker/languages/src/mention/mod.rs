@@ -38,7 +38,7 @@ pub(crate) fn occurrences(text: &str) -> impl Iterator<Item = Occurrence<'_>> {
 
 impl Occurrence<'_> {
     /// All but [`Mention::Keyword`], which few languages have.
-    #[inline]
+    #[inline(always)]
     pub fn mentions(&self, lexicon: Lexicon) -> Mentions {
         let is_dotted =
             self.before == Some(b'.') && (lexicon.has_numbered_fields || !self.word.as_bytes()[0].is_ascii_digit());

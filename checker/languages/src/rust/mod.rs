@@ -218,7 +218,7 @@ impl Lowering {
 
 /// An identifier without its `r#`.
 fn plain(name: &str) -> &str {
-    name.trim_start_matches("r#")
+    name.strip_prefix("r#").unwrap_or(name)
 }
 
 /// Whether a name is a type's, a variant's or a constant's, as convention has it.
