@@ -169,6 +169,20 @@ def against_size(root: Path, registry: Path, turns: int, scratch: Path) -> None:
         growth(name, check(root, file), check(tenfold, file), max(1, turns // 3))
 
 
+def against_base(root: Path, registry: Path, turns: int, scratch: Path) -> None:
+    """Commits a copy of the tree, and changes one of its files."""
+    copy = scratch / "gate" / root.resolve().name
+    shutil.copytree(root, copy, ignore=shutil.ignore_patterns(".git"))
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for words in ["init --quiet", "add --all", "commit --quiet --message Base"]:
+        subprocess.run([*git, *words.split()], cwd=copy, check=True)
+    changed = max(copy.rglob("*.py"), key=lambda it: it.stat().st_size)
+    changed.write_bytes(changed.read_bytes() + b"\nadded = 1\n")
+    command = check(copy, registry)
+    plain, gated = compare([command, [*command, "--base", "HEAD"]], turns)
+    print(f"--base: {gated} against {plain}: {gated.seconds / plain.seconds:.2f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", type=Path)
@@ -203,6 +217,7 @@ def main() -> None:
     )
     beside_others(args.root, args.registry, args.turns)
     with tempfile.TemporaryDirectory() as scratch:
+        against_base(args.root, args.registry, args.turns, Path(scratch))
         against_size(args.root, args.registry, args.turns, Path(scratch))
 
 

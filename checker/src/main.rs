@@ -76,7 +76,12 @@ fn run(command: Command, options: &Options) -> Result<ExitCode, Failure> {
     let progress = Progress::show(session.progress());
     let (text, is_clean) = threads.install(|| command.run(options, &mut session))?;
     drop(progress);
-    let mut output = anstream::stdout().lock();
+    // Stripped on its way out, the text would take a system call for each line.
+    let is_plain = anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never;
+    let (text, mut output): (String, Box<dyn Write>) = match is_plain {
+        true => (anstream::adapter::strip_str(&text).to_string(), Box::new(std::io::stdout())),
+        false => (text, Box::new(anstream::stdout())),
+    };
     match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
         // A reader that has seen enough changes nothing about the result.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use vocable_ir::Files;
+use vocable_ir::{Files, Inserted};
 
 use crate::failure::Failure;
 use crate::files::as_typed;
@@ -111,7 +111,7 @@ impl Baseline {
             counts.into_iter().map(|(debt, count)| (accepted(&debt, count), debt)).filter(|(count, _)| *count > 0);
         Self {
             file: self.file.clone(),
-            entries: kept.zip(4..).map(|((count, debt), line)| (debt, (count, line))).collect(),
+            entries: kept.zip(4..).map(|((count, debt), line)| (debt, (count, line))).inserted(),
         }
     }
 

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use vocable_analysis::Analysis;
-use vocable_ir::Files;
+use vocable_ir::{Files, Inserted, Order};
 
 use vocable_semantics::Registry;
 
@@ -78,7 +78,7 @@ impl Entry {
 fn candidates(program: &Program, inventory: &Inventory) -> Vec<Entry> {
     let Inventory { sets, twins, subsets, sightings } = inventory;
     let taken: BTreeSet<usize> =
-        twins.iter().flat_map(|it| it.sets.iter().copied()).chain(subsets.iter().map(|it| it.0)).collect();
+        twins.iter().flat_map(|it| it.sets.iter().copied()).chain(subsets.iter().map(|it| it.0)).inserted();
     let is_single = |it: &usize| !taken.contains(it) && sets[*it].source.is_none() && sets[*it].form != Written::Keys;
     let singles: Vec<Twin> = (0..sets.len()).filter(is_single).map(|it| Twin::of(sets, vec![it])).collect();
     let index = slots::Index::new(program, sightings);
@@ -111,7 +111,7 @@ fn candidates(program: &Program, inventory: &Inventory) -> Vec<Entry> {
             entry.worth(seen + usize::from(is_typed) + owners.sets.iter().map(|it| sets[*it].uses).sum::<usize>());
         entries.push(entry);
     }
-    entries.sort_by_key(|entry| Reverse(entry.worth));
+    entries.order_by_key(|entry| Reverse(entry.worth));
     entries.truncate(MAX_TRIED);
     let mut claimed = Vec::new();
     for entry in &mut entries {
@@ -130,7 +130,7 @@ fn owners(sets: &[Set], twin: &Twin) -> Twin {
         .copied()
         .filter(|it| sets[*it].form != Written::Keys && !sets[*it].path.contains('*'))
         .collect();
-    listed.sort_by_key(|it| (sets[*it].form, Reverse(sets[*it].uses)));
+    listed.order_by_key(|it| (sets[*it].form, Reverse(sets[*it].uses)));
     // Another spelling of the values is another vocabulary, with a projection between the two.
     let lead = listed.first().map(|it| &sets[*it].values);
     listed.retain(|it| lead.is_some_and(|lead| sets[*it].values.keys().any(|value| lead.contains_key(value))));
@@ -140,6 +140,6 @@ fn owners(sets: &[Set], twin: &Twin) -> Twin {
         listed.iter().partition(|it| seen.insert((sets[**it].language, sets[**it].values.len())));
     first.extend(rest);
     first.truncate(MAX_OWNERS);
-    first.sort_unstable();
+    first.order_by(Ord::cmp);
     Twin::of(sets, first)
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use vocable_analysis::inventory::{Name, Seen, Set, Sighting, Twin};
 use vocable_analysis::program::{At, Program};
+use vocable_ir::{Inserted, Order};
 
 /// A slot in more places than this keeps those with the most evidence.
 pub(super) const MAX_PLACES: usize = 6;
@@ -98,10 +99,10 @@ impl<'i> Index<'i> {
 
     /// The slots, and how many values are seen in them.
     pub fn slots(&self, sets: &[Set], twin: &Twin) -> (Vec<Slot>, usize) {
-        let origins: BTreeSet<At> = twin.sets.iter().flat_map(|it| sets[*it].values.values().copied()).collect();
+        let origins: BTreeSet<At> = twin.sets.iter().flat_map(|it| sets[*it].values.values().copied()).inserted();
         let tally = |sightings: &[&Sighting]| Tally::of(sightings.iter().copied(), twin, &origins);
         let fields: BTreeSet<&'static str> =
-            twin.values.iter().filter_map(|it| self.fields.get(it.as_str())).flatten().copied().collect();
+            twin.values.iter().filter_map(|it| self.fields.get(it.as_str())).flatten().copied().inserted();
         let (mut slots, mut seen) = (Vec::new(), 0);
         for field in fields {
             let (name, all) = (Name::of(field), &self.by_field[field]);
@@ -119,7 +120,7 @@ impl<'i> Index<'i> {
             };
             let whole = tally(all);
             let declared: BTreeSet<At> =
-                all.iter().filter(|it| it.how == Seen::Declared).filter_map(|it| it.class).collect();
+                all.iter().filter(|it| it.how == Seen::Declared).filter_map(|it| it.class).inserted();
             let is_typed = |it: &Sighting| {
                 it.class.is_some_and(|class| self.program.ancestry(class).iter().any(|it| declared.contains(it)))
             };
@@ -169,9 +170,9 @@ impl<'i> Index<'i> {
                 .into_iter()
                 .filter(|(it, _)| !outer.iter().any(|other| other != it && is_under(it, other)))
                 .collect();
-            places.sort_by_key(|(_, hits)| std::cmp::Reverse(*hits));
+            places.order_by_key(|(_, hits)| std::cmp::Reverse(*hits));
             places.truncate(MAX_PLACES);
-            places.sort_unstable();
+            places.order_by(Ord::cmp);
             seen += places.iter().map(|(_, hits)| hits).sum::<usize>();
             let places: Vec<String> = places.into_iter().map(|(place, _)| place.to_owned()).collect();
             slots.extend((!places.is_empty()).then_some(Slot { field, reach: Reach::In(places) }));

@@ -13,7 +13,7 @@ use crate::evidence::Evidence;
 use crate::finding::Finding;
 use vocable_analysis::Analysis;
 use vocable_analysis::program::Extent;
-use vocable_ir::Word;
+use vocable_ir::{Inserted, Order, Word};
 
 /// A longer draft would not be read.
 const MAX_VOCABULARIES: usize = 20;
@@ -55,7 +55,7 @@ impl Draft {
             entry.worth = if is_noisy { 0 } else { entry.worth(sound.saturating_sub(unknown)) };
         }
         self.entries.retain(|entry| !entry.owners.is_empty() && entry.worth > 0);
-        self.entries.sort_by_key(|entry| Reverse(entry.worth));
+        self.entries.order_by_key(|entry| Reverse(entry.worth));
         let mut kept: Vec<Entry> = Vec::new();
         for entry in self.entries.drain(..) {
             if kept.len() < MAX_VOCABULARIES && !kept.iter().any(|it| it.is_variant_of(&entry)) {
@@ -139,8 +139,8 @@ impl Slot {
             within.find(|place| is_clean(place)).into_iter().for_each(|place| *places.entry(place).or_default() += 1);
         }
         let mut places = Vec::from_iter(places);
-        places.sort_by_key(|(_, files)| Reverse(*files));
-        let places: BTreeSet<&str> = places.into_iter().take(MAX_PLACES).map(|(place, _)| place).collect();
+        places.order_by_key(|(_, files)| Reverse(*files));
+        let places: BTreeSet<&str> = places.into_iter().take(MAX_PLACES).map(|(place, _)| place).inserted();
         let reach = Reach::In(places.iter().map(|place| (*place).to_owned()).collect());
         (!places.is_empty()).then_some(Slot { field: self.field, reach })
     }

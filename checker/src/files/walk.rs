@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ignore::{DirEntry, WalkBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
-use vocable_ir::{Listed, Listing, Selection, Unreadable};
+use vocable_ir::{Inserted, Listed, Listing, Selection, Unreadable};
 
 use crate::git::Repository;
 
@@ -31,7 +31,7 @@ pub(super) fn list(root: &Path, selection: &Arc<dyn Selection>) -> Listing {
             let met: FxHashSet<&OsStr> = entries.iter().flatten().map(|entry| entry.path().as_os_str()).collect();
             let tracked = tracked.iter().flatten().map(|path| (path, root.join(path)));
             let missed = tracked.filter(|(path, disk)| !met.contains(disk.as_os_str()) && !selection.excludes(path));
-            let missed: BTreeSet<PathBuf> = missed.map(|(_, disk)| disk).filter(|disk| disk.exists()).collect();
+            let missed: BTreeSet<PathBuf> = missed.map(|(_, disk)| disk).filter(|disk| disk.exists()).inserted();
             entries.extend(missed.iter().flat_map(|path| walk(path, false, false)));
         }
         Err(error) => listing.git_failure = Some(error.to_string()),

@@ -5,6 +5,7 @@ mod spot;
 
 use vocable_analysis::program::Program;
 use vocable_analysis::sites::{Note, Step};
+use vocable_ir::Order;
 use vocable_semantics::{Level, Registry, Rule, Vocabulary, nearest};
 
 pub use quoter::Quoter;
@@ -104,7 +105,7 @@ pub fn order(registry: &Registry, findings: &mut Vec<Finding>) {
     findings.retain(|finding| registry.level(finding.rule) != Level::Off);
     let softened = findings.iter_mut().filter(|finding| registry.level(finding.rule) == Level::Warning);
     softened.for_each(|finding| finding.severity = Severity::Warning);
-    findings.sort_by(|one, other| one.identity().cmp(&other.identity()));
+    findings.order_by(|one, other| one.identity().cmp(&other.identity()));
     findings.dedup_by(|one, other| one.identity() == other.identity());
 }
 

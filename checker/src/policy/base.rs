@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use vocable_ir::Files;
+use vocable_ir::{Files, Inserted};
 use vocable_semantics::Registry;
 
 use crate::bindings::{self, State};
@@ -52,7 +52,7 @@ impl Base {
         let project = Project { files: tree.clone(), registry };
 
         let prefix = repository.prefix(head.files.root());
-        let touched = touched.iter().map(|path| from_root(&prefix, path)).collect();
+        let touched = touched.iter().map(|path| from_root(&prefix, path)).inserted();
         Ok(Self { commit, project, baseline, touched, reference: reference.to_owned(), tree })
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use vocable_ir::{Inserted, Order};
 use vocable_semantics::{Change, Symbol, Vocabulary};
 
 use super::moves::checked;
@@ -41,7 +42,7 @@ impl<'p> Comparison<'p> {
             };
             let reasons: Vec<String> = self.reasons(change).into_iter().map(reason).collect();
             let mut touched = self.touched(change, &findings);
-            touched.sort_by_cached_key(|it| (!it.must_change, it.spot.path.clone(), it.spot.line, it.spot.column));
+            touched.order_by_key(|it| (!it.must_change, it.spot.path.clone(), it.spot.line, it.spot.column));
             Impact {
                 change,
                 breaks_source: self.breaks_source(change, !reasons.is_empty()),
@@ -91,7 +92,7 @@ impl<'p> Comparison<'p> {
                     false => (self.unamended, now, "is no longer checked"),
                 };
                 let is_own = |site: &Site| site.vocabulary.name == name;
-                let others: BTreeSet<Extent> = sites(without).filter(is_own).map(|site| site.extent).collect();
+                let others: BTreeSet<Extent> = sites(without).filter(is_own).map(|site| site.extent).inserted();
                 let own = sites(with).filter(|site| is_own(site) && !others.contains(&site.extent));
                 own.map(|site| touch(with, site.extent, note)).collect()
             }

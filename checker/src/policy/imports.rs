@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Comparison, Loosening};
-use vocable_ir::{Kind, Span};
+use vocable_ir::{Inserted, Kind, Span};
 
 use vocable_analysis::program::{At, Export, Extent, Program, Space};
 use vocable_ir::File;
@@ -15,7 +15,7 @@ impl Comparison<'_> {
         let is_changed = |file: &&File| !self.moves.is_untouched(&file.path);
         let is_test = |path: &str| sources.find(path).is_some_and(|it| it.is_test);
         let tests = sources.scanned().filter(|file| file.is_test && !reported.contains(&*file.path)).filter(is_changed);
-        let tests: BTreeSet<&str> = tests.filter(|file| self.concerns(&file.text)).map(|file| &*file.path).collect();
+        let tests: BTreeSet<&str> = tests.filter(|file| self.concerns(&file.text)).map(|file| &*file.path).inserted();
         let leads_to = |start| {
             let (mut waiting, mut seen) = (vec![start], BTreeSet::from([start]));
             while let Some(path) = waiting.pop() {

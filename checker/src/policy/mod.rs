@@ -19,7 +19,7 @@ use std::collections::BTreeSet;
 
 use vocable_analysis::program::Extent;
 use vocable_analysis::{Analysis, Session};
-use vocable_ir::{Word, words_in};
+use vocable_ir::{Inserted, Word, words_in};
 use vocable_semantics::{Change, Vocabulary};
 
 pub use base::Base;
@@ -169,7 +169,7 @@ fn words(evidence: &Evidence) -> BTreeSet<&str> {
         sites(evidence).map(|it| it.extent).chain(ways).chain(owners).chain(results).map(|it| evidence.symbol(it));
     let callees = slots.parameters.keys().map(|at| side::callee(evidence, *at));
     let names = symbols.filter(|it| *it != moves::MODULE).map(moves::last).chain(callees);
-    texts.chain(names).flat_map(|text| words_in(text).map(|it| it.1)).collect()
+    texts.chain(names).flat_map(|text| words_in(text).map(|it| it.1)).inserted()
 }
 
 fn key(change: &Change) -> Vec<&str> {

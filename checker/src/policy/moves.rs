@@ -9,7 +9,7 @@ use super::likeness::{Candidates, Print};
 
 use vocable_analysis::program::Program;
 use vocable_analysis::sources::Sources;
-use vocable_ir::File;
+use vocable_ir::{File, Inserted, Order};
 
 /// The name of the code outside any definition.
 pub const MODULE: &str = "<module>";
@@ -30,17 +30,17 @@ impl<'p> Moves<'p> {
     pub fn new(base: &'p Program, head: &'p Program, touched: &'p BTreeSet<String>) -> Self {
         let (old, new) = (&base.sources, &head.sources);
         let scanned = old.scanned().chain(new.scanned()).map(|file| &*file.path);
-        let paths: BTreeSet<&str> = touched.iter().map(String::as_str).chain(scanned).collect();
+        let paths: BTreeSet<&str> = touched.iter().map(String::as_str).chain(scanned).inserted();
         let only_in = |one: &Sources, other: &Sources| -> Vec<&str> {
             paths.iter().copied().filter(|path| !has(other, path) && one.files.is_file(path)).collect()
         };
         let (mut gone, mut come) = (only_in(old, new), only_in(new, old));
         gone.retain(|path| is_code(path));
         come.retain(|_| !gone.is_empty());
-        come.sort_by_key(|path| checked(new, path).is_none());
+        come.order_by_key(|path| checked(new, path).is_none());
         let come: Candidates<&str> = come.into_iter().map(|path| (path, print(new, path))).collect();
         let follow = |path| (path, come.closest(&print(old, path), |it| stem(it) == stem(path)).copied());
-        Self { base, head, files: gone.into_iter().map(follow).collect(), fresh: OnceLock::new() }
+        Self { base, head, files: gone.into_iter().map(follow).inserted(), fresh: OnceLock::new() }
     }
 
     /// The path that a file of the base has now, unless it is deleted.
@@ -86,7 +86,7 @@ impl<'p> Moves<'p> {
     fn find_fresh(&self) -> Candidates<Place> {
         let changed = self.head.sources.scanned().filter(|file| file.is_checked() && !self.is_untouched(&file.path));
         let fresh = |file: &'p File| {
-            let known: BTreeSet<&str> = self.base.defined_in(self.origin(&file.path), None).into_keys().collect();
+            let known: BTreeSet<&str> = self.base.defined_in(self.origin(&file.path), None).into_keys().inserted();
             let defined =
                 self.head.defined_in(&file.path, None).into_iter().filter(move |(name, _)| !known.contains(name));
             defined.map(|(name, text)| ((file.path.to_string(), name.to_owned()), Print::without(last(name), text)))

@@ -10,7 +10,7 @@ use super::{Comparison, Loosening, sites};
 
 use crate::finding::Spot;
 
-use vocable_ir::words_in;
+use vocable_ir::{Inserted, words_in};
 
 /// Whether `globs` are sure to cover every path that another glob does, as it is written.
 pub(super) fn covers(globs: &Globs, glob: &str) -> bool {
@@ -122,7 +122,7 @@ impl<'p> Comparison<'p> {
                 loosening(new, format!("`{new}`{moved} {how}{others}"))
             })
         });
-        let gone: BTreeSet<&str> = left.values().flatten().map(|(_, new)| *new).collect();
+        let gone: BTreeSet<&str> = left.values().flatten().map(|(_, new)| *new).inserted();
         let symbols = self.symbols_moved_out(&gone).into_iter();
         let symbols = symbols
             .map(|(symbol, path)| loosening(path, format!("`{symbol}` has moved to `{path}`, which is not checked")));
@@ -133,7 +133,7 @@ impl<'p> Comparison<'p> {
     fn symbols_moved_out(&self, reported: &BTreeSet<&str>) -> Vec<(String, &'p str)> {
         let (then, old, new) = (self.then, &self.then.program.sources, &self.now.program.sources);
         let changed = old.scanned().filter(|file| !self.moves.is_untouched(&file.path));
-        let stems: BTreeSet<&str> = changed.map(|file| stem(&file.path)).collect();
+        let stems: BTreeSet<&str> = changed.map(|file| stem(&file.path)).inserted();
         let is_outside = |path: &&str| {
             let is_generated = new.find(path).is_some_and(|it| it.is_generated);
             (is_code(path) || stems.contains(stem(path)))
@@ -150,7 +150,7 @@ impl<'p> Comparison<'p> {
             .map(|extent| (&*old.file(extent.unit).path, extent))
             .filter(|(path, _)| !self.moves.is_untouched(path))
             .map(|(path, extent)| (path, then.symbol(extent)))
-            .collect();
+            .inserted();
         let destination = |(path, name): (&str, &str)| {
             let was = Print::of(then.program.text_of(path, name)?);
             let kept = self.moves.symbol(path, name).and_then(|(path, name)| self.now.program.text_of(&path, &name));

@@ -9,7 +9,7 @@ use crate::evidence::Evidence;
 use vocable_analysis::Analysis;
 use vocable_analysis::program::{At, Extent};
 use vocable_analysis::queries::FieldAccess;
-use vocable_ir::words_in;
+use vocable_ir::{Inserted, words_in};
 use vocable_ir::{Kind, Role, Word};
 
 /// The base or the work tree, with the vocabularies there that stand for one of the base's.
@@ -77,7 +77,7 @@ impl<'a> Side<'a> {
     pub fn callees(&self) -> BTreeSet<&'static str> {
         let Analysis { registry, slots, .. } = &**self.evidence;
         let own = slots.parameters.iter().filter(|(_, slot)| (self.is_wanted)(&registry[slot.carried.vocabulary]));
-        own.map(|(at, _)| callee(self.evidence, *at)).collect()
+        own.map(|(at, _)| callee(self.evidence, *at)).inserted()
     }
 
     pub fn calls(&self, place: (&str, &str)) -> Vec<Call<'a>> {

@@ -9,8 +9,8 @@ use super::{Comparison, Loosening};
 use crate::evidence::Evidence;
 use vocable_analysis::program::{At, Extent};
 use vocable_analysis::slots::Carried;
-use vocable_ir::words_in;
 use vocable_ir::{Binding, NodeId, Word};
+use vocable_ir::{Inserted, words_in};
 
 /// A parameter, result or field.
 struct Member<'p> {
@@ -36,7 +36,7 @@ impl<'p> Comparison<'p> {
     pub(super) fn lost_slots(&self) -> Vec<Loosening> {
         let place = |extent: Extent| (&*self.then.program.sources.file(extent.unit).path, self.then.symbol(extent));
         let mut found = Vec::new();
-        for (path, name) in self.slot_extents().map(place).collect::<BTreeSet<_>>() {
+        for (path, name) in self.slot_extents().map(place).inserted::<BTreeSet<_>>() {
             let Some((new_path, new_name)) = self.checked_successor(path, name) else { continue };
             let (old, new) = (members(self.then, path, name), members(self.now, &new_path, &new_name));
             for member in &old {

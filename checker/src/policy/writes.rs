@@ -8,8 +8,8 @@ use super::moves::Place;
 use super::side::{Access, Side};
 use super::{Comparison, Loosening, Site, sites};
 use vocable_analysis::program::Extent;
-use vocable_ir::Word;
 use vocable_ir::words_in;
+use vocable_ir::{Inserted, Word};
 
 /// A symbol of the base that has sites of a vocabulary, and may have lost some.
 pub(super) struct Holding<'p> {
@@ -124,7 +124,7 @@ impl<'p> Comparison<'p> {
         // class as often as before, and writes only values of the vocabulary.
         let classes = self.then.slots.fields(field).iter().flat_map(|slot| slot.of.iter().flatten());
         let classes: BTreeSet<&str> =
-            classes.filter_map(|at| Some(self.then.program.class(*at)?.name.as_str())).collect();
+            classes.filter_map(|at| Some(self.then.program.class(*at)?.name.as_str())).inserted();
         let mentions =
             |text: Option<&str>| words_in(text.unwrap_or_default()).filter(|it| classes.contains(it.1)).count();
         let had = mentions(self.then.program.text_of(holding.old.0, holding.old.1));

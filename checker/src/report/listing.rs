@@ -7,7 +7,7 @@ use vocable_semantics::VocabularyId;
 
 use crate::evidence::Evidence;
 use vocable_analysis::program::Extent;
-use vocable_ir::Reason;
+use vocable_ir::{Inserted, Reason};
 
 pub struct Listing<'p> {
     /// The vocabularies that were asked for, in the registry's order.
@@ -78,19 +78,23 @@ impl<'p> Listing<'p> {
             listing.vocabularies.push(&vocabulary.name);
             listing.sites.extend(evidence.producers(vocabulary.id).map(|it| {
                 Site {
-                    forwards: it.forwards.iter().map(|forward| registry[forward.by.vocabulary].name.as_str()).collect(),
+                    forwards: it
+                        .forwards
+                        .iter()
+                        .map(|forward| registry[forward.by.vocabulary].name.as_str())
+                        .inserted(),
                     unknown: it
                         .unknown
                         .iter()
                         .map(|stop| Stop { reason: stop.reason.name(), cause: stop.reason, place: place(stop.extent) })
-                        .collect(),
-                    ..site("producer", it.extent, it.values.iter().map(|written| written.text.as_str()).collect())
+                        .inserted(),
+                    ..site("producer", it.extent, it.values.iter().map(|written| written.text.as_str()).inserted())
                 }
             }));
             let interpreters = evidence.sites.interpreters.iter().filter(|it| it.vocabulary == vocabulary.id);
             listing.sites.extend(
                 interpreters.map(|it| {
-                    site("interpreter", it.extent, it.names.iter().map(|named| named.text.as_str()).collect())
+                    site("interpreter", it.extent, it.names.iter().map(|named| named.text.as_str()).inserted())
                 }),
             );
         }

@@ -16,7 +16,7 @@ use crate::finding::Finding;
 use crate::finding::some_of;
 use vocable_analysis::program::{Extent, Space};
 use vocable_analysis::queries::{Inquiry, Unmapped};
-use vocable_ir::word;
+use vocable_ir::{Order, word};
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut inquiry = evidence.inquiry();
@@ -50,7 +50,7 @@ pub(super) fn compare(
             }
         })?;
         let mut texts: Vec<&str> = found.iter().map(|it| it.text.as_str()).filter(|text| !text.is_empty()).collect();
-        texts.sort_unstable();
+        texts.order_by(Ord::cmp);
         texts.dedup();
         if texts == result.as_slice() {
             continue;

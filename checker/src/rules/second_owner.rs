@@ -20,8 +20,8 @@ use crate::finding::Finding;
 use vocable_analysis::owners::Owner;
 use vocable_analysis::program::{At, Extent};
 use vocable_analysis::queries::Inquiry;
-use vocable_ir::Kind;
 use vocable_ir::Mention;
+use vocable_ir::{Inserted, Kind};
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut inquiry = evidence.inquiry();
@@ -55,7 +55,7 @@ fn copies(evidence: &Evidence, inquiry: &mut Inquiry, owner: &Owner) -> Vec<Find
                 .iter()
                 .filter_map(|it| vocabulary.value(&it.text))
                 .map(|it| &it.text)
-                .collect::<BTreeSet<_>>()
+                .inserted::<BTreeSet<_>>()
                 .len();
             if count > 0 && count * 2 >= vocabulary.values.len() {
                 let finding = evidence.in_code(

@@ -101,8 +101,10 @@ pub(crate) fn items(plan: &Plan, style: RustStyle, take: impl FnMut(TokenStream)
 pub(crate) fn file(plan: &Plan, style: RustStyle) -> String {
     let mut out = format!("// {NOTICE}\n");
     items(plan, style, |tokens| {
-        for item in syn::parse2::<syn::File>(tokens).expect("the tokens are Rust").items {
-            let text = prettyplease::unparse(&syn::parse_quote!(#item));
+        let mut file: syn::File = syn::parse2(tokens).expect("the tokens are Rust");
+        for item in std::mem::take(&mut file.items) {
+            file.items = vec![item];
+            let text = prettyplease::unparse(&file);
             let docs = text.split_inclusive('\n').take_while(|line| line.starts_with("///")).map(str::len).sum();
             // rustfmt would lay it out otherwise, and so make the file stale.
             out += &format!("\n{}#[rustfmt::skip]\n{}", &text[..docs], &text[docs..]);

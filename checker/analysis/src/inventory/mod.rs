@@ -11,6 +11,8 @@ pub use sets::{Set, Written};
 pub use sightings::{Seen, Sighting};
 pub use twins::Twin;
 
+use vocable_ir::Order;
+
 use crate::analysis::Analysis;
 use crate::sources::UnitId;
 
@@ -33,7 +35,7 @@ impl Inventory {
         let (found, mut sightings) = sets::find(analysis, &units);
         let members = (!is_thorough).then(|| found.iter().flat_map(|set| set.values.values().copied()).collect());
         sightings.extend(sightings::find(analysis, &units, members.as_ref()));
-        sightings.sort_by_key(|it| it.at.unit);
+        sightings.order_by_key(|it| it.at.unit);
         let sets = sets::settle(found, &sightings);
         let (twins, subsets) = twins::find(&sets);
         Self { sets, twins, subsets, sightings }.without_lone_tables()

@@ -75,7 +75,7 @@ pub(super) fn find(analysis: &Analysis, units: &[UnitId]) -> (Vec<Set>, Vec<Sigh
             let outermost = module.definitions.iter().filter(|it| module.node(it.value).function == FunctionId::TOP);
             outermost.for_each(|definition| search.definition(unit, definition));
         }
-        search.sets.sort_by_key(|set| set.place.span);
+        search.sets.order_by_key(|set| set.place.span);
         (search.sets, search.sightings)
     });
     let (sets, sightings): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
@@ -213,7 +213,7 @@ impl Search<'_> {
         let source = program.sources.file(place.unit);
         let own = Name::of(symbol.rsplit('.').next().unwrap_or_default());
         let (names, fields) = match form {
-            Written::Field => (vec![Name::of(&symbol)], BTreeSet::from([own])),
+            Written::Field => (vec![Name::of(&symbol)], [own].into_iter().inserted()),
             _ if own.is_common() => (vec![Name::of(&symbol)], BTreeSet::new()),
             _ => (vec![own], BTreeSet::new()),
         };
@@ -258,7 +258,7 @@ fn is_partial(program: &Program, table: At, name: &str) -> bool {
 /// Tells which sets take their values from others, and which fields carry each.
 pub(super) fn settle(mut sets: Vec<Set>, sightings: &[Sighting]) -> Vec<Set> {
     let mut order: Vec<usize> = (0..sets.len()).collect();
-    order.sort_by_key(|it| (!sets[*it].spells, std::cmp::Reverse(sets[*it].values.len()), sets[*it].form));
+    order.order_by_key(|it| (!sets[*it].spells, std::cmp::Reverse(sets[*it].values.len()), sets[*it].form));
     let mut homes: FxHashMap<At, usize> = FxHashMap::default();
     let home = |homes: &FxHashMap<At, usize>, origins: &mut dyn Iterator<Item = At>| {
         let first = *homes.get(&origins.next()?)?;

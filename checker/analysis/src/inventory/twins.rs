@@ -4,12 +4,13 @@
 //! vocabularies, so it takes a name or a field to pair, where a list of error codes pairs on its own.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashSet;
 
 use super::{Set, Written, folded};
-use vocable_ir::Word;
+use vocable_ir::{Order, Word};
 
 pub struct Twin {
     /// Positions among the sets, in order.
@@ -122,7 +123,9 @@ pub(super) fn find(sets: &[Set]) -> (Vec<Twin>, Vec<(usize, usize)>) {
         }
         for (other, values) in shared {
             let mut pair = [position, other];
-            pair.sort_by_key(|it| sets[*it].values.len());
+            if sets[other].values.len() < set.values.len() {
+                pair.reverse();
+            }
             let [small, large] = pair.map(|it| &sets[it]);
             // What takes its values from the other cannot drift from it.
             if values.iter().any(|value| small.values.get(value) == large.values.get(value)) {
@@ -151,7 +154,7 @@ pub(super) fn find(sets: &[Set]) -> (Vec<Twin>, Vec<(usize, usize)>) {
     let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     (0..sets.len()).for_each(|position| groups.entry(leader(&mut leaders, position)).or_default().push(position));
     // The likeliest go first, since each join can rule others out.
-    near.sort();
+    near.order_by(Ord::cmp);
     for (.., one, other) in near {
         let languages = [one, other].map(|it| sets[it].language);
         let (one, other) = (leader(&mut leaders, one), leader(&mut leaders, other));
@@ -161,13 +164,13 @@ pub(super) fn find(sets: &[Set]) -> (Vec<Twin>, Vec<(usize, usize)>) {
         if one != other && !is_bridge && may_join(sets, &groups[&one], &groups[&other]) {
             join(&mut leaders, one, other);
             let mut joined: Vec<usize> = [one, other].iter().flat_map(|it| groups.remove(it)).flatten().collect();
-            joined.sort_unstable();
+            joined.order_by(Ord::cmp);
             groups.insert(one.min(other), joined);
         }
     }
     subsets.retain(|part, whole| leader(&mut leaders, *part) != leader(&mut leaders, *whole));
     let mut twins: Vec<Twin> = groups.into_values().filter(|it| it.len() > 1).map(|it| Twin::of(sets, it)).collect();
-    twins.sort_by_key(|twin| (twin.differences.is_empty(), Reverse(twin.languages(sets)), twin.sets[0]));
+    twins.order_by_key(|twin| (twin.differences.is_empty(), Reverse(twin.languages(sets)), twin.sets[0]));
     (twins, subsets.into_iter().collect())
 }
 
@@ -206,12 +209,12 @@ impl Twin {
         let values: IndexSet<Word> = sets.iter().flat_map(|it| all[*it].values.keys().copied()).collect();
         let is_lacked = |value: &Word| sets.iter().any(|it| !all[*it].values.contains_key(value));
         let mut differences: Vec<Word> = values.iter().copied().filter(is_lacked).collect();
-        differences.sort_by_key(|it| it.as_str());
+        differences.order_by_key(|it| it.as_str());
         Self { sets, values, differences }
     }
 
     pub fn languages(&self, all: &[Set]) -> usize {
-        self.sets.iter().map(|it| all[*it].language).collect::<BTreeSet<_>>().len()
+        self.sets.iter().map(|it| all[*it].language).collect::<FxHashSet<_>>().len()
     }
 
     /// The name that most of its sets go by.

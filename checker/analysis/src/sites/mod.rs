@@ -24,7 +24,7 @@ use crate::program::{At, Extent, Program};
 use crate::slots::Slots;
 use crate::sources::UnitId;
 use crate::trace::{Origins, Tracer, Trail, Waypoint};
-use vocable_ir::Word;
+use vocable_ir::{Order, Word};
 
 /// One step of how a value came to a site.
 #[derive(Clone, Copy)]
@@ -153,11 +153,11 @@ fn merge(program: &Program, shares: Vec<Sites>) -> Sites {
         share.fields.into_iter().for_each(|(extent, fields)| all.fields.entry(extent).or_default().extend(fields));
         all.untyped_writes.extend(share.untyped_writes);
     }
-    let place =
-        |(extent, vocabulary): &(Extent, VocabularyId)| (program.sources.top(extent.unit), extent.span, *vocabulary);
-    producers.sort_by_cached_key(|key, _| place(key));
-    interpreters.sort_by_cached_key(|key, _| place(key));
-    Sites { producers: producers.into_values().collect(), interpreters: interpreters.into_values().collect(), ..all }
+    let place = |extent: Extent, vocabulary: VocabularyId| (program.sources.top(extent.unit), extent.span, vocabulary);
+    (all.producers, all.interpreters) = (producers.into_values().collect(), interpreters.into_values().collect());
+    all.producers.order_by_key(|it| place(it.extent, it.vocabulary));
+    all.interpreters.order_by_key(|it| place(it.extent, it.vocabulary));
+    all
 }
 
 fn notes(tracer: &Tracer, trail: Trail) -> Vec<Note> {

@@ -202,8 +202,8 @@ impl Slots {
         if arms.iter().all(|arm| arm.vocabulary == first.vocabulary) {
             return Some(Carried { members: first.members.filter(|_| arms.iter().all(|arm| *arm == first)), ..first });
         }
-        let written: BTreeSet<_> = arms.iter().map(|arm| arm.vocabulary).collect();
-        let is_their_union = |composition: &Composition| matches!(composition, Composition::Union(own) if own.iter().copied().collect::<BTreeSet<_>>() == written);
+        let written: BTreeSet<_> = arms.iter().map(|arm| arm.vocabulary).inserted();
+        let is_their_union = |composition: &Composition| matches!(composition, Composition::Union(own) if own.iter().copied().inserted::<BTreeSet<_>>() == written);
         let union = self.registry.vocabularies.iter().find(|it| is_their_union(&it.composition))?;
         Some(Carried { vocabulary: union.id, members: None, ..first })
     }

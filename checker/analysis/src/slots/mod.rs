@@ -104,7 +104,7 @@ impl Slots {
             }
         }
         slots.add_annotated();
-        slots.fields.values_mut().for_each(|fields| fields.sort_by_key(|field| Reverse(field.rank())));
+        slots.fields.values_mut().for_each(|fields| fields.order_by_key(|field| Reverse(field.rank())));
 
         slots
     }

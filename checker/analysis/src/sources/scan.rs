@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use vocable_ir::{Files, Language, Listed, Selection, Unreadable, language_of};
+use vocable_ir::{Files, Language, Listed, Order, Selection, Unreadable, language_of};
 use vocable_semantics::{Globs, Scan};
 
 #[derive(Default)]
@@ -59,7 +59,7 @@ pub(super) fn find(
     found.unreadable.extend(listing.broken.into_iter().filter(|it| !scope.is_manifest(&it.path)));
 
     // Of the paths to one file, the one with no link names it, or else the first.
-    listing.files.sort_by(|a, b| (a.real.is_some(), &a.path).cmp(&(b.real.is_some(), &b.path)));
+    listing.files.order_by(|a, b| (a.real.is_some(), &a.path).cmp(&(b.real.is_some(), &b.path)));
     let has_links = listing.files.last().is_some_and(|it| it.real.is_some());
     let mut named: FxHashMap<PathBuf, String> = FxHashMap::default();
     for listed in listing.files {
@@ -82,9 +82,9 @@ pub(super) fn find(
         let language = language_of(languages, path).filter(|_| !is_known && files.is_file(path));
         found.files.extend(language.map(|language| (Listed { path: path.to_string(), real: None }, language)));
     }
-    found.files.sort_by(|a, b| (&a.0.path, &a.0.real).cmp(&(&b.0.path, &b.0.real)));
-    found.manifests.sort();
-    found.unreadable.sort_by(|a, b| a.path.cmp(&b.path));
+    found.files.order_by(|a, b| (&a.0.path, &a.0.real).cmp(&(&b.0.path, &b.0.real)));
+    found.manifests.order_by(Ord::cmp);
+    found.unreadable.order_by(|a, b| a.path.cmp(&b.path));
     found.unreadable.dedup_by(|a, b| a.path == b.path);
     found
 }

@@ -38,7 +38,7 @@ impl Tracer<'_> {
 
     /// The units that define `classes` and all that they extend, in order.
     pub(super) fn lineage_files(&mut self, classes: &[At]) -> Vec<UnitId> {
-        let units: BTreeSet<UnitId> = classes.iter().flat_map(|it| self.lineage(*it)).map(|it| it.unit).collect();
+        let units: BTreeSet<UnitId> = classes.iter().flat_map(|it| self.lineage(*it)).map(|it| it.unit).inserted();
         Vec::from_iter(units)
     }
 

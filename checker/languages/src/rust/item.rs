@@ -54,7 +54,7 @@ impl Lowering {
 
     pub(super) fn hoist(&mut self, mut items: Vec<Item>, out: &mut Vec<NodeId>) -> Vec<Word> {
         items.retain(|(_, attributes)| !attributes.is_test());
-        items.sort_by_key(|(node, _)| rank(*node));
+        items.order_by_key(|(node, _)| rank(*node));
         let mut names = Vec::new();
         for (node, _) in &items {
             let mut imported = Vec::new();

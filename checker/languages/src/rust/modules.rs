@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use toml::{Table, Value};
-use vocable_ir::{FileId, FileSet, Files, Resolver, Target, word, words_in};
+use vocable_ir::{FileId, FileSet, Files, Order, Resolver, Target, word, words_in};
 
 use super::{CRATES, EXPANSION};
 use crate::path::{ancestors, join, split_path};
@@ -88,7 +88,7 @@ impl Modules {
         let named = self.named_roots.iter().copied().filter(|root| self.home(*root) == folder);
         let mut parents: Vec<FileId> = usual.iter().filter_map(|path| self.scanned.find(path)).chain(named).collect();
         parents.retain(|parent| *parent != file && !self.is_root(file) && self.declares(*parent, name));
-        parents.sort_by_key(|parent| self.path(*parent));
+        parents.order_by_key(|parent| self.path(*parent));
         parents.dedup();
         parents
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
-use vocable_ir::{FileId, FileSet, Files, Resolver, Target};
+use vocable_ir::{FileId, FileSet, Files, Order, Resolver, Target};
 
 use crate::path::{ancestors, join, split_path};
 
@@ -177,7 +177,7 @@ fn expand(aliases: &Aliases, specifier: &str) -> Vec<String> {
             None => (pattern == specifier).then_some((usize::MAX, "", targets)),
         })
         .collect();
-    matches.sort_by_key(|(specificity, ..)| std::cmp::Reverse(*specificity));
+    matches.order_by_key(|(specificity, ..)| std::cmp::Reverse(*specificity));
     (matches.into_iter())
         .flat_map(|(_, star, targets)| targets.iter().map(move |target| join("", &target.replace('*', star))))
         .collect()
@@ -208,7 +208,7 @@ impl Resolver for Modules {
             spellings.push(split_path(folder).1.to_owned());
         }
         spellings.extend(self.exact.get_or_init(|| self.find_exact()).get(&file).into_iter().flatten().cloned());
-        spellings.sort();
+        spellings.order_by(Ord::cmp);
         spellings.dedup();
         spellings
     }

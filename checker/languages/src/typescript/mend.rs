@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use vocable_ir::Order;
+
 use crate::syntax::{Mend, Patch, Syntax, Tree};
 
 pub(super) const MENDS: [Mend; 4] = [type_syntax, generic_signatures, bare_ampersands, wrong_trees];
@@ -98,7 +100,7 @@ fn bare_ampersands(tree: &Tree) -> Vec<Patch> {
         .filter(|node| matches!(node.kind(), "binary_expression" | "intersection_type") && !node.is_damaged())
         .filter_map(|node| Some(node.child("&")?.span().range().start))
         .collect();
-    operators.sort_unstable();
+    operators.order_by(Ord::cmp);
     let mut patches = patch(tree, &AMPERSAND, b'+');
     patches.retain(|(range, _)| operators.binary_search(&range.start).is_err());
     patches
