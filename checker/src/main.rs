@@ -78,11 +78,11 @@ fn run(command: Command, options: &Options) -> Result<ExitCode, Failure> {
     drop(progress);
     // Stripped on its way out, the text would take a system call for each line.
     let is_plain = anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never;
-    let (text, mut output): (String, Box<dyn Write>) = match is_plain {
-        true => (anstream::adapter::strip_str(&text).to_string(), Box::new(std::io::stdout())),
-        false => (text, Box::new(anstream::stdout())),
+    let (bytes, mut output): (Vec<u8>, Box<dyn Write>) = match is_plain {
+        true => (anstream::adapter::strip_bytes(text.as_bytes()).into_vec(), Box::new(std::io::stdout())),
+        false => (text.into_bytes(), Box::new(anstream::stdout())),
     };
-    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+    match output.write_all(&bytes).and_then(|()| output.flush()) {
         // A reader that has seen enough changes nothing about the result.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::from(u8::from(!is_clean))),

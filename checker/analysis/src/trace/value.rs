@@ -254,10 +254,12 @@ impl Values {
     #[inline(never)]
     fn filter_by(&self, keep: &mut dyn FnMut(Atom) -> bool) -> Self {
         let Some(dropped) = self.iter().position(|atom| !keep(atom)) else { return self.clone() };
-        let mut values = Values::default();
-        let kept = self.trailed().take(dropped).chain(self.trailed().skip(dropped + 1).filter(|(atom, _)| keep(*atom)));
-        kept.for_each(|(atom, trail)| values.add_trailed(atom, trail));
-        values
+        let mut atoms = self.atoms()[..dropped].to_vec();
+        atoms.extend(self.atoms()[dropped + 1..].iter().filter(|(atom, _)| keep(*atom)));
+        let unknowns = atoms.iter().filter(|(atom, _)| matches!(atom, Atom::Unknown { .. })).count();
+        let index =
+            if atoms.len() > MAX_UNINDEXED { atoms.iter().map(|it| it.0).collect() } else { Default::default() };
+        Self((!atoms.is_empty()).then(|| Rc::new(Set { atoms, index, unknowns })))
     }
 
     /// Replaces each atom with a set. A replacement that has no trail of its own inherits the atom's.
