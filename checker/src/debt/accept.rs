@@ -1,7 +1,6 @@
 //! Sets aside the findings that the baseline accepts.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use vocable_semantics::{Level, Rule};
 
 use super::{Baseline, Debt};
@@ -11,7 +10,7 @@ use crate::finding::{Finding, Spot};
 /// Removes the findings that entries accept, adds one for each entry that has too few, and gives
 /// the number removed.
 pub fn accept(evidence: &Evidence, baseline: &Baseline, findings: &mut Vec<Finding>) -> usize {
-    let mut found: BTreeMap<Debt, usize> = BTreeMap::new();
+    let mut found: FxHashMap<Debt, usize> = FxHashMap::default();
     let before = findings.len();
     findings.retain_mut(|finding| {
         let debt = Debt::of(finding);

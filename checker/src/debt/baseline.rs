@@ -19,7 +19,7 @@ pub const FILE_NAME: &str = "semantics.baseline.json";
 const SCHEMA_VERSION: u32 = 1;
 
 /// What the findings of one entry have in common.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Debt {
     pub path: String,
     pub symbol: Option<String>,

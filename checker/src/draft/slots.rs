@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
 use vocable_analysis::inventory::{Name, Seen, Set, Sighting, Twin};
 use vocable_analysis::program::{At, Program};
 use vocable_ir::{Inserted, Order};
@@ -80,14 +81,14 @@ impl Tally {
 
 pub(super) struct Index<'i> {
     program: &'i Program,
-    by_field: BTreeMap<&'static str, Vec<&'i Sighting>>,
+    by_field: FxHashMap<&'static str, Vec<&'i Sighting>>,
     /// The fields that each string is seen with.
-    fields: BTreeMap<&'static str, BTreeSet<&'static str>>,
+    fields: FxHashMap<&'static str, BTreeSet<&'static str>>,
 }
 
 impl<'i> Index<'i> {
     pub fn new(program: &'i Program, sightings: &'i [Sighting]) -> Self {
-        let mut index = Self { program, by_field: BTreeMap::new(), fields: BTreeMap::new() };
+        let mut index = Self { program, by_field: FxHashMap::default(), fields: FxHashMap::default() };
         for sighting in sightings.iter().filter(|it| it.field.starts_with(|it: char| it.is_lowercase() || it == '_')) {
             index.by_field.entry(sighting.field.as_str()).or_default().push(sighting);
             sighting.texts.iter().for_each(|(text, _)| {

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
 use vocable_semantics::{Rule, Vocabulary};
 
 use super::slots::{MAX_PLACES, Reach, Slot, is_misspelling, is_under};
@@ -31,7 +32,7 @@ impl Draft {
             let judged = judge(evidence, vocabulary);
             let ways = |extent: &Extent| sites.fields.get(extent).into_iter().flatten();
             let path = |unit| &*program.sources.file(unit).path;
-            let mut fields: BTreeMap<&str, Files> = BTreeMap::new();
+            let mut fields: FxHashMap<&str, Files> = FxHashMap::default();
             for (extent, standing) in &judged {
                 for (field, unit) in ways(extent) {
                     let worst = fields.entry(field.as_str()).or_default().entry(path(*unit)).or_insert(*standing);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use vocable_semantics::{Level, Rule};
 
 use super::likeness::Print;
@@ -50,7 +51,7 @@ impl Comparison<'_> {
     pub fn growth(&self, findings: &Findings, baseline: &Baseline) -> Vec<Growth> {
         // A baseline entry may accept more findings than the base had: say 3, with 1 found. Keeping the entry at 3 is
         // no growth, but a second finding is.
-        let mut spare = BTreeMap::new();
+        let mut spare = FxHashMap::default();
         let mut old =
             ledger(self.found.get_or_init(|| Findings::of(self.then)), &self.base.baseline, |debt, count, found| {
                 let unused = if self.was_counted(debt) { count.saturating_sub(found) } else { 0 };
@@ -69,8 +70,7 @@ impl Comparison<'_> {
                 before.iter().for_each(|line| drop(take(&mut account.lines, |it| it == line)));
             }
         }
-        old.retain(|_, account| account.count > 0);
-        new.retain(|_, account| account.count > 0);
+        let [mut old, mut new] = [old, new].map(|it| Vec::from_iter(it.into_iter().filter(|(_, it)| it.count > 0)));
         let is_alike = |one: &Debt, other: &Debt| {
             (&one.rule, &one.vocabulary, &one.value) == (&other.rule, &other.vocabulary, &other.value)
         };
@@ -122,7 +122,7 @@ fn is_registry(evidence: &Evidence, debt: &Debt) -> bool {
 /// `accepted` says how much an entry counts for, from its count and the number of its findings.
 fn ledger(findings: &Findings, baseline: &Baseline, mut accepted: impl FnMut(&Debt, usize, usize) -> usize) -> Ledger {
     let line = |finding: &Finding| finding.spot.excerpt.as_ref().map(|(line, _)| line.trim().to_owned());
-    let mut found: BTreeMap<Debt, Vec<Option<String>>> = BTreeMap::new();
+    let mut found: FxHashMap<Debt, Vec<Option<String>>> = FxHashMap::default();
     findings.open.iter().for_each(|finding| found.entry(Debt::of(finding)).or_default().push(line(finding)));
     let mut ledger = Ledger::new();
     for (debt, (count, _)) in &baseline.entries {

@@ -1,8 +1,6 @@
 //! Judges changes to the registry's entries that name code, such as owners and slots. A change is safe if it only
 //! follows that code as it is moved, renamed or deleted. Each judgement gives `None` if so, or else the reason.
 
-use std::collections::BTreeSet;
-
 use vocable_semantics::{
     Carrier, Change, Globs, Interpreter, Level, Location, Rule, Slot, Symbol, SymbolPattern, Vocabulary,
 };
@@ -12,8 +10,8 @@ use super::{Comparison, sites};
 use crate::bindings::State;
 use crate::evidence::Evidence;
 use vocable_analysis::program::Space;
+use vocable_ir::word;
 use vocable_ir::words_in;
-use vocable_ir::{Inserted, word};
 
 impl Comparison<'_> {
     /// Where the code that a symbol of the base names is now.
@@ -80,7 +78,7 @@ impl Comparison<'_> {
             let allowed = producers(self.then, old.id).map(|site| (site.path, self.then.symbol(site.extent)));
             let allowed =
                 allowed.filter(|(path, name)| old.producers.iter().flatten().any(|it| it.matches(path, name)));
-            let moved: BTreeSet<Place> = allowed.filter_map(|(path, name)| self.moves.symbol(path, name)).inserted();
+            let moved: Vec<Place> = allowed.filter_map(|(path, name)| self.moves.symbol(path, name)).collect();
             let mut own = producers(self.now, new.id).filter(|site| site.path == added.path).peekable();
             own.peek().is_some()
                 && own.all(|site| moved.contains(&(added.path.clone(), self.now.symbol(site.extent).to_owned())))
@@ -204,7 +202,7 @@ impl Comparison<'_> {
             return false;
         }
         let holdings = self.holdings().iter().filter(|it| it.vocabulary.id == old.id && it.lost.any());
-        let poorer: BTreeSet<_> = holdings.filter_map(|it| Some((it.old, it.new.as_ref()?))).inserted();
+        let poorer: Vec<_> = holdings.filter_map(|it| Some((it.old, it.new.as_ref()?))).collect();
         !sites(self.then).filter(|site| site.is_producer && through(self.then, site)).any(|site| {
             let new = poorer.iter().find(|(old, _)| *old == (site.path, self.then.symbol(site.extent)));
             let whole = |path: &str| Some(&*self.now.program.sources.find(path)?.text);

@@ -141,7 +141,7 @@ impl<'p> Comparison<'p> {
     }
 }
 
-fn sites<'p>(evidence: &'p Evidence) -> impl Iterator<Item = Site<'p>> {
+fn sites<'p>(evidence: &'p Evidence) -> Box<dyn Iterator<Item = Site<'p>> + 'p> {
     let (registry, sources) = (&evidence.registry, &evidence.program.sources);
     let site = move |vocabulary, extent: Extent, is_producer, texts| Site {
         vocabulary: &registry[vocabulary],
@@ -153,9 +153,9 @@ fn sites<'p>(evidence: &'p Evidence) -> impl Iterator<Item = Site<'p>> {
     let (producers, interpreters) = (evidence.sites.producers.iter(), evidence.sites.interpreters.iter());
     let producers =
         producers.map(move |it| site(it.vocabulary, it.extent, true, it.distinct().map(|it| it.text).collect()));
-    producers.chain(
+    Box::new(producers.chain(
         interpreters.map(move |it| site(it.vocabulary, it.extent, false, it.names.iter().map(|it| it.text).collect())),
-    )
+    ))
 }
 
 fn words(evidence: &Evidence) -> BTreeSet<&str> {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
 use vocable_semantics::{Vocabulary, nearest};
 
 use super::moves::Place;
@@ -57,11 +58,11 @@ impl<'p> Comparison<'p> {
             holding.fields.extend(self.then.sites.fields.get(&site.extent).into_iter().flatten().map(|it| it.0));
             holding.written.extend(site.texts.iter().filter(|_| site.is_producer).map(|it| it.as_str()));
         }
-        let mut kept: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut kept: FxHashMap<_, Vec<_>> = FxHashMap::default();
         sites(self.now).for_each(|site| kept.entry((site.path, self.now.symbol(site.extent))).or_default().push(site));
         let mut all: Vec<Holding> = all.into_values().collect();
         for Holding { vocabulary, new, lost, .. } in &mut all {
-            let own = new.iter().filter_map(|(path, name)| kept.get(&(path, name))).flatten();
+            let own = new.iter().filter_map(|(path, name)| kept.get(&(path.as_str(), name.as_str()))).flatten();
             for site in own.filter(|site| self.fits(site.vocabulary, &vocabulary.name)) {
                 let count = lost.like(site);
                 *count = count.saturating_sub(1);
@@ -90,7 +91,7 @@ impl<'p> Comparison<'p> {
     }
 
     pub(super) fn lost_writes(&self) -> Vec<Loosening> {
-        let (mut found, mut strays) = (Vec::new(), BTreeMap::new());
+        let (mut found, mut strays) = (Vec::new(), FxHashMap::default());
         for holding in self.holdings() {
             let (vocabulary, sides) = (holding.vocabulary, self.sides(holding.vocabulary));
             let through_field = holding.fields.iter().find_map(|field| {

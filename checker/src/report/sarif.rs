@@ -1,10 +1,8 @@
 //! SARIF 2.1.0, for code scanning. A finding's trace is its code flow.
 
-use std::collections::BTreeSet;
-
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use vocable_ir::Inserted;
+use vocable_ir::Order;
 use vocable_semantics::Rule;
 
 use super::coverage::Coverage;
@@ -20,7 +18,9 @@ const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'
 
 /// `prefix` leads from the top of the repository to the root.
 pub(super) fn check(verdict: &Verdict, coverage: &Coverage, prefix: &str) -> String {
-    let rules = Vec::from_iter(verdict.findings.iter().map(|finding| finding.rule).inserted::<BTreeSet<Rule>>());
+    let mut rules: Vec<Rule> = verdict.findings.iter().map(|finding| finding.rule).collect();
+    rules.order_by(Ord::cmp);
+    rules.dedup();
     let results: Value = verdict.findings.iter().map(|finding| result(finding, &rules, prefix)).collect();
     let notes: Value =
         summary(verdict, coverage).lines().map(|line| json!({ "level": "note", "message": message(line) })).collect();

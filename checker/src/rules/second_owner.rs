@@ -54,7 +54,7 @@ fn copies(evidence: &Evidence, inquiry: &mut Inquiry, owner: &Owner) -> Vec<Find
             let count = copied
                 .iter()
                 .filter_map(|it| vocabulary.value(&it.text))
-                .map(|it| &it.text)
+                .map(|it| it.text.as_str())
                 .inserted::<BTreeSet<_>>()
                 .len();
             if count > 0 && count * 2 >= vocabulary.values.len() {

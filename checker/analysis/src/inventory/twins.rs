@@ -107,12 +107,12 @@ fn kinship(small: &Set, large: &Set, overlap: &Overlap) -> Option<Kinship> {
 
 /// The twins, and each deliberate subset with its wider set.
 pub(super) fn find(sets: &[Set]) -> (Vec<Twin>, Vec<(usize, usize)>) {
-    let mut subsets: BTreeMap<usize, usize> = BTreeMap::new();
+    let mut wholes: Vec<Option<usize>> = vec![None; sets.len()];
     let mut holders: IndexMap<String, Vec<usize>> = IndexMap::new();
     let mut leaders: Vec<usize> = (0..sets.len()).collect();
     let mut near = Vec::new();
     for (position, set) in sets.iter().enumerate().filter(|(_, set)| !set.is_alias) {
-        subsets.extend(set.source.map(|source| (position, source)));
+        wholes[position] = set.source.or(wholes[position]);
         let mut shared: BTreeMap<usize, Vec<Word>> = BTreeMap::new();
         for value in set.values.keys() {
             let holders = holders.entry(folded(value)).or_default();
@@ -146,32 +146,34 @@ pub(super) fn find(sets: &[Set]) -> (Vec<Twin>, Vec<(usize, usize)>) {
                     let likeness = 1000 * overlap.shared / overlap.larger;
                     near.push((small.language == large.language, !is_namesake, Reverse(likeness), position, other));
                 }
-                Some(Kinship::Subset) => drop(subsets.entry(pair[0]).or_insert(pair[1])),
+                Some(Kinship::Subset) => _ = wholes[pair[0]].get_or_insert(pair[1]),
                 None => {}
             }
         }
     }
-    let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    (0..sets.len()).for_each(|position| groups.entry(leader(&mut leaders, position)).or_default().push(position));
+    // Each group stands at the position of its leader.
+    let mut groups: Vec<Vec<usize>> = vec![Vec::new(); sets.len()];
+    (0..sets.len()).for_each(|position| groups[leader(&mut leaders, position)].push(position));
     // The likeliest go first, since each join can rule others out.
     near.order_by(Ord::cmp);
     for (.., one, other) in near {
         let languages = [one, other].map(|it| sets[it].language);
         let (one, other) = (leader(&mut leaders, one), leader(&mut leaders, other));
         // A set that has found its counterpart in a language is no bridge to a second one there.
-        let has = |group: usize, language| groups[&group].iter().any(|it| sets[*it].language == language);
+        let has = |group: usize, language| groups[group].iter().any(|it| sets[*it].language == language);
         let is_bridge = languages[0] != languages[1] && (has(one, languages[1]) || has(other, languages[0]));
-        if one != other && !is_bridge && may_join(sets, &groups[&one], &groups[&other]) {
+        if one != other && !is_bridge && may_join(sets, &groups[one], &groups[other]) {
             join(&mut leaders, one, other);
-            let mut joined: Vec<usize> = [one, other].iter().flat_map(|it| groups.remove(it)).flatten().collect();
+            let mut joined: Vec<usize> = [one, other].map(|it| std::mem::take(&mut groups[it])).concat();
             joined.order_by(Ord::cmp);
-            groups.insert(one.min(other), joined);
+            groups[one.min(other)] = joined;
         }
     }
-    subsets.retain(|part, whole| leader(&mut leaders, *part) != leader(&mut leaders, *whole));
-    let mut twins: Vec<Twin> = groups.into_values().filter(|it| it.len() > 1).map(|it| Twin::of(sets, it)).collect();
+    let subsets = wholes.into_iter().enumerate().filter_map(|(part, whole)| Some((part, whole?)));
+    let subsets = subsets.filter(|(part, whole)| leader(&mut leaders, *part) != leader(&mut leaders, *whole)).collect();
+    let mut twins: Vec<Twin> = groups.into_iter().filter(|it| it.len() > 1).map(|it| Twin::of(sets, it)).collect();
     twins.order_by_key(|twin| (twin.differences.is_empty(), Reverse(twin.languages(sets)), twin.sets[0]));
-    (twins, subsets.into_iter().collect())
+    (twins, subsets)
 }
 
 /// Whether two groups that differ can be one vocabulary that has drifted. A difference is taken to be
@@ -182,7 +184,7 @@ fn may_join(sets: &[Set], one: &[usize], other: &[usize]) -> bool {
     let is_beside = |set: &&Set| {
         set.form != Written::Keys && other.iter().any(|it| it.form != Written::Keys && it.path == set.path)
     };
-    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    let mut counts: IndexMap<String, usize> = IndexMap::new();
     for set in one.iter().chain(&other) {
         set.values.keys().for_each(|value| *counts.entry(folded(value)).or_default() += 1);
     }

@@ -25,16 +25,16 @@ impl Slots {
     /// The units to search for each field that is a slot.
     pub fn audiences(&self) -> Vec<(Word, Units)> {
         let audience = |&(name, slots): &(&Word, &Vec<super::FieldSlot>)| {
-            let mut left: Units = self.program.mentioning(name, Mention::Anyhow).into_iter().collect();
+            let mut left: Units = self.program.mentioning(name, Mention::Anyhow).into_iter().inserted();
             if slots.iter().any(|slot| slot.of.is_none()) {
                 return (*name, left);
             }
             // A store can find its receiver by tracing, with no annotation.
-            let mut found: Units = self.program.mentioning(name, Mention::Assigned).into_iter().collect();
+            let mut found: Units = self.program.mentioning(name, Mention::Assigned).into_iter().inserted();
             for class in slots.iter().flat_map(|slot| slot.of.iter().flatten()) {
                 found.extend(self.program.ancestry(*class).iter().map(|it| it.unit).filter(|unit| left.contains(unit)));
                 left.retain(|unit| !found.contains(unit));
-                found.append(&mut leading_to(&self.program, &BTreeSet::from([*class]), &left, MAX_NESTING));
+                found.extend(leading_to(&self.program, &[*class].into_iter().inserted(), &left, MAX_NESTING));
             }
             (*name, found)
         };
@@ -46,7 +46,7 @@ impl Slots {
 fn leading_to(program: &Program, classes: &BTreeSet<At>, among: &Units, nesting: usize) -> Units {
     let Some(class) = classes.first() else { return Units::new() };
     let language = program.language(class.unit).name();
-    let mut left: Units = among.iter().copied().filter(|unit| program.language(*unit).name() == language).collect();
+    let mut left: Units = among.iter().copied().filter(|unit| program.language(*unit).name() == language).inserted();
     if nesting == 0 || left.len() <= 1 {
         return left;
     }
@@ -76,7 +76,7 @@ fn leading_to(program: &Program, classes: &BTreeSet<At>, among: &Units, nesting:
     }
     for (name, holders) in ways.members {
         let naming: Units =
-            program.mentioning(&name, Mention::Anyhow).into_iter().filter(|unit| left.contains(unit)).collect();
+            program.mentioning(&name, Mention::Anyhow).into_iter().filter(|unit| left.contains(unit)).inserted();
         found.extend(leading_to(program, &holders, &naming, nesting - 1).into_iter().filter(|unit| left.remove(unit)));
     }
     found
