@@ -13,14 +13,18 @@ pub(crate) trait Decode: Sized {
 }
 
 pub(crate) fn expected<T>(what: &str, node: &Node, problems: &mut Problems) -> Option<T> {
+    problems.add(&node.at, mismatch(what, node));
+    None
+}
+
+fn mismatch(what: &str, node: &Node) -> String {
     let found = match &node.content {
         _ if node.is_blank() => "nothing".to_owned(),
         Content::Scalar { text, .. } => format!("`{text}`"),
         Content::List(_) => "a list".to_owned(),
         Content::Map(_) => "a map".to_owned(),
     };
-    problems.add(&node.at, format!("expected {what}, found {found}"));
-    None
+    format!("expected {what}, found {found}")
 }
 
 /// Declares a map with fixed keys once, for both the decoder and the JSON Schema.
@@ -50,7 +54,7 @@ macro_rules! section {
                         continue;
                     })*
                     let known = [$(section!(@key $field $($key)?)),*];
-                    problems.unknown(&key.at, format!("unknown key `{name}`"), name, known.into_iter());
+                    problems.unknown(&key.at, format!("unknown key `{name}`"), name, &mut known.into_iter());
                 }
                 Some(section)
             }

@@ -1,6 +1,6 @@
 //! Reads a registry file and everything that it includes.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -69,7 +69,7 @@ pub(crate) fn read(
 /// The built-in registries of these names, once each.
 pub(crate) fn built_in<'a>(names: impl Iterator<Item = &'a Text>, problems: &mut Problems) -> Vec<written::File> {
     let known = BUILT_IN.map(|(name, _)| name);
-    let used: BTreeSet<usize> = names.filter_map(|name| problems.position(name, "built-in registry", &known)).collect();
+    let used: Vec<usize> = names.filter_map(|name| problems.position(name, "built-in registry", &known)).collect();
     let decode = |(name, text)| {
         let root = yaml::parse(&Location::start_of_built_in(name).file, text, problems)?;
         let mut file = written::File::decode(&root, problems)?;
@@ -78,7 +78,11 @@ pub(crate) fn built_in<'a>(names: impl Iterator<Item = &'a Text>, problems: &mut
         }
         Some(file)
     };
-    used.into_iter().map(|position| BUILT_IN[position]).filter_map(decode).collect()
+    (0..BUILT_IN.len())
+        .filter(|position| used.contains(position))
+        .map(|position| BUILT_IN[position])
+        .filter_map(decode)
+        .collect()
 }
 
 fn read_one(

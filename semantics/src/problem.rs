@@ -167,7 +167,13 @@ impl Problems {
     }
 
     /// Reports a `name` that is not among `known`, with the nearest one or a short list.
-    pub fn unknown<'a>(&mut self, at: &Location, message: String, name: &str, known: impl Iterator<Item = &'a str>) {
+    pub fn unknown<'a>(
+        &mut self,
+        at: &Location,
+        message: String,
+        name: &str,
+        known: &mut dyn Iterator<Item = &'a str>,
+    ) {
         let count = known.size_hint().0;
         self.hint_work = self.hint_work.saturating_add(count.saturating_mul(name.len().max(16).pow(2)));
         if self.hint_work > MAX_HINT_WORK {
@@ -189,8 +195,8 @@ impl Problems {
     }
 
     /// Reports that `name` is no `what`, and gives `None`.
-    pub fn missing<'a, T>(&mut self, name: &Text, what: &str, known: impl Iterator<Item = &'a str>) -> Option<T> {
-        self.unknown(&name.at, format!("unknown {what} `{}`", name.value), &name.value, known);
+    pub fn missing<'a, T>(&mut self, name: &Text, what: &str, mut known: impl Iterator<Item = &'a str>) -> Option<T> {
+        self.unknown(&name.at, format!("unknown {what} `{}`", name.value), &name.value, &mut known);
         None
     }
 

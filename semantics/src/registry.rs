@@ -1,6 +1,5 @@
 //! The resolved model: what a valid registry says.
 
-use std::collections::BTreeMap;
 use std::ops::Index;
 use std::path::{Path, PathBuf};
 
@@ -35,7 +34,7 @@ pub struct Registry {
     /// The least number of producer sites.
     pub producer_floors: Vec<Floor<VocabularyId>>,
     pub retired_fields: Vec<RetiredField>,
-    pub(crate) levels: BTreeMap<Rule, Level>,
+    pub(crate) levels: Vec<(Rule, Level)>,
     pub(crate) settings: Tree,
 }
 
@@ -108,7 +107,7 @@ impl Registry {
     }
 
     pub fn level(&self, rule: Rule) -> Level {
-        self.levels.get(&rule).copied().unwrap_or(Level::Error)
+        self.levels.iter().rfind(|(it, _)| *it == rule).map_or(Level::Error, |(_, level)| *level)
     }
 }
 

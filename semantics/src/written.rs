@@ -274,7 +274,12 @@ fn choice<T: Copy>(choices: &[(&str, T)], node: &Node, problems: &mut Problems) 
     let word = String::decode(node, problems)?;
     let found = choices.iter().find(|(name, _)| *name == word);
     if found.is_none() {
-        problems.unknown(&node.at, format!("unknown setting `{word}`"), &word, choices.iter().map(|(name, _)| *name));
+        problems.unknown(
+            &node.at,
+            format!("unknown setting `{word}`"),
+            &word,
+            &mut choices.iter().map(|(name, _)| *name),
+        );
     }
     found.map(|(_, value)| *value)
 }

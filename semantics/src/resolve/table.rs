@@ -74,7 +74,7 @@ fn value(text: &Text, input: &Input, known: &Known, problems: &mut Problems) -> 
     };
     if position.is_none() {
         let message = format!("the input `{}` cannot be `{}`", input.name, text.value);
-        problems.unknown(&text.at, message, &text.value, input.values.iter().map(String::as_str));
+        problems.unknown(&text.at, message, &text.value, &mut input.values.iter().map(String::as_str));
     }
     position
 }
@@ -93,7 +93,8 @@ fn row(
         if allowed.0.is_empty() {
             problems.add(&name.at, format!("no value is listed for `{}`, so the row can never match", name.value));
         }
-        listed[input] = Some(allowed.0.iter().filter_map(|it| value(it, &inputs[input], known, problems)).collect());
+        let positions = allowed.0.iter().filter_map(|it| value(it, &inputs[input], known, problems));
+        listed[input].insert(BTreeSet::new()).extend(positions);
     }
     let matched = |(input, listed): (&Input, Option<BTreeSet<usize>>)| match listed {
         Some(listed) => Some(listed.into_iter().map(|position| input.values[position].clone()).collect()),

@@ -49,7 +49,7 @@ pub(super) fn require(value: &Text, vocabulary: &Vocabulary, problems: &mut Prob
 fn stray(value: &Text, name: &str, values: &[Value], problems: &mut Problems) {
     if !values.is_empty() {
         let message = format!("`{name}` has no value `{}`", value.value);
-        problems.unknown(&value.at, message, &value.value, values.iter().map(|value| value.text.as_str()));
+        problems.unknown(&value.at, message, &value.value, &mut values.iter().map(|value| value.text.as_str()));
     }
 }
 
