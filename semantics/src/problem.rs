@@ -167,13 +167,7 @@ impl Problems {
     }
 
     /// Reports a `name` that is not among `known`, with the nearest one or a short list.
-    pub fn unknown<'a>(
-        &mut self,
-        at: &Location,
-        message: String,
-        name: &str,
-        known: &mut dyn Iterator<Item = &'a str>,
-    ) {
+    pub fn unknown(&mut self, at: &Location, message: String, name: &str, known: &mut dyn Iterator<Item = &str>) {
         let count = known.size_hint().0;
         self.hint_work = self.hint_work.saturating_add(count.saturating_mul(name.len().max(16).pow(2)));
         if self.hint_work > MAX_HINT_WORK {
