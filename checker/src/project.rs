@@ -11,7 +11,7 @@ use vocable_semantics::Registry;
 use crate::failure::Failure;
 use crate::files::{Disk, load_registry};
 
-const IN_FOLDER: &str = "semantics/registry.yaml";
+const IN_FOLDER: &str = "semantics/registry";
 
 pub struct Project {
     pub files: Arc<dyn Files>,
@@ -37,7 +37,7 @@ impl Project {
 /// The folder that the paths of the registry at `file` start from, unless another is given.
 pub fn home(file: &Path) -> PathBuf {
     let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-    file.ancestors().nth(if file.ends_with(IN_FOLDER) { 2 } else { 1 }).unwrap_or(&file).to_owned()
+    file.ancestors().nth(if file.with_extension("").ends_with(IN_FOLDER) { 2 } else { 1 }).unwrap_or(&file).to_owned()
 }
 
 pub fn resolve(root: &Path) -> Result<PathBuf, Failure> {

@@ -22,6 +22,7 @@ mod departure;
 mod files;
 mod limit;
 mod lookup;
+mod model;
 mod pattern;
 mod problem;
 mod record;
@@ -31,6 +32,7 @@ mod rule;
 mod settings;
 mod table;
 mod target;
+mod term;
 mod written;
 mod yaml;
 
@@ -47,8 +49,10 @@ pub use target::{Language, Target};
 #[doc(hidden)]
 pub use {
     files::Reader,
+    model::Model,
     problem::nearest,
     settings::{Change, Setting},
+    term::{Callable, Parameter, Term},
 };
 
 /// The JSON Schema of a registry file, for editors.

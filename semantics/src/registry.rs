@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::decode::{Text, items};
 use crate::lookup::Lookup;
+use crate::model::Model;
 use crate::pattern::{Globs, Symbol, SymbolPattern};
 use crate::problem::{Invalid, Location, Problems};
 use crate::record::Record;
@@ -34,6 +35,8 @@ pub struct Registry {
     /// The least number of producer sites.
     pub producer_floors: Vec<Floor<VocabularyId>>,
     pub retired_fields: Vec<RetiredField>,
+    #[doc(hidden)]
+    pub models: Vec<Model>,
     pub(crate) levels: Vec<(Rule, Level)>,
     pub(crate) settings: Tree,
 }
@@ -73,7 +76,7 @@ impl Registry {
         problems.finish(registry)
     }
 
-    /// The nearest `semantics.yaml` or `semantics/registry.yaml`, in `folder` or above it.
+    /// The nearest `semantics.yaml` or `semantics/registry.yaml`, in `folder` or above it. Either may end in `.yml`.
     pub fn find(folder: &Path) -> Option<PathBuf> {
         Self::candidates(folder).find(|file| file.symlink_metadata().is_ok())
     }
@@ -81,9 +84,9 @@ impl Registry {
     /// Where [`Self::find`] looks, nearest first.
     #[doc(hidden)]
     pub fn candidates(folder: &Path) -> impl Iterator<Item = PathBuf> {
-        folder
-            .ancestors()
-            .flat_map(|folder| ["semantics.yaml", "semantics/registry.yaml"].map(|name| folder.join(name)))
+        const NAMES: [&str; 4] =
+            ["semantics.yaml", "semantics.yml", "semantics/registry.yaml", "semantics/registry.yml"];
+        folder.ancestors().flat_map(|folder| NAMES.map(|name| folder.join(name)))
     }
 
     /// What this registry says that `earlier` does not, and the reverse. Comments, shorthand, the

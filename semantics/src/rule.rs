@@ -34,6 +34,7 @@ rules! {
     UndeclaredProducer = "undeclared-producer",
     MixedVocabulary = "mixed-vocabulary",
     UnknownValue = "unknown-value",
+    UndecidedSite = "undecided-site",
     UnregisteredComparison = "unregistered-comparison",
     UnhandledValue = "unhandled-value",
     ProjectionMismatch = "projection-mismatch",

@@ -36,6 +36,35 @@ section! {
         rules: Map<Level>,
         /// Fields that code may no longer read or write.
         retired_fields: List<Text>,
+        /// What the functions and classes of libraries outside the scan do.
+        models: List<Located<Model>>,
+    }
+}
+
+section! {
+    Library {
+        /// The packages that its names are imported from.
+        library: List<Text>,
+        models: List<Located<Model>>,
+    }
+}
+
+section! {
+    Model {
+        /// A library's function, class or value, as `package::name`, or several that are alike.
+        name: List<Text>,
+        /// The library's class that it is a member of, as `package::Class`.
+        of: Text,
+        /// `returns`, `input`, `inspects`, `calls`, `decodes`, `wraps` or `validates`.
+        means: Text,
+        /// The position of the argument that it returns, calls or decodes, counted from 0.
+        argument: usize,
+        /// The vocabulary that it decodes.
+        vocabulary: Text,
+        /// Its type, such as `(any) -> list<models.py::Order>`.
+        term as "type": Text,
+        /// What else an instance of this class is, such as `list<T>`.
+        extends: Text,
     }
 }
 

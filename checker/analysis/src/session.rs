@@ -8,20 +8,24 @@ use vocable_semantics::Registry;
 
 use crate::analysis::Analysis;
 use crate::program::Program;
-use crate::sources::{Shelf, Sources};
+use crate::sources::{Catalogue, Shelf, Sources, Tables};
 
 /// Keeps each file's modules and words by its text. Nothing that was traced is kept: an answer depends on how much
 /// budget its question had, so it cannot be reused where other questions come first.
 pub struct Session {
     languages: &'static [&'static dyn Language],
     pace: Pace,
+    tables: Tables,
+    /// The models that the shelf's modules were lowered with.
+    catalogue: Arc<Catalogue>,
     shelf: Shelf,
     progress: Arc<AtomicUsize>,
 }
 
 impl Session {
-    pub fn new(languages: &'static [&'static dyn Language], pace: Pace) -> Self {
-        Self { languages, pace, shelf: Shelf::default(), progress: Arc::default() }
+    pub fn new(languages: &'static [&'static dyn Language], pace: Pace, tables: Tables) -> Self {
+        let catalogue = Arc::new(Catalogue::new(languages, &[], tables));
+        Self { languages, pace, tables, catalogue, shelf: Shelf::default(), progress: Arc::default() }
     }
 
     /// Counts the files that have been parsed, for another thread to watch.
@@ -31,7 +35,12 @@ impl Session {
 
     /// The code that `registry` scans. None of it is parsed until something asks.
     pub fn read(&mut self, files: Arc<dyn Files>, registry: &Registry) -> Arc<Program> {
-        let sources = Sources::read(files, registry, self.languages, self.pace, &mut self.shelf);
+        if !self.catalogue.is_of(&registry.models) {
+            self.catalogue = Arc::new(Catalogue::new(self.languages, &registry.models, self.tables));
+            self.shelf.clear();
+        }
+        let sources =
+            Sources::read(files, registry, self.languages, self.pace, self.catalogue.clone(), &mut self.shelf);
         Arc::new(Program::new(sources, self.progress()))
     }
 

@@ -11,6 +11,8 @@ pub struct Builder {
     /// The dotted name of the definition being built.
     symbol: String,
     exports: Vec<(Word, VariableId)>,
+    /// The type parameters in scope, innermost last.
+    type_variables: Vec<(Word, NodeId)>,
 }
 
 impl Default for Builder {
@@ -27,6 +29,7 @@ impl Builder {
             open: Vec::new(),
             symbol: String::new(),
             exports: Vec::new(),
+            type_variables: Vec::new(),
         };
         // Most units need no more, and the list is cut to size at the end.
         builder.module.nodes.reserve(256);
@@ -188,10 +191,101 @@ impl Builder {
         self.add(span, Kind::Type(written))
     }
 
+    /// Gives a class, function or alias its type parameters, or a name or a call its type arguments.
+    pub fn set_generics(&mut self, node: NodeId, types: Vec<NodeId>) {
+        if !types.is_empty() {
+            self.module.generics.insert(node, types.into());
+        }
+    }
+
+    /// Starts a generic definition. Pass the result to [`Self::close_generics`].
+    pub fn open_generics(&self) -> usize {
+        self.type_variables.len()
+    }
+
+    pub fn declare_type_variable(&mut self, span: Span, name: &str, bound: Option<NodeId>) {
+        let variable = self.annotation(span, Type::Variable(bound));
+        self.type_variables.push((word(name), variable));
+    }
+
+    pub fn type_variable(&self, name: &str) -> Option<NodeId> {
+        self.type_variables.iter().rfind(|(own, _)| *own == name).map(|(_, variable)| *variable)
+    }
+
+    /// Makes the type variables that were declared since `outer` the parameters of `definition`.
+    pub fn close_generics(&mut self, outer: usize, definition: NodeId) -> NodeId {
+        let own = self.type_variables.drain(outer..).map(|(_, variable)| variable).collect();
+        self.set_generics(definition, own);
+        definition
+    }
+
+    /// Likewise for an alias, whose type may be a name that has arguments of its own.
+    pub fn close_alias(&mut self, outer: usize, meaning: NodeId) -> NodeId {
+        if outer == self.type_variables.len() {
+            return meaning;
+        }
+        let alias = self.annotation(self.span(meaning), Type::Union([meaning].into()));
+        self.close_generics(outer, alias)
+    }
+
+    /// What lets through only values of the type `allowed`.
+    pub fn validator(&mut self, span: Span, allowed: NodeId) -> NodeId {
+        let validator = self.object(span, Shape::Record, Vec::new());
+        self.adjust(validator, |it| {
+            (it.defines, it.mutability, it.validates) = (true, Mutability::Frozen, Some(allowed))
+        });
+        validator
+    }
+
+    pub fn typed(&mut self, value: NodeId, written: Type) -> NodeId {
+        let annotation = self.annotation(self.span(value), written);
+        self.add(self.span(value), Kind::Typed { value, annotation })
+    }
+
     /// A value of which only the type is known.
     pub fn of_type(&mut self, span: Span, written: Type) -> NodeId {
-        let (value, annotation) = (self.unknown(span, Reason::ExternalCode, &[]), self.annotation(span, written));
-        self.add(span, Kind::Typed { value, annotation })
+        let value = self.unknown(span, Reason::ExternalCode, &[]);
+        self.typed(value, written)
+    }
+
+    /// A parameter of a function's type.
+    pub fn typed_parameter(
+        &mut self,
+        span: Span,
+        name: &str,
+        binding: Binding,
+        annotation: Option<NodeId>,
+    ) -> Parameter {
+        let (name, node) = (word(name), self.annotation(span, Type::Other));
+        Parameter { name, node, binding, variable: None, default: None, annotation, is_lazy: false }
+    }
+
+    pub fn function_type(&mut self, span: Span, parameters: Vec<Parameter>, result: Option<NodeId>) -> NodeId {
+        self.annotation(span, Type::Function(Box::new(FunctionType { parameters, result })))
+    }
+
+    pub fn backlink(&mut self, backlink: Backlink) {
+        self.module.backlinks.push(backlink);
+    }
+
+    pub fn alias(&mut self, key: NodeId, name: &str) {
+        self.module.aliases.push((key, word(name)));
+    }
+
+    /// A method that nothing calls, and that stores into a field what a framework would. `value` makes that of the
+    /// receiver and the field's own value. The class has yet to [adopt](Self::adopt) the method.
+    pub fn implied_write(
+        &mut self,
+        span: Span,
+        name: &str,
+        value: impl FnOnce(&mut Self, NodeId, NodeId) -> NodeId,
+    ) -> (FunctionId, NodeId) {
+        let id = self.open_function("", None);
+        let (target, key, access) = (self.of_type(span, Type::Own), self.text(span, name), Access::Attribute);
+        let current = self.add(span, Kind::Read { target, key, access, missing: None });
+        let (value, key) = (value(self, target, current), Some(self.text(span, name)));
+        let store = self.add(span, Kind::Store { target, key, value, access });
+        (id, self.close_function(span, vec![store], Word::default()))
     }
 
     /// A type that any value with these fields has.
@@ -365,6 +459,11 @@ impl Builder {
 
     pub fn function_mut(&mut self, id: FunctionId) -> &mut Function {
         &mut self.module.functions[id.index()]
+    }
+
+    /// The function that is being built.
+    pub fn open_one(&self) -> &Function {
+        self.module.function(self.current())
     }
 
     /// The open function's parameters.

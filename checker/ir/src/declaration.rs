@@ -78,7 +78,7 @@ impl Binding {
 pub struct Class {
     pub name: Word,
     pub bases: Vec<NodeId>,
-    /// Types that it is declared to fit, and inherits no code from.
+    /// Types that it is declared to fit: its interfaces, and each base that it gives type arguments.
     pub interfaces: Vec<NodeId>,
     pub fields: Vec<Field>,
     pub form: Form,
@@ -146,19 +146,41 @@ pub enum Place {
 }
 
 pub enum Type {
-    /// What a dotted name means as a type.
+    /// What a dotted name means as a type. [`crate::Module::generics`] has its arguments.
     Named(NodeId),
     Literal(Word),
     Absent,
     Union(Box<[NodeId]>),
     /// A list or set of the type.
     Collection(NodeId),
-    /// A mapping whose values have the type.
-    Table(NodeId),
-    /// A database query, whose rows have the type.
-    Query(NodeId),
-    /// The type of an expression, if that is a query.
-    QueryOf(NodeId),
+    Tuple(Box<[NodeId]>),
+    /// A mapping, which need not have each key if it `is_partial`.
+    Table {
+        keys: Option<NodeId>,
+        values: NodeId,
+        is_partial: bool,
+    },
+    /// A parameter of a generic type or function, with the type that it must extend.
+    Variable(Option<NodeId>),
+    Function(Box<FunctionType>),
+    /// The class whose instances have the type.
+    Class(NodeId),
+    /// The class whose method it is in.
+    Own,
+    /// The result of a function that says whether its first argument has the type.
+    Predicate(NodeId),
+    /// What calling a value's method of this name gives.
+    Result(NodeId, Word),
+    /// A library's class that the code does not name, as a relation's manager is.
+    Library(Word, Box<[NodeId]>),
+    /// The top-level class of this name, in whichever file has it.
+    Anywhere(Word),
+    /// A row of the query whose lookup this is part of. If it `is_certain`, the lookup can be nothing but a query's.
+    Row {
+        is_certain: bool,
+    },
+    /// The type of the member that a type's strings name, as in `T[K]`.
+    Index(NodeId, NodeId),
     /// The type of one member, as in `Order["status"]`, or without a name of any, as in `List[number]`.
     Member(NodeId, Option<Word>),
     /// The type of a dotted name's value: `typeof PHASES`.
@@ -166,5 +188,31 @@ pub enum Type {
     Keys(NodeId),
     /// The first type's values that the second has (`true`, as `Extract`) or lacks (`false`, as `Exclude`).
     Filter(NodeId, NodeId, bool),
+    /// The type, with an enum's members kept as strings.
+    Spelt(NodeId, By),
+    /// It allows anything, or is not understood.
+    Any,
+    /// A string, a number, or anything else that has no fields of the program's.
     Other,
+}
+
+/// Which string stands for an enum's member.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum By {
+    Value,
+    Name,
+}
+
+pub struct FunctionType {
+    /// Each has a node of its own, which holds nothing.
+    pub parameters: Vec<Parameter>,
+    pub result: Option<NodeId>,
+}
+
+/// The attribute that a relation adds to the class that it refers to, as `related_name` does.
+pub struct Backlink {
+    pub name: Word,
+    /// The type that gets the attribute.
+    pub holder: NodeId,
+    pub annotation: NodeId,
 }

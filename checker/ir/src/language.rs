@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Class, FileId, FileSet, Files, Mention, Mentions, Module, Operation, Piece, Unit, Word};
+use crate::{Class, FileId, FileSet, Files, Library, Mention, Mentions, Module, Operation, Piece, Unit, Word};
 
 pub trait Language: Sync {
     /// The name in `floors` and in reports.
@@ -41,16 +41,13 @@ pub trait Language: Sync {
     fn pieces(&self, path: &str, text: &str) -> Vec<Piece>;
 
     /// For a piece, `top` is the module of its file's top.
-    fn lower(&self, unit: Unit, top: Option<&Module>, pace: Pace) -> Module;
+    fn lower(&self, unit: Unit, top: Option<&Module>, library: &Arc<Library>, pace: Pace) -> Module;
 
     /// Reads the manifests that it needs from `files`.
     fn resolver(&self, scanned: Arc<FileSet>, files: &dyn Files) -> Box<dyn Resolver>;
 
-    /// What the library's object with this dotted name is.
-    fn library(&self, name: &str) -> Library;
-
-    /// Whether a container's method of this name changes it.
-    fn is_mutator(&self, method: &str) -> bool;
+    /// The name and the YAML of each library's table. The language's own library comes first.
+    fn models(&self) -> &'static [(&'static str, &'static str)];
 
     /// The strings that an operation can make of these, or `None` for a form of it that is not followed.
     fn apply(&self, operation: Operation, operands: &[&str]) -> Option<Vec<String>> {
@@ -95,6 +92,16 @@ pub struct Traits {
     pub module_mappings: &'static [&'static str],
     /// Those that do so only outside any function.
     pub scope_mappings: &'static [&'static str],
+    /// The methods by which an instance gives a loop its elements.
+    pub iterators: &'static [&'static str],
+    /// The method by which an instance answers `x[key]`.
+    pub indexer: &'static str,
+    /// The method that calling an instance runs.
+    pub caller: &'static str,
+    /// A compiler checks a callback's annotations against what the library declares that it passes.
+    pub checks_callbacks: bool,
+    /// A loop over a mapping gets its pairs, and not its keys.
+    pub loops_over_pairs: bool,
 }
 
 /// How code in a language is usually named and laid out. These guide guesses, and no proof rests on them.
@@ -112,6 +119,8 @@ pub struct Conventions {
     pub open_types: &'static [&'static str],
     /// The keywords by which a declaration of a field takes an option, and which name no field.
     pub field_options: &'static [&'static str],
+    /// A unit that gives a field another name holds one of these words.
+    pub alias_words: &'static [&'static str],
     /// The folders that package managers fill.
     pub installed: &'static [&'static str],
     pub build: Option<Build>,
@@ -166,19 +175,6 @@ pub enum Intent {
     Assign,
     /// To give it another value in a copy, which is all that can be done to a tuple.
     Replace,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Library {
-    /// Holds data from outside the program.
-    Input,
-    /// A base class that adds no attribute worth tracing.
-    PlainBase,
-    /// A base class whose instances are never strings.
-    ModelBase,
-    /// Likewise, and its constructor refuses a value that a field's type does not allow.
-    ValidatingBase,
-    Other,
 }
 
 /// What an import names.

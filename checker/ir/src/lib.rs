@@ -13,6 +13,7 @@ mod files;
 mod flow;
 mod hole;
 mod language;
+mod library;
 mod model;
 mod module;
 mod multimap;
@@ -22,6 +23,7 @@ mod order;
 mod print;
 mod reason;
 mod scopes;
+mod sense;
 pub mod stack;
 mod words;
 
@@ -31,6 +33,7 @@ pub use file::{File, FileId, FileSet, Piece, Unit};
 pub use files::{Files, Listed, Listing, MAX_PARSED_BYTES, PathKind, Selection, Unreadable, check_size, decode};
 pub use flow::{Def, DefId, Flow, Outcome};
 pub use language::*;
+pub use library::{Known, Library};
 pub use model::{Callback, Meaning};
 pub use module::*;
 pub use multimap::Multimap;
@@ -40,6 +43,7 @@ pub use order::{Inserted, Order};
 pub use print::Printer;
 pub use reason::Reason;
 pub use scopes::ScopeKind;
+pub use sense::{Base, Generic, Relation, Sense};
 pub use words::{Mention, Mentions, ascii_words_in, is_word_byte, words_in};
 
 /// An interned string. Its order and address mean nothing, so never sort or iterate by either.

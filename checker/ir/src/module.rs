@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Flow, Function, FunctionId, Kind, Multimap, Node, NodeId, Span, VariableId, Word};
+use crate::{Backlink, Flow, Function, FunctionId, Kind, Multimap, Node, NodeId, Span, VariableId, Word};
 
 #[derive(Default)]
 pub struct Module {
@@ -30,6 +30,10 @@ pub struct Module {
     pub spellings: FxHashMap<Word, Vec<NodeId>>,
     /// The merges, and the stores to an attribute whose name is computed.
     pub blind_writes: Vec<NodeId>,
+    pub backlinks: Vec<Backlink>,
+    /// The key of a class's field, and another name that it has in constructors or on the wire.
+    pub aliases: Vec<(NodeId, Word)>,
+    pub(crate) generics: FxHashMap<NodeId, Box<[NodeId]>>,
 }
 
 /// The names that a star import takes from a module.
@@ -74,6 +78,11 @@ impl Module {
 
     pub fn spelling(&self, text: Word) -> &[NodeId] {
         self.spellings.get(&text).map_or(&[], Vec::as_slice)
+    }
+
+    /// The type parameters of a class, function or alias, or the type arguments of a name or a call.
+    pub fn generics(&self, id: NodeId) -> &[NodeId] {
+        self.generics.get(&id).map_or(&[], |it| it)
     }
 
     /// The call whose model `id` is part of.

@@ -104,7 +104,8 @@ pub enum Kind {
         annotation: NodeId,
     },
     Type(Type),
-    /// What the validator `schema` makes of `value`.
+    /// What the validator `schema` makes of `value`, or with an empty choice what it gives of its own. A string stands
+    /// for the decoder of the vocabulary that it names.
     Validate {
         schema: NodeId,
         value: NodeId,
@@ -164,6 +165,9 @@ pub enum Part {
     Keys,
     Values,
 }
+
+/// The key under which a validator has the values that it gives of its own, such as a default.
+pub const IMPLIED: &str = "<implied>";
 
 pub struct Object {
     pub shape: Shape,
@@ -242,8 +246,6 @@ pub enum Trigger {
     Method,
     /// The callee is anything outside the scan, and may also keep its arguments.
     Unscanned,
-    /// The model never runs. It only gives the result's type, if no scanned callee does.
-    Typing,
 }
 
 #[derive(Clone, Copy)]

@@ -37,7 +37,9 @@ impl Printer<'_> {
         for id in module.ids() {
             let (line, column) = self.file.position(module.node(id).span);
             let model = module.modelling(id).map(|call| format!("  (in the model of {})", node(call)));
-            let (place, model) = (format!("{line}:{column}"), model.unwrap_or_default());
+            let generics = Some(nodes(module.generics(id))).filter(|it| !it.is_empty()).map(|it| format!(" <{it}>"));
+            let place = format!("{line}:{column}");
+            let model = generics.unwrap_or_default() + &model.unwrap_or_default();
             bodies[module.node(id).function.index()] +=
                 &format!("  {place:<8}{} = {}{}{model}\n", node(id), self.kind(id), self.reaching(id));
         }
@@ -218,7 +220,6 @@ fn call(it: &Call) -> String {
         Trigger::Function(name) => format!(", which is {} if that is the library's {name}", node(model)),
         Trigger::Method => format!(", which is {} if that is a library's method", node(model)),
         Trigger::Unscanned => format!(", which is {} if that is outside the scan", node(model)),
-        Trigger::Typing => format!(", which has the type of {}", node(model)),
     });
     let verb = if it.constructs { "construct" } else { "call" };
     format!("{verb} {}({}){}", node(it.callee), list(it.arguments.iter().map(argument)), model.unwrap_or_default())
@@ -231,9 +232,25 @@ fn written(it: &Type) -> String {
         Type::Absent => "absent".to_owned(),
         Type::Union(arms) => format!("union {}", nodes(arms)),
         Type::Collection(element) => format!("collection of {}", node(*element)),
-        Type::Table(value) => format!("table of {}", node(*value)),
-        Type::Query(row) => format!("query of {}", node(*row)),
-        Type::QueryOf(value) => format!("of the query {}", node(*value)),
+        Type::Tuple(items) => format!("tuple of {}", nodes(items)),
+        Type::Table { keys, values, is_partial } => {
+            format!("table of {}{}{}", node(*values), optional("by", *keys), flags(&[(*is_partial, "partial")]))
+        }
+        Type::Variable(bound) => format!("variable{}", optional("within", *bound)),
+        Type::Function(it) => {
+            let parameter = |it: &Parameter| format!("{}{}", it.name, optional("typed", it.annotation));
+            format!("function ({}){}", list(it.parameters.iter().map(parameter)), optional("->", it.result))
+        }
+        Type::Class(of) => format!("class of {}", node(*of)),
+        Type::Own => "own".to_owned(),
+        Type::Predicate(of) => format!("predicate of {}", node(*of)),
+        Type::Result(of, method) => format!("result of {method} of {}", node(*of)),
+        Type::Library(name, arguments) => format!("library {name}({})", nodes(arguments)),
+        Type::Anywhere(name) => format!("class {name} anywhere"),
+        Type::Row { is_certain } => format!("row{}", flags(&[(*is_certain, "certain")])),
+        Type::Index(of, key) => format!("member {} of {}", node(*key), node(*of)),
+        Type::Any => "any".to_owned(),
+        Type::Spelt(of, by) => format!("{} by {by:?}", node(*of)),
         Type::Member(of, name) => format!("member {} of {}", name.map_or("any", |it| it.as_str()), node(*of)),
         Type::OfValue(value) => format!("of the value {}", node(*value)),
         Type::Keys(of) => format!("keys of {}", node(*of)),

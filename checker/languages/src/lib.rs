@@ -7,6 +7,7 @@ mod allocator;
 mod imported;
 mod lower;
 mod mention;
+mod models;
 mod path;
 mod piece;
 mod python;

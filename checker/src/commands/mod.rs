@@ -15,6 +15,7 @@ use std::sync::Arc;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use vocable_analysis::Session;
+use vocable_analysis::sources::Tables;
 use vocable_ir::{Files, Pace};
 use vocable_semantics::{Registry, Vocabulary, nearest};
 
@@ -100,6 +101,9 @@ pub struct Options {
     /// Search every file for everything. Short of a limit the report must be the same, only slower.
     #[arg(long, global = true, hide = true)]
     parse_all: bool,
+    /// Know only each language's own library. What a model would have settled must then be undecided or unknown.
+    #[arg(long, global = true, hide = true)]
+    no_models: bool,
 }
 
 type Outcome = Result<(String, bool), Failure>;
@@ -128,6 +132,10 @@ impl Command {
 impl Options {
     pub fn pace(&self) -> Pace {
         if self.parse_all { Pace::Exhaustive } else { Pace::Quick }
+    }
+
+    pub fn tables(&self) -> Tables {
+        if self.no_models { Tables::Standard } else { Tables::All }
     }
 
     fn project(&self) -> Result<Project, Failure> {

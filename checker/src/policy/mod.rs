@@ -167,7 +167,8 @@ fn words(evidence: &Evidence) -> BTreeSet<&str> {
     let results = slots.results.keys().map(|it| program.extent(it.0));
     let symbols =
         sites(evidence).map(|it| it.extent).chain(ways).chain(owners).chain(results).map(|it| evidence.symbol(it));
-    let callees = slots.parameters.keys().map(|at| side::callee(evidence, *at));
+    let callees =
+        slots.parameters.keys().filter(|at| side::is_of_function(evidence, **at)).map(|at| side::callee(evidence, *at));
     let names = symbols.filter(|it| *it != moves::MODULE).map(moves::last).chain(callees);
     texts.chain(names).flat_map(|text| words_in(text).map(|it| it.1)).inserted()
 }

@@ -77,7 +77,7 @@ impl<'a> Side<'a> {
     pub fn callees(&self) -> BTreeSet<&'static str> {
         let Analysis { registry, slots, .. } = &**self.evidence;
         let own = slots.parameters.iter().filter(|(_, slot)| (self.is_wanted)(&registry[slot.carried.vocabulary]));
-        own.map(|(at, _)| callee(self.evidence, *at)).inserted()
+        own.filter(|(at, _)| is_of_function(self.evidence, **at)).map(|(at, _)| callee(self.evidence, *at)).inserted()
     }
 
     pub fn calls(&self, place: (&str, &str)) -> Vec<Call<'a>> {
@@ -121,4 +121,9 @@ pub(super) fn callee(evidence: &Evidence, at: At) -> &'static str {
     let symbol = evidence.symbol(evidence.program.extent(at));
     let class = symbol.rsplit_once('.').filter(|_| function.role == Role::Constructor);
     last(class.map_or(symbol, |it| it.0))
+}
+
+/// False for a parameter of a function's type.
+pub(super) fn is_of_function(evidence: &Evidence, parameter: At) -> bool {
+    matches!(evidence.program.kind(parameter), Kind::Parameter(_))
 }

@@ -9,8 +9,7 @@ use super::moves::Place;
 use super::side::{Access, Side};
 use super::{Comparison, Loosening, Site, sites};
 use vocable_analysis::program::Extent;
-use vocable_ir::words_in;
-use vocable_ir::{Inserted, Word};
+use vocable_ir::Word;
 
 /// A symbol of the base that has sites of a vocabulary, and may have lost some.
 pub(super) struct Holding<'p> {
@@ -121,17 +120,7 @@ impl<'p> Comparison<'p> {
     fn lapsed_access(&self, holding: &Holding, old: &[Access], field: Word) -> Option<Extent> {
         let (path, name) = holding.new.as_ref().filter(|_| holding.lost.any())?;
         let new = self.sides(holding.vocabulary)[1].accesses(path, Some(name), field);
-        // After a refactoring the tracer may no longer know a receiver's type. That is let pass if the symbol names the
-        // class as often as before, and writes only values of the vocabulary.
-        let classes = self.then.slots.fields(field).iter().flat_map(|slot| slot.of.iter().flatten());
-        let classes: BTreeSet<&str> =
-            classes.filter_map(|at| Some(self.then.program.class(*at)?.name.as_str())).inserted();
-        let mentions =
-            |text: Option<&str>| words_in(text.unwrap_or_default()).filter(|it| classes.contains(it.1)).count();
-        let had = mentions(self.then.program.text_of(holding.old.0, holding.old.1));
-        let keeps_types = had > 0 && mentions(self.now.program.text_of(path, name)) >= had;
-        let is_allowed = |text: &Option<Word>| text.is_some_and(|text| self.allows(holding.vocabulary, &text));
-        let is_lost = |it: &&Access| !(it.is_site || keeps_types && it.is_untyped && it.texts.iter().all(is_allowed));
+        let is_lost = |it: &&Access| !it.is_site;
         let sites = |all: &[Access]| all.iter().filter(|it| it.is_site).count();
         let lost = new.iter().filter(is_lost).nth(old.iter().filter(is_lost).count())?;
         (sites(&new) < sites(old)).then_some(lost.extent)

@@ -13,6 +13,9 @@ pub struct Coverage<'p> {
     pub vocabularies: IndexMap<&'p str, Vocabulary>,
     #[serde(flatten)]
     pub total: Counts,
+    /// The places that may be a slot.
+    pub undecided: usize,
+    /// Those of them that write.
     pub untyped_writes: usize,
     pub suppressed: usize,
     pub baselined: usize,
@@ -26,6 +29,7 @@ pub struct Vocabulary {
     #[serde(flatten)]
     counts: Counts,
     interpreters: usize,
+    undecided: usize,
     untyped_writes: usize,
 }
 
@@ -61,11 +65,13 @@ impl<'p> Coverage<'p> {
                 || sites.interpreters.iter().any(|site| site.vocabulary == it.id)
         };
         let vocabularies = evidence.registry.vocabularies.iter().filter(is_used).map(|it| {
+            let undecided = || sites.undecided.iter().filter(|place| place.vocabularies.contains(&it.id));
             let vocabulary = Vocabulary {
                 traced: evidence.is_traced(it.id),
                 counts: Counts::of(evidence.producers(it.id)),
                 interpreters: sites.interpreters.iter().filter(|site| site.vocabulary == it.id).count(),
-                untyped_writes: sites.untyped_writes.iter().filter(|(vocabulary, _)| *vocabulary == it.id).count(),
+                undecided: undecided().count(),
+                untyped_writes: undecided().filter(|place| place.is_write).count(),
             };
             (it.name.as_str(), vocabulary)
         });
@@ -73,7 +79,8 @@ impl<'p> Coverage<'p> {
             files: evidence.files().into_iter().filter(|(_, count)| *count > 0).collect(),
             vocabularies: vocabularies.collect(),
             total: Counts::of(sites.producers.iter()),
-            untyped_writes: sites.untyped_writes.len(),
+            undecided: sites.undecided.len(),
+            untyped_writes: sites.undecided.iter().filter(|place| place.is_write).count(),
             suppressed: verdict.suppressed.iter().filter(|it| it.finding.is_some()).count(),
             git_failure: evidence.program.sources.git_failure.as_deref(),
             baselined: verdict.baselined,

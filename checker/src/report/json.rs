@@ -32,7 +32,7 @@ pub fn rule(rule: Rule, page: &str) -> String {
 }
 
 pub fn sites(listing: &Listing) -> String {
-    let report = json!({ "schema_version": SCHEMA_VERSION, "sites": listing.sites, "unreadable": listing.unreadable });
+    let report = json!({ "schema_version": SCHEMA_VERSION, "sites": listing.sites, "undecided": listing.undecided, "unreadable": listing.unreadable });
     print(&report)
 }
 

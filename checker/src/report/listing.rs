@@ -14,6 +14,8 @@ pub struct Listing<'p> {
     pub vocabularies: Vec<&'p str>,
     /// By vocabulary, with producers first, and then by place.
     pub sites: Vec<Site<'p>>,
+    /// By place.
+    pub undecided: Vec<Undecided<'p>>,
     /// The files that may hold more sites, each with why it was not read.
     pub unreadable: Vec<Unreadable<'p>>,
 }
@@ -47,6 +49,22 @@ pub struct Stop<'p> {
 }
 
 #[derive(Serialize)]
+pub struct Undecided<'p> {
+    pub field: &'p str,
+    pub vocabularies: Vec<&'p str>,
+    pub role: &'static str,
+    #[serde(flatten)]
+    pub place: Place<'p>,
+    pub symbol: &'p str,
+    pub values: BTreeSet<&'p str>,
+    /// It may write other strings too.
+    pub unknown: bool,
+    pub reason: &'static str,
+    /// Where the type was lost.
+    pub lost: Place<'p>,
+}
+
+#[derive(Serialize)]
 pub struct Unreadable<'p> {
     pub path: &'p str,
     pub cause: &'p str,
@@ -61,7 +79,21 @@ impl<'p> Listing<'p> {
             Place { path: &source.path, line, column }
         };
         let unreadable = sources.unreadable.iter().map(|it| Unreadable { path: &it.path, cause: &it.cause }).collect();
-        let mut listing = Self { vocabularies: Vec::new(), sites: Vec::new(), unreadable };
+        let undecided =
+            evidence.sites.undecided.iter().filter(|it| only.is_none_or(|only| it.vocabularies.contains(&only)));
+        let undecided = undecided.map(|it| Undecided {
+            field: it.name.as_str(),
+            vocabularies: it.vocabularies.iter().map(|it| registry[*it].name.as_str()).collect(),
+            role: if it.is_write { "producer" } else { "interpreter" },
+            place: place(it.extent),
+            symbol: evidence.symbol(it.extent),
+            values: it.texts.iter().map(|(text, _)| text.as_str()).inserted(),
+            unknown: it.unknown.is_some(),
+            reason: it.loss.name(),
+            lost: place(it.lost),
+        });
+        let mut listing =
+            Self { vocabularies: Vec::new(), sites: Vec::new(), undecided: undecided.collect(), unreadable };
         for vocabulary in registry.vocabularies.iter().filter(|it| only.is_none_or(|only| only == it.id)) {
             let site = |role, extent, values| {
                 let (forwards, unknown) = Default::default();

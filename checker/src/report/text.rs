@@ -11,6 +11,8 @@ use crate::failure::Failure;
 use crate::finding::{Finding, Quoter, Severity, Spot};
 use crate::verdict::{Policy, Verdict};
 
+use super::listing::Undecided;
+
 pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
     verdict.findings.iter().map(finding).chain([summary(verdict, coverage)]).collect::<Vec<_>>().join("\n")
 }
@@ -102,9 +104,11 @@ pub(super) fn traced(coverage: &Coverage) -> Vec<String> {
     if let Some(cause) = coverage.git_failure {
         lines.push(format!("Not scanned: any tracked file that an ignore file names, because git failed: {cause}"));
     }
-    if coverage.untyped_writes > 0 {
-        let writes = count(coverage.untyped_writes, "write", "writes");
-        lines.push(format!("Not checked: {writes} through a receiver of unknown type, which may have a slot."));
+    if coverage.undecided > 0 {
+        let places = count(coverage.undecided, "place", "places");
+        lines.push(format!(
+            "Undecided: {places} where the type of a field's holder was lost. `vocable sites` lists them."
+        ));
     }
     lines
 }
@@ -150,6 +154,10 @@ pub fn sites(listing: &Listing) -> String {
         lines.push(format!("{vocabulary}: {}", counts.join(", ")));
         lines.extend(sites.into_iter().map(|it| format!("  {}", site(it))));
     }
+    if !listing.undecided.is_empty() {
+        lines.push(format!("undecided: {}", count(listing.undecided.len(), "place", "places")));
+    }
+    lines.extend(listing.undecided.iter().map(|it| format!("  {}", undecided(it))));
     lines.extend(
         listing
             .unreadable
@@ -159,8 +167,26 @@ pub fn sites(listing: &Listing) -> String {
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
+fn at(place: &Place) -> String {
+    format!("{}:{}:{}", place.path, place.line, place.column)
+}
+
+fn undecided(it: &Undecided) -> String {
+    let values = it.values.iter().map(|value| format!("{value:?}")).chain(it.unknown.then(|| "an unknown".to_owned()));
+    format!(
+        "{} {} {} {} as `{}`, which may be {}; {} at {}",
+        at(&it.place),
+        it.symbol,
+        if it.role == "producer" { "writes" } else { "names" },
+        Vec::from_iter(values).join(", "),
+        it.field,
+        it.vocabularies.join(" or "),
+        it.reason,
+        at(&it.lost),
+    )
+}
+
 pub(super) fn site(site: &Site) -> String {
-    let at = |place: &Place| format!("{}:{}:{}", place.path, place.line, place.column);
     let list = |verb: &str, items: Vec<String>| (!items.is_empty()).then(|| format!("{verb} {}", items.join(", ")));
     let parts = [
         list(

@@ -31,7 +31,12 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         for value in own.filter(|value| value.legacy.is_none() && value.external.is_none()) {
             let sites: Vec<&Producer> =
                 evidence.sites.producers.iter().filter(|site| evidence.holds(site.vocabulary, value)).collect();
+            let mut undecided =
+                evidence.sites.undecided.iter().filter(|it| it.is_write && it.vocabularies.contains(&vocabulary.id));
             if !evidence.is_traced(vocabulary.id)
+                || undecided.any(|it| {
+                    it.texts.iter().any(|(text, origin)| *text == value.text.as_str() && *origin == it.extent)
+                })
                 || sites.iter().flat_map(|site| &site.values).any(|written| written.text == value.text.as_str())
             {
                 continue;

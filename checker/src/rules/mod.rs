@@ -16,6 +16,7 @@ mod second_owner;
 mod stale_binding;
 mod stale_entry;
 
+mod undecided_site;
 mod undeclared_producer;
 mod unhandled_value;
 mod unknown_value;
@@ -49,6 +50,7 @@ const RULES: &[Module] = &rules![
     undeclared_producer,
     mixed_vocabulary,
     unknown_value,
+    undecided_site,
     unregistered_comparison,
     unhandled_value,
     projection_mismatch,

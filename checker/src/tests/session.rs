@@ -37,7 +37,7 @@ fn blog() -> Folder {
 }
 
 fn session() -> Session {
-    Session::new(LANGUAGES, Pace::Quick)
+    Session::new(LANGUAGES, Pace::Quick, vocable_analysis::sources::Tables::All)
 }
 
 fn analyse(session: &mut Session, files: Arc<dyn Files>) -> Evidence {

@@ -96,6 +96,9 @@ pub(crate) fn registry(
         .map(|name| RetiredField { name: name.value.clone(), at: name.at.clone() })
         .collect();
     let scan = scan(files, problems);
+    let names: Vec<&str> = written.keys().copied().collect();
+    let models = files.iter().flat_map(|file| items(&file.models));
+    let models = models.flat_map(|row| crate::model::listed(row, &names, problems)).collect();
     Registry {
         settings: Tree::new(&at),
         at,
@@ -109,6 +112,7 @@ pub(crate) fn registry(
         file_floors,
         producer_floors,
         retired_fields,
+        models,
         levels,
     }
 }

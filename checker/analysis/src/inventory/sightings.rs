@@ -5,10 +5,12 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
 use crate::parallel;
-use crate::program::{At, Program, Space};
+use crate::program::{At, Program};
 use crate::sources::UnitId;
 use crate::trace::{Atom, Context, Tracer, Values};
 use vocable_ir::*;
+
+use crate::types::Env;
 
 pub struct Sighting {
     pub field: Word,
@@ -117,7 +119,7 @@ fn at(tracer: &mut Tracer, at: At, takes_literals: bool, out: &mut Vec<Sighting>
             texts(&tracer.wire(&values))
         });
         if !texts.is_empty() {
-            out.push(Sighting { field, at, class: class_of(program, at, holder), texts, how });
+            out.push(Sighting { field, at, class: class_of(tracer, at, field, holder), texts, how });
         }
     }
 }
@@ -153,13 +155,13 @@ fn is_constant(program: &Program, at: At, takes_literals: bool, nesting: usize) 
     }
 }
 
-fn class_of(program: &Program, at: At, holder: Option<At>) -> Option<At> {
-    let types = match (holder, program.kind(at)) {
-        (Some(holder), _) => [program.written_through(holder), program.definitions(holder, Space::Values)].concat(),
-        (None, Kind::Class(_)) => vec![at],
-        (None, Kind::Call(call)) if call.model.is_some() => program.written_through(at),
-        (None, Kind::Call(call)) => program.named_callees(at.to(call.callee)),
-        (None, _) => program.expected(at),
+fn class_of(tracer: &Tracer, at: At, field: Word, holder: Option<At>) -> Option<At> {
+    let mut typing = tracer.typing();
+    let types = match (holder, tracer.program.kind(at)) {
+        (Some(holder), _) => typing.holders(holder, Env::EMPTY),
+        (None, Kind::Class(_)) => return Some(at),
+        (None, Kind::Call(_)) => typing.keywords(at, Some(field), Env::EMPTY),
+        (None, _) => typing.wanted(at, Env::EMPTY),
     };
-    types.into_iter().find(|it| program.class(*it).is_some())
+    typing.classes(&types).first().copied()
 }

@@ -12,12 +12,16 @@ use vocable_ir::*;
 pub enum Space {
     Types,
     Values,
+    /// As `Types`, but the search ends at the first annotation, which may give a generic type its arguments.
+    Annotations,
 }
 
 #[derive(Clone, Copy)]
-enum Found {
+pub(crate) enum Found {
     Node(At),
     Module(Target),
+    /// Something outside the scan, by its dotted name.
+    Outside(Word),
 }
 
 struct Search<'p> {
@@ -28,7 +32,12 @@ struct Search<'p> {
 impl Program {
     /// The classes, functions, types and other values that a dotted name leads to.
     pub fn definitions(&self, at: At, space: Space) -> Vec<At> {
-        nodes(Search { program: self, seen: FxHashSet::with_capacity_and_hasher(14, FxBuildHasher) }.node(at, space))
+        nodes(self.lookup(at, space))
+    }
+
+    /// Likewise, with the modules and the names outside the scan.
+    pub(crate) fn lookup(&self, at: At, space: Space) -> Vec<Found> {
+        Search { program: self, seen: FxHashSet::with_capacity_and_hasher(14, FxBuildHasher) }.node(at, space)
     }
 
     /// The keys and values, and if asked the annotations, that a class or object gives `name`.
@@ -54,6 +63,11 @@ impl Program {
     }
 }
 
+/// The library's name for what is imported from `module`.
+pub(crate) fn dotted(module: Word, name: Option<Word>) -> Word {
+    name.filter(|name| *name != DEFAULT_EXPORT).map_or(module, |name| word(&format!("{module}.{name}")))
+}
+
 fn nodes(found: Vec<Found>) -> Vec<At> {
     found.into_iter().filter_map(|it| if let Found::Node(at) = it { Some(at) } else { None }).collect()
 }
@@ -67,9 +81,11 @@ impl Search<'_> {
         let program = self.program;
         match program.kind(at) {
             Kind::Variable(variable) => self.variable(at.unit, *variable, space),
+            Kind::Type(_) if space == Space::Annotations => vec![Found::Node(at)],
             Kind::Import { module, name } => {
                 let targets = program.resolve(at.unit, *module).into_iter();
                 match name {
+                    _ if targets.len() == 0 => vec![Found::Outside(dotted(*module, *name))],
                     Some(name) => {
                         targets.flat_map(|it| self.exports(program.exports(at.unit, it, *name), space)).collect()
                     }
@@ -88,6 +104,7 @@ impl Search<'_> {
                         Found::Module(target) => {
                             found.extend(self.exports(program.exports(at.unit, target, name), space))
                         }
+                        Found::Outside(outer) => found.push(Found::Outside(dotted(outer, Some(name)))),
                         Found::Node(holder) => {
                             for (_, member) in program.members(holder, name, false) {
                                 found.extend(self.node(member, space));
@@ -100,7 +117,7 @@ impl Search<'_> {
             Kind::Typed { value: inner, .. } | Kind::Assign { value: inner, .. } | Kind::Type(Type::Named(inner)) => {
                 self.node(at.to(*inner), space)
             }
-            Kind::Object(object) if let (Some(allowed), Space::Types) = (object.validates, space) => {
+            Kind::Object(object) if let Some(allowed) = object.validates.filter(|_| space != Space::Values) => {
                 self.node(at.to(allowed), space)
             }
             // The type of a validator stands for what it allows.
@@ -115,10 +132,7 @@ impl Search<'_> {
             Kind::Block(items) => items.last().map(|last| self.node(at.to(*last), space)).unwrap_or_default(),
             Kind::Either(choices) => choices.iter().flat_map(|choice| self.node(at.to(*choice), space)).collect(),
             Kind::Call(call) => match call.model {
-                Some((trigger, model))
-                    if trigger != Trigger::Typing
-                        && matches!(program.kind(at.to(model)), Kind::Either(_) | Kind::Import { .. }) =>
-                {
+                Some((_, model)) if matches!(program.kind(at.to(model)), Kind::Either(_) | Kind::Import { .. }) => {
                     self.node(at.to(model), space)
                 }
                 _ => vec![Found::Node(at)],
@@ -134,10 +148,11 @@ impl Search<'_> {
             if let Some(capture) = self.program.capture(unit, variable.name) {
                 return self.node(capture, space);
             }
-            return self.exports(self.program.starred(unit, &module.stars, variable.name), space);
+            let starred = self.exports(self.program.starred(unit, &module.stars, variable.name), space);
+            return if starred.is_empty() { vec![Found::Outside(variable.name)] } else { starred };
         }
         let nodes =
-            if space == Space::Types && !variable.types.is_empty() { &variable.types } else { &variable.assignments };
+            if space != Space::Values && !variable.types.is_empty() { &variable.types } else { &variable.assignments };
         nodes.iter().flat_map(|node| self.node(At { unit, node: *node }, space)).collect()
     }
 

@@ -1,8 +1,10 @@
 //! The scanned files as modules, each lowered when it is first needed, and the links between them.
 
+mod declarations;
 mod definitions;
 mod linkage;
 mod search;
+mod signature;
 
 use std::hash::Hash;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -12,10 +14,12 @@ use rustc_hash::FxHashMap;
 use vocable_ir::*;
 
 pub use definitions::Space;
+pub(crate) use definitions::{Found, dotted};
 pub use linkage::{Export, Importers};
+pub(crate) use signature::{Given, Signature, Supply};
 
 use crate::parallel;
-use crate::sources::{Sources, UnitId};
+use crate::sources::{Models, Sources, UnitId};
 
 /// A node of some module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,6 +87,12 @@ pub struct Program {
     reaching: Cache<(&'static str, Word, Intent), Arc<[UnitId]>>,
     reaches: Cache<(&'static str, Word, Intent), usize>,
     demands: Cache<(UnitId, Word), usize>,
+    ancestries: Cache<At, Vec<At>>,
+    /// By language and name.
+    namesakes: Cache<(&'static str, Word), Arc<[At]>>,
+    columns: Cache<(&'static str, Word), Arc<[At]>>,
+    /// By language: the units that have any.
+    backlinks: Cache<&'static str, Arc<[UnitId]>>,
 }
 
 impl Program {
@@ -102,6 +112,10 @@ impl Program {
             reaching: Cache::new(),
             reaches: Cache::new(),
             demands: Cache::new(),
+            ancestries: Cache::new(),
+            namesakes: Cache::new(),
+            columns: Cache::new(),
+            backlinks: Cache::new(),
         }
     }
 
@@ -125,7 +139,7 @@ impl Program {
             return Builder::new().finish(Vec::new(), Vec::new());
         }
         if text.len() <= MAX_PARSED_BYTES {
-            return unit.file.language.lower(unit, top, self.sources.pace);
+            return unit.file.language.lower(unit, top, &self.models(id).library, self.sources.pace);
         }
         let (mut builder, whole) = (Builder::new(), Span::from(0..text.len()));
         let hole = builder.hole(Span::default(), vec![whole], "the file is past the limit of 8 MiB", text);
@@ -220,6 +234,35 @@ impl Program {
         Some(at.to(target))
     }
 
+    /// The reads of the variables that are given the value of `at`, in its own unit.
+    pub(crate) fn local_reads(&self, at: At) -> Vec<At> {
+        let (module, mut waiting, mut reads) = (self.module(at.unit), vec![at.node], Vec::new());
+        while let Some(node) = waiting.pop() {
+            for user in module.users(node).iter().copied() {
+                match module.kind(user) {
+                    Kind::Assign { .. } => {
+                        reads.extend(module.flow.def_of(user).into_iter().flat_map(|it| module.flow.reads(it)))
+                    }
+                    Kind::Call(call) if call.model.is_some_and(|(_, model)| model == node) => waiting.push(user),
+                    Kind::Block(items) if items.last() == Some(&node) => waiting.push(user),
+                    Kind::Typed { .. } | Kind::Either(_) | Kind::Logic { .. } | Kind::Await(_) => waiting.push(user),
+                    _ => {}
+                }
+            }
+        }
+        reads.into_iter().map(|read| at.to(read)).collect()
+    }
+
+    /// The stores and merges into the value of `at` through those variables.
+    pub(crate) fn local_changes(&self, at: At) -> Vec<At> {
+        let module = self.module(at.unit);
+        let changes = |read: At| {
+            let is_into = move |user: &&NodeId| matches!(*module.kind(**user), Kind::Store { target, .. } | Kind::Merge { target, .. } if target == read.node);
+            module.users(read.node).iter().filter(is_into).map(move |user| at.to(*user))
+        };
+        self.local_reads(at).into_iter().flat_map(changes).collect()
+    }
+
     pub fn extent(&self, at: At) -> Extent {
         Extent { unit: at.unit, span: self.node(at).span }
     }
@@ -241,6 +284,11 @@ impl Program {
 
     pub fn language(&self, unit: UnitId) -> &'static dyn Language {
         self.sources.file(unit).language
+    }
+
+    /// What the libraries of a unit's language mean.
+    pub fn models(&self, unit: UnitId) -> &Models {
+        self.sources.catalogue.models(self.language(unit))
     }
 
     fn resolver(&self, unit: UnitId) -> &dyn Resolver {

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Program;
+use super::{At, Program};
 use crate::sources::UnitId;
-use vocable_ir::Intent;
-use vocable_ir::Mention;
-use vocable_ir::Word;
+
+use vocable_ir::*;
 
 impl Program {
     /// The units that may hold `text`, test code included.
@@ -36,6 +35,35 @@ impl Program {
         let mut units = self.mentioning(text, mention);
         units.retain(|unit| self.language(*unit).name() == self.language(peer).name());
         units
+    }
+
+    /// The calls that may be of something that is declared with the function type at `written`: all in its own file,
+    /// and elsewhere those by the name of the field that has the type, or in a unit that has the name of its alias.
+    pub(crate) fn calls_by_type(&self, written: At) -> Vec<At> {
+        let (module, span) = (self.module(written.unit), self.node(written).span);
+        let is_around = |node: NodeId| module.node(node).span.contains(span);
+        let classes = module.ids().filter_map(|node| self.class(written.to(node)));
+        let mut fields = classes.flat_map(|it| &it.fields).filter(|it| it.annotation.is_some_and(is_around));
+        let field = fields.next().map(|it| it.name);
+        let alias = module.definitions.iter().find(|it| it.value == written.node).map(|it| it.name);
+        let top = self.sources.top(written.unit);
+        let naming = field.or(alias).into_iter().flat_map(|it| self.peers_mentioning(top, &it, Mention::Anyhow));
+        let mut units = self.with_tops(naming.chain(self.sources.with_pieces(top)).collect());
+        units.retain(|it| !self.sources.file(*it).is_test);
+        let is_wanted = |at: &At| {
+            let Kind::Call(call) = self.kind(*at) else { return false };
+            let name = match *self.kind(at.to(call.callee)) {
+                Kind::Variable(id) => Some(self.module(at.unit).variable(id).name),
+                Kind::Read { key, .. } => self.literal(at.to(key)),
+                _ => None,
+            };
+            !call.arguments.is_empty() && (field.is_none() || name == field || self.sources.top(at.unit) == top)
+        };
+        units
+            .into_iter()
+            .flat_map(|unit| self.module(unit).ids().map(move |node| At { unit, node }))
+            .filter(is_wanted)
+            .collect()
     }
 
     /// The units in the language of `peer` that may read or assign an attribute called `name`.

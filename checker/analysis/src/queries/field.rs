@@ -83,9 +83,9 @@ impl Analysis {
                 (None, Kind::Read { target, .. }) => (Holder::Value { access: at, target: at.to(*target) }, None),
                 _ => continue,
             };
-            let slots = tracer.slots_at(holder, field, access.context, false);
+            let crate::trace::Placement { slots, doubt, .. } = tracer.place(holder, field, access.context, false);
             let target = if let Holder::Value { target, .. } = holder { Some(target) } else { None };
-            let is_untyped = slots.is_empty() && target.is_some_and(|it| tracer.is_untyped(it));
+            let is_untyped = doubt.is_some();
             let values = value.filter(|_| is_untyped).map(|it| tracer.eval(it, Context::LIVE)).unwrap_or_default();
             found.push(FieldAccess {
                 extent,

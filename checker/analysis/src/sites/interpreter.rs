@@ -137,6 +137,19 @@ pub(crate) fn names_from(judge: &mut Tracer, at: At) -> Vec<Word> {
         .collect()
 }
 
+/// Each test of the value of `at` for some strings, with those and where they are spelt.
+pub(super) fn named_from(judge: &mut Tracer, at: At, context: Context) -> Vec<(At, Vec<(Word, At)>)> {
+    let uses = judge.aside(|judge| judge.uses(at, context, Following::Value));
+    let named = |found: Use| {
+        let context = judge.rooted(found.context, Context::SEALED);
+        let strings = judge.aside(|judge| choice(judge, Use { context, ..found }))?.strings;
+        let text = |atom| if let Atom::Text { text, origin } = atom { Some((text, origin)) } else { None };
+        let texts: Vec<_> = strings.iter().filter_map(text).filter(|it| !it.0.is_empty()).collect();
+        (!texts.is_empty()).then_some((found.user, texts))
+    };
+    uses.iter().filter_map(named).collect()
+}
+
 /// The strings that a value is told apart by.
 struct Choice {
     strings: Values,
@@ -160,8 +173,8 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
         }
         // `"a" in value` tests a list's elements, but a string's letters.
         (Usage::Tested, Kind::Test { test: Test::Within, subject, .. }) if *subject != found.operand => {
-            let is_collection = |it: &At| matches!(judge.program.kind(*it), Kind::Type(Type::Collection(_)));
-            let is_list = judge.program.declared(found.operand()).iter().any(is_collection)
+            let is_declared = judge.typing().is_collection(found.operand());
+            let is_list = is_declared
                 || judge.eval(found.operand(), context).iter().any(|atom| judge.shape(atom) == Some(Shape::Sequence));
             return is_list.then(|| compared_with(judge, at.to(*subject), context));
         }

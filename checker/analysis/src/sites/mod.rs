@@ -1,9 +1,12 @@
 //! Finds the places that write a slot or act on its value, and asks the tracer about each.
 
+mod calls;
+mod copies;
 mod fallback;
 mod interpreter;
 mod producer;
 mod reads;
+mod undecided;
 mod writes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,7 +18,8 @@ use vocable_semantics::{Location, VocabularyId};
 pub(crate) use fallback::has_fallback;
 pub use interpreter::Interpreter;
 pub(crate) use interpreter::names_from;
-pub use producer::{Producer, Standing, Written};
+pub use producer::{Producer, Standing, Stop, Written};
+pub use undecided::{Loss, Undecided};
 
 pub use crate::trace::Step;
 
@@ -40,8 +44,7 @@ pub struct Sites {
     pub interpreters: Vec<Interpreter>,
     /// The registry's slots that some code reads or writes.
     pub used: BTreeSet<Location>,
-    /// What would be a site if its receiver were known to be of a slot's class.
-    pub untyped_writes: BTreeSet<(VocabularyId, Extent)>,
+    pub undecided: Vec<Undecided>,
     /// The fields that led to each site, with the units that access them.
     pub fields: BTreeMap<Extent, Vec<(Word, UnitId)>>,
 }
@@ -52,6 +55,9 @@ struct Share<'p> {
     fields: Vec<(UnitId, Word)>,
     parameters: Vec<At>,
     results: Vec<&'p (At, Vec<Word>)>,
+    copiers: Vec<UnitId>,
+    function_types: Vec<At>,
+    library: Vec<&'p crate::slots::LibrarySlot>,
 }
 
 struct Search<'p> {
@@ -103,7 +109,15 @@ fn shares(slots: &Slots) -> Vec<Share<'_>> {
         .results
         .keys()
         .for_each(|result| shares.entry(program.sources.top(result.0.unit)).or_default().results.push(result));
-    shares.into_values().collect()
+    slots
+        .copiers()
+        .into_iter()
+        .for_each(|unit| shares.entry(program.sources.top(unit)).or_default().copiers.push(unit));
+    for at in &slots.function_types {
+        shares.entry(program.sources.top(at.unit)).or_default().function_types.push(*at);
+    }
+    let library = slots.library.iter().map(|slot| Share { library: vec![slot], ..Share::default() });
+    shares.into_values().chain(library).collect()
 }
 
 impl Search<'_> {
@@ -126,6 +140,9 @@ impl Search<'_> {
             self.result_writes(result);
             self.result_reads(result);
         }
+        share.copiers.iter().for_each(|unit| self.copies(*unit));
+        share.function_types.iter().for_each(|at| self.typed_calls(*at));
+        share.library.iter().for_each(|slot| self.library_calls(slot));
     }
 }
 
@@ -133,6 +150,7 @@ impl Search<'_> {
 fn merge(program: &Program, shares: Vec<Sites>) -> Sites {
     let mut all = Sites::default();
     let (mut producers, mut interpreters) = (IndexMap::<_, Producer>::new(), IndexMap::<_, Interpreter>::new());
+    let mut undecided = IndexMap::<_, Undecided>::new();
     let is_written_by_hand = |extent: Extent| !program.sources.file(extent.unit).is_generated;
     for mut share in shares {
         share.producers.retain(|site| is_written_by_hand(site.extent));
@@ -140,7 +158,7 @@ fn merge(program: &Program, shares: Vec<Sites>) -> Sites {
         for site in share.producers {
             producers
                 .entry((site.extent, site.vocabulary))
-                .or_insert_with(|| Producer::new(site.vocabulary, site.extent))
+                .or_insert_with(|| Producer { is_copy: true, ..Producer::new(site.vocabulary, site.extent) })
                 .absorb(site);
         }
         for site in share.interpreters {
@@ -151,13 +169,37 @@ fn merge(program: &Program, shares: Vec<Sites>) -> Sites {
         }
         all.used.extend(share.used);
         share.fields.into_iter().for_each(|(extent, fields)| all.fields.entry(extent).or_default().extend(fields));
-        all.untyped_writes.extend(share.untyped_writes);
+        for place in share.undecided.into_iter().filter(|it| is_written_by_hand(it.extent)) {
+            match undecided.get_mut(&(place.extent, place.name)) {
+                Some(known) => known.absorb(place),
+                None => drop(undecided.insert((place.extent, place.name), place)),
+            }
+        }
     }
     let place = |extent: Extent, vocabulary: VocabularyId| (program.sources.top(extent.unit), extent.span, vocabulary);
     (all.producers, all.interpreters) = (producers.into_values().collect(), interpreters.into_values().collect());
+    without_repeats(&mut all.producers);
+    all.undecided = undecided.into_values().collect();
+    all.undecided.order_by_key(|it| place(it.extent, it.vocabularies[0]));
     all.producers.order_by_key(|it| place(it.extent, it.vocabulary));
     all.interpreters.order_by_key(|it| place(it.extent, it.vocabulary));
     all
+}
+
+/// Takes from each copy of a mapping what the mapping's own entries write as sites, so that it is reported once.
+fn without_repeats(producers: &mut Vec<Producer>) {
+    let direct = producers.iter().filter(|it| !it.is_copy);
+    let starts = |it: &Producer| {
+        Vec::from_iter(it.values.iter().map(|it| it.origin).chain(it.unknown.iter().map(|it| it.extent)))
+    };
+    let known: rustc_hash::FxHashSet<_> =
+        direct.flat_map(|site| starts(site).into_iter().map(|it| (site.vocabulary, it))).collect();
+    producers.retain_mut(|site| {
+        let is_new = |extent: Extent| !site.is_copy || !known.contains(&(site.vocabulary, extent));
+        site.values.retain(|it| is_new(it.origin));
+        site.unknown.retain(|it| is_new(it.extent));
+        !site.is_copy || site.standing() != Standing::Resolved || !site.values.is_empty()
+    });
 }
 
 fn notes(tracer: &Tracer, trail: Trail) -> Vec<Note> {

@@ -22,6 +22,8 @@ pub struct Producer {
     pub unknown: Vec<Stop>,
     /// It stands for code that names a slot's field and did not parse.
     pub is_hole: bool,
+    /// It copies a whole mapping, whose entries may be sites of their own.
+    pub(super) is_copy: bool,
 }
 
 pub struct Written {
@@ -58,7 +60,7 @@ pub enum Standing {
 impl Producer {
     pub(super) fn new(vocabulary: VocabularyId, extent: Extent) -> Self {
         let (values, known, forwards, unknown) = Default::default();
-        Self { vocabulary, extent, values, known, forwards, unknown, is_hole: false }
+        Self { vocabulary, extent, values, known, forwards, unknown, is_hole: false, is_copy: false }
     }
 
     /// The site at `at` that writes `values`. There is none if they are all objects or numbers.
@@ -132,6 +134,7 @@ impl Producer {
         other.forwards.into_iter().for_each(|forward| self.add_forward(forward));
         other.unknown.into_iter().for_each(|stop| self.add_stop(stop));
         self.is_hole |= other.is_hole;
+        self.is_copy &= other.is_copy;
     }
 
     pub fn standing(&self) -> Standing {

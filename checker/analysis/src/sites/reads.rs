@@ -7,6 +7,8 @@ use crate::sources::UnitId;
 use crate::trace::{Context, Following, Holder, Usage};
 use vocable_ir::*;
 
+use crate::trace::Placement;
+
 impl Search<'_> {
     pub(super) fn field_reads(&mut self, unit: UnitId, name: Word) {
         for access in self.judge.accesses_in(&[unit], name).iter() {
@@ -15,24 +17,91 @@ impl Search<'_> {
             if module.call_of(read.node).is_some() {
                 continue;
             }
-            let slots = self.judge.slots_at(
-                Holder::Value { access: read, target: read.to(target) },
-                name,
-                access.context,
-                true,
-            );
+            let holder = Holder::Value { access: read, target: read.to(target) };
+            let Placement { slots, doubt, .. } = self.judge.place(holder, name, access.context, true);
+            if let Some((lost, possible)) = doubt.filter(|_| self.judge.runs(read, access.context)) {
+                let possible = Vec::from_iter(possible.iter().map(|it| it.carried));
+                self.undecided_read(name, lost, &possible, read, access.context);
+            }
             if let Some(slot) = slots.first().filter(|_| self.judge.runs(read, access.context)) {
                 self.mark_used(name, &slots, read);
                 match slot.carried.is_table {
                     true => self.follow_table(slot.carried, read, access.context),
                     false => self.follow(slot.carried, read, &[], access.context),
                 }
+                self.defaults(slot.carried, read);
+            }
+        }
+        self.typed_reads(unit, name);
+    }
+
+    /// The default in `const { size = "small" } = props` is what the slot holds when it is left out.
+    fn defaults(&mut self, carried: Carried, read: At) {
+        let module = self.program.module(read.unit);
+        for user in module.users(read.node).iter().filter(|it| module.modelling(**it).is_none()) {
+            if let Kind::Logic { operator: Logic::Default(_), left, right } = *module.kind(*user)
+                && left == read.node
+            {
+                self.write(carried, read.to(right), Context::LIVE);
             }
         }
     }
 
+    /// The values that a library takes from the slot by the field's name, as `form.watch("status")` does.
+    fn typed_reads(&mut self, unit: UnitId, name: Word) {
+        let module = self.program.module(unit);
+        let mut functions: Vec<FunctionId> = module.spelling(name).iter().map(|it| module.node(*it).function).collect();
+        functions.extend(functions.clone().into_iter().map(|it| module.function(it).parent));
+        let is_near = |node: NodeId| {
+            let own = module.node(node).function;
+            functions.contains(&own) || functions.contains(&module.function(own).parent)
+        };
+        let is_given = |node: &NodeId| match module.kind(*node) {
+            Kind::Assign { value, .. } => {
+                !matches!(module.kind(*value), Kind::Object(_) | Kind::Function(_) | Kind::Import { .. })
+            }
+            Kind::Test { test: Test::Equals | Test::Coerced | Test::Within, subject, .. } => {
+                matches!(module.kind(*subject), Kind::Call(_) | Kind::Read { .. } | Kind::Await(_))
+            }
+            _ => false,
+        };
+        if !self.may_hand_on(unit, name) {
+            return;
+        }
+        for node in module.ids().filter(is_given).filter(|it| is_near(*it)) {
+            let (Kind::Assign { value, .. } | Kind::Test { subject: value, .. }) = *module.kind(node) else { continue };
+            let at = At { unit, node: value };
+            let is_direct =
+                matches!(module.kind(value), Kind::Read { key, .. } if module.kind(*key).literal() == Some(name));
+            if let Some(carried) = (!is_direct).then(|| self.judge.typed_slot(at)).flatten() {
+                self.follow(carried, at, &[], Context::ANY);
+            }
+        }
+    }
+
+    /// Whether the field's name, or a read of it, is an argument or a callback's result, or may be part of one.
+    fn may_hand_on(&self, unit: UnitId, name: Word) -> bool {
+        let module = self.program.module(unit);
+        let is_passed = |node: NodeId, user: NodeId| match module.kind(user) {
+            Kind::Call(call) => call.arguments.iter().any(|it| it.value == node && it.passing == Passing::Position),
+            Kind::Return(_) => module.function(module.node(user).function).name.is_empty(),
+            Kind::Object(object) => {
+                matches!(module.kind(node), Kind::Text(_)) && object.entries.iter().any(|it| it.value() == node)
+            }
+            _ => false,
+        };
+        let is_handed = |node: NodeId| module.users(node).iter().any(|user| is_passed(node, *user));
+        let is_read = |node: &&NodeId| matches!(module.kind(**node), Kind::Read { .. });
+        module
+            .spelling(name)
+            .iter()
+            .any(|it| is_handed(*it) || module.users(*it).iter().filter(is_read).any(|it| is_handed(*it)))
+    }
+
     pub(super) fn parameter_reads(&mut self, at: At) {
-        self.follow(self.slots.parameters[&at].carried, at, &[], Context::ANY);
+        if let Kind::Parameter(_) = self.program.kind(at) {
+            self.follow(self.slots.parameters[&at].carried, at, &[], Context::ANY);
+        }
     }
 
     pub(super) fn result_reads(&mut self, result: &(At, Vec<Word>)) {
@@ -60,7 +129,7 @@ impl Search<'_> {
                 // Adding to a list that a slot holds writes the slot.
                 (Usage::Target, Kind::Store { key, value, access, .. }) => {
                     let is_position = |key: NodeId| matches!(self.program.kind(found.user.to(key)), Kind::Scalar(_));
-                    let is_indexed = *access != Access::Attribute && self.program.is_collection(found.operand());
+                    let is_indexed = *access != Access::Attribute && self.judge.typing().is_collection(found.operand());
                     if key.is_none_or(is_position) || is_indexed {
                         self.write(carried, found.user.to(*value), Context::LIVE);
                     }

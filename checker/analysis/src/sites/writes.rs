@@ -1,13 +1,14 @@
 //! The forms of a write into a slot.
 
-use vocable_semantics::nearest;
-
 use super::{Producer, Search};
 use crate::program::At;
 use crate::slots::{Carried, FieldSlot};
 use crate::sources::UnitId;
-use crate::trace::{Atom, Context, Holder, Selector, Signature, Supply, Usage, Use, Values};
+use crate::trace::{Atom, Context, Holder, Selector, Values};
 use vocable_ir::*;
+
+use crate::trace::Placement;
+use crate::types::Loss;
 
 impl<'p> Search<'p> {
     pub(super) fn produce(&mut self, carried: Carried, at: At, values: &Values) {
@@ -70,14 +71,30 @@ impl<'p> Search<'p> {
     }
 
     fn field_write(&mut self, name: Word, holder: Holder, value: Option<At>, context: Context) {
-        let (Holder::Literal(at) | Holder::Value { access: at, .. }) = holder;
-        let slots = self.tracer.slots_at(holder, name, context, false);
-        if let (Holder::Value { target, .. }, []) = (holder, &slots[..]) {
-            self.count_untyped(name, at, target);
-        }
-        if slots.is_empty()
+        let at = holder.at();
+        let Placement { slots, doubt, .. } = self.tracer.place(holder, name, context, false);
+        if slots.is_empty() && doubt.is_none()
             || matches!(self.program.kind(at), Kind::Call(_)) && !self.tracer.is_field_keyword(at, name, context)
         {
+            return;
+        }
+        if let (Some((lost, possible)), Some(value)) = (doubt, value) {
+            // A helper that is given several types may be given each with values of its own.
+            let calls = if lost.loss == Loss::Mixed && context == Context::LIVE {
+                self.tracer.calls_apart(at, context)
+            } else {
+                Vec::new()
+            };
+            if calls.is_empty() {
+                self.mark_used(name, &possible, at);
+                let (possible, values) =
+                    (Vec::from_iter(possible.iter().map(|it| it.carried)), self.tracer.eval(value, context));
+                self.undecided_write(name, lost, &possible, value, &values);
+            }
+            for call in calls {
+                let call = if call == Context::LIVE { Context::ANY } else { call };
+                self.field_write(name, holder, Some(value), call);
+            }
             return;
         }
         self.mark_used(name, &slots, at);
@@ -103,15 +120,6 @@ impl<'p> Search<'p> {
                 let given = self.tracer.eval(value, context);
                 let values = self.tracer.constructed_with(at, name, given, context);
                 self.produce(carried, value, &values);
-            }
-        }
-    }
-
-    fn count_untyped(&mut self, name: Word, store: At, target: At) {
-        let listed = self.slots.fields(name).iter().filter(|slot| slot.of.is_some() && slot.entry.is_some());
-        for slot in listed {
-            if self.tracer.is_untyped(target) {
-                self.found.untyped_writes.insert((slot.carried.vocabulary, self.program.extent(store)));
             }
         }
     }
@@ -155,7 +163,11 @@ impl<'p> Search<'p> {
                 Kind::Merge { source, .. } => sources.push(at.to(source)),
                 Kind::Store { key: Some(key), value, .. } if program.literal(at.to(key)).is_none() => {
                     let context = self.tracer.rooted(change.context, Context::LIVE);
-                    self.untraced_store(carried, name, at.to(key), at.to(value), context);
+                    // A store whose keys are known is found from the key.
+                    if self.tracer.aside(|tracer| tracer.eval(at.to(key), context)).is_open() {
+                        let values = self.under_any_key(name, at.to(key), at.to(value), context);
+                        self.produce(carried, at.to(value), &values);
+                    }
                 }
                 _ => {}
             }
@@ -167,11 +179,9 @@ impl<'p> Search<'p> {
         }
     }
 
-    /// A store whose key may be anything. One whose keys are known is found from the key.
-    fn untraced_store(&mut self, carried: Carried, name: Word, key: At, value: At, context: Context) {
-        if !self.tracer.aside(|tracer| tracer.eval(key, context)).is_open() {
-            return;
-        }
+    /// What a store whose key may be anything writes under `name`.
+    pub(super) fn under_any_key(&mut self, name: Word, key: At, value: At, context: Context) -> Values {
+        let mut all = Values::default();
         for context in self.tracer.aside(|tracer| tracer.assume(key, name, context)) {
             // A string may be meant for some other key, so it makes the site unknown and is not reported as a value.
             let values = self.tracer.aside(|tracer| tracer.eval(value, context));
@@ -181,91 +191,9 @@ impl<'p> Search<'p> {
             if values.iter().any(is_doubtful) {
                 kept.add(Atom::Unknown { reason: Reason::DynamicKey, at: key });
             }
-            self.produce(carried, value, &kept);
+            all.merge(kept);
         }
-    }
-
-    /// The sites among one call's arguments for the parameter at `position`.
-    fn arguments(&mut self, carried: Carried, call: Use, signature: &Signature, position: usize) {
-        let (site, context) = (call.user, self.tracer.rooted(call.context, Context::LIVE));
-        for supply in signature.supplies(self.tracer.arguments(site), position) {
-            match supply {
-                Supply::Argument(node) => self.write(carried, site.to(node), context),
-                Supply::Element(node, _) | Supply::Entry(node) => {
-                    let values = self.tracer.supplied(&[supply], signature.parameters[position].0, site, context);
-                    self.produce(carried, site.to(node), &values.filter(|atom| atom != Atom::VACANT));
-                }
-                Supply::Receiver | Supply::Nothing => {}
-            }
-        }
-    }
-
-    /// The sites among the results of the functions that a call is given, as in `setPhase(() => "live")`.
-    fn lazy_arguments(&mut self, carried: Carried, call: Use) {
-        for argument in self.tracer.arguments(call.user).collect::<Vec<_>>() {
-            for atom in self.tracer.eval(call.user.to(argument.value), call.context).iter() {
-                let Atom::Function(closure) = atom else { continue };
-                self.tracer.returns(closure.at).into_iter().for_each(|(_, it)| self.write(carried, it, Context::ANY));
-            }
-        }
-    }
-
-    pub(super) fn parameter_writes(&mut self, at: At) {
-        let (slot, function) = (&self.slots.parameters[&at], self.program.enclosing(at));
-        let Kind::Parameter(position) = *self.program.kind(at) else { return };
-        let (carried, parameter) = (slot.carried, &function.parameters[position as usize]);
-        self.found.used.extend(slot.entry.clone());
-        if parameter.binding.gathers() {
-            return self.write(carried, at, Context::LIVE);
-        }
-        parameter.default.into_iter().for_each(|default| self.write(carried, at.to(default), Context::LIVE));
-        for caller in self.tracer.callers(at.to(function.node)).iter() {
-            match caller.usage {
-                Usage::Callee { bound } => {
-                    let before = self.found.producers.len();
-                    self.arguments(carried, caller, &Signature::of(function, bound), position as usize);
-                    if parameter.is_lazy {
-                        self.lazy_arguments(carried, caller);
-                    }
-                    if self.may_call_library(caller) {
-                        self.keep_likely(before);
-                    }
-                }
-                Usage::Escape(reason @ (Reason::Unparsed | Reason::Limit)) => {
-                    self.produce(carried, caller.user, &Values::unknown(reason, caller.user))
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// Whether a call names a method that the language's own types have, such as `get`, on a receiver
-    /// that is not known to be one of the program's.
-    fn may_call_library(&mut self, call: Use) -> bool {
-        let is_built_in =
-            matches!(self.program.kind(call.user), Kind::Call(it) if matches!(it.model, Some((Trigger::Method, _))));
-        let Some(receiver) = self.program.receiver(call.user).filter(|_| is_built_in) else { return false };
-        let receivers = self.tracer.likely_receivers(receiver, call.context);
-        let is_ours = |it: Atom| match it {
-            Atom::Instance { .. } | Atom::Class { .. } | Atom::Super { .. } | Atom::Member { .. } | Atom::Module(_) => {
-                true
-            }
-            _ => self.tracer.shape(it) == Some(Shape::Record),
-        };
-        !receivers.iter().any(is_ours)
-    }
-
-    /// Of the producers from the position `first` on, keeps those that write a value of the vocabulary or a near miss
-    /// of one. The rest are probably calls of the library's method, and only count as untyped writes.
-    fn keep_likely(&mut self, first: usize) {
-        for site in self.found.producers.split_off(first) {
-            let values = || self.slots.registry[site.vocabulary].values.iter().map(|it| it.text.as_str());
-            let mut texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
-            match texts.any(|text| nearest(text, values()).is_some()) {
-                true => self.found.producers.push(site),
-                false => drop(self.found.untyped_writes.insert((site.vocabulary, site.extent))),
-            }
-        }
+        all
     }
 
     pub(super) fn result_writes(&mut self, result: &(At, Vec<Word>)) {

@@ -128,10 +128,28 @@ impl Slots {
             }
         }
         for class in module.ids().map(at) {
+            // The type of a state's setter is made up, and the setter itself is a function.
+            if let Kind::Type(Type::Function(function)) = program.kind(class)
+                && !is_generated
+                && module.modelling(class.node).is_none()
+            {
+                for parameter in function.parameters.iter().filter(|it| !it.binding.gathers()) {
+                    let Some(carried) = carried(self, parameter.annotation, false) else { continue };
+                    self.parameters.insert(at(parameter.node), SignatureSlot { carried, entry: None });
+                    self.function_types.extend((self.function_types.last() != Some(&class)).then_some(class));
+                }
+            }
             let Some(Class { fields, form, .. }) = program.class(class) else { continue };
             for field in fields {
-                let is_data = *form != Form::Plain && field.place != Place::Shared;
+                let is_empty = |it: NodeId| matches!(module.kind(it), Kind::Object(it) if it.entries.is_empty());
+                let is_data =
+                    field.place != Place::Shared && (*form != Form::Plain || field.value.is_none_or(is_empty));
                 if let Some(carried) = carried(self, field.annotation, is_data) {
+                    // A listed slot learns from the annotation how it holds its values.
+                    let listed = self.fields.get_mut(&field.name).into_iter().flatten();
+                    listed
+                        .filter(|it| it.of == Some(vec![class]) && it.carried.vocabulary == carried.vocabulary)
+                        .for_each(|it| it.carried = carried);
                     let slot =
                         FieldSlot { carried, of: Some(vec![class]), within: None, when: Vec::new(), entry: None };
                     self.fields.entry(field.name).or_default().push(slot);
@@ -145,8 +163,13 @@ impl Slots {
         let (program, nesting) = (&*self.program, nesting.checked_sub(1)?);
         let plain = |vocabulary| Carried::new(vocabulary, None);
         match (program.kind(at), self.owned_by(at)) {
-            (Kind::Class(class), Some(vocabulary)) => {
-                matches!(class.form, Form::Enum(_)).then_some(Carried::new(vocabulary, Some(at)))
+            (Kind::Class(_), Some(vocabulary)) => program.enum_form(at).map(|_| Carried::new(vocabulary, Some(at))),
+            (Kind::Type(Type::Spelt(of, by)), _) => {
+                let own = self.carried(at.to(*of), nesting).or(self.owned_by(at).map(plain))?;
+                Some(match by {
+                    By::Name => Carried { is_by_name: own.members.is_some(), ..own },
+                    By::Value => Carried { members: None, ..own },
+                })
             }
             (Kind::Type(_), Some(vocabulary)) => Some(plain(vocabulary)),
             (Kind::Object(object), Some(vocabulary)) if object.defines => Some(plain(vocabulary)),
@@ -154,7 +177,7 @@ impl Slots {
             (Kind::Type(Type::Collection(element)), _) => {
                 self.carried(at.to(*element), nesting).filter(|it| !it.is_table)
             }
-            (Kind::Type(Type::Table(value)), _) => self
+            (Kind::Type(Type::Table { values: value, .. }), _) => self
                 .carried(at.to(*value), nesting)
                 .filter(|it| !it.is_table)
                 .map(|it| Carried { is_table: true, ..it }),
@@ -183,7 +206,10 @@ impl Slots {
                         .is_some_and(|text| self.registry[vocabulary].decode(&text).is_some())
                 };
                 let entries = if let Kind::Object(object) = program.kind(constant) { &object.entries[..] } else { &[] };
-                let lists_keys = entries.iter().any(|entry| entry.key().is_some_and(is_listed));
+                // A column's choices may be a list too.
+                let is_list = matches!(program.kind(constant), Kind::Object(it) if it.shape == Shape::Sequence);
+                let has_no_keys = is_list && !program.language(at.unit).traits().has_field_types;
+                let lists_keys = has_no_keys || entries.iter().any(|entry| entry.key().is_some_and(is_listed));
                 let lists_values = !lists_keys || entries.iter().any(|entry| is_listed(entry.value()));
                 if matches!(written, Type::Keys(_)) { lists_keys } else { lists_values }.then_some(plain(vocabulary))
             }

@@ -25,11 +25,13 @@ pub struct Carried {
     pub members: Option<At>,
     /// It holds a mapping, whose values are the vocabulary's and whose keys are not.
     pub is_table: bool,
+    /// It is a column that stores each of those members by its name.
+    pub is_by_name: bool,
 }
 
 impl Carried {
     pub fn new(vocabulary: VocabularyId, members: Option<At>) -> Self {
-        Self { vocabulary, members, is_table: false }
+        Self { vocabulary, members, is_table: false, is_by_name: false }
     }
 
     /// What one entry of the mapping holds, if it is one.
@@ -60,6 +62,14 @@ pub struct SignatureSlot {
     pub entry: Option<Location>,
 }
 
+/// A parameter of a library's function.
+pub struct LibrarySlot {
+    pub package: String,
+    pub function: String,
+    pub parameter: Word,
+    pub slot: SignatureSlot,
+}
+
 type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
 
 pub struct Slots {
@@ -72,6 +82,9 @@ pub struct Slots {
     pub parameters: Map<At, SignatureSlot>,
     /// By `Function` node and the path in its result.
     pub results: Map<(At, Vec<Word>), SignatureSlot>,
+    /// The types of functions that have a slot among their parameters.
+    pub function_types: Vec<At>,
+    pub library: Vec<LibrarySlot>,
     /// The slots whose symbol names nothing that fits, each with the reason.
     pub unresolved: Vec<(Location, String)>,
     paths: Vec<Vec<Word>>,
@@ -82,7 +95,8 @@ pub struct Slots {
 
 impl Slots {
     pub(crate) fn new(registry: Arc<Registry>, program: Arc<Program>) -> Self {
-        let (owners, fields, parameters, results, unresolved, paths, owned, parsers) = Default::default();
+        let (owners, fields, parameters, results, function_types, library, unresolved, paths, owned, parsers) =
+            Default::default();
         let mut slots = Self {
             registry: registry.clone(),
             program,
@@ -90,6 +104,8 @@ impl Slots {
             fields,
             parameters,
             results,
+            function_types,
+            library,
             unresolved,
             paths,
             owned,
@@ -104,6 +120,7 @@ impl Slots {
             }
         }
         slots.add_annotated();
+        slots.add_aliases();
         slots.fields.values_mut().for_each(|fields| fields.order_by_key(|field| Reverse(field.rank())));
 
         slots
@@ -132,6 +149,18 @@ impl Slots {
                 }
                 self.paths.push(path);
             }
+            Carrier::Argument { function, name, .. }
+                if language_of(self.program.sources.languages, &function.path).is_none()
+                    && self.program.sources.find(&function.path).is_none() =>
+            {
+                let (package, function, parameter) = (function.path.clone(), function.name.clone(), word(name));
+                self.library.push(LibrarySlot {
+                    package,
+                    function,
+                    parameter,
+                    slot: SignatureSlot { carried, entry: entry() },
+                });
+            }
             Carrier::Argument { function: symbol, name, .. } => {
                 for at in self.functions(symbol)? {
                     let parameters = || self.program.function(at).into_iter().flat_map(|function| &function.parameters);
@@ -145,6 +174,45 @@ impl Slots {
             }
         }
         Ok(())
+    }
+
+    /// A field that has another name, in its constructor or on the wire, is a slot under both.
+    fn add_aliases(&mut self) {
+        let program = self.program.clone();
+        let mut units: Vec<_> = self.audiences().flat_map(|(_, units)| units).collect();
+        units.retain(|it| {
+            program.language(*it).conventions().alias_words.iter().any(|word| program.sources.holds(*it, word))
+        });
+        units.sort();
+        units.dedup();
+        program.load(&units);
+        for unit in units {
+            let module = program.module(unit);
+            for (key, alias) in module.aliases.iter().copied() {
+                let (Some(own), Some(class)) = (module.kind(key).literal(), module.users(key).first()) else {
+                    continue;
+                };
+                let class = At { unit, node: *class };
+                let carried = |name: Word| {
+                    let fits = |it: &&FieldSlot| {
+                        it.may_be_in(&program, unit) && it.of.as_ref().is_none_or(|of| of.contains(&class))
+                    };
+                    self.fields(name)
+                        .iter()
+                        .filter(fits)
+                        .filter(|it| it.when.is_empty())
+                        .max_by_key(|it| it.rank())
+                        .map(|it| (it.carried, it.entry.clone()))
+                };
+                let (name, (carried, entry)) = match (carried(own), carried(alias)) {
+                    (Some(slot), None) => (alias, slot),
+                    (None, Some(slot)) => (own, slot),
+                    _ => continue,
+                };
+                let slot = FieldSlot { carried, of: Some(vec![class]), within: None, when: Vec::new(), entry };
+                self.fields.entry(name).or_default().push(slot);
+            }
+        }
     }
 
     fn classes(&self, symbol: &Symbol) -> Result<Vec<At>, String> {
@@ -200,28 +268,13 @@ impl Slots {
         self.paths.iter().any(|path| path.ends_with(keys))
     }
 
-    /// The classes that make `name` a slot in values of these types. None do if the types disagree.
-    pub fn declaring(&self, types: &[At], name: Word) -> Vec<At> {
-        let slot_of =
-            |class: At| self.fields(name).iter().find(|slot| slot.of.as_ref().is_some_and(|of| of.contains(&class)));
-        let mut found: Vec<(At, VocabularyId)> = Vec::new();
-        for class in types.iter().copied().filter(|at| self.program.class(*at).is_some()) {
-            // A type that declares the field anew, or leaves it out, does not inherit the slot.
-            let hides = |it: At| {
-                self.program.class(it).is_some_and(|own| {
-                    own.form == Form::Structural
-                        && own.name.is_empty()
-                        && own.fields.iter().any(|field| field.name == name)
-                })
-            };
-            let nearest = self.program.ancestry(class).into_iter().find(|it| slot_of(*it).is_some() || hides(*it));
-            match nearest.and_then(|it| Some((it, slot_of(it)?.carried.vocabulary))) {
-                Some(declaring) if found.first().is_none_or(|first| first.1 == declaring.1) => found.push(declaring),
-                None if self.program.annotations(class, name).is_empty() => {}
-                _ => return Vec::new(),
-            }
-        }
-        found.into_iter().map(|(class, _)| class).collect()
+    /// The slot that a class itself makes of a field.
+    pub fn of_class(&self, class: At, name: Word) -> Option<&FieldSlot> {
+        self.fields(name).iter().find(|slot| slot.of.as_ref().is_some_and(|of| of.contains(&class)))
+    }
+
+    pub fn has_function_types(&self) -> bool {
+        !self.function_types.is_empty()
     }
 
     /// What a generated parser gives.
@@ -247,7 +300,7 @@ impl Slots {
         self.owned.contains_key(&at)
             || match self.program.kind(at) {
                 Kind::Object(object) => object.defines,
-                Kind::Class(class) => matches!(class.form, Form::Enum(_)),
+                Kind::Class(_) => self.program.enum_form(at).is_some(),
                 _ => false,
             }
     }

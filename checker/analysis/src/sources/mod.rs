@@ -1,6 +1,7 @@
 //! The scanned files of one revision: their text, their units, and which words each unit holds.
 
 mod index;
+mod models;
 mod scan;
 mod segment;
 mod shelf;
@@ -10,6 +11,8 @@ use std::sync::{Arc, OnceLock};
 use vocable_ir::{File, FileId, FileSet, Files, Language, Listed, Mention, Module, Pace, Unit, Unreadable, id};
 use vocable_semantics::Registry;
 
+pub(crate) use models::{Catalogue, LibraryClass};
+pub use models::{Models, Tables};
 pub use scan::paths;
 pub(crate) use shelf::Shelf;
 
@@ -46,6 +49,7 @@ pub struct Sources {
     pub(crate) expansion: Option<FileId>,
     pub(crate) index: Index,
     pub(crate) pace: Pace,
+    pub(crate) catalogue: Arc<Catalogue>,
     /// By position in the set.
     contents: Vec<(Arc<Content>, UnitId)>,
     addresses: Vec<Address>,
@@ -57,6 +61,7 @@ impl Sources {
         registry: &Registry,
         languages: &'static [&'static dyn Language],
         pace: Pace,
+        catalogue: Arc<Catalogue>,
         shelf: &mut Shelf,
     ) -> Self {
         let generated = Vec::from_iter(registry.targets.iter().map(|it| it.path.as_str()));
@@ -93,7 +98,7 @@ impl Sources {
         let root_name = files.root().file_name().map(|name| name.to_string_lossy().into_owned());
         let set = Arc::new(FileSet::new(root_name, scanned, found.links, found.manifests));
         let (contents, git_failure) = (contents.into_iter().zip(tops).collect(), found.git_failure);
-        Self { files, languages, unreadable, git_failure, set, expansion, index, pace, contents, addresses }
+        Self { files, languages, unreadable, git_failure, set, expansion, index, pace, catalogue, contents, addresses }
     }
 
     /// The files, in order.

@@ -48,6 +48,11 @@ impl Shelf {
         })
     }
 
+    /// Forgets all but the files' ids.
+    pub(crate) fn clear(&mut self) {
+        self.versions.iter_mut().for_each(|(_, versions)| versions.clear());
+    }
+
     /// Makes these the latest revision.
     pub(super) fn keep(&mut self, contents: &[Arc<Content>]) {
         self.latest = contents.to_vec();

@@ -70,6 +70,44 @@ impl Tracer<'_> {
         element.into()
     }
 
+    /// Splits a root into one context for each call of the function around `at`. Any other context gives none.
+    pub fn calls_apart(&mut self, at: At, context: Context) -> Vec<Context> {
+        if !matches!(self.frame(context), Frame::Root(Context::LIVE | Context::ANY)) && context != Context::SEALED
+            || self.program.node(at).function == FunctionId::TOP
+        {
+            return Vec::new();
+        }
+        let function = at.to(self.program.enclosing(at).node);
+        let (invocations, unknown) = self.invocations(function, at, context);
+        let receiver = self.intern(Atom::Unknown { reason: Reason::DynamicAttribute, at });
+        let frames = invocations.into_iter().map(|call| {
+            let closure = Closure { at: function, captured: Context::ANY, receiver: call.bound.then_some(receiver) };
+            self.enter(call.site, call.context, closure)
+        });
+        frames.chain((!unknown.is_empty()).then_some(Context::SEALED)).collect()
+    }
+
+    /// The mapping of which `key` and `value` are one entry, as in `for key, value in row.items()`.
+    pub fn mapping_of_pair(&self, key: At, value: At) -> Option<At> {
+        let program = self.program;
+        let part = |at: At, wanted: Part| match *program.kind(self.source(at)) {
+            Kind::View { of, part } if part == wanted => Some(self.source(at.to(of))),
+            _ => None,
+        };
+        // A loop over a mapping's entries may be lowered as one over its keys.
+        if let Kind::Read { target, key: own, .. } = *program.kind(self.source(value)) {
+            return (self.source(key.to(own)) == self.source(key)).then_some(key.to(target));
+        }
+        let pair = part(key, Part::Nth(0)).filter(|pair| part(value, Part::Nth(1)) == Some(*pair))?;
+        let Kind::Call(call) = program.kind(part(pair, Part::Elements)?) else { return None };
+        let Kind::Object(list) = program.kind(key.to(call.model?.1)) else { return None };
+        let Kind::Object(entry) = program.kind(key.to(list.entries.first()?.value())) else { return None };
+        match *program.kind(key.to(entry.entries.first()?.value())) {
+            Kind::View { of, part: Part::Keys } => Some(key.to(of)),
+            _ => None,
+        }
+    }
+
     /// Splits `context` by where `source` comes from: one context for each element of the loop, or for each caller of
     /// the function. In each, the values that come from the same element or call narrow together.
     fn alternatives(&mut self, source: At, wanted: Word, context: Context) -> Vec<Context> {
@@ -83,17 +121,7 @@ impl Tracer<'_> {
             }));
         }
         let found: Vec<Context> = match program.kind(choice) {
-            Kind::Parameter(_) if matches!(self.frame(context), Frame::Root(_)) => {
-                let function = choice.to(program.enclosing(choice).node);
-                let (invocations, unknown) = self.invocations(function, choice, context);
-                let receiver = self.intern(Atom::Unknown { reason: Reason::DynamicAttribute, at: choice });
-                let frames = invocations.into_iter().map(|call| {
-                    let closure =
-                        Closure { at: function, captured: Context::ANY, receiver: call.bound.then_some(receiver) };
-                    self.enter(call.site, call.context, closure)
-                });
-                frames.chain((!unknown.is_empty()).then_some(Context::SEALED)).collect()
-            }
+            Kind::Parameter(_) if matches!(self.frame(context), Frame::Root(_)) => self.calls_apart(choice, context),
             Kind::View { .. } | Kind::Parameter(_) if choice != source => {
                 let elements = self.aside(|tracer| tracer.eval(choice, context));
                 let elements = elements.flat_map(|element| self.with_key(element, source, choice, wanted));

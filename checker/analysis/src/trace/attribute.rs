@@ -170,42 +170,4 @@ impl Tracer<'_> {
     pub(super) fn role_of(&self, value: At) -> Role {
         self.program.function(value).or(self.method_under(value)).map_or(Role::Plain, |function| function.role)
     }
-
-    /// What `at` can hold, where an annotation stands in for a value that cannot be traced.
-    pub fn receivers(&mut self, at: At, context: Context) -> Values {
-        let values = self.eval(at, context);
-        if !values.is_open() {
-            return values;
-        }
-        let declared = self.program.declared(at);
-        let instances = |class: &At| match self.program.class(*class)?.form {
-            Form::Plain | Form::Record { .. } => Some(Atom::Instance { class: *class, made: None }.into()),
-            Form::Enum(_) | Form::Structural => None,
-        };
-        match declared.iter().map(instances).collect::<Option<Vec<Values>>>().filter(|all| !all.is_empty()) {
-            Some(typed) => typed.into_iter().chain([values.filter(|atom| !atom.is_open())]).collect(),
-            None => values,
-        }
-    }
-
-    /// Whether neither a trace nor an annotation says what a receiver is.
-    pub fn is_untyped(&mut self, at: At) -> bool {
-        self.likely_receivers(at, Context::LIVE).is_open() && self.program.declared(at).is_empty()
-    }
-
-    /// [`Self::receivers`], which asks callers only if it has to.
-    pub fn likely_receivers(&mut self, at: At, context: Context) -> Values {
-        let sealed = self.sealed(context);
-        let receivers = self.aside(|tracer| tracer.receivers(at, sealed));
-        if !receivers.iter().any(|atom| matches!(atom, Atom::Unknown { .. })) {
-            return receivers;
-        }
-        let declared = self.program.declared(at);
-        let is_builtin = |it: &At| matches!(self.program.kind(*it), Kind::Type(Type::Collection(_) | Type::Literal(_)));
-        if !declared.is_empty() && declared.iter().all(is_builtin) {
-            Values::default()
-        } else {
-            self.aside(|tracer| tracer.receivers(at, context))
-        }
-    }
 }

@@ -14,6 +14,8 @@ use vocable_ir::Reason;
 /// For a side question, which only says where to look: which container, key, receiver or callee.
 const ASIDE_HOPS: usize = 100;
 const GLANCE_HOPS: usize = 6;
+/// For following a mapping to the places that give it a type.
+const AHEAD_HOPS: usize = 1_000;
 /// A search is charged by the size of the code, since it may have to parse it.
 pub(super) const BYTES_PER_HOP: usize = 500;
 /// Each object or function in a set may have to be looked into.
@@ -53,6 +55,10 @@ impl Tracer<'_> {
     /// Asks a side question, with at most `ASIDE_HOPS` of the hops that are left.
     pub fn aside<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
         solver::capped(self, ASIDE_HOPS, ask)
+    }
+
+    pub(super) fn ahead<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        solver::capped(self, AHEAD_HOPS, ask)
     }
 
     /// Asks with enough to see what one function does.

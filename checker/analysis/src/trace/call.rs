@@ -43,7 +43,8 @@ impl Tracer<'_> {
             _ => true,
         });
         let modelled = callees.len() < all.len();
-        Dispatch { callees, modelled, keeps: modelled && trigger == Some(Trigger::Unscanned), guessed: false }
+        let keeps = modelled && trigger == Some(Trigger::Unscanned) && !self.call_means(at, Sense::Wraps);
+        Dispatch { callees, modelled, keeps, guessed: false }
     }
 
     fn method(&mut self, read: At, target: At, name: Word, context: Context, effort: Effort) -> Dispatch {
@@ -158,7 +159,8 @@ impl Tracer<'_> {
     /// What a call gives an enum or a generated parser. Both take it first, or as `value`.
     fn decoder_input(&mut self, site: At, context: Context) -> Values {
         let name = word(MEMBER_VALUE);
-        let supplies = Signature::of_fields(vec![(name, Binding::PositionOrKeyword)]).supplies(self.arguments(site), 0);
+        let supplies =
+            Signature::of_fields(vec![(name, Binding::PositionOrKeyword)]).supplies(self.program.arguments(site), 0);
         match supplies[..] {
             [Supply::Argument(node)] => self.eval(site.to(node), context),
             _ => self.supplied(&supplies, name, site, context).flat_map(|atom| match atom {

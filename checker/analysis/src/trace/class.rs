@@ -13,6 +13,11 @@ fn classes(values: &Values) -> Vec<At> {
     values.iter().filter_map(|atom| if let Atom::Class { at, .. } = atom { Some(at) } else { None }).collect()
 }
 
+fn base(library: &Library, name: &str) -> Option<Base> {
+    let listed = library.senses(name).find_map(|it| if let Sense::Base(base) = it { Some(base) } else { None });
+    listed.or(["Error", "Exception", "Enum", "Choices"].iter().any(|it| name.ends_with(it)).then_some(Base::Plain))
+}
+
 impl Tracer<'_> {
     fn bases(&mut self, class: At) -> Values {
         let bases = self.program.class(class).into_iter().flat_map(|class| &class.bases);
@@ -79,14 +84,14 @@ impl Tracer<'_> {
 
     /// What the language's library table says of each base outside the scan. Those that add no attributes, such as
     /// `object` and `ABC`, are left out.
-    pub(super) fn foreign_bases(&mut self, class: At) -> Vec<Library> {
+    pub(super) fn foreign_bases(&mut self, class: At) -> Vec<Option<Base>> {
         let ancestors = self.ancestors(class);
         let kind = |atom| match atom {
             Atom::Class { .. } | Atom::Absent(_) | Atom::Vacant { .. } => None,
-            Atom::External { name, at } => Some(self.program.language(at.unit).library(&name)),
-            _ => Some(Library::Other),
+            Atom::External { name, at } => Some(base(&self.program.models(at.unit).library, &name)),
+            _ => Some(None),
         };
-        ancestors.iter().filter_map(kind).filter(|kind| *kind != Library::PlainBase).collect()
+        ancestors.iter().filter_map(kind).filter(|kind| *kind != Some(Base::Plain)).collect()
     }
 
     /// Whether code that is not followed can give an instance attributes.
@@ -99,10 +104,7 @@ impl Tracer<'_> {
     /// Whether an instance may be a string, or be written out as one.
     pub fn may_extend_text(&mut self, class: At) -> bool {
         self.program.class(class).is_some_and(|it| self.program.language(class.unit).is_transparent(it))
-            || self
-                .foreign_bases(class)
-                .iter()
-                .any(|kind| !matches!(kind, Library::ModelBase | Library::ValidatingBase))
+            || self.foreign_bases(class).iter().any(|kind| kind.is_none())
     }
 
     /// The classes whose own `name` a lookup in `class` may find: the first on each line of descent.

@@ -37,13 +37,14 @@ impl Tracer<'_> {
             Question::Uses(_, context, following) => {
                 format!("Uses of {code} as a {following:?} in {}", self.context(context))
             }
+            Question::Given(_, context) => format!("Types given to {code} in {}", self.context(context)),
             Question::Callers(_) => format!("Callers of {code}"),
             Question::Accesses(language, name, intent) => format!("Accesses that {intent:?} {name} in {language}"),
             Question::Reflections(_) => format!("Reflections of {code}"),
         }
     }
 
-    pub(super) fn describe_answer(&self, Answer { values, uses }: &Answer) -> String {
+    pub(super) fn describe_answer(&self, Answer { values, uses, .. }: &Answer) -> String {
         let all = values.iter().map(|it| self.describe_atom(it)).chain(uses.iter().map(|it| self.describe_use(it)));
         let mut shown: Vec<String> = all.take(MAX_SHOWN).collect();
         let more = values.len() + uses.iter().count() - shown.len();
@@ -51,7 +52,7 @@ impl Tracer<'_> {
         format!("{{{}}}", shown.join(", "))
     }
 
-    fn place(&self, at: At) -> String {
+    fn line(&self, at: At) -> String {
         let file = self.program.sources.file(at.unit);
         format!("{}:{}", file.path, file.position(self.program.node(at).span).0)
     }
@@ -65,7 +66,7 @@ impl Tracer<'_> {
             _ => &self.program.sources.file(at.unit).text[span.range()],
         };
         let start: String = code.lines().next().unwrap_or_default().chars().take(MAX_CODE_CHARS).collect();
-        format!("{} %{} `{start}{}`", self.place(at), at.node.0, if start.len() < code.len() { "…" } else { "" })
+        format!("{} %{} `{start}{}`", self.line(at), at.node.0, if start.len() < code.len() { "…" } else { "" })
     }
 
     /// From the root to the innermost call.
@@ -74,7 +75,7 @@ impl Tracer<'_> {
             Frame::Root(Context::LIVE) => "LIVE".to_owned(),
             Frame::Root(Context::SEALED) => "SEALED".to_owned(),
             Frame::Root(_) => "ANY".to_owned(),
-            Frame::Call { site, caller, .. } => format!("{} > call at {}", self.context(caller), self.place(site)),
+            Frame::Call { site, caller, .. } => format!("{} > call at {}", self.context(caller), self.line(site)),
             Frame::Pinned { at, value, inner } => {
                 format!("{} where %{} is {}", self.context(inner), at.node.0, self.describe_atom(self.atom(value)))
             }
@@ -88,9 +89,10 @@ impl Tracer<'_> {
             Usage::Base => "extended".to_owned(),
             Usage::Key => "a key".to_owned(),
             Usage::Tested => "tested".to_owned(),
+            Usage::Held(_) => "given a type".to_owned(),
             Usage::Escape(reason) => format!("?{}", reason.name()),
         };
-        format!("{usage} at {}", self.place(found.user))
+        format!("{usage} at {}", self.line(found.user))
     }
 
     fn describe_atom(&self, atom: Atom) -> String {
@@ -105,20 +107,20 @@ impl Tracer<'_> {
             Atom::Vacant { .. } => "vacant".to_owned(),
             Atom::Scalar(None) => "scalar".to_owned(),
             Atom::Member { class: at, name, .. } => format!("{}.{name}", class(at)),
-            Atom::Object { at, .. } => format!("object at {}", self.place(at)),
-            Atom::Pair { at, .. } => format!("pair of the object at {}", self.place(at)),
-            Atom::Function(closure) => format!("function at {}", self.place(closure.at)),
+            Atom::Object { at, .. } => format!("object at {}", self.line(at)),
+            Atom::Pair { at, .. } => format!("pair of the object at {}", self.line(at)),
+            Atom::Function(closure) => format!("function at {}", self.line(closure.at)),
             Atom::Class { at, exact: true } => format!("class {}", class(at)),
             Atom::Class { at, exact: false } => format!("class {} or a subclass", class(at)),
             Atom::Instance { class: at, made: Some((call, _)) } => {
-                format!("{} made at {}", class(at), self.place(call))
+                format!("{} made at {}", class(at), self.line(call))
             }
             Atom::Instance { class: at, made: None } => format!("any {}", class(at)),
             Atom::Super { after, .. } => format!("super of {}", class(after)),
             Atom::Module(Target::File(file)) => format!("module {}", self.program.sources.set.get(file).path),
             Atom::Module(Target::Folder(folder)) => format!("package {folder}"),
             Atom::External { name, .. } => format!("external {name}"),
-            Atom::Unknown { reason, at } => format!("?{} at {}", reason.name(), self.place(at)),
+            Atom::Unknown { reason, at } => format!("?{} at {}", reason.name(), self.line(at)),
             Atom::Missing => "missing".to_owned(),
         }
     }

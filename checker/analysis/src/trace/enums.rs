@@ -7,15 +7,11 @@ use vocable_ir::*;
 
 impl Tracer<'_> {
     pub(super) fn enum_form(&self, class: At) -> Option<Enum> {
-        if let Form::Enum(form) = self.program.class(class)?.form { Some(form) } else { None }
+        self.program.enum_form(class)
     }
 
     pub fn all_members(&self, class: At, by: Option<Voucher>) -> Values {
-        let fields = self.program.class(class).into_iter().flat_map(|class| &class.fields);
-        fields
-            .filter(|field| field.place == Place::Member)
-            .map(|field| Atom::Member { class, name: field.name, by })
-            .collect()
+        self.program.enum_members(class).map(|field| Atom::Member { class, name: field.name, by }).collect()
     }
 
     /// Whether `atom` equals a string, as a `StrEnum`'s member does. A plain `Enum`'s member only has one as its value.

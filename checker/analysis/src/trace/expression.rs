@@ -26,7 +26,20 @@ impl Tracer<'_> {
             Kind::Function(_) => Atom::Function(Closure { at, captured: context, receiver: None }).into(),
             Kind::Class(_) => Atom::Class { at, exact: true }.into(),
             Kind::ThisModule => Atom::Module(self.program.target(at.unit)).into(),
-            _ => self.values(Question::Node(at, context), at, &|tracer| tracer.compound(at, context)),
+            _ => self.values(Question::Node(at, context), at, &|tracer| tracer.compound_or_slot(at, context)),
+        }
+    }
+
+    /// Where a library hands on what was read from a slot, the trace stops and the type goes on.
+    fn compound_or_slot(&mut self, at: At, context: Context) -> Values {
+        let values = self.compound(at, context);
+        let may_be_typed =
+            matches!(self.program.kind(at), Kind::Call(_) | Kind::Read { .. } | Kind::View { .. } | Kind::Parameter(_));
+        let is_input = |atom| matches!(self.stop(atom), Some((Reason::ExternalInput, _)));
+        match (may_be_typed && values.is_open() && !values.iter().any(is_input)).then(|| self.typed_slot(at)).flatten()
+        {
+            Some(slot) => [values.filter(|atom| !atom.is_open()), self.slot_values(slot, at)].into_iter().collect(),
+            None => values,
         }
     }
 

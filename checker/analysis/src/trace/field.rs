@@ -1,18 +1,9 @@
 //! Reads by key, and whether a key is a slot.
 
-use super::{Atom, Context, Selector, Signature, Step, Tracer, Values, Voucher};
-use crate::program::{At, Space};
+use super::{Atom, Context, Holder, Placement, Selector, Step, Tracer, Values, Voucher};
+use crate::program::{At, Signature};
 use crate::slots::{Carried, FieldSlot};
 use vocable_ir::*;
-
-/// What a field belongs to.
-#[derive(Clone, Copy)]
-pub enum Holder {
-    /// An object literal, a call with keywords, or a class body.
-    Literal(At),
-    /// The value of `target`, as the read or store at `access` finds it.
-    Value { access: At, target: At },
-}
 
 impl<'p> Tracer<'p> {
     pub(super) fn read(&mut self, at: At, context: Context) -> Values {
@@ -72,14 +63,17 @@ impl<'p> Tracer<'p> {
             }
             found
         }));
-        values
+        match names[..] {
+            [name] if !keys.is_open && !is_called => self.validated_field(target, name, values),
+            _ => values,
+        }
     }
 
     /// Whether `atom`, read from a slot at `at`, stands for a list of such values. Then `row.tags[0]` is the same atom.
     /// Only a declared type tells that from `row.kind[0]`, which is a letter.
     pub(super) fn stands_for_list(&self, atom: Atom, at: At) -> bool {
         matches!(atom, Atom::Vouched { .. } | Atom::Unlisted(_) | Atom::Member { by: Some(_), .. })
-            && self.program.is_collection(at)
+            && self.typing().is_collection(at)
     }
 
     /// What `container[key]` can give when the key is not known.
@@ -103,7 +97,11 @@ impl<'p> Tracer<'p> {
             (!is_literal).then(|| self.slot_read(Holder::Value { access: source, target: source }, name, context));
         match slot.flatten() {
             Some(values) => values.with(Atom::Missing),
-            None => self.spread(source, context, Selector::Key(name)),
+            None if !is_literal && self.typing().lacks(source, name) => Atom::Missing.into(),
+            None => {
+                let values = self.spread(source, context, Selector::Key(name));
+                self.validated_field(source, name, values)
+            }
         }
     }
 
@@ -111,8 +109,12 @@ impl<'p> Tracer<'p> {
     /// took from outside, as with `json.loads`, gives an unknown instead.
     fn slot_read(&mut self, holder: Holder, name: Word, context: Context) -> Option<Values> {
         let Holder::Value { access, target } = holder else { return None };
-        let slot = *self.slots_at(holder, name, context, true).first()?;
-        let mut values = self.slot_values(slot.carried, access);
+        let Placement { slots, literals, .. } = self.place(holder, name, context, true);
+        let mut values = self.slot_values(slots.first()?.carried, access);
+        for at in literals {
+            let own = self.written_part(at, Context::ANY, Selector::Key(name));
+            values.merge(own.filter(|atom| atom != Atom::Missing));
+        }
         if self.program.enclosing(target).takes_input || self.starts_at_a_global(target) {
             let containers = self.aside(|tracer| tracer.eval(target, Context::SEALED));
             if !containers.is_empty() && containers.iter().all(|atom| self.is_namespace(atom)) {
@@ -144,7 +146,7 @@ impl<'p> Tracer<'p> {
             }
             _ => return Values::default(),
         };
-        let supplies = Signature::of(function, false).supplies(self.arguments(call), position);
+        let supplies = Signature::of(function, false).supplies(self.program.arguments(call), position);
         let given = self.aside(|tracer| tracer.supplied(&supplies, Word::default(), call, Context::SEALED));
         self.input_among(&given, call)
     }
@@ -212,7 +214,9 @@ impl<'p> Tracer<'p> {
                     _ => {
                         return self
                             .program
-                            .named_callees(at.to(call.callee))
+                            .definitions(at.to(call.callee), crate::program::Space::Values)
+                            .into_iter()
+                            .chain(self.typing().methods(at))
                             .into_iter()
                             .find_map(|it| self.slots.of_path(it, &path));
                     }
@@ -227,127 +231,13 @@ impl<'p> Tracer<'p> {
         }
     }
 
-    /// The most specific slots that the field `name` is in `holder`. A slot with `when` asks that a sibling field have
-    /// one of some values. It is enough that the sibling may have one, unless the answer has to be `certain`.
-    pub fn slots_at(&mut self, holder: Holder, name: Word, context: Context, certain: bool) -> Vec<&'p FieldSlot> {
-        let (Holder::Literal(at) | Holder::Value { access: at, .. }) = holder;
-        let (slots, path) = (self.slots, &self.program.sources.file(at.unit).path);
-        let mut typed = None;
-        let mut found: Vec<&FieldSlot> = Vec::new();
-        for slot in slots.fields(name) {
-            if found.first().is_some_and(|best| best.rank() > slot.rank()) {
-                break;
-            }
-            let is_here = slot.within.as_ref().is_none_or(|globs| globs.matches(path))
-                && slot.of.as_ref().is_none_or(|classes| {
-                    let owners: &Vec<At> = typed.get_or_insert_with(|| self.declaring_classes(holder, name, context));
-                    classes.iter().any(|class| owners.contains(class))
-                })
-                && slot.when.iter().all(|(sibling, listed)| {
-                    let values = self.sibling(holder, word(sibling), context);
-                    let values = self
-                        .wire(&values)
-                        .filter(|atom| !matches!(atom, Atom::Absent(_) | Atom::Vacant { .. } | Atom::Missing));
-                    let is_listed = |atom: Atom| atom.text().is_some_and(|text| listed.iter().any(|it| text == *it));
-                    values.iter().any(is_listed) && (!certain || values.iter().all(is_listed))
-                });
-            found.extend(is_here.then_some(slot));
-        }
-        found
-    }
-
-    /// The classes that make `name` a slot in `holder`, if every type that it can have agrees.
-    fn declaring_classes(&mut self, holder: Holder, name: Word, context: Context) -> Vec<At> {
-        let program = self.program;
-        let traced = |values: Values| -> Vec<At> {
-            let class = |atom| match atom {
-                Atom::Instance { class, .. } | Atom::Class { at: class, .. } => Some(class),
-                _ => None,
-            };
-            values.iter().filter_map(class).collect()
-        };
-        let types = match holder {
-            Holder::Literal(at) => match program.kind(at) {
-                Kind::Class(_) => return self.declaring_heirs(at, name),
-                Kind::Call(call) if matches!(call.model, Some((Trigger::Typing, _))) => program.written_through(at),
-                Kind::Call(call) => traced(self.eval(at.to(call.callee), context)),
-                kind => {
-                    let mut types = program.expected(at);
-                    // `{ ...order, status: x }` has the type of `order`, unless some other type is expected of it.
-                    if let (Kind::Object(object), []) = (kind, &types[..])
-                        && let Some(Entry::Spread(original)) = object.entries.first()
-                    {
-                        types = program.declared(at.to(*original));
-                    }
-                    let arms: Vec<At> =
-                        types.iter().copied().filter(|class| self.is_arm_for(*class, at, name)).collect();
-                    // If a misspelt tag rules out every arm, they all count, so that this field is still checked.
-                    if arms.iter().any(|arm| program.class(*arm).is_some()) { arms } else { types }
-                }
-            },
-            Holder::Value { access, target }
-                if matches!(program.kind(access), Kind::Store { .. })
-                    && let Some(Atom::Instance { class, made: None }) =
-                        self.glance(|tracer| tracer.eval(target, Context::SEALED)).only() =>
-            {
-                return self.declaring_heirs(class, name);
-            }
-            Holder::Value { access, target }
-                if matches!(program.kind(access), Kind::Read { .. }) && program.is_partly_declared(target) =>
-            {
-                Vec::new()
-            }
-            Holder::Value { access, target } => match program.written_through(target) {
-                declared if declared.iter().any(|it| program.class(*it).is_some()) => declared,
-                // A cast to `any` silences the compiler, and the object is what it was.
-                _ if let (Kind::Store { .. }, Kind::Typed { value, .. }) =
-                    (program.kind(access), program.kind(target)) =>
-                {
-                    return self.declaring_classes(Holder::Value { access, target: target.to(*value) }, name, context);
-                }
-                // In a query, `Order.status` stands for that field of every row.
-                _ if matches!(program.kind(access), Kind::Read { .. }) => {
-                    let mut classes = program.definitions(target, Space::Values);
-                    classes.retain(|it| {
-                        program.ancestry(*it).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
-                    });
-                    classes
-                }
-                _ if matches!(program.kind(access), Kind::Store { access: Access::Attribute, .. }) => {
-                    let mut types = traced(self.likely_receivers(target, context));
-                    types.retain(|class| !self.slots.declaring(&[*class], name).is_empty());
-                    types
-                }
-                _ => Vec::new(),
-            },
-        };
-        self.slots.declaring(&types, name)
-    }
-
-    /// The classes that make `name` a slot in `class`. If there are none and `class` does not annotate the field, the
-    /// subclasses that make it one, since they inherit what `class` writes.
-    fn declaring_heirs(&mut self, class: At, name: Word) -> Vec<At> {
-        let mut declaring = self.slots.declaring(&[class], name);
-        let slots = self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten().copied());
-        let inherits = |heir: &At| {
-            self.program.annotations(class, name).is_empty() && self.program.ancestry(*heir).contains(&class)
-        };
-        if declaring.is_empty() {
-            declaring.extend(slots.filter(inherits));
-        }
-        declaring
-    }
-
-    /// False if a literal's other fields rule this arm of a union out, as `{ kind: "a", … }` does one with `kind: "b"`.
-    fn is_arm_for(&self, class: At, literal: At, name: Word) -> bool {
-        let program = self.program;
-        let Kind::Object(object) = program.kind(literal) else { return true };
-        object.entries.iter().all(|entry| {
-            let key = entry.key().and_then(|key| program.literal(literal.to(key))).filter(|key| *key != name);
-            let (Some(key), Kind::Text(text)) = (key, program.kind(literal.to(entry.value()))) else { return true };
-            let mut types = program.annotations(class, key).into_iter().flat_map(|it| program.meanings(it)).peekable();
-            types.peek().is_none()
-                || types.any(|it| !matches!(program.kind(it), Kind::Type(Type::Literal(own)) if own != text))
+    /// Whether the other fields of `holder` have the values that a slot's `when` asks for.
+    pub(super) fn has_siblings(&mut self, holder: Holder, slot: &FieldSlot, context: Context, certain: bool) -> bool {
+        slot.when.iter().all(|(sibling, listed)| {
+            let values = self.sibling(holder, word(sibling), context);
+            let values = self.wire(&values).filter(|atom| !atom.is_absent() && atom != Atom::Missing);
+            let is_listed = |atom: Atom| atom.text().is_some_and(|text| listed.iter().any(|it| text == *it));
+            values.iter().any(is_listed) && (!certain || values.iter().all(is_listed))
         })
     }
 
@@ -359,7 +249,7 @@ impl<'p> Tracer<'p> {
             Kind::Class(class) => {
                 class.fields.iter().filter(|field| field.name == name).find_map(|field| field.value)?
             }
-            _ => self.arguments(literal).find(|argument| argument.keyword == Some(name))?.value,
+            _ => self.program.arguments(literal).find(|argument| argument.keyword == Some(name))?.value,
         };
         Some(literal.to(value))
     }

@@ -49,13 +49,20 @@ impl Tracer<'_> {
         let Atom::Function(closure) = callee else { return None };
         let function = self.program.function(closure.at)?;
         let signature = Signature::of(function, closure.receiver.is_some());
-        let takes =
-            |position: &usize| signature.supplies(self.arguments(call), *position) == [Supply::Argument(argument.node)];
+        let takes = |position: &usize| {
+            signature.supplies(self.program.arguments(call), *position) == [Supply::Argument(argument.node)]
+        };
         let position = (0..function.parameters.len()).find(takes)?;
         let parameter = closure.at.to(function.parameters[position].node);
         let def = self.program.module(parameter.unit).flow.verdict(parameter.node, outcome)?;
-        if self.slots.of_parameter(parameter).is_some() || !self.afford(1) {
+        if !self.afford(1) {
             return None;
+        }
+        // A slot's parameter stands for the whole vocabulary, of which the argument may have only a part.
+        if self.slots.of_parameter(parameter).is_some() {
+            let (frame, given) = (self.enter(call, context, closure), self.eval(argument, context));
+            let kept = self.def(parameter, self.program.node(parameter).function, def, frame);
+            return (frame != self.loosened(context) && !given.is_open()).then(|| self.among(given, &kept, None));
         }
         let frame = self.enter(call, context, closure);
         (frame != self.loosened(context))
@@ -296,7 +303,7 @@ impl Tracer<'_> {
             // With a class that is not known, `isinstance` rules out only absence: a library's class may extend `str`.
             return if holds { values.filter(|atom| !atom.is_absent()) } else { values };
         };
-        let form = self.program.class(class).map(|class| class.form);
+        let form = self.enum_form(class).map(Form::Enum).or(self.program.class(class).map(|class| class.form));
         match (form, holds) {
             (Some(Form::Enum(_)), true) => values.flat_map(|atom| match atom {
                 Atom::Member { class: own, .. } if own == class => atom.into(),

@@ -92,7 +92,7 @@ impl Tracer<'_> {
             }
         };
         for (site, context) in calls {
-            let supplies = signature.supplies(self.arguments(site), position);
+            let supplies = signature.supplies(self.program.arguments(site), position);
             values.merge(self.supplied(&supplies, name, site, context));
         }
         Some(values)
@@ -282,7 +282,7 @@ impl Tracer<'_> {
                     let (Kind::Merge { target, .. } | Kind::Store { target, .. }) = *module.kind(at.node) else {
                         continue;
                     };
-                    let declared = program.declared(at.to(target));
+                    let declared = tracer.typing().classes_of(at.to(target));
                     if declared.into_iter().any(|it| program.class(it).is_some() && tracer.descends(class, it)) {
                         found.add(Use::plain(at, target, Usage::Target));
                     }

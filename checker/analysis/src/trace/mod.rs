@@ -10,7 +10,7 @@
 //! `docs/tracer.md` follows a small program through all this.
 
 mod accesses;
-mod arguments;
+
 mod assumption;
 mod attribute;
 mod budget;
@@ -29,29 +29,33 @@ mod journal;
 mod object;
 mod origins;
 mod parameter;
+mod place;
 mod question;
 mod set;
 mod text;
+mod typed;
 mod uses;
 mod validator;
 mod value;
 mod variable;
 mod write;
 
+use std::cell::{RefCell, RefMut};
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-pub use arguments::{Signature, Supply};
 pub use context::Context;
-pub use field::Holder;
 pub use object::Selector;
 pub use origins::Origins;
+pub use place::{Holder, Lost, Placement};
 pub use uses::{Depth, Following, Usage, Use};
 pub use value::{Atom, Step, Trail, Values, Voucher, Waypoint};
 
-use crate::program::Program;
+use crate::program::{Program, Signature, Supply};
 use crate::slots::Slots;
 use crate::solver::Solver;
+use crate::types::Typing;
 
 /// Answers depend on nothing but the questions that this tracer was asked before, so one tracer
 /// for each fixed share of the work gives the same report on every run.
@@ -64,6 +68,8 @@ pub struct Tracer<'p> {
     /// proving what a site writes.
     trusting: bool,
     solver: Solver<question::Question, question::Answer>,
+    /// It never asks the tracer anything, so no two borrows of it meet.
+    typing: RefCell<Typing<'p>>,
     journal: Option<Box<journal::Journal>>,
     /// A [`Context`] is a position in this.
     frames: IndexSet<context::Frame, FxBuildHasher>,
@@ -76,7 +82,23 @@ pub struct Tracer<'p> {
 impl<'p> Tracer<'p> {
     pub fn new(slots: &'p Slots, origins: &'p Origins) -> Self {
         let (program, (solver, journal, atoms, trails)) = (&*slots.program, Default::default());
-        Self { program, slots, origins, trusting: false, solver, journal, frames: context::roots(), atoms, trails }
+        let typing = RefCell::new(Typing::new(program));
+        Self {
+            program,
+            slots,
+            origins,
+            trusting: false,
+            solver,
+            typing,
+            journal,
+            frames: context::roots(),
+            atoms,
+            trails,
+        }
+    }
+
+    pub fn typing(&self) -> RefMut<'_, Typing<'p>> {
+        self.typing.borrow_mut()
     }
 
     pub fn trusting(self) -> Self {

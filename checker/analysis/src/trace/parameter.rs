@@ -39,10 +39,13 @@ impl<'p> Tracer<'p> {
             return receivers.clone();
         }
         let (invocations, mut values) = self.invocations(home, at, context);
+        if !values.is_empty() {
+            values = self.unseen_arguments(at, position, values);
+        }
         values.merge(receivers.unwrap_or_default());
         for invocation in invocations {
             let supplies =
-                Signature::of(function, invocation.bound).supplies(self.arguments(invocation.site), position);
+                Signature::of(function, invocation.bound).supplies(self.program.arguments(invocation.site), position);
             let supplied = self.supplied(&supplies, parameter.name, invocation.site, invocation.context);
             // `thing.save(**row)` on an unknown `thing` fits every method called `save`, and may not call this one. If
             // `row` is partly unknown as well, that unknown is kept and its strings are not reported.
@@ -63,6 +66,16 @@ impl<'p> Tracer<'p> {
             }
         }
         values
+    }
+
+    /// What stands for `unknown`, the arguments of the calls that are not seen, if something has checked them.
+    fn unseen_arguments(&mut self, at: At, position: usize, unknown: Values) -> Values {
+        let annotation = self.program.enclosing(at).parameters[position].annotation;
+        let is_checked = |atom| matches!(atom, Atom::Unknown { reason: Reason::EscapedFunction, at } if self.call_means(at, Sense::Validates));
+        match annotation {
+            Some(annotation) if unknown.iter().all(is_checked) => self.narrowed_to(at.to(annotation), unknown, at),
+            _ => self.handed_slot(at, position).map_or(unknown, |slot| self.slot_values(slot, at)),
+        }
     }
 
     fn has_untyped_receiver(&mut self, Invocation { site, context, .. }: Invocation) -> bool {
@@ -202,7 +215,8 @@ impl<'p> Tracer<'p> {
         let Kind::Parameter(position) = *self.program.kind(at) else { return Default::default() };
         let (invocations, unknown) = self.invocations(at.to(function.node), at, context);
         let layout = |Invocation { site, context, bound, receiver }| {
-            let (entries, leads) = Signature::of(function, bound).gathering(self.arguments(site), position as usize);
+            let (entries, leads) =
+                Signature::of(function, bound).gathering(self.program.arguments(site), position as usize);
             let leading =
                 leads.then(|| receiver.unwrap_or(Atom::Unknown { reason: Reason::DynamicAttribute, at }).into());
             Layout { at: site, context, entries: Cow::Owned(entries), leading }

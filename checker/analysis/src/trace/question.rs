@@ -7,12 +7,14 @@ use super::{Atom, Context, Selector, Tracer, Values};
 use crate::program::{At, Program};
 use crate::solver::{self, Asker, Solver};
 
+use crate::types::{TypeId, Types};
+
 /// A large answer counts as several, among those that are kept and against the budget.
 const ATOMS_PER_ANSWER: usize = 64;
 /// A cycle that has computed more strings than this is taken to go on making new ones.
 const MAX_GROWING: usize = 256;
 
-/// Those up to `Patches` are answered with values, and the rest with uses.
+/// Those up to `Patches` are answered with values, `Given` with types, and the rest with uses.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Question {
     /// What an expression can hold.
@@ -30,6 +32,8 @@ pub enum Question {
     Family(At),
     /// What other modules assign to a variable of this one.
     Patches(At, Word),
+    /// The types of what a parameter's callers pass.
+    Given(At, Context),
     /// Where the value of an expression goes.
     Uses(At, Context, Following),
     /// The calls of a function.
@@ -44,16 +48,18 @@ pub enum Question {
 pub struct Answer {
     pub(super) values: Values,
     pub(super) uses: Uses,
+    pub(super) types: Types,
 }
 
 impl solver::Answer for Answer {
     fn covers(&self, other: &Self) -> bool {
-        self.values.covers(&other.values) && self.uses.covers(&other.uses)
+        self.values.covers(&other.values) && self.uses.covers(&other.uses) && self.types.covers(&other.types)
     }
 
     fn merge(&mut self, other: Self) {
         self.values.merge(other.values);
         self.uses.merge(&other.uses);
+        self.types.merge(other.types);
     }
 
     fn bulk(&self) -> usize {
@@ -83,6 +89,7 @@ impl Asker for Tracer<'_> {
         answer.values = answer.values.filter(|atom| !is_computed(self.program, atom));
         answer.values.add(Atom::Unknown { reason: Reason::Limit, at });
         answer.uses.escape(Reason::Limit, at);
+        answer.types.add(TypeId::LIMIT);
     }
 }
 
@@ -99,6 +106,11 @@ impl Tracer<'_> {
     /// Asks a question about uses. If it meets a limit, that is reported at `at`.
     pub(super) fn found(&mut self, question: Question, at: At, answer: &dyn Fn(&mut Self) -> Uses) -> Uses {
         self.ask(question, at, &|tracer| Answer { uses: answer(tracer), ..Answer::default() }).uses
+    }
+
+    /// Asks a question about types.
+    pub(super) fn typed(&mut self, question: Question, at: At, answer: &dyn Fn(&mut Self) -> Types) -> Types {
+        self.ask(question, at, &|tracer| Answer { types: answer(tracer), ..Answer::default() }).types
     }
 
     fn ask(&mut self, question: Question, at: At, compute: &dyn Fn(&mut Self) -> Answer) -> Answer {

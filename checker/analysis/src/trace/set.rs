@@ -91,6 +91,16 @@ impl Tracer<'_> {
                     other => other.into(),
                 })
             }
+            // Django calls a function that is given as a column's choices.
+            Atom::Function(closure)
+                if selector == Selector::Keys
+                    && self.program.function(closure.at).is_some_and(|it| it.parameters.is_empty()) =>
+            {
+                let returned: Values =
+                    self.returns(closure.at).into_iter().map(|(_, it)| self.eval(it, Context::ANY)).collect();
+                returned
+                    .flat_map(|it| if let Atom::Object { .. } = it { self.listed(it, selector, at) } else { it.into() })
+            }
             other => other.into(),
         };
         self.wire(&items).flat_map(|item| match item {
@@ -121,7 +131,7 @@ impl Tracer<'_> {
             Kind::Type(Type::Literal(text)) => Atom::Text { text: *text, origin: at }.into(),
             Kind::Type(Type::Absent) => Values::default(),
             Kind::Type(Type::Union(arms)) => arms.iter().map(|arm| self.literals(at.to(*arm), nesting)).collect(),
-            Kind::Type(Type::Collection(element)) => self.literals(at.to(*element), nesting),
+            Kind::Type(Type::Collection(inner) | Type::Spelt(inner, _)) => self.literals(at.to(*inner), nesting),
             Kind::Type(Type::Named(_)) => match program.definitions(at, Space::Types) {
                 none if none.is_empty() => unread,
                 definitions => definitions.into_iter().map(|it| self.literals(it, nesting)).collect(),
@@ -170,7 +180,7 @@ impl Tracer<'_> {
                 if some.is_open() { unread } else { all.filter(|atom| atom.is_open() || is_among(atom) == *keeps) }
             }
             Kind::Type(_) => unread,
-            Kind::Class(class) if !matches!(class.form, Form::Enum(_)) => unread,
+            Kind::Class(_) if self.enum_form(at).is_none() => unread,
             _ => self.eval(at, Context::ANY).flat_map(|atom| self.listed(atom, Selector::Values, at)),
         }
     }

@@ -57,7 +57,7 @@ impl Tracer<'_> {
     /// What code that borrowed `operand`, as in `change(&mut x)`, may have left in its place. An instance adds nothing,
     /// since the stores into its fields are found by their names.
     fn altered(&mut self, at: At, operand: At, deep: bool, context: Context) -> Values {
-        if !deep && self.program.is_collection(operand) {
+        if !deep && self.typing().is_collection(operand) {
             return Values::default();
         }
         self.eval(operand, context).flat_map(|atom| match atom {

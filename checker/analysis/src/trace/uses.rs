@@ -7,6 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::Context;
 use crate::program::At;
+use crate::types::TypeId;
+use vocable_ir::Word;
 use vocable_ir::{NodeId, Reason};
 
 /// What kind of value is followed forward. That decides which uses are recorded, and whether it matters that the value
@@ -23,6 +25,8 @@ pub enum Following {
     Key,
     /// What was read from a slot, for what tests it or looks it up.
     Value,
+    /// What is written under this name, for the types that its mapping is later given.
+    Field(Word),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,6 +42,8 @@ pub enum Usage {
     /// It is a key, a keyword or a field's name.
     Key,
     Tested,
+    /// The mapping that has it goes to a place of this type.
+    Held(TypeId),
     /// It goes where it cannot be followed.
     Escape(Reason),
 }

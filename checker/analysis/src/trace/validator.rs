@@ -1,7 +1,8 @@
 //! Validators: schemas and models that let through only what a type allows.
 
-use super::{Atom, Context, Tracer, Values};
+use super::{Atom, Context, Selector, Tracer, Values};
 use crate::program::At;
+use crate::slots::Carried;
 use vocable_ir::*;
 
 impl Tracer<'_> {
@@ -11,8 +12,22 @@ impl Tracer<'_> {
     }
 
     pub(super) fn validate(&mut self, at: At, schema: At, value: At, context: Context) -> Values {
+        if let Some(name) = self.program.literal(schema) {
+            let (vocabulary, inputs) = (self.slots.registry.vocabulary(&name), self.eval(value, context));
+            return vocabulary.map(|it| self.parse(Carried::new(it.id, None), &inputs, at)).unwrap_or_default();
+        }
         let unknown = Atom::Unknown { reason: Reason::ExternalCode, at };
+        let wants_own = matches!(self.program.kind(value), Kind::Either(choices) if choices.is_empty());
         self.eval(schema, context).flat_map(|validator| {
+            let own = match validator {
+                Atom::Object { at, context } if self.validated_type(validator).is_some() => {
+                    self.part(at, context, Selector::Key(word(IMPLIED))).filter(|atom| atom != Atom::Missing)
+                }
+                _ => Values::default(),
+            };
+            if wants_own {
+                return own;
+            }
             let Some(allowed) = self.validated_type(validator).and_then(|it| self.strings_of(it)) else {
                 return self.lost(validator, Reason::ExternalCode, at);
             };
@@ -20,7 +35,7 @@ impl Tracer<'_> {
             let fits = |input: Atom| input.text().is_some() && allowed.iter().any(|it| it.text() == input.text());
             let inputs = self.eval(value, context);
             let inputs = self.wire(&inputs).iter().map(|input| if fits(input) { input } else { unknown }).collect();
-            self.among(inputs, &allowed, Some(at)).with(Atom::VACANT)
+            [self.among(inputs, &allowed, Some(at)).with(Atom::VACANT), own].into_iter().collect()
         })
     }
 
@@ -40,7 +55,7 @@ impl Tracer<'_> {
                 || program.sources.file(at.unit).text[program.node(at.to(call.callee)).span.range()].contains(name);
             takes_whole
                 && names_it()
-                && program.declared(*at).contains(&class)
+                && { self.typing().classes_of(*at).contains(&class) }
                 && self.eval(at.to(first.value), Context::SEALED).is_open()
         })
     }
@@ -55,18 +70,42 @@ impl Tracer<'_> {
     /// What the field `name` holds after the constructor `call` gave it `given`. A class that validates, as a pydantic
     /// model does, narrows an unknown to the strings that the field's type allows.
     pub fn constructed_with(&mut self, call: At, name: Word, given: Values, context: Context) -> Values {
-        let program = self.program;
-        if let Kind::Call(written) = program.kind(call)
-            && given.is_open()
-            && let Some(Atom::Class { at: class, .. }) = self.eval(call.to(written.callee), context).only()
-            && self.foreign_bases(class).contains(&Library::ValidatingBase)
-            && !self.lineage(class).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
-            && let [annotation] = program.annotations(class, name)[..]
-            && let Some(allowed) = self.strings_of(annotation)
-        {
-            let admitted = self.among(given.filter(Atom::is_open), &allowed, Some(call));
-            return [given.filter(|atom| !atom.is_open()), admitted].into_iter().collect();
+        let (program, is_open) = (self.program, given.is_open());
+        match program.kind(call) {
+            Kind::Call(written)
+                if is_open
+                    && let Some(Atom::Class { at: class, .. }) = self.eval(call.to(written.callee), context).only() =>
+            {
+                self.validated_by(class, name, given, call)
+            }
+            _ => given,
         }
-        given
+    }
+
+    /// Likewise for what a read of the field from `holder` gives.
+    pub(super) fn validated_field(&mut self, holder: At, name: Word, values: Values) -> Values {
+        let class = values.is_open().then(|| self.typing().sole_class(holder)).flatten();
+        match class {
+            Some(class) => self.validated_by(class, name, values, holder),
+            None => values,
+        }
+    }
+
+    pub fn validated_by(&mut self, class: At, name: Word, values: Values, at: At) -> Values {
+        let program = self.program;
+        if let [annotation] = program.annotations(class, name)[..]
+            && self.foreign_bases(class).iter().any(|it| matches!(it, Some(Base::Validating | Base::Settings)))
+            && !self.lineage(class).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
+        {
+            return self.narrowed_to(annotation, values, at);
+        }
+        values
+    }
+
+    /// `values`, with each unknown replaced by the strings that a checked annotation allows.
+    pub(super) fn narrowed_to(&mut self, annotation: At, values: Values, at: At) -> Values {
+        let Some(allowed) = self.strings_of(annotation) else { return values };
+        let admitted = self.among(values.filter(Atom::is_open), &allowed, Some(at));
+        [values.filter(|atom| !atom.is_open()), admitted].into_iter().collect()
     }
 }

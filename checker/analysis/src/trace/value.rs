@@ -8,7 +8,7 @@ use vocable_semantics::VocabularyId;
 use super::{Context, Tracer};
 use crate::program::At;
 use crate::slots::Carried;
-use vocable_ir::{Library, Target};
+use vocable_ir::Target;
 use vocable_ir::{Reason, Word, id};
 
 /// One unknown already says "anything". A few more give the reader other places to look.
@@ -347,9 +347,9 @@ impl Tracer<'_> {
     pub fn stop(&self, atom: Atom) -> Option<(Reason, At)> {
         match atom {
             Atom::Unknown { reason, at } => Some((reason, at)),
-            Atom::External { name, at } => match self.program.language(at.unit).library(&name) {
-                Library::Input => Some((Reason::ExternalInput, at)),
-                _ => Some((Reason::ExternalCode, at)),
+            Atom::External { name, at } => match self.program.models(at.unit).library.is_input(&name) {
+                true => Some((Reason::ExternalInput, at)),
+                false => Some((Reason::ExternalCode, at)),
             },
             _ => None,
         }

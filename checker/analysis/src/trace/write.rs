@@ -74,7 +74,7 @@ impl Tracer<'_> {
             let methods = program.module(unit).functions.iter().filter(|it| it.name == method && it.owner.is_some());
             methods.into_iter().any(|it| {
                 self.binds(At { unit, node: it.node }, name)
-                    && Signature::of(it, it.role != Role::Static).fits(it, self.arguments(call))
+                    && Signature::of(it, it.role != Role::Static).fits(it, self.program.arguments(call))
             })
         })
     }

@@ -142,6 +142,10 @@ impl Flow {
         self.facts.get(&access)?.iter().find(|(name, _)| *name == key).map(|(_, def)| *def)
     }
 
+    pub fn has_facts(&self, access: NodeId) -> bool {
+        self.facts.contains_key(&access)
+    }
+
     pub fn conditions(&self, node: NodeId) -> &[(NodeId, DefId)] {
         self.conditions.get(&node).map_or(&[], |conditions| conditions)
     }

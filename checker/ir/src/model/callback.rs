@@ -13,14 +13,15 @@ impl Builder {
             (Meaning::Invoke(skipped), [callee, rest @ ..]) => (*callee, rest.get(skipped..)?),
             (Meaning::Schedule(position), _) => (*values.get(position)?, &values[position + 1..]),
             (Meaning::Partial, [callee, rest @ ..]) => (*callee, rest),
-            (Meaning::Spawn, []) if spreads.is_empty() => {
-                let [args, kwargs] = ["args", "kwargs"].map(|name| self.keyword(operands, name));
+            (Meaning::Spawn, _) if spreads.is_empty() => {
+                let given_as = |name, position: usize| self.keyword(operands, name).or(values.get(position).copied());
+                let (args, kwargs) = (given_as("args", 1), given_as("kwargs", 2));
                 arguments = args
                     .iter()
                     .map(given(Passing::Elements))
                     .chain(kwargs.iter().map(given(Passing::Keywords)))
                     .collect();
-                (self.keyword(operands, "target")?, values)
+                (given_as("target", 0)?, &[][..])
             }
             _ => return None,
         };

@@ -54,6 +54,18 @@ impl Builder {
                 steps.push(self.add(span, store(Some(*key), *value, access)));
                 target
             }
+            (Meaning::SetPath, [path, value]) => {
+                let mut keys = match *self.kind(*path) {
+                    Kind::Text(dotted) => dotted.split('.').map(|key| self.text(self.span(*path), key)).collect(),
+                    _ => self.items_of(*path).unwrap_or_else(|| vec![*path]),
+                };
+                let (key, access, missing) = (keys.pop(), Access::Property, Some(absent));
+                let holder = keys
+                    .into_iter()
+                    .fold(target, |target, key| self.add(span, Kind::Read { target, key, access, missing }));
+                steps.push(self.add(span, Kind::Store { target: holder, key, value: *value, access }));
+                target
+            }
             (Meaning::Describe, [key, descriptor]) => {
                 let [given, getter] = ["value", "get"].map(|name| {
                     let name = self.text(span, name);

@@ -46,6 +46,8 @@ pub enum Meaning {
     /// Reads a key or else any element, and removes it.
     Take,
     Set(Access),
+    /// Stores the third operand at the path that the second spells, as a list of keys or with dots.
+    SetPath,
     SetDefault(Access),
     /// Defines a key by a descriptor that has a `value` or a `get`: `Object.defineProperty`.
     Describe,
@@ -120,6 +122,10 @@ pub enum Meaning {
     Validate {
         wraps: bool,
     },
+    /// Returns what the decoder of this vocabulary makes of the operand at this position.
+    Decode(Word, usize),
+    /// Returns one of its results, as SQL's `CASE` does: each operand or the end of each pair, or a keyword's value.
+    Choice,
     /// A record whose `current` starts as the first operand.
     Cell,
     ClassOf,
@@ -243,6 +249,16 @@ impl Builder {
                 self.either(span, &[given.as_slice(), made.as_slice()].concat())
             }
             (Meaning::Validate { wraps }, [schema, value]) => self.validation(span, *schema, *value, wraps),
+            (Meaning::Decode(vocabulary, position), _) => {
+                let (schema, value) = (self.text(span, &vocabulary), *values.get(position)?);
+                self.add(span, Kind::Validate { schema, value })
+            }
+            (Meaning::Choice, _) => {
+                let last = |it: &NodeId| self.items_of(*it).and_then(|pair| pair.last().copied()).unwrap_or(*it);
+                let defaults = ["else_", "default"].into_iter().filter_map(|name| self.keyword(operands, name));
+                let results: Vec<NodeId> = values.iter().map(last).chain(defaults).collect();
+                self.either(span, &results)
+            }
             (Meaning::Cell, [value]) => {
                 let key = self.text(span, "current");
                 self.object(span, Shape::Record, vec![Entry::Pair { key, value: *value }])
@@ -298,8 +314,8 @@ impl Builder {
     }
 
     fn validation(&mut self, span: Span, schema: NodeId, value: NodeId, wraps: bool) -> NodeId {
-        let (value, of) =
-            (self.add(span, Kind::Validate { schema, value }), self.annotation(span, Type::OfValue(schema)));
+        let (given, of) = (value, self.annotation(span, Type::OfValue(schema)));
+        let value = self.add(span, Kind::Validate { schema, value: given });
         let annotation = self.annotation(span, Type::Named(of));
         let data = self.add(span, Kind::Typed { value, annotation });
         if !wraps {
@@ -331,8 +347,18 @@ impl Meaning {
         match self {
             Meaning::Add(from) | Meaning::Insert(from) => position >= from,
             Meaning::Merge(_) | Meaning::Concat | Meaning::Chain => position >= 1,
-            Meaning::Inspect | Meaning::Render | Meaning::Input | Meaning::Exit => true,
+            Meaning::Inspect | Meaning::Render | Meaning::Input | Meaning::Exit | Meaning::Choice => true,
             _ => false,
+        }
+    }
+
+    /// The same, for a container whose keys are reached in this way.
+    pub fn keyed_by(self, access: Access) -> Self {
+        match self {
+            Meaning::Set(Access::Item) => Meaning::Set(access),
+            Meaning::SetDefault(_) => Meaning::SetDefault(access),
+            Meaning::Merge(Access::Item) => Meaning::Merge(access),
+            other => other,
         }
     }
 

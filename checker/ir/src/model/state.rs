@@ -51,7 +51,22 @@ impl Builder {
 
         let callee = read(self, setter);
         steps.push(if reducer.is_some() { keep(self, initial) } else { self.plain_call(span, callee, &[initial]) });
-        let pair = vec![Entry::Item(current(self)), Entry::Item(read(self, setter))];
+        // What was set later has the type that the state started with.
+        let is_typed = !matches!(self.kind(initial), Kind::Absent(_) | Kind::Function(_));
+        let annotation = annotation.or_else(|| is_typed.then(|| self.annotation(span, Type::OfValue(initial))));
+        let mut pair = [current(self), read(self, setter)];
+        if let Some(annotation) = annotation {
+            pair[0] = self.add(span, Kind::Typed { value: pair[0], annotation });
+        }
+        if let Some(state) = annotation.filter(|_| reducer.is_none()) {
+            let before = self.typed_parameter(span, "", Binding::Position, annotation);
+            let update = self.function_type(span, vec![before], annotation);
+            let either = Some(self.annotation(span, Type::Union([state, update].into())));
+            let next = self.typed_parameter(span, "", Binding::Position, either);
+            let annotation = self.function_type(span, vec![next], None);
+            pair[1] = self.add(span, Kind::Typed { value: pair[1], annotation });
+        }
+        let pair = pair.map(Entry::Item).to_vec();
         steps.push(self.tuple(span, pair));
         self.block(span, steps)
     }

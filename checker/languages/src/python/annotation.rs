@@ -1,10 +1,10 @@
 //! Type annotations and aliases.
 
-use super::library::{self, Generic};
+use super::column::{arguments, keyword};
 use super::{Lowering, last_name, none, parse};
 use crate::lower::Lower;
 use crate::syntax::Syntax;
-use vocable_ir::{Kind, NodeId, ScopeKind, Type};
+use vocable_ir::{Binding, Generic, Kind, NodeId, ScopeKind, Sense, Type};
 
 impl Lowering {
     /// Whether an assignment names a type rather than a value.
@@ -21,7 +21,7 @@ impl Lowering {
                 let head = node.field("value").and_then(|it| self.qualified(it)).unwrap_or_default();
                 let is_standard = head.starts_with("typing") || head.starts_with("collections.abc.");
                 let is_builtin = matches!(head.as_str(), "list" | "set" | "frozenset" | "tuple" | "dict");
-                library::generic(last_name(&head)).is_some() && (is_standard || is_builtin && self.ir.is_top_level())
+                self.generic_form(&head).is_some() && (is_standard || is_builtin && self.ir.is_top_level())
                     || head == "Literal"
             }
             "binary_operator" if node.field_text("operator") == "|" => {
@@ -34,8 +34,24 @@ impl Lowering {
                 node.children().any(|side| side.kind() == "none" || self.looks_like_a_type(side))
                     || node.children().all(is_class)
             }
+            "call" => last_name(&self.head(node)) == "TypeVar",
             _ => false,
         }
+    }
+
+    fn generic_form(&self, name: &str) -> Option<Generic> {
+        self.library.senses(name).find_map(Sense::generic)
+    }
+
+    /// Declares the variables in `def first[T](…)` or `class Page[T]`.
+    pub(super) fn type_parameters(&mut self, listed: Option<Syntax>) -> usize {
+        let outer = self.ir.open_generics();
+        for parameter in listed.into_iter().flat_map(Syntax::children).filter_map(Syntax::first) {
+            let mut parts = parameter.children();
+            let (name, bound) = (parts.next().unwrap_or(parameter), parts.next().map(|it| self.annotation(it)));
+            self.ir.declare_type_variable(name.span(), name.text(), bound);
+        }
+        outer
     }
 
     pub(super) fn alias(&mut self, value: Syntax) -> NodeId {
@@ -53,7 +69,18 @@ impl Lowering {
                 None => Type::Other,
             },
             "none" => Type::Absent,
-            "identifier" | "attribute" => Type::Named(self.expression(node)),
+            "identifier" if let Some(variable) = self.ir.type_variable(node.text()) => Type::Union([variable].into()),
+            "identifier" | "attribute" => match self.generic_form(&self.head(node)) {
+                Some(Generic::Any) => Type::Any,
+                Some(Generic::Own) => Type::Own,
+                _ => Type::Named(self.expression(node)),
+            },
+            "call" if last_name(&self.head(node)) == "TypeVar" => {
+                let bounds = keyword(node, &["bound"]).into_iter();
+                let bounds = bounds.chain(arguments(node).skip(1).filter(|it| it.kind() != "keyword_argument"));
+                let bounds: Box<[NodeId]> = bounds.map(|it| self.annotation(it)).collect();
+                Type::Variable((!bounds.is_empty()).then(|| self.ir.annotation(node.span(), Type::Union(bounds))))
+            }
             "union_type" | "binary_operator" => Type::Union(node.children().map(|it| self.annotation(it)).collect()),
             "string" => match node.child("string_content") {
                 Some(content) => {
@@ -67,10 +94,10 @@ impl Lowering {
                 self.note_metadata(node);
                 match self.pattern_type(node) {
                     Some(listed) => return listed,
-                    None => Type::Other,
+                    None => Type::Any,
                 }
             }
-            _ => Type::Other,
+            _ => Type::Any,
         };
         self.ir.annotation(node.span(), written)
     }
@@ -79,29 +106,41 @@ impl Lowering {
         let listed = node.child("type_parameter").into_iter().flat_map(Syntax::children);
         let arguments: Vec<Syntax> = node.fields("subscript").chain(listed).collect();
         let head = self.head(node);
-        let written = match (library::generic(last_name(&head)), &arguments[..]) {
+        let written = match (self.generic_form(&head), &arguments[..]) {
             (Some(Generic::Literal), _) => Type::Union(arguments.iter().map(|it| self.literal(*it)).collect()),
             (Some(Generic::Union), _) => Type::Union(arguments.iter().map(|it| self.annotation(*it)).collect()),
             (Some(Generic::Wrapper), [inner, rest @ ..]) => {
                 rest.iter().for_each(|it| self.note_metadata(*it));
                 return rest.iter().find_map(|it| self.pattern_type(*it)).unwrap_or_else(|| self.annotation(*inner));
             }
-            (Some(Generic::Query), [row]) => Type::Query(self.annotation(*row)),
-            (Some(Generic::Collection), [element]) => Type::Collection(self.annotation(*element)),
-            (Some(Generic::Collection), [element, rest]) if rest.text() == "..." => {
+            (Some(Generic::Collection), [element, ..]) | (Some(Generic::Tuple), [element]) => {
                 Type::Collection(self.annotation(*element))
             }
-            (Some(Generic::Table), [key, value]) => {
-                self.note_nested_metadata(*key);
-                Type::Table(self.annotation(*value))
+            (Some(Generic::Tuple), [element, rest]) if rest.text() == "..." => {
+                Type::Collection(self.annotation(*element))
             }
-            (None, _) => {
-                arguments.iter().for_each(|it| self.note_nested_metadata(*it));
-                return self.annotation(node.first().unwrap_or(node));
+            (Some(Generic::Tuple), _) => Type::Tuple(arguments.iter().map(|it| self.annotation(*it)).collect()),
+            (Some(Generic::Table), [keys, values]) => {
+                Type::Table { keys: Some(self.annotation(*keys)), values: self.annotation(*values), is_partial: false }
+            }
+            (Some(Generic::Class), [instance]) => Type::Class(self.annotation(*instance)),
+            (Some(Generic::Predicate), [narrowed]) => Type::Predicate(self.annotation(*narrowed)),
+            (Some(Generic::Function), [taken, result]) => {
+                let listed = taken.first().filter(|_| taken.kind() == "type").unwrap_or(*taken);
+                let parameter = |it: Syntax| {
+                    let annotation = Some(self.annotation(it));
+                    self.ir.typed_parameter(it.span(), "", Binding::Position, annotation)
+                };
+                let parameters = listed.children().filter(|_| listed.kind() == "list").map(parameter).collect();
+                let result = Some(self.annotation(*result));
+                return self.ir.function_type(node.span(), parameters, result);
             }
             _ => {
-                arguments.iter().for_each(|it| self.note_nested_metadata(*it));
-                Type::Other
+                let given = arguments.iter().map(|it| self.annotation(*it)).collect();
+                let name = self.or_unknown(node, node.first());
+                let named = self.ir.annotation(node.span(), Type::Named(name));
+                self.ir.set_generics(named, given);
+                return named;
             }
         };
         self.ir.annotation(node.span(), written)
@@ -119,14 +158,6 @@ impl Lowering {
         self.metadata.push(self.ir.close_function(span, body, none()));
     }
 
-    /// The code in a part of a type that is otherwise ignored.
-    fn note_nested_metadata(&mut self, node: Syntax) {
-        match node.kind() {
-            "call" | "lambda" => self.note_metadata(node),
-            _ => node.children().for_each(|it| self.note_nested_metadata(it)),
-        }
-    }
-
     pub(super) fn literal(&mut self, node: Syntax) -> NodeId {
         let node = node.first().filter(|_| node.kind() == "type").unwrap_or(node);
         let written = match node.kind() {
@@ -135,6 +166,7 @@ impl Lowering {
                 if let Kind::Text(text) = *self.ir.kind(value) { Type::Literal(text) } else { Type::Other }
             }
             "attribute" => Type::OfValue(self.expression(node)),
+            "integer" | "true" | "false" | "unary_operator" => Type::Other,
             _ => return self.annotation(node),
         };
         self.ir.annotation(node.span(), written)

@@ -1,36 +1,45 @@
 //! Fields that a framework manages, such as Django's and SQLAlchemy's columns.
 
-use super::{Lowering, last_name, library};
+use super::{Lowering, last_name};
 use crate::lower::Lower;
 use crate::syntax::Syntax;
 use vocable_ir::*;
 
-fn arguments(call: Syntax) -> impl Iterator<Item = Syntax> + Clone {
+/// The keywords that give a column's default, and those that list what it allows.
+const DEFAULTS: [&str; 6] = ["default", "server_default", "db_default", "insert_default", "onupdate", "initial"];
+const CHOICES: [&str; 2] = ["choices", "objects"];
+
+pub(super) fn arguments(call: Syntax) -> impl Iterator<Item = Syntax> + Clone {
     call.field("arguments").into_iter().flat_map(Syntax::children)
 }
 
-fn keyword<'t>(call: Syntax<'t>, names: &[&str]) -> Option<Syntax<'t>> {
+pub(super) fn keyword<'t>(call: Syntax<'t>, names: &[&str]) -> Option<Syntax<'t>> {
     arguments(call).find(|it| it.kind() == "keyword_argument" && names.contains(&it.field_text("name")))?.field("value")
 }
 
 impl Lowering {
-    fn is_column(&self, call: Syntax) -> bool {
-        self.ir.scope_kind() == ScopeKind::Class && call.kind() == "call" && library::is_column(&self.head(call))
+    /// What kind of managed field a call declares.
+    fn managed(&self, call: Syntax) -> Option<Sense> {
+        let head = (self.ir.scope_kind() == ScopeKind::Class && call.kind() == "call").then(|| self.head(call))?;
+        self.library.senses(&head).find(|it| matches!(it, Sense::Column | Sense::Relation(_)))
     }
 
     /// The defaults of the column that a call declares, if it declares one.
     pub(super) fn column(&mut self, call: Syntax) -> Option<NodeId> {
-        if !self.is_column(call) {
-            return None;
-        }
+        self.managed(call)?;
         self.classes.last_mut()?.class.intercepts = true;
         let (mut defaults, mut options) = (Vec::new(), Vec::new());
         for argument in arguments(call) {
             let (name, written) = (argument.field_text("name"), argument.field("value").unwrap_or(argument));
             let value = self.expression(written);
             match argument.kind() {
-                "keyword_argument" if library::DEFAULTS.contains(&name) => defaults.push(self.called_or_kept(value)),
-                "keyword_argument" if library::CHOICES.contains(&name) => {
+                // The database takes this text as it is.
+                "keyword_argument" if name == "server_default" && written.kind() == "string" => {
+                    let text = self.ir.annotation(written.span(), Type::Other);
+                    defaults.push(self.ir.typed(value, Type::Spelt(text, By::Name)));
+                }
+                "keyword_argument" if DEFAULTS.contains(&name) => defaults.push(self.called_or_kept(value)),
+                "keyword_argument" if CHOICES.contains(&name) => {
                     options.push(self.ir.no_text(written.span(), &[value]))
                 }
                 "dictionary_splat" => defaults.push(value),
@@ -66,24 +75,63 @@ impl Lowering {
         {
             return Some(listed);
         }
-        if !self.is_column(call) || statement.field("type").is_some_and(|it| !it.text().contains("str")) {
-            return None;
+        let (managed, declared) = (self.managed(call)?, statement.field("type"));
+        if let Sense::Relation(relation) = managed {
+            return self.relation(call, relation).filter(|_| declared.is_none());
         }
-        if let Some(choices) = keyword(call, &library::CHOICES) {
-            return Some(self.among(choices));
-        }
-        if matches!(last_name(&self.head(call)), "ForeignKey" | "OneToOneField") {
-            return Some(self.annotation(arguments(call).next()?));
-        }
-        let listing =
-            arguments(call).find(|it| it.kind() == "call" && matches!(last_name(&self.head(*it)), "Enum" | "ENUM"))?;
-        let arms = arguments(listing).filter(|it| it.kind() != "keyword_argument").map(|it| match it.kind() {
-            "string" => self.literal(it),
-            "list_splat" => self.among(it.first().unwrap_or(it)),
-            _ => self.annotation(it),
-        });
-        let arms = arms.collect();
-        Some(self.ir.annotation(listing.span(), Type::Union(arms)))
+        let is_listing = |it: &Syntax| it.kind() == "call" && matches!(last_name(&self.head(*it)), "Enum" | "ENUM");
+        let (listing, choices) = (arguments(call).find(is_listing), keyword(call, &CHOICES));
+        let written = match (declared, choices, listing) {
+            (Some(declared), ..) if !declared.text().contains("str") => self.annotation(declared),
+            (_, Some(choices), _) => return Some(self.among(choices)),
+            (_, _, Some(listing)) => {
+                let arms = arguments(listing).filter(|it| it.kind() != "keyword_argument").map(|it| match it.kind() {
+                    "string" => self.literal(it),
+                    "list_splat" => self.among(it.first().unwrap_or(it)),
+                    _ => self.annotation(it),
+                });
+                let arms = arms.collect();
+                self.ir.annotation(listing.span(), Type::Union(arms))
+            }
+            (None, ..) => return Some(self.ir.annotation(call.span(), Type::Other)),
+            _ => return None,
+        };
+        // SQLAlchemy stores an enum's members by name, unless the column has some other type or is told otherwise.
+        let is_type = |it: Syntax| !matches!(it.kind(), "keyword_argument" | "string");
+        let is_enum =
+            listing.is_some() || !arguments(call).any(is_type) && !call.source().contains("type_annotation_map");
+        let by_name = is_enum && !call.text().contains("values_callable") && !call.text().contains("type_=");
+        Some(if by_name { self.ir.annotation(self.ir.span(written), Type::Spelt(written, By::Name)) } else { written })
+    }
+
+    /// The type of a field that refers to other rows. It also gives their class the way back.
+    fn relation(&mut self, call: Syntax, relation: Relation) -> Option<NodeId> {
+        let (span, target) = (call.span(), keyword(call, &["to", "argument"]).or(arguments(call).next())?);
+        let own = self.classes.last()?.class.name;
+        let holder = match target.child("string_content").map(|it| last_name(it.text())) {
+            Some("self") => self.ir.annotation(span, Type::Anywhere(own)),
+            Some(name) => self.ir.annotation(span, Type::Anywhere(word(name))),
+            None if target.kind() == "keyword_argument" => return None,
+            None => self.annotation(target),
+        };
+        let some = |ir: &mut Builder, row: NodeId, is_many: bool| match relation {
+            Relation::Either => {
+                let many = ir.annotation(span, Type::Collection(row));
+                ir.annotation(span, Type::Union([row, many].into()))
+            }
+            _ if is_many => ir.annotation(span, Type::Library(word("django.Manager"), [row].into())),
+            _ => row,
+        };
+        let (row, lower) = (self.ir.annotation(span, Type::Anywhere(own)), own.to_lowercase());
+        let annotation = some(&mut self.ir, row, relation != Relation::OneToOne);
+        let named = keyword(call, &["related_name", "backref"]).into_iter().flat_map(Syntax::descendants);
+        let names = match named.into_iter().find(|it| it.kind() == "string_content") {
+            Some(name) => vec![name.text().replace("%(class)s", &lower)],
+            None if relation == Relation::Either => Vec::new(),
+            None => vec![format!("{lower}_set"), lower],
+        };
+        names.iter().for_each(|name| self.ir.backlink(Backlink { name: word(name), holder, annotation }));
+        Some(some(&mut self.ir, holder, relation == Relation::ToMany))
     }
 
     /// The type of the values that a list of choices, or an enum's, offers.
@@ -94,7 +142,7 @@ impl Lowering {
         }
         let listed = self.expression(choices);
         let of = self.ir.annotation(choices.span(), Type::OfValue(listed));
-        self.ir.annotation(choices.span(), Type::Member(of, None))
+        self.ir.annotation(choices.span(), Type::Keys(of))
     }
 
     /// The type that a call such as `Field(pattern="^(a|b)$")` spells.

@@ -7,13 +7,17 @@ use vocable_ir::*;
 
 pub(super) struct OpenClass {
     pub class: Class,
-    methods: Vec<FunctionId>,
+    pub methods: Vec<FunctionId>,
     /// The first parameter of the method being lowered.
     receiver: Option<Word>,
     /// Whether a record's further fields are taken by keyword only.
     keywords_only: bool,
     /// A base that is not the library's may say what an enum's `auto()` gives.
     may_inherit_hook: bool,
+    /// Its `auto()` gives a member's name as it is spelt, and not in lower case.
+    keeps_case: bool,
+    /// The names that an enum's `_ignore_` lists.
+    ignored: Vec<Word>,
     /// It is an enum that gives a member some other value than the first thing written for it.
     computes_values: bool,
 }
@@ -23,18 +27,22 @@ impl Lowering {
         let inner = node.field("definition").unwrap_or(node);
         let Some(name) = inner.field("name") else { return };
         let (mut role, mut is_record, mut keywords_only, mut decorators) = (Role::Plain, false, false, Vec::new());
-        let mut caches = false;
+        let (mut caches, mut hooks, library) = (false, Vec::new(), self.library.clone());
         for written in node.children().filter(|it| it.kind() == "decorator").filter_map(Syntax::first) {
             let head = self.head(written);
-            caches |= library::caches(&head);
-            if let Some(open) = self.classes.last_mut() {
-                open.class.intercepts |= library::rewrites_fields(&head);
-            }
+            caches |= library.means(&head, Sense::Caches);
+            hooks.extend(
+                library
+                    .senses(&head)
+                    .filter_map(|it| if let Sense::Hook(at) = it { Some((written, at)) } else { None }),
+            );
+            let transparent =
+                library.senses(&head).find_map(|it| if let Sense::Transparent(role) = it { Some(role) } else { None });
             if matches!(head.as_str(), "typing.overload" | "typing_extensions.overload") {
                 return;
-            } else if library::makes_record(&head) {
+            } else if library.means(&head, Sense::Record) {
                 (is_record, keywords_only) = (true, has_keyword(written, "kw_only", "True"));
-            } else if let Some(given) = library::transparent_decorator(&head) {
+            } else if let Some(given) = transparent {
                 role = if given == Role::Plain { role } else { given };
             } else {
                 decorators.push(self.expression(written));
@@ -44,10 +52,14 @@ impl Lowering {
         // With no base, only a decorator can have given a class a constructor that it does not write.
         is_record |= !decorators.is_empty() && inner.field("superclasses").is_none();
         let outer = self.ir.open_symbol(name.text());
+        let generics = self.type_parameters(inner.field("type_parameters"));
         let defined = match inner.kind() {
             "class_definition" => self.class(inner, is_record, keywords_only, out),
             _ => self.function(inner, role),
         };
+        self.ir.close_generics(generics, defined);
+        out.extend((!hooks.is_empty()).then_some(defined));
+        hooks.into_iter().for_each(|(decorator, position)| self.hook(decorator, position, defined, out));
         self.ir.close_symbol(outer, name.span(), defined, Some(node.span()));
         if let Kind::Function(id) = *self.ir.kind(defined) {
             self.ir.function_mut(id).caches = caches;
@@ -76,9 +88,8 @@ impl Lowering {
         }
         // Defaults and annotations belong to the scope outside.
         let written: Vec<Syntax> = node.field("parameters").into_iter().flat_map(Syntax::children).collect();
-        let outside: Vec<(Option<NodeId>, Option<NodeId>)> = (written.iter())
-            .map(|it| (it.field("value").map(|it| self.expression(it)), it.field("type").map(|it| self.annotation(it))))
-            .collect();
+        let outside: Vec<(Option<NodeId>, Option<NodeId>)> =
+            (written.iter()).map(|it| self.default_and_type(*it)).collect();
         let annotation = node.field("return_type").map(|it| self.annotation(it));
 
         let id = self.ir.open_function(name, None);
@@ -130,6 +141,26 @@ impl Lowering {
         self.ir.close_function(node.span(), body, none())
     }
 
+    /// A default such as `Depends(load)` or `Query(pattern=…)` says more of a parameter than its annotation.
+    fn default_and_type(&mut self, parameter: Syntax) -> (Option<NodeId>, Option<NodeId>) {
+        let (written, declared) = (parameter.field("value"), parameter.field("type").map(|it| self.annotation(it)));
+        let default = written.map(|it| self.expression(it));
+        let Some((call, value)) = written.zip(default).filter(|(it, _)| it.kind() == "call") else {
+            return (default, declared);
+        };
+        let is_given = declared.is_none() && self.library.means(&self.head(call), Sense::Dependency);
+        let given = is_given.then(|| self.ir.annotation(call.span(), Type::OfValue(value)));
+        (default, given.or_else(|| self.pattern_type(call)).or(declared))
+    }
+
+    /// In a constructor, `self.state = state` gives the attribute the parameter's annotation.
+    pub(super) fn annotation_from_parameter(&mut self, target: Syntax, value: Syntax) -> Option<NodeId> {
+        let (open, name) = (self.classes.last()?, target.field("attribute")?.text());
+        let is_declared = open.class.fields.iter().any(|it| it.name == name);
+        let function = Some(self.ir.open_one()).filter(|it| it.name == "__init__" && !is_declared)?;
+        function.parameters.iter().find(|it| it.name == value.text())?.annotation
+    }
+
     /// The receiver of the method being lowered.
     pub(super) fn receiver(&mut self, span: Span) -> Option<NodeId> {
         let name = self.classes.last()?.receiver?;
@@ -146,10 +177,14 @@ impl Lowering {
         let mut stored = node.text().split("._value_ = ").skip(1).filter_map(|rest| rest.lines().next());
         let computes_values = stored.any(|value| !node.text().contains(&format!("(cls, {}", value.trim())));
         let mixes_in_str = names.iter().any(|name| name == "str");
+        let heads: Vec<String> = written.iter().map(|base| self.head(*base)).collect();
+        let keeps_case = heads.iter().any(|it| it.starts_with("strenum.") || it.ends_with("TextChoices"));
+        let may_inherit_hook = may_inherit_hook && !heads.iter().all(|it| it.ends_with("TextChoices"));
+        let reads_environment = heads.iter().any(|it| self.library.means(it, Sense::Base(Base::Settings)));
         let form = (names.iter())
             .find_map(|name| library::enumeration(name, mixes_in_str).map(Form::Enum).or(library::form_of_base(name)))
             .unwrap_or(if is_record { Form::Record { indexable: false } } else { Form::Plain });
-        let (mut bases, mut intercepts) = (Vec::new(), false);
+        let (mut bases, mut interfaces, mut intercepts) = (Vec::new(), Vec::new(), false);
         for base in written {
             match base.kind() {
                 "keyword_argument" => {
@@ -159,32 +194,31 @@ impl Lowering {
                         (self.ir.unknown(base.span(), Reason::Unsupported, &[]), self.argument(base, false));
                     out.push(self.ir.call(base.span(), hook, vec![argument], None, none()));
                 }
-                "subscript" => bases.push(self.operand(base, "value")),
+                "subscript" => {
+                    bases.push(self.operand(base, "value"));
+                    interfaces.push(self.annotation(base));
+                }
                 _ if matches!(form, Form::Enum(_)) && base.text() == "str" => {}
                 _ => bases.push(self.expression(base)),
             }
         }
         out.push(self.ir.no_text(node.span(), &bases));
         let name = word(node.field_text("name"));
-        let class = Class {
-            name,
-            bases,
-            interfaces: Vec::new(),
-            fields: Vec::new(),
-            form,
-            constructor: word("__init__"),
-            intercepts,
-        };
+        let class =
+            Class { name, bases, interfaces, fields: Vec::new(), form, constructor: word("__init__"), intercepts };
         self.classes.push(OpenClass {
             class,
             methods: Vec::new(),
             receiver: None,
             keywords_only,
             may_inherit_hook,
+            keeps_case,
+            ignored: Vec::new(),
             computes_values,
         });
         self.ir.enter(ScopeKind::Class);
         out.push(self.block(node, node.field("body")));
+        self.class_options(node, reads_environment, out);
         self.ir.leave();
         let mut open = self.classes.pop().expect("it was pushed above");
         if names.iter().any(|name| name == "TextChoices") {
@@ -236,7 +270,12 @@ impl Lowering {
         let Some(open) = self.classes.last_mut().filter(|_| self.ir.scope_kind() == ScopeKind::Class) else { return };
         let is_data = !matches!(self.ir.kind(value), Kind::Function(_) | Kind::Class(_));
         let is_reserved = name.text().starts_with("__") || name.text().starts_with('_') && name.text().ends_with('_');
-        let is_member = matches!(open.class.form, Form::Enum(_)) && is_data && !is_reserved;
+        if name.text() == "_ignore_" {
+            let listed = &name.source()[self.ir.span(value).range()];
+            open.ignored.extend(words_in(listed).map(|(_, name)| word(name)));
+        }
+        let is_ignored = is_reserved || open.ignored.iter().any(|it| *it == name.text());
+        let is_member = matches!(open.class.form, Form::Enum(_)) && is_data && !is_ignored;
         let place = if is_member { Place::Member } else { Place::Shared };
         let key = self.ir.text(name.span(), name.text());
         open.class.fields.push(Field { key, name: word(name.text()), value: Some(value), annotation: None, place });
@@ -256,6 +295,7 @@ impl Lowering {
             _ if open.is_some_and(|open| open.computes_values) => self.ir.unknown(span, Reason::Unsupported, &[]),
             "call" if last_name(&self.head(written)) == "auto" => match form.shows_value {
                 _ if has_hook => self.ir.unknown(span, Reason::Unsupported, &[]),
+                true if open.is_some_and(|open| open.keeps_case) => self.ir.text(span, target.text()),
                 true => self.ir.text(span, &target.text().to_lowercase()),
                 false if form.textual => self.ir.unknown(span, Reason::Unsupported, &[]),
                 false => self.ir.add(span, Kind::Scalar(None)),

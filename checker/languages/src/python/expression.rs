@@ -30,8 +30,11 @@ impl Lower for Lowering {
             "call" => self.call(node),
             "list" | "set" | "tuple" | "expression_list" | "pattern_list" => self.sequence(node),
             "dictionary" => {
-                let entries = node.children().map(|entry| self.entry(entry)).collect();
-                self.ir.object(span, Shape::Mapping, entries)
+                let entries: Vec<Entry> = node.children().map(|entry| self.entry(entry)).collect();
+                let tests: Vec<NodeId> =
+                    entries.iter().filter_map(|it| self.keyed_lookup(it.key()?, it.value())).collect();
+                let mapping = self.ir.object(span, Shape::Mapping, entries);
+                if tests.is_empty() { mapping } else { self.ir.block(span, [tests, vec![mapping]].concat()) }
             }
             "list_comprehension" | "set_comprehension" | "dictionary_comprehension" => self.comprehension(node),
             "generator_expression" => self.lazy_comprehension(node),
@@ -115,10 +118,7 @@ impl Lowering {
                 let input = self.ir.unknown(span, Reason::ExternalInput, &[]);
                 self.ir.either(span, &[input, read])
             }
-            _ => {
-                let read = self.member(span, target, node.field("attribute").unwrap_or(node));
-                self.manager(node, target, read)
-            }
+            _ => self.member(span, target, node.field("attribute").unwrap_or(node)),
         }
     }
 
@@ -278,7 +278,7 @@ impl Lowering {
             _ => self.or_unknown(node, function),
         };
         let method = function.filter(|it| it.kind() == "attribute").map(|it| it.field_text("attribute"));
-        let known = match library::function(&name) {
+        let known = match self.library.function(&name) {
             _ if self.gives_globals(node, &name) => Some((Trigger::Function(word(&name)), Meaning::ThisModule)),
             Some(Meaning::Is(_)) if node.field_text("arguments").ends_with(", str)") => {
                 Some((Trigger::Function(word(&name)), Meaning::Is(Test::IsText)))
@@ -286,13 +286,16 @@ impl Lowering {
             Some(Meaning::Is(_)) if library::names_sequences(node.field_text("arguments")) => {
                 Some((Trigger::Function(word(&name)), Meaning::Is(Test::IsSequence)))
             }
+            Some(Meaning::Configure) => Some((Trigger::Unscanned, Meaning::Configure)),
             Some(meaning) => Some((Trigger::Function(word(&name)), meaning)),
             None if name.ends_with("parser.error") => Some((Trigger::Method, Meaning::Exit)),
-            None if library::takes_options(&name) => Some((Trigger::Unscanned, Meaning::Configure)),
-            None => method
-                .and_then(|name| library::method(name, self.keys_of(function?.field("object"))))
-                .map(|meaning| (Trigger::Method, meaning)),
+            None => method.and_then(|name| {
+                Some((Trigger::Method, self.library.method(name)?.keyed_by(self.keys_of(function?.field("object")))))
+            }),
         };
+        let senses = self.library.method_senses(method.unwrap_or_default());
+        let (is_negated, writes_rows) = (senses.contains(&Sense::Negated), senses.contains(&Sense::Writes));
+        let wrote_rows = std::mem::replace(&mut self.writes_rows, writes_rows);
         // A library call uses up a generator at once. Anything else may keep it for later.
         let is_eager =
             name != "iter" && known.is_some_and(|(_, meaning)| !matches!(meaning, Meaning::Same(_) | Meaning::Add(_)));
@@ -307,7 +310,8 @@ impl Lowering {
             only => only.into_iter().map(|it| self.argument(it, is_eager)).collect(),
         };
         let call = self.ir.call(span, callee, arguments, known, none());
-        if library::is_negated(method.unwrap_or_default()) { self.ir.add(span, Kind::Not(call)) } else { call }
+        self.writes_rows = wrote_rows;
+        if is_negated { self.ir.add(span, Kind::Not(call)) } else { call }
     }
 
     /// An argument such as `default_factory=list`, as a function that makes an empty one.

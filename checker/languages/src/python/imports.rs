@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use vocable_ir::{FileId, FileSet, Resolver, Target, word};
 
-use super::library::STANDARD_MODULES;
+use super::library::is_standard_module;
 use crate::path::{ancestors, join, split_path};
 
 pub(super) struct Modules {
@@ -55,7 +55,7 @@ impl Resolver for Modules {
         let (top, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
         let is_other = |target: &Target| *target != Target::File(from);
         let is_file = |target: &Target| matches!(target, Target::File(_));
-        if STANDARD_MODULES.contains(&top) {
+        if is_standard_module(top) {
             let beside = self.at(folder, dotted).filter(|_| !self.is_package(folder));
             return beside.filter(is_other).filter(is_file).into_iter().collect();
         }

@@ -5,6 +5,7 @@ mod called_class;
 mod column;
 mod definition;
 mod expression;
+mod hook;
 mod imports;
 mod layout;
 mod library;
@@ -26,6 +27,7 @@ use vocable_ir::*;
 
 use crate::imported::{Imports, imports_of, qualified};
 use crate::mention::renamed_by_as;
+use crate::models::tables;
 use crate::path::split_path;
 use crate::piece::Parsed;
 use crate::syntax::{Grammar, Syntax, Tree};
@@ -52,6 +54,11 @@ impl Language for Python {
             import_words: &["import"],
             module_mappings: &["globals"],
             scope_mappings: &["vars", "locals"],
+            iterators: &["__iter__", "__aiter__"],
+            indexer: "__getitem__",
+            caller: "__call__",
+            checks_callbacks: false,
+            loops_over_pairs: false,
         }
     }
 
@@ -65,6 +72,7 @@ impl Language for Python {
             // SQLAlchemy's `String` stands in annotations too.
             open_types: &["str", "Any", "object", "String"],
             field_options: &["default"],
+            alias_words: &hook::ALIASES,
             installed: &["site-packages"],
             build: None,
         }
@@ -95,10 +103,10 @@ impl Language for Python {
         if self.may_have_star(text) { Vec::new() } else { layout::pieces(text) }
     }
 
-    fn lower(&self, unit: Unit, top: Option<&Module>, pace: Pace) -> Module {
+    fn lower(&self, unit: Unit, top: Option<&Module>, library: &Arc<Library>, pace: Pace) -> Module {
         let parsed = Parsed::new(unit, |ranges| parse(&unit.file.text, ranges, pace));
-        let (ir, classes, query, namespaces, metadata) = Default::default();
-        let mut lowering = Lowering { ir, imported: imports_of(unit, top), classes, query, namespaces, metadata };
+        let mut lowering =
+            Lowering { library: library.clone(), imported: imports_of(unit, top), ..Lowering::default() };
         let (root, mut body) = (parsed.tree.root(), Vec::new());
         if parsed.has_pieces() {
             for statement in root.children().map(Some).chain([None]) {
@@ -120,12 +128,8 @@ impl Language for Python {
         Box::new(imports::Modules::new(scanned))
     }
 
-    fn library(&self, name: &str) -> Library {
-        library::object(name)
-    }
-
-    fn is_mutator(&self, method: &str) -> bool {
-        library::method(method, Access::Item).is_some_and(|meaning| meaning.mutates())
+    fn models(&self) -> &'static [(&'static str, &'static str)] {
+        tables!("python": "standard", "django", "rest_framework", "sqlalchemy", "pydantic", "fastapi", "flask", "celery", "forms", "http")
     }
 
     fn ways_to_reach(&self, intent: Intent) -> &'static [(Mention, &'static [&'static str])] {
@@ -169,13 +173,15 @@ fn parse<'t>(text: &'t str, ranges: &[Range<usize>], pace: Pace) -> Tree<'t> {
     })
 }
 
+#[derive(Default)]
 struct Lowering {
     ir: Builder,
+    library: Arc<Library>,
     imported: Imports,
     /// The classes being lowered, innermost last.
     classes: Vec<definition::OpenClass>,
-    /// The query whose arguments are being lowered.
-    query: Option<NodeId>,
+    /// The arguments of a call that may write a query's rows are being lowered.
+    writes_rows: bool,
     /// The names that have been given some object's `__dict__`.
     namespaces: Vec<Word>,
     /// The code in the annotations of the statement being lowered.

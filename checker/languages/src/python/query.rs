@@ -1,6 +1,5 @@
-//! Queries of Django and SQLAlchemy: which class their rows have, and which keywords are tests.
+//! The keywords and keys by which a database query names its rows' fields.
 
-use super::library::{self, Origin, Query};
 use super::{Lowering, last_name};
 use crate::lower::Lower;
 use crate::syntax::Syntax;
@@ -15,97 +14,67 @@ fn names_a_class(node: Syntax) -> bool {
 }
 
 impl Lowering {
-    /// `read`, typed as a query if it is a model's manager, as `Order.objects` is.
-    pub(super) fn manager(&mut self, attribute: Syntax, model: NodeId, read: NodeId) -> NodeId {
-        let span = attribute.span();
-        if !library::is_manager(attribute.field_text("attribute"))
-            || !attribute.field("object").is_some_and(names_a_class)
-        {
-            return read;
-        }
-        let row = self.ir.annotation(span, Type::Named(model));
-        let annotation = self.ir.annotation(span, Type::Query(row));
-        self.ir.add(span, Kind::Typed { value: read, annotation })
-    }
-
     /// The name of the column that is a pair's key, as in `query.update({Order.status: "paid"})`.
     pub(super) fn column_key(&mut self, pair: Syntax) -> Option<NodeId> {
-        let key =
-            pair.field("key").filter(|key| self.query.is_some() && key.field("object").is_some_and(names_a_class))?;
+        let key = pair.field("key").filter(|key| self.writes_rows && key.field("object").is_some_and(names_a_class))?;
         let name = key.field("attribute").filter(|name| name.text().starts_with(char::is_lowercase))?;
         Some(self.ir.text(name.span(), name.text()))
     }
 
-    /// A call that makes, narrows or runs a query. `name` is the library's name for its callee.
+    /// A call whose keywords test fields. `name` is the library's name for its callee.
     pub(super) fn query(&mut self, call: Syntax, name: &str) -> Option<NodeId> {
         let (span, function) = (call.span(), call.field("function")?);
-        let written: Vec<Syntax> =
-            call.field("arguments").filter(|it| it.kind() == "argument_list")?.children().collect();
-        let keywords = written.iter().filter(|it| matches!(it.kind(), "keyword_argument" | "dictionary_splat")).count();
-        let (method, receiver) = (function.field_text("attribute"), function.field_text("object"));
-        let (trigger, query) = match (library::query_function(name), method) {
-            (Some(query), _) => (Trigger::Function(word(name)), query),
-            (_, "get") if receiver.ends_with("session") && written.first().copied().is_some_and(names_a_class) => {
-                (Trigger::Method, library::LOAD)
-            }
-            (_, "update") if receiver.contains(".query") => (Trigger::Method, library::query_method("values", 1, 0)?),
-            _ => (Trigger::Method, library::query_method(method, written.len() - keywords, keywords)?),
+        let written = call.field("arguments").filter(|it| it.kind() == "argument_list")?.children();
+        let keywords = written.clone().filter(|it| it.kind() == "keyword_argument").count();
+        let method = function.field_text("attribute");
+        let trigger = match self.library.means(name, Sense::Lookup) {
+            true => Trigger::Function(word(name)),
+            false if keywords == 0 || !self.library.method_senses(method).contains(&Sense::Lookup) => return None,
+            // A mapping's `get` has a key.
+            false if self.library.method(method).is_some() && keywords < written.clone().count() => return None,
+            false => Trigger::Method,
         };
         let callee = self.expression(function);
-        let receiver = if let Kind::Read { target, .. } = self.ir.kind(callee) { Some(*target) } else { None };
-        let around = self.query;
-        if query.from == Origin::Receiver {
-            self.query = receiver;
-        }
-        let arguments: Vec<Argument> = written.into_iter().map(|it| self.argument(it, false)).collect();
-        self.query = around;
-
-        let first = self.ir.next_id();
-        let source = match query.from {
-            Origin::Receiver | Origin::Class | Origin::Row => receiver,
-            Origin::Statement | Origin::Model => arguments.first().map(|first| first.value),
-            Origin::Around => around,
-        };
-        let (rows, row) = self.rows(span, query.from, source);
-        let result = if query.is_single { row } else { rows };
-        let model = match query {
-            Query { tests: true, .. } if keywords > 0 => {
-                let mut steps: Vec<NodeId> = arguments.iter().map(|argument| self.lookup(row, *argument)).collect();
-                steps.push(result);
-                (trigger, self.ir.block(span, steps))
+        let arguments: Vec<Argument> = written.map(|it| self.argument(it, false)).collect();
+        let (first, mut steps, mut result) = (self.ir.next_id(), Vec::new(), None);
+        for Argument { passing, value } in arguments.iter().copied() {
+            match passing {
+                Passing::Keyword(key) if self.ir.kind(key).literal() == Some(word("then")) => result = Some(value),
+                Passing::Keyword(key) => {
+                    let name = self.ir.kind(key).literal().unwrap_or_default();
+                    steps.push(self.lookup(self.ir.span(key), &name, value, trigger != Trigger::Method));
+                }
+                _ => steps.push(self.ir.no_text(self.ir.span(value), &[value])),
             }
-            _ => (Trigger::Typing, result),
-        };
-        Some(self.ir.modelled_call(span, first, Call { callee, arguments, constructs: false, model: Some(model) }))
+        }
+        steps.push(result.unwrap_or_else(|| self.ir.unknown(span, Reason::ExternalCode, &[])));
+        let model = Some((trigger, self.ir.block(span, steps)));
+        Some(self.ir.modelled_call(span, first, Call { callee, arguments, constructs: false, model }))
     }
 
-    /// Stand-ins for the query that `source` leads to, and for one of its rows.
-    fn rows(&mut self, span: Span, from: Origin, source: Option<NodeId>) -> (NodeId, NodeId) {
-        let written = match (from, source) {
-            (Origin::Row, Some(row)) => return (row, row),
-            (Origin::Model | Origin::Class, Some(model)) => Type::Query(self.ir.annotation(span, Type::Named(model))),
-            (_, Some(query)) => Type::QueryOf(query),
-            (_, None) => Type::Union(Box::new([])),
+    /// The test that an entry of a mapping stands for, if its key is spelt as a lookup is: `"order__status__in"`.
+    pub(super) fn keyed_lookup(&mut self, key: NodeId, value: NodeId) -> Option<NodeId> {
+        let end = match self.ir.kind(key) {
+            Kind::Compute { operation: Operation::Interpolate, operands } => *operands.last()?,
+            _ => key,
         };
-        let rows = self.ir.of_type(span, written);
-        (rows, self.ir.view(span, rows, Part::Elements))
+        let name = self.ir.kind(end).literal().filter(|it| it.ends_with("__in") || it.ends_with("__exact"))?;
+        Some(self.lookup(self.ir.span(key), name.trim_start_matches('_'), value, true))
     }
 
     /// The test that a keyword such as `order__status__in` stands for.
-    fn lookup(&mut self, row: NodeId, Argument { passing, value }: Argument) -> NodeId {
-        let Passing::Keyword(keyword) = passing else {
-            return self.ir.opaque(self.ir.span(value), Opacity::Escape(Reason::ExternalCode), &[value]);
-        };
-        let (name, start) = (self.ir.kind(keyword).literal().unwrap_or_default(), self.ir.span(keyword));
+    fn lookup(&mut self, start: Span, name: &str, value: NodeId, is_certain: bool) -> NodeId {
         let (path, test) = match name.rsplit_once("__") {
             Some((path, "in")) => (path, Test::Within),
             Some((path, "exact")) => (path, Test::Equals),
-            _ => (name.as_str(), Test::Equals),
+            _ => (name, Test::Equals),
         };
+        let row = self.ir.of_type(start, Type::Row { is_certain: is_certain || name.contains("__") });
         let field = path.split("__").fold(row, |target, field| {
             let key = self.ir.text(start, field);
             self.ir.add(start, Kind::Read { target, key, access: Access::Attribute, missing: None })
         });
-        self.ir.test(Span { end: self.ir.span(value).end, ..start }, test, field, Some(value))
+        let end = self.ir.span(value).end.max(start.end);
+        self.ir.test(Span { end, ..start }, test, field, Some(value))
     }
 }

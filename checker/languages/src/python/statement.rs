@@ -106,7 +106,10 @@ impl Lowering {
             "type_alias_statement" => {
                 let name = node.field("left").and_then(Syntax::first).unwrap_or(node);
                 let name = if name.kind() == "generic_type" { name.first().unwrap_or(name) } else { name };
+                let listed = node.field("left").and_then(Syntax::first).and_then(|it| it.child("type_parameter"));
+                let generics = self.type_parameters(listed);
                 let value = self.annotation(node.field("right").unwrap_or(node));
+                let value = self.ir.close_alias(generics, value);
                 self.ir.define(name.text(), name.span(), value);
                 self.bind_name(name, value, None, out);
             }
@@ -135,8 +138,9 @@ impl Lowering {
         let annotation = written.and_then(|it| self.column_type(node, it));
         let annotation = annotation.or_else(|| node.field("type").map(|it| self.annotation(it)));
         let Some(target) = targets.first().copied() else { return };
-        if let Some(annotation) = annotation {
+        if let Some(annotation) = annotation.or_else(|| self.annotation_from_parameter(target, written?)) {
             self.declare_field(node, target, annotation);
+            self.field_options(node, out);
         }
         let Some(written) = written else { return };
 
@@ -230,6 +234,7 @@ impl Lowering {
                 };
                 out.extend(key.is_none().then(|| self.ir.add(span, Kind::Disturb(container))));
                 out.push(self.ir.add(span, Kind::Store { target: container, key, value, access }));
+                out.extend(key.and_then(|key| self.keyed_lookup(key, value)));
             }
             "parenthesized_expression" | "as_pattern_target" | "tuple_pattern" if !target.has(",") => {
                 match target.first() {
@@ -305,14 +310,15 @@ impl Lowering {
         out.push(self.ir.add(node.span(), Kind::Loop(Box::new(repeated))));
     }
 
-    /// Lowers `value` or `value as target`, where the target gets something that is not followed.
-    fn opaque_binding(&mut self, node: Syntax, out: &mut Vec<NodeId>) {
+    /// Lowers `value` or `value as target`, where the target gets something of which only the type is known.
+    fn opaque_binding(&mut self, node: Syntax, type_of: impl FnOnce(NodeId) -> Type, out: &mut Vec<NodeId>) {
         let (value, target) = match node.kind() {
             "as_pattern" => (node.first(), node.field("alias")),
             _ => (Some(node), None),
         };
         let value = self.or_unknown(node, value);
         let entered = self.ir.unknown(node.span(), Reason::Unsupported, &[value]);
+        let entered = self.ir.typed(entered, type_of(value));
         out.push(entered);
         target.into_iter().for_each(|target| self.bind(target, entered, out));
     }
@@ -324,7 +330,7 @@ impl Lowering {
         let (mut shares, last_share) = (Vec::new(), node.children().filter(|it| it.has("*")).last().map(Syntax::span));
         for clause in node.children().skip(1) {
             let (first, mut steps) = (self.ir.next_id(), Vec::new());
-            clause.fields("value").for_each(|caught| self.opaque_binding(caught, &mut steps));
+            clause.fields("value").for_each(|caught| self.opaque_binding(caught, Type::Named, &mut steps));
             steps.push(self.block(clause, clause.child("block")));
             let block = self.ir.block(clause.span(), steps);
             match clause.kind() {
@@ -353,9 +359,11 @@ impl Lowering {
                 value = value.first().unwrap_or(value);
             }
             let manager = if value.kind() == "as_pattern" { value.first().unwrap_or(value) } else { value };
-            may_swallow |= !library::never_swallows(&self.head(manager));
-            implicit &= self.head(manager) != "contextlib.suppress";
-            self.opaque_binding(value, out);
+            let head = self.head(manager);
+            may_swallow |= !library::names_a_lock(&head) && !self.library.means(&head, Sense::Propagates);
+            implicit &= head != "contextlib.suppress";
+            let method = word(if node.has("async") { "__aenter__" } else { "__enter__" });
+            self.opaque_binding(value, |manager| Type::Result(manager, method), out);
         }
         // Entering a context runs code, which may change what a guard has seen.
         out.push(self.ir.unsupported(node.span(), &[]));

@@ -68,9 +68,13 @@ impl Attributes {
 
     /// The text of `option = "…"`, or of `option(serialize = "…")`.
     pub fn text<'a>(&'a self, name: &'a str, option: &str) -> Option<&'a str> {
-        let found = self.options(name).filter(|it| it.name == option).last()?;
-        let written = found.inner.iter().find(|it| it.name == "serialize").or(found.inner.first());
-        written.unwrap_or(found).text.as_deref()
+        self.directed(name, option, "serialize")
+    }
+
+    /// The text of `option = "…"`, or of the part of `option(…)` for one `direction`.
+    pub fn directed<'a>(&'a self, name: &'a str, option: &str, direction: &str) -> Option<&'a str> {
+        let found = self.options(name).filter(|it| it.name == option);
+        found.filter_map(|it| it.inner.iter().find(|it| it.name == direction).unwrap_or(it).text.as_deref()).last()
     }
 
     pub fn is_test(&self) -> bool {

@@ -32,11 +32,15 @@ impl Lowering {
         let path = function.filter(|it| self.local(it.text()).is_none()).map(segments).unwrap_or_default();
         let (callee, name) = (self.or_unknown(node, function), self.qualified(&path));
         let arguments = self.arguments(&written);
-        let meaning = library::function(&name, arguments.len());
+        // A variant of the program's own may be called `Ok`.
+        let is_own = is_variant(&path) && !["Option", "Result", "Cow", "Value"].contains(&&*path[path.len() - 2]);
+        let meaning = self.library.function(name.trim_end_matches("()")).filter(|_| !is_own);
         if meaning.is_none() && (is_variant(&path) || matches!(&path[..], [name] if self.may_be_opened(name))) {
             return self.variant(span, callee, &arguments.iter().map(|it| it.value).collect::<Vec<_>>());
         }
-        self.ir.call(span, callee, arguments, meaning.map(|it| (Trigger::Function(word(&name)), it)), Word::default())
+        let known = meaning.map(|it| (Trigger::Function(word(&name)), it));
+        let call = self.ir.call(span, callee, arguments, known, Word::default());
+        self.apply_types(call, function.and_then(|it| it.field("type_arguments")))
     }
 
     fn arguments(&mut self, written: &[Syntax]) -> Vec<Argument> {
@@ -73,9 +77,14 @@ impl Lowering {
                 Some(Meaning::Same(0))
             }
             ("insert", [position, _]) if position.kind() == "integer_literal" => Some(Meaning::Insert(2)),
-            _ => library::method(method, written.len(), is_iterator(receiver)),
+            _ => {
+                let name = format!("Iterator.{method}/{}", written.len());
+                let of_iterator = is_iterator(receiver).then(|| self.library.method(&name)).flatten();
+                of_iterator.or_else(|| self.library.method(&name["Iterator.".len()..]))
+            }
         };
         let call = self.ir.call(span, callee, arguments, meaning.map(|it| (Trigger::Method, it)), Word::default());
+        self.apply_types(call, node.field("function").and_then(|it| it.field("type_arguments")));
         let change = library::change(method);
         // Any method that the library does not have may take `&mut self`.
         let is_mutable = meaning.is_none() && self.local(receiver.text()).is_some_and(|local| local.is_mutable);

@@ -10,7 +10,9 @@ impl Lowering {
     /// One that `escapes` is also called by code that does not name it, as a trait's method is.
     pub(super) fn function(&mut self, node: Syntax, escapes: bool, types_self: bool, out: &mut Vec<NodeId>) -> NodeId {
         let locals = std::mem::take(&mut self.locals);
+        let generics = self.type_parameters(node);
         let function = self.callable(node, plain(node.field_text("name")), types_self);
+        self.ir.close_generics(generics, function);
         self.locals = locals;
         if let Kind::Function(id) = *self.ir.kind(function) {
             let has_receiver = node.field("parameters").is_some_and(|list| list.children().any(is_receiver));

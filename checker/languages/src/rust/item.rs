@@ -199,6 +199,7 @@ impl Lowering {
         let (name, span) = (word(name_of(node)), node.span());
         let outer = self.own_type.replace(vec![name]);
         let own = node.field("body").map(attributed).unwrap_or_default();
+        let generics = self.type_parameters(node);
         let (mut fields, form) = if node.kind() == "enum_item" {
             // `Debug` has a `fmt` too.
             let spelling = implementations.iter().filter(|it| !it.field_text("trait").ends_with("Debug"));
@@ -209,6 +210,10 @@ impl Lowering {
             (self.fields(&own), Form::Record { indexable: false })
         };
         let (mut functions, mut escapes) = (Vec::new(), Vec::new());
+        for (id, step) in self.serde_writes(attributes, &own, &fields) {
+            functions.extend(id);
+            escapes.push(step);
+        }
         for implementation in implementations {
             for (member, attributes) in
                 implementation.field("body").into_iter().flat_map(attributed).filter(|(_, it)| !it.is_test())
@@ -232,6 +237,7 @@ impl Lowering {
         let class = Class { name, bases, interfaces, fields, form, constructor, intercepts };
         let class = self.ir.add(span, Kind::Class(Box::new(class)));
         self.ir.adopt(class, &functions);
+        self.ir.close_generics(generics, class);
         self.own_type = outer;
         if escapes.is_empty() { class } else { self.ir.block(span, [&escapes[..], &[class]].concat()) }
     }
@@ -264,7 +270,20 @@ impl Lowering {
                 Spelling::Skipped => self.nothing(span),
                 Spelling::Open => self.ir.unknown(span, Reason::ComputedString, &[]),
             });
-            fields.push(Field { key: self.ir.text(span, &name), name, value, annotation: None, place: Place::Member });
+            let annotation = variant.field("body").map(|payload| {
+                let parts = self.fields(&attributed(payload));
+                self.ir.structural(payload.span(), "", Vec::new(), parts)
+            });
+            fields.push(Field { key: self.ir.text(span, &name), name, value, annotation, place: Place::Member });
+        }
+        if let (false, Some((first, _))) = (spellings.are_referred, own.first()) {
+            let (key, name) = (self.ir.text(first.span(), "as_ref()"), word("as_ref()"));
+            self.ir.open_function("", None);
+            self.ir.parameter(first.span(), "self", Binding::Position);
+            let other = self.ir.unknown(first.span(), Reason::ComputedString, &[]);
+            let body = vec![self.ir.add(first.span(), Kind::Return(other))];
+            let value = Some(self.ir.close_function(first.span(), body, Word::default()));
+            fields.push(Field { key, name, value, annotation: None, place: Place::Shared });
         }
         const HOOK: &str = "to_string()";
         if let (false, Some((first, _))) = (spellings.are_shown, own.first()) {
@@ -284,6 +303,34 @@ impl Lowering {
                 missing_hook: "",
             }),
         )
+    }
+
+    /// What serde writes on its own: a field's default, and an enum's tag. It also notes the fields' other names.
+    fn serde_writes(
+        &mut self,
+        shared: &Attributes,
+        own: &[Item],
+        fields: &[Field],
+    ) -> Vec<(Option<FunctionId>, NodeId)> {
+        let mut writes = Vec::new();
+        for ((_, attributes), field) in own.iter().zip(fields) {
+            let span = self.ir.span(field.key);
+            if let (Some(tag), Some(value)) = (shared.text("serde", "tag"), field.value) {
+                let key = self.ir.text(span, tag);
+                writes.push((None, self.ir.object(span, Shape::Table, vec![Entry::Pair { key, value }])));
+            }
+            if field.place == Place::Member {
+                continue;
+            }
+            attributes.text("serde", "rename").into_iter().for_each(|name| self.ir.alias(field.key, name));
+            if let Some(function) = attributes.text("serde", "default") {
+                let function = self.path(span, &function.split("::").map(word).collect::<Vec<_>>());
+                let (id, method) =
+                    self.ir.implied_write(span, &field.name, |ir, _, _| ir.plain_call(span, function, &[]));
+                writes.extend([(None, function), (Some(id), method)]);
+            }
+        }
+        writes
     }
 
     /// A function or constant of an `impl`, with its key.

@@ -26,6 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use vocable_ir::*;
 
 use crate::mention::{Lexicon, has_obscure_escape, occurrences, renamed_by_as};
+use crate::models::tables;
 use crate::path::split_path;
 use crate::syntax::{Grammar, Tree};
 
@@ -56,6 +57,11 @@ impl Language for Rust {
             import_words: &["use"],
             module_mappings: &[],
             scope_mappings: &[],
+            iterators: &[],
+            indexer: "",
+            caller: "",
+            checks_callbacks: true,
+            loops_over_pairs: true,
         }
     }
 
@@ -68,6 +74,7 @@ impl Language for Rust {
             boilerplate: &["#", "//", "/*", "* ", "use "],
             open_types: &["str", "String", "Any"],
             field_options: &["default"],
+            alias_words: &["rename", "rename_all", "alias"],
             installed: &[],
             build: None,
         }
@@ -101,10 +108,10 @@ impl Language for Rust {
         Vec::new()
     }
 
-    fn lower(&self, unit: Unit, _top: Option<&Module>, _pace: Pace) -> Module {
+    fn lower(&self, unit: Unit, _top: Option<&Module>, library: &Arc<Library>, _pace: Pace) -> Module {
         let text = &unit.file.text;
         let tree = Tree::parse(&RUST, text, std::slice::from_ref(&(0..text.len())), &[]);
-        let mut lowering = Lowering::default();
+        let mut lowering = Lowering { library: library.clone(), ..Lowering::default() };
         lowering.ir.export_all_of(word(CRATES));
         let mut statements = Vec::new();
         match tree.root() {
@@ -119,12 +126,8 @@ impl Language for Rust {
         Box::new(modules::Modules::new(scanned, files))
     }
 
-    fn library(&self, _name: &str) -> Library {
-        Library::Other
-    }
-
-    fn is_mutator(&self, _method: &str) -> bool {
-        false
+    fn models(&self) -> &'static [(&'static str, &'static str)] {
+        tables!("rust": "standard", "serde", "sqlx")
     }
 
     /// A pattern or a borrow can reach a field, and a method can be defined in any file.
@@ -172,6 +175,7 @@ struct Exit {
 #[derive(Default)]
 struct Lowering {
     ir: Builder,
+    library: Arc<Library>,
     /// Those in scope, innermost last.
     locals: Vec<Local>,
     exits: Vec<Exit>,

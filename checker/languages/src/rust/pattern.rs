@@ -20,8 +20,8 @@ enum Step {
     Field(Word, Span),
     Nth(u32),
     Element,
-    /// A payload that is not followed.
-    Hidden,
+    /// A payload that is not followed, with its type if that is known.
+    Hidden(Option<NodeId>),
 }
 
 struct Matching {
@@ -80,7 +80,10 @@ impl Lowering {
             }
             Step::Nth(position) => self.ir.view(span, target, Part::Nth(position)),
             Step::Element => self.ir.view(span, target, Part::Elements),
-            Step::Hidden => self.ir.unknown(span, Reason::Unsupported, &[]),
+            Step::Hidden(annotation) => {
+                let value = self.ir.unknown(span, Reason::Unsupported, &[]);
+                annotation.map_or(value, |annotation| self.ir.add(span, Kind::Typed { value, annotation }))
+            }
         })
     }
 
@@ -202,12 +205,21 @@ impl Lowering {
         } else {
             Some(self.ir.no_text(span, &[]))
         }];
+        let is_wrapper = wrapper.is_some_and(|it| matches!(it, "Some" | "Ok" | "Err"));
+        let payload = path.split_last().filter(|_| is_variant && !is_wrapper).map(|(variant, holder)| {
+            let holder = self.named_type(span, holder);
+            self.ir.annotation(span, Type::Member(holder, Some(*variant)))
+        });
         match (wrapper, parts) {
             (Some("Some" | "Ok"), [inner]) => tests.push(self.test(*inner, matching, false)),
             _ if node.kind() == "tuple_struct_pattern" => {
                 let is_hidden = is_variant || wrapper == Some("Err");
-                let step = |position: Option<u32>| {
-                    position.filter(|_| !is_hidden).map_or(Step::Hidden, |it| Step::Field(word(&it.to_string()), span))
+                let types: Vec<Option<NodeId>> = (0..parts.len())
+                    .map(|it| Some(self.ir.annotation(span, Type::Member(payload?, Some(word(&it.to_string()))))))
+                    .collect();
+                let step = |position: Option<u32>| match position {
+                    Some(position) if !is_hidden => Step::Field(word(&position.to_string()), span),
+                    _ => Step::Hidden(position.and_then(|it| types[it as usize])),
                 };
                 tests.extend(self.positions(parts, matching, step));
             }

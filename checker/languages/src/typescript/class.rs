@@ -25,12 +25,12 @@ impl Lowering {
     }
 
     pub(super) fn class(&mut self, node: Syntax) -> NodeId {
-        let span = node.span();
+        let (span, generics) = (node.span(), self.type_parameters(node));
         let extended = node.child("class_heritage").and_then(|heritage| heritage.child("extends_clause"));
         let bases: Vec<NodeId> = extended.map(|clause| self.operand(clause, "value")).into_iter().collect();
         let steps = vec![self.ir.no_text(span, &bases)];
         let mut open = OpenClass { fields: Vec::new(), methods: Vec::new(), steps, intercepts: false };
-        open.fields.extend(extended.map(|clause| self.component_fields(clause)).unwrap_or_default());
+
         let mut decorators = Vec::new();
         for member in node.field("body").into_iter().flat_map(Syntax::children) {
             if member.kind() == "decorator" {
@@ -47,10 +47,16 @@ impl Lowering {
         let OpenClass { fields, methods, mut steps, intercepts } = open;
         let (name, constructor) = (word(node.field_text("name")), word("constructor"));
         let implemented = node.child("class_heritage").and_then(|heritage| heritage.child("implements_clause"));
-        let interfaces = implemented.into_iter().flat_map(Syntax::children).map(|it| self.annotation(it)).collect();
+        let mut interfaces = Vec::new();
+        if let Some((base, listed)) = bases.first().zip(extended.and_then(|it| it.field("type_arguments"))) {
+            let named = self.ir.annotation(self.ir.span(*base), Type::Named(*base));
+            interfaces.push(self.apply_types(named, Some(listed)));
+        }
+        interfaces.extend(implemented.into_iter().flat_map(Syntax::children).map(|it| self.annotation(it)));
         let class = Class { name, bases, interfaces, fields, form: Form::Plain, constructor, intercepts };
         let class = self.ir.add(span, Kind::Class(Box::new(class)));
         self.ir.adopt(class, &methods);
+        self.ir.close_generics(generics, class);
         steps.push(node.fields("decorator").fold(class, |value, decorator| self.decorated(decorator, value)));
         self.ir.block(span, steps)
     }
@@ -64,6 +70,11 @@ impl Lowering {
             let initialiser = self.close(span, steps);
             open.methods.push(id);
             return open.steps.push(self.ir.no_text(span, &[initialiser]));
+        }
+        if let ("abstract_method_signature", Some(written)) = (node.kind(), node.field("name")) {
+            let (key, annotation) = (self.key(written), Some(self.signature(node)));
+            let (name, place) = (word(written.text()), Place::Instance);
+            return open.fields.push(Field { key, name, value: None, annotation, place });
         }
         let Some(written) = node.field("name").filter(|_| node.kind().ends_with("_definition")) else { return };
         let key = self.key(written);
@@ -86,6 +97,14 @@ impl Lowering {
                 open.intercepts |= role == Role::Constructor
                     && node.field("body").is_some_and(|body| body.children().any(is_replacing));
                 self.declare_properties(node, open);
+                // A framework passes what a parameter's decorator asks for.
+                let mut parameters = node.field("parameters").into_iter().flat_map(Syntax::children);
+                if let Some(decorator) =
+                    parameters.find_map(|it| it.field("decorator")).filter(|_| role != Role::Constructor)
+                {
+                    let applied = self.decorated(decorator, method);
+                    open.steps.push(applied);
+                }
                 Some(method)
             }
             // An initialiser runs later, with the new instance as `this`.

@@ -401,13 +401,10 @@ impl Lowering {
             }
         }
         let name = self.qualified(function).unwrap_or_default();
-        if let Some(component) = arguments.first() {
-            self.type_props(component.value, &name, node.field("type_arguments"));
-        }
-        let known = match library::function(&name) {
+        let known = match self.library.function(&name) {
             Some(meaning) => Some((Trigger::Function(word(&name)), meaning)),
             None => (method.filter(|_| node.kind() == "call_expression"))
-                .and_then(|method| library::method(method.field_text("property")))
+                .and_then(|method| self.library.method(method.field_text("property")))
                 .map(|meaning| (Trigger::Method, meaning)),
         };
         // The model of `call` and `bind` leaves the receiver as it is.
@@ -416,6 +413,7 @@ impl Lowering {
             !changes_receiver || !matches!(known, (Trigger::Method, Meaning::Invoke(_) | Meaning::Bind))
         });
         let call = self.ir.call(span, callee, arguments, known, undefined());
+        self.apply_types(call, node.field("type_arguments"));
         if node.has("?.") || node.has("optional_chain") {
             self.ir.test(span, Test::IsAbsent, callee, None);
         }

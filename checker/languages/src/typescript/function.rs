@@ -39,7 +39,7 @@ impl Lowering {
     }
 
     pub(super) fn function(&mut self, node: Syntax, role: Role) -> NodeId {
-        let span = node.span();
+        let (span, generics) = (node.span(), self.type_parameters(node));
         let (id, mut steps) = self.open(span, node.field_text("name"), role, node.kind() != "arrow_function");
         let listed = node.field("parameters").into_iter().flat_map(Syntax::children);
         for parameter in node.field("parameter").into_iter().chain(listed) {
@@ -62,7 +62,8 @@ impl Lowering {
         }
         let function = self.ir.function_mut(id);
         (function.annotation, function.deferred) = (annotation, node.has("async"));
-        self.close(span, steps)
+        let function = self.close(span, steps);
+        self.ir.close_generics(generics, function)
     }
 
     fn parameter(&mut self, node: Syntax, steps: &mut Vec<NodeId>) {
@@ -78,6 +79,9 @@ impl Lowering {
         let default = node.field("value").map(|it| self.expression(it));
         if let Some(default) = default {
             value = self.ir.logic(node.span(), Logic::Default(undefined()), value, default);
+        }
+        if let Some(annotation) = annotation.filter(|_| name.is_empty() && default.is_some()) {
+            value = self.ir.add(node.span(), Kind::Typed { value, annotation });
         }
         let variable = (!name.is_empty()).then(|| self.ir.declare(name));
         variable.into_iter().for_each(|variable| self.ir.variable_mut(variable).annotation = annotation);

@@ -11,7 +11,24 @@ fn exported_name(node: Syntax) -> String {
     if node.kind() == "string" { unquote(node) } else { node.text().to_owned() }
 }
 
+/// The module, if `value` is a call of `require`.
+pub(super) fn required(value: Syntax) -> Option<Word> {
+    let specifier = value.field("arguments").filter(|_| value.field_text("function") == "require")?.first()?;
+    (specifier.kind() == "string").then(|| word(&unquote(specifier)))
+}
+
 impl Lowering {
+    /// Notes the library's names for what `const { z } = require("zod")` declares.
+    pub(super) fn note_required(&mut self, target: Syntax, module: Word) {
+        if target.kind() == "identifier" {
+            self.imported.insert(word(target.text()), (module, None));
+        }
+        for part in target.children() {
+            let [name, local] = ["key", "value"].map(|it| word(part.field(it).unwrap_or(part).text()));
+            self.imported.insert(local, (module, Some(name)));
+        }
+    }
+
     pub(super) fn import(&mut self, node: Syntax, body: &mut Body) {
         if let ("import_alias", Some(local)) = (node.kind(), node.first()) {
             let (value, variable) = (self.or_unknown(node, node.children().nth(1)), self.ir.declare(local.text()));

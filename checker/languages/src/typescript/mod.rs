@@ -22,11 +22,14 @@ use vocable_ir::*;
 
 use crate::imported::{Imports, imports_of, qualified};
 use crate::mention::{Lexicon, has_obscure_escape, occurrences, renamed_by_as};
+use crate::models::tables;
 use crate::path::split_path;
 use crate::piece::Parsed;
 use crate::syntax::{Grammar, Syntax, Tree};
 
 const LEXICON: Lexicon = Lexicon { has_hash_comments: false, has_numbered_fields: false };
+/// The field that stands for a type's call signature.
+const CALLER: &str = "()";
 const BLOCKS: &[&str] = &["program", "statement_block", "class_body"];
 static TYPESCRIPT: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), BLOCKS));
@@ -49,6 +52,11 @@ impl Language for TypeScript {
             import_words: &["import", "require"],
             module_mappings: &[],
             scope_mappings: &[],
+            iterators: &[],
+            indexer: "",
+            caller: CALLER,
+            checks_callbacks: true,
+            loops_over_pairs: true,
         }
     }
 
@@ -61,6 +69,7 @@ impl Language for TypeScript {
             boilerplate: &["//", "/*", "* ", "import "],
             open_types: &["string", "String", "any", "unknown", "object"],
             field_options: &["default"],
+            alias_words: &[],
             installed: &["node_modules", "bower_components"],
             build: Some(Build {
                 folders: &["dist", "build", "out", ".next", "coverage"],
@@ -94,16 +103,18 @@ impl Language for TypeScript {
         if path.ends_with("ts") || path.ends_with("tsx") { layout::pieces(text) } else { Vec::new() }
     }
 
-    fn lower(&self, unit: Unit, top: Option<&Module>, _pace: Pace) -> Module {
+    fn lower(&self, unit: Unit, top: Option<&Module>, library: &Arc<Library>, _pace: Pace) -> Module {
         // `<T>x` is a cast where JSX is not allowed, and JavaScript may hold JSX under any name.
         let grammar = if unit.file.path.ends_with("ts") { &TYPESCRIPT } else { &TSX };
         let parsed = Parsed::new(unit, |ranges| Tree::parse(grammar, &unit.file.text, ranges, &mend::MENDS));
         let mut lowering = Lowering {
             ir: Builder::new(),
+            library: library.clone(),
             imported: imports_of(unit, top),
             hoisted: vec![Vec::new()],
             namespaces: Vec::new(),
             schemas: Default::default(),
+            implied: Vec::new(),
         };
         let mut statements =
             if parsed.has_pieces() { lowering.around_pieces(&parsed) } else { lowering.statements(parsed.tree.root()) };
@@ -118,12 +129,11 @@ impl Language for TypeScript {
         Box::new(imports::Modules::new(scanned, files))
     }
 
-    fn library(&self, name: &str) -> Library {
-        library::object(name)
-    }
-
-    fn is_mutator(&self, method: &str) -> bool {
-        library::method(method).is_some_and(|meaning| meaning.mutates())
+    fn models(&self) -> &'static [(&'static str, &'static str)] {
+        tables!(
+            "typescript": "standard", "react", "zod", "react_query", "swr", "react_hook_form", "zustand", "redux",
+            "immer", "mobx", "rxjs", "lodash", "http", "tauri"
+        )
     }
 
     fn ways_to_reach(&self, intent: Intent) -> &'static [(Mention, &'static [&'static str])] {
@@ -161,6 +171,7 @@ impl Language for TypeScript {
 
 struct Lowering {
     ir: Builder,
+    library: Arc<Library>,
     imported: Imports,
     /// For each open function, what its `var`s hold before their first assignment.
     hoisted: Vec<Vec<NodeId>>,
@@ -168,6 +179,8 @@ struct Lowering {
     namespaces: Vec<Vec<(Word, VariableId)>>,
     /// The names that have been given a zod schema.
     schemas: ustr::UstrSet,
+    /// What the schema being read can give of its own: its defaults, and its transforms' results.
+    implied: Vec<NodeId>,
 }
 
 fn undefined() -> Word {

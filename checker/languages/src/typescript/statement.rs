@@ -1,6 +1,7 @@
 //! Statements and declarations.
 
 use super::expression::is_path;
+use super::linkage::required;
 use super::pattern::Binder;
 use super::{Lowering, bare, is_function};
 use crate::lower::Lower;
@@ -164,9 +165,8 @@ impl Lowering {
         if is_name && matches!(self.ir.kind(value), Kind::Object(object) if object.validates.is_some()) {
             self.schemas.insert(word(target.text()));
         }
-        if let Some(generic) = node.field("type").and_then(Syntax::first).filter(|it| it.kind() == "generic_type") {
-            let name = self.type_name(generic.first().unwrap_or(generic));
-            self.type_props(value, &name, generic.field("type_arguments"));
+        if let Some(module) = written.and_then(required) {
+            self.note_required(target, module);
         }
         if let Some(annotation) = annotation {
             value = self.ir.add(self.ir.span(value), Kind::Typed { value, annotation });
@@ -328,6 +328,7 @@ impl Lowering {
             let mut steps = Vec::new();
             if let Some(parameter) = clause.field("parameter") {
                 let caught = self.ir.unknown(parameter.span(), Reason::Unsupported, &[]);
+                let caught = self.ir.typed(caught, Type::Other);
                 self.bind(parameter, caught, Binder::Lexical, &mut steps);
             }
             steps.push(self.scoped(clause, clause.field("body")));

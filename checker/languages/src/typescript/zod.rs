@@ -32,7 +32,7 @@ impl Lowering {
     pub(super) fn is_schema(&self, call: Syntax) -> bool {
         let Some(Link { name, receiver, arguments }) = self.link(call) else { return false };
         match receiver.map(bare) {
-            _ if library::method(&name).is_some_and(|it| matches!(it, Meaning::Validate { .. })) => false,
+            _ if self.library.method(&name).is_some_and(|it| matches!(it, Meaning::Validate { .. })) => false,
             None => true,
             Some(receiver) if receiver.kind() == "call_expression" => self.is_schema(receiver),
             Some(receiver) => {
@@ -48,8 +48,12 @@ impl Lowering {
 
     pub(super) fn validator(&mut self, call: Syntax) -> NodeId {
         let (span, mut handed) = (call.span(), Vec::new());
+        let outer = std::mem::take(&mut self.implied);
         let allowed = self.allowed(call, &mut handed);
-        let mut entries = vec![Entry::Spread(self.ir.opaque(span, Opacity::Escape(Reason::ExternalCode), &handed))];
+        let implied = std::mem::replace(&mut self.implied, outer);
+        let (key, value) = (self.ir.text(span, IMPLIED), self.ir.either(span, &implied));
+        let rest = self.ir.opaque(span, Opacity::Escape(Reason::ExternalCode), &handed);
+        let mut entries = vec![Entry::Spread(rest), Entry::Pair { key, value }];
         if self.link(call).is_some_and(|link| link.name == "enum") {
             let (key, value) = (self.ir.text(span, "options"), self.ir.tuple(span, vec![Entry::Many(allowed)]));
             entries.push(Entry::Pair { key, value });
@@ -89,8 +93,11 @@ impl Lowering {
         else {
             let value = self.expression(node);
             handed.push(value);
-            let written =
-                if is_path(node) { Type::Named(self.ir.annotation(span, Type::OfValue(value))) } else { Type::Other };
+            if is_path(node) {
+                let nothing = self.ir.either(span, &[]);
+                self.implied.push(self.ir.add(span, Kind::Validate { schema: value, value: nothing }));
+            }
+            let written = Type::Named(self.ir.annotation(span, Type::OfValue(value)));
             return self.ir.annotation(span, written);
         };
         // `z.array(item)` is `item.array()`.
@@ -119,7 +126,23 @@ impl Lowering {
                 return self.without(node, whole, *keys);
             }
             (Some(Schema::List), [element]) => Type::Collection(self.allowed(*element, handed)),
-            (Some(Schema::Table), [.., value]) if receiver.is_none() => Type::Table(self.allowed(*value, handed)),
+            (Some(Schema::Table), [.., value]) if receiver.is_none() => {
+                Type::Table { keys: None, values: self.allowed(*value, handed), is_partial: false }
+            }
+            (Some(Schema::Pipe), [first, last]) => {
+                self.allowed(*first, handed);
+                return self.allowed(*last, handed);
+            }
+            (Some(Schema::Transform), [inner, function]) => {
+                let (annotation, function) = (self.allowed(*inner, handed), self.expression(*function));
+                let given = self.ir.add(span, Kind::Typed { value: annotation, annotation });
+                let result = self.ir.plain_call(span, function, &[given]);
+                handed.push(self.ir.no_text(span, &[result]));
+                self.implied = vec![result];
+                Type::OfValue(result)
+            }
+            // Those of an object are picked by key, and not by value.
+            (Some(Schema::Filter(_)), [all, _]) if all.text().contains("({") => return self.allowed(*all, handed),
             (Some(Schema::Same), [inner, options @ ..]) => {
                 handed.extend(options.iter().map(|it| self.expression(*it)).collect::<Vec<_>>());
                 return self.allowed(*inner, handed);
@@ -131,7 +154,17 @@ impl Lowering {
                         handed.push(self.expression(*value));
                         return inner;
                     }
-                    _ => Type::Union([inner, self.literal(*value, handed)].into()),
+                    _ => {
+                        let default = self.default(*value, handed);
+                        self.implied.push(default);
+                        let is_spelt = matches!(bare(*value).kind(), "string" | "null" | "undefined");
+                        let own = if is_spelt {
+                            self.literal(*value, handed)
+                        } else {
+                            self.ir.annotation(span, Type::OfValue(default))
+                        };
+                        Type::Union([inner, own].into())
+                    }
                 }
             }
             (Some(Schema::Pattern), [_, pattern, ..])
@@ -143,12 +176,24 @@ impl Lowering {
             (Some(Schema::Filter(keeps)), [all, some]) => {
                 Type::Filter(self.allowed(*all, handed), self.among(*some, handed), keeps)
             }
-            _ => {
+            (schema, _) => {
+                let implied = self.implied.len();
                 operands.iter().for_each(|operand| _ = self.allowed(*operand, handed));
-                Type::Other
+                self.implied.truncate(implied);
+                if schema.is_none_or(|it| it == Schema::Pattern) { Type::Other } else { Type::Any }
             }
         };
         self.ir.annotation(span, written)
+    }
+
+    /// A default, or what it returns if it is a function.
+    fn default(&mut self, written: Syntax, handed: &mut Vec<NodeId>) -> NodeId {
+        let mut value = self.expression(written);
+        if super::is_function(written) {
+            value = self.ir.plain_call(written.span(), value, &[]);
+        }
+        handed.push(self.ir.no_text(written.span(), &[value]));
+        value
     }
 
     fn literal(&mut self, value: Syntax, handed: &mut Vec<NodeId>) -> NodeId {
@@ -174,7 +219,7 @@ impl Lowering {
     }
 
     fn fields(&mut self, object: Syntax, mut bases: Vec<NodeId>, handed: &mut Vec<NodeId>) -> NodeId {
-        let mut fields = Vec::new();
+        let (mut fields, outer) = (Vec::new(), std::mem::take(&mut self.implied));
         for member in object.children() {
             let (name, mut schema) = match member.kind() {
                 "pair" => (member.field("key").unwrap_or(member), member.field("value").unwrap_or(member)),
@@ -182,7 +227,12 @@ impl Lowering {
                 _ => {
                     let spread = member.first().unwrap_or(member);
                     let whole = spread.field("object").filter(|_| spread.field_text("property") == "shape");
-                    bases.push(self.allowed(whole.unwrap_or(spread), handed));
+                    // It replaces the fields before it.
+                    if !fields.is_empty() {
+                        bases = vec![self.ir.structural(object.span(), "", bases, std::mem::take(&mut fields))];
+                    }
+                    bases.insert(0, self.allowed(whole.unwrap_or(spread), handed));
+                    self.implied.clear();
                     continue;
                 }
             };
@@ -190,19 +240,20 @@ impl Lowering {
             let (mut value, mut options) = (None, Vec::new());
             while let Some(Link { name, receiver: Some(inner), arguments }) = self.link(schema) {
                 match (library::schema(&name), &arguments[..], value) {
-                    (Some(Schema::Default), [default], None) if !super::is_function(*default) => {
-                        value = Some(self.expression(*default));
-                    }
+                    (Some(Schema::Default), [default], None) => value = Some(self.default(*default, handed)),
                     (Some(Schema::Same), ..) => options.extend(arguments),
                     _ => break,
                 }
                 schema = inner;
             }
-            handed.extend(options.into_iter().map(|it| self.expression(it)).chain(value).collect::<Vec<_>>());
+            handed.extend(options.into_iter().map(|it| self.expression(it)).collect::<Vec<_>>());
             let (key, annotation) = (self.key(name), Some(self.allowed(schema, handed)));
-            let name = self.ir.kind(key).literal();
+            let (name, implied) = (self.ir.kind(key).literal(), Vec::from_iter(self.implied.drain(..).chain(value)));
+            let value = implied.last().map(|last| self.ir.either(self.ir.span(*last), &implied));
+            handed.extend(value.map(|value| self.ir.no_text(member.span(), &[value])));
             fields.extend(name.map(|name| Field { key, name, value, annotation, place: Place::Instance }));
         }
+        self.implied = outer;
         self.ir.structural(object.span(), "", bases, fields)
     }
 }

@@ -16,7 +16,7 @@ impl Walk<'_, '_> {
         }
         if call.callee == node && self.following == Following::Callable {
             let function = self.tracer.program.function(self.origin).filter(|_| state.guessed);
-            if function.is_none_or(|it| Signature::of(it, state.bound).fits(it, self.tracer.arguments(site))) {
+            if function.is_none_or(|it| Signature::of(it, state.bound).fits(it, self.tracer.program.arguments(site))) {
                 self.record(state, site, Usage::Callee { bound: state.bound });
             }
         }
@@ -63,7 +63,8 @@ impl Walk<'_, '_> {
             return;
         }
         // Calling a `TypedDict` makes a mapping of the keywords.
-        let keyword = self.tracer.arguments(site).find(|it| it.value == state.at.node).and_then(|it| it.keyword);
+        let keyword =
+            self.tracer.program.arguments(site).find(|it| it.value == state.at.node).and_then(|it| it.keyword);
         if keyword.is_some() && self.tracer.program.class(class).is_some_and(|it| it.form == Form::Structural) {
             if self.is_worth_entering(site, Shape::Mapping) {
                 self.wrap(state, site, state.context, super::Wrap { shape: Shape::Mapping, key: keyword });
@@ -94,7 +95,7 @@ impl Walk<'_, '_> {
             }
             _ => None,
         };
-        signature.supplies(self.tracer.arguments(site), position).into_iter().filter_map(given).collect()
+        signature.supplies(self.tracer.program.arguments(site), position).into_iter().filter_map(given).collect()
     }
 
     fn pass(&mut self, state: State, site: At, closure: Closure) {
@@ -108,7 +109,7 @@ impl Walk<'_, '_> {
             let at = closure.at.to(parameter.node);
             if parameter.binding.gathers() {
                 let shape = if parameter.binding == Binding::OtherKeywords { Shape::Mapping } else { Shape::Sequence };
-                let (mut entries, leads) = signature.gathering(self.tracer.arguments(site), position);
+                let (mut entries, leads) = signature.gathering(self.tracer.program.arguments(site), position);
                 entries.splice(..0, leads.then_some(Entry::Item(site.node)));
                 self.wrap_in(state, at, frame, shape, &entries);
             } else if self.following != Following::Value || self.tracer.slots.of_parameter(at).is_none() {

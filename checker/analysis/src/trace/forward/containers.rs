@@ -24,6 +24,7 @@ impl Walk<'_, '_> {
     pub(super) fn is_worth_entering(&self, container: At, shape: Shape) -> bool {
         let module = self.tracer.program.module(container.unit);
         !self.is_search()
+            || matches!(self.following, Following::Field(_))
             || shape == Shape::Sequence
             || matches!(module.kind(container.node), Kind::Parameter(_))
             || self.following == Following::Key && module.node(container.node).function == FunctionId::TOP
@@ -117,7 +118,7 @@ impl Walk<'_, '_> {
                 self.reach(state.moved(user, state.context))
             }
             // A slot's list and its elements are followed as one value.
-            (None, None, _) if self.following == Following::Value && program.is_collection(state.at) => {
+            (None, None, _) if self.following == Following::Value && self.tracer.typing().is_collection(state.at) => {
                 self.reach(state.moved(user, state.context))
             }
             _ if self.is_search() => {}
@@ -127,7 +128,7 @@ impl Walk<'_, '_> {
             (Some(_), _, Some(call)) if !self.tracer.dispatch(call, state.context, Effort::Quick).modelled => {
                 self.escape(state, call, Reason::ExternalCode);
             }
-            (Some(name), _, None) if program.language(user.unit).is_mutator(&name) => {
+            (Some(name), _, None) if program.models(user.unit).library.method(&name).is_some_and(Meaning::mutates) => {
                 self.escape(state, user, Reason::ExternalCode)
             }
             _ => {}

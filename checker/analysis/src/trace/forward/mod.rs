@@ -2,6 +2,7 @@
 
 mod calls;
 mod containers;
+mod holders;
 mod names;
 
 use indexmap::IndexSet;
@@ -116,7 +117,7 @@ impl Walk<'_, '_> {
     /// Whether this is a *search*: it looks for some uses, and ignores where the value gets out of sight. The other
     /// walks back a proof, and must account for everywhere that the value goes.
     fn is_search(&self) -> bool {
-        matches!(self.following, Following::Heirs | Following::Key | Following::Value)
+        !matches!(self.following, Following::Container | Following::Callable)
     }
 
     fn is_function(&self, state: State) -> bool {
@@ -125,10 +126,10 @@ impl Walk<'_, '_> {
 
     /// Queues `state` to be visited, unless it has been.
     fn reach(&mut self, state: State) {
-        if self.is_given_up(state) || !self.states.insert(state) {
+        if self.is_given_up(state) || !self.has_field(state) || !self.states.insert(state) {
             return;
         }
-        let is_seldom_back = matches!(self.following, Following::Value | Following::Heirs);
+        let is_seldom_back = matches!(self.following, Following::Value | Following::Heirs | Following::Field(_));
         let limit = if is_seldom_back { MAX_WRAPPED_VALUE_STATES } else { MAX_WRAPPED_STATES };
         let depth = self.depth(state);
         self.counts[depth as usize] += 1;
@@ -148,7 +149,8 @@ impl Walk<'_, '_> {
     fn escape(&mut self, state: State, at: At, cause: Reason) {
         let reason = match (cause, self.following) {
             (Reason::Limit, Following::Heirs) if state.outer().is_none() => cause,
-            (_, Following::Heirs | Following::Key | Following::Value) => return,
+            (Reason::Limit, Following::Field(_)) if state.wraps[1].is_none() => cause,
+            (_, Following::Heirs | Following::Key | Following::Value | Following::Field(_)) => return,
             (Reason::Unparsed | Reason::Limit, _) => cause,
             (_, Following::Container) => Reason::EscapedContainer,
             (_, Following::Callable) => Reason::EscapedFunction,
@@ -162,6 +164,7 @@ impl Walk<'_, '_> {
 
     fn depth(&self, state: State) -> Depth {
         match state.wraps.iter().flatten().last() {
+            _ if matches!(self.following, Following::Field(_)) && state.wraps[1].is_none() => Depth::Itself,
             Some(Wrap { key: Some(key), .. })
                 if self.following == Following::Container && self.tracer.slots.may_be_slot(*key) =>
             {
@@ -181,6 +184,9 @@ impl Walk<'_, '_> {
     }
 
     fn visit(&mut self, state: State) {
+        if matches!(self.following, Following::Field(_)) && state.outer().is_some() && self.held(state) {
+            return;
+        }
         let module = self.tracer.program.module(state.at.unit);
         match module.kind(state.at.node) {
             Kind::Assign { variable, .. } => self.assigned(state, *variable),

@@ -1,7 +1,6 @@
 //! Which argument of a call goes to which parameter.
 
-use super::Tracer;
-use crate::program::At;
+use super::{At, Program};
 use vocable_ir::*;
 
 /// The parameters of a function or a record, as one call sees them.
@@ -43,7 +42,7 @@ impl Signature {
         Self { parameters, shifted }
     }
 
-    pub(super) fn of_fields(parameters: Vec<(Word, Binding)>) -> Self {
+    pub fn of_fields(parameters: Vec<(Word, Binding)>) -> Self {
         Self { parameters, shifted: false }
     }
 
@@ -53,6 +52,11 @@ impl Signature {
             *name == keyword && matches!(binding, Binding::PositionOrKeyword | Binding::Keyword)
         };
         self.parameters.iter().position(takes)
+    }
+
+    /// The parameters that take the arguments that are given by position, in order.
+    pub fn positions(&self) -> impl Iterator<Item = usize> {
+        (0..self.parameters.len()).filter(|it| is_positional(self.parameters[*it].1)).skip(usize::from(self.shifted))
     }
 
     fn positions_before(&self, position: usize) -> usize {
@@ -94,7 +98,7 @@ impl Signature {
     }
 
     /// The arguments that go into `*args` or `**kwargs` at `position`, and whether the receiver comes before them.
-    pub(super) fn gathering(&self, arguments: impl Iterator<Item = Given>, position: usize) -> (Vec<Entry>, bool) {
+    pub fn gathering(&self, arguments: impl Iterator<Item = Given>, position: usize) -> (Vec<Entry>, bool) {
         let binding = self.parameters[position].1;
         let taken = if binding == Binding::OtherPositions { self.positions_before(position) } else { 0 };
         let mut skipped = taken.saturating_sub(usize::from(self.shifted));
@@ -118,7 +122,7 @@ impl Signature {
     }
 
     /// Whether a call with these arguments could be meant for `function`.
-    pub(super) fn fits(&self, function: &Function, arguments: impl Iterator<Item = Given> + Clone) -> bool {
+    pub fn fits(&self, function: &Function, arguments: impl Iterator<Item = Given> + Clone) -> bool {
         let positions =
             arguments.clone().filter(|it| it.passing == Passing::Position).count() + usize::from(self.shifted);
         // A language that lets an argument be left out, as JavaScript does, also allows one too many.
@@ -135,10 +139,10 @@ impl Signature {
     }
 }
 
-impl<'p> Tracer<'p> {
+impl Program {
     /// The arguments at `site`. A read that runs a getter has none, and a store gives a setter its value.
-    pub fn arguments(&self, site: At) -> impl Iterator<Item = Given> + Clone + use<'p> {
-        let module = self.program.module(site.unit);
+    pub(crate) fn arguments(&self, site: At) -> impl Iterator<Item = Given> + Clone + use<'_> {
+        let module = self.module(site.unit);
         let arguments = if let Kind::Call(call) = module.kind(site.node) { &call.arguments[..] } else { &[] };
         let stored = match *module.kind(site.node) {
             Kind::Store { value, .. } => Some(Argument { passing: Passing::Position, value }),

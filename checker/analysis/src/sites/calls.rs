@@ -1,0 +1,193 @@
+//! The writes into a slot that is a parameter: of a function, of a function's type, or of a library's function.
+
+use super::Search;
+use crate::program::{At, Signature, Supply};
+use crate::slots::{Carried, LibrarySlot};
+use crate::trace::{Atom, Context, Lost, Usage, Use, Values};
+use crate::types::{Env, Loss, Ty};
+use vocable_ir::*;
+use vocable_semantics::nearest;
+
+impl Search<'_> {
+    /// The sites among one call's arguments for the parameter at `position`.
+    pub(super) fn arguments(&mut self, carried: Carried, call: Use, signature: &Signature, position: usize) {
+        let (site, context) = (call.user, self.tracer.rooted(call.context, Context::LIVE));
+        for supply in signature.supplies(self.program.arguments(site), position) {
+            match supply {
+                Supply::Argument(node) => self.write(carried, site.to(node), context),
+                Supply::Element(node, _) | Supply::Entry(node) => {
+                    let values = self.tracer.supplied(&[supply], signature.parameters[position].0, site, context);
+                    self.produce(carried, site.to(node), &values.filter(|atom| atom != Atom::VACANT));
+                }
+                Supply::Receiver | Supply::Nothing => {}
+            }
+        }
+    }
+
+    /// The sites among the results of the functions that a call is given, as in `setPhase(() => "live")`.
+    fn lazy_arguments(&mut self, carried: Carried, call: Use) {
+        for argument in self.program.arguments(call.user).collect::<Vec<_>>() {
+            for atom in self.tracer.eval(call.user.to(argument.value), call.context).iter() {
+                let Atom::Function(closure) = atom else { continue };
+                self.tracer.returns(closure.at).into_iter().for_each(|(_, it)| self.write(carried, it, Context::ANY));
+            }
+        }
+    }
+
+    pub(super) fn parameter_writes(&mut self, at: At) {
+        let (slot, function) = (&self.slots.parameters[&at], self.program.enclosing(at));
+        let Kind::Parameter(position) = *self.program.kind(at) else { return };
+        let (carried, parameter) = (slot.carried, &function.parameters[position as usize]);
+        self.found.used.extend(slot.entry.clone());
+        if parameter.binding.gathers() {
+            return self.write(carried, at, Context::LIVE);
+        }
+        parameter.default.into_iter().for_each(|default| self.write(carried, at.to(default), Context::LIVE));
+        let callers = self.tracer.callers(at.to(function.node));
+        let is_called = callers.iter().any(|it| it.escape().is_none());
+        for caller in callers.iter() {
+            match caller.usage {
+                Usage::Callee { bound } => {
+                    let before = self.found.producers.len();
+                    self.arguments(carried, caller, &Signature::of(function, bound), position as usize);
+                    if parameter.is_lazy {
+                        self.lazy_arguments(carried, caller);
+                    }
+                    if let Some(receiver) = self.library_receiver(caller) {
+                        self.keep_likely(before, parameter.name, carried, receiver);
+                    }
+                }
+                Usage::Escape(Reason::Unparsed) => {
+                    self.produce(carried, caller.user, &Values::unknown(Reason::Unparsed, caller.user))
+                }
+                Usage::Escape(Reason::Limit) if !self.is_called_through_types(at, position as usize) => {
+                    self.produce(carried, caller.user, &Values::unknown(Reason::Limit, caller.user))
+                }
+                Usage::Escape(Reason::EscapedFunction) if self.is_filled(at, caller.user, is_called) => {
+                    self.produce(carried, at, &Values::unknown(Reason::ExternalInput, caller.user))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether the function is handed only to places whose type makes each call of it a site.
+    fn is_called_through_types(&mut self, parameter: At, position: usize) -> bool {
+        self.tracer.handed_slot(parameter, position).is_some()
+    }
+
+    /// Whether the library that gets a function at `escape` may call it with what it has not checked, as a router does.
+    fn is_filled(&mut self, parameter: At, escape: At, is_called: bool) -> bool {
+        let Kind::Call(call) = self.program.kind(escape) else { return false };
+        if self.tracer.call_means(escape, Sense::Fills) {
+            return true;
+        }
+        let is_decorator = matches!(call.model, Some((Trigger::Unscanned, _)));
+        let callees = self.tracer.typing().callees(escape, Env::EMPTY).types;
+        let is_library = self
+            .tracer
+            .typing()
+            .has(&callees, |it| matches!(it, Ty::Named { .. } | Ty::Foreign { .. } | Ty::Library { .. }));
+        !is_called
+            && (is_decorator || is_library && !self.program.language(parameter.unit).traits().checks_callbacks)
+            && !self.tracer.call_means(escape, Sense::Validates)
+    }
+
+    /// The receiver of a call that names a method of the language's own types, such as `get`, if it is not known to be
+    /// one of the program's.
+    fn library_receiver(&mut self, call: Use) -> Option<At> {
+        let is_built_in =
+            matches!(self.program.kind(call.user), Kind::Call(it) if matches!(it.model, Some((Trigger::Method, _))));
+        let receiver = self.program.receiver(call.user).filter(|_| is_built_in)?;
+        let receivers = self.tracer.likely_receivers(receiver, call.context);
+        let is_ours = |it: Atom| match it {
+            Atom::Instance { .. } | Atom::Class { .. } | Atom::Super { .. } | Atom::Member { .. } | Atom::Module(_) => {
+                true
+            }
+            _ => self.tracer.shape(it) == Some(Shape::Record),
+        };
+        (!receivers.iter().any(is_ours) && self.tracer.typing().methods(call.user).is_empty()).then_some(receiver)
+    }
+
+    /// Of the producers from the position `first` on, keeps those that write a value of the vocabulary or a near miss
+    /// of one. The rest are undecided, unless the receiver's type shows them to be calls of the library's method.
+    fn keep_likely(&mut self, first: usize, name: Word, carried: Carried, receiver: At) {
+        let types = self.tracer.types(receiver, Context::LIVE, &|typing, env| typing.of(receiver, env));
+        let lost = types.iter().find_map(|arm| match self.tracer.typing().ty(arm) {
+            Ty::Unknown { at, loss } => Some(Lost { loss, at }),
+            Ty::Limit => Some(Lost { loss: Loss::Limit, at: receiver }),
+            _ => None,
+        });
+        for site in self.found.producers.split_off(first) {
+            let values = || self.slots.registry[site.vocabulary].values.iter().map(|it| it.text.as_str());
+            let mut texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
+            match (texts.any(|text| nearest(text, values()).is_some()), lost) {
+                (true, _) => self.found.producers.push(site),
+                (false, Some(lost)) => self.demote(site, name, lost, &[carried]),
+                (false, None) => {}
+            }
+        }
+    }
+
+    /// The calls of what is declared to be a function of this type: `report("started")`, given
+    /// `report: Callable[[State], None]`.
+    pub(super) fn typed_calls(&mut self, written: At) {
+        let program = self.program;
+        let Kind::Type(Type::Function(function)) = program.kind(written) else { return };
+        let signature = Signature::of_fields(function.parameters.iter().map(|it| (it.name, it.binding)).collect());
+        for call in program.calls_by_type(written) {
+            let methods = self.tracer.typing().methods(call);
+            for (position, parameter) in function.parameters.iter().enumerate().filter(|_| methods.contains(&written)) {
+                if let Some(carried) = self.slots.of_parameter(written.to(parameter.node)) {
+                    self.arguments(
+                        carried,
+                        Use::plain(call, call.node, Usage::Callee { bound: false }),
+                        &signature,
+                        position,
+                    );
+                }
+            }
+        }
+    }
+
+    /// The calls of a library's function, wherever the import of it goes. A model may name its parameters. If none does,
+    /// the slot is the keyword of that name, or else the first argument.
+    pub(super) fn library_calls(&mut self, LibrarySlot { package, function, parameter, slot }: &LibrarySlot) {
+        let (program, wanted) = (self.program, word(&format!("{package}.{function}")));
+        let last = function.rsplit('.').next().unwrap_or_default();
+        for unit in program.mentioning(last, Mention::Anyhow) {
+            let module = program.module(unit);
+            let names_it = |node: &NodeId| match module.kind(*node) {
+                Kind::Import { name, .. } => name.is_none_or(|it| it == last || it == DEFAULT_EXPORT),
+                Kind::Read { key, .. } => module.kind(*key).literal().is_some_and(|it| it == last),
+                _ => false,
+            };
+            for at in module.ids().filter(names_it).map(|node| At { unit, node }) {
+                if !self
+                    .tracer
+                    .aside(|tracer| tracer.eval(at, Context::SEALED))
+                    .iter()
+                    .any(|it| matches!(it, Atom::External { name, .. } if name == wanted))
+                {
+                    continue;
+                }
+                let names = program
+                    .models(unit)
+                    .parameters(&wanted)
+                    .filter(|it| it.contains(parameter))
+                    .unwrap_or(vec![*parameter]);
+                let signature =
+                    Signature::of_fields(names.into_iter().map(|it| (it, Binding::PositionOrKeyword)).collect());
+                for call in self.tracer.uses(at, Context::ANY, crate::trace::Following::Callable).iter() {
+                    if let (Usage::Callee { .. }, Some(position)) = (call.usage, signature.named(*parameter)) {
+                        self.found.used.extend(slot.entry.clone());
+                        match program.arguments(call.user).find(|it| it.keyword == Some(*parameter)) {
+                            Some(named) => self.write(slot.carried, call.user.to(named.value), Context::LIVE),
+                            None => self.arguments(slot.carried, call, &signature, position),
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The writes that fill a class's slot without naming the field: `Order(**row)`, `Object.assign(order, patch)`, a loop
+//! of `setattr`, or a cast of parsed JSON.
+
+use super::Search;
+use crate::program::At;
+use crate::slots::Carried;
+use crate::sources::UnitId;
+use crate::trace::{Atom, Context, Holder, Values};
+use crate::types::{Env, Purpose, Ty, Types};
+use vocable_ir::*;
+
+/// One slot of a class.
+#[derive(Clone, Copy)]
+struct Filled {
+    class: At,
+    name: Word,
+    carried: Carried,
+}
+
+impl Search<'_> {
+    pub(super) fn copies(&mut self, unit: UnitId) {
+        let (module, before) = (self.program.module(unit), self.found.producers.len());
+        for at in module.ids().map(|node| At { unit, node }) {
+            match module.kind(at.node) {
+                Kind::Call(call) if !call.arguments.is_empty() => self.copied_arguments(at),
+                Kind::Merge { target, source, access }
+                    if *access != Access::Item || self.has_fields(at.to(*target)) =>
+                {
+                    self.merged(at, at.to(*target), at.to(*source))
+                }
+                Kind::Store { target, key: Some(key), value, .. } if module.kind(*key).literal().is_none() => {
+                    self.stored(at, [target, key, value].map(|it| at.to(*it)))
+                }
+                Kind::Object(object) if object.entries.iter().any(|it| matches!(it, Entry::Spread(_))) => {
+                    self.spread(at, object)
+                }
+                _ => {}
+            }
+            if self.program.enclosing(at).takes_input {
+                self.cast(at);
+            }
+        }
+        self.found.producers[before..].iter_mut().for_each(|site| site.is_copy = true);
+    }
+
+    fn has_fields(&mut self, at: At) -> bool {
+        !self.tracer.typing().classes_of(at).is_empty()
+    }
+
+    /// The slots of the classes among `types`.
+    fn slots_of(&mut self, types: &Types, at: At) -> Vec<Filled> {
+        let classes = self.tracer.typing().classes(types);
+        let mut found: Vec<Filled> = Vec::new();
+        for (class, name) in
+            classes.into_iter().flat_map(|class| self.slots.fields.keys().map(move |name| (class, *name)))
+        {
+            if self
+                .slots
+                .fields(name)
+                .iter()
+                .flat_map(|it| it.of.iter().flatten())
+                .any(|it| self.program.ancestry(class).contains(it))
+                && !found.iter().any(|it| it.name == name)
+            {
+                found.extend(self.tracer.typed_slot_of(class, name, at).map(|carried| Filled { class, name, carried }));
+            }
+        }
+        found
+    }
+
+    /// Makes a site of `source` for what it has under the slot's name, unless that only comes from the same slot.
+    fn copy(&mut self, slot: Filled, source: At, is_validated: bool) {
+        let own = self.tracer.place(Holder::Value { access: source, target: source }, slot.name, Context::LIVE, true);
+        if own.slots.first().is_some_and(|it| it.carried.vocabulary == slot.carried.vocabulary)
+            && !self.program.enclosing(source).takes_input
+        {
+            return;
+        }
+        let values =
+            self.tracer.entry(source, slot.name, Context::LIVE).filter(|it| it != Atom::Missing && !it.is_absent());
+        let values =
+            if is_validated { self.tracer.validated_by(slot.class, slot.name, values, source) } else { values };
+        self.fill(slot, source, &values);
+    }
+
+    fn fill(&mut self, slot: Filled, at: At, values: &Values) {
+        let before = self.found.producers.len();
+        self.produce(slot.carried, at, values);
+        for site in &self.found.producers[before..] {
+            self.found.fields.entry(site.extent).or_default().push((slot.name, at.unit));
+            let listed =
+                self.slots.fields(slot.name).iter().filter(|it| it.of.iter().flatten().any(|it| *it == slot.class));
+            self.found.used.extend(listed.filter_map(|it| it.entry.clone()));
+        }
+    }
+
+    /// `Order(**row)`, and `update(Order).values(patch)`.
+    fn copied_arguments(&mut self, call: At) {
+        let program = self.program;
+        for argument in program.arguments(call) {
+            let (source, is_spread) = (call.to(argument.value), argument.passing == Passing::Keywords);
+            let is_value =
+                matches!(program.kind(source), Kind::Variable(_) | Kind::Read { .. } | Kind::Call(_) | Kind::Await(_));
+            if !is_spread && !(is_value && self.tracer.typing().calls_a_model(call)) {
+                continue;
+            }
+            let types = self.tracer.types(call, Context::LIVE, &|typing, env| match is_spread {
+                true => typing.keywords(call, None, env),
+                false => typing.expected_by(call, source.node, env),
+            });
+            for arm in types.iter() {
+                let Ty::Fields { purpose: purpose @ (Purpose::Writes | Purpose::Validated), .. } =
+                    self.tracer.typing().ty(arm)
+                else {
+                    continue;
+                };
+                for slot in self.slots_of(&arm.into(), call) {
+                    let callee = if let Kind::Call(it) = program.kind(call) { call.to(it.callee) } else { call };
+                    let constructs = self.tracer.typing().classes_of(callee).contains(&slot.class);
+                    if program.arguments(call).all(|it| it.keyword != Some(slot.name)) {
+                        self.copy(slot, source, constructs || purpose == Purpose::Validated);
+                    }
+                }
+            }
+        }
+    }
+
+    fn holders(&mut self, at: At, target: At) -> Vec<Filled> {
+        let types = self.tracer.types(at, Context::LIVE, &|typing, env| typing.holders(target, env));
+        let is_keyed = matches!(
+            self.program.kind(at),
+            Kind::Store { access: Access::Item, .. } | Kind::Merge { access: Access::Item, .. }
+        );
+        let has_keys = |ty: Ty| match ty {
+            Ty::Instance { class, .. } => self.program.class(class).is_some_and(|it| it.form == Form::Structural),
+            _ => matches!(ty, Ty::Fields { .. }),
+        };
+        let types = types.filter(|arm| !is_keyed || has_keys(self.tracer.typing().ty(arm)));
+        let slots = self.slots_of(&types, at);
+        if !slots.is_empty() && self.tracer.runs(at, Context::LIVE) { slots } else { Vec::new() }
+    }
+
+    fn merged(&mut self, at: At, target: At, source: At) {
+        self.holders(at, target).into_iter().for_each(|slot| self.copy(slot, source, false));
+    }
+
+    fn stored(&mut self, at: At, [target, key, value]: [At; 3]) {
+        let mapping = self.tracer.mapping_of_pair(key, value);
+        for slot in self.holders(at, target) {
+            let contexts = self.tracer.aside(|tracer| tracer.assume(key, slot.name, Context::LIVE));
+            match mapping {
+                _ if contexts.is_empty() => {}
+                Some(mapping) => self.copy(slot, mapping, false),
+                None if self.tracer.aside(|tracer| tracer.eval(key, Context::LIVE)).is_open() => {
+                    let values = self.under_any_key(slot.name, key, value, Context::LIVE);
+                    self.fill(slot, value, &values);
+                }
+                None => {
+                    let values = contexts.into_iter().map(|context| self.tracer.eval(value, context)).collect();
+                    self.fill(slot, value, &values);
+                }
+            }
+        }
+    }
+
+    /// `{ ...order, ...patch }`.
+    fn spread(&mut self, literal: At, object: &Object) {
+        let types = self.tracer.typing().wanted(literal, Env::EMPTY);
+        let is_keyed = |ty: Ty| !matches!(ty, Ty::Instance { class, .. } if object.shape == Shape::Mapping && self.program.class(class).is_some_and(|it| it.form != Form::Structural));
+        let types = types.filter(|arm| is_keyed(self.tracer.typing().ty(arm)));
+        for slot in self.slots_of(&types, literal) {
+            let is_ours = |entry: &&Entry| {
+                entry.key().is_some_and(|key| self.program.literal(literal.to(key)) == Some(slot.name))
+            };
+            let later: Vec<&Entry> = object.entries.iter().rev().take_while(|entry| !is_ours(entry)).collect();
+            for entry in later.into_iter().filter(|it| matches!(it, Entry::Spread(_))) {
+                self.copy(slot, literal.to(entry.value()), false);
+            }
+        }
+    }
+
+    /// Data from outside that is given a type with no check: `JSON.parse(text) as Order`. The answer to the program's
+    /// own request is taken at its word where a function only returns it.
+    fn cast(&mut self, at: At) {
+        let program = self.program;
+        let values = match program.kind(at) {
+            Kind::Typed { value, .. }
+            | Kind::Return(value)
+            | Kind::Assign { value, .. }
+            | Kind::Store { value, .. } => vec![*value],
+            Kind::Call(call) => {
+                call.arguments.iter().filter(|it| it.passing != Passing::Keywords).map(|it| it.value).collect()
+            }
+            _ => return,
+        };
+        let is_checked = matches!(program.kind(at), Kind::Typed { value, .. } if matches!(program.kind(at.to(*value)), Kind::Validate { .. }));
+        for value in values.into_iter().filter(|_| !is_checked && !program.language(at.unit).traits().enforces_types) {
+            let mut typing = self.tracer.typing();
+            let own = typing.of(at.to(value), Env::EMPTY);
+            if !typing.has(&own, |it| matches!(it, Ty::Input { is_response: false })) {
+                continue;
+            }
+            let mut types = typing.expected_by(at, value, Env::EMPTY);
+            let lists = types.filter(|it| matches!(typing.ty(it), Ty::List(_) | Ty::Table(_)));
+            types = types.with(typing.element(&lists, Part::Values, at));
+            let is_record = |ty: Ty| matches!(ty, Ty::Instance { class, .. } if program.class(class).is_some_and(|it| it.form == Form::Structural));
+            let types = types.filter(|it| is_record(typing.ty(it)));
+            drop(typing);
+            for slot in self.slots_of(&types, at) {
+                let source = self.tracer.source(at.to(value));
+                self.fill(slot, source, &Values::unknown(Reason::ExternalInput, source));
+            }
+        }
+    }
+}

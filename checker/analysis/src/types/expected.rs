@@ -1,0 +1,184 @@
+//! The type of the place that a value goes to: `Order` for the literal in `order: Order = {…}`.
+
+use super::ty::Purpose;
+use super::{Env, Question, Ty, TypeId, Types, Typing};
+use crate::program::{At, Given};
+use vocable_ir::*;
+
+impl Typing<'_> {
+    /// It has no arm if the value goes to no place that has a type, as far as its own unit shows. It has a lost one
+    /// if the value is handed to code whose type is lost.
+    pub fn expected(&mut self, at: At, env: Env) -> Types {
+        self.ask(Question::Expected(at, env), &|this| {
+            let module = this.program.module(at.unit);
+            module.users(at.node).iter().map(|user| this.expected_by(at.to(*user), at.node, env)).collect()
+        })
+    }
+
+    /// What is expected of a part of a value, given what is expected of the whole.
+    pub fn expected_part(&mut self, whole: &Types, name: Option<Word>, at: At, env: Env) -> Types {
+        self.each(whole, &mut |this, holder| match (this.ty(holder), name) {
+            // A literal has whatever it is given.
+            (Ty::Literal { .. } | Ty::Guess | Ty::Input { .. } | Ty::Text(_), _) => Types::default(),
+            (Ty::List(_) | Ty::Tuple(_), Some(name)) if name.parse::<i64>().is_err() => Types::default(),
+            (_, Some(name)) => this.member_of(holder, name, Access::Property, at, env),
+            (_, None) => this.element(&holder.into(), Part::Values, at),
+        })
+    }
+
+    pub fn expected_by(&mut self, user: At, node: NodeId, env: Env) -> Types {
+        let (program, module) = (self.program, self.program.module(user.unit));
+        let applies = |this: &mut Self, call: NodeId| this.callees(user.to(call), env).is_modelled;
+        if module
+            .modelling(user.node)
+            .filter(|call| module.modelling(node) != Some(*call))
+            .is_some_and(|it| !applies(self, it))
+        {
+            return Types::default();
+        }
+        match module.kind(user.node) {
+            Kind::Typed { annotation, .. } => {
+                self.declared(user, Some(*annotation), env).unwrap_or_else(|| self.expected(user, env))
+            }
+            Kind::Return(_) => self.expected_result(user, env),
+            Kind::Assign { variable, .. } => {
+                self.declared(user, module.variable(*variable).annotation, env).unwrap_or_else(|| {
+                    let reads = module.flow.def_of(user.node).map(|def| module.flow.reads(def)).unwrap_or_default();
+                    reads.into_iter().map(|read| self.expected(user.to(read), env)).collect()
+                })
+            }
+            Kind::Store { target, key, value, .. } if *value == node => {
+                let holders = self.holders(user.to(*target), env);
+                self.expected_part(&holders, key.and_then(|it| module.kind(it).literal()), user, env)
+            }
+            Kind::Merge { target, source, .. } if *source == node => self.holders(user.to(*target), env),
+            Kind::Captures { .. } => {
+                program.captured(user, node).into_iter().map(|it| self.expected(it, Env::EMPTY)).collect()
+            }
+            Kind::Validate { value, .. } if *value == node => self.expected(user, env),
+            Kind::Object(object) => {
+                let Some(position) = object.entries.iter().position(|it| it.value() == node) else {
+                    return Types::default();
+                };
+                let whole = self.wanted(user, env);
+                match object.entries[position] {
+                    Entry::Spread(_) | Entry::Elements(_) => whole,
+                    Entry::Item(_) => {
+                        let whole = whole.filter(|it| !matches!(self.ty(it), Ty::Literal { .. }));
+                        self.element(&whole, Part::Nth(position as u32), user)
+                    }
+                    entry => {
+                        self.expected_part(&whole, entry.key().and_then(|it| module.kind(it).literal()), user, env)
+                    }
+                }
+            }
+            Kind::Class(class) => {
+                let named = class.fields.iter().find(|it| it.value == Some(node)).map(|it| it.name);
+                let annotations = named.map(|name| program.annotations(user, name)).unwrap_or_default();
+                annotations.into_iter().map(|it| self.annotation(it, Env::EMPTY)).collect()
+            }
+            Kind::Function(id) => {
+                let parameter = module.function(*id).parameters.iter().find(|it| it.default == Some(node));
+                self.declared(user, parameter.and_then(|it| it.annotation), env).unwrap_or_default()
+            }
+            Kind::Call(call) if call.model.is_some_and(|(_, model)| model == node) => self.expected(user, env),
+            Kind::Call(_) => {
+                let Some(argument) = program.arguments(user).find(|it| it.value == node) else {
+                    return Types::default();
+                };
+                let callees = self.callees(user, env);
+                let is_data = callees.is_modelled && program.function(user.to(node)).is_none();
+                let callees = callees.types.filter(|it| !is_data || !self.ty(it).is_lost());
+                self.each(&callees, &mut |this, callee| this.expected_argument(callee, user, argument, env))
+            }
+            Kind::View { part: Part::Elements | Part::Values, .. } if module.modelling(user.node).is_some() => {
+                let elements = self
+                    .expected(user, env)
+                    .filter(|it| matches!(self.ty(it), Ty::Instance { .. } | Ty::Fields { .. }));
+                let element = elements.some().map(|it| self.join(it));
+                element.map(|it| self.one(Ty::List(it))).unwrap_or_default()
+            }
+            Kind::Block(items) if items.last() == Some(&node) => self.expected(user, env),
+            Kind::Branch { arms, .. } if arms.iter().any(|arm| arm.then == node) => self.expected(user, env),
+            Kind::Overloaded(it) if it.sequence == node || it.mapping == Some(node) => self.expected(user, env),
+            Kind::Logic { operator: Logic::And, left, .. } if *left == node => Types::default(),
+            Kind::Either(_) | Kind::Logic { .. } | Kind::Await(_) => self.expected(user, env),
+            _ => Types::default(),
+        }
+    }
+
+    /// The type that a literal has to have: what is expected of it, or for a copy that of its original.
+    pub fn wanted(&mut self, literal: At, env: Env) -> Types {
+        let expected = self.expected(literal, env);
+        let is_declared = |it: Ty| matches!(it, Ty::Instance { .. } | Ty::Fields { .. } | Ty::Table(_));
+        match self.program.kind(literal) {
+            Kind::Object(object)
+                if let Some(Entry::Spread(original)) = object.entries.first()
+                    && !self.has(&expected, is_declared) =>
+            {
+                let originals = self.of(literal.to(*original), env);
+                originals.filter(|it| is_declared(self.ty(it))).some().unwrap_or(expected)
+            }
+            _ => expected,
+        }
+    }
+
+    /// The type of what a store goes into. A literal has the one that it is later given.
+    pub fn holders(&mut self, target: At, env: Env) -> Types {
+        let types = self.of(target, env);
+        self.each(&types, &mut |this, arm| match this.ty(arm) {
+            Ty::Literal { at, env } => this.wanted(at, env).filter(|it| !this.ty(it).is_lost()).with(arm),
+            _ => arm.into(),
+        })
+    }
+
+    fn expected_result(&mut self, exit: At, env: Env) -> Types {
+        let (module, function) = (self.program.module(exit.unit), self.program.enclosing(exit));
+        self.declared(exit, function.annotation, env).unwrap_or_else(|| {
+            let places = self.expected(exit.to(function.node), env);
+            let (places, call) = (self.functions(&places), module.call_of(function.node));
+            let places = places.filter(|it| {
+                matches!(self.ty(it), Ty::Function { at, .. } if at != exit.to(function.node))
+                    || self.callable(it).is_some()
+            });
+            let declared = self.result(&places, exit).filter(|it| !self.ty(it).is_lost());
+            declared.with(call.map(|call| self.expected(exit.to(call), env)).unwrap_or_default())
+        })
+    }
+
+    fn expected_argument(&mut self, callee: TypeId, call: At, argument: Given, env: Env) -> Types {
+        match self.ty(callee) {
+            Ty::Function { .. } | Ty::Modelled(_) => {
+                let types = self.taking(callee, call, argument, env);
+                // What a function takes as anything, it is not known to keep.
+                types.filter(|it| !matches!(self.ty(it), Ty::Unknown { .. }))
+            }
+            Ty::Class(_) => {
+                let instances = self.invoke(callee, call, env);
+                self.each(&instances, &mut |this, instance| match (this.constructor(instance), argument.keyword) {
+                    (Some(constructors), _) => {
+                        this.each(&constructors, &mut |this, it| this.expected_argument(it, call, argument, env))
+                    }
+                    _ if !matches!(this.ty(instance), Ty::Instance { .. }) => Types::default(),
+                    (None, Some(name)) => this.find(instance, name).unwrap_or_default(),
+                    (None, None) => this.expected_field(instance, call, argument),
+                })
+            }
+            Ty::Named { .. } | Ty::Foreign { .. } | Ty::Library { .. } => self.one(Ty::Foreign { at: call, env }),
+            Ty::Unknown { .. } | Ty::Limit | Ty::Plain => callee.into(),
+            _ => Types::default(),
+        }
+    }
+
+    /// What a class with no constructor of its own takes by position, or from a `**mapping`.
+    fn expected_field(&mut self, instance: TypeId, call: At, argument: Given) -> Types {
+        let Ty::Instance { class, .. } = self.ty(instance) else { return Types::default() };
+        let Some(written) = self.program.class(class) else { return Types::default() };
+        if written.form == Form::Structural || argument.passing == Passing::Keywords {
+            return self.one(Ty::Fields { of: instance, purpose: Purpose::Writes });
+        }
+        let place = self.program.arguments(call).position(|it| it.value == argument.value);
+        let field = place.and_then(|place| written.fields.iter().filter(|it| it.place == Place::Positional).nth(place));
+        field.and_then(|it| self.find(instance, it.name)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,7 @@
+library: celery
+models:
+  - { name: task, of: Celery, means: wraps }
+  - { name: shared_task, means: wraps }
+  - { name: [.delay, .delay_on_commit, .s, .si], means: calls }
+  - { name: [.apply_async, .apply_async_on_commit], means: spawns }
+  - { name: AsyncResult, type: own }

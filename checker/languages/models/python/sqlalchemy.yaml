@@ -1,0 +1,77 @@
+library: [sqlalchemy, sqlmodel, flask_sqlalchemy]
+models:
+  - { name: [DeclarativeBase, SQLModel], means: mapped-base, type: "(**fields<Self>) -> Self" }
+  - { name: SQLModel, extends: DeclarativeBase | pydantic::BaseModel }
+  - { name: declarative_base, type: "(*any, **any) -> type<DeclarativeBase>" }
+  - { name: query, of: DeclarativeBase, type: Query<Self> }
+  - { name: __table__, of: DeclarativeBase, type: type<Self> }
+  - { name: [Column, mapped_column, "*::db.Column", "*::db.mapped_column"], means: column }
+  - { name: [relationship, Relationship, "*::db.relationship"], means: relation }
+  - { name: ["*::Mapped", MappedColumn], means: wrapper-type }
+  - { name: Field, means: field-default }
+  - { name: validates, means: hook, argument: 2 }
+  - { name: hybrid_property, means: getter }
+  - { name: listens_for, type: "<T>(type<T>, *any, **any) -> ((own, own, T) -> any) -> any" }
+
+  # A statement's rows are tuples, with an item for each class or column that it selects.
+  - { name: select, type: <R>(*each<R>) -> Select<R> }
+  - { name: [insert, update, delete], type: "<T>(type<T>) -> Select<[T]>" }
+  - { name: aliased, type: "<T>(type<T>, *any, **any) -> type<T>" }
+  - { name: Select<R>, extends: own }
+  - name: [where, filter, having, join, outerjoin, join_from, outerjoin_from, select_from, correlate, distinct,
+      order_by, group_by, limit, offset, fetch, slice, options, execution_options, with_for_update, with_hint,
+      prefix_with, params, union, union_all, inline, from_select, return_defaults, on_conflict_do_nothing, add_columns]
+    of: Select
+    type: "(*any, **any) -> Self"
+  - { name: [returning, with_only_columns], of: Select, type: "<S>(*each<S>, **any) -> Select<S>" }
+  - { name: filter_by, of: Select, means: lookup, type: "(**lookups<R[0]>) -> Self" }
+  - { name: values, of: Select, means: writes, type: "(fields<R[0]> | list<fields<R[0]>>, **fields<R[0]>) -> Self" }
+  - { name: on_conflict_do_update, of: Select, means: writes, type: "(*any, set_: fields<R[0]>, **any) -> Self" }
+  - { name: on_duplicate_key_update, of: Select, means: writes, type: "(fields<R[0]>, **fields<R[0]>) -> Self" }
+  - { name: [excluded, inserted], of: Select, type: "R[0]" }
+
+  - { name: [AsyncSession, Connection, AsyncConnection], extends: Session }
+  - { name: Session, extends: own }
+  - { name: [sessionmaker, async_sessionmaker, scoped_session, async_scoped_session],
+      extends: "Session | (() -> Session)" }
+  - { name: begin, of: Session, type: () -> Session }
+  - { name: SQLAlchemy, extends: "Session | { session: Session, Model: type<DeclarativeBase>,
+      select: <R>(*each<R>) -> Select<R> }" }
+  # These are told by their first argument, so that they need no type for the session.
+  - { name: [.get, .get_one, .get_or_404], type: "<T>(type<T>, any, **any) -> T" }
+  - { name: [.execute, .stream], type: "<R>(Select<R>, fields<R[0]> | list<fields<R[0]>>, **any) -> Result<R>" }
+  - { name: [.scalars, .stream_scalars, .exec], type: "<R>(Select<R>, *any, **any) -> Result<R[0]>" }
+  - { name: .scalar, type: "<R>(Select<R>, *any, **any) -> R[0]" }
+  - { name: .query, type: "(<T>(type<T>) -> Query<T>) | (<R>(*each<R>) -> Query<R>)" }
+  - { name: [.bulk_insert_mappings, .bulk_update_mappings], type: "<T>(type<T>, list<fields<T>>, **any) -> none" }
+  - { name: merge, of: Session, type: "<T>(T, **any) -> T" }
+  - { name: [new, dirty, deleted], of: Session, type: list<any> }
+
+  - { name: [Result<R>, Query<R>], extends: list<R> }
+  - { name: [ScalarResult<R>, AsyncResult<R>, CursorResult<R>], extends: Result<R> }
+  - { name: [unique, yield_per, tuples], of: Result, type: (*any) -> Self }
+  - { name: [all, fetchall, fetchmany], of: Result, type: (*any) -> list<R> }
+  - { name: [first, one, one_or_none, fetchone], of: Result, type: () -> R }
+  - { name: partitions, of: Result, type: (*any) -> list<list<R>> }
+  - { name: scalars, of: Result, type: "() -> Result<R[0]>" }
+  - { name: [scalar, scalar_one, scalar_one_or_none], of: Result, type: "() -> R[0]" }
+  - { name: mappings, of: Result, type: () -> Self }
+  - { name: rowcount, of: Result, type: plain }
+
+  - name: [filter, where, having, join, outerjoin, select_from, correlate, distinct, order_by, group_by, limit, offset,
+      slice, options, execution_options, with_for_update, populate_existing, yield_per, autoflush, params, union,
+      union_all, intersect, except_, from_statement, with_parent, with_session]
+    of: Query
+    type: "(*any, **any) -> Self"
+  - { name: filter_by, of: Query, means: lookup, type: (**lookups<R>) -> Self }
+  - { name: all, of: Query, type: () -> list<R> }
+  - { name: [first, one, one_or_none, scalar, get, get_or_404, first_or_404], of: Query, type: (*any) -> R }
+  - { name: with_entities, of: Query, type: <S>(*each<S>) -> Query<S> }
+  - { name: update, of: Query, means: writes, type: "(values: fields<R>, **any) -> plain" }
+  - { name: [count, delete, exists, subquery], of: Query, type: "(*any, **any) -> own" }
+
+  - { name: [.in_, .not_in, .notin_], means: is-within }
+  - { name: [.not_in, .notin_], means: negated }
+  - { name: [case, func.coalesce], means: choice }
+  - { name: [literal, cast, type_coerce, col], means: returns }
+  - { name: [func.*, text, inspect, create_engine, create_async_engine], type: own }

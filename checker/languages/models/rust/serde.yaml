@@ -1,0 +1,10 @@
+# The attributes of serde, strum, sqlx and clap are syntax, which the front end reads.
+library: "*"
+models:
+  - { name: serde_json.to_value, means: returns }
+  - { name: [serde_json.to_string, serde_json.to_string_pretty, serde_json.to_vec], means: renders }
+  - name: [serde_json.from_str, serde_json.from_slice, serde_json.from_reader, serde_json.from_value,
+      serde_yaml.from_str, serde_yaml.from_slice, serde_yaml.from_reader, serde_yaml.from_value, toml.from_str,
+      toml.from_slice]
+    means: input
+    type: "<T>(any) -> given<T, input>"

@@ -1,0 +1,18 @@
+library: ["@reduxjs/toolkit", redux, react-redux]
+models:
+  - name: createSlice
+    type: "<S>({ initialState: S, reducers: map<plain, (S, any) -> S>, selectors: map<plain, (S) -> any>,
+      extraReducers: (ActionReducerMapBuilder<S>) -> any }) -> { reducer: Reducer<S> } | own"
+  - { name: createReducer, type: "<S>(S, (ActionReducerMapBuilder<S>) -> any) -> Reducer<S>" }
+  - { name: ActionReducerMapBuilder<S>, extends: "{ addCase: (any, (S, any) -> S) -> Self,
+      addMatcher: (any, (S, any) -> S) -> Self, addDefaultCase: ((S, any) -> S) -> Self }" }
+  - { name: Reducer<S>, extends: "(S, any) -> S" }
+  - { name: PayloadAction<P>, extends: "{ payload: P, type: plain }" }
+  - { name: Draft, means: wrapper-type }
+  - { name: combineReducers, type: <M>(M) -> Reducer<results<M>> }
+  - { name: configureStore, type: "<M>({ reducer: M }) -> Store<results<M>>" }
+  - { name: createStore, type: "<M>(M, *any) -> Store<results<M>>" }
+  - { name: Store<S>, extends: "{ getState: () -> S } | own" }
+  - { name: useSelector, type: "<S, U>((S) -> U, any) -> U" }
+  - { name: useSelector.withTypes, type: <S>() -> TypedUseSelectorHook<S> }
+  - { name: TypedUseSelectorHook<S>, extends: "<U>((S) -> U, any) -> U" }

@@ -1,0 +1,23 @@
+library: rxjs
+models:
+  - { name: Observable<T>, type: "<T>((Observer<T>) -> any) -> Observable<T>" }
+  - { name: [Observer<T>, Subscriber<T>], extends: "{ next: (T) -> none } | own" }
+  - { name: [Subject<T>, ReplaySubject<T>, "@angular/core::EventEmitter<T>"], extends: "rxjs::Observable<T>
+      | { next: (T) -> none, emit: (T) -> none }" }
+  - { name: BehaviorSubject<T>, type: <T>(T) -> BehaviorSubject<T>, extends: "Subject<T> | { value: T, getValue: () -> T }" }
+  - { name: subscribe, of: Observable, type: "(((T) -> any) | { next: (T) -> any }, *any) -> own" }
+  - { name: asObservable, of: Observable, type: () -> Observable<T> }
+  - name: pipe
+    of: Observable
+    type: "(<A>(Operator<T, A>) -> Observable<A>) | (<A, B>(Operator<T, A>, Operator<A, B>) -> Observable<B>)
+      | (<A, B, C>(Operator<T, A>, Operator<A, B>, Operator<B, C>) -> Observable<C>)
+      | (<A, B, C, D>(Operator<T, A>, Operator<A, B>, Operator<B, C>, Operator<C, D>) -> Observable<D>)"
+  - { name: "Operator<T, U>", extends: own }
+  - { name: map, type: "<T, U>((T, plain) -> U) -> Operator<T, U>" }
+  - { name: [switchMap, mergeMap, concatMap, exhaustMap], type: "<T, U>((T) -> Observable<U>) -> Operator<T, U>" }
+  - { name: [filter, tap, takeWhile, first], type: "<T>((T) -> any, *any) -> Operator<T, T>" }
+  - { name: [take, skip, takeUntil, debounceTime, delay, distinctUntilChanged, shareReplay, share, retry, finalize],
+      type: "<T>(*any) -> Operator<T, T>" }
+  - { name: of, type: <T>(*T) -> Observable<T> }
+  - { name: from, type: <T>(list<T>) -> Observable<T> }
+  - { name: [firstValueFrom, lastValueFrom], type: <T>(Observable<T>) -> T }
