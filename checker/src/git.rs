@@ -55,6 +55,20 @@ impl Repository {
         records(git(folder).args(["ls-files", "-z", "--cached", "--recurse-submodules"]))
     }
 
+    /// Below `folder`, the submodules that are not checked out, and the files that a sparse checkout leaves out.
+    pub fn left_out(&self, folder: &Path) -> io::Result<[Vec<String>; 2]> {
+        let (mut submodules, mut skipped) = (Vec::new(), Vec::new());
+        // Each is a tag, a mode, an object, a stage and a path.
+        for record in records(git(folder).args(["ls-files", "-z", "-t", "--stage", "--recurse-submodules"]))? {
+            match record.split_once('\t') {
+                Some((head, path)) if head.contains(" 160000 ") => submodules.push(path.to_owned()),
+                Some((head, path)) if head.starts_with('S') => skipped.push(path.to_owned()),
+                _ => {}
+            }
+        }
+        Ok([submodules, skipped])
+    }
+
     /// The files that may differ from those of `commit`, with the untracked ones that are not ignored.
     pub fn touched(&self, commit: &str) -> io::Result<Vec<String>> {
         // Unlike `diff`, this never refreshes the index.

@@ -13,6 +13,7 @@ use crate::problem::{Location, Problems};
 pub struct Globs {
     set: GlobSet,
     written: Vec<String>,
+    places: Vec<Location>,
     /// For each glob in the set, the written one that it is a form of.
     sources: Vec<usize>,
 }
@@ -29,6 +30,12 @@ impl Globs {
         &self.written
     }
 
+    /// Where each is written.
+    #[doc(hidden)]
+    pub fn places(&self) -> &[Location] {
+        &self.places
+    }
+
     /// Whether the one that is written as `glob` covers `path`.
     #[doc(hidden)]
     pub fn matches_by(&self, glob: &str, path: &str) -> bool {
@@ -37,7 +44,7 @@ impl Globs {
 
     pub(crate) fn parse<'a>(patterns: impl IntoIterator<Item = &'a Text>, problems: &mut Problems) -> Self {
         let mut set = GlobSetBuilder::new();
-        let (mut written, mut sources, mut last) = (Vec::new(), Vec::new(), None);
+        let (mut written, mut places, mut sources, mut last) = (Vec::new(), Vec::new(), Vec::new(), None);
         for Text { value, at } in patterns {
             let admitted = (problems.within(limit::GLOB, value.len(), at))
                 .and(problems.spend(limit::GLOBS, 1, at))
@@ -69,12 +76,13 @@ impl Globs {
                 }
             }
             written.push(value.clone());
+            places.push(at.clone());
         }
         let set = set.build().unwrap_or_else(|error| {
             last.into_iter().for_each(|at| problems.add(at, format!("invalid glob: {}", error.kind())));
             GlobSet::empty()
         });
-        Self { set, written, sources }
+        Self { set, written, places, sources }
     }
 }
 

@@ -39,9 +39,19 @@ impl Session {
             self.catalogue = Arc::new(Catalogue::new(self.languages, &registry.models, self.tables));
             self.shelf.clear();
         }
-        let sources =
-            Sources::read(files, registry, self.languages, self.pace, self.catalogue.clone(), &mut self.shelf);
-        Arc::new(Program::new(sources, self.progress()))
+        // A file with a test's name is no test if other code imports it.
+        let mut imported = Vec::new();
+        loop {
+            let (files, catalogue) = (files.clone(), self.catalogue.clone());
+            let sources =
+                Sources::read(files, registry, self.languages, self.pace, catalogue, &imported, &mut self.shelf);
+            let program = Program::new(sources, self.progress());
+            let more = if registry.scan.tests.is_none() { program.imported_tests() } else { Vec::new() };
+            if more.is_empty() {
+                return Arc::new(program);
+            }
+            imported.extend(more);
+        }
     }
 
     pub fn analyse(&mut self, files: Arc<dyn Files>, registry: Arc<Registry>) -> Analysis {

@@ -148,6 +148,11 @@ impl FileSet {
         &self.files[self.position(file)]
     }
 
+    /// Each path that leads to a file, in no order.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.by_path.keys().map(|it| &**it)
+    }
+
     pub fn find(&self, path: &str) -> Option<FileId> {
         self.by_path.get(path).copied()
     }

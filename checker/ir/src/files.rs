@@ -62,6 +62,11 @@ pub trait Selection: Send + Sync {
     /// Whether to leave out a file or a folder. If this holds of a folder, it holds of all that is in it.
     fn excludes(&self, path: &str) -> bool;
 
+    /// Whether a folder that is not excluded may have code that the scan is meant to cover.
+    fn may_hold(&self, _folder: &str) -> bool {
+        true
+    }
+
     /// Whether a file that is not excluded is of any use.
     fn wants(&self, path: &str) -> bool;
 }
@@ -73,6 +78,8 @@ pub struct Listing {
     pub closed: Vec<Unreadable>,
     /// The wanted paths that lead to no file, as a dangling link does.
     pub broken: Vec<Unreadable>,
+    /// What git tracks and has not checked out: submodules, and the files outside a sparse checkout.
+    pub absent: Vec<Unreadable>,
     /// Why git could not say which of the ignored files are tracked.
     pub git_failure: Option<String>,
 }
@@ -100,9 +107,29 @@ pub fn check_size(bytes: u64) -> io::Result<()> {
     }
 }
 
+/// UTF-8, unless a comment on the first two lines names another, as Python's `# coding: latin-1` does.
+fn encoding(bytes: &[u8]) -> io::Result<&'static encoding_rs::Encoding> {
+    let comments = bytes.split(|it| *it == b'\n').take(2).map(<[u8]>::trim_ascii);
+    let mut comments = comments.take_while(|it| it.is_empty() || it.starts_with(b"#") && !it.starts_with(b"#["));
+    let label = comments.find_map(|line| {
+        let rest = line[memchr::memmem::find(line, b"coding")? + "coding".len()..].split_first()?;
+        let name = rest.1.trim_ascii_start().split(|it| !it.is_ascii_alphanumeric() && !b"-_.".contains(it)).next()?;
+        (b":=".contains(rest.0) && !name.is_empty()).then(|| String::from_utf8_lossy(name).to_lowercase())
+    });
+    let Some(label) = label.filter(|it| !it.replace('_', "-").starts_with("utf-8")) else {
+        return Ok(encoding_rs::UTF_8);
+    };
+    let by_number = [("cp932", "shift_jis"), ("cp936", "gbk"), ("cp949", "euc-kr"), ("cp950", "big5")];
+    let known = by_number.into_iter().find(|it| it.0 == label).map(|it| it.1.to_owned());
+    let mut spellings =
+        known.into_iter().chain([label.replace('_', "-"), label.replace(['_', '-'], ""), label.clone()]);
+    let found = spellings.find_map(|it| encoding_rs::Encoding::for_label_no_replacement(it.as_bytes()));
+    found.ok_or_else(|| io::Error::other(format!("its coding line names `{label}`, which is not supported")))
+}
+
 /// The text of a file, with no byte-order mark and with `\n` at the end of each line.
 pub fn decode(bytes: &[u8]) -> io::Result<Arc<str>> {
-    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let text = encoding(bytes)?.decode(bytes).0;
     let mut words = FxHashSet::default();
     if text.len() > MAX_PARSED_BYTES
         && words_in(&text).any(|(_, it)| words.insert(it) && words.len() > MAX_UNPARSED_WORDS)

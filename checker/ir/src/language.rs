@@ -107,6 +107,8 @@ pub struct Traits {
 /// How code in a language is usually named and laid out. These guide guesses, and no proof rests on them.
 pub struct Conventions {
     pub extensions: &'static [&'static str],
+    /// The programs that a script's first line may name, without any version.
+    pub interpreters: &'static [&'static str],
     /// The names of the files that say where imports lead.
     pub manifests: &'static [&'static str],
     /// What opens a comment.
@@ -151,6 +153,16 @@ impl Conventions {
 pub fn language_of(languages: &[&'static dyn Language], path: &str) -> Option<&'static dyn Language> {
     let (_, extension) = path.rsplit_once('.')?;
     languages.iter().copied().find(|language| language.conventions().extensions.contains(&extension))
+}
+
+/// The one of `languages` that a script's first line names: `#!/usr/bin/env python3`.
+pub fn language_of_script(languages: &[&'static dyn Language], script: &[u8]) -> Option<&'static dyn Language> {
+    let line =
+        script.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(script).strip_prefix(b"#!")?.split(|it| *it == b'\n').next()?;
+    let line = String::from_utf8_lossy(line);
+    let mut programs =
+        line.split(['/', ' ', '\t', '\r']).map(|it| it.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'));
+    programs.find_map(|program| languages.iter().copied().find(|it| it.conventions().interpreters.contains(&program)))
 }
 
 /// Whether shortcuts are taken. Short of a limit, both ways must give the same report.

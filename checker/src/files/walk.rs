@@ -24,14 +24,22 @@ pub(super) fn list(root: &Path, selection: &Arc<dyn Selection>) -> Listing {
     };
     let (mut listing, repository) = (Listing::default(), Repository::around(root));
     let mut entries: Vec<_> = walk(root, true, repository.is_some()).collect();
-    match repository.map(|it| it.tracked(root)).transpose() {
+    match repository.as_ref().map(|it| it.tracked(root)).transpose() {
         // An ignore file does not hide what is committed.
         Ok(tracked) => {
             // A `Path` is hashed part by part, which takes far longer.
             let met: FxHashSet<&OsStr> = entries.iter().flatten().map(|entry| entry.path().as_os_str()).collect();
             let tracked = tracked.iter().flatten().map(|path| (path, root.join(path)));
             let missed = tracked.filter(|(path, disk)| !met.contains(disk.as_os_str()) && !selection.excludes(path));
-            let missed: BTreeSet<PathBuf> = missed.map(|(_, disk)| disk).filter(|disk| disk.exists()).inserted();
+            let (missed, gone): (Vec<PathBuf>, Vec<PathBuf>) =
+                missed.map(|(_, disk)| disk).partition(|disk| disk.exists());
+            let missed: BTreeSet<PathBuf> = missed.into_iter().inserted();
+            if let Some(repository) = repository.filter(|it| !gone.is_empty() || it.top.join(".gitmodules").exists()) {
+                match repository.left_out(root) {
+                    Ok(left_out) => listing.absent = absent(root, left_out, &**selection),
+                    Err(error) => listing.git_failure = Some(error.to_string()),
+                }
+            }
             entries.extend(missed.iter().flat_map(|path| walk(path, false, false)));
         }
         Err(error) => listing.git_failure = Some(error.to_string()),
@@ -61,6 +69,19 @@ pub(super) fn list(root: &Path, selection: &Arc<dyn Selection>) -> Listing {
         }
     }
     listing
+}
+
+fn absent(root: &Path, [submodules, skipped]: [Vec<String>; 2], selection: &dyn Selection) -> Vec<Unreadable> {
+    let is_empty = |path: &String| std::fs::read_dir(root.join(path)).map_or(true, |mut it| it.next().is_none());
+    let submodules =
+        submodules.into_iter().filter(|it| !selection.excludes(it) && selection.may_hold(it) && is_empty(it));
+    let skipped =
+        skipped.into_iter().filter(|it| !selection.excludes(it) && selection.wants(it) && !root.join(it).exists());
+    let submodules =
+        submodules.map(|path| Unreadable { path, cause: "it is a submodule that is not checked out".to_owned() });
+    submodules
+        .chain(skipped.map(|path| Unreadable { path, cause: "the sparse checkout leaves it out".to_owned() }))
+        .collect()
 }
 
 /// Where a file is, past any links. Resolving a path takes a system call for each of its parts, so `folders`

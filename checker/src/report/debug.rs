@@ -26,7 +26,7 @@ pub fn trace(evidence: &Evidence, file: &File, line: usize) -> String {
     let listing = Listing::of(evidence, None);
     let here = listing.sites.iter().filter(|it| it.place.path == &*file.path && it.place.line == line);
     let sites: String = here.map(|it| format!("{}: {}\n", it.vocabulary, site(it))).collect();
-    let Journal { writes, reads, unasked } = evidence.journal(file, line);
+    let Journal { writes, reads, unasked, types } = evidence.journal(file, line);
     let none = match evidence.registry.vocabularies.is_empty() {
         true => "none, since there is no registry with a vocabulary",
         false if !file.is_checked() => "none, since this is test code or generated code",
@@ -34,6 +34,7 @@ pub fn trace(evidence: &Evidence, file: &File, line: usize) -> String {
     };
     let parts = [
         ("Sites", if sites.is_empty() { none.to_owned() } else { sites }),
+        ("Types", types),
         ("Asked about writes", writes),
         ("Asked about tests and tables", reads),
         ("The line's values, which no site asked for", unasked),

@@ -1,6 +1,6 @@
 //! An entry points at nothing: an owner cannot be read, a slot is neither read nor written, or a
-//! producer, interpreter, suppression or baseline entry matches nothing. For an entry point it is
-//! only a warning.
+//! producer, interpreter, suppression, baseline entry or entry of `scan.include` matches nothing.
+//! For an entry point it is only a warning.
 //!
 //! After a rename such an entry checks nothing, and the check would pass for that reason.
 //!
@@ -64,6 +64,18 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
                     &owner.at,
                     format!("the owner `{}` cannot be read: {cause}", owner.name),
                 );
+            }
+        }
+    }
+    for include in registry.scan.include.iter() {
+        let sources = &evidence.program.sources;
+        let unread = sources.unread.iter().chain(sources.unreadable.iter().map(|it| &it.path)).map(String::as_str);
+        let paths = || sources.scanned().map(|it| &*it.path).chain(sources.links()).chain(unread.clone());
+        for (glob, at) in include.written().iter().zip(include.places()) {
+            if !paths().any(|path| include.matches_by(glob, path)) {
+                let finding =
+                    evidence.in_registry(Rule::StaleEntry, at, format!("`{glob}` in `scan.include` matches no code"));
+                findings.push(finding.help("correct the entry, or delete it"));
             }
         }
     }

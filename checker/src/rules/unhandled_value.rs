@@ -83,6 +83,8 @@ pub(super) fn read(
     let is_inside = |extent: &Extent| bodies.iter().any(|body| body.contains(*extent));
     let sites = evidence.sites.interpreters.iter().filter(|site| evidence.are_related(site.vocabulary, vocabulary.id));
     let own = sites.filter(|site| is_inside(&site.extent) || site.reads.iter().any(is_inside));
+    let mut lookups = evidence.sites.interpreters.iter().filter(|site| site.vocabulary == vocabulary.id);
+    let is_looked_up = lookups.any(|site| site.table.as_ref().is_some_and(is_inside));
     let mut names: Vec<Word> = own.flat_map(|site| &site.names).map(|named| named.text).collect();
     let has_sites = !names.is_empty();
     for at in definitions {
@@ -97,7 +99,7 @@ pub(super) fn read(
             None => names.extend(inquiry.keys(at).iter().map(|key| key.text)),
         }
     }
-    if !names.iter().any(|name| vocabulary.decode(name).is_some()) {
+    if !is_looked_up && !names.iter().any(|name| vocabulary.decode(name).is_some()) {
         return Err(format!(
             "`{}` neither tests a value of `{}` nor is a table of them",
             listed.site.name, vocabulary.name

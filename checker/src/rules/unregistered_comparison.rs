@@ -34,11 +34,18 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
                     || wanted.contains(&named.origin)
                     || kin.any(|it| evidence.are_related(it.id, vocabulary.id))
             };
-            if named.is_listed && is_wanted_elsewhere() {
+            if named.is_listed && !named.is_misnamed && is_wanted_elsewhere() {
                 continue;
             }
             let extent = if site.extent.contains(named.origin) { named.origin } else { site.extent };
-            let found = finding(evidence, vocabulary, extent, text).way(&evidence.program, &site.way);
+            let mut found = finding(evidence, vocabulary, extent, text).way(&evidence.program, &site.way);
+            if named.is_misnamed {
+                found.message = format!(
+                    "this column stores `{}` by its members' names, so {text:?} never matches it",
+                    vocabulary.name
+                );
+                found.help = super::unregistered_value::BY_NAME.to_owned();
+            }
             findings.push(found.note(evidence.spot(named.origin), "the string is here"));
         }
     }

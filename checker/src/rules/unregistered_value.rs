@@ -16,10 +16,20 @@ use crate::evidence::Evidence;
 use crate::finding::Finding;
 use crate::finding::suggestion;
 
+pub(super) const BY_NAME: &str = "use the member itself, or give the column's type a `values_callable`";
+
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let mut findings = Vec::new();
     for site in &evidence.sites.producers {
         let vocabulary = &evidence.registry[site.vocabulary];
+        for written in site.values.iter().filter(|written| written.is_misnamed) {
+            let message = format!(
+                "this column stores `{}` by its members' names, and {:?} is a value",
+                vocabulary.name,
+                written.text.as_str()
+            );
+            findings.push(evidence.written(Rule::UnregisteredValue, site, written, message).help(BY_NAME));
+        }
         for written in site.distinct().filter(|written| vocabulary.value(&written.text).is_none()) {
             let text = written.text.as_str();
             let help = match vocabulary.decode(text) {

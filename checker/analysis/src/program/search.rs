@@ -37,6 +37,41 @@ impl Program {
         units
     }
 
+    /// The files of tests that some file which is none imports.
+    pub(crate) fn imported_tests(&self) -> Vec<FileId> {
+        let (sources, mut found) = (&self.sources, Vec::new());
+        // The import has to spell the word that gives the file or its folder a test's name.
+        let is_mark = |word: &&str| ["test", "spec", "mock", "bench"].iter().any(|it| word.contains(it));
+        let paths = sources.scanned().filter(|it| it.is_test).flat_map(|it| words_in(&it.path).map(|(_, word)| word));
+        let marks: std::collections::BTreeSet<&str> = paths.filter(is_mark).inserted();
+        for (mark, unit) in marks
+            .into_iter()
+            .flat_map(|mark| sources.index.find(mark, Mention::Anyhow).into_iter().flatten().map(move |it| (mark, it)))
+        {
+            let file = sources.file(unit);
+            let imports = |line: &str| {
+                line.contains(mark)
+                    && words_in(line).any(|(_, it)| it == "from" || file.language.traits().import_words.contains(&it))
+            };
+            if file.is_test || !sources.unit(unit).ranges().flat_map(|it| file.text[it].lines()).any(imports) {
+                continue;
+            }
+            for node in &self.module(unit).nodes {
+                let Kind::Import { module, name } = node.kind else { continue };
+                for target in self.resolve(unit, module) {
+                    let inner = name.and_then(|name| self.resolver(unit).submodule(target, &name));
+                    let files = [Some(target), inner]
+                        .into_iter()
+                        .flatten()
+                        .filter_map(|it| self.top_of(it))
+                        .map(|it| sources.file(it));
+                    found.extend(files.filter(|it| it.is_test).map(|it| it.id));
+                }
+            }
+        }
+        found
+    }
+
     /// The calls that may be of something that is declared with the function type at `written`: all in its own file,
     /// and elsewhere those by the name of the field that has the type, or in a unit that has the name of its alias.
     pub(crate) fn calls_by_type(&self, written: At) -> Vec<At> {

@@ -15,6 +15,8 @@ pub struct Journal {
     pub reads: String,
     /// If neither asked anything, what would be asked for the values that the line assigns, passes or returns.
     pub unasked: String,
+    /// The type of each name, read and call, and the type that each literal is given.
+    pub types: String,
 }
 
 impl Analysis {
@@ -37,6 +39,21 @@ impl Analysis {
                 here.for_each(|at| drop(tracer.eval(at, Context::LIVE)));
             }
         }
-        Journal { writes, reads, unasked: tracer.journal(&is_here) }
+        let (unasked, mut types) = (tracer.journal(&is_here), String::new());
+        for unit in sources.with_pieces(sources.top_of(file.id)) {
+            let module = program.module(unit);
+            let nodes = module.ids().filter(|node| module.modelling(*node).is_none());
+            for at in nodes.map(|node| At { unit, node }).filter(|at| is_here(*at)) {
+                let found = match module.kind(at.node) {
+                    Kind::Object(_) => tracer.types(at, Context::ANY, &|typing, env| typing.wanted(at, env)),
+                    Kind::Variable(_) | Kind::Read { .. } | Kind::Call(_) | Kind::Assign { .. } => {
+                        tracer.types(at, Context::ANY, &|typing, env| typing.of(at, env))
+                    }
+                    _ => continue,
+                };
+                types += &format!("{}: {}\n", tracer.code(at), tracer.typing().describe(&found));
+            }
+        }
+        Journal { writes, reads, unasked, types }
     }
 }

@@ -78,6 +78,10 @@ impl Search<'_> {
         }
         let values =
             self.tracer.entry(source, slot.name, Context::LIVE).filter(|it| it != Atom::Missing && !it.is_absent());
+        let user = self.program.module(source.unit).users(source.node).last().map(|it| source.to(*it));
+        // Handing the mapping over is the write itself.
+        let values = values
+            .filter(|it| !matches!(it, Atom::Unknown { reason: Reason::EscapedContainer, at } if Some(at) == user));
         let values =
             if is_validated { self.tracer.validated_by(slot.class, slot.name, values, source) } else { values };
         self.fill(slot, source, &values);

@@ -3,6 +3,8 @@
 use crate::program::{At, Program};
 use vocable_ir::*;
 
+use crate::trace::Use;
+
 /// How many names and operators the result is followed through.
 const MAX_STEPS: usize = 64;
 
@@ -46,6 +48,17 @@ pub(crate) fn has_fallback(program: &Program, lookup: At) -> bool {
     // Writing `table.get(key)` says that a miss is expected, unless the result is then called or read from, as in
     // `table.get(key).name`, which would raise.
     module.modelling(lookup.node).is_some() && !is_taken_apart
+}
+
+/// The string in `table[kind ?? "a"]`, which is there to be found, unless the lookup has a default of its own too.
+pub(super) fn fallback_key(program: &Program, lookup: Use) -> Option<Word> {
+    let module = program.module(lookup.user.unit);
+    let Kind::Logic { right, .. } = *module.kind(lookup.operand) else { return None };
+    let has_default =
+        |user: &NodeId| matches!(module.kind(*user), Kind::Logic { left, .. } if *left == lookup.user.node);
+    let is_expected =
+        module.modelling(lookup.user.node).is_some() || module.users(lookup.user.node).iter().any(has_default);
+    module.kind(right).literal().filter(|_| !is_expected)
 }
 
 fn is_caught(module: &Module, lookup: NodeId) -> bool {

@@ -8,6 +8,10 @@ use crate::program::{At, Extent, Program};
 use crate::trace::{Atom, Context, Following, Selector, Tracer, Usage, Use, Values};
 use vocable_ir::*;
 
+use super::fallback::fallback_key;
+use crate::slots::Carried;
+use crate::trace::InColumn;
+
 pub struct Interpreter {
     pub vocabulary: VocabularyId,
     pub extent: Extent,
@@ -32,12 +36,15 @@ pub struct Named {
     pub is_impossible: bool,
     /// It is one of several, as in `kind in KINDS`, and other code may use that collection as well.
     pub is_listed: bool,
+    /// It is a value, and the column holds its member's name instead.
+    pub is_misnamed: bool,
 }
 
 impl Interpreter {
     /// The site that a use of the value read at `read` is, if it is one.
-    pub(super) fn at(judge: &mut Tracer, vocabulary: VocabularyId, read: At, found: Use) -> Option<Self> {
-        let (program, listed) = (judge.program, &judge.slots.registry[vocabulary]);
+    pub(super) fn at(judge: &mut Tracer, carried: Carried, read: At, found: Use) -> Option<Self> {
+        let (program, vocabulary) = (judge.program, carried.vocabulary);
+        let listed = &judge.slots.registry[vocabulary];
         // Callers are costly to find, and are asked only to confirm a finding.
         let sealed = judge.rooted(found.context, Context::SEALED);
         let Choice { strings, table, is_listed } =
@@ -51,6 +58,7 @@ impl Interpreter {
 
         let mut names = Vec::new();
         let mut others = None;
+        let declared = table.and_then(|it| judge.declared_keys(it));
         for atom in strings.iter() {
             let Atom::Text { text, origin } = atom else { continue };
             let rules_out = |values: &Values| !values.is_open() && values.iter().all(|it| it.text() != Some(text));
@@ -58,18 +66,27 @@ impl Interpreter {
                 // A helper that tests this value may be given others too.
                 rules_out(others.get_or_insert_with(|| held(judge, found, Context::ANY)))
             };
-            let is_impossible = is_impossible && !(found.usage == Usage::Key && is_read_by_name(program, origin, text));
+            let is_declared = declared.as_ref().is_some_and(|(keys, _)| keys.iter().any(|it| it.text() == Some(text)));
+            let is_impossible =
+                is_impossible && !is_declared && !(found.usage == Usage::Key && is_read_by_name(program, origin, text));
+            let (is_impossible, is_misnamed) = match judge.in_column(carried, atom) {
+                InColumn::Name(_) => (false, false),
+                InColumn::Misnamed => (true, true),
+                InColumn::Same => (is_impossible, false),
+            };
             let named = Named {
                 text,
                 origin: program.extent(origin),
                 is_bare: !judge.origins.is_owned(origin),
                 is_impossible,
                 is_listed,
+                is_misnamed,
             };
             names.extend((!text.is_empty()).then_some(named));
         }
         let mut lacks = Vec::new();
-        if table.is_some() {
+        // A type such as `Partial<Record<Kind, string>>` says that keys may be missing.
+        if table.is_some() && declared.is_none_or(|(_, is_partial)| !is_partial) {
             let needed = subject.iter().filter(|atom| match atom {
                 Atom::Text { text, .. } => !text.is_empty(),
                 _ => is_ours(*atom) && atom.text().is_some_and(|text| listed.value(&text).is_some()),
@@ -77,8 +94,11 @@ impl Interpreter {
             lacks.extend(needed.filter_map(Atom::text).filter(|text| lacks_key(&strings, *text)));
         }
         if !lacks.is_empty() {
-            let full =
-                (!has_fallback(program, found.user)).then(|| judge.aside(|judge| choice(judge, found))).flatten();
+            if has_fallback(program, found.user) {
+                let own = fallback_key(program, found);
+                lacks.retain(|text| Some(*text) == own && listed.decode(text).is_none());
+            }
+            let full = (!lacks.is_empty()).then(|| judge.aside(|judge| choice(judge, found))).flatten();
             lacks.retain(|text| {
                 full.as_ref().is_some_and(|full| full.table.is_some() && lacks_key(&full.strings, *text))
             });
@@ -179,7 +199,9 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
             return is_list.then(|| compared_with(judge, at.to(*subject), context));
         }
         (Usage::Tested, Kind::Test { test: Test::Within | Test::HasKey, subject, against: Some(against) }) => {
-            (judge.eval(at.to(*against), context).filter(|_| *subject == found.operand), false)
+            let containers = judge.eval(at.to(*against), context).filter(|_| *subject == found.operand);
+            let left_out = containers.iter().filter_map(|it| subtracted(judge.program, it)).collect::<Vec<At>>();
+            (left_out.into_iter().map(|it| judge.eval(it, context)).chain([containers]).collect(), false)
         }
         (Usage::Key, Kind::Read { target, .. }) => (judge.eval(at.to(*target), context), true),
         _ => return None,
@@ -218,6 +240,20 @@ fn compared_with(judge: &mut Tracer, other: At, context: Context) -> Choice {
         strings = judge.eval(other, callers);
     }
     Choice { is_listed: strings.len() > 1, strings: judge.wire(&strings), table: None }
+}
+
+/// What was taken away to make a collection, as `{"a"}` is in `KINDS - {"a"}`.
+fn subtracted(program: &Program, collection: Atom) -> Option<At> {
+    let Atom::Object { at, .. } = collection else { return None };
+    let Kind::Object(object) = program.kind(at) else { return None };
+    let [Entry::Many(element)] = object.entries[..] else { return None };
+    let Kind::Block(steps) = program.kind(at.to(element)) else { return None };
+    let Kind::Branch { arms, .. } = program.kind(at.to(*steps.last()?)) else { return None };
+    let Kind::Not(test) = *program.kind(at.to(arms.first()?.when?)) else { return None };
+    match *program.kind(at.to(test)) {
+        Kind::Test { test: Test::Within, against, .. } => against.map(|it| at.to(it)),
+        _ => None,
+    }
 }
 
 /// Whether a literal lists its entries, where a comprehension or a copy computes them.

@@ -9,6 +9,8 @@ use crate::slots::Carried;
 use crate::trace::{Atom, Depth, Selector, Tracer, Trail, Values, Voucher};
 use vocable_ir::{Part, Reason, Shape, Word};
 
+use crate::trace::InColumn;
+
 /// How many lists deep a slot's elements are looked for.
 const MAX_NESTING: usize = 3;
 
@@ -31,6 +33,8 @@ pub struct Written {
     pub origin: Extent,
     /// It is spelt on its own, as `"live"`, and not taken from an owner, as `Phase.LIVE` is.
     pub is_bare: bool,
+    /// It is a value, and the column needs its member's name instead.
+    pub is_misnamed: bool,
     pub way: Vec<Note>,
 }
 
@@ -76,16 +80,18 @@ impl Producer {
             }
             None => values,
         };
+        let values = values
+            .flat_map(|it| if let InColumn::Name(member) = tracer.in_column(carried, it) { member } else { it }.into());
         let values = tracer.wire(&values);
         for (atom, trail) in values.trailed() {
-            site.add(tracer, atom, trail, at);
+            site.add(tracer, carried, atom, trail, at);
         }
         let is_absence = |atom: Atom| atom.is_absent() || atom.text().is_some();
         let has_text = !site.values.is_empty() || !site.forwards.is_empty() || !site.unknown.is_empty();
         (has_text || !values.is_empty() && values.iter().all(is_absence)).then_some(site)
     }
 
-    fn add(&mut self, tracer: &mut Tracer, atom: Atom, trail: Trail, at: At) {
+    fn add(&mut self, tracer: &mut Tracer, carried: Carried, atom: Atom, trail: Trail, at: At) {
         let (program, way) = (tracer.program, notes(tracer, trail));
         match atom {
             Atom::Text { text, origin } if !text.is_empty() => {
@@ -93,6 +99,7 @@ impl Producer {
                     text,
                     origin: program.extent(origin),
                     is_bare: !tracer.origins.is_owned(origin),
+                    is_misnamed: matches!(tracer.in_column(carried, atom), InColumn::Misnamed),
                     way,
                 });
             }

@@ -134,7 +134,7 @@ impl Search<'_> {
                         self.write(carried, found.user.to(*value), Context::LIVE);
                     }
                 }
-                _ => self.found.interpreters.extend(Interpreter::at(&mut self.judge, carried.vocabulary, read, found)),
+                _ => self.found.interpreters.extend(Interpreter::at(&mut self.judge, carried, read, found)),
             }
         }
     }

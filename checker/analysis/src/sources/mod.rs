@@ -41,6 +41,8 @@ pub struct Sources {
     pub files: Arc<dyn Files>,
     pub languages: &'static [&'static dyn Language],
     pub unreadable: Vec<Unreadable>,
+    /// The paths of the files of code that are in no language of ours, in order.
+    pub unread: Vec<String>,
     /// Why git could not say which of the ignored files are tracked.
     pub git_failure: Option<String>,
     /// In order of path, but for the expansion.
@@ -62,6 +64,7 @@ impl Sources {
         languages: &'static [&'static dyn Language],
         pace: Pace,
         catalogue: Arc<Catalogue>,
+        imported: &[FileId],
         shelf: &mut Shelf,
     ) -> Self {
         let generated = Vec::from_iter(registry.targets.iter().map(|it| it.path.as_str()));
@@ -75,7 +78,11 @@ impl Sources {
             let mut file = content.file.clone();
             file.is_generated = generated.contains(&path.as_str());
             file.is_test = !file.is_generated
-                && registry.scan.tests.as_ref().map_or_else(|| language.is_test(path), |tests| tests.matches(path));
+                && registry
+                    .scan
+                    .tests
+                    .as_ref()
+                    .map_or_else(|| language.is_test(path) && !imported.contains(&id), |tests| tests.matches(path));
             Ok((file, content))
         };
         let results: Vec<Result<_, Unreadable>> = parallel::map(&listed, read_one);
@@ -98,12 +105,30 @@ impl Sources {
         let root_name = files.root().file_name().map(|name| name.to_string_lossy().into_owned());
         let set = Arc::new(FileSet::new(root_name, scanned, found.links, found.manifests));
         let (contents, git_failure) = (contents.into_iter().zip(tops).collect(), found.git_failure);
-        Self { files, languages, unreadable, git_failure, set, expansion, index, pace, catalogue, contents, addresses }
+        Self {
+            files,
+            languages,
+            unreadable,
+            unread: found.unread,
+            git_failure,
+            set,
+            expansion,
+            index,
+            pace,
+            catalogue,
+            contents,
+            addresses,
+        }
     }
 
     /// The files, in order.
     pub fn scanned(&self) -> impl Iterator<Item = &File> {
         self.set.all().iter()
+    }
+
+    /// The other paths that lead to those files.
+    pub fn links(&self) -> impl Iterator<Item = &str> {
+        self.set.paths().filter(|path| self.find(path).is_some_and(|it| *it.path != **path))
     }
 
     /// The file at `path`, which may go through a link.

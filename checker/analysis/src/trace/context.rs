@@ -41,6 +41,11 @@ pub(super) enum Frame {
         caller: Context,
         callee: Closure,
     },
+    /// Any activation of a nested function that sees the variables of `callee.captured`, whoever calls it.
+    Within {
+        callee: Closure,
+        root: Context,
+    },
     /// The runs of `inner` in which the node `at` has this one value, such as one turn of a loop.
     Pinned {
         at: At,
@@ -71,7 +76,7 @@ impl Tracer<'_> {
 
     fn stack(&self, context: Context) -> impl Iterator<Item = Frame> {
         std::iter::successors(Some(self.frame(context)), |frame| match frame {
-            Frame::Call { caller, .. } => Some(self.frame(*caller)),
+            Frame::Call { caller, .. } | Frame::Within { root: caller, .. } => Some(self.frame(*caller)),
             _ => None,
         })
     }
@@ -94,6 +99,7 @@ impl Tracer<'_> {
     pub fn rooted(&mut self, context: Context, root: Context) -> Context {
         let frame = match self.frames[context.index()] {
             Frame::Root(_) => return root,
+            Frame::Within { callee, .. } => Frame::Within { callee, root },
             Frame::Call { site, caller, callee } => Frame::Call { site, caller: self.rooted(caller, root), callee },
             Frame::Pinned { at, value, inner } => Frame::Pinned { at, value, inner: self.rooted(inner, root) },
         };
@@ -113,7 +119,9 @@ impl Tracer<'_> {
     /// What is left of `limit` after counting each call that `context` depends on: those on its stack, and those that
     /// made their closures and receivers. `None` if there are more than `limit`.
     fn weigh(&self, context: Context, limit: usize) -> Option<usize> {
-        let Frame::Call { caller, callee, .. } = self.frame(context) else { return Some(limit) };
+        let (Frame::Call { caller, callee, .. } | Frame::Within { root: caller, callee }) = self.frame(context) else {
+            return Some(limit);
+        };
         let left = self.weigh(caller, limit.checked_sub(1)?)?;
         let made = callee.receiver.and_then(|receiver| match self.atom(receiver) {
             Atom::Instance { made: Some((_, context)), .. } | Atom::Object { context, .. } => Some(context),
@@ -121,6 +129,13 @@ impl Tracer<'_> {
         });
         let mut held = [callee.captured].into_iter().chain(made).filter(|held| *held != caller);
         held.try_fold(left, |left, held| self.weigh(held, left))
+    }
+
+    /// The context inside the function at `at` that the activation `captured` created, where its call is not known.
+    pub(super) fn within(&mut self, at: At, captured: Context) -> Context {
+        let frame =
+            self.push_frame(Frame::Within { callee: Closure { at, captured, receiver: None }, root: Context::ANY });
+        if self.weigh(frame, MAX_WEIGHT).is_none() { Context::ANY } else { frame }
     }
 
     pub fn pin(&mut self, at: At, value: Atom, inner: Context) -> Context {
@@ -147,7 +162,7 @@ impl Tracer<'_> {
         let (module, fallback) = (self.program.module(unit), context);
         while from != to {
             match self.frame(context) {
-                Frame::Call { callee, .. } if matches!(self.program.kind(callee.at), Kind::Function(id) if *id == from) =>
+                Frame::Call { callee, .. } | Frame::Within { callee, .. } if matches!(self.program.kind(callee.at), Kind::Function(id) if *id == from) =>
                 {
                     (context, from) = (callee.captured, module.function(from).parent);
                 }

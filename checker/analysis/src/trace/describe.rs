@@ -58,7 +58,7 @@ impl Tracer<'_> {
     }
 
     /// A node's place, its number and the start of its code.
-    fn code(&self, at: At) -> String {
+    pub fn code(&self, at: At) -> String {
         let (module, span) = (self.program.module(at.unit), self.program.node(at).span);
         let code = match *module.kind(at.node) {
             // A read that a piece captures has no place of its own in the text.
@@ -76,6 +76,9 @@ impl Tracer<'_> {
             Frame::Root(Context::SEALED) => "SEALED".to_owned(),
             Frame::Root(_) => "ANY".to_owned(),
             Frame::Call { site, caller, .. } => format!("{} > call at {}", self.context(caller), self.line(site)),
+            Frame::Within { callee, root } => {
+                format!("{} within {}", self.context(root), self.context(callee.captured))
+            }
             Frame::Pinned { at, value, inner } => {
                 format!("{} where %{} is {}", self.context(inner), at.node.0, self.describe_atom(self.atom(value)))
             }

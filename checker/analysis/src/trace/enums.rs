@@ -5,7 +5,33 @@ use crate::program::At;
 use crate::slots::Carried;
 use vocable_ir::*;
 
+/// What a string means to a slot.
+pub enum InColumn {
+    /// What it means anywhere.
+    Same,
+    /// The column stores members by name, and it names this one.
+    Name(Atom),
+    /// The column stores members by name, and it is a member's value.
+    Misnamed,
+}
+
 impl Tracer<'_> {
+    pub fn in_column(&mut self, slot: Carried, atom: Atom) -> InColumn {
+        let (Some(class), Atom::Text { text, origin }) = (slot.members.filter(|_| slot.is_by_name), atom) else {
+            return InColumn::Same;
+        };
+        if self.program.enum_members(class).any(|it| it.name == text) && !self.origins.is_owned(origin) {
+            return InColumn::Name(Atom::Member { class, name: text, by: None });
+        }
+        // A member that is a string too is found by its value, but not in text that goes to the database as it is.
+        let module = self.program.module(origin.unit);
+        let is_raw = |user: &NodeId| matches!(*module.kind(*user), Kind::Typed { annotation, .. } if matches!(module.kind(annotation), Kind::Type(Type::Spelt(..))));
+        let is_found =
+            self.enum_form(class).is_some_and(|it| it.textual) && !module.users(origin.node).iter().any(is_raw);
+        let is_value = self.slots.registry[slot.vocabulary].value(&text).is_some();
+        if is_value && !is_found && !self.origins.is_owned(origin) { InColumn::Misnamed } else { InColumn::Same }
+    }
+
     pub(super) fn enum_form(&self, class: At) -> Option<Enum> {
         self.program.enum_form(class)
     }

@@ -5,13 +5,23 @@ use crate::program::{At, Signature};
 use crate::slots::{Carried, FieldSlot};
 use vocable_ir::*;
 
+/// Whether `node` is a call such as `row.get("kind", "a")`.
+fn has_default(module: &Module, node: NodeId) -> bool {
+    matches!(module.kind(node), Kind::Call(call) if call.model.is_some_and(|(_, it)| matches!(module.kind(it), Kind::Logic { .. })))
+}
+
 impl<'p> Tracer<'p> {
     pub(super) fn read(&mut self, at: At, context: Context) -> Values {
         let module = self.program.module(at.unit);
         let Kind::Read { target, key, access, missing } = *module.kind(at.node) else { return Values::default() };
         let guarded = module.kind(key).literal().and_then(|key| module.flow.fact(at.node, key));
         if let Some(def) = guarded.filter(|def| self.is_current(at, *def, context)) {
-            return self.def(at, module.node(at.node).function, def, context);
+            let values = self.def(at, module.node(at.node).function, def, context);
+            // What passed the guard may have been the default of a lookup, and the key is then missing.
+            let is_read = |def: &Def| matches!(*def, Def::Guarded { subject, .. } if !has_default(module, subject));
+            let may_miss =
+                has_default(module, module.modelling(at.node).unwrap_or(at.node)) && !is_read(module.flow.def(def));
+            return missing.filter(|_| may_miss).map_or(values.clone(), |it| values.with(Atom::absent(it)));
         }
         if let Some(slot) = self.returned_slot(at) {
             return self.slot_values(slot, at);
@@ -97,7 +107,11 @@ impl<'p> Tracer<'p> {
             (!is_literal).then(|| self.slot_read(Holder::Value { access: source, target: source }, name, context));
         match slot.flatten() {
             Some(values) => values.with(Atom::Missing),
-            None if !is_literal && self.typing().lacks(source, name) => Atom::Missing.into(),
+            // It may have more than its type says, but only what is seen to be there counts.
+            None if !is_literal && self.typing().lacks(source, name) => {
+                let values = self.spread(source, context, Selector::Key(name));
+                values.filter(|atom| self.stop(atom).is_none_or(|it| it.0 == Reason::ExternalInput)).with(Atom::Missing)
+            }
             None => {
                 let values = self.spread(source, context, Selector::Key(name));
                 self.validated_field(source, name, values)

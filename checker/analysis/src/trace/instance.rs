@@ -176,7 +176,7 @@ impl Tracer<'_> {
                     .only()
                     .is_none_or(|it| !matches!(it, Atom::Instance { made: None, .. }))
             {
-                contexts = vec![store.context];
+                contexts = self.inherited_runs(function, target, classes).unwrap_or(vec![store.context]);
             }
             for context in contexts {
                 if !self.runs(at, context) {
@@ -191,6 +191,32 @@ impl Tracer<'_> {
             }
         }
         values
+    }
+
+    /// The runs of a base's constructor that make an instance of one of `classes`, if `target` is its receiver and all of
+    /// them are seen. Those for the base's other subclasses are left out.
+    fn inherited_runs(&mut self, function: At, target: At, classes: &[At]) -> Option<Vec<Context>> {
+        let base = function.to(self.program.function(function).filter(|it| it.role == Role::Constructor)?.owner?);
+        if classes.contains(&base)
+            || self.eval(target, Context::SEALED).only() != Some(Atom::Instance { class: base, made: None })
+        {
+            return None;
+        }
+        let mut runs = Vec::new();
+        for class in classes.iter().copied() {
+            if !self.descends(class, base) {
+                continue;
+            }
+            for made in self.constructions(class).iter() {
+                let is_seen = made.escape().is_none() && self.afford(1);
+                let frames =
+                    self.constructing(Atom::Instance { class, made: is_seen.then_some((made.user, made.context)) });
+                let before = runs.len();
+                runs.extend(frames.into_iter().filter(|(own, _)| *own == function).map(|(_, frame)| frame));
+                (runs.len() > before).then_some(())?;
+            }
+        }
+        Some(runs).filter(|it| !it.is_empty())
     }
 
     /// What `holder` gives for a value that was stored through one of `receivers`. A function that is

@@ -46,6 +46,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 pub use context::Context;
+pub use enums::InColumn;
 pub use object::Selector;
 pub use origins::Origins;
 pub use place::{Holder, Lost, Placement};

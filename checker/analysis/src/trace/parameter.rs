@@ -159,7 +159,15 @@ impl<'p> Tracer<'p> {
             }
             _ => Context::ANY,
         };
-        let callers = self.callers(function);
+        let is_free = |it: &Function| it.owner.is_none_or(|owner| self.program.class(function.to(owner)).is_none());
+        let callers = match self.frame(context) {
+            Frame::Within { callee, .. }
+                if callee.at == function && self.program.function(function).is_some_and(is_free) =>
+            {
+                self.uses(function, callee.captured, Following::Callable)
+            }
+            _ => self.callers(function),
+        };
         if !self.afford(callers.iter().count()) {
             return (Vec::new(), Values::unknown(Reason::Limit, at));
         }

@@ -204,7 +204,13 @@ impl<'p> Tracer<'p> {
                     (None, _) => self.typing().bounds(arm, at),
                 }
             }
-            Ty::Literal { at, .. } => return owners.literals.push(at),
+            Ty::Literal { at, env } => {
+                let wanted = self.typing().wanted(at, env);
+                let wanted = wanted.filter(|it| matches!(self.typing().ty(it), Ty::Instance { .. }));
+                let before = owners.classes.len();
+                wanted.iter().filter(|_| !asked.is_write).for_each(|arm| self.judge(asked, arm, owners));
+                return owners.literals.extend((owners.classes.len() == before).then_some(at));
+            }
             Ty::Guess => return owners.is_guess = true,
             _ => {
                 owners.lost = owners.lost.or_else(|| self.loss(asked, arm, access));

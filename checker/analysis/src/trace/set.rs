@@ -112,6 +112,19 @@ impl Tracer<'_> {
         })
     }
 
+    /// The keys that a table's own annotation allows, and whether it may lack some.
+    pub fn declared_keys(&mut self, table: At) -> Option<(Values, bool)> {
+        let (program, module) = (self.program, self.program.module(table.unit));
+        let annotation = module.users(table.node).iter().find_map(|user| match *module.kind(*user) {
+            Kind::Typed { annotation, .. } => Some(annotation),
+            Kind::Assign { variable, .. } => module.variable(variable).annotation,
+            _ => None,
+        })?;
+        let [written] = program.meanings(table.to(annotation))[..] else { return None };
+        let Kind::Type(Type::Table { keys, is_partial, .. }) = *program.kind(written) else { return None };
+        Some((keys.map(|it| self.allowed_by(written.to(it))).unwrap_or_default(), is_partial))
+    }
+
     /// The strings that a type allows.
     pub(super) fn allowed_by(&mut self, at: At) -> Values {
         self.literals(at, MAX_NESTING)

@@ -5,6 +5,8 @@ use super::{Atom, Context, Holder, Signature, Tracer, Use};
 use crate::program::At;
 use vocable_ir::*;
 
+use crate::types::{Env, Purpose, Ty};
+
 impl Tracer<'_> {
     /// What a key belongs to and the value that it is given, unless it is only read. A field that
     /// is only declared has no value.
@@ -46,13 +48,25 @@ impl Tracer<'_> {
             }
             other => other.into(),
         });
-        callees.is_empty() && !dispatch.modelled
+        callees.is_empty() && (!dispatch.modelled || self.may_write_rows(call, name))
             || callees.iter().any(|callee| match callee {
                 Atom::Function(closure) => !self.binds(closure.at, name),
                 Atom::Absent(_) | Atom::Vacant { .. } => false,
                 Atom::Unknown { .. } => !self.namesake_binds(call, name),
                 _ => true,
             })
+    }
+
+    /// Whether a call such as `update(status=…)` or `values(status=…)` may be a query's, and not a mapping's.
+    fn may_write_rows(&self, call: At, name: Word) -> bool {
+        let (program, mut typing) = (self.program, self.typing());
+        let holders = typing.keywords(call, Some(name), Env::EMPTY);
+        let Kind::Call(written) = program.kind(call) else { return false };
+        let Kind::Read { key, .. } = *program.kind(call.to(written.callee)) else { return false };
+        let meaning = program.literal(call.to(key)).and_then(|it| program.models(call.unit).library.method(&it));
+        let is_shared = matches!(meaning, Some(Meaning::Merge(_) | Meaning::List(Part::Values)));
+        typing
+            .has(&holders, |it| matches!(it, Ty::Fields { purpose: Purpose::Writes, .. }) || is_shared && it.is_lost())
     }
 
     fn binds(&self, function: At, name: Word) -> bool {

@@ -313,6 +313,10 @@ impl Typing<'_> {
 
     /// What a literal has under a key, or under any: its own entries, and what is stored through its variable.
     fn entry(&mut self, at: At, env: Env, key: Option<Word>) -> Types {
+        self.ask(Question::Entry(at, env, key), &|this| this.entries(at, env, key))
+    }
+
+    fn entries(&mut self, at: At, env: Env, key: Option<Word>) -> Types {
         let (program, module) = (self.program, self.program.module(at.unit));
         let Kind::Object(object) = module.kind(at.node) else { return Types::default() };
         if object.shape == Shape::Sequence && key.is_some() {

@@ -9,6 +9,7 @@
 mod annotation;
 mod call;
 mod class;
+mod describe;
 mod expected;
 mod expression;
 mod generics;
@@ -41,6 +42,8 @@ pub enum Question {
     Force(TypeId),
     /// What a type declares under a name.
     Member(TypeId, Word),
+    /// What a literal has under a key, or under any.
+    Entry(At, Env, Option<Word>),
     /// A class and all that it extends.
     Lineage(TypeId),
     /// The type of the place that a value goes to.
@@ -176,7 +179,7 @@ impl<'p> Typing<'p> {
         if let (true, [only]) = (is_one, &self.classes(&types)[..]) { Some(*only) } else { None }
     }
 
-    /// Whether an expression is declared to have the fields of some classes, and `name` is not among them.
+    /// Whether an expression is declared to be something that has no field called `name`.
     pub fn lacks(&mut self, at: At, name: Word) -> bool {
         let types = self.of(at, Env::EMPTY);
         let types = self.each(&types, &mut |this, arm| {
@@ -186,7 +189,9 @@ impl<'p> Typing<'p> {
         let is_open = |ty: Ty| ty.is_lost() || matches!(ty, Ty::Table(_) | Ty::Literal { .. });
         !types.is_empty()
             && !self.has(&lineage, is_open)
-            && types.iter().all(|arm| matches!(self.ty(arm), Ty::Instance { .. }) && self.find(arm, name).is_none())
+            && types
+                .iter()
+                .all(|arm| matches!(self.ty(arm), Ty::Instance { .. } | Ty::Plain) && self.find(arm, name).is_none())
     }
 
     /// The classes in the scan whose fields a value of these types has.

@@ -261,6 +261,19 @@ impl<'m> Walk<'m> {
             Kind::Variable(variable) | Kind::Assign { variable, .. } => Some(self.cell(Cell::Variable(*variable))),
             Kind::Typed { value, .. } => self.cell_of(*value, create),
             Kind::Call(call) => self.cell_of(call.model?.1, create),
+            // `row.get("kind", "a")` has what `row.get("kind")` has wherever that is there at all.
+            Kind::Logic { operator: Logic::Default(_), left, right } if self.module.modelling(node).is_some() => {
+                let has_parts = !matches!(self.module.kind(*right), Kind::Text(_) | Kind::Absent(_) | Kind::Scalar(_))
+                    && !matches!(self.module.kind(*right), Kind::Object(it) if it.entries.is_empty());
+                if has_parts { None } else { self.cell_of(*left, create) }
+            }
+            // A request's data is marked as input, and is still a path.
+            Kind::Either(choices)
+                if let [mark, path] = choices[..]
+                    && matches!(self.module.kind(mark), Kind::Opaque { .. }) =>
+            {
+                self.cell_of(path, create)
+            }
             Kind::Read { target, key, .. } => {
                 let path = Cell::Path(self.cell_of(*target, create)?, self.module.kind(*key).literal()?);
                 if create { Some(self.cell(path)) } else { self.now.positions.get(&path).copied() }

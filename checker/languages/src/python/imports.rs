@@ -24,7 +24,7 @@ impl Modules {
                     break;
                 }
                 let (parent, name) = split_path(path);
-                if !modules.is_package(parent) {
+                if !modules.is_package(parent) || split_path(parent).1 == "src" {
                     modules.roots.entry(name.to_owned()).or_default().push(parent.to_owned());
                 }
             }
@@ -88,7 +88,18 @@ impl Resolver for Modules {
             Target::File(file) => self.folder(file)?,
             Target::Folder(folder) => folder.as_str(),
         };
-        self.at(folder, name)
+        // A package with no `__init__.py` may have a part under each source root.
+        let parts = self.roots.get(split_path(folder).1).filter(|_| matches!(package, Target::Folder(_)));
+        let elsewhere = parts.into_iter().flatten().map(|root| join(root, split_path(folder).1));
+        self.at(folder, name).or_else(|| elsewhere.filter(|it| !self.is_package(it)).find_map(|it| self.at(&it, name)))
+    }
+
+    /// A launcher may put any folder on the path, so the end of a dotted name has to do.
+    fn may_mean(&self, specifier: &str, spellings: &[String]) -> bool {
+        let (top, last) = (specifier.split('.').next().unwrap_or_default(), specifier.rsplit('.').next());
+        let is_ours = specifier.contains('.') && self.folders.iter().any(|it| split_path(it).1 == top);
+        (is_ours || top.is_empty() || top == specifier && !is_standard_module(top))
+            && spellings.iter().any(|it| last == Some(it))
     }
 
     fn spellings(&self, file: FileId) -> Vec<String> {

@@ -72,6 +72,7 @@ impl Language for Python {
             // SQLAlchemy's `String` stands in annotations too.
             open_types: &["str", "Any", "object", "String"],
             field_options: &["default"],
+            interpreters: &["python", "pypy", "uv"],
             alias_words: &hook::ALIASES,
             installed: &["site-packages"],
             build: None,

@@ -92,6 +92,8 @@ pub(super) enum Macro {
     /// It gives a string from outside the code.
     Input,
     Semantics,
+    /// One of sqlx's. It may name the type of its rows, and its SQL is not read.
+    Query,
 }
 
 pub(super) fn invocation(name: &str) -> Option<Macro> {
@@ -112,6 +114,7 @@ pub(super) fn invocation(name: &str) -> Option<Macro> {
         "bail" => Macro::Bail,
         "env" | "option_env" | "include_str" | "include_bytes" | "stringify" | "file" | "module_path" => Macro::Input,
         "semantics" => Macro::Semantics,
+        "query" | "query_as" | "query_scalar" | "query_as_unchecked" | "query_unchecked" => Macro::Query,
         _ => return None,
     })
 }

@@ -37,6 +37,14 @@ impl Lowering {
         match known {
             Macro::Json => self.json(&tokens.tokens().collect::<Vec<_>>().split_last()?.1[1..]),
             Macro::Input => Some(self.ir.unknown(span, Reason::ExternalInput, &[])),
+            Macro::Query => reread(source, range, |list| {
+                let row = list.first().filter(|it| it.kind().ends_with("identifier"));
+                let operands: Vec<NodeId> =
+                    list.children().skip(usize::from(row.is_some())).map(|it| self.expression(it)).collect();
+                let query = self.ir.unknown(span, Reason::ExternalInput, &operands);
+                let row = row.map(|it| self.annotation(it)).unwrap_or_else(|| self.ir.annotation(span, Type::Other));
+                Some(self.ir.typed(query, Type::Library(word("sqlx.QueryAs"), [row].into())))
+            }),
             Macro::Semantics => {
                 self.ir.export_all_of(word(EXPANSION));
                 Some(self.nothing(span))

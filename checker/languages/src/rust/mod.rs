@@ -74,6 +74,7 @@ impl Language for Rust {
             boilerplate: &["#", "//", "/*", "* ", "use "],
             open_types: &["str", "String", "Any"],
             field_options: &["default"],
+            interpreters: &[],
             alias_words: &["rename", "rename_all", "alias"],
             installed: &[],
             build: None,

@@ -13,6 +13,8 @@ pub(super) struct Modules {
     scanned: Arc<FileSet>,
     /// The libraries, by each name that code uses for them.
     crates: FxHashMap<String, FileId>,
+    /// By a manifest's folder, and the name that it gives a dependency in place of the package's own.
+    renamed: FxHashMap<(String, String), FileId>,
     /// The roots that a manifest names.
     named_roots: FxHashSet<FileId>,
 }
@@ -23,8 +25,12 @@ fn text<'t>(table: &'t Table, section: &str, key: &str) -> Option<&'t str> {
 
 impl Modules {
     pub fn new(scanned: Arc<FileSet>, files: &dyn Files) -> Self {
-        let mut modules =
-            Self { scanned: scanned.clone(), crates: FxHashMap::default(), named_roots: FxHashSet::default() };
+        let mut modules = Self {
+            scanned: scanned.clone(),
+            crates: FxHashMap::default(),
+            renamed: FxHashMap::default(),
+            named_roots: FxHashSet::default(),
+        };
         let mut renames = Vec::new();
         for path in scanned.manifests.iter().filter(|path| split_path(path).1 == "Cargo.toml") {
             let read = files.text(path.as_ref());
@@ -38,13 +44,22 @@ impl Modules {
             let lists = [manifest.get("dependencies"), manifest.get("workspace").and_then(|it| it.get("dependencies"))];
             for (name, dependency) in lists.into_iter().flatten().filter_map(Value::as_table).flatten() {
                 let package = dependency.get("package").and_then(Value::as_str);
-                renames.extend(package.map(|package| [name.as_str(), package].map(|it| it.replace('-', "_"))));
+                renames.extend(
+                    package
+                        .map(|package| (split_path(path).0, [name.as_str(), package].map(|it| it.replace('-', "_")))),
+                );
             }
         }
-        for [name, package] in renames {
-            modules.crates.extend(modules.crates.get(&package).map(|file| (name, *file)));
+        for (folder, [name, package]) in renames {
+            modules.renamed.extend(modules.crates.get(&package).map(|file| ((folder.to_owned(), name), *file)));
         }
         modules
+    }
+
+    /// The library that code in `folder` calls `name`.
+    fn library(&self, folder: &str, name: &str) -> Option<FileId> {
+        let mut folders = ancestors(folder).filter(|_| !self.renamed.is_empty());
+        folders.find_map(|it| self.renamed.get(&(it.to_owned(), name.to_owned()))).or(self.crates.get(name)).copied()
     }
 
     fn path(&self, file: FileId) -> &str {
@@ -109,8 +124,9 @@ impl Modules {
 impl Resolver for Modules {
     /// A last name that has no file is taken for an inline module, whose items its file exports too.
     fn resolve(&self, from: FileId, specifier: &str) -> Vec<Target> {
+        let folder = split_path(self.path(from)).0;
         if specifier == CRATES {
-            return vec![Target::Folder(word(CRATES))];
+            return vec![Target::Folder(word(folder))];
         }
         let (mut files, mut names) = (vec![from], specifier.split("::").enumerate().peekable());
         while let Some((position, name)) = names.next() {
@@ -121,7 +137,7 @@ impl Resolver for Modules {
                 "super" => self.parents(file),
                 "self" => vec![file],
                 _ => {
-                    let library = self.crates.get(name).copied().filter(|_| position == 0);
+                    let library = self.library(folder, name).filter(|_| position == 0);
                     let inline =
                         || (is_last && self.declares(file, name) && !specifier.starts_with("self")).then_some(file);
                     self.child(file, name).or(library).or_else(inline).into_iter().collect::<Vec<_>>()
@@ -135,7 +151,7 @@ impl Resolver for Modules {
     fn submodule(&self, package: Target, name: &str) -> Option<Target> {
         match package {
             Target::File(file) => self.child(file, name),
-            Target::Folder(_) => self.crates.get(name).copied(),
+            Target::Folder(folder) => self.library(&folder, name),
         }
         .map(Target::File)
     }

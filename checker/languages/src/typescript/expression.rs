@@ -7,6 +7,8 @@ use crate::lower::Lower;
 use crate::syntax::Syntax;
 use vocable_ir::*;
 
+use super::string::identifier;
+
 impl Lower for Lowering {
     fn builder(&mut self) -> &mut Builder {
         &mut self.ir
@@ -16,7 +18,7 @@ impl Lower for Lowering {
         let span = node.span();
         match node.kind() {
             "identifier" | "shorthand_property_identifier" | "type_identifier" | "this" => {
-                self.ir.name(span, node.text())
+                self.ir.name(span, &identifier(node))
             }
             "string" => self.ir.text(span, &unquote(node)),
             "template_string" => self.template(node),
@@ -105,7 +107,7 @@ impl Lowering {
     pub(super) fn place(&mut self, node: Syntax) -> (NodeId, NodeId, Access) {
         let target = self.operand(node, "object");
         match node.field("property") {
-            Some(name) => (target, self.ir.text(name.span(), name.text()), Access::Attribute),
+            Some(name) => (target, self.ir.text(name.span(), &identifier(name)), Access::Attribute),
             None => (target, self.in_chain(node, node.field("index")), Access::Property),
         }
     }
@@ -129,6 +131,9 @@ impl Lowering {
         if let Some(variable) = self.common_export(node) {
             return self.ir.add(span, Kind::Variable(variable));
         }
+        if let Some(test) = self.passes_schema(node) {
+            return test;
+        }
         let (target, key, access) = self.place(node);
         if property == "constructor" && object == "this" {
             return self.ir.add(span, Kind::ClassOf(target));
@@ -150,7 +155,7 @@ impl Lowering {
         match node.kind() {
             "computed_property_name" => self.or_unknown(node, node.first()),
             "string" | "number" => self.expression(node),
-            _ => self.ir.text(node.span(), node.text()),
+            _ => self.ir.text(node.span(), &identifier(node)),
         }
     }
 
@@ -371,6 +376,10 @@ impl Lowering {
         if let Some(test) = method.and_then(|method| self.search(span, method, &written)) {
             return test;
         }
+        // The grammar reads `await load<Order>(id)` as a call of `await load`.
+        let is_awaited = function.kind() == "await_expression";
+        let function = function.first().filter(|_| is_awaited).unwrap_or(function);
+        let method = Some(bare(function)).filter(|it| it.kind() == "member_expression");
         let callee = match (function.kind(), &written[..]) {
             ("import", [specifier, ..]) if specifier.kind() == "string" => {
                 return self.ir.add(span, Kind::Import { module: word(&unquote(*specifier)), name: None });
@@ -420,7 +429,20 @@ impl Lowering {
         if node.kind() == "new_expression" {
             self.ir.mark_construction(call);
         }
-        call
+        if is_awaited { self.ir.add(span, Kind::Await(call)) } else { call }
+    }
+
+    /// `schema.safeParse(value).success`, which tests that the schema allows the value.
+    fn passes_schema(&mut self, node: Syntax) -> Option<NodeId> {
+        let call = node.field("object").filter(|_| node.field_text("property") == "success")?;
+        let (method, span) = (call.field("function")?, node.span());
+        let value = call.field("arguments")?.first().filter(|it| is_path(*it))?;
+        (self.library.method(method.field_text("property")) == Some(Meaning::Validate { wraps: true })).then_some(())?;
+        let (schema, subject) = (self.operand(method, "object"), self.expression(value));
+        let value = self.ir.unknown(span, Reason::ExternalInput, &[]);
+        let allowed = self.ir.add(span, Kind::Validate { schema, value });
+        let list = self.ir.tuple(span, vec![Entry::Many(allowed)]);
+        Some(self.ir.test(span, Test::Within, subject, Some(list)))
     }
 
     /// `list.some((item) => item === value)`, which is how typed code spells `includes`.

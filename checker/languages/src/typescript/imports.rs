@@ -28,6 +28,10 @@ pub(super) struct Modules {
     /// By the folder whose files they apply to.
     aliases: FxHashMap<String, Aliases>,
     packages: Aliases,
+    /// What each folder that has a manifest stands for.
+    mains: Aliases,
+    /// For a file that is one of an entry's conditions, the files of the others.
+    alternatives: FxHashMap<FileId, Vec<FileId>>,
     /// For each file, the patterns that name it with no `*`.
     exact: OnceLock<FxHashMap<FileId, Vec<String>>>,
 }
@@ -40,8 +44,8 @@ fn json(files: &dyn Files, path: &str) -> Value {
 
 impl Modules {
     pub fn new(scanned: Arc<FileSet>, files: &dyn Files) -> Self {
-        let (aliases, packages, exact) = Default::default();
-        let mut modules = Self { scanned: scanned.clone(), aliases, packages, exact };
+        let (aliases, packages, mains, alternatives, exact) = Default::default();
+        let mut modules = Self { scanned: scanned.clone(), aliases, packages, mains, alternatives, exact };
         let named =
             |wanted: &'static [&str]| scanned.manifests.iter().filter(|path| wanted.contains(&split_path(path).1));
         named(&["package.json"]).for_each(|path| modules.add_package(split_path(path).0, &json(files, path)));
@@ -65,6 +69,23 @@ impl Modules {
                 })
                 .collect()
         };
+        let is_subpaths =
+            |entry: &Value| entry.as_object().is_some_and(|it| it.keys().all(|key| key.starts_with(['.', '#'])));
+        for listed in [&manifest["imports"], &manifest["exports"]] {
+            let entries = if is_subpaths(listed) {
+                listed.as_object().into_iter().flat_map(|it| it.values()).collect()
+            } else {
+                vec![listed]
+            };
+            for entry in entries {
+                let conditions = strings(entry).into_iter().filter(|it| !it.ends_with(".d.ts"));
+                let files: Vec<FileId> =
+                    conditions.filter_map(|it| sources_of(&it.into()).iter().find_map(|it| self.file(it))).collect();
+                self.alternatives.extend(files.iter().map(|file| (*file, files.clone())));
+            }
+        }
+        self.mains
+            .insert(folder.to_owned(), ["module", "main"].iter().flat_map(|key| sources_of(&manifest[key])).collect());
         for (pattern, entry) in manifest["imports"].as_object().into_iter().flatten() {
             self.aliases.entry(folder.to_owned()).or_default().insert(pattern.clone(), sources_of(entry));
         }
@@ -84,6 +105,9 @@ impl Modules {
     fn add_project(&self, files: &dyn Files, path: &str, depth: usize, aliases: &mut Aliases) {
         let mut config = Config::default();
         self.inherit(files, path, 0, &mut config);
+        if let Some((_, own)) = config.base.as_ref().and_then(|it| it.split_once("${configDir}")) {
+            config.base = Some(join(split_path(path).0, own));
+        }
         if let Some((folder, Value::Object(paths))) = &config.paths {
             for (pattern, targets) in paths {
                 let base = config.base.as_ref().unwrap_or(folder);
@@ -149,11 +173,14 @@ impl Modules {
 
     fn find_exact(&self) -> FxHashMap<FileId, Vec<String>> {
         let mut exact: FxHashMap<FileId, Vec<String>> = FxHashMap::default();
-        for (pattern, paths) in self.aliases.values().chain([&self.packages]).flatten() {
+        let mains = self.mains.iter().map(|(folder, paths)| (split_path(folder).1, paths));
+        let patterns =
+            self.aliases.values().chain([&self.packages]).flatten().map(|(pattern, paths)| (pattern.as_str(), paths));
+        for (pattern, paths) in patterns.chain(mains.filter(|it| !it.0.is_empty())) {
             paths
                 .iter()
                 .filter_map(|path| self.file(path))
-                .for_each(|it| exact.entry(it).or_default().push(pattern.clone()));
+                .for_each(|it| exact.entry(it).or_default().push(pattern.to_owned()));
         }
         exact
     }
@@ -193,7 +220,13 @@ impl Resolver for Modules {
                 aliases.flat_map(|aliases| expand(aliases, specifier)).collect()
             }
         };
-        candidates.iter().find_map(|path| self.file(path)).map(Target::File).into_iter().collect()
+        let main = |path: &String| self.mains.get(path)?.iter().find_map(|it| self.file(it));
+        let found = candidates.iter().find_map(|path| self.file(path).or_else(|| main(path)));
+        let others = found.filter(|_| !specifier.starts_with('.')).and_then(|it| self.alternatives.get(&it));
+        let others = others.into_iter().flatten().copied().filter(|it| Some(*it) != found);
+        let mut all: Vec<Target> = found.into_iter().chain(others).map(Target::File).collect();
+        all.dedup();
+        all
     }
 
     fn submodule(&self, _package: Target, _name: &str) -> Option<Target> {
@@ -215,7 +248,8 @@ impl Resolver for Modules {
 
     /// An alias that only a bundler knows cannot be resolved, so the file's name has to do.
     fn may_mean(&self, specifier: &str, spellings: &[String]) -> bool {
-        let stem = specifier.rsplit_once('/').and_then(|(_, name)| name.split('.').next());
+        let name = specifier.rsplit_once('/').map(|(_, name)| name).or(specifier.strip_prefix(['$', '~', '#', '@']));
+        let stem = name.and_then(|name| name.split('.').next());
         spellings.iter().any(|spelling| stem == Some(spelling))
     }
 

@@ -10,6 +10,11 @@ const PICK_HANDLER: &str = "onValueChange";
 
 impl Lowering {
     pub(super) fn element(&mut self, node: Syntax) -> NodeId {
+        self.element_with(node, None)
+    }
+
+    /// An element, with `more` props that replace its own.
+    pub(super) fn element_with(&mut self, node: Syntax, more: Option<Syntax>) -> NodeId {
         let (span, tag) = (node.span(), node.field("open_tag").unwrap_or(node));
         let name = tag.field("name");
         let is_component =
@@ -40,6 +45,7 @@ impl Lowering {
                 false => props.push(Entry::Pair { key: self.ir.text(first.span(), first.text()), value }),
             }
         }
+        props.extend(more.map(|it| Entry::Spread(self.expression(it))));
         let is_content = |child: &Syntax| child.role().is_empty() && node.kind() == "jsx_element";
         let children: Vec<NodeId> = node.children().filter(is_content).map(|child| self.embedded(child)).collect();
         let Some(component) = component else {

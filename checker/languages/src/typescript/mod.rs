@@ -69,6 +69,7 @@ impl Language for TypeScript {
             boilerplate: &["//", "/*", "* ", "import "],
             open_types: &["string", "String", "any", "unknown", "object"],
             field_options: &["default"],
+            interpreters: &["node", "nodejs", "tsx", "ts-node", "bun", "deno", "zx"],
             alias_words: &[],
             installed: &["node_modules", "bower_components"],
             build: Some(Build {

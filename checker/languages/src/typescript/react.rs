@@ -6,11 +6,14 @@ use crate::syntax::Syntax;
 use vocable_ir::*;
 
 impl Lowering {
-    /// A call of `useState` or `useReducer`.
+    /// A call of `useState`, `useReducer` or `cloneElement`.
     pub(super) fn hook(&mut self, call: Syntax) -> Option<NodeId> {
         let (span, name) = (call.span(), self.qualified(call.field("function")?)?);
         let written: Vec<Syntax> = call.field("arguments")?.children().collect();
         let (reducer, initial) = match (name.as_str(), &written[..]) {
+            ("react.cloneElement", [element, props]) if element.kind().starts_with("jsx_") => {
+                return Some(self.element_with(*element, Some(*props)));
+            }
             _ if written.iter().any(|it| it.kind() == "spread_element") => return None,
             ("react.useState", [] | [_]) => (None, written.first()),
             ("react.useReducer", [reducer, initial]) => (Some(self.expression(*reducer)), Some(initial)),

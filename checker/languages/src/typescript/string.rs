@@ -10,6 +10,11 @@ pub(super) fn unquote(literal: Syntax) -> String {
     unescape(inside(literal.text()))
 }
 
+/// A name may have escapes too: `st\u0061tus`.
+pub(super) fn identifier(name: Syntax<'_>) -> std::borrow::Cow<'_, str> {
+    if name.text().contains('\\') { unescape(name.text()).into() } else { name.text().into() }
+}
+
 pub(super) fn inside(quoted: &str) -> &str {
     quoted.get(1..quoted.len().saturating_sub(1)).unwrap_or_default()
 }

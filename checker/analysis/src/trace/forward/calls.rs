@@ -198,13 +198,15 @@ impl Walk<'_, '_> {
         if inner == outer {
             return vec![context];
         }
-        if inner == FunctionId::TOP || !matches!(self.tracer.frame(context), Frame::Call { .. }) {
+        if inner == FunctionId::TOP || matches!(self.tracer.frame(context), Frame::Root(_)) {
             return vec![Context::ANY];
         }
         let function = self.tracer.program.module(near.unit).function(inner);
         let (at, mut frames) = (near.to(function.node), Vec::new());
         let receiver = self.tracer.intern(Atom::Unknown { reason: Reason::DynamicAttribute, at });
         for captured in self.activations(near, function.parent, outer, context) {
+            let (before, is_framed) = (frames.len(), !matches!(self.tracer.frame(captured), Frame::Root(_)));
+            let any = if is_framed { self.tracer.within(at, captured) } else { Context::ANY };
             for found in self.tracer.aside(|tracer| tracer.uses(at, captured, Following::Callable)).iter() {
                 frames.push(match found.usage {
                     Usage::Callee { bound } if function.owner.is_none() => self.tracer.enter(
@@ -212,10 +214,11 @@ impl Walk<'_, '_> {
                         found.context,
                         Closure { at, captured, receiver: bound.then_some(receiver) },
                     ),
-                    _ => Context::ANY,
+                    _ => any,
                 });
             }
+            frames.extend((frames.len() == before).then_some(any));
         }
-        if frames.is_empty() { vec![Context::ANY] } else { frames }
+        frames
     }
 }
