@@ -32,6 +32,8 @@ pub enum Sense {
     Validates,
     /// Likewise, but with arguments that it has not checked.
     Fills,
+    /// A generated enum, in which each member's value is its own name.
+    NamesMembers,
     /// In a class body, it declares a field that a framework manages.
     Column,
     /// Such a field that refers to rows of the class that it is first given.
@@ -123,6 +125,7 @@ impl Sense {
             "wraps" => Sense::Wraps,
             "validates" => Sense::Validates,
             "fills" => Sense::Fills,
+            "names-members" => Sense::NamesMembers,
             "column" => Sense::Column,
             "to-one" => Sense::Relation(Relation::ToOne),
             "one-to-one" => Sense::Relation(Relation::OneToOne),
@@ -249,6 +252,7 @@ fn meaning(name: &str, at: usize) -> Option<Meaning> {
         "spawns" => Spawn,
         "bind" => Bind,
         "then" => Then,
+        "reduce" => Reduce,
         "beside" => Beside,
         "or-else" => OrElse,
         "pipe" => Pipe { is_test: false },

@@ -116,6 +116,29 @@ impl Interpreter {
         })
     }
 
+    /// The site of a field in a pattern or a filter, such as `{ kind: "a" }`, which tests the slot for `values`.
+    pub(super) fn of_pattern(judge: &mut Tracer, carried: Carried, at: At, values: &Values) -> Option<Self> {
+        let (program, vocabulary) = (judge.program, carried.vocabulary);
+        let wired = judge.wire(values);
+        let named = |atom| {
+            let Atom::Text { text, origin } = atom else { return None };
+            let (is_bare, is_impossible) =
+                (!judge.origins.is_owned(origin), judge.slots.registry[vocabulary].decode(&text).is_none());
+            let named = Named {
+                text,
+                origin: program.extent(origin),
+                is_bare,
+                is_impossible,
+                is_listed: false,
+                is_misnamed: false,
+            };
+            (!text.is_empty()).then_some(named)
+        };
+        let names: Vec<Named> = wired.iter().filter_map(named).collect();
+        let (extent, (reads, table, lacks, way)) = (program.extent(at), Default::default());
+        (!names.is_empty()).then_some(Self { vocabulary, extent, reads, names, is_lookup: false, table, lacks, way })
+    }
+
     pub(super) fn absorb(&mut self, other: Interpreter) {
         self.reads.extend(other.reads);
         for named in other.names {

@@ -71,6 +71,7 @@ impl Producer {
     pub(super) fn writing(tracer: &mut Tracer, carried: Carried, at: At, values: &Values) -> Option<Self> {
         let mut site = Self::new(carried.vocabulary, tracer.program.extent(at));
         let values = tracer.as_one(|tracer| elements(tracer, values, at, carried.is_table, MAX_NESTING));
+
         // In Rust, a slot whose type is an enum holds one of its members, even where the trace stopped.
         let is_checked = |class: &At| tracer.program.language(class.unit).traits().enforces_types;
         let values = match carried.members.filter(is_checked).filter(|_| values.is_open()) {

@@ -7,6 +7,7 @@ use crate::sources::UnitId;
 use crate::trace::{Atom, Context, Holder, Selector, Values};
 use vocable_ir::*;
 
+use super::Interpreter;
 use crate::trace::Placement;
 use crate::types::Loss;
 
@@ -16,8 +17,15 @@ impl<'p> Search<'p> {
     }
 
     pub(super) fn write(&mut self, carried: Carried, value: At, context: Context) {
-        let values = self.tracer.eval(value, context);
+        let values = self.written(carried, value, context);
         self.produce(carried, value, &values);
+    }
+
+    /// What `value` can hold. Where the trace stops at something that is declared to be a record, that is no string.
+    fn written(&mut self, carried: Carried, value: At, context: Context) -> Values {
+        let values = self.tracer.eval(value, context);
+        let is_other = values.is_open() && !carried.is_table && self.tracer.typing().is_no_text(value);
+        values.filter(|atom| !is_other || !atom.is_open())
     }
 
     pub(super) fn mark_used(&mut self, name: Word, matched: &[&'p FieldSlot], at: At) {
@@ -72,8 +80,8 @@ impl<'p> Search<'p> {
 
     fn field_write(&mut self, name: Word, holder: Holder, value: Option<At>, context: Context) {
         let at = holder.at();
-        let Placement { slots, doubt, .. } = self.tracer.place(holder, name, context, false);
-        if slots.is_empty() && doubt.is_none()
+        let Placement { slots, doubt, tags, is_test, .. } = self.tracer.place(holder, name, context, false);
+        if slots.is_empty() && (doubt.is_none() || self.tracer.has_namesake(at))
             || matches!(self.program.kind(at), Kind::Call(_)) && !self.tracer.is_field_keyword(at, name, context)
         {
             return;
@@ -87,8 +95,8 @@ impl<'p> Search<'p> {
             };
             if calls.is_empty() {
                 self.mark_used(name, &possible, at);
-                let (possible, values) =
-                    (Vec::from_iter(possible.iter().map(|it| it.carried)), self.tracer.eval(value, context));
+                let possible = Vec::from_iter(possible.iter().map(|it| it.carried));
+                let values = self.written(possible[0], value, context);
                 self.undecided_write(name, lost, &possible, value, &values);
             }
             for call in calls {
@@ -117,7 +125,15 @@ impl<'p> Search<'p> {
                 contexts = runs.flat_map(|(text, context)| self.tracer.assume(sibling, text, context)).collect();
             }
             for context in contexts {
-                let given = self.tracer.eval(value, context);
+                let given = self.written(carried, value, context).flat_map(|atom| {
+                    // It picks another arm of a union.
+                    let is_tag = atom.text().is_some_and(|text| tags.iter().any(|it| it.text() == Some(text)));
+                    if is_tag { Values::default() } else { atom.into() }
+                });
+                if is_test {
+                    self.found.interpreters.extend(Interpreter::of_pattern(&mut self.tracer, carried, value, &given));
+                    continue;
+                }
                 let values = self.tracer.constructed_with(at, name, given, context);
                 self.produce(carried, value, &values);
             }

@@ -28,6 +28,12 @@ impl Tracer<'_> {
             }
             Atom::Table(entry) => self.slot_values(entry, at).with(Atom::Missing),
             Atom::Module(target) => self.module_member(at, target, name),
+            Atom::External { name: outer, .. }
+                if self.program.language(at.unit).conventions().names_member(&name)
+                    && self.program.models(at.unit).library.means(&outer, Sense::NamesMembers) =>
+            {
+                Atom::Text { text: name, origin: at }.into()
+            }
             Atom::External { name: outer, .. } if is_attribute && outer.matches('.').count() < MAX_DOTS => {
                 Atom::External { name: word(&format!("{outer}.{name}")), at }.into()
             }

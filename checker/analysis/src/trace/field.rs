@@ -123,8 +123,9 @@ impl<'p> Tracer<'p> {
     /// took from outside, as with `json.loads`, gives an unknown instead.
     fn slot_read(&mut self, holder: Holder, name: Word, context: Context) -> Option<Values> {
         let Holder::Value { access, target } = holder else { return None };
-        let Placement { slots, literals, .. } = self.place(holder, name, context, true);
+        let Placement { slots, literals, tags, .. } = self.place(holder, name, context, true);
         let mut values = self.slot_values(slots.first()?.carried, access);
+        values.merge(tags);
         for at in literals {
             let own = self.written_part(at, Context::ANY, Selector::Key(name));
             values.merge(own.filter(|atom| atom != Atom::Missing));

@@ -1,6 +1,6 @@
 //! The classifier: whether a field that has a slot's name is that slot, is something else, or is undecided.
 
-use super::{Atom, Context, Following, Tracer, Usage};
+use super::{Atom, Context, Following, Tracer, Usage, Values};
 use crate::program::At;
 use crate::slots::{Carried, FieldSlot};
 use crate::types::{Env, Loss, Purpose, Reach, Ty, TypeId, Types};
@@ -38,6 +38,10 @@ pub struct Placement<'p> {
     pub doubt: Option<(Lost, Vec<&'p FieldSlot>)>,
     /// The literals that a read may also be from, as in `(order ?? { status: "none" }).status`.
     pub literals: Vec<At>,
+    /// The strings that the field has in the other arms of a union, where it is no slot.
+    pub tags: Values,
+    /// It is part of a pattern or a filter, so it tests the slot and writes nothing.
+    pub is_test: bool,
 }
 
 /// What the types of a holder say of one field.
@@ -45,8 +49,12 @@ pub struct Placement<'p> {
 struct Owners {
     /// The classes that make it a slot.
     classes: Vec<At>,
-    /// Some type has the field, and it is no slot there.
+    /// The field's annotations in the types where it is no slot.
+    others: Vec<At>,
+    /// It may also be some other mapping.
     has_other: bool,
+    tags: Values,
+    is_test: bool,
     lost: Option<Lost>,
     literals: Vec<At>,
     /// The types are only those of the stores in sight.
@@ -88,10 +96,13 @@ impl<'p> Tracer<'p> {
                 if is_sure { &mut found } else { &mut possible }.push(slot);
             }
         }
-        let Owners { lost, literals, .. } = owners.unwrap_or_default();
+        let Owners { lost, literals, tags, is_test, .. } = owners.unwrap_or_default();
         let doubt = lost.filter(|_| found.is_empty() && !possible.is_empty()).map(|lost| (lost, possible));
         let is_typed = found.first().is_some_and(|slot| slot.of.is_some());
-        Placement { slots: found, doubt, literals: if is_typed { literals } else { Vec::new() } }
+        match is_typed {
+            true => Placement { slots: found, doubt, literals, tags, is_test },
+            false => Placement { slots: found, doubt, ..Placement::default() },
+        }
     }
 
     /// The slot that the field `name` is in the instances of `class`, as the code at `at` sees it.
@@ -131,6 +142,13 @@ impl<'p> Tracer<'p> {
         if is_write && is_data && owners.classes.is_empty() && owners.lost.is_none() {
             self.follow_to_holders(asked, &mut owners);
         }
+        if owners.classes.is_empty() && owners.lost.is_some() && self.is_unlike(asked) {
+            return Owners::default();
+        }
+        for annotation in owners.others.iter().filter(|_| !owners.classes.is_empty()) {
+            owners.tags.merge(self.allowed_by(*annotation));
+        }
+        owners.has_other |= owners.tags.is_open();
         let vocabulary = |class: &At| self.slots.of_class(*class, name).map(|slot| slot.carried.vocabulary);
         match owners.classes.first().map(vocabulary) {
             Some(first) if owners.has_other || owners.classes.iter().any(|it| vocabulary(it) != first) => {
@@ -176,7 +194,13 @@ impl<'p> Tracer<'p> {
             // `order["status"]` is no attribute, and a mapping is no instance.
             Ty::Instance { class, .. } if access == Access::Item && !self.is_structural(class) => return,
             Ty::Instance { .. } => return self.judge_instance(asked, arm, owners),
-            Ty::Fields { purpose: Purpose::Tests, .. } => return,
+            Ty::Fields { of, purpose: Purpose::Tests } => {
+                // The keywords of a lookup are tests already.
+                let rows =
+                    if matches!(program.kind(at), Kind::Call(_)) { Types::default() } else { self.typing().force(of) };
+                owners.is_test = true;
+                return rows.iter().for_each(|row| self.judge_instance(asked, row, owners));
+            }
             Ty::Fields { .. } if access == Access::Attribute && program.language(at.unit).traits().has_open_modules => {
                 return;
             }
@@ -235,8 +259,8 @@ impl<'p> Tracer<'p> {
         }
         let Some(own) = classes.first().copied() else { return };
         owners.is_wide |= self.is_structural(own);
-        if classes.iter().any(|it| has_field(*it) && !program.annotations(*it, name).is_empty()) {
-            return owners.has_other = true;
+        if let Some(other) = classes.iter().map(|it| program.annotations(*it, name)).find(|it| !it.is_empty()) {
+            return owners.others.extend(other);
         }
         // Subclasses inherit what their base writes.
         let declaring = self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten().copied());
@@ -253,7 +277,14 @@ impl<'p> Tracer<'p> {
         let classes = self.slots.fields(asked.name).iter().flat_map(|slot| slot.of.iter().flatten().copied());
         let classes: Vec<At> = classes.collect();
         // A mapping has the slot only if a library makes an instance of it.
-        let is_mapping = access == Access::Item && !classes.iter().any(|it| self.is_structural(*it));
+        let is_keyed = match program.kind(asked.holder.at()) {
+            Kind::Object(_) => true,
+            Kind::Read { .. } if program.language(asked.holder.at().unit).traits().enforces_types => {
+                program.module(asked.holder.at().unit).modelling(asked.holder.at().node).is_some()
+            }
+            _ => access == Access::Item,
+        };
+        let is_mapping = is_keyed && !classes.iter().any(|it| self.is_structural(*it));
         let at = match typing.ty(arm) {
             _ if is_mapping && !is_literal => return None,
             Ty::Limit => return Some(Lost { loss: Loss::Limit, at: asked.holder.at() }),
@@ -314,7 +345,7 @@ impl<'p> Tracer<'p> {
         }
         owners.classes.extend(traced.classes);
         owners.literals.extend(traced.literals);
-        owners.has_other |= traced.has_other;
+        owners.others.extend(traced.others);
         owners.lost = if receivers.is_open() { owners.lost } else { traced.lost };
     }
 
@@ -330,14 +361,48 @@ impl<'p> Tracer<'p> {
             match used.usage {
                 Usage::Held(arm) => self.judge(Asked { holder: Holder::Literal(at), ..asked }, arm, &mut found),
                 // What has been given some type is taken to have reached the last that matters.
-                Usage::Escape(_) if !owners.has_other => {
+                Usage::Escape(_) if owners.others.is_empty() => {
                     _ = found.lost.get_or_insert(Lost { loss: Loss::Limit, at: used.user })
                 }
                 _ => {}
             }
         }
-        let is_typed = found.has_other && found.lost.is_some_and(|it| it.loss == Loss::Limit);
-        *owners = Owners { has_other: false, lost: found.lost.filter(|_| !is_typed), ..found };
+        let is_typed = !found.others.is_empty() && found.lost.is_some_and(|it| it.loss == Loss::Limit);
+        *owners = Owners { others: Vec::new(), has_other: false, lost: found.lost.filter(|_| !is_typed), ..found };
+    }
+
+    /// Whether the holder's other fields show that it has none of the slot's types. In `event.key === "Tab"`, the same
+    /// function's `event.preventDefault()` does. For a literal, most of its other keys have to.
+    fn is_unlike(&self, asked: Asked) -> bool {
+        let (program, at) = (self.program, asked.holder.at());
+        let module = program.module(at.unit);
+        let keys: Vec<NodeId> = match (asked.holder, module.kind(at.node)) {
+            (Holder::Literal(_), Kind::Object(object)) if object.shape == Shape::Record => {
+                object.entries.iter().filter_map(|it| it.key()).collect()
+            }
+            (Holder::Value { target, .. }, Kind::Read { .. })
+                if let Some(assignment) = module.sole_assignment(target.node) =>
+            {
+                let reads = module.flow.def_of(assignment).map(|it| module.flow.reads(it)).unwrap_or_default();
+                let key = |read: NodeId, user: &NodeId| match *module.kind(*user) {
+                    Kind::Read { target, key, access: Access::Attribute, .. } if target == read => Some(key),
+                    _ => None,
+                };
+                reads
+                    .into_iter()
+                    .flat_map(|read| module.users(read).iter().filter_map(move |user| key(read, user)))
+                    .collect()
+            }
+            _ => return false,
+        };
+        let names: Vec<Word> =
+            keys.into_iter().filter_map(|it| module.kind(it).literal()).filter(|it| *it != asked.name).collect();
+        let slots = self.slots.fields(asked.name).iter().filter(|slot| slot.may_be_in(program, at.unit));
+        slots.flat_map(|slot| slot.of.iter().flatten()).all(|class| {
+            let shared = names.iter().filter(|name| self.typing().may_have_field(*class, **name)).count();
+            self.is_structural(*class)
+                && if asked.is_write { 2 * shared < names.len() } else { shared == 0 && !names.is_empty() }
+        })
     }
 
     /// The parameter that `at` is, or is a part of.

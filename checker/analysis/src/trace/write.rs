@@ -73,6 +73,17 @@ impl Tracer<'_> {
         self.program.function(function).is_some_and(|function| Signature::of(function, false).named(name).is_some())
     }
 
+    /// Whether `call` is of a private method that the scan defines. It is then no class and no library's, so its
+    /// keywords make no instance where they stand.
+    pub fn has_namesake(&self, call: At) -> bool {
+        let program = self.program;
+        let Kind::Call(written) = program.kind(call) else { return false };
+        let Kind::Read { key, .. } = *program.kind(call.to(written.callee)) else { return false };
+        let Some(method) = program.literal(call.to(key)).filter(|it| it.starts_with('_')) else { return false };
+        let mut units = program.peers_mentioning(call.unit, &method, Mention::Anyhow).into_iter();
+        units.any(|unit| program.module(unit).functions.iter().any(|it| it.name == method))
+    }
+
     /// Whether a method that is called on an untyped receiver may be a scanned one that takes `name`.
     fn namesake_binds(&self, call: At, name: Word) -> bool {
         let program = self.program;

@@ -117,7 +117,7 @@ impl<'p> Typing<'p> {
         let is_data = match self.ty(receiver) {
             Ty::Module(target) => return Some(self.module_member(call, target, name)),
             Ty::Literal { at, .. } => {
-                !matches!(self.program.kind(at), Kind::Object(it) if it.shape == vocable_ir::Shape::Record)
+                !matches!(self.program.kind(at), Kind::Object(it) if it.shape == vocable_ir::Shape::Record && it.validates.is_none())
             }
             Ty::Variable(_) => return self.bound_of(receiver)?.iter().find_map(|it| self.find(it, name)),
             _ => false,
@@ -380,7 +380,11 @@ impl<'p> Typing<'p> {
         let functions = self.functions(&function.into());
         self.each(&functions, &mut |this, function| {
             let (Ty::Function { at, env, .. } | Ty::Modelled(Instantiated { at, env, .. })) = this.ty(function) else {
-                return if this.ty(function).is_lost() { TypeId::PLAIN.into() } else { Types::default() };
+                return if this.ty(function).is_lost() || function == TypeId::PLAIN {
+                    TypeId::PLAIN.into()
+                } else {
+                    Types::default()
+                };
             };
             let Some(Shape { signature, parameters }) = this.shape(function, env) else { return Types::default() };
             let unknown = this.intern(Ty::Unknown { at, loss: Loss::Any });

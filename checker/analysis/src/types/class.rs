@@ -83,7 +83,10 @@ impl Typing<'_> {
                 let arguments = self.list(vec![owner]);
                 self.intern(Ty::Library { class, arguments, at })
             }
-            Ty::Instance { class, .. } if self.program.class(class).is_some_and(|it| !it.bases.is_empty()) => {
+            Ty::Instance { class, env }
+                if self.program.class(class).is_some_and(|it| !it.bases.is_empty())
+                    && self.lookup(Key::Owner, env).is_none() =>
+            {
                 let env = self.bound(Key::Owner, owner, Env::EMPTY);
                 let managed = self.intern(Ty::Instance { class, env });
                 let lineage = self.lineage(managed);
@@ -182,7 +185,10 @@ impl Typing<'_> {
     /// What the relations of other classes add to one of `lineage` under `name`.
     pub(super) fn backlink(&mut self, lineage: &Types, name: Word) -> Option<Types> {
         let classes = self.classes(lineage);
-        let first = *classes.iter().find(|it| self.program.class(**it).is_some_and(|it| it.intercepts))?;
+        let is_stored = self.has(lineage, |it| matches!(it, Ty::Library { .. } | Ty::Foreign { .. }));
+        let first = *classes.iter().find(|it| {
+            self.program.class(**it).is_some_and(|it| it.intercepts || is_stored && it.form == Form::Plain)
+        })?;
         let mut found = Types::default();
         for (holder, annotation) in self.program.backlinks(first, name) {
             let holders = self.annotation(holder, Env::EMPTY);

@@ -78,6 +78,14 @@ impl Typing<'_> {
             {
                 self.built_in_member("map", holder, name, at).unwrap_or_else(|| self.force(values))
             }
+            // A wrapper such as `Json<T>` is typed as what it holds, so taking that out changes nothing.
+            Ty::List(_) | Ty::Table(_) | Ty::Instance { .. }
+                if position == Some(0)
+                    && access == Access::Attribute
+                    && self.program.language(at.unit).traits().enforces_types =>
+            {
+                self.find(holder, name).unwrap_or(holder.into())
+            }
             Ty::Tuple(_) | Ty::List(_) | Ty::Literal { .. } | Ty::Library { .. } | Ty::Instance { .. }
                 if let Some(position) = position =>
             {
@@ -166,6 +174,7 @@ impl Typing<'_> {
                 let all: Types = self.items(items).into_iter().map(|it| self.force(it)).collect();
                 return all.filter(|it| matches!(self.ty(it), Ty::Field { name: own, .. } if own == name)).some();
             }
+            Ty::Function { at, .. } => return self.attached(at, name),
             Ty::Class(instance) => self.force(instance),
             Ty::Instance { .. } | Ty::Library { .. } => holder.into(),
             _ => return None,
@@ -180,6 +189,27 @@ impl Typing<'_> {
             found.or_else(|| this.backlink(&lineage, name)).unwrap_or_default()
         });
         found.some()
+    }
+
+    /// What the top of its file stores in a function, as in `Select.Option = Option`.
+    fn attached(&mut self, function: At, name: Word) -> Option<Types> {
+        let (program, unit) = (self.program, self.program.sources.top(function.unit));
+        let (module, own) = (program.module(unit), program.function(function)?.symbol);
+        let is_it =
+            |target: NodeId| matches!(*module.kind(target), Kind::Variable(id) if module.variable(id).name == own);
+        let changes = module.spelling(name).iter().flat_map(|it| module.users(*it)).chain(&module.blind_writes);
+        let stored = |node: &NodeId| match *module.kind(*node) {
+            Kind::Store { target, value, key: Some(key), .. }
+                if is_it(target) && module.kind(key).literal() == Some(name) =>
+            {
+                self.of(At { unit, node: value }, Env::EMPTY)
+            }
+            Kind::Merge { target, source, .. } if is_it(target) => {
+                self.spread(At { unit, node: source }, Env::EMPTY, Some(name))
+            }
+            _ => Types::default(),
+        };
+        changes.map(stored).collect::<Types>().filter(|it| it != TypeId::GUESS).some()
     }
 
     /// What the nearest of `lineage` that has `name` gives it.

@@ -179,6 +179,29 @@ impl<'p> Typing<'p> {
         if let (true, [only]) = (is_one, &self.classes(&types)[..]) { Some(*only) } else { None }
     }
 
+    /// Whether an instance has a field of this name, or may have through a base that is not known.
+    pub fn may_have_field(&mut self, class: At, name: Word) -> bool {
+        let instance = self.instance(class);
+        let lineage = self.lineage(instance);
+        self.has(&lineage, |it| !matches!(it, Ty::Instance { .. })) || self.find(instance, name).is_some()
+    }
+
+    /// Whether an expression is known to be neither a string nor a list of strings.
+    pub fn is_no_text(&mut self, at: At) -> bool {
+        let types = self.of(at, Env::EMPTY);
+        let types = self.each(&types, &mut |this, arm| {
+            if let Ty::List(element) = this.ty(arm) { this.force(element) } else { arm.into() }
+        });
+        let is_record = |arm: TypeId| match self.ty(arm) {
+            Ty::Instance { class, .. } => self
+                .program
+                .class(class)
+                .is_some_and(|it| it.form == vocable_ir::Form::Structural && !it.fields.is_empty()),
+            ty => matches!(ty, Ty::Function { .. } | Ty::Fields { .. }),
+        };
+        !types.is_empty() && types.iter().all(is_record)
+    }
+
     /// Whether an expression is declared to be something that has no field called `name`.
     pub fn lacks(&mut self, at: At, name: Word) -> bool {
         let types = self.of(at, Env::EMPTY);

@@ -64,7 +64,7 @@ impl Typing<'_> {
                     Kind::Object(object) if object.validates.is_some() => self.allowed(&id.into()),
                     _ => self
                         .element(&id.into(), Part::Values, at)
-                        .filter(|it| !matches!(self.ty(it), Ty::Unknown { at: own, .. } if own == at)),
+                        .filter(|it| !matches!(self.ty(it), Ty::Unknown { .. } | Ty::Variable(_))),
                 },
                 Ty::Function { at, env, .. } | Ty::Modelled(Instantiated { at, env, .. }) => {
                     let taken = self.shape(id, env).into_iter().flat_map(|it| it.parameters).flatten();

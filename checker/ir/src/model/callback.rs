@@ -93,6 +93,19 @@ impl Builder {
         }
     }
 
+    /// Every result so far is kept in a hidden list, and the callback gets any of them.
+    pub(super) fn reduction(&mut self, span: Span, of: NodeId, callback: NodeId, initial: Option<NodeId>) -> NodeId {
+        let (element, mut steps) = (self.view(span, of, Part::Values), Vec::new());
+        let results = self.object(span, Shape::Sequence, vec![Entry::Many(initial.unwrap_or(element))]);
+        let results = self.hold(results, &mut steps);
+        let [before, target, after] = [(); 3].map(|()| self.add(span, Kind::Variable(results)));
+        let (before, key) = (self.view(span, before, Part::Elements), self.view(span, of, Part::Keys));
+        let value = self.plain_call(span, callback, &[before, element, key, of]);
+        steps.push(self.add(span, Kind::Store { target, key: None, value, access: Access::Item }));
+        steps.push(self.view(span, after, Part::Elements));
+        self.block(span, steps)
+    }
+
     /// `element`, where `condition` holds of it.
     fn provided(&mut self, span: Span, element: NodeId, condition: impl FnOnce(&mut Self, NodeId) -> NodeId) -> NodeId {
         let mut steps = Vec::new();

@@ -94,6 +94,8 @@ pub enum Meaning {
     /// Calls the second operand with the first and any others with an error, and returns their results: a promise's
     /// `then`.
     Then,
+    /// Calls the second operand with its last result, or at first the third, and each element of the first.
+    Reduce,
     /// Calls the first operand with the others, skipping this many: `f.call(receiver, a)` skips one.
     Invoke(usize),
     /// Calls the operand at this position with those after it, and returns something else: `pool.submit(f, a)`.
@@ -304,6 +306,9 @@ impl Builder {
                     results.push(self.plain_call(span, *handler, &[error]));
                 }
                 self.either(span, &results)
+            }
+            (Meaning::Reduce, [of, callback, initial @ ..]) => {
+                self.reduction(span, *of, *callback, initial.first().copied())
             }
             (Meaning::Each(result), [of, callback]) => self.each(span, result, *of, *callback, true),
             (Meaning::Apply(result), [callback, of]) | (Meaning::Walk(result), [of, callback]) => {

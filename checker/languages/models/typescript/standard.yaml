@@ -55,6 +55,7 @@ models:
   - { name: .filter, means: each-filter }
   - { name: [.find, .findLast], means: each-find }
   - { name: [.forEach, .some, .every, .findIndex, .findLastIndex], means: each-visit }
+  - { name: [.reduce, .reduceRight], means: reduce }
   - { name: .then, means: then }
   - { name: .call, means: invokes, argument: 1 }
   - { name: .bind, means: bind }

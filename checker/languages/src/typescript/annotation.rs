@@ -68,6 +68,10 @@ impl Lowering {
         let mut fields = Vec::new();
         for member in members.children() {
             let (key, annotation) = match (member.kind(), member.field("name"), member.field("type")) {
+                // Its name is not known, but it is still one of the type's members.
+                ("property_signature", Some(name), Some(written)) if name.kind() == "computed_property_name" => {
+                    (self.ir.text(name.span(), name.text()), self.annotation(written))
+                }
                 ("property_signature", Some(name), Some(written)) => (self.key(name), self.annotation(written)),
                 ("method_signature", Some(name), _) if member.has("get") => {
                     (self.key(name), self.annotation(member.field("return_type").unwrap_or(member)))

@@ -376,10 +376,6 @@ impl Lowering {
         if let Some(test) = method.and_then(|method| self.search(span, method, &written)) {
             return test;
         }
-        // The grammar reads `await load<Order>(id)` as a call of `await load`.
-        let is_awaited = function.kind() == "await_expression";
-        let function = function.first().filter(|_| is_awaited).unwrap_or(function);
-        let method = Some(bare(function)).filter(|it| it.kind() == "member_expression");
         let callee = match (function.kind(), &written[..]) {
             ("import", [specifier, ..]) if specifier.kind() == "string" => {
                 return self.ir.add(span, Kind::Import { module: word(&unquote(*specifier)), name: None });
@@ -429,7 +425,7 @@ impl Lowering {
         if node.kind() == "new_expression" {
             self.ir.mark_construction(call);
         }
-        if is_awaited { self.ir.add(span, Kind::Await(call)) } else { call }
+        call
     }
 
     /// `schema.safeParse(value).success`, which tests that the schema allows the value.

@@ -238,7 +238,8 @@ impl Resolver for Modules {
         let stem = name.split('.').next().unwrap_or(name);
         let mut spellings = vec![stem.to_owned()];
         if stem == "index" && !folder.is_empty() {
-            spellings.push(split_path(folder).1.to_owned());
+            // SvelteKit and Nuxt name a folder so.
+            spellings.extend(["", "$"].map(|mark| format!("{mark}{}", split_path(folder).1)));
         }
         spellings.extend(self.exact.get_or_init(|| self.find_exact()).get(&file).into_iter().flatten().cloned());
         spellings.order_by(Ord::cmp);

@@ -40,7 +40,9 @@ impl Lowering {
                 PICK_HANDLER => picks.extend(self.pick(node, value)),
                 _ => {}
             }
-            match component.is_none() && library::is_html_attribute(tag.field_text("name"), first.text()) {
+            match library::is_reserved(first.text())
+                || component.is_none() && library::is_html_attribute(tag.field_text("name"), first.text())
+            {
                 true => native.push(value),
                 false => props.push(Entry::Pair { key: self.ir.text(first.span(), first.text()), value }),
             }
@@ -50,7 +52,8 @@ impl Lowering {
         let children: Vec<NodeId> = node.children().filter(is_content).map(|child| self.embedded(child)).collect();
         let Some(component) = component else {
             let props = self.ir.object(tag.span(), Shape::Record, props);
-            native.push(props);
+            // The browser gives a handler only its own values.
+            native.push(self.ir.typed(props, Type::Other));
             let attributes = self.ir.opaque(tag.span(), Opacity::Escape(Reason::ExternalCode), &native);
             return self.ir.no_text(span, &[&[attributes], &children[..], &picks].concat());
         };
@@ -61,7 +64,7 @@ impl Lowering {
         let props = self.ir.object(tag.span(), Shape::Record, props);
         let call = self.ir.plain_call(tag.span(), component, &[props]);
         self.apply_types(call, tag.field("type_arguments"));
-        self.ir.no_text(span, &[&[call], &picks[..]].concat())
+        self.ir.no_text(span, &[&native[..], &[call], &picks].concat())
     }
 
     /// The call by which a list of options, such as a select's, gives its handler the value of the one that is picked.

@@ -6,6 +6,11 @@ pub(super) fn is_request_data(object: &str, property: &str) -> bool {
         || matches!(object, "req" | "request" | "ctx.request") && matches!(property, "body" | "query" | "params")
 }
 
+/// Whether React keeps this attribute of a component for itself.
+pub(super) fn is_reserved(attribute: &str) -> bool {
+    attribute == "key"
+}
+
 /// Whether HTML itself defines this attribute of this element, so that it is nobody's field.
 pub(super) fn is_html_attribute(element: &str, attribute: &str) -> bool {
     match attribute {
@@ -38,6 +43,8 @@ pub(super) enum Schema {
     Table,
     /// Allows no more than the schema before it, apart from absence.
     Same,
+    /// Likewise, and shows each value to its first argument, a function.
+    Refine,
     /// May also give its argument.
     Default,
     /// Gives what its argument, a function, returns.
@@ -69,11 +76,11 @@ pub(super) fn schema(name: &str) -> Option<Schema> {
         "omit" => Schema::Without,
         "array" | "set" => Schema::List,
         "record" => Schema::Table,
-        "optional" | "nullable" | "nullish" | "describe" | "meta" | "readonly" | "brand" | "refine" | "superRefine"
-        | "strict" | "strip" | "passthrough" | "partial" | "required" | "pick" | "min" | "max" | "nonempty"
-        | "openapi" => Schema::Same,
+        "optional" | "nullable" | "nullish" | "describe" | "meta" | "readonly" | "brand" | "strict" | "strip"
+        | "passthrough" | "partial" | "required" | "pick" | "min" | "max" | "nonempty" | "openapi" => Schema::Same,
         "default" | "prefault" | "catch" => Schema::Default,
         "regex" => Schema::Pattern,
+        "refine" | "superRefine" => Schema::Refine,
         "transform" => Schema::Transform,
         "pipe" | "preprocess" => Schema::Pipe,
         "any" | "unknown" | "custom" | "lazy" | "instanceof" | "tuple" | "map" | "catchall" | "unwrap" => Schema::Any,

@@ -21,7 +21,12 @@ fn wrong_trees(tree: &Tree) -> Vec<Patch> {
     let after = |node: Syntax, operand: Syntax| operand.span().range().end..node.span().range().end;
     for node in tree.all() {
         match node.kind() {
-            // `await f<T>(x)` and `!f<T>(x)` are read as calls of `await f` and `!f`.
+            // `await f<T>(x)` is read as a call of `await f`. A promise stands for its value, so `await` can go.
+            "call_expression" if let Some(first) = node.first().filter(|it| it.kind() == "await_expression") => {
+                let start = first.span().range().start;
+                blanks.push(start..start + "await".len());
+            }
+            // `!f<T>(x)` is read as a call of `!f`.
             "call_expression" | "instantiation_expression" if node.first().is_some_and(binds_loosely) => {
                 blanks.extend(node.field("type_arguments").map(|types| types.span().range()));
             }

@@ -117,6 +117,17 @@ impl Lowering {
                 let bases = before.iter().map(|base| self.allowed(*base, handed)).collect();
                 return self.fields(*fields, bases, handed);
             }
+            (Some(Schema::Fields), [before @ .., other]) if other.field_text("property") == "shape" => {
+                let wholes = other.field("object").into_iter().chain(before.iter().copied());
+                let bases = wholes.map(|base| self.allowed(base, handed)).collect();
+                return self.ir.structural(span, "", bases, Vec::new());
+            }
+            (Some(Schema::Refine), [inner, check, options @ ..]) => {
+                let allowed = self.allowed(*inner, handed);
+                handed.push(self.refinement(*check, allowed));
+                handed.extend(options.iter().map(|it| self.expression(*it)).collect::<Vec<_>>());
+                return allowed;
+            }
             (Some(Schema::Both), [one, other]) => {
                 let bases = [other, one].map(|base| self.allowed(*base, handed)).into();
                 return self.ir.structural(span, "", bases, Vec::new());
@@ -184,6 +195,15 @@ impl Lowering {
             }
         };
         self.ir.annotation(span, written)
+    }
+
+    /// A function that is given a value of the type `allowed`, and then zod's own context.
+    fn refinement(&mut self, check: Syntax, allowed: NodeId) -> NodeId {
+        let (span, value) = (check.span(), self.expression(check));
+        let context = self.ir.annotation(span, Type::Other);
+        let parameters = [allowed, context].map(|it| self.ir.typed_parameter(span, "", Binding::Position, Some(it)));
+        let annotation = self.ir.function_type(span, parameters.into(), None);
+        self.ir.add(span, Kind::Typed { value, annotation })
     }
 
     /// A default, or what it returns if it is a function.

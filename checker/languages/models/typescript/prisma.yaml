@@ -1,0 +1,3 @@
+library: "@prisma/client"
+models:
+  - { name: "*", means: names-members }

@@ -1,0 +1,7 @@
+# Nuxt imports these names on its own.
+library: [vue, "@nuxtjs/composition-api", "*"]
+models:
+  - { name: [ref, shallowRef], type: <T>(T) -> Ref<T> }
+  - { name: [Ref<T>, ShallowRef<T>, ComputedRef<T>, WritableComputedRef<T>], extends: "{ value: T }" }
+  - { name: [vue::computed, "@nuxtjs/composition-api::computed"], type: "<T>((() -> T) | { get: () -> T }) -> vue::Ref<T>" }
+  - { name: [reactive, shallowReactive, toRaw, markRaw], means: returns }
