@@ -53,7 +53,8 @@ impl Draft {
                 (count(Standing::Sound), count(Standing::Unknown), count(Standing::Foreign) + count(Standing::Alien));
             // What annotations let in cannot be narrowed.
             let is_noisy = foreign > 2 && foreign * 5 > sound;
-            entry.worth = if is_noisy { 0 } else { entry.worth(sound.saturating_sub(unknown)) };
+            let undecided = sites.undecided.iter().filter(|it| it.vocabularies.contains(&vocabulary.id)).count();
+            entry.worth = if is_noisy { 0 } else { entry.worth(sound.saturating_sub(unknown + undecided)) };
         }
         self.entries.retain(|entry| !entry.owners.is_empty() && entry.worth > 0);
         self.entries.order_by_key(|entry| Reverse(entry.worth));

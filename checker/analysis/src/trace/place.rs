@@ -294,7 +294,7 @@ impl<'p> Tracer<'p> {
                 return None;
             }
             Ty::Unknown { at, loss } => return (!is_mapping).then_some(Lost { loss, at }),
-            Ty::Named { at, .. } => return (!is_literal).then_some(Lost { loss: Loss::Library, at }),
+            Ty::Named { at, .. } => return (asked.is_write && !is_literal).then_some(Lost { loss: Loss::Library, at }),
             Ty::Foreign { at, .. } if asked.is_write && !is_literal && !typing.is_constructed(at) => {
                 return Some(Lost { loss: Loss::Library, at });
             }

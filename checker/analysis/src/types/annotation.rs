@@ -117,7 +117,11 @@ impl Typing<'_> {
                 };
                 let classes = if is_bare { program.anywhere(at, outside) } else { [].into() };
                 let found: Types = classes.iter().filter(is_global).map(|it| self.applied(*it, given, env)).collect();
-                found.some().unwrap_or_else(|| self.library_type(outside, given.to_vec(), at))
+                // A compiler's own types, such as the browser's, hold nothing of the program's.
+                let is_built_in = is_bare && given.is_empty() && program.language(at.unit).traits().checks_callbacks;
+                found.some().unwrap_or_else(|| {
+                    if is_built_in { TypeId::PLAIN.into() } else { self.library_type(outside, given.to_vec(), at) }
+                })
             }
         };
         if found.is_empty() { self.unknown(at, Loss::Import) } else { found.iter().map(one).collect() }

@@ -128,6 +128,11 @@ impl Typing<'_> {
             return self.element_of(holder, Part::Values, at);
         }
         self.each(&lineage, &mut |this, base| match this.ty(base) {
+            // A member whose name is computed may be any.
+            Ty::Instance { class, .. } => {
+                let fields = this.program.class(class).into_iter().flat_map(|it| &it.fields);
+                fields.filter(|it| it.name.starts_with('[')).filter_map(|it| this.find(base, it.name)).collect()
+            }
             Ty::Table(values) => this.force(values),
             Ty::Library { class, .. } if this.models(at).library.means(&class, Sense::Base(Base::Plain)) => {
                 Types::default()
@@ -334,7 +339,11 @@ impl Typing<'_> {
             _ => return TypeId::PLAIN.into(),
         };
         let is_empty = found.clone().some().is_none() && object.mutability == Mutability::Mutable;
-        if is_empty && !object.entries.is_empty() {
+        // Nothing can fill one that is only returned, or is only a fallback.
+        let (module, is_dropped) = (self.program.module(at.unit), self.program.local_reads(at).is_empty());
+        let is_spent =
+            |user: &NodeId| matches!(module.kind(*user), Kind::Return(_) | Kind::Branch { .. } | Kind::Logic { .. });
+        if is_empty && (!object.entries.is_empty() || is_dropped && module.users(at.node).iter().all(is_spent)) {
             found
         } else {
             found.some().unwrap_or_else(|| self.unknown(at, Loss::Member))

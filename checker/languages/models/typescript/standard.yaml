@@ -89,5 +89,9 @@ models:
   - { name: json, of: Response, type: () -> response }
   - { name: json, of: Request, type: () -> input }
   - { name: [Response, Request], extends: own }
-  - { name: [window, navigator, performance, crypto, process, Intl, Date, Response, fs::*, path::*, child_process::*],
+  - { name: [Object, Function], extends: any }
+  - { name: CustomEvent<T>, extends: "{ detail: T } | own" }
+  - { name: MessageEvent<T>, extends: "{ data: given<T, input> } | own" }
+  - { name: [window, navigator, performance, crypto, process, Intl, Date, Response, DOMParser, fs::*, path::*,
+      child_process::*],
       type: own }

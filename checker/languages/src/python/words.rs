@@ -12,10 +12,11 @@ pub(super) fn mentions(text: &str, note: &mut dyn FnMut(&str, Mentions)) {
         if it.after == Some(b'=') {
             let follows_comment = || line_of(it.earlier.trim_ascii_end()).contains(&b'#');
             mentions = mentions.with(Mention::Keyword, matches!(it.before, Some(b'(' | b',')) || follows_comment());
-            // A query's keyword can name fields, as `order__status__in` does.
-            if it.word.as_bytes().windows(2).any(|pair| pair == b"__") {
-                it.word.split("__").for_each(|field| note(field, Mentions::ANYHOW));
-            }
+        }
+        // A query's keyword or key can name fields, as `order__status__in` does.
+        let is_lookup = it.after == Some(b'=') || it.word.ends_with("__in") || it.word.ends_with("__exact");
+        if is_lookup && it.word.as_bytes().windows(2).any(|pair| pair == b"__") {
+            it.word.split("__").for_each(|field| note(field, Mentions::ANYHOW));
         }
         note(it.word, mentions);
     }

@@ -8,6 +8,40 @@ use vocable_ir::*;
 
 const PICK_HANDLER: &str = "onValueChange";
 
+fn is_tag(node: Syntax) -> bool {
+    matches!(node.kind(), "jsx_opening_element" | "jsx_self_closing_element")
+}
+
+fn is_option(tag: Syntax) -> bool {
+    is_tag(tag)
+        && ["Item", "Option", "Trigger", "Radio"].iter().any(|it| tag.field_text("name").ends_with(it))
+        && tag.fields("attribute").any(|it| it.first().is_some_and(|it| it.text() == "value"))
+}
+
+/// Whether nothing in a list but its visible options can add one. All else in it is HTML, text, or one of the list's
+/// own parts, as `SelectContent` is of `Select`.
+fn shows_all_options(list: Syntax) -> bool {
+    let name = list.field("open_tag").map_or("", |it| it.field_text("name"));
+    let mut waiting: Vec<Syntax> = list.children().filter(|it| it.role().is_empty()).collect();
+    while let Some(node) = waiting.pop() {
+        let tag = node.field("open_tag").unwrap_or(node);
+        let own = tag.field_text("name");
+        match node.kind() {
+            _ if is_option(tag) || is_tag(tag) && own.ends_with("Trigger") => continue,
+            _ if is_tag(tag)
+                && own.starts_with(char::is_uppercase)
+                && !own.starts_with(name.trim_end_matches(".Root"))
+                && own != "FormControl" =>
+            {
+                return false;
+            }
+            "jsx_expression" if node.first().is_some() && !node.descendants().any(is_tag) => return false,
+            _ => waiting.extend(node.children().filter(|it| !matches!(it.role(), "open_tag" | "attribute"))),
+        }
+    }
+    true
+}
+
 impl Lowering {
     pub(super) fn element(&mut self, node: Syntax) -> NodeId {
         self.element_with(node, None)
@@ -20,7 +54,7 @@ impl Lowering {
         let is_component =
             |name: &Syntax| name.kind() == "member_expression" || !name.text().starts_with(char::is_lowercase);
         let component = name.filter(is_component).map(|name| self.expression(name));
-        let (mut props, mut native, mut picks) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut props, mut native, mut steps, mut handler) = (Vec::new(), Vec::new(), Vec::new(), None);
         for attribute in tag.fields("attribute") {
             let Some(first) = attribute.first() else { continue };
             if attribute.kind() == "jsx_expression" {
@@ -37,7 +71,16 @@ impl Lowering {
             match first.text() {
                 // Its keys are the names of CSS properties.
                 "style" => self.ir.adjust(value, |object| object.defines = true),
-                PICK_HANDLER => picks.extend(self.pick(node, value)),
+                PICK_HANDLER if component.is_some() && node.descendants().any(is_option) => {
+                    handler = Some(value);
+                    if shows_all_options(node) {
+                        continue;
+                    }
+                }
+                "value" if let Some(options) = self.options.filter(|_| is_option(tag)) => {
+                    let target = self.ir.add(span, Kind::Variable(options));
+                    native.push(self.ir.add(span, Kind::Store { target, key: None, value, access: Access::Item }));
+                }
                 _ => {}
             }
             match library::is_reserved(first.text())
@@ -49,7 +92,19 @@ impl Lowering {
         }
         props.extend(more.map(|it| Entry::Spread(self.expression(it))));
         let is_content = |child: &Syntax| child.role().is_empty() && node.kind() == "jsx_element";
+        // A list of options, such as a select's, gives its handler the value of the one that is picked.
+        let outer = self.options;
+        if handler.is_some() {
+            let values = self.ir.object(tag.span(), Shape::Sequence, Vec::new());
+            self.options = Some(self.ir.hold(values, &mut steps));
+        }
         let children: Vec<NodeId> = node.children().filter(is_content).map(|child| self.embedded(child)).collect();
+        let mut picks = Vec::new();
+        if let Some((handler, options)) = handler.zip(std::mem::replace(&mut self.options, outer)) {
+            let options = self.ir.add(tag.span(), Kind::Variable(options));
+            let picked = self.ir.view(tag.span(), options, Part::Elements);
+            picks.push(self.ir.plain_call(tag.span(), handler, &[picked]));
+        }
         let Some(component) = component else {
             let props = self.ir.object(tag.span(), Shape::Record, props);
             // The browser gives a handler only its own values.
@@ -64,29 +119,7 @@ impl Lowering {
         let props = self.ir.object(tag.span(), Shape::Record, props);
         let call = self.ir.plain_call(tag.span(), component, &[props]);
         self.apply_types(call, tag.field("type_arguments"));
-        self.ir.no_text(span, &[&native[..], &[call], &picks].concat())
-    }
-
-    /// The call by which a list of options, such as a select's, gives its handler the value of the one that is picked.
-    fn pick(&mut self, list: Syntax, handler: NodeId) -> Option<NodeId> {
-        let is_option = |tag: &Syntax| {
-            matches!(tag.kind(), "jsx_opening_element" | "jsx_self_closing_element")
-                && ["Item", "Option", "Trigger", "Radio"].iter().any(|it| tag.field_text("name").ends_with(it))
-        };
-        let mut values = Vec::new();
-        let mut waiting: Vec<Syntax> = list.children().filter(|it| it.role().is_empty()).collect();
-        while let Some(node) = waiting.pop() {
-            let tag = node.field("open_tag").unwrap_or(node);
-            let named = |name: &str| tag.fields("attribute").find(|it| it.first().is_some_and(|it| it.text() == name));
-            let value = named("value").filter(|_| is_option(&tag)).and_then(|it| it.child("string"));
-            values.extend(value.map(|it| self.ir.text(it.span(), inside(it.text()))));
-            // A list inside this one has a handler of its own.
-            if named(PICK_HANDLER).is_none() {
-                waiting.extend(node.children().filter(|it| it.role() != "open_tag"));
-            }
-        }
-        let picked = (!values.is_empty()).then(|| self.ir.either(list.span(), &values))?;
-        Some(self.ir.plain_call(list.span(), handler, &[picked]))
+        self.ir.no_text(span, &[&steps[..], &native, &[call], &picks].concat())
     }
 
     fn embedded(&mut self, node: Syntax) -> NodeId {

@@ -116,6 +116,7 @@ impl Language for TypeScript {
             namespaces: Vec::new(),
             schemas: Default::default(),
             implied: Vec::new(),
+            options: None,
         };
         let mut statements =
             if parsed.has_pieces() { lowering.around_pieces(&parsed) } else { lowering.statements(parsed.tree.root()) };
@@ -182,6 +183,8 @@ struct Lowering {
     schemas: ustr::UstrSet,
     /// What the schema being read can give of its own: its defaults, and its transforms' results.
     implied: Vec<NodeId>,
+    /// The hidden list of the values of the options in the element that is being lowered.
+    options: Option<VariableId>,
 }
 
 fn undefined() -> Word {

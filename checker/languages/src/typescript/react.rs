@@ -16,6 +16,11 @@ impl Lowering {
             }
             _ if written.iter().any(|it| it.kind() == "spread_element") => return None,
             ("react.useState", [] | [_]) => (None, written.first()),
+            ("react.useReducer", [reducer, given, start]) => {
+                let [reducer, given, start] = [reducer, given, start].map(|it| self.expression(*it));
+                let initial = self.ir.plain_call(span, start, &[given]);
+                return Some(self.ir.state(span, initial, Some(reducer), None));
+            }
             ("react.useReducer", [reducer, initial]) => (Some(self.expression(*reducer)), Some(initial)),
             _ => return None,
         };
