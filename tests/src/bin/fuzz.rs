@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::process::ExitCode;
 use std::sync::Mutex;
 
-use vocable_tests::fuzz::{Damage, Fuzzer, PYTHON, TYPESCRIPT, Tally};
+use vocable_tests::fuzz::{Damage, Fuzzer, PYTHON, PYTHON_PLACES, TYPESCRIPT, TYPESCRIPT_PLACES, Tally};
 
 /// More would mostly be of the same kinds.
 const MAX_FAILURES: usize = 8;
@@ -13,9 +13,9 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let number = |position: usize| arguments.get(position).and_then(|it| it.parse::<u64>().ok());
     let (name, first) = (arguments.first().map_or("", String::as_str), number(2).unwrap_or(0));
-    let language = [PYTHON, TYPESCRIPT].into_iter().find(|it| it.name == name);
+    let language = [PYTHON, PYTHON_PLACES, TYPESCRIPT, TYPESCRIPT_PLACES].into_iter().find(|it| it.name == name);
     let Some(count) = number(1).filter(|_| language.is_some() || name == "damage") else {
-        eprintln!("usage: fuzz python|typescript|damage COUNT [FIRST_SEED]");
+        eprintln!("usage: fuzz python[-places]|typescript[-places]|damage COUNT [FIRST_SEED]");
         return ExitCode::from(2);
     };
     let (vocable, seeds) =
@@ -30,11 +30,11 @@ fn main() -> ExitCode {
             move |seed| Tally { programs: 1, failures: Vec::from_iter(damage.run(vocable, seed)), ..Tally::default() }
         }),
     };
-    let Tally { programs, invalid, resolved, forwarded, unknown, failures } = &total;
+    let Tally { programs, invalid, resolved, forwarded, unknown, undecided, failures } = &total;
     println!("{} of {programs} programs failed.", failures.len());
     if let Some(share) = (100 * resolved).checked_div(total.sites()) {
         println!("{invalid} were invalid. In the others, {} sites wrote a string.", total.sites());
-        println!("{resolved} were resolved ({share}%), {forwarded} forwarded and {unknown} unknown.");
+        println!("{resolved} were resolved ({share}%), {forwarded} forwarded, {unknown} unknown and {undecided} undecided.");
     }
     ExitCode::from(u8::from(!failures.is_empty()))
 }

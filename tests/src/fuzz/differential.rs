@@ -13,22 +13,37 @@ use super::report;
 use super::tree::Tree;
 use crate::{Project, items, repository, text};
 
-/// The values of the vocabulary `level` in each language's `semantics.yaml`.
+/// The values of the vocabulary `level` in each language's `programs.yaml`.
 const LEVELS: [&str; 2] = ["low", "high"];
 
 #[derive(Clone, Copy)]
 pub struct Language {
     pub name: &'static str,
+    folder: &'static str,
+    /// The name of its grammar and of its registry.
+    subject: &'static str,
+    /// The module that every program imports.
+    shared: &'static str,
     extension: &'static str,
     runner: &'static [&'static str],
 }
 
-pub const PYTHON: Language = Language { name: "python", extension: "py", runner: &["python3", "-B", "run.py"] };
-pub const TYPESCRIPT: Language = Language { name: "typescript", extension: "ts", runner: &["node", "run.mjs"] };
+pub const PYTHON: Language = Language {
+    name: "python",
+    folder: "python",
+    subject: "programs",
+    shared: "shared",
+    extension: "py",
+    runner: &["python3", "-B", "run.py"],
+};
+pub const TYPESCRIPT: Language =
+    Language { name: "typescript", folder: "typescript", extension: "ts", runner: &["node", "run.mjs"], ..PYTHON };
+pub const PYTHON_PLACES: Language = Language { name: "python-places", subject: "places", shared: "orders", ..PYTHON };
+pub const TYPESCRIPT_PLACES: Language = Language { name: "typescript-places", subject: "places", shared: "orders", ..TYPESCRIPT };
 
 impl Language {
     fn folder(self) -> PathBuf {
-        repository().join("tests/fuzz").join(self.name)
+        repository().join("tests/fuzz").join(self.folder)
     }
 
     fn file(self, name: &str) -> String {
@@ -36,7 +51,7 @@ impl Language {
     }
 
     pub fn grammar(self) -> String {
-        self.file("programs.grammar")
+        self.file(&format!("{}.grammar", self.subject))
     }
 }
 
@@ -49,13 +64,14 @@ pub struct Tally {
     pub resolved: usize,
     pub forwarded: usize,
     pub unknown: usize,
+    pub undecided: usize,
     /// The smallest form of each program that has an unsound site, or gets no report.
     pub failures: Vec<String>,
 }
 
 impl Tally {
     pub fn sites(&self) -> usize {
-        self.resolved + self.forwarded + self.unknown
+        self.resolved + self.forwarded + self.unknown + self.undecided
     }
 
     pub fn add(&mut self, other: Tally) {
@@ -64,6 +80,7 @@ impl Tally {
         self.resolved += other.resolved;
         self.forwarded += other.forwarded;
         self.unknown += other.unknown;
+        self.undecided += other.undecided;
         self.failures.extend(other.failures);
     }
 }
@@ -115,8 +132,8 @@ impl Fuzzer {
 
     fn compare(&mut self, modules: &[(String, Tree)]) -> Tally {
         let (project, files) = (Project::empty(), self.texts(modules));
-        let shared = format!("shared.{}", self.language.extension);
-        project.write("semantics.yaml", self.language.file("semantics.yaml"));
+        let shared = format!("{}.{}", self.language.shared, self.language.extension);
+        project.write("semantics.yaml", self.language.file(&format!("{}.yaml", self.language.subject)));
         project.write(&format!("app/{shared}"), self.language.file(&shared));
         files.iter().for_each(|(path, code)| project.write(path, code));
 
@@ -135,12 +152,17 @@ impl Fuzzer {
             let sites: Vec<&Value> = items(&report["sites"]).iter().filter(is_here).collect();
             let all = |field: &'static str| sites.iter().flat_map(move |it| items(&it[field]));
             let is_forwarded = all("forwards").any(|it| it == "level");
+            let undecided: Vec<&Value> = items(&report["undecided"]).iter().filter(is_here).collect();
+            // A helper that copies a whole mapping is the site of what is in it.
+            let copies = items(&report["sites"]).iter().filter(|it| it["symbol"] == "patch");
+            let elsewhere = || undecided.iter().copied().chain(copies.clone()).flat_map(|it| items(&it["values"]));
             let is_covered = |value: &&String| {
-                all("values").any(|it| text(it) == *value) || is_forwarded && LEVELS.contains(&value.as_str())
+                all("values").chain(elsewhere()).any(|it| text(it) == *value) || is_forwarded && LEVELS.contains(&value.as_str())
             };
             match written.iter().find(|value| !is_covered(value)) {
                 _ if all("unknown").next().is_some() => tally.unknown += 1,
                 Some(lost) => tally.failures.push(format!("{path}:{line} wrote {lost:?}")),
+                None if !undecided.is_empty() => tally.undecided += 1,
                 None if is_forwarded => tally.forwarded += 1,
                 None => tally.resolved += 1,
             }

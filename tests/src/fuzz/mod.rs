@@ -12,7 +12,7 @@ use std::process::{Command, Output};
 use crate::Project;
 
 pub use damage::Damage;
-pub use differential::{Fuzzer, Language, PYTHON, TYPESCRIPT, Tally};
+pub use differential::{Fuzzer, Language, PYTHON, PYTHON_PLACES, TYPESCRIPT, TYPESCRIPT_PLACES, Tally};
 
 /// The limits only turn a hang or a leak into a failure.
 const CAPPED: &str = "ulimit -t 60 && ulimit -d 1000000 && exec \"$0\" \"$@\"";

@@ -11,6 +11,12 @@ impl Tracer<'_> {
         if let Kind::Object(object) = self.program.kind(at) { object.validates.map(|it| at.to(it)) } else { None }
     }
 
+    /// Whether `at` is known to be a validator, which copies what it is given.
+    pub(super) fn is_validator(&mut self, at: At) -> bool {
+        let values = self.aside(|tracer| tracer.eval(at, Context::SEALED));
+        !values.is_empty() && values.iter().all(|it| self.validated_type(it).is_some())
+    }
+
     pub(super) fn validate(&mut self, at: At, schema: At, value: At, context: Context) -> Values {
         if let Some(name) = self.program.literal(schema) {
             let (vocabulary, inputs) = (self.slots.registry.vocabulary(&name), self.eval(value, context));

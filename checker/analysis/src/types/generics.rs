@@ -326,6 +326,14 @@ impl<'p> Typing<'p> {
     }
 
     fn unify_class(&mut self, pattern: TypeId, actual: TypeId, key: Key, at: At, nesting: usize) -> Types {
+        // A validator is a library's schema of what it allows.
+        if let (Ty::Library { arguments, .. }, Ty::Literal { at: own, .. }) = (self.ty(pattern), self.ty(actual))
+            && let (Some(part), Kind::Object(object)) = (self.items(arguments).first(), self.program.kind(own))
+            && object.validates.is_some()
+        {
+            let allowed = self.allowed(&actual.into());
+            return self.unify(*part, &allowed, key, at, nesting);
+        }
         let same = self.lineage(actual).iter().find(|it| self.is_same_class(*it, pattern));
         let pairs: Vec<(TypeId, Types)> = match (self.ty(pattern), same.map(|it| self.ty(it))) {
             (Ty::Library { arguments, .. }, Some(Ty::Library { arguments: own, .. })) => self

@@ -38,7 +38,8 @@ models:
   - { name: [exit, quit, sys::exit, os::_exit, os::abort, typing::assert_never, typing_extensions::assert_never],
       means: exits }
   - name: [len, bool, int, float, print, any, all, object, abs, round, id, hash, ord, hasattr, callable, issubclass,
-      json::dump, pprint::pprint, warnings::warn, logging::debug, logging::info, logging::warning, logging::error,
+      inspect::signature, inspect::iscoroutinefunction, json::dump, pprint::pprint,
+      warnings::warn, logging::debug, logging::info, logging::warning, logging::error,
       logging::exception, typing::NewType, functools::wraps, functools::update_wrapper, .startswith, .endswith,
       .issubset, .issuperset, .isdisjoint, .count, .index, .isdigit, .isalnum]
     means: inspects

@@ -17,6 +17,12 @@ pub(super) fn keyword<'t>(call: Syntax<'t>, names: &[&str]) -> Option<Syntax<'t>
     arguments(call).find(|it| it.kind() == "keyword_argument" && names.contains(&it.field_text("name")))?.field("value")
 }
 
+/// The string that a piece of SQL is: `a`, for `text("'a'")`.
+fn quoted<'t>(sql: Syntax<'t>) -> Option<&'t str> {
+    let given = arguments(sql).next().filter(|_| last_name(sql.field_text("function")) == "text")?;
+    given.child("string_content")?.text().strip_prefix('\'')?.strip_suffix('\'').filter(|it| !it.contains('\''))
+}
+
 impl Lowering {
     /// What kind of managed field a call declares.
     fn managed(&self, call: Syntax) -> Option<Sense> {
@@ -34,7 +40,8 @@ impl Lowering {
             let value = self.expression(written);
             match argument.kind() {
                 // The database takes this text as it is.
-                "keyword_argument" if name == "server_default" && written.kind() == "string" => {
+                "keyword_argument" if name == "server_default" && (written.kind() == "string" || quoted(written).is_some()) => {
+                    let value = quoted(written).map_or(value, |it| self.ir.text(written.span(), it));
                     let text = self.ir.annotation(written.span(), Type::Other);
                     defaults.push(self.ir.typed(value, Type::Spelt(text, By::Name)));
                 }

@@ -14,6 +14,12 @@ struct Link<'t> {
     arguments: Vec<Syntax<'t>>,
 }
 
+/// `OrderSchema`, `ZOrder` or `zOrder`.
+fn names_a_schema(name: &str) -> bool {
+    let rest = name.strip_prefix(['z', 'Z']).unwrap_or_default().as_bytes();
+    name.ends_with("Schema") || matches!(rest, [b'A'..=b'Z', b'a'..=b'z', ..])
+}
+
 impl Lowering {
     fn link<'t>(&self, call: Syntax<'t>) -> Option<Link<'t>> {
         let function = call.field("function").filter(|_| call.kind() == "call_expression")?;
@@ -40,7 +46,7 @@ impl Lowering {
                 library::schema(&name).is_some()
                     && is_path(receiver)
                     && (self.schemas.contains(&word(receiver.text()))
-                        || receiver.text().ends_with("Schema")
+                        || names_a_schema(receiver.text())
                         || fields.chain(arguments.iter().copied()).any(|it| self.is_schema(it)))
             }
         }

@@ -250,7 +250,9 @@ impl Walk<'_, '_> {
             }
             Kind::Opaque { result: Opacity::Escape(reason), .. } => self.escape(state, user, *reason),
             Kind::Validate { value, .. } if *value == node && self.is_search() => self.reach(onward),
-            Kind::Validate { value, .. } if *value == node => self.escape(state, user, Reason::ExternalCode),
+            Kind::Validate { value, schema } if *value == node && !self.tracer.is_validator(user.to(*schema)) => {
+                self.escape(state, user, Reason::ExternalCode)
+            }
             // A library that only looks at a container may still call a function.
             Kind::Opaque { result: Opacity::Unknown(_), .. } | Kind::Compute { .. } if self.is_function(state) => {
                 self.escape(state, user, Reason::ExternalCode);
