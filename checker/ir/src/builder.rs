@@ -264,6 +264,12 @@ impl Builder {
         self.annotation(span, Type::Function(Box::new(FunctionType { parameters, result })))
     }
 
+    /// Notes that a validator lets through only what fits the type `record`.
+    pub fn schema(&mut self, record: NodeId) -> NodeId {
+        self.module.schemas.push(record);
+        record
+    }
+
     pub fn backlink(&mut self, backlink: Backlink) {
         self.module.backlinks.push(backlink);
     }

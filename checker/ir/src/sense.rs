@@ -9,6 +9,8 @@ pub enum Sense {
     Negated,
     /// Its keywords test the fields of a query's rows: `filter(status__in=…)`.
     Lookup,
+    /// It stands for the field of a query's row that it names: `F("status")`.
+    NamesField,
     /// It writes a query's rows, and a key of its mapping may be a column: `update({Order.status: …})`.
     Writes,
     /// As a parameter's default, it stands for what the framework passes: `order=Depends(load)`.
@@ -107,6 +109,7 @@ impl Sense {
             "negated" => Sense::Negated,
             "lookup" => Sense::Lookup,
             "writes" => Sense::Writes,
+            "names-field" => Sense::NamesField,
             "dependency" => Sense::Dependency,
             "propagates" => Sense::Propagates,
             "plain-base" => Sense::Base(Base::Plain),
@@ -249,7 +252,7 @@ fn meaning(name: &str, at: usize) -> Option<Meaning> {
 
         "invokes" => Invoke(at),
         "partial" => Partial,
-        "spawns" => Spawn,
+        "spawns" => Spawn(at),
         "bind" => Bind,
         "then" => Then,
         "reduce" => Reduce,

@@ -80,7 +80,8 @@ impl Program {
         let classes = module.ids().filter_map(|node| self.class(written.to(node)));
         let mut fields = classes.flat_map(|it| &it.fields).filter(|it| it.annotation.is_some_and(is_around));
         let field = fields.next().map(|it| it.name);
-        let alias = module.definitions.iter().find(|it| it.value == written.node).map(|it| it.name);
+        let alias = module.definitions.iter().find(|it| it.value == written.node);
+        let alias = alias.and_then(|it| it.name.split('.').next()).map(word);
         let top = self.sources.top(written.unit);
         let naming = field.or(alias).into_iter().flat_map(|it| self.peers_mentioning(top, &it, Mention::Anyhow));
         let mut units = self.with_tops(naming.chain(self.sources.with_pieces(top)).collect());

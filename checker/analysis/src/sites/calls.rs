@@ -64,7 +64,9 @@ impl Search<'_> {
                     self.produce(carried, caller.user, &Values::unknown(Reason::Limit, caller.user))
                 }
                 Usage::Escape(Reason::EscapedFunction) if self.is_filled(at, caller.user, is_called) => {
-                    self.produce(carried, at, &Values::unknown(Reason::ExternalInput, caller.user))
+                    let input = Values::unknown(Reason::ExternalInput, caller.user);
+                    let values = self.tracer.chosen(at, parameter.name, input);
+                    self.produce(carried, at, &values)
                 }
                 _ => {}
             }
@@ -133,11 +135,16 @@ impl Search<'_> {
     /// `report: Callable[[State], None]`.
     pub(super) fn typed_calls(&mut self, written: At) {
         let program = self.program;
-        let Kind::Type(Type::Function(function)) = program.kind(written) else { return };
-        let signature = Signature::of_fields(function.parameters.iter().map(|it| (it.name, it.binding)).collect());
+        let (parameters, signature) = match (program.kind(written), program.function(written)) {
+            (Kind::Type(Type::Function(it)), _) => {
+                (&it.parameters, Signature::of_fields(it.parameters.iter().map(|it| (it.name, it.binding)).collect()))
+            }
+            (_, Some(method)) => (&method.parameters, Signature::of(method, true)),
+            _ => return,
+        };
         for call in program.calls_by_type(written) {
             let methods = self.tracer.typing().methods(call);
-            for (position, parameter) in function.parameters.iter().enumerate().filter(|_| methods.contains(&written)) {
+            for (position, parameter) in parameters.iter().enumerate().filter(|_| methods.contains(&written)) {
                 if let Some(carried) = self.slots.of_parameter(written.to(parameter.node)) {
                     self.arguments(
                         carried,

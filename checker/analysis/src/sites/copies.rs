@@ -17,6 +17,11 @@ struct Filled {
     carried: Carried,
 }
 
+/// Whether an entry may have any key.
+fn is_blind(module: &Module, entry: &Entry) -> bool {
+    matches!(entry, Entry::Spread(_)) || entry.key().is_some_and(|it| module.kind(it).literal().is_none())
+}
+
 impl Search<'_> {
     pub(super) fn copies(&mut self, unit: UnitId) {
         let (module, before) = (self.program.module(unit), self.found.producers.len());
@@ -31,9 +36,10 @@ impl Search<'_> {
                 Kind::Store { target, key: Some(key), value, .. } if module.kind(*key).literal().is_none() => {
                     self.stored(at, [target, key, value].map(|it| at.to(*it)))
                 }
-                Kind::Object(object) if object.entries.iter().any(|it| matches!(it, Entry::Spread(_))) => {
+                Kind::Object(object) if object.entries.iter().any(|it| is_blind(module, it)) => {
                     self.spread(at, object)
                 }
+                Kind::Function(_) => self.filled_records(at),
                 _ => {}
             }
             if self.program.enclosing(at).takes_input {
@@ -157,25 +163,52 @@ impl Search<'_> {
     }
 
     fn stored(&mut self, at: At, [target, key, value]: [At; 3]) {
-        let mapping = self.tracer.mapping_of_pair(key, value);
-        for slot in self.holders(at, target) {
-            let contexts = self.tracer.aside(|tracer| tracer.assume(key, slot.name, Context::LIVE));
-            match mapping {
-                _ if contexts.is_empty() => {}
-                Some(mapping) => self.copy(slot, mapping, false),
-                None if self.tracer.aside(|tracer| tracer.eval(key, Context::LIVE)).is_open() => {
-                    let values = self.under_any_key(slot.name, key, value, Context::LIVE);
-                    self.fill(slot, value, &values);
-                }
-                None => {
-                    let values = contexts.into_iter().map(|context| self.tracer.eval(value, context)).collect();
-                    self.fill(slot, value, &values);
+        self.holders(at, target).into_iter().for_each(|slot| self.keyed(slot, key, value));
+    }
+
+    /// A value under a key that is computed.
+    fn keyed(&mut self, slot: Filled, key: At, value: At) {
+        let contexts = self.tracer.aside(|tracer| tracer.assume(key, slot.name, Context::LIVE));
+        let values = match self.tracer.mapping_of_pair(key, value) {
+            _ if contexts.is_empty() => return,
+            Some(mapping) => return self.copy(slot, mapping, false),
+            None if self.tracer.aside(|tracer| tracer.eval(key, Context::LIVE)).is_open() => {
+                self.under_any_key(slot.name, key, value, Context::LIVE)
+            }
+            None => contexts.into_iter().map(|context| self.tracer.eval(value, context)).collect(),
+        };
+        self.fill(slot, value, &values);
+    }
+
+    /// The records that a framework makes of a request, for a function's parameters. Only a validator narrows them.
+    fn filled_records(&mut self, function: At) {
+        let (program, module) = (self.program, self.program.module(function.unit));
+        let is_decorator = |user: &&NodeId| matches!(module.kind(**user), Kind::Call(it) if matches!(it.model, Some((Trigger::Unscanned, _))));
+        let Some(decorator) = module.users(function.node).iter().find(is_decorator).map(|it| function.to(*it)) else { return };
+        let validates = self.tracer.call_means(decorator, Sense::Validates);
+        if !validates && !self.tracer.call_means(decorator, Sense::Fills) {
+            return;
+        }
+        for parameter in program.function(function).into_iter().flat_map(|it| &it.parameters) {
+            let at = function.to(parameter.node);
+            let Some((class, _)) = self.tracer.typing().sole_class(at) else { continue };
+            // A model that a dependency supplies is the program's own.
+            let written = parameter.annotation.map(|it| &program.sources.file(at.unit).text[module.node(it).span.range()]);
+            let is_body = parameter.default.is_none() && written.is_some_and(|it| program.class(class).is_some_and(|own| own.name == it));
+            let is_record = program.class(class).is_some_and(|it| it.form == Form::Structural);
+            let is_made = is_record || validates && is_body && self.tracer.is_validating(class);
+            let types = self.tracer.typing().instance(class).into();
+            for slot in self.slots_of(&types, at).into_iter().filter(|_| is_made) {
+                let input = Values::unknown(Reason::ExternalInput, at);
+                let annotation = program.annotations(class, slot.name).into_iter().find(|_| validates);
+                if annotation.is_none_or(|it| self.tracer.narrowed_to(it, input.clone(), at).is_open()) {
+                    self.fill(slot, at, &input);
                 }
             }
         }
     }
 
-    /// `{ ...order, ...patch }`.
+    /// `{ ...order, ...patch }`, or `{ ...order, [key]: value }`.
     fn spread(&mut self, literal: At, object: &Object) {
         let types = self.tracer.typing().wanted(literal, Env::EMPTY);
         let is_keyed = |ty: Ty| !matches!(ty, Ty::Instance { class, .. } if object.shape == Shape::Mapping && self.program.class(class).is_some_and(|it| it.form != Form::Structural));
@@ -185,8 +218,11 @@ impl Search<'_> {
                 entry.key().is_some_and(|key| self.program.literal(literal.to(key)) == Some(slot.name))
             };
             let later: Vec<&Entry> = object.entries.iter().rev().take_while(|entry| !is_ours(entry)).collect();
-            for entry in later.into_iter().filter(|it| matches!(it, Entry::Spread(_))) {
-                self.copy(slot, literal.to(entry.value()), false);
+            for entry in later.into_iter().filter(|it| is_blind(self.program.module(literal.unit), it)) {
+                match entry.key() {
+                    Some(key) => self.keyed(slot, literal.to(key), literal.to(entry.value())),
+                    None => self.copy(slot, literal.to(entry.value()), false),
+                }
             }
         }
     }

@@ -49,11 +49,16 @@ impl Interpreter {
         let sealed = judge.rooted(found.context, Context::SEALED);
         let Choice { strings, table, is_listed } =
             judge.aside(|judge| choice(judge, Use { context: sealed, ..found }))?;
-        let subject = held(judge, found, sealed);
+        
         let is_ours = |atom: Atom| match atom {
             Atom::Vouched { by, .. } => by.vocabulary == vocabulary,
             _ => atom == Atom::Unlisted(vocabulary),
         };
+        // It may take the callers to tell the type of what was read from.
+        let subject = Some(held(judge, found, sealed)).filter(|it| it.iter().any(is_ours) || !it.is_open()).unwrap_or_else(|| {
+            let values = judge.eval(found.operand(), found.context);
+            judge.wire(&values)
+        });
         let (_, trail) = subject.trailed().find(|(atom, _)| is_ours(*atom))?;
 
         let mut names = Vec::new();

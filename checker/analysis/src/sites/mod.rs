@@ -2,6 +2,7 @@
 
 mod calls;
 mod copies;
+mod expected;
 mod fallback;
 mod interpreter;
 mod producer;
@@ -56,6 +57,7 @@ struct Share<'p> {
     parameters: Vec<At>,
     results: Vec<&'p (At, Vec<Word>)>,
     copiers: Vec<UnitId>,
+    annotated: Vec<UnitId>,
     function_types: Vec<At>,
     library: Vec<&'p crate::slots::LibrarySlot>,
 }
@@ -113,6 +115,9 @@ fn shares(slots: &Slots) -> Vec<Share<'_>> {
         .copiers()
         .into_iter()
         .for_each(|unit| shares.entry(program.sources.top(unit)).or_default().copiers.push(unit));
+    for unit in slots.containers.iter().flat_map(|top| program.sources.with_pieces(*top)) {
+        shares.entry(program.sources.top(unit)).or_default().annotated.push(unit);
+    }
     for at in &slots.function_types {
         shares.entry(program.sources.top(at.unit)).or_default().function_types.push(*at);
     }
@@ -125,6 +130,7 @@ impl Search<'_> {
         for &(unit, name) in &share.fields {
             let before = (self.found.producers.len(), self.found.interpreters.len());
             self.field_writes(unit, name);
+            self.writes_by_name(unit, name);
             self.field_reads(unit, name);
             let Sites { producers, interpreters, fields, .. } = &mut self.found;
             let extents = producers[before.0..].iter().map(|it| it.extent);
@@ -140,6 +146,7 @@ impl Search<'_> {
             self.result_writes(result);
             self.result_reads(result);
         }
+        share.annotated.iter().for_each(|unit| self.typed_elements(*unit));
         share.copiers.iter().for_each(|unit| self.copies(*unit));
         share.function_types.iter().for_each(|at| self.typed_calls(*at));
         share.library.iter().for_each(|slot| self.library_calls(slot));

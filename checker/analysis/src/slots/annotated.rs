@@ -127,7 +127,21 @@ impl Slots {
                 );
             }
         }
+        let is_carried = |node: &NodeId| self.carried_by(at(*node)).is_some();
+        let holds_it = |node: NodeId| match module.kind(node) {
+            Kind::Type(Type::Collection(part) | Type::Table { values: part, .. }) => is_carried(part),
+            Kind::Type(Type::Tuple(parts)) => parts.iter().any(is_carried),
+            Kind::Type(Type::Named(_)) | Kind::Call(_) => module.generics(node).iter().any(is_carried),
+            _ => false,
+        };
+        if !is_generated && module.ids().any(holds_it) {
+            self.containers.insert(program.sources.top(unit));
+        }
         for class in module.ids().map(at) {
+            // A protocol with a `__call__` is a function's type too.
+            let caller = program.language(unit).traits().caller;
+            let is_called = |it: &Function| it.name == caller && it.parameters.iter().any(|it| self.parameters.contains_key(&at(it.node)));
+            self.function_types.extend(program.function(class).is_some_and(is_called).then_some(class));
             // The type of a state's setter is made up, and the setter itself is a function.
             if let Kind::Type(Type::Function(function)) = program.kind(class)
                 && !is_generated
@@ -156,6 +170,11 @@ impl Slots {
                 }
             }
         }
+    }
+
+    /// What an annotation that names an owner's type carries.
+    pub fn carried_by(&self, annotation: At) -> Option<Carried> {
+        matches!(self.program.kind(annotation), Kind::Type(Type::Named(_))).then(|| self.carried(annotation, MAX_NESTING))?
     }
 
     /// The vocabulary that a type allows the values of, apart from absence.

@@ -85,6 +85,8 @@ pub struct Slots {
     /// The types of functions that have a slot among their parameters.
     pub function_types: Vec<At>,
     pub library: Vec<LibrarySlot>,
+    /// The files in which a container's annotation names an owner's type, each by its top.
+    pub containers: std::collections::BTreeSet<crate::sources::UnitId>,
     /// The slots whose symbol names nothing that fits, each with the reason.
     pub unresolved: Vec<(Location, String)>,
     paths: Vec<Vec<Word>>,
@@ -95,7 +97,7 @@ pub struct Slots {
 
 impl Slots {
     pub(crate) fn new(registry: Arc<Registry>, program: Arc<Program>) -> Self {
-        let (owners, fields, parameters, results, function_types, library, unresolved, paths, owned, parsers) =
+        let (owners, fields, parameters, results, function_types, library, containers, unresolved, paths, owned, parsers) =
             Default::default();
         let mut slots = Self {
             registry: registry.clone(),
@@ -104,13 +106,7 @@ impl Slots {
             fields,
             parameters,
             results,
-            function_types,
-            library,
-            unresolved,
-            paths,
-            owned,
-            parsers,
-        };
+            function_types, library, containers, unresolved, paths, owned, parsers };
         slots.find_owners();
         for vocabulary in &registry.vocabularies {
             for slot in &vocabulary.slots {

@@ -39,6 +39,20 @@ impl Tracer<'_> {
         match (may_be_typed && values.is_open() && !values.iter().any(is_input)).then(|| self.typed_slot(at)).flatten()
         {
             Some(slot) => [values.filter(|atom| !atom.is_open()), self.slot_values(slot, at)].into_iter().collect(),
+            None if values.is_open() && self.program.language(at.unit).traits().enforces_types => self.as_typed(at, values),
+            None => values,
+        }
+    }
+
+    /// Where the language enforces types, a value whose type is an enum is one of its members.
+    fn as_typed(&mut self, at: At, values: Values) -> Values {
+        let is_declared = matches!(self.program.kind(at), Kind::Assign { .. } | Kind::Typed { .. } | Kind::Call(_));
+        let class = is_declared.then(|| self.typing().sole_class(at)).flatten();
+        match class.filter(|(class, _)| self.slots.owned_by(*class).is_some() && self.enum_form(*class).is_some()) {
+            Some((class, _)) => {
+                let members = self.decode(class, &values.filter(Atom::is_open), at);
+                [values.filter(|it| !it.is_open()), members].into_iter().collect()
+            }
             None => values,
         }
     }

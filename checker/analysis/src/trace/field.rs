@@ -74,7 +74,10 @@ impl<'p> Tracer<'p> {
             found
         }));
         match names[..] {
-            [name] if !keys.is_open && !is_called => self.validated_field(target, name, values),
+            [name] if !keys.is_open && !is_called && values.is_open() => {
+                let values = if self.holds_options(&containers) { self.chosen(at, name, values) } else { values };
+                self.validated_field(target, name, values)
+            }
             _ => values,
         }
     }

@@ -27,6 +27,7 @@ mod guard;
 mod instance;
 mod journal;
 mod object;
+mod options;
 mod origins;
 mod parameter;
 mod place;

@@ -74,7 +74,11 @@ impl<'p> Tracer<'p> {
         let is_checked = |atom| matches!(atom, Atom::Unknown { reason: Reason::EscapedFunction, at } if self.call_means(at, Sense::Validates));
         match annotation {
             Some(annotation) if unknown.iter().all(is_checked) => self.narrowed_to(at.to(annotation), unknown, at),
-            _ => self.handed_slot(at, position).map_or(unknown, |slot| self.slot_values(slot, at)),
+            _ if let Some(slot) = self.handed_slot(at, position) => self.slot_values(slot, at),
+            _ if unknown.iter().any(|it| matches!(it, Atom::Unknown { reason: Reason::EscapedFunction, .. })) => {
+                self.chosen(at, self.program.enclosing(at).parameters[position].name, unknown)
+            }
+            _ => unknown,
         }
     }
 

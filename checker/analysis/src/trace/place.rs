@@ -130,12 +130,26 @@ impl<'p> Tracer<'p> {
         let (asked, mut owners) = (Asked { holder, name, is_write }, Owners::default());
         if program.class(at).is_some() && is_write {
             let instance = self.typing().instance(at);
+            let described = self.typing().described(at);
             self.judge_instance(asked, instance, &mut owners);
+            for row in described.iter().filter(|_| owners.classes.is_empty()).collect::<Vec<_>>() {
+                self.judge_instance(asked, row, &mut owners);
+            }
             return Owners { lost: None, ..owners };
         }
         let types = self.holder_types(asked, None, context);
         types.iter().for_each(|arm| self.judge(asked, arm, &mut owners));
         if let Holder::Value { target, .. } = holder {
+            let is_row = self.row_of_query(target).is_some();
+            if is_row {
+                // A lookup goes through a relation to any of its rows.
+                let relations = types.filter(|it| self.typing().is_modelled(it));
+                let rows = self.typing().element(&relations, Part::Elements, target);
+                rows.iter().for_each(|arm| self.judge(asked, arm, &mut owners));
+            }
+            if types.some().is_none() {
+                owners.lost = Some(Lost { loss: Loss::Member, at: target });
+            }
             self.look_further(asked, target, context, &mut owners);
         }
         let is_data = !matches!(program.kind(at), Kind::Store { access: Access::Attribute, .. });
@@ -187,7 +201,8 @@ impl<'p> Tracer<'p> {
         let access = match (asked.holder, program.kind(at)) {
             (Holder::Value { access, target }, _) if access == target => Access::Property,
             (Holder::Value { .. }, Kind::Read { access, .. } | Kind::Store { access, .. }) => *access,
-            (_, Kind::Object(object)) if object.shape == Shape::Mapping => Access::Item,
+            // A mapping that is given for an instance is there to be made into one.
+            (_, Kind::Object(object)) if object.shape == Shape::Mapping && !matches!(ty, Ty::Instance { .. }) => Access::Item,
             _ => Access::Property,
         };
         let inner = match ty {
@@ -259,12 +274,16 @@ impl<'p> Tracer<'p> {
         }
         let Some(own) = classes.first().copied() else { return };
         owners.is_wide |= self.is_structural(own);
-        if let Some(other) = classes.iter().map(|it| program.annotations(*it, name)).find(|it| !it.is_empty()) {
-            return owners.others.extend(other);
+        let other = classes.iter().map(|it| program.annotations(*it, name)).find(|it| !it.is_empty());
+        // Subclasses inherit what their base writes, unless both declare the field.
+        let inherits = |heir: &At| {
+            asked.is_write && program.ancestry(*heir).contains(&own) && (other.is_none() || !has_field(*heir) && !self.is_structural(own))
+        };
+        let before = owners.classes.len();
+        owners.classes.extend(self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten().copied()).filter(inherits));
+        if let Some(other) = other {
+            return owners.others.extend(other.into_iter().filter(|_| owners.classes.len() == before));
         }
-        // Subclasses inherit what their base writes.
-        let declaring = self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten().copied());
-        owners.classes.extend(declaring.filter(|heir| asked.is_write && program.ancestry(*heir).contains(&own)));
         for base in lineage.iter().filter(|_| self.is_structural(own)) {
             owners.lost = owners.lost.or_else(|| self.loss(Asked { is_write: false, ..asked }, base, Access::Property));
         }
@@ -299,7 +318,7 @@ impl<'p> Tracer<'p> {
                 return Some(Lost { loss: Loss::Library, at });
             }
             Ty::Foreign { at, .. } => at,
-            Ty::Library { class, at, .. } if program.models(at.unit).class_by_key(class).is_none() => at,
+            Ty::Library { at, .. } if !typing.is_modelled(arm) => at,
             _ => return None,
         };
         match typing.reach(&arm.into(), &classes) {

@@ -20,7 +20,10 @@ pub type Asking<'a, 'p> = &'a dyn Fn(&mut Typing<'p>, Env) -> Types;
 impl<'p> Tracer<'p> {
     /// The answer to a question about the code at `near`, in `context`.
     pub fn types(&mut self, near: At, context: Context, ask: Asking<'_, 'p>) -> Types {
-        self.types_with(None, near, context, ask)
+        // Inside one call, the receiver is that call's.
+        let first = self.program.enclosing(near).parameters.first().map(|it| near.to(it.node));
+        let is_bound = matches!(self.frame(context), Frame::Call { callee, .. } if callee.receiver.is_some());
+        self.types_with(first.filter(|_| is_bound && !self.is_sealed(context)), near, context, ask)
     }
 
     /// Likewise, but `parameter` has the types that its callers pass, whatever it is declared to have.
@@ -124,9 +127,14 @@ impl<'p> Tracer<'p> {
             return None;
         }
         let types = self.typing().of(at, Env::EMPTY);
+        self.slot_of_types(&types, at)
+    }
+
+    /// The slot that all of `types` are a field's type of.
+    pub fn slot_of_types(&self, types: &Types, at: At) -> Option<Carried> {
         let carried = |arm| {
             let Ty::Field { holder, name, .. } = self.typing().ty(arm) else { return None };
-            self.slot_in(holder, name, at)
+            (!name.is_empty()).then(|| self.slot_in(holder, name, at))?
         };
         let all = types.iter().map(carried).collect::<Option<Vec<Carried>>>()?;
         all.first().copied().filter(|first| all.iter().all(|it| it == first))

@@ -90,17 +90,27 @@ impl Tracer<'_> {
 
     /// Likewise for what a read of the field from `holder` gives.
     pub(super) fn validated_field(&mut self, holder: At, name: Word, values: Values) -> Values {
-        let class = values.is_open().then(|| self.typing().sole_class(holder)).flatten();
-        match class {
-            Some(class) => self.validated_by(class, name, values, holder),
-            None => values,
+        let program = self.program;
+        let Some((class, is_validated)) = values.is_open().then(|| self.typing().sole_class(holder)).flatten() else { return values };
+        let has_it = |it: &At| program.class(*it).is_some_and(|it| it.fields.iter().any(|it| it.name == name));
+        let is_schema = program.ancestry(class).into_iter().find(has_it).is_some_and(|it| program.module(it.unit).schemas.contains(&it.node));
+        // A cast gives input a schema's type too, and checks nothing.
+        let is_cast = |atom| matches!(self.stop(atom), Some((Reason::ExternalInput, _)));
+        match program.annotations(class, name)[..] {
+            [annotation] if is_validated || is_schema && !values.iter().any(is_cast) => self.narrowed_to(annotation, values, holder),
+            _ => self.validated_by(class, name, values, holder),
         }
+    }
+
+    /// Whether a class refuses a value that a field's type does not allow.
+    pub fn is_validating(&mut self, class: At) -> bool {
+        self.foreign_bases(class).iter().any(|it| matches!(it, Some(Base::Validating | Base::Settings)))
     }
 
     pub fn validated_by(&mut self, class: At, name: Word, values: Values, at: At) -> Values {
         let program = self.program;
         if let [annotation] = program.annotations(class, name)[..]
-            && self.foreign_bases(class).iter().any(|it| matches!(it, Some(Base::Validating | Base::Settings)))
+            && self.is_validating(class)
             && !self.lineage(class).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
         {
             return self.narrowed_to(annotation, values, at);
@@ -109,7 +119,7 @@ impl Tracer<'_> {
     }
 
     /// `values`, with each unknown replaced by the strings that a checked annotation allows.
-    pub(super) fn narrowed_to(&mut self, annotation: At, values: Values, at: At) -> Values {
+    pub fn narrowed_to(&mut self, annotation: At, values: Values, at: At) -> Values {
         let Some(allowed) = self.strings_of(annotation) else { return values };
         let admitted = self.among(values.filter(Atom::is_open), &allowed, Some(at));
         [values.filter(|atom| !atom.is_open()), admitted].into_iter().collect()

@@ -40,7 +40,8 @@ impl Typing<'_> {
             Type::Named(name) => {
                 let given = self.program.module(at.unit).generics(at.node).iter();
                 let given: Vec<TypeId> = given.map(|it| self.later(at.to(*it), env)).collect();
-                return self.named(at, at.to(*name), &given, env);
+                let types = self.named(at, at.to(*name), &given, env);
+                return self.marked(types, at);
             }
             Type::Union(arms) => return arms.iter().map(|arm| self.annotation(at.to(*arm), env)).collect(),
             Type::Filter(of, ..) | Type::Spelt(of, By::Name) => return self.annotation(at.to(*of), env),
@@ -90,6 +91,22 @@ impl Typing<'_> {
             Type::Absent | Type::Literal(_) | Type::Other | Type::Predicate(_) | Type::Keys(_) => Ty::Plain,
         };
         self.one(ty)
+    }
+
+    /// `types`, with a note of the name that spells them, if they are a closed set of strings.
+    fn marked(&mut self, types: Types, name: At) -> Types {
+        let is_set = |it: &At| matches!(self.program.kind(*it), Kind::Type(Type::Literal(_) | Type::Member(..) | Type::Keys(_)));
+        if types != TypeId::PLAIN.into() || !self.program.meanings(name).iter().any(is_set) {
+            return types;
+        }
+        let holder = self.later(name, Env::EMPTY);
+        self.one(Ty::Field { holder, name: Word::default(), of: TypeId::PLAIN })
+    }
+
+    /// The annotation that [`Self::marked`] noted in a type.
+    pub fn mark(&self, id: TypeId) -> Option<At> {
+        let Ty::Field { holder, .. } = self.ty(id) else { return None };
+        if let Ty::Written(name, _) = self.ty(holder) { Some(name) } else { None }
     }
 
     /// Whether it is an enum's member.

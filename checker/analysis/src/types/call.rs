@@ -57,6 +57,10 @@ impl<'p> Typing<'p> {
                         (Some(own), _) => own,
                         (None, Ty::Guess) => receiver.into(),
                         (None, ty) if trigger == Some(Trigger::Method) && !ty.is_lost() => Types::default(),
+                        // A method that the class's table leaves out may give back what it is handed.
+                        (None, Ty::Library { .. }) if !call.arguments.is_empty() && this.is_modelled(receiver) => {
+                            this.one(Ty::Foreign { at: callee, env })
+                        }
                         (None, _) => this.member_of(receiver, name, Access::Attribute, callee, env),
                     }
                 });
@@ -471,6 +475,11 @@ impl<'p> Typing<'p> {
                 let queries = queries.filter(|it| {
                     !matches!(self.ty(it), Ty::Named { .. } | Ty::Plain | Ty::Literal { .. } | Ty::List(_))
                 });
+                // `Account.invoices.any(…)` is about the rows that the relation leads to.
+                let related = self.each(&queries, &mut |this, it| if let Ty::Class(of) = this.ty(it) { this.force(of) } else { Types::default() });
+                let lists = related.filter(|it| matches!(self.ty(it), Ty::List(_)));
+                let rows = rows.with(related.filter(|it| !lists.contains(it)));
+                let queries = queries.with(lists);
                 match rows.some().or_else(|| self.element(&queries, Part::Elements, at).some()) {
                     Some(rows) => {
                         found = found.with(rows);

@@ -45,6 +45,7 @@ impl Typing<'_> {
             },
             Ty::Class(of) => format!("type<{}>", self.parts(&[of], nesting)),
             Ty::Fields { of, .. } => format!("fields<{}>", self.parts(&[of], nesting)),
+            Ty::Field { .. } if let Some(name) = self.mark(id) => format!("strings at {}", line(name)),
             Ty::Field { holder, name, .. } => format!("{}.{name}", self.parts(&[holder], nesting)),
             Ty::Literal { at, .. } => format!("literal at {}", line(at)),
             Ty::List(of) => format!("list<{}>", self.parts(&[of], nesting)),

@@ -117,7 +117,8 @@ impl Typing<'_> {
                     && !self.has(&expected, is_declared) =>
             {
                 let originals = self.of(literal.to(*original), env);
-                originals.filter(|it| is_declared(self.ty(it))).some().unwrap_or(expected)
+                let lost = originals.filter(|it| matches!(self.ty(it), Ty::Foreign { .. } | Ty::Library { .. }));
+                originals.filter(|it| is_declared(self.ty(it))).some().unwrap_or(expected.with(lost))
             }
             _ => expected,
         }

@@ -312,12 +312,18 @@ impl<'p> Typing<'p> {
     fn unify_fields(&mut self, wanted: Vec<(Word, TypeId)>, actual: TypeId, key: Key, at: At, nesting: usize) -> Types {
         let mut found = Types::default();
         for (name, part) in wanted {
-            let given = self.may_have(part, key, MAX_NESTING).then(|| self.find(actual, name)).flatten();
+            let given = self.may_have(part, key, MAX_NESTING).then(|| match self.ty(actual) {
+                Ty::Module(target) => Some(self.module_member(at, target, name)),
+                _ => self.find(actual, name),
+            });
+            // A literal that came first is a better guess than what is lost.
+            let (given, has_guess) = (given.flatten(), !found.is_empty());
             found = found.with(
                 given
                     .map(|it| self.unify(part, &it.filter(|it| it != TypeId::GUESS), key, at, nesting))
                     .unwrap_or_default(),
             );
+            found = found.filter(|it| !has_guess || !self.ty(it).is_lost());
             if found.iter().any(|it| !matches!(self.ty(it), Ty::Literal { .. } | Ty::Guess)) {
                 break;
             }

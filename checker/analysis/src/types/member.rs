@@ -137,10 +137,17 @@ impl Typing<'_> {
             Ty::Library { class, .. } if this.models(at).library.means(&class, Sense::Base(Base::Plain)) => {
                 Types::default()
             }
+            // Whatever it has may be of the types that it was given.
+            Ty::Library { arguments, .. } if base == holder && !this.items(arguments).is_empty() && !this.is_modelled(base) => base.into(),
             Ty::Library { .. } | Ty::Modelled(_) => this.one(Ty::Foreign { at, env }),
             ty if ty.is_lost() => base.into(),
             _ => Types::default(),
         })
+    }
+
+    /// Whether a table describes the class of a library's instance.
+    pub fn is_modelled(&self, instance: TypeId) -> bool {
+        matches!(self.ty(instance), Ty::Library { class, at, .. } if self.models(at).class_by_key(class).is_some())
     }
 
     fn library_name(&mut self, outer: Word, name: Word, at: At, env: Env) -> Types {

@@ -166,17 +166,28 @@ impl<'p> Typing<'p> {
         self.intern(Ty::Instance { class, env: Env::EMPTY })
     }
 
+    /// The class whose rows the body of `class` describes, as a serializer's or a factory's does.
+    pub fn described(&mut self, class: At) -> Types {
+        let instance = self.instance(class);
+        self.find(instance, vocable_ir::word("describes()")).unwrap_or_default()
+    }
+
+    pub fn is_field(&self, types: &Types, name: Word) -> bool {
+        self.has(types, |it| matches!(it, Ty::Field { name: own, .. } if own == name))
+    }
+
     /// [`Self::classes`] of an expression.
     pub fn classes_of(&mut self, at: At) -> Vec<At> {
         let types = self.of(at, Env::EMPTY);
         self.classes(&types)
     }
 
-    /// The one class whose fields an expression has, if it can be nothing else.
-    pub fn sole_class(&mut self, at: At) -> Option<At> {
+    /// The one class whose fields an expression has, if it can be nothing else, and whether they have been validated.
+    pub fn sole_class(&mut self, at: At) -> Option<(At, bool)> {
         let types = self.of(at, Env::EMPTY);
         let is_one = types.len() == 1 && self.has(&types, |it| matches!(it, Ty::Instance { .. } | Ty::Fields { .. }));
-        if let (true, [only]) = (is_one, &self.classes(&types)[..]) { Some(*only) } else { None }
+        let is_validated = self.has(&types, |it| matches!(it, Ty::Fields { purpose: Purpose::Validated, .. }));
+        if let (true, [only]) = (is_one, &self.classes(&types)[..]) { Some((*only, is_validated)) } else { None }
     }
 
     /// Whether an instance has a field of this name, or may have through a base that is not known.

@@ -56,6 +56,7 @@ impl Typing<'_> {
                     continue;
                 }
                 Ty::Foreign { at, env } => self.operands(at, env),
+                Ty::Module(_) => return Reach::Maybe,
                 Ty::Class(part) | Ty::List(part) | Ty::Table(part) | Ty::Fields { of: part, .. } => self.force(part),
                 Ty::Tuple(parts) | Ty::Library { arguments: parts, .. } => {
                     self.items(parts).into_iter().map(|it| self.force(it)).collect()

@@ -62,7 +62,8 @@ pub enum Ty<'p> {
         of: TypeId,
         purpose: Purpose,
     },
-    /// A string that comes from this field of `holder`, and has the type `of`.
+    /// A string that comes from this field of `holder`, and has the type `of`. With no name, `holder` is instead the
+    /// annotation that names the string's type.
     Field {
         holder: TypeId,
         name: Word,

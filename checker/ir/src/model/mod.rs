@@ -100,8 +100,8 @@ pub enum Meaning {
     Invoke(usize),
     /// Calls the operand at this position with those after it, and returns something else: `pool.submit(f, a)`.
     Schedule(usize),
-    /// Calls its `target` with its `args` and `kwargs`.
-    Spawn,
+    /// Calls its `target`, or the operand at this position, with its `args` and `kwargs`.
+    Spawn(usize),
     /// `functools.partial`: calls the first operand with the others. It also escapes, since more may be passed later.
     Partial,
     /// Returns the first operand, for `f.bind(receiver)` with no other argument. The receiver is taken to be the one
@@ -291,7 +291,7 @@ impl Builder {
                 self.test(span, test, *subject, Some(*against))
             }
             (Meaning::Is(test), [subject]) => self.test(span, test, *subject, None),
-            (Meaning::Invoke(_) | Meaning::Schedule(_) | Meaning::Spawn | Meaning::Partial | Meaning::Bind, _) => {
+            (Meaning::Invoke(_) | Meaning::Schedule(_) | Meaning::Spawn(_) | Meaning::Partial | Meaning::Bind, _) => {
                 self.invocation(meaning, operands)?
             }
             (Meaning::Tuple, _) => self.tuple(span, values.iter().copied().map(Entry::Item).collect()),

@@ -52,8 +52,14 @@ impl Builder {
         let callee = read(self, setter);
         steps.push(if reducer.is_some() { keep(self, initial) } else { self.plain_call(span, callee, &[initial]) });
         // What was set later has the type that the state started with.
-        let is_typed = !matches!(self.kind(initial), Kind::Absent(_) | Kind::Function(_));
-        let annotation = annotation.or_else(|| is_typed.then(|| self.annotation(span, Type::OfValue(initial))));
+        let annotation = annotation.or_else(|| match *self.kind(initial) {
+            Kind::Absent(_) => None,
+            Kind::Function(_) => {
+                let result = self.plain_call(span, initial, &[]);
+                Some(self.annotation(span, Type::OfValue(result)))
+            }
+            _ => Some(self.annotation(span, Type::OfValue(initial))),
+        });
         let mut pair = [current(self), read(self, setter)];
         if let Some(annotation) = annotation {
             pair[0] = self.add(span, Kind::Typed { value: pair[0], annotation });

@@ -53,6 +53,7 @@ models:
   - { name: [get_list_or_404, aget_list_or_404], means: lookup,
       type: "<T>(type<T> | list<T>, *any, **lookups<T>) -> list<T>" }
   - { name: Value, means: returns }
+  - { name: F, means: names-field }
   - { name: [Case, Coalesce], means: choice }
   - { name: Paginator, type: "<T>(list<T>, *any, **any) -> Paginator<T>" }
   - { name: [page, get_page], of: Paginator, type: (any) -> Page<T> }
@@ -70,7 +71,11 @@ models:
   - { name: [DetailView, UpdateView, DeleteView, CreateView, ListView], extends: "{
       get_object: (*any) -> element<result<Self[get_queryset]>>, object: result<Self[get_object]>,
       get_queryset: () -> QuerySet<result<Self[model]>> }" }
-  - { name: [Form, ModelForm], extends: "{ cleaned_data: fields<Self> }" }
+  - { name: [Form, ModelForm], extends: "{ cleaned_data: validated<Self> }" }
+  - { name: FormView, extends: "{ form_valid: (result<Self[form_class]>) -> any }" }
+  - { name: [CreateView, UpdateView], extends: "{ form_valid: ({ instance: result<Self[model]>,
+      cleaned_data: validated<result<Self[model]>>, save: (*any, **any) -> result<Self[model]> }) -> any }" }
+  - { name: describes(), of: factory::DjangoModelFactory, type: "result<Self[Meta][model]>" }
   - { name: instance, of: ModelForm, type: "result<Self[Meta][model]>" }
   - { name: save, of: ModelForm, type: "(*any, **any) -> Self[instance]" }
   - { name: [HttpRequest, HttpResponse, JsonResponse, settings], type: own }

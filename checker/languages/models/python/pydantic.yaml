@@ -8,9 +8,9 @@ models:
   # It may replace any field.
   - { name: [model_validator, root_validator], means: hook }
   - { name: validate_call, means: validates }
-  - { name: [model_validate, parse_obj], of: BaseModel, type: "(validated<Self>, **any) -> Self" }
+  - { name: [model_validate, parse_obj], of: BaseModel, type: "(validated<Self>, update: validated<Self>, **any) -> Self" }
   - { name: [model_validate_json, model_validate_strings, parse_raw, parse_file, from_orm], of: BaseModel,
-      type: "(any, **any) -> Self" }
+      type: "(validated<Self>, **any) -> Self" }
   - { name: [model_construct, construct], of: BaseModel, type: (**fields<Self>) -> Self }
   - { name: [model_copy, copy], of: BaseModel, type: "(*none, update: fields<Self>, **any) -> Self" }
   - { name: [model_dump, dict], of: BaseModel, type: (**any) -> fields<Self> }

@@ -6,11 +6,12 @@ models:
     means: column
   - { name: [ModelSerializer, HyperlinkedModelSerializer], extends: Serializer }
   - { name: Serializer, type: "(*any, **any) -> Self" }
-  - { name: [validated_data, data], of: Serializer, type: fields<Self> }
+  - { name: data, of: Serializer, type: fields<Self> }
+  - { name: validated_data, of: Serializer, type: validated<Self> }
   - { name: validate, of: Serializer, type: (fields<Self>) -> fields<Self> }
   - { name: [errors, context, fields], of: Serializer, type: own }
   - { name: initial_data, of: Serializer, type: input }
-  - { name: instance, of: ModelSerializer, type: "result<Self[Meta][model]>" }
+  - { name: [instance, describes()], of: ModelSerializer, type: "result<Self[Meta][model]>" }
   # What was validated has the fields of the model.
   - { name: [validated_data, data], of: ModelSerializer, type: "fields<Self[instance]>" }
   - { name: validate, of: ModelSerializer, type: "(Self[validated_data]) -> Self[validated_data]" }

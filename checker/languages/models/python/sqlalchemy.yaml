@@ -2,6 +2,8 @@ library: [sqlalchemy, sqlmodel, flask_sqlalchemy]
 models:
   - { name: [DeclarativeBase, SQLModel], means: mapped-base, type: "(**fields<Self>) -> Self" }
   - { name: SQLModel, extends: DeclarativeBase | pydantic::BaseModel }
+  - { name: sqlmodel_update, of: SQLModel, type: "(fields<Self>, update: fields<Self>) -> Self" }
+  - { name: [DynamicMapped<T>, WriteOnlyMapped<T>], extends: Query<T> }
   - { name: declarative_base, type: "(*any, **any) -> type<DeclarativeBase>" }
   - { name: query, of: DeclarativeBase, type: Query<Self> }
   - { name: __table__, of: DeclarativeBase, type: type<Self> }
@@ -13,16 +15,25 @@ models:
   - { name: hybrid_property, means: getter }
   - { name: listens_for, type: "<T>(type<T>, *any, **any) -> ((own, own, T) -> any) -> any" }
 
+  - { name: listen, type: "<T>(type<T>, any, (own, own, T) -> any, **any) -> none" }
+
   # A statement's rows are tuples, with an item for each class or column that it selects.
   - { name: select, type: <R>(*each<R>) -> Select<R> }
   - { name: [insert, update, delete], type: "<T>(type<T>) -> Select<[T]>" }
   - { name: aliased, type: "<T>(type<T>, *any, **any) -> type<T>" }
   - { name: Select<R>, extends: own }
-  - name: [where, filter, having, join, outerjoin, join_from, outerjoin_from, select_from, correlate, distinct,
+  - name: [where, filter, having, join_from, outerjoin_from, select_from, correlate, distinct,
       order_by, group_by, limit, offset, fetch, slice, options, execution_options, with_for_update, with_hint,
       prefix_with, params, union, union_all, inline, from_select, return_defaults, on_conflict_do_nothing, add_columns]
     of: Select
     type: "(*any, **any) -> Self"
+  # After a join, `filter_by` is about what was joined.
+  - { name: [join, outerjoin], of: Select, type: "<J>(type<J | list<J>>, *any, **any) -> JoinedSelect<R, J>" }
+  - { name: [join, outerjoin], of: Query, type: "<J>(type<J | list<J>>, *any, **any) -> JoinedQuery<R, J>" }
+  - { name: "JoinedSelect<R, J>", extends: Select<R> }
+  - { name: "JoinedQuery<R, J>", extends: Query<R> }
+  - { name: filter_by, of: JoinedSelect, type: (**lookups<J>) -> Self }
+  - { name: filter_by, of: JoinedQuery, type: (**lookups<J>) -> Self }
   - { name: [returning, with_only_columns], of: Select, type: "<S>(*each<S>, **any) -> Select<S>" }
   - { name: filter_by, of: Select, means: lookup, type: "(**lookups<R[0]>) -> Self" }
   - { name: values, of: Select, means: writes, type: "(fields<R[0]> | list<fields<R[0]>>, **fields<R[0]>) -> Self" }
@@ -44,6 +55,10 @@ models:
   - { name: .scalar, type: "<R>(Select<R>, *any, **any) -> R[0]" }
   - { name: .query, type: "(<T>(type<T>) -> Query<T>) | (<R>(*each<R>) -> Query<R>)" }
   - { name: [.bulk_insert_mappings, .bulk_update_mappings], type: "<T>(type<T>, list<fields<T>>, **any) -> none" }
+  - { name: paginate, of: SQLAlchemy, type: "<R>(Select<R>, **any) -> Pagination<R[0]>" }
+  - { name: [first_or_404, one_or_404], of: SQLAlchemy, type: "<R>(Select<R>, **any) -> R[0]" }
+  - { name: paginate, of: Query, type: "(*any, **any) -> Pagination<R>" }
+  - { name: Pagination<T>, extends: "list<T> | { items: list<T> }" }
   - { name: merge, of: Session, type: "<T>(T, **any) -> T" }
   - { name: [new, dirty, deleted], of: Session, type: list<any> }
 
@@ -58,7 +73,7 @@ models:
   - { name: mappings, of: Result, type: () -> Self }
   - { name: rowcount, of: Result, type: plain }
 
-  - name: [filter, where, having, join, outerjoin, select_from, correlate, distinct, order_by, group_by, limit, offset,
+  - name: [filter, where, having, select_from, correlate, distinct, order_by, group_by, limit, offset,
       slice, options, execution_options, with_for_update, populate_existing, yield_per, autoflush, params, union,
       union_all, intersect, except_, from_statement, with_parent, with_session]
     of: Query
@@ -70,6 +85,7 @@ models:
   - { name: update, of: Query, means: writes, type: "(values: fields<R>, **any) -> plain" }
   - { name: [count, delete, exists, subquery], of: Query, type: "(*any, **any) -> own" }
 
+  - { name: [.any, .has], means: lookup }
   - { name: [.in_, .not_in, .notin_], means: is-within }
   - { name: [.not_in, .notin_], means: negated }
   - { name: [case, func.coalesce], means: choice }

@@ -24,7 +24,11 @@ models:
   - { name: asyncio::to_thread, means: invokes }
   - { name: functools::partial, means: partial, type: "<F>(F, *any, **any) -> (*any, **any) -> result<F>" }
   - { name: [threading::Thread, multiprocessing::Process], means: spawns }
-  - { name: asyncio::gather, means: tuple }
+  - { name: threading::Timer, means: spawns, argument: 1 }
+  - { name: asyncio::gather, means: tuple, type: "<T>(*T, **any) -> list<T>" }
+  - { name: [asyncio::as_completed, concurrent::as_completed], means: select }
+  - { name: [concurrent::ThreadPoolExecutor, concurrent::ProcessPoolExecutor],
+      extends: "{ submit: <T>((*any) -> T, *any, **any) -> T, map: <T, U>((T) -> U, list<T>) -> list<U> }" }
   - { name: [typing::get_args, typing_extensions::get_args], means: literals }
   - { name: getattr, means: get-attribute }
   - { name: [operator::getitem, .get, .__getitem__], means: get-item }
@@ -86,10 +90,13 @@ models:
   - { name: [.run_in_executor, .call_later], means: calls, argument: 2 }
 
   # Their keywords are their own options, whatever a slot is called.
+  - { name: [typer::Option, typer::Argument], means: field-default }
+  - { name: [command, callback], of: typer::Typer, means: validates, type: own }
   - name: [argparse::*, optparse::*, warnings::*, subprocess::*, click::*, typer::*, signal::*, .add_argument,
       .add_option, .addoption, .add_subparsers]
     means: configures
   - { name: [.parse_args, .parse_known_args], means: input }
+  - { name: [click::command, click::group, click::option, click::argument], means: fills }
 
   - { name: [open, "*::nullcontext", "*::closing", "*::TemporaryDirectory", "*::NamedTemporaryFile", "*::Lock"],
       means: propagates }

@@ -73,11 +73,12 @@ models:
     extends: T
   - { name: [Mutex.new, RwLock.new, RefCell.new, Cell.new, mem.take], type: <T>(T) -> T }
   - name: [.lock(), .try_lock(), .read(), .write(), .borrow_mut(), .into_inner(), .default(), .from(), .try_from(),
-      .from_str(), .parse(), .try_parse(), .collect(), .drain(), .flatten(), .filter(), .inspect_err()]
+      .from_str(), .parse(), .try_parse(), .collect(), .drain(), .flatten(), .inspect_err()]
     type: (*any) -> Self
   - { name: [remove(), swap_remove(), or_insert(), or_insert_with(), or_default()], of: list,
       type: (*any) -> element<Self> }
   - { name: [retain(), retain_mut(), sort_by_key(), sort_by()], of: list, type: "((element<Self>, element<Self>) -> any) -> none" }
+  - { name: [and_modify(), take_while(), skip_while(), inspect()], of: list, type: ((element<Self>) -> any) -> Self }
   - { name: [max_by_key(), min_by_key()], of: list, type: ((element<Self>) -> any) -> element<Self> }
   - { name: remove(), of: map, type: (any) -> element<Self> }
   - { name: entry(), of: map, type: (any) -> list<element<Self>> }

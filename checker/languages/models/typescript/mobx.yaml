@@ -7,3 +7,6 @@ models:
   - { name: reaction, type: "<T>(() -> T, (T, T) -> any, any) -> own" }
   - { name: computed, type: "<T>(() -> T) -> { get: () -> T }" }
   - { name: set, means: set-property }
+  - { name: observable.map, type: "<K, V>(any) -> map<K, V>" }
+  - { name: [observable.array, observable.set], type: <T>(list<T>) -> list<T> }
+  - { name: "ObservableMap<K, V>", extends: "map<K, V>" }

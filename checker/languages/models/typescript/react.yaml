@@ -8,6 +8,7 @@ models:
   - { name: useRef, means: cell, type: "<T>(T) -> { current: T }" }
   - { name: [useEffect, useLayoutEffect, startTransition], means: calls }
   - { name: createElement, means: invokes }
+  - { name: [lazy, next/dynamic::dynamic], type: "<F>(() -> { default: F }, any) -> F" }
   - { name: createContext, type: <T>(T) -> Context<T> }
   - { name: Context<T>, extends: "(({ value: T }) -> own)
       | { Provider: ({ value: T }) -> own, Consumer: ({ children: (T) -> any }) -> own }" }

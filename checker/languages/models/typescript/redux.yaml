@@ -16,3 +16,11 @@ models:
   - { name: useSelector, type: "<S, U>((S) -> U, any) -> U" }
   - { name: useSelector.withTypes, type: <S>() -> TypedUseSelectorHook<S> }
   - { name: TypedUseSelectorHook<S>, extends: "<U>((S) -> U, any) -> U" }
+  - { name: createEntityAdapter, type: <T>(any) -> EntityAdapter<T> }
+  - { name: EntityState<T>, extends: "{ entities: map<plain, T>, ids: plain }" }
+  - { name: EntityAdapter<T>, extends: "{ getInitialState: (any) -> EntityState<T>,
+      getSelectors: (any) -> { selectAll: (any) -> list<T>, selectById: (any, any) -> T } | own }" }
+  - { name: [addOne, setOne, upsertOne], of: EntityAdapter, type: "(any, T) -> none" }
+  - { name: [addMany, setMany, setAll, upsertMany], of: EntityAdapter, type: "(any, list<T>) -> none" }
+  - { name: updateOne, of: EntityAdapter, type: "(any, { changes: T }) -> none" }
+  - { name: updateMany, of: EntityAdapter, type: "(any, list<{ changes: T }>) -> none" }

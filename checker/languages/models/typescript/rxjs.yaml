@@ -14,7 +14,7 @@ models:
       | (<A, B, C, D>(Operator<T, A>, Operator<A, B>, Operator<B, C>, Operator<C, D>) -> Observable<D>)"
   - { name: "Operator<T, U>", extends: own }
   - { name: map, type: "<T, U>((T, plain) -> U) -> Operator<T, U>" }
-  - { name: [switchMap, mergeMap, concatMap, exhaustMap], type: "<T, U>((T) -> Observable<U>) -> Operator<T, U>" }
+  - { name: [switchMap, mergeMap, concatMap, exhaustMap], type: "<T, U>((T) -> Observable<U> | U) -> Operator<T, U>" }
   - { name: [filter, tap, takeWhile, first], type: "<T>((T) -> any, *any) -> Operator<T, T>" }
   - { name: [take, skip, takeUntil, debounceTime, delay, distinctUntilChanged, shareReplay, share, retry, finalize],
       type: "<T>(*any) -> Operator<T, T>" }

@@ -121,7 +121,9 @@ impl Lowering {
             None if target.kind() == "keyword_argument" => return None,
             None => self.annotation(target),
         };
+        let is_query = keyword(call, &["lazy"]).is_some_and(|it| it.text().contains("dynamic"));
         let some = |ir: &mut Builder, row: NodeId, is_many: bool| match relation {
+            Relation::Either if is_query && row == holder => ir.annotation(span, Type::Library(word("sqlalchemy.Query"), [row].into())),
             Relation::Either => {
                 let many = ir.annotation(span, Type::Collection(row));
                 ir.annotation(span, Type::Union([row, many].into()))

@@ -27,6 +27,9 @@ impl Lowering {
         let written = call.field("arguments").filter(|it| it.kind() == "argument_list")?.children();
         let keywords = written.clone().filter(|it| it.kind() == "keyword_argument").count();
         let method = function.field_text("attribute");
+        if self.library.means(name, Sense::NamesField) {
+            return self.named_field(call, function, name);
+        }
         let trigger = match self.library.means(name, Sense::Lookup) {
             true => Trigger::Function(word(name)),
             false if keywords == 0 || !self.library.method_senses(method).contains(&Sense::Lookup) => return None,
@@ -52,6 +55,22 @@ impl Lowering {
         Some(self.ir.modelled_call(span, first, Call { callee, arguments, constructs: false, model }))
     }
 
+    /// `F("status")`, as a read of the row's field.
+    fn named_field(&mut self, call: Syntax, function: Syntax, name: &str) -> Option<NodeId> {
+        let (span, path) = (call.span(), call.field("arguments")?.first()?.child("string_content")?.text());
+        let (callee, first) = (self.expression(function), self.ir.next_id());
+        let model = Some((Trigger::Function(word(name)), self.field_of_row(span, path, true)));
+        Some(self.ir.modelled_call(span, first, Call { callee, arguments: Vec::new(), constructs: false, model }))
+    }
+
+    fn field_of_row(&mut self, span: Span, path: &str, is_certain: bool) -> NodeId {
+        let row = self.ir.of_type(span, Type::Row { is_certain });
+        path.split("__").fold(row, |target, field| {
+            let key = self.ir.text(span, field);
+            self.ir.add(span, Kind::Read { target, key, access: Access::Attribute, missing: None })
+        })
+    }
+
     /// The test that an entry of a mapping stands for, if its key is spelt as a lookup is: `"order__status__in"`.
     pub(super) fn keyed_lookup(&mut self, key: NodeId, value: NodeId) -> Option<NodeId> {
         let end = match self.ir.kind(key) {
@@ -69,11 +88,7 @@ impl Lowering {
             Some((path, "exact")) => (path, Test::Equals),
             _ => (name, Test::Equals),
         };
-        let row = self.ir.of_type(start, Type::Row { is_certain: is_certain || name.contains("__") });
-        let field = path.split("__").fold(row, |target, field| {
-            let key = self.ir.text(start, field);
-            self.ir.add(start, Kind::Read { target, key, access: Access::Attribute, missing: None })
-        });
+        let field = self.field_of_row(start, path, is_certain || name.contains("__"));
         let end = self.ir.span(value).end.max(start.end);
         self.ir.test(Span { end, ..start }, test, field, Some(value))
     }

@@ -41,7 +41,7 @@ impl Lowering {
                 let row = list.first().filter(|it| it.kind().ends_with("identifier"));
                 let operands: Vec<NodeId> =
                     list.children().skip(usize::from(row.is_some())).map(|it| self.expression(it)).collect();
-                let query = self.ir.unknown(span, Reason::ExternalInput, &operands);
+                let query = self.ir.unknown(span, Reason::ExternalCode, &operands);
                 let row = row.map(|it| self.annotation(it)).unwrap_or_else(|| self.ir.annotation(span, Type::Other));
                 Some(self.ir.typed(query, Type::Library(word("sqlx.QueryAs"), [row].into())))
             }),

@@ -134,7 +134,7 @@ impl Language for TypeScript {
     fn models(&self) -> &'static [(&'static str, &'static str)] {
         tables!(
             "typescript": "standard", "react", "zod", "react_query", "swr", "react_hook_form", "zustand", "redux",
-            "immer", "mobx", "rxjs", "lodash", "http", "tauri", "prisma", "trpc", "ts_pattern", "vue"
+            "immer", "mobx", "rxjs", "lodash", "http", "tauri", "prisma", "trpc", "ts_pattern", "vue", "jotai", "react_table", "nest"
         )
     }
 

@@ -280,6 +280,7 @@ impl Lowering {
             fields.extend(name.map(|name| Field { key, name, value, annotation, place: Place::Instance }));
         }
         self.implied = outer;
-        self.ir.structural(object.span(), "", bases, fields)
+        let record = self.ir.structural(object.span(), "", bases, fields);
+        self.ir.schema(record)
     }
 }

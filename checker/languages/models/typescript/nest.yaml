@@ -1,0 +1,3 @@
+library: "@nestjs/common"
+models:
+  - { name: [Body, Query, Param], means: fills }
