@@ -42,7 +42,7 @@ Policy was not compared: that takes `--base REF`.
 
 #[test]
 fn check_as_json() {
-    let counts = json!({ "traced": true, "sites": 1, "resolved": 1, "forwarded": 0, "unknown": 0, "interpreters": 1, "untyped_writes": 0 });
+    let counts = json!({ "traced": true, "sites": 1, "resolved": 1, "forwarded": 0, "unknown": 0, "interpreters": 1, "undecided": 0, "untyped_writes": 0 });
     let expected = json!({
         "schema_version": 1,
         "ok": false, "base": null,
@@ -54,7 +54,7 @@ fn check_as_json() {
         }],
         "coverage": {
             "files": { "python": 2 }, "vocabularies": { "phase": counts },
-            "sites": 1, "resolved": 1, "forwarded": 0, "unknown": 0, "untyped_writes": 0, "suppressed": 0, "baselined": 0,
+            "sites": 1, "resolved": 1, "forwarded": 0, "unknown": 0, "undecided": 0, "untyped_writes": 0, "suppressed": 0, "baselined": 0,
         },
     });
     assert_eq!(drifted().run(&["check", "--format", "json"]).json(), expected);
@@ -84,7 +84,7 @@ fn sites_exits_with_0_whatever_it_lists() {
 #[test]
 fn the_summary_says_what_was_not_proved() {
     let registry = "version: 1\nvocabularies:\n  phase: { values: [live], slots: [{ field: state, of: app.py::Post }] }\n  colour: { values: [red] }\n";
-    let code = "class Post:\n    state = 'live'\n\ndef touch(thing):\n    thing.state = 'unseen'\n";
+    let code = "class Post:\n    state = 'live'\n\ndef touch(thing):\n    thing.state = 'live'\n";
     let output = Project::new(&[("semantics.yaml", registry), ("app.py", code)]).run(&[]);
     assert_eq!(output.status, 0);
     assert!(
@@ -92,7 +92,7 @@ fn the_summary_says_what_was_not_proved() {
         "{}",
         output.stdout
     );
-    assert!(output.stdout.contains("Not checked: 1 write through a receiver of unknown type"), "{}", output.stdout);
+    assert!(output.stdout.contains("Undecided: 1 place where the type of a field's holder was lost"), "{}", output.stdout);
 }
 
 #[test]

@@ -37,10 +37,10 @@ fn typescript_writes_are_sites_or_undecided() {
 /// An annotation is trusted, so one that is false loses the receiver's type without a trace.
 #[test]
 fn a_lost_type_is_found_and_shrunk() {
-    let grammar = PYTHON_PLACES.grammar() + "[O]\n9| typing.cast(Memo, ‹O›)\n";
+    let grammar = PYTHON_PLACES.grammar() + "[Declaration]\n9| def ‹+f›(it) -> Memo:\n      return it‹fix +f›\n";
     let mut fuzzer = Fuzzer::new(PYTHON_PLACES, &grammar, &binary("vocable"));
     let failure = (0..20).find_map(|seed| fuzzer.run(seed).failures.pop()).expect("one of them fails");
-    assert!(failure.contains("typing.cast(Memo, "), "{failure}");
+    assert!(failure.contains("-> Memo:"), "{failure}");
     assert_eq!(failure.matches("note(").count(), 1, "{failure}");
 }
 

@@ -88,14 +88,7 @@ impl Search<'_> {
         // Handing the mapping over is the write itself.
         let values = values
             .filter(|it| !matches!(it, Atom::Unknown { reason: Reason::EscapedContainer, at } if Some(at) == user));
-        // Nothing says that it has the field, and nothing in the scan passes it.
-        let is_untyped = |this: &Self| {
-            let mut typing = this.tracer.typing();
-            let types = typing.of(source, Env::EMPTY);
-            typing.has(&types, |it| matches!(it, Ty::Unknown { .. }))
-        };
-        let values =
-            values.filter(|it| !matches!(it, Atom::Unknown { reason: Reason::NoCaller, .. } if is_untyped(self)));
+        
         let values =
             if is_validated { self.tracer.validated_by(slot.class, slot.name, values, source) } else { values };
         self.fill(slot, source, &values);
@@ -234,8 +227,8 @@ impl Search<'_> {
         let values = match program.kind(at) {
             Kind::Typed { value, .. }
             | Kind::Return(value)
-            | Kind::Assign { value, .. }
             | Kind::Store { value, .. } => vec![*value],
+            Kind::Assign { value, variable } if program.module(at.unit).variable(*variable).annotation.is_some() => vec![*value],
             Kind::Call(call) => {
                 call.arguments.iter().filter(|it| it.passing != Passing::Keywords).map(|it| it.value).collect()
             }

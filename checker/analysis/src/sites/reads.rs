@@ -29,7 +29,9 @@ impl Search<'_> {
                     true => self.follow_table(slot.carried, read, access.context),
                     false => self.follow(slot.carried, read, &[], access.context),
                 }
-                self.defaults(slot.carried, read);
+                if slot.of.is_some() {
+                    self.defaults(slot.carried, read);
+                }
             }
         }
         self.typed_reads(unit, name);

@@ -62,16 +62,7 @@ impl<'p> Search<'p> {
     /// Makes a site of unknown value for code that has the word `name` and could not be followed, for each slot that
     /// may apply in its file.
     fn hole(&mut self, name: Word, reason: Reason, at: At) {
-        let (program, source) = (self.program, self.program.sources.file(at.unit));
-        let is_named = |class: &At| {
-            class.unit == at.unit
-                || program.class(*class).is_some_and(|it| !it.name.is_empty() && source.text.contains(it.name.as_str()))
-        };
-        let may_be_here = |slot: &&FieldSlot| {
-            slot.within.as_ref().is_none_or(|globs| globs.matches(&source.path))
-                && slot.of.as_ref().is_none_or(|classes| classes.iter().any(is_named))
-        };
-        for slot in self.slots.fields(name).iter().filter(may_be_here) {
+        for slot in self.slots.fields(name).iter().filter(|slot| slot.may_be_in(self.program, at.unit)) {
             let site = Producer::writing(&mut self.tracer, slot.carried, at, &Values::unknown(reason, at));
             self.found.producers.extend(site.map(|site| Producer { is_hole: true, ..site }));
             self.found.used.extend(slot.entry.clone());

@@ -18,6 +18,9 @@ impl Tracer<'_> {
             return if literal == wanted { vec![context] } else { Vec::new() };
         }
         let source = self.source(at);
+        if let Some(contexts) = self.assume_outside(source, wanted, context) {
+            return contexts;
+        }
         let mut contexts = self.alternatives(source, wanted, context);
         contexts.retain(|context| self.may_be(at, *context, wanted));
         for context in &mut contexts {
@@ -28,6 +31,20 @@ impl Tracer<'_> {
         }
         contexts.retain(|context| self.keys(at, *context).include(wanted));
         contexts
+    }
+
+    /// [`Self::assume`] for a variable of a function around the one that reads it, as `key` is in
+    /// `(key, value) => update((row) => ({ ...row, [key]: value }))`.
+    fn assume_outside(&mut self, read: At, wanted: Word, context: Context) -> Option<Vec<Context>> {
+        let module = self.program.module(read.unit);
+        let assignment = module.sole_assignment(read.node).filter(|_| matches!(context, Context::LIVE | Context::ANY))?;
+        let [inner, outer] = [read.node, assignment].map(|it| module.node(it).function);
+        let is_parameter = matches!(self.program.kind(self.source(read.to(assignment))), Kind::Parameter(_));
+        (inner != outer && is_parameter).then_some(())?;
+        let outward = std::iter::successors(Some(inner), |it| Some(module.function(*it).parent));
+        let nested: Vec<FunctionId> = outward.take_while(|it| *it != outer && *it != FunctionId::TOP).collect();
+        let contexts = self.assume(read.to(assignment), wanted, Context::ANY).into_iter();
+        Some(contexts.map(|it| nested.iter().rev().fold(it, |it, id| self.within(read.to(module.function(*id).node), it))).collect())
     }
 
     /// Looks through variables with one assignment, casts and `await`, within one function. After `key = pair[0]`, the

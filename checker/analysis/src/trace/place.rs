@@ -147,7 +147,9 @@ impl<'p> Tracer<'p> {
                 let rows = self.typing().element(&relations, Part::Elements, target);
                 rows.iter().for_each(|arm| self.judge(asked, arm, &mut owners));
             }
-            if types.some().is_none() {
+            // A list has no such attribute, so either the code fails or its type is wrong.
+            let is_named = matches!(program.kind(at), Kind::Read { access: Access::Attribute, .. } | Kind::Store { access: Access::Attribute, .. });
+            if types.filter(|it| !is_named || !matches!(self.typing().ty(it), Ty::List(_))).some().is_none() {
                 owners.lost = Some(Lost { loss: Loss::Member, at: target });
             }
             self.look_further(asked, target, context, &mut owners);
@@ -228,6 +230,7 @@ impl<'p> Tracer<'p> {
                         Ty::Instance { class, .. }
                             if matches!(ty, Ty::Class(_)) && !asked.is_write && !self.has_columns(class) => {}
                         Ty::Instance { .. } => self.judge_instance(asked, instance, owners),
+                        Ty::Foreign { at, .. } if asked.is_write => _ = owners.lost.get_or_insert(Lost { loss: Loss::Library, at }),
                         _ => self.judge(asked, instance, owners),
                     }
                 }
@@ -331,6 +334,14 @@ impl<'p> Tracer<'p> {
 
     /// Where the types of `target` leave room for others, asks what it can hold.
     fn look_further(&mut self, asked: Asked, target: At, context: Context, owners: &mut Owners) {
+        // A cast silences the compiler, and the object is what it was.
+        if asked.is_write && owners.classes.is_empty() && self.source(target) != target {
+            let (types, mut uncast) = (self.typing().of(self.source(target), Env::EMPTY), Owners::default());
+            types.iter().for_each(|arm| self.judge(asked, arm, &mut uncast));
+            if !uncast.classes.is_empty() {
+                *owners = uncast;
+            }
+        }
         let is_open = asked.is_write && owners.classes.is_empty();
         if let Some(parameter) =
             self.root_parameter(target).filter(|_| owners.is_wide && (is_open || owners.lost.is_some()))
@@ -378,6 +389,7 @@ impl<'p> Tracer<'p> {
         let (mut found, at) = (Owners::default(), asked.holder.at());
         for used in self.ahead(|tracer| tracer.uses(value, Context::ANY, Following::Field(asked.name))).iter() {
             match used.usage {
+                Usage::Held(arm) if matches!(self.typing().ty(arm), Ty::Instance { class, .. } if !self.is_arm_for(class, at, asked.name)) => {}
                 Usage::Held(arm) => self.judge(Asked { holder: Holder::Literal(at), ..asked }, arm, &mut found),
                 // What has been given some type is taken to have reached the last that matters.
                 Usage::Escape(_) if owners.others.is_empty() => {

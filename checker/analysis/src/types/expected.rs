@@ -5,6 +5,8 @@ use super::{Env, Question, Ty, TypeId, Types, Typing};
 use crate::program::{At, Given};
 use vocable_ir::*;
 
+use super::Loss;
+
 impl Typing<'_> {
     /// It has no arm if the value goes to no place that has a type, as far as its own unit shows. It has a lost one
     /// if the value is handed to code whose type is lost.
@@ -51,7 +53,14 @@ impl Typing<'_> {
                 let holders = self.holders(user.to(*target), env);
                 self.expected_part(&holders, key.and_then(|it| module.kind(it).literal()), user, env)
             }
-            Kind::Merge { target, source, .. } if *source == node => self.holders(user.to(*target), env),
+            Kind::Merge { target, source, .. } if *source == node => {
+                // What is merged into anything at all may be merged into the slot's holder.
+                let holders = self.holders(user.to(*target), env);
+                self.each(&holders, &mut |this, arm| match this.ty(arm) {
+                    Ty::Unknown { at, loss: Loss::Any } => this.unknown(at, Loss::Member),
+                    _ => arm.into(),
+                })
+            }
             Kind::Captures { .. } => {
                 program.captured(user, node).into_iter().map(|it| self.expected(it, Env::EMPTY)).collect()
             }

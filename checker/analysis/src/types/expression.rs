@@ -6,6 +6,8 @@ use crate::program::{At, Export, dotted};
 use crate::sources::UnitId;
 use vocable_ir::*;
 
+use super::ty::Key;
+
 impl Typing<'_> {
     /// The type of the expression at `at`.
     pub fn of(&mut self, at: At, env: Env) -> Types {
@@ -84,7 +86,9 @@ impl Typing<'_> {
                 }
             }),
             Kind::Assign { variable, value } => {
-                let declared = self.declared(at, module.variable(*variable).annotation, env);
+                let is_parameter = matches!(module.kind(*value), Kind::Parameter(_));
+                let bound = is_parameter.then(|| self.lookup(Key::Node(at.to(*value)), env)).flatten();
+                let declared = bound.or_else(|| self.declared(at, module.variable(*variable).annotation, env));
                 declared.unwrap_or_else(|| self.of(at.to(*value), env))
             }
             Kind::Await(value) | Kind::Store { value, .. } => self.of(at.to(*value), env),

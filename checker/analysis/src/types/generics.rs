@@ -208,7 +208,10 @@ impl<'p> Typing<'p> {
                 return self.one(Ty::Tuple(items));
             }
             for value in values {
-                let actual = self.of(call.to(value), caller);
+                let mut actual = self.of(call.to(value), caller);
+                if arguments.clone().any(|it| it.value == value && it.passing == Passing::Elements) {
+                    actual = self.element(&actual, Part::Elements, call);
+                }
                 found = found.with(self.unify(pattern, &actual, key, call, MAX_NESTING));
             }
             // The first argument that says settles it, so that a callback's parameters do not wait on its own result.

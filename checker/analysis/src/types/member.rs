@@ -333,7 +333,10 @@ impl Typing<'_> {
                 if let Some(before) = object.entries.get(..=position as usize)
                     && before.iter().all(|it| matches!(it, Entry::Item(_))) =>
             {
-                return self.of(at.to(before[position as usize].value()), env);
+                let own = self.of(at.to(before[position as usize].value()), env);
+                // A tuple that code only takes apart stays as it is.
+                let is_fixed = object.mutability != Mutability::Mutable || self.program.local_changes(at).is_empty();
+                return if is_fixed { own } else { own.with(self.entry(at, env, None)) };
             }
             (Shape::Sequence, Part::Keys) if !object.is_set => return TypeId::PLAIN.into(),
             (Shape::Sequence, _) | (_, Part::Values) => self.entry(at, env, None),

@@ -56,7 +56,13 @@ impl Typing<'_> {
                     continue;
                 }
                 Ty::Foreign { at, env } => self.operands(at, env),
-                Ty::Module(_) => return Reach::Maybe,
+                Ty::Module(target) if let Some(unit) = self.program.top_of(target) => {
+                    let module = self.program.module(unit);
+                    let (at, mut names) = (At { unit, node: NodeId(0) }, Vec::from_iter(module.exports.keys().copied()));
+                    names.order_by_key(|it| it.as_str());
+                    let exported: Types = names.into_iter().map(|name| self.module_member(at, target, name)).collect();
+                    exported.filter(|it| !matches!(self.ty(it), Ty::Unknown { .. }))
+                }
                 Ty::Class(part) | Ty::List(part) | Ty::Table(part) | Ty::Fields { of: part, .. } => self.force(part),
                 Ty::Tuple(parts) | Ty::Library { arguments: parts, .. } => {
                     self.items(parts).into_iter().map(|it| self.force(it)).collect()
