@@ -92,7 +92,11 @@ fn the_summary_says_what_was_not_proved() {
         "{}",
         output.stdout
     );
-    assert!(output.stdout.contains("Undecided: 1 place where the type of a field's holder was lost"), "{}", output.stdout);
+    assert!(
+        output.stdout.contains("Undecided: 1 place where the type of a field's holder was lost"),
+        "{}",
+        output.stdout
+    );
 }
 
 #[test]

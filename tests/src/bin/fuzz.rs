@@ -34,7 +34,9 @@ fn main() -> ExitCode {
     println!("{} of {programs} programs failed.", failures.len());
     if let Some(share) = (100 * resolved).checked_div(total.sites()) {
         println!("{invalid} were invalid. In the others, {} sites wrote a string.", total.sites());
-        println!("{resolved} were resolved ({share}%), {forwarded} forwarded, {unknown} unknown and {undecided} undecided.");
+        println!(
+            "{resolved} were resolved ({share}%), {forwarded} forwarded, {unknown} unknown and {undecided} undecided."
+        );
     }
     ExitCode::from(u8::from(!failures.is_empty()))
 }

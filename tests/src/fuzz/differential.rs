@@ -39,7 +39,8 @@ pub const PYTHON: Language = Language {
 pub const TYPESCRIPT: Language =
     Language { name: "typescript", folder: "typescript", extension: "ts", runner: &["node", "run.mjs"], ..PYTHON };
 pub const PYTHON_PLACES: Language = Language { name: "python-places", subject: "places", shared: "orders", ..PYTHON };
-pub const TYPESCRIPT_PLACES: Language = Language { name: "typescript-places", subject: "places", shared: "orders", ..TYPESCRIPT };
+pub const TYPESCRIPT_PLACES: Language =
+    Language { name: "typescript-places", subject: "places", shared: "orders", ..TYPESCRIPT };
 
 impl Language {
     fn folder(self) -> PathBuf {
@@ -157,7 +158,8 @@ impl Fuzzer {
             let copies = items(&report["sites"]).iter().filter(|it| it["symbol"] == "patch");
             let elsewhere = || undecided.iter().copied().chain(copies.clone()).flat_map(|it| items(&it["values"]));
             let is_covered = |value: &&String| {
-                all("values").chain(elsewhere()).any(|it| text(it) == *value) || is_forwarded && LEVELS.contains(&value.as_str())
+                all("values").chain(elsewhere()).any(|it| text(it) == *value)
+                    || is_forwarded && LEVELS.contains(&value.as_str())
             };
             match written.iter().find(|value| !is_covered(value)) {
                 _ if all("unknown").next().is_some() => tally.unknown += 1,

@@ -36,9 +36,7 @@ impl Search<'_> {
                 Kind::Store { target, key: Some(key), value, .. } if module.kind(*key).literal().is_none() => {
                     self.stored(at, [target, key, value].map(|it| at.to(*it)))
                 }
-                Kind::Object(object) if object.entries.iter().any(|it| is_blind(module, it)) => {
-                    self.spread(at, object)
-                }
+                Kind::Object(object) if object.entries.iter().any(|it| is_blind(module, it)) => self.spread(at, object),
                 Kind::Function(_) => self.filled_records(at),
                 _ => {}
             }
@@ -88,7 +86,7 @@ impl Search<'_> {
         // Handing the mapping over is the write itself.
         let values = values
             .filter(|it| !matches!(it, Atom::Unknown { reason: Reason::EscapedContainer, at } if Some(at) == user));
-        
+
         let values =
             if is_validated { self.tracer.validated_by(slot.class, slot.name, values, source) } else { values };
         self.fill(slot, source, &values);
@@ -168,8 +166,21 @@ impl Search<'_> {
             None if self.tracer.aside(|tracer| tracer.eval(key, Context::LIVE)).is_open() => {
                 self.under_any_key(slot.name, key, value, Context::LIVE)
             }
-            None => contexts.into_iter().map(|context| self.tracer.eval(value, context)).collect(),
+            None => contexts.iter().map(|context| self.tracer.eval(value, *context)).collect(),
         };
+        // A string that does not fit may be meant for one of the other keys.
+        let (is_paired, listed) =
+            (contexts.iter().all(|it| self.tracer.is_paired(key, *it)), &self.slots.registry[slot.carried.vocabulary]);
+        let values = values.flat_map(|atom| match atom {
+            Atom::Vouched { by, .. } if !is_paired && by.vocabulary != listed.id => {
+                Values::unknown(Reason::DynamicKey, key)
+            }
+            Atom::Unlisted(other) if !is_paired && other != listed.id => Values::default(),
+            Atom::Text { text, .. } if !is_paired && listed.value(&text).is_none() => {
+                Values::unknown(Reason::DynamicKey, key)
+            }
+            _ => atom.into(),
+        });
         self.fill(slot, value, &values);
     }
 
@@ -177,7 +188,9 @@ impl Search<'_> {
     fn filled_records(&mut self, function: At) {
         let (program, module) = (self.program, self.program.module(function.unit));
         let is_decorator = |user: &&NodeId| matches!(module.kind(**user), Kind::Call(it) if matches!(it.model, Some((Trigger::Unscanned, _))));
-        let Some(decorator) = module.users(function.node).iter().find(is_decorator).map(|it| function.to(*it)) else { return };
+        let Some(decorator) = module.users(function.node).iter().find(is_decorator).map(|it| function.to(*it)) else {
+            return;
+        };
         let validates = self.tracer.call_means(decorator, Sense::Validates);
         if !validates && !self.tracer.call_means(decorator, Sense::Fills) {
             return;
@@ -186,8 +199,10 @@ impl Search<'_> {
             let at = function.to(parameter.node);
             let Some((class, _)) = self.tracer.typing().sole_class(at) else { continue };
             // A model that a dependency supplies is the program's own.
-            let written = parameter.annotation.map(|it| &program.sources.file(at.unit).text[module.node(it).span.range()]);
-            let is_body = parameter.default.is_none() && written.is_some_and(|it| program.class(class).is_some_and(|own| own.name == it));
+            let written =
+                parameter.annotation.map(|it| &program.sources.file(at.unit).text[module.node(it).span.range()]);
+            let is_body = parameter.default.is_none()
+                && written.is_some_and(|it| program.class(class).is_some_and(|own| own.name == it));
             let is_record = program.class(class).is_some_and(|it| it.form == Form::Structural);
             let is_made = is_record || validates && is_body && self.tracer.is_validating(class);
             let types = self.tracer.typing().instance(class).into();
@@ -225,10 +240,10 @@ impl Search<'_> {
     fn cast(&mut self, at: At) {
         let program = self.program;
         let values = match program.kind(at) {
-            Kind::Typed { value, .. }
-            | Kind::Return(value)
-            | Kind::Store { value, .. } => vec![*value],
-            Kind::Assign { value, variable } if program.module(at.unit).variable(*variable).annotation.is_some() => vec![*value],
+            Kind::Typed { value, .. } | Kind::Return(value) | Kind::Store { value, .. } => vec![*value],
+            Kind::Assign { value, variable } if program.module(at.unit).variable(*variable).annotation.is_some() => {
+                vec![*value]
+            }
             Kind::Call(call) => {
                 call.arguments.iter().filter(|it| it.passing != Passing::Keywords).map(|it| it.value).collect()
             }

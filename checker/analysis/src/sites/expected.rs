@@ -13,13 +13,19 @@ impl Search<'_> {
     pub(super) fn writes_by_name(&mut self, unit: UnitId, name: Word) {
         let module = self.program.module(unit);
         let is_named = |text: &NodeId| {
-            module.users(*text).iter().any(|user| matches!(module.kind(*user), Kind::Call(_) | Kind::Object(_)) && !module.kind(*user).has_key(*text))
+            module.users(*text).iter().any(|user| {
+                matches!(module.kind(*user), Kind::Call(_) | Kind::Object(_)) && !module.kind(*user).has_key(*text)
+            })
         };
         for call in module.ids().filter(|_| module.spelling(name).iter().any(is_named)).map(|node| At { unit, node }) {
             let Kind::Call(written) = module.kind(call.node) else { continue };
-            let Some(last) = written.arguments.last().filter(|_| self.tracer.typing().calls_a_model(call)) else { continue };
+            let Some(last) = written.arguments.last().filter(|_| self.tracer.typing().calls_a_model(call)) else {
+                continue;
+            };
             let types = self.tracer.typing().expected_by(call, last.value, Env::EMPTY);
-            if let Some(carried) = self.tracer.slot_of_types(&types, call).filter(|_| self.tracer.typing().is_field(&types, name)) {
+            if let Some(carried) =
+                self.tracer.slot_of_types(&types, call).filter(|_| self.tracer.typing().is_field(&types, name))
+            {
                 self.write(carried, call.to(last.value), Context::LIVE);
             }
         }
@@ -46,8 +52,14 @@ impl Search<'_> {
         let module = self.program.module(at.unit);
         module.users(at.node).iter().any(|user| match module.kind(*user) {
             Kind::Store { value, access, .. } => *value == at.node && *access != Access::Attribute,
-            Kind::Call(call) => call.model.is_none() && self.program.receiver(at.to(*user)).is_some() && !module.kind(*user).has_key(at.node),
-            Kind::Object(object) if object.shape == Shape::Sequence => nesting > 0 && self.is_put_away(at.to(*user), nesting - 1),
+            Kind::Call(call) => {
+                call.model.is_none()
+                    && self.program.receiver(at.to(*user)).is_some()
+                    && !module.kind(*user).has_key(at.node)
+            }
+            Kind::Object(object) if object.shape == Shape::Sequence => {
+                nesting > 0 && self.is_put_away(at.to(*user), nesting - 1)
+            }
             _ => false,
         })
     }

@@ -49,16 +49,18 @@ impl Interpreter {
         let sealed = judge.rooted(found.context, Context::SEALED);
         let Choice { strings, table, is_listed } =
             judge.aside(|judge| choice(judge, Use { context: sealed, ..found }))?;
-        
+
         let is_ours = |atom: Atom| match atom {
             Atom::Vouched { by, .. } => by.vocabulary == vocabulary,
             _ => atom == Atom::Unlisted(vocabulary),
         };
         // It may take the callers to tell the type of what was read from.
-        let subject = Some(held(judge, found, sealed)).filter(|it| it.iter().any(is_ours) || !it.is_open()).unwrap_or_else(|| {
-            let values = judge.eval(found.operand(), found.context);
-            judge.wire(&values)
-        });
+        let subject = Some(held(judge, found, sealed))
+            .filter(|it| it.iter().any(is_ours) || !it.is_open())
+            .unwrap_or_else(|| {
+                let values = judge.eval(found.operand(), found.context);
+                judge.wire(&values)
+            });
         let (_, trail) = subject.trailed().find(|(atom, _)| is_ours(*atom))?;
 
         let mut names = Vec::new();
@@ -91,12 +93,17 @@ impl Interpreter {
         }
         let mut lacks = Vec::new();
         // A type such as `Partial<Record<Kind, string>>` says that keys may be missing.
-        if table.is_some() && declared.is_none_or(|(_, is_partial)| !is_partial) {
+        if table.is_some() && declared.as_ref().is_none_or(|(_, is_partial)| !is_partial) {
             let needed = subject.iter().filter(|atom| match atom {
                 Atom::Text { text, .. } => !text.is_empty(),
                 _ => is_ours(*atom) && atom.text().is_some_and(|text| listed.value(&text).is_some()),
             });
             lacks.extend(needed.filter_map(Atom::text).filter(|text| lacks_key(&strings, *text)));
+        }
+        // If the table's keys are an owner's, it is that owner which lacks the value.
+        let is_owned = |key: Atom| matches!(key, Atom::Text { origin, .. } if judge.origins.is_owned(origin));
+        if let Some((keys, _)) = declared.filter(|(keys, _)| !keys.is_empty() && keys.iter().all(is_owned)) {
+            lacks.retain(|text| !lacks_key(&keys, *text) || listed.decode(text).is_none());
         }
         if !lacks.is_empty() {
             if has_fallback(program, found.user) {

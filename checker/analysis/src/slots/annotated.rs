@@ -140,7 +140,9 @@ impl Slots {
         for class in module.ids().map(at) {
             // A protocol with a `__call__` is a function's type too.
             let caller = program.language(unit).traits().caller;
-            let is_called = |it: &Function| it.name == caller && it.parameters.iter().any(|it| self.parameters.contains_key(&at(it.node)));
+            let is_called = |it: &Function| {
+                it.name == caller && it.parameters.iter().any(|it| self.parameters.contains_key(&at(it.node)))
+            };
             self.function_types.extend(program.function(class).is_some_and(is_called).then_some(class));
             // The type of a state's setter is made up, and the setter itself is a function.
             if let Kind::Type(Type::Function(function)) = program.kind(class)
@@ -174,7 +176,8 @@ impl Slots {
 
     /// What an annotation that names an owner's type carries.
     pub fn carried_by(&self, annotation: At) -> Option<Carried> {
-        matches!(self.program.kind(annotation), Kind::Type(Type::Named(_))).then(|| self.carried(annotation, MAX_NESTING))?
+        matches!(self.program.kind(annotation), Kind::Type(Type::Named(_)))
+            .then(|| self.carried(annotation, MAX_NESTING))?
     }
 
     /// The vocabulary that a type allows the values of, apart from absence.

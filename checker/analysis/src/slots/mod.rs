@@ -97,8 +97,19 @@ pub struct Slots {
 
 impl Slots {
     pub(crate) fn new(registry: Arc<Registry>, program: Arc<Program>) -> Self {
-        let (owners, fields, parameters, results, function_types, library, containers, unresolved, paths, owned, parsers) =
-            Default::default();
+        let (
+            owners,
+            fields,
+            parameters,
+            results,
+            function_types,
+            library,
+            containers,
+            unresolved,
+            paths,
+            owned,
+            parsers,
+        ) = Default::default();
         let mut slots = Self {
             registry: registry.clone(),
             program,
@@ -106,7 +117,14 @@ impl Slots {
             fields,
             parameters,
             results,
-            function_types, library, containers, unresolved, paths, owned, parsers };
+            function_types,
+            library,
+            containers,
+            unresolved,
+            paths,
+            owned,
+            parsers,
+        };
         slots.find_owners();
         for vocabulary in &registry.vocabularies {
             for slot in &vocabulary.slots {

@@ -33,18 +33,30 @@ impl Tracer<'_> {
         contexts
     }
 
+    /// Whether a context that [`Self::assume`] gave leaves the key at `at` no choice, and so has only its own value.
+    pub fn is_paired(&mut self, at: At, context: Context) -> bool {
+        let context = if let Frame::Pinned { inner, .. } = self.frames[context.index()] { inner } else { context };
+        let keys = self.keys(at, context);
+        keys.words.len() == 1 && !keys.is_open
+    }
+
     /// [`Self::assume`] for a variable of a function around the one that reads it, as `key` is in
     /// `(key, value) => update((row) => ({ ...row, [key]: value }))`.
     fn assume_outside(&mut self, read: At, wanted: Word, context: Context) -> Option<Vec<Context>> {
         let module = self.program.module(read.unit);
-        let assignment = module.sole_assignment(read.node).filter(|_| matches!(context, Context::LIVE | Context::ANY))?;
+        let assignment =
+            module.sole_assignment(read.node).filter(|_| matches!(context, Context::LIVE | Context::ANY))?;
         let [inner, outer] = [read.node, assignment].map(|it| module.node(it).function);
         let is_parameter = matches!(self.program.kind(self.source(read.to(assignment))), Kind::Parameter(_));
         (inner != outer && is_parameter).then_some(())?;
         let outward = std::iter::successors(Some(inner), |it| Some(module.function(*it).parent));
         let nested: Vec<FunctionId> = outward.take_while(|it| *it != outer && *it != FunctionId::TOP).collect();
         let contexts = self.assume(read.to(assignment), wanted, Context::ANY).into_iter();
-        Some(contexts.map(|it| nested.iter().rev().fold(it, |it, id| self.within(read.to(module.function(*id).node), it))).collect())
+        Some(
+            contexts
+                .map(|it| nested.iter().rev().fold(it, |it, id| self.within(read.to(module.function(*id).node), it)))
+                .collect(),
+        )
     }
 
     /// Looks through variables with one assignment, casts and `await`, within one function. After `key = pair[0]`, the

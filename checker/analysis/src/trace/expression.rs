@@ -39,7 +39,9 @@ impl Tracer<'_> {
         match (may_be_typed && values.is_open() && !values.iter().any(is_input)).then(|| self.typed_slot(at)).flatten()
         {
             Some(slot) => [values.filter(|atom| !atom.is_open()), self.slot_values(slot, at)].into_iter().collect(),
-            None if values.is_open() && self.program.language(at.unit).traits().enforces_types => self.as_typed(at, values),
+            None if values.is_open() && self.program.language(at.unit).traits().enforces_types => {
+                self.as_typed(at, values)
+            }
             None => values,
         }
     }

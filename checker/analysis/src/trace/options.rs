@@ -20,8 +20,11 @@ impl Tracer<'_> {
         }
         let mut admitted = Values::default();
         for call in calls.filter(|it| self.option(*it).is_some_and(|own| name == own)).collect::<Vec<_>>() {
-            let keyword = |wanted: &str| program.arguments(call).find(|it| it.keyword.is_some_and(|it| it == wanted)).map(|it| call.to(it.value));
-            let wrapped = || keyword("type").and_then(|it| program.arguments(it).next().map(|first| it.to(first.value)));
+            let keyword = |wanted: &str| {
+                program.arguments(call).find(|it| it.keyword.is_some_and(|it| it == wanted)).map(|it| call.to(it.value))
+            };
+            let wrapped =
+                || keyword("type").and_then(|it| program.arguments(it).next().map(|first| it.to(first.value)));
             let Some(choices) = keyword("choices").or_else(wrapped) else { return values };
             let choices = self.eval(choices, Context::ANY).flat_map(|it| self.listed_in(it, call));
             admitted.merge(self.among(Values::unknown(Reason::ExternalInput, call), &choices, Some(call)));
@@ -35,10 +38,17 @@ impl Tracer<'_> {
         let (program, arguments) = (self.program, self.program.arguments(call));
         let Kind::Call(written) = program.kind(call) else { return None };
         let Kind::Read { key, .. } = *program.kind(call.to(written.callee)) else { return None };
-        ["add_argument", "add_option", "option", "argument"].contains(&program.literal(call.to(key))?.as_str()).then_some(())?;
+        ["add_argument", "add_option", "option", "argument"]
+            .contains(&program.literal(call.to(key))?.as_str())
+            .then_some(())?;
         let text = |it: crate::program::Given| program.literal(call.to(it.value));
-        let flags: Vec<Word> = arguments.clone().filter(|it| it.passing == Passing::Position).filter_map(text).collect();
-        let own = flags.iter().find(|it| !it.starts_with('-')).or(flags.iter().find(|it| it.starts_with("--"))).or(flags.first());
+        let flags: Vec<Word> =
+            arguments.clone().filter(|it| it.passing == Passing::Position).filter_map(text).collect();
+        let own = flags
+            .iter()
+            .find(|it| !it.starts_with('-'))
+            .or(flags.iter().find(|it| it.starts_with("--")))
+            .or(flags.first());
         let named = arguments.filter(|it| it.keyword.is_some_and(|it| it == "dest")).find_map(text);
         Some(named.or(own.copied())?.trim_start_matches('-').replace('-', "_"))
     }

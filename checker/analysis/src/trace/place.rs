@@ -148,7 +148,10 @@ impl<'p> Tracer<'p> {
                 rows.iter().for_each(|arm| self.judge(asked, arm, &mut owners));
             }
             // A list has no such attribute, so either the code fails or its type is wrong.
-            let is_named = matches!(program.kind(at), Kind::Read { access: Access::Attribute, .. } | Kind::Store { access: Access::Attribute, .. });
+            let is_named = matches!(
+                program.kind(at),
+                Kind::Read { access: Access::Attribute, .. } | Kind::Store { access: Access::Attribute, .. }
+            );
             if types.filter(|it| !is_named || !matches!(self.typing().ty(it), Ty::List(_))).some().is_none() {
                 owners.lost = Some(Lost { loss: Loss::Member, at: target });
             }
@@ -204,7 +207,9 @@ impl<'p> Tracer<'p> {
             (Holder::Value { access, target }, _) if access == target => Access::Property,
             (Holder::Value { .. }, Kind::Read { access, .. } | Kind::Store { access, .. }) => *access,
             // A mapping that is given for an instance is there to be made into one.
-            (_, Kind::Object(object)) if object.shape == Shape::Mapping && !matches!(ty, Ty::Instance { .. }) => Access::Item,
+            (_, Kind::Object(object)) if object.shape == Shape::Mapping && !matches!(ty, Ty::Instance { .. }) => {
+                Access::Item
+            }
             _ => Access::Property,
         };
         let inner = match ty {
@@ -230,7 +235,9 @@ impl<'p> Tracer<'p> {
                         Ty::Instance { class, .. }
                             if matches!(ty, Ty::Class(_)) && !asked.is_write && !self.has_columns(class) => {}
                         Ty::Instance { .. } => self.judge_instance(asked, instance, owners),
-                        Ty::Foreign { at, .. } if asked.is_write => _ = owners.lost.get_or_insert(Lost { loss: Loss::Library, at }),
+                        Ty::Foreign { at, .. } if asked.is_write => {
+                            _ = owners.lost.get_or_insert(Lost { loss: Loss::Library, at })
+                        }
                         _ => self.judge(asked, instance, owners),
                     }
                 }
@@ -280,10 +287,14 @@ impl<'p> Tracer<'p> {
         let other = classes.iter().map(|it| program.annotations(*it, name)).find(|it| !it.is_empty());
         // Subclasses inherit what their base writes, unless both declare the field.
         let inherits = |heir: &At| {
-            asked.is_write && program.ancestry(*heir).contains(&own) && (other.is_none() || !has_field(*heir) && !self.is_structural(own))
+            asked.is_write
+                && program.ancestry(*heir).contains(&own)
+                && (other.is_none() || !has_field(*heir) && !self.is_structural(own))
         };
         let before = owners.classes.len();
-        owners.classes.extend(self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten().copied()).filter(inherits));
+        owners
+            .classes
+            .extend(self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten().copied()).filter(inherits));
         if let Some(other) = other {
             return owners.others.extend(other.into_iter().filter(|_| owners.classes.len() == before));
         }
@@ -389,16 +400,15 @@ impl<'p> Tracer<'p> {
         let (mut found, at) = (Owners::default(), asked.holder.at());
         for used in self.ahead(|tracer| tracer.uses(value, Context::ANY, Following::Field(asked.name))).iter() {
             match used.usage {
-                Usage::Held(arm) if matches!(self.typing().ty(arm), Ty::Instance { class, .. } if !self.is_arm_for(class, at, asked.name)) => {}
+                Usage::Held(arm) if matches!(self.typing().ty(arm), Ty::Instance { class, .. } if !self.is_arm_for(class, at, asked.name)) =>
+                    {}
                 Usage::Held(arm) => self.judge(Asked { holder: Holder::Literal(at), ..asked }, arm, &mut found),
-                // What has been given some type is taken to have reached the last that matters.
-                Usage::Escape(_) if owners.others.is_empty() => {
-                    _ = found.lost.get_or_insert(Lost { loss: Loss::Limit, at: used.user })
-                }
+                Usage::Escape(_) => _ = found.lost.get_or_insert(Lost { loss: Loss::Limit, at: used.user }),
                 _ => {}
             }
         }
-        let is_typed = !found.others.is_empty() && found.lost.is_some_and(|it| it.loss == Loss::Limit);
+        // What has been given some other type keeps it, unless it is seen to reach the slot's.
+        let is_typed = !found.others.is_empty() || !owners.others.is_empty();
         *owners = Owners { others: Vec::new(), has_other: false, lost: found.lost.filter(|_| !is_typed), ..found };
     }
 

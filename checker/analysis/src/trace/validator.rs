@@ -91,13 +91,21 @@ impl Tracer<'_> {
     /// Likewise for what a read of the field from `holder` gives.
     pub(super) fn validated_field(&mut self, holder: At, name: Word, values: Values) -> Values {
         let program = self.program;
-        let Some((class, is_validated)) = values.is_open().then(|| self.typing().sole_class(holder)).flatten() else { return values };
+        let Some((class, is_validated)) = values.is_open().then(|| self.typing().sole_class(holder)).flatten() else {
+            return values;
+        };
         let has_it = |it: &At| program.class(*it).is_some_and(|it| it.fields.iter().any(|it| it.name == name));
-        let is_schema = program.ancestry(class).into_iter().find(has_it).is_some_and(|it| program.module(it.unit).schemas.contains(&it.node));
+        let is_schema = program
+            .ancestry(class)
+            .into_iter()
+            .find(has_it)
+            .is_some_and(|it| program.module(it.unit).schemas.contains(&it.node));
         // A cast gives input a schema's type too, and checks nothing.
         let is_cast = |atom| matches!(self.stop(atom), Some((Reason::ExternalInput, _)));
         match program.annotations(class, name)[..] {
-            [annotation] if is_validated || is_schema && !values.iter().any(is_cast) => self.narrowed_to(annotation, values, holder),
+            [annotation] if is_validated || is_schema && !values.iter().any(is_cast) => {
+                self.narrowed_to(annotation, values, holder)
+            }
             _ => self.validated_by(class, name, values, holder),
         }
     }

@@ -476,7 +476,9 @@ impl<'p> Typing<'p> {
                     !matches!(self.ty(it), Ty::Named { .. } | Ty::Plain | Ty::Literal { .. } | Ty::List(_))
                 });
                 // `Account.invoices.any(…)` is about the rows that the relation leads to.
-                let related = self.each(&queries, &mut |this, it| if let Ty::Class(of) = this.ty(it) { this.force(of) } else { Types::default() });
+                let related = self.each(&queries, &mut |this, it| {
+                    if let Ty::Class(of) = this.ty(it) { this.force(of) } else { Types::default() }
+                });
                 let lists = related.filter(|it| matches!(self.ty(it), Ty::List(_)));
                 let rows = rows.with(related.filter(|it| !lists.contains(it)));
                 let queries = queries.with(lists);

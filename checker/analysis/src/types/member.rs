@@ -138,7 +138,11 @@ impl Typing<'_> {
                 Types::default()
             }
             // Whatever it has may be of the types that it was given.
-            Ty::Library { arguments, .. } if base == holder && !this.items(arguments).is_empty() && !this.is_modelled(base) => base.into(),
+            Ty::Library { arguments, .. }
+                if base == holder && !this.items(arguments).is_empty() && !this.is_modelled(base) =>
+            {
+                base.into()
+            }
             Ty::Library { .. } | Ty::Modelled(_) => this.one(Ty::Foreign { at, env }),
             ty if ty.is_lost() => base.into(),
             _ => Types::default(),

@@ -44,6 +44,8 @@ pub enum Question {
     Member(TypeId, Word),
     /// What a literal has under a key, or under any.
     Entry(At, Env, Option<Word>),
+    /// All that a library was handed on the way to one of its values.
+    Operands(At, Env),
     /// A class and all that it extends.
     Lineage(TypeId),
     /// The type of the place that a value goes to.

@@ -10,8 +10,10 @@ use super::{Env, Ty, TypeId, Types, Typing};
 use crate::program::At;
 use vocable_ir::*;
 
+use super::Question;
+
 /// Past this many types, it is taken that one of them leads to the class.
-const MAX_TYPES: usize = 400;
+const MAX_TYPES: usize = 10_000;
 /// How many classes' fields are looked through.
 const MAX_DEPTH: usize = 2;
 
@@ -55,10 +57,11 @@ impl Typing<'_> {
                     search.add(&fields, depth + 1);
                     continue;
                 }
-                Ty::Foreign { at, env } => self.operands(at, env),
+                Ty::Foreign { at, env } => self.ask(Question::Operands(at, env), &|this| this.operands(at, env)),
                 Ty::Module(target) if let Some(unit) = self.program.top_of(target) => {
                     let module = self.program.module(unit);
-                    let (at, mut names) = (At { unit, node: NodeId(0) }, Vec::from_iter(module.exports.keys().copied()));
+                    let (at, mut names) =
+                        (At { unit, node: NodeId(0) }, Vec::from_iter(module.exports.keys().copied()));
                     names.order_by_key(|it| it.as_str());
                     let exported: Types = names.into_iter().map(|name| self.module_member(at, target, name)).collect();
                     exported.filter(|it| !matches!(self.ty(it), Ty::Unknown { .. }))

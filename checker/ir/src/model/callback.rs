@@ -14,7 +14,8 @@ impl Builder {
             (Meaning::Schedule(position), _) => (*values.get(position)?, &values[position + 1..]),
             (Meaning::Partial, [callee, rest @ ..]) => (*callee, rest),
             (Meaning::Spawn(first), _) if spreads.is_empty() => {
-                let given_as = |name, position: usize| self.keyword(operands, name).or(values.get(first + position).copied());
+                let given_as =
+                    |name, position: usize| self.keyword(operands, name).or(values.get(first + position).copied());
                 let (args, kwargs) = (given_as("args", 1), given_as("kwargs", 2));
                 arguments = args
                     .iter()

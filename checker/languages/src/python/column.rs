@@ -40,7 +40,9 @@ impl Lowering {
             let value = self.expression(written);
             match argument.kind() {
                 // The database takes this text as it is.
-                "keyword_argument" if name == "server_default" && (written.kind() == "string" || quoted(written).is_some()) => {
+                "keyword_argument"
+                    if name == "server_default" && (written.kind() == "string" || quoted(written).is_some()) =>
+                {
                     let value = quoted(written).map_or(value, |it| self.ir.text(written.span(), it));
                     let text = self.ir.annotation(written.span(), Type::Other);
                     defaults.push(self.ir.typed(value, Type::Spelt(text, By::Name)));
@@ -123,7 +125,9 @@ impl Lowering {
         };
         let is_query = keyword(call, &["lazy"]).is_some_and(|it| it.text().contains("dynamic"));
         let some = |ir: &mut Builder, row: NodeId, is_many: bool| match relation {
-            Relation::Either if is_query && row == holder => ir.annotation(span, Type::Library(word("sqlalchemy.Query"), [row].into())),
+            Relation::Either if is_query && row == holder => {
+                ir.annotation(span, Type::Library(word("sqlalchemy.Query"), [row].into()))
+            }
             Relation::Either => {
                 let many = ir.annotation(span, Type::Collection(row));
                 ir.annotation(span, Type::Union([row, many].into()))

@@ -149,7 +149,9 @@ impl Lowering {
             }
             (kind, Some(inner)) if kind.ends_with("_annotation") || kind == "asserts" => return self.annotation(inner),
             ("predefined_type", _) if matches!(node.text(), "any" | "unknown") => Type::Any,
-            ("predefined_type", _) if node.text() == "object" => return self.ir.structural(node.span(), "", Vec::new(), Vec::new()),
+            ("predefined_type", _) if node.text() == "object" => {
+                return self.ir.structural(node.span(), "", Vec::new(), Vec::new());
+            }
             ("predefined_type", _) if matches!(node.text(), "void" | "never") => Type::Union([].into()),
             ("this_type", _) => Type::Own,
             ("type_identifier", _) if let Some(variable) = self.ir.type_variable(node.text()) => {

@@ -17,7 +17,9 @@ impl Walk<'_, '_> {
     fn filled_from(&self, at: At) -> Vec<At> {
         let module = self.tracer.program.module(at.unit);
         let target = |node: &NodeId| match *module.kind(*node) {
-            Kind::Store { target, key: Some(key), value, .. } if module.node(*node).function == module.node(at.node).function => {
+            Kind::Store { target, key: Some(key), value, .. }
+                if module.node(*node).function == module.node(at.node).function =>
+            {
                 (self.tracer.mapping_of_pair(at.to(key), at.to(value)) == Some(at)).then_some(at.to(target))
             }
             _ => None,
@@ -41,12 +43,13 @@ impl Walk<'_, '_> {
         }
         // Code that is not known may do anything with a mapping, and is not taken to make it an instance.
         let module = program.module(at.unit);
-        let is_spread = !targets.is_empty() || module.users(state.at.node).iter().any(|user| match module.kind(*user) {
-            Kind::Call(call) => {
-                call.arguments.iter().any(|it| it.value == state.at.node && it.passing == Passing::Keywords)
-            }
-            kind => matches!(kind, Kind::Merge { .. }),
-        });
+        let is_spread = !targets.is_empty()
+            || module.users(state.at.node).iter().any(|user| match module.kind(*user) {
+                Kind::Call(call) => {
+                    call.arguments.iter().any(|it| it.value == state.at.node && it.passing == Passing::Keywords)
+                }
+                kind => matches!(kind, Kind::Merge { .. }),
+            });
         let types = types
             .filter(|it| is_spread && outer.is_empty() || !matches!(typing.ty(it), Ty::Unknown { .. } | Ty::Limit));
         types.iter().for_each(|it| self.found.add(Use::plain(state.at, state.at.node, Usage::Held(it))));
