@@ -143,6 +143,8 @@ pub enum Place {
     Positional,
     /// One of an enum's members.
     Member,
+    /// The type leaves out its base's field of this name.
+    Omitted,
 }
 
 pub enum Type {

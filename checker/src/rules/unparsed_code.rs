@@ -15,12 +15,10 @@ use vocable_semantics::Rule;
 
 use crate::evidence::Evidence;
 use crate::finding::{Finding, Spot};
+use indexmap::IndexMap;
 use vocable_analysis::program::{At, Extent};
 use vocable_ir::Mention;
 use vocable_ir::{Word, word};
-
-use crate::finding::Severity;
-use indexmap::IndexMap;
 
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let (program, mut findings) = (&evidence.program, Vec::new());

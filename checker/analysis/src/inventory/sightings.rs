@@ -8,9 +8,8 @@ use crate::parallel;
 use crate::program::{At, Program};
 use crate::sources::UnitId;
 use crate::trace::{Atom, Context, Tracer, Values};
-use vocable_ir::*;
-
 use crate::types::Env;
+use vocable_ir::*;
 
 pub struct Sighting {
     pub field: Word,

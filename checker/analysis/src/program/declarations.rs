@@ -26,6 +26,11 @@ impl Program {
         self.ancestries.get(class, || Search { program: self, fuel: FUEL }.ancestry(class))
     }
 
+    /// Whether a type is another without this field, as `Omit<Order, "status">` is.
+    pub fn omits(&self, class: At, name: Word) -> bool {
+        self.class(class).is_some_and(|it| it.fields.iter().any(|it| it.name == name && it.place == Place::Omitted))
+    }
+
     /// The annotations of a field, in the nearest class that has any.
     pub fn annotations(&self, class: At, name: Word) -> Vec<At> {
         Search { program: self, fuel: FUEL }.annotations(class, name)

@@ -36,7 +36,9 @@ impl Search<'_> {
                 Kind::Store { target, key: Some(key), value, .. } if module.kind(*key).literal().is_none() => {
                     self.stored(at, [target, key, value].map(|it| at.to(*it)))
                 }
-                Kind::Object(object) if object.entries.iter().any(|it| is_blind(module, it)) => self.spread(at, object),
+                Kind::Object(object) if !object.defines && object.entries.iter().any(|it| is_blind(module, it)) => {
+                    self.spread(at, object)
+                }
                 Kind::Function(_) => self.filled_records(at),
                 _ => {}
             }
@@ -168,19 +170,8 @@ impl Search<'_> {
             }
             None => contexts.iter().map(|context| self.tracer.eval(value, *context)).collect(),
         };
-        // A string that does not fit may be meant for one of the other keys.
-        let (is_paired, listed) =
-            (contexts.iter().all(|it| self.tracer.is_paired(key, *it)), &self.slots.registry[slot.carried.vocabulary]);
-        let values = values.flat_map(|atom| match atom {
-            Atom::Vouched { by, .. } if !is_paired && by.vocabulary != listed.id => {
-                Values::unknown(Reason::DynamicKey, key)
-            }
-            Atom::Unlisted(other) if !is_paired && other != listed.id => Values::default(),
-            Atom::Text { text, .. } if !is_paired && listed.value(&text).is_none() => {
-                Values::unknown(Reason::DynamicKey, key)
-            }
-            _ => atom.into(),
-        });
+        let is_paired = contexts.iter().all(|it| self.tracer.is_paired(key, *it));
+        let values = if is_paired { values } else { self.unpaired(slot.carried, key, &values, true) };
         self.fill(slot, value, &values);
     }
 

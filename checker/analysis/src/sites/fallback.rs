@@ -1,9 +1,8 @@
 //! Whether code is ready for a lookup to find nothing.
 
 use crate::program::{At, Program};
-use vocable_ir::*;
-
 use crate::trace::Use;
+use vocable_ir::*;
 
 /// How many names and operators the result is followed through.
 const MAX_STEPS: usize = 64;

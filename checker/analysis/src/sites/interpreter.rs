@@ -2,15 +2,12 @@
 
 use vocable_semantics::VocabularyId;
 
-use super::fallback::has_fallback;
+use super::fallback::{fallback_key, has_fallback};
 use super::{Note, notes};
 use crate::program::{At, Extent, Program};
-use crate::trace::{Atom, Context, Following, Selector, Tracer, Usage, Use, Values};
-use vocable_ir::*;
-
-use super::fallback::fallback_key;
 use crate::slots::Carried;
-use crate::trace::InColumn;
+use crate::trace::{Atom, Context, Following, InColumn, Selector, Tracer, Usage, Use, Values};
+use vocable_ir::*;
 
 pub struct Interpreter {
     pub vocabulary: VocabularyId,
@@ -104,6 +101,10 @@ impl Interpreter {
         let is_owned = |key: Atom| matches!(key, Atom::Text { origin, .. } if judge.origins.is_owned(origin));
         if let Some((keys, _)) = declared.filter(|(keys, _)| !keys.is_empty() && keys.iter().all(is_owned)) {
             lacks.retain(|text| !lacks_key(&keys, *text) || listed.decode(text).is_none());
+        }
+        // A key that is declared to be one of a few values needs no entry for the others.
+        if let Some(allowed) = (!lacks.is_empty()).then(|| judge.declared_strings(found.operand())).flatten() {
+            lacks.retain(|text| !lacks_key(&allowed, *text) || listed.decode(text).is_none());
         }
         if !lacks.is_empty() {
             if has_fallback(program, found.user) {

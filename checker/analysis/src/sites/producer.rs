@@ -6,10 +6,8 @@ use vocable_semantics::VocabularyId;
 use super::{Note, notes};
 use crate::program::{At, Extent};
 use crate::slots::Carried;
-use crate::trace::{Atom, Depth, Selector, Tracer, Trail, Values, Voucher};
+use crate::trace::{Atom, Depth, InColumn, Selector, Tracer, Trail, Values, Voucher};
 use vocable_ir::{Part, Reason, Shape, Word};
-
-use crate::trace::InColumn;
 
 /// How many lists deep a slot's elements are looked for.
 const MAX_NESTING: usize = 3;

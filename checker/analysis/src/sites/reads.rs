@@ -4,10 +4,8 @@ use super::{Interpreter, Search};
 use crate::program::At;
 use crate::slots::Carried;
 use crate::sources::UnitId;
-use crate::trace::{Context, Following, Holder, Usage};
+use crate::trace::{Context, Following, Holder, Placement, Usage};
 use vocable_ir::*;
-
-use crate::trace::Placement;
 
 impl Search<'_> {
     pub(super) fn field_reads(&mut self, unit: UnitId, name: Word) {

@@ -1,15 +1,12 @@
 //! The forms of a write into a slot.
 
-use super::{Producer, Search};
+use super::{Interpreter, Producer, Search};
 use crate::program::At;
 use crate::slots::{Carried, FieldSlot};
 use crate::sources::UnitId;
-use crate::trace::{Atom, Context, Holder, Selector, Values};
-use vocable_ir::*;
-
-use super::Interpreter;
-use crate::trace::Placement;
+use crate::trace::{Atom, Context, Holder, Placement, Selector, Values};
 use crate::types::Loss;
+use vocable_ir::*;
 
 impl<'p> Search<'p> {
     pub(super) fn produce(&mut self, carried: Carried, at: At, values: &Values) {
@@ -54,9 +51,23 @@ impl<'p> Search<'p> {
                 continue;
             }
             for context in self.tracer.assume(access.operand(), name, context) {
-                self.field_write(name, holder, value, context);
+                self.field_write(name, holder, access.operand(), value, context);
             }
         }
+    }
+
+    /// What goes under a `key` that may be other names too. A value that does not fit the slot may be meant for one of
+    /// those, so it gives an unknown. So does a bare string, if `doubts_strings`.
+    pub(super) fn unpaired(&self, carried: Carried, key: At, values: &Values, doubts_strings: bool) -> Values {
+        let listed = &self.slots.registry[carried.vocabulary];
+        values.flat_map(|atom| match atom {
+            Atom::Vouched { by, .. } if by.vocabulary != listed.id => Values::unknown(Reason::DynamicKey, key),
+            Atom::Unlisted(other) if other != listed.id => Values::default(),
+            Atom::Text { text, .. } if doubts_strings && listed.value(&text).is_none() => {
+                Values::unknown(Reason::DynamicKey, key)
+            }
+            _ => atom.into(),
+        })
     }
 
     /// Makes a site of unknown value for code that has the word `name` and could not be followed, for each slot that
@@ -69,7 +80,7 @@ impl<'p> Search<'p> {
         }
     }
 
-    fn field_write(&mut self, name: Word, holder: Holder, value: Option<At>, context: Context) {
+    fn field_write(&mut self, name: Word, holder: Holder, key: At, value: Option<At>, context: Context) {
         let at = holder.at();
         let Placement { slots, doubt, tags, is_test, .. } = self.tracer.place(holder, name, context, false);
         if slots.is_empty() && (doubt.is_none() || self.tracer.has_namesake(at))
@@ -92,7 +103,7 @@ impl<'p> Search<'p> {
             }
             for call in calls {
                 let call = if call == Context::LIVE { Context::ANY } else { call };
-                self.field_write(name, holder, Some(value), call);
+                self.field_write(name, holder, key, Some(value), call);
             }
             return;
         }
@@ -125,6 +136,8 @@ impl<'p> Search<'p> {
                     self.found.interpreters.extend(Interpreter::of_pattern(&mut self.tracer, carried, value, &given));
                     continue;
                 }
+                let is_paired = self.program.literal(key).is_some() || self.tracer.is_paired(key, context);
+                let given = if is_paired { given } else { self.unpaired(carried, key, &given, false) };
                 let values = self.tracer.constructed_with(at, name, given, context);
                 self.produce(carried, value, &values);
             }

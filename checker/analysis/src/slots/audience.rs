@@ -39,7 +39,7 @@ impl Slots {
         classes.sort();
         classes.dedup();
         let mut languages = Vec::new();
-        for class in classes.into_iter().filter(|it| !program.sources.file(it.unit).is_generated) {
+        for class in classes {
             let name = program.symbol_at(program.extent(class)).split('.').next().unwrap_or_default();
             units.extend(program.peers_mentioning(class.unit, name, Mention::Anyhow));
             let language = program.language(class.unit).name();

@@ -67,6 +67,13 @@ impl Tracer<'_> {
             let inner = match *module.kind(at.node) {
                 Kind::Variable(_) => module.sole_assignment(at.node),
                 Kind::Assign { value, .. } | Kind::Typed { value, .. } | Kind::Await(value) => Some(value),
+                Kind::View { of, part: Part::Nth(position) }
+                    if let Kind::Object(tuple) = module.kind(of)
+                        && tuple.shape == Shape::Sequence
+                        && tuple.entries.iter().all(|it| matches!(it, Entry::Item(_))) =>
+                {
+                    tuple.entries.get(position as usize).map(|it| it.value())
+                }
                 _ => None,
             };
             match inner

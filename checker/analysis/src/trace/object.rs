@@ -175,9 +175,7 @@ impl<'p> Tracer<'p> {
                 {
                     continue;
                 }
-                (Entry::Pair { key, value }, Selector::Key(wanted))
-                    if self.trusting && self.is_repeated(layout.at.to(key)) =>
-                {
+                (Entry::Pair { key, value }, Selector::Key(wanted)) if self.is_repeated(layout.at.to(key)) => {
                     let turns = self.assume(layout.at.to(key), wanted, layout.context);
                     (turns.into_iter().map(|turn| self.eval(layout.at.to(value), turn)).collect(), false)
                 }
@@ -242,6 +240,10 @@ impl<'p> Tracer<'p> {
                     return Values::default();
                 }
                 self.eval(change, context)
+            }
+            (Kind::Store { key: Some(key), value, .. }, Selector::Key(wanted)) if !is_sequence => {
+                let turns = self.assume(change.to(*key), wanted, context);
+                turns.into_iter().map(|turn| self.if_reached(change, change.to(*value), turn)).collect()
             }
             (Kind::Store { value, .. }, _) => self.if_reached(change, change.to(*value), context),
             (Kind::Merge { source, .. }, _) => {

@@ -271,7 +271,7 @@ impl<'p> Tracer<'p> {
     }
 
     fn judge_instance(&self, asked: Asked, instance: TypeId, owners: &mut Owners) {
-        let (program, name, lineage) = (self.program, asked.name, self.typing().lineage(instance));
+        let (program, name, lineage) = (self.program, asked.name, self.typing().lineage_with(instance, asked.name));
         let classes = self.typing().classes(&lineage);
         let has_field = |class: At| program.class(class).is_some_and(|it| it.fields.iter().any(|it| it.name == name));
         // A type that declares the field anew, or leaves it out, does not inherit the slot.

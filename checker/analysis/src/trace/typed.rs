@@ -130,6 +130,33 @@ impl<'p> Tracer<'p> {
         self.slot_of_types(&types, at)
     }
 
+    /// The strings that a compiler allows the value at `at` to be, if they are a closed set.
+    pub fn declared_strings(&mut self, at: At) -> Option<Values> {
+        let program = self.program;
+        program.language(at.unit).traits().checks_callbacks.then_some(())?;
+        let (types, mut all) = (self.typing().of(at, Env::EMPTY), Values::default());
+        for arm in types.iter() {
+            let mut typing = self.typing();
+            let annotations = match typing.ty(arm) {
+                Ty::Text(text) => {
+                    all.add(Atom::Text { text, origin: at });
+                    continue;
+                }
+                Ty::Instance { class, .. } if self.enum_form(class).is_some() => vec![class],
+                Ty::Field { .. } if let Some(name) = typing.mark(arm) => vec![name],
+                Ty::Field { holder, name, .. } => {
+                    let classes = typing.classes(&holder.into());
+                    classes.into_iter().flat_map(|class| program.annotations(class, name)).collect()
+                }
+                _ => Vec::new(),
+            };
+            drop(typing);
+            annotations.first()?;
+            annotations.into_iter().for_each(|it| all.merge(self.allowed_by(it)));
+        }
+        Some(self.wire(&all)).filter(|it| !it.is_empty() && !it.is_open())
+    }
+
     /// The slot that all of `types` are a field's type of.
     pub fn slot_of_types(&self, types: &Types, at: At) -> Option<Carried> {
         let carried = |arm| {

@@ -3,9 +3,8 @@
 use super::call::Effort;
 use super::{Atom, Context, Holder, Signature, Tracer, Use};
 use crate::program::At;
-use vocable_ir::*;
-
 use crate::types::{Env, Purpose, Ty};
+use vocable_ir::*;
 
 impl Tracer<'_> {
     /// What a key belongs to and the value that it is given, unless it is only read. A field that

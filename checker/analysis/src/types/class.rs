@@ -11,18 +11,32 @@ impl Typing<'_> {
         if !matches!(self.ty(instance), Ty::Instance { .. } | Ty::Library { .. }) {
             return instance.into();
         }
-        self.ask(Question::Lineage(instance), &|this| {
-            let (mut all, mut done) = (Types::from(instance), 0);
-            while done < all.len() {
-                let current = all.iter().nth(done).unwrap_or(instance);
-                done += 1;
-                for base in this.bases(current, instance).iter() {
-                    let is_known = all.iter().any(|known| this.is_same_class(known, base));
-                    all = if is_known { all } else { all.with(base) };
-                }
+        self.ask(Question::Lineage(instance), &|this| this.descent(instance, &|_| true))
+    }
+
+    /// The lineage in which to look for `name`. In `Omit<A, "name"> & B`, it is `B` that has it.
+    pub fn lineage_with(&mut self, instance: TypeId, name: Word) -> Types {
+        let (program, all) = (self.program, self.lineage(instance));
+        let omits = |ty: Ty| matches!(ty, Ty::Instance { class, .. } if program.omits(class, name));
+        if !self.has(&all, omits) {
+            return all;
+        }
+        let rest = self.descent(instance, &|ty| !omits(ty));
+        let declares = |class: &At| program.class(*class).is_some_and(|it| it.fields.iter().any(|it| it.name == name));
+        if !omits(self.ty(instance)) && self.classes(&rest).iter().any(declares) { rest } else { all }
+    }
+
+    fn descent(&mut self, instance: TypeId, is_taken: &dyn Fn(Ty) -> bool) -> Types {
+        let (mut all, mut done) = (Types::from(instance), 0);
+        while done < all.len() {
+            let current = all.iter().nth(done).unwrap_or(instance);
+            done += 1;
+            for base in self.bases(current, instance).iter() {
+                let is_known = all.iter().any(|known| self.is_same_class(known, base));
+                all = if is_known || !is_taken(self.ty(base)) { all } else { all.with(base) };
             }
-            all
-        })
+        }
+        all
     }
 
     pub(super) fn is_same_class(&self, one: TypeId, other: TypeId) -> bool {
@@ -53,6 +67,26 @@ impl Typing<'_> {
             }
         }
         all.with(applied)
+    }
+
+    /// The other arms of each union by which `base` is in `lineage`: `B`, for the `A` of `(A | B) & C`.
+    pub(super) fn other_arms(&mut self, lineage: &Types, base: TypeId) -> Types {
+        let (program, mut found) = (self.program, Types::default());
+        for heir in lineage.iter().take_while(|it| *it != base) {
+            let Ty::Instance { class, env } = self.ty(heir) else { continue };
+            let written = program.class(class).filter(|it| it.form == Form::Structural);
+            for union in written.into_iter().flat_map(|it| &it.bases).map(|it| class.to(*it)) {
+                let arms = self.annotation(union, env);
+                let others: Vec<TypeId> =
+                    arms.iter().filter(|arm| !self.extends(*arm, base) && !self.extends(*arm, heir)).collect();
+                found = if others.len() < arms.len() { others.into_iter().fold(found, Types::with) } else { found };
+            }
+        }
+        found
+    }
+
+    fn extends(&mut self, instance: TypeId, base: TypeId) -> bool {
+        self.lineage(instance).iter().any(|it| self.is_same_class(it, base))
     }
 
     /// A base with no type arguments. It shares its heir's constructor, and a library's takes the heir's owner.

@@ -1,11 +1,9 @@
 //! The type of the place that a value goes to: `Order` for the literal in `order: Order = {…}`.
 
 use super::ty::Purpose;
-use super::{Env, Question, Ty, TypeId, Types, Typing};
+use super::{Env, Loss, Question, Ty, TypeId, Types, Typing};
 use crate::program::{At, Given};
 use vocable_ir::*;
-
-use super::Loss;
 
 impl Typing<'_> {
     /// It has no arm if the value goes to no place that has a type, as far as its own unit shows. It has a lost one

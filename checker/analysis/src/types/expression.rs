@@ -1,12 +1,11 @@
 //! The type of each kind of node.
 
 use super::annotation::is_local;
+use super::ty::Key;
 use super::{Env, Loss, Question, Ty, TypeId, Types, Typing};
 use crate::program::{At, Export, dotted};
 use crate::sources::UnitId;
 use vocable_ir::*;
-
-use super::ty::Key;
 
 impl Typing<'_> {
     /// The type of the expression at `at`.

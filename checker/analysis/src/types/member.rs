@@ -200,7 +200,7 @@ impl Typing<'_> {
             let instances = if let Ty::Variable(_) = this.ty(instance) { this.bound_of(instance) } else { None };
             let instance = instances.and_then(|it| it.iter().next()).unwrap_or(instance);
             let receiver = if is_class { this.intern(Ty::Class(instance)) } else { instance };
-            let lineage = this.lineage(instance);
+            let lineage = this.lineage_with(instance, name);
             let found = this.inherited_member(&lineage, receiver, instance, name);
             found.or_else(|| this.backlink(&lineage, name)).unwrap_or_default()
         });
@@ -246,7 +246,13 @@ impl Typing<'_> {
             };
             // What a subclass only stores may be declared by a base.
             match own {
-                Some(own) if !own.contains(TypeId::GUESS) => return Some(own),
+                Some(own) if !own.contains(TypeId::GUESS) => {
+                    let others = self.other_arms(lineage, base);
+                    return Some(own.with(self.each(&others, &mut |this, arm| {
+                        let lineage = this.lineage_with(arm, name);
+                        this.inherited_member(&lineage, receiver, instance, name).unwrap_or_default()
+                    })));
+                }
                 Some(own) => found = Some(own.with(found.unwrap_or_default())),
                 None => {}
             }

@@ -6,11 +6,9 @@
 use rustc_hash::FxHashSet;
 
 use super::ty::Instantiated;
-use super::{Env, Ty, TypeId, Types, Typing};
+use super::{Env, Loss, Question, Ty, TypeId, Types, Typing};
 use crate::program::At;
 use vocable_ir::*;
-
-use super::Question;
 
 /// Past this many types, it is taken that one of them leads to the class.
 const MAX_TYPES: usize = 10_000;
@@ -139,7 +137,9 @@ impl Typing<'_> {
     fn handed_to(&mut self, call: At, env: Env) -> Types {
         let given: Types = self.program.arguments(call).map(|it| self.of(call.to(it.value), env)).collect();
         let written = self.program.module(call.unit).generics(call.node).iter();
-        written.map(|it| self.annotation(call.to(*it), env)).collect::<Types>().with(given)
+        // `column<unknown>()` hands nothing over.
+        let written: Types = written.map(|it| self.annotation(call.to(*it), env)).collect();
+        written.filter(|it| !matches!(self.ty(it), Ty::Unknown { loss: Loss::Any, .. })).with(given)
     }
 
     /// The calls in the same file of any method of `receiver`, if that is a library's object with a name.

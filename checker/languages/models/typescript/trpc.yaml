@@ -24,3 +24,5 @@ models:
   - { name: createTRPCReact, type: <R>(any) -> Client<R> }
   - { name: Client<R>, extends: "R | { useUtils: () -> R }" }
   - { name: createTRPCContext, type: "<R>() -> { useTRPC: () -> R, useTRPCClient: () -> R } | own" }
+  - { name: [experimental_trpcMiddleware, experimental_standaloneMiddleware],
+      type: "<T>() -> { create: ((T | own) -> any) -> own }" }

@@ -98,7 +98,7 @@ pub(super) enum Macro {
 
 pub(super) fn invocation(name: &str) -> Option<Macro> {
     Some(match name {
-        "vec" | "smallvec" => Macro::List,
+        "vec" | "smallvec" | "join" | "try_join" => Macro::List,
         "format" | "format_args" => Macro::Format,
         "concat" => Macro::Concat,
         "write" | "writeln" => Macro::Write,

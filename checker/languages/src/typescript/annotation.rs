@@ -127,14 +127,14 @@ impl Lowering {
             name: word(name),
             value: None,
             annotation,
-            place: Place::Instance,
+            place: Place::Omitted,
         };
         let fields = vocable_ir::words_in(keys.text()).map(field).collect();
         self.ir.structural(node.span(), "", bases, fields)
     }
 
     /// The library's name for a type.
-    fn type_name(&self, name: Syntax) -> String {
+    pub(super) fn type_name(&self, name: Syntax) -> String {
         match name.text().split_once('.') {
             Some((module, rest)) => format!("{}.{rest}", qualified(&self.imported, module)),
             None => qualified(&self.imported, name.text()),
@@ -175,6 +175,7 @@ impl Lowering {
             ("null" | "undefined", _) => Type::Absent,
             ("type_identifier", _) if node.text() == "undefined" => Type::Absent,
             ("type_identifier", _) => Type::Named(self.expression(node)),
+            ("nested_type_identifier", _) if let Some(props) = self.route_props(node) => return props,
             ("nested_type_identifier", Some(module)) => {
                 let (target, key) = (self.expression(module), self.key(second.unwrap_or(module)));
                 Type::Named(

@@ -1,13 +1,12 @@
 //! Expressions.
 
 use super::pattern::Binder;
+use super::string::identifier;
 use super::string::unquote;
 use super::{Lowering, bare, is_function, library, undefined};
 use crate::lower::Lower;
 use crate::syntax::Syntax;
 use vocable_ir::*;
-
-use super::string::identifier;
 
 impl Lower for Lowering {
     fn builder(&mut self) -> &mut Builder {

@@ -12,6 +12,7 @@ mod linkage;
 mod mend;
 mod pattern;
 mod react;
+mod routes;
 mod statement;
 mod string;
 mod zod;
@@ -134,7 +135,8 @@ impl Language for TypeScript {
     fn models(&self) -> &'static [(&'static str, &'static str)] {
         tables!(
             "typescript": "standard", "react", "zod", "react_query", "swr", "react_hook_form", "zustand", "redux",
-            "immer", "mobx", "rxjs", "lodash", "http", "tauri", "prisma", "trpc", "ts_pattern", "vue", "jotai", "react_table", "nest"
+            "immer", "mobx", "rxjs", "lodash", "http", "tauri", "prisma", "trpc", "ts_pattern", "vue", "jotai",
+            "react_table", "nest", "hono", "nanostores", "react_router", "reanimated"
         )
     }
 

@@ -1,0 +1,7 @@
+library: [nanostores, "@nanostores/react", "@nanostores/preact"]
+models:
+  - { name: [atom, map], type: "<T>(T) -> WritableAtom<T>" }
+  - { name: [ReadableAtom<T>, MapStore<T>, Store<T>], extends: WritableAtom<T> }
+  - name: WritableAtom<T>
+    extends: "{ get: () -> T, set: (T) -> none, subscribe: ((T, T) -> any) -> own, listen: ((T, T) -> any) -> own }"
+  - { name: useStore, type: "<T>(WritableAtom<T>, any) -> T" }
