@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::{Output, Project, REGISTRY, items, repository, text, vocable};
 
 /// The documents whose marks are findings. In the others they are producer sites.
-const OF_FINDINGS: [&str; 2] = ["rules.md", "frameworks.md"];
+const OF_FINDINGS: [&str; 4] = ["rules.md", "frameworks.md", "places.md", "libraries.md"];
 
 /// By path and line, in order of column.
 type Marks = BTreeMap<(String, u64), Vec<String>>;

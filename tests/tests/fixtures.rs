@@ -36,3 +36,13 @@ fn frameworks() {
 fn bindings() {
     check("bindings.md");
 }
+
+#[test]
+fn places() {
+    check("places.md");
+}
+
+#[test]
+fn libraries() {
+    check("libraries.md");
+}

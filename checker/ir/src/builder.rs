@@ -274,6 +274,10 @@ impl Builder {
         self.module.backlinks.push(backlink);
     }
 
+    pub fn shield(&mut self, key: NodeId) {
+        self.module.shielded.push(key);
+    }
+
     pub fn alias(&mut self, key: NodeId, name: &str) {
         self.module.aliases.push((key, word(name)));
     }
@@ -292,6 +296,15 @@ impl Builder {
         let (value, key) = (value(self, target, current), Some(self.text(span, name)));
         let store = self.add(span, Kind::Store { target, key, value, access });
         (id, self.close_function(span, vec![store], Word::default()))
+    }
+
+    /// A function that merges into its class's instance what `method` makes of a mapping of the instance's fields.
+    pub fn implied_merge(&mut self, span: Span, method: NodeId) -> (FunctionId, NodeId) {
+        let id = self.open_function("", None);
+        let (target, given) = (self.of_type(span, Type::Own), self.object(span, Shape::Mapping, Vec::new()));
+        let source = self.plain_call(span, method, &[target, given]);
+        let merge = self.add(span, Kind::Merge { target, source, access: Access::Attribute });
+        (id, self.close_function(span, vec![merge], Word::default()))
     }
 
     /// A type that any value with these fields has.

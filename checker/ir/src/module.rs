@@ -31,6 +31,8 @@ pub struct Module {
     /// The merges, and the stores to an attribute whose name is computed.
     pub blind_writes: Vec<NodeId>,
     pub backlinks: Vec<Backlink>,
+    /// The keys of the fields that a framework keeps unchecked input out of.
+    pub shielded: Vec<NodeId>,
     /// The types of records that a validator's schema spells, in order.
     pub schemas: Vec<NodeId>,
     /// The key of a class's field, and another name that it has in constructors or on the wire.

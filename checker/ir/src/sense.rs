@@ -30,7 +30,8 @@ pub enum Sense {
     Hook(usize),
     /// A decorator that only passes on what the program's own callers give.
     Wraps,
-    /// A decorator by which a framework calls the function, with arguments that fit their annotations.
+    /// A decorator by which a framework calls the function, with arguments that fit their annotations. On a field, it
+    /// keeps out any input that does not fit.
     Validates,
     /// Likewise, but with arguments that it has not checked.
     Fills,

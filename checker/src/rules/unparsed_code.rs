@@ -14,7 +14,7 @@
 use vocable_semantics::Rule;
 
 use crate::evidence::Evidence;
-use crate::finding::{Finding, Spot};
+use crate::finding::{Finding, Severity, Spot};
 use indexmap::IndexMap;
 use vocable_analysis::program::{At, Extent};
 use vocable_ir::Mention;

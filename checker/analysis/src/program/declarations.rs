@@ -31,6 +31,14 @@ impl Program {
         self.class(class).is_some_and(|it| it.fields.iter().any(|it| it.name == name && it.place == Place::Omitted))
     }
 
+    /// Whether a framework keeps unchecked input out of a field.
+    pub fn is_shielded(&self, class: At, name: Word) -> bool {
+        self.ancestry(class).into_iter().any(|holder| {
+            let mut fields = self.class(holder).into_iter().flat_map(|it| &it.fields);
+            fields.any(|it| it.name == name && self.module(holder.unit).shielded.contains(&it.key))
+        })
+    }
+
     /// The annotations of a field, in the nearest class that has any.
     pub fn annotations(&self, class: At, name: Word) -> Vec<At> {
         Search { program: self, fuel: FUEL }.annotations(class, name)

@@ -160,7 +160,12 @@ impl Search<'_> {
     /// The calls of a library's function, wherever the import of it goes. A model may name its parameters. If none does,
     /// the slot is the keyword of that name, or else the first argument.
     pub(super) fn library_calls(&mut self, LibrarySlot { package, function, parameter, slot }: &LibrarySlot) {
-        let (program, wanted) = (self.program, word(&format!("{package}.{function}")));
+        let program = self.program;
+        // It may come from a module inside the package.
+        let is_wanted = |name: &Word| {
+            let between = name.strip_prefix(package).and_then(|it| it.strip_suffix(function));
+            between.is_some_and(|it| it.starts_with(['.', '/']) && it.ends_with('.'))
+        };
         let last = function.rsplit('.').next().unwrap_or_default();
         for unit in program.mentioning(last, Mention::Anyhow) {
             let module = program.module(unit);
@@ -170,14 +175,9 @@ impl Search<'_> {
                 _ => false,
             };
             for at in module.ids().filter(names_it).map(|node| At { unit, node }) {
-                if !self
-                    .tracer
-                    .aside(|tracer| tracer.eval(at, Context::SEALED))
-                    .iter()
-                    .any(|it| matches!(it, Atom::External { name, .. } if name == wanted))
-                {
-                    continue;
-                }
+                let values = self.tracer.aside(|tracer| tracer.eval(at, Context::SEALED));
+                let external = |atom| if let Atom::External { name, .. } = atom { Some(name) } else { None };
+                let Some(wanted) = values.iter().filter_map(external).find(is_wanted) else { continue };
                 let names = program
                     .models(unit)
                     .parameters(&wanted)

@@ -11,10 +11,10 @@ use vocable_ir::*;
 
 /// One slot of a class.
 #[derive(Clone, Copy)]
-struct Filled {
-    class: At,
-    name: Word,
-    carried: Carried,
+pub(super) struct Filled {
+    pub class: At,
+    pub name: Word,
+    pub carried: Carried,
 }
 
 /// Whether an entry may have any key.
@@ -40,6 +40,7 @@ impl Search<'_> {
                     self.spread(at, object)
                 }
                 Kind::Function(_) => self.filled_records(at),
+                Kind::Class(class) if !class.bases.is_empty() => self.form(at),
                 _ => {}
             }
             if self.program.enclosing(at).takes_input {
@@ -54,7 +55,7 @@ impl Search<'_> {
     }
 
     /// The slots of the classes among `types`.
-    fn slots_of(&mut self, types: &Types, at: At) -> Vec<Filled> {
+    pub(super) fn slots_of(&mut self, types: &Types, at: At) -> Vec<Filled> {
         let classes = self.tracer.typing().classes(types);
         let mut found: Vec<Filled> = Vec::new();
         for (class, name) in
@@ -94,7 +95,7 @@ impl Search<'_> {
         self.fill(slot, source, &values);
     }
 
-    fn fill(&mut self, slot: Filled, at: At, values: &Values) {
+    pub(super) fn fill(&mut self, slot: Filled, at: At, values: &Values) {
         let before = self.found.producers.len();
         self.produce(slot.carried, at, values);
         for site in &self.found.producers[before..] {
@@ -119,7 +120,10 @@ impl Search<'_> {
                 true => typing.keywords(call, None, env),
                 false => typing.expected_by(call, source.node, env),
             });
-            for arm in types.iter() {
+            let lists = types.filter(|it| matches!(self.tracer.typing().ty(it), Ty::List(_)));
+            let is_outside = self.program.enclosing(source).takes_input || !self.tracer.typing().is_collection(source);
+            let rows = self.tracer.typing().element(&lists.filter(|_| is_outside), Part::Elements, call);
+            for arm in types.with(rows).iter() {
                 let Ty::Fields { purpose: purpose @ (Purpose::Writes | Purpose::Validated), .. } =
                     self.tracer.typing().ty(arm)
                 else {
@@ -194,12 +198,15 @@ impl Search<'_> {
                 parameter.annotation.map(|it| &program.sources.file(at.unit).text[module.node(it).span.range()]);
             let is_body = parameter.default.is_none()
                 && written.is_some_and(|it| program.class(class).is_some_and(|own| own.name == it));
-            let is_record = program.class(class).is_some_and(|it| it.form == Form::Structural);
+            // Where a compiler drops the annotations, a class is no more than a record's type.
+            let is_record = program.class(class).is_some_and(|it| it.form == Form::Structural)
+                || program.language(at.unit).traits().checks_callbacks;
             let is_made = is_record || validates && is_body && self.tracer.is_validating(class);
             let types = self.tracer.typing().instance(class).into();
             for slot in self.slots_of(&types, at).into_iter().filter(|_| is_made) {
                 let input = Values::unknown(Reason::ExternalInput, at);
-                let annotation = program.annotations(class, slot.name).into_iter().find(|_| validates);
+                let is_checked = validates || program.is_shielded(class, slot.name);
+                let annotation = program.annotations(class, slot.name).into_iter().find(|_| is_checked);
                 if annotation.is_none_or(|it| self.tracer.narrowed_to(it, input.clone(), at).is_open()) {
                     self.fill(slot, at, &input);
                 }

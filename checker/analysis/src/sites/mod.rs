@@ -4,6 +4,7 @@ mod calls;
 mod copies;
 mod expected;
 mod fallback;
+mod forms;
 mod interpreter;
 mod producer;
 mod reads;

@@ -17,9 +17,14 @@ impl Search<'_> {
             }
             let holder = Holder::Value { access: read, target: read.to(target) };
             let Placement { slots, doubt, .. } = self.judge.place(holder, name, access.context, true);
+            let is_decided = doubt.is_none();
             if let Some((lost, possible)) = doubt.filter(|_| self.judge.runs(read, access.context)) {
                 let possible = Vec::from_iter(possible.iter().map(|it| it.carried));
                 self.undecided_read(name, lost, &possible, read, access.context);
+            }
+            // A query's row has the column under the field's name.
+            if let Some(carried) = (slots.is_empty() && is_decided).then(|| self.judge.typed_slot(read)).flatten() {
+                self.follow(carried, read, &[], access.context);
             }
             if let Some(slot) = slots.first().filter(|_| self.judge.runs(read, access.context)) {
                 self.mark_used(name, &slots, read);

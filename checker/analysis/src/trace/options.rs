@@ -18,8 +18,19 @@ impl Tracer<'_> {
         if calls.peek().is_none() || !values.iter().any(is_from_outside) {
             return values;
         }
+        // A parameter gets only the options that decorate its own function.
+        let is_own = |call: At| {
+            let (module, [start, end]) = (program.module(at.unit), [call, at].map(|it| program.node(it).span.end));
+            let is_between = |function: &Function| (start..end).contains(&module.node(function.node).span.end);
+            !matches!(program.kind(at), Kind::Parameter(_))
+                || call.unit == at.unit
+                    && start < end
+                    && !module.functions.iter().any(|it| !it.name.is_empty() && is_between(it))
+        };
         let mut admitted = Values::default();
-        for call in calls.filter(|it| self.option(*it).is_some_and(|own| name == own)).collect::<Vec<_>>() {
+        for call in
+            calls.filter(|it| self.option(*it).is_some_and(|own| name == own) && is_own(*it)).collect::<Vec<_>>()
+        {
             let keyword = |wanted: &str| {
                 program.arguments(call).find(|it| it.keyword.is_some_and(|it| it == wanted)).map(|it| call.to(it.value))
             };

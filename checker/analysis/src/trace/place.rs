@@ -130,7 +130,8 @@ impl<'p> Tracer<'p> {
         let (asked, mut owners) = (Asked { holder, name, is_write }, Owners::default());
         if program.class(at).is_some() && is_write {
             let instance = self.typing().instance(at);
-            let described = self.typing().described(at);
+            // A serializer's or a factory's body describes the rows of another class.
+            let described = self.typing().implied(at, "describes()");
             self.judge_instance(asked, instance, &mut owners);
             for row in described.iter().filter(|_| owners.classes.is_empty()).collect::<Vec<_>>() {
                 self.judge_instance(asked, row, &mut owners);

@@ -173,6 +173,8 @@ impl Typing<'_> {
                 })
             }
             Ty::Named { .. } | Ty::Foreign { .. } | Ty::Library { .. } => self.one(Ty::Foreign { at: call, env }),
+            // To call what may be anything is not to hand a value to a parameter that takes anything.
+            Ty::Unknown { at, loss: Loss::Any } => self.unknown(at, Loss::Member),
             Ty::Unknown { .. } | Ty::Limit | Ty::Plain => callee.into(),
             _ => Types::default(),
         }

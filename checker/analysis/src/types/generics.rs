@@ -106,6 +106,9 @@ impl<'p> Typing<'p> {
     /// The class `Page[Order]`, given `Page` and `Order`.
     pub(super) fn with_argument(&mut self, class: TypeId, given: TypeId) -> Types {
         let instance = match self.ty(class) {
+            Ty::Named { name, at } if self.models(at).library.means(&name, Sense::Generic(Generic::Collection)) => {
+                self.one(Ty::List(given))
+            }
             Ty::Named { name, at } => self.library_type(name, vec![given], at),
             Ty::Class(instance) if let Ty::Instance { class, env } = self.ty(instance) => {
                 let variable = self.variables_of(class, 1).first().copied();

@@ -168,10 +168,10 @@ impl<'p> Typing<'p> {
         self.intern(Ty::Instance { class, env: Env::EMPTY })
     }
 
-    /// The class whose rows the body of `class` describes, as a serializer's or a factory's does.
-    pub fn described(&mut self, class: At) -> Types {
+    /// The type that the tables give a member of `class`. It may be one that no code spells, such as `describes()`.
+    pub fn implied(&mut self, class: At, member: &str) -> Types {
         let instance = self.instance(class);
-        self.find(instance, vocable_ir::word("describes()")).unwrap_or_default()
+        self.find(instance, vocable_ir::word(member)).unwrap_or_default()
     }
 
     pub fn is_field(&self, types: &Types, name: Word) -> bool {

@@ -58,7 +58,20 @@ impl<'p> Typing<'p> {
             "map" => Ty::Table(last),
             "type" => Ty::Class(last),
             "fields" => fields(Purpose::Writes),
-            "validated" => fields(Purpose::Validated),
+            "validated" => {
+                let wholes = self.force(last);
+                return self.each(&wholes, &mut |this, whole| match this.ty(whole) {
+                    Ty::List(of) => {
+                        let rows = this.intern(Ty::Fields { of, purpose: Purpose::Validated });
+                        this.one(Ty::List(rows))
+                    }
+                    _ => this.one(Ty::Fields { of: whole, purpose: Purpose::Validated }),
+                });
+            }
+            "mapped" if let [record, _] = given => {
+                let arguments = vec![self.termed(it.to(record)), last];
+                Ty::Library { class: word(MAPPED), arguments: self.list(arguments), at: it.at }
+            }
             "lookups" => fields(Purpose::Tests),
             "given" if let [first, _] = given => {
                 let types = self.evaluated(it.to(first));
@@ -159,6 +172,17 @@ impl<'p> Typing<'p> {
             let reducers = self.find(self.items(arguments)[0], name)?;
             return Some(self.results(&reducers, at));
         }
+        if let Ty::Library { class, arguments, at } = self.ty(instance)
+            && class == MAPPED
+            && let [record, each] = self.items(arguments)[..]
+            && let Ty::Termed(each) = self.ty(each)
+        {
+            let records = self.force(record);
+            let member = self.member(&records, name, Access::Property, at, Env::EMPTY);
+            let member = self.join(member);
+            let env = self.bound(Key::Letter(word("V")), member, each.env);
+            return Some(self.evaluated(Instantiated { env, ..each }));
+        }
         let (class, env, at) = self.library_env(instance, receiver)?;
         self.listed(class.members.get(&name)?, env, at)
     }
@@ -213,3 +237,5 @@ impl<'p> Typing<'p> {
 
 /// The class of a record that has the results of another's functions.
 const RESULTS: &str = "<results>";
+/// The class of `mapped<R, T>`: for each member `V` of the record `R`, it has one of the type `T`.
+const MAPPED: &str = "<mapped>";

@@ -112,8 +112,8 @@ models:
       enum::unique, enum::verify]
     means: transparent
   - { name: ["*::cache", "*::lru_cache", "*::cached_property"], means: caches }
-  - { name: [dataclasses::dataclass, attr::s, attr::define, attr::frozen, attr::dataclass, attrs::define, attrs::frozen],
-      means: record }
+  - { name: [dataclasses::dataclass, attr::s, attr::define, attr::frozen, attr::dataclass, attrs::define,
+      attrs::frozen], means: record }
   - { name: [contextlib::contextmanager, contextlib::asynccontextmanager], means: wraps }
 
   - { name: "*::Literal", means: literal-type }
@@ -147,7 +147,8 @@ models:
       "*::AbstractAsyncContextManager<T>"]
     extends: "{ __enter__: () -> T, __aenter__: () -> T }"
   - { name: [queue::Queue<T>, asyncio::Queue<T>],
-      extends: "{ get: (*any, **any) -> T, get_nowait: () -> T, put: (T, *any, **any) -> none, put_nowait: (T) -> none }" }
+      extends: "{ get: (*any, **any) -> T, get_nowait: () -> T, put: (T, *any, **any) -> none,
+      put_nowait: (T) -> none }" }
   - { name: contextvars::ContextVar<T>, extends: "{ get: (*any) -> T, set: (T) -> own }" }
   - { name: itertools::groupby, type: "<T>(list<T>, key: (T) -> any) -> list<[plain, list<T>]>" }
   - { name: itertools::batched, type: "<T>(list<T>, any) -> list<list<T>>" }

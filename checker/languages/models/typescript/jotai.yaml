@@ -1,8 +1,14 @@
 library: jotai
 models:
-  - { name: atom, type: "<T>((() -> T) | T, any) -> Atom<T>" }
-  - { name: [PrimitiveAtom<T>, WritableAtom<T>], extends: Atom<T> }
-  - { name: Atom<T>, extends: own }
-  - { name: useAtom, type: "<T>(Atom<T>) -> [T, (T | ((T) -> T)) -> none]" }
-  - { name: useAtomValue, type: <T>(Atom<T>) -> T }
-  - { name: useSetAtom, type: "<T>(Atom<T>) -> (T | ((T) -> T)) -> none" }
+  # `W` is what its setter takes. An atom with a function for writes takes what that function does.
+  - { name: "Atom<T, W>", extends: own }
+  - { name: PrimitiveAtom<T>, extends: "Atom<T, T | ((T) -> T)>" }
+  - { name: "WritableAtom<T, A>", extends: "Atom<T, A[0]>" }
+  - name: atom
+    type: "(<T>(((Getter) -> T) | T) -> PrimitiveAtom<T>)
+      | (<T, A, R, W>(((Getter) -> T) | T, (Getter, Setter, W) -> any) -> Atom<T, W>)"
+  - { name: Getter, extends: "<T, W>(Atom<T, W>) -> T" }
+  - { name: Setter, extends: "<T, W>(Atom<T, W>, W) -> any" }
+  - { name: useAtom, type: "<T, W>(Atom<T, W>, any) -> [T, (W) -> any]" }
+  - { name: useAtomValue, type: "<T, W>(Atom<T, W>, any) -> T" }
+  - { name: useSetAtom, type: "<T, W>(Atom<T, W>, any) -> (W) -> any" }

@@ -14,4 +14,4 @@ models:
   - { name: keyBy, type: "<T>(list<T>, (T) -> any) -> map<plain, T>" }
   - { name: [partition, chunk], type: "<T>(list<T>, (T) -> any) -> list<list<T>>" }
   - { name: [pick, omit, pickBy, omitBy], type: "<T>(T, *any) -> T" }
-  - { name: [get, update], type: "<T, K>(T, K, *any) -> T[K]" }
+  - { name: get, type: "<T, K, D>(T, K, D) -> T[K] | given<D, none>" }

@@ -12,7 +12,11 @@ models:
   - { name: createContext, type: <T>(T) -> Context<T> }
   - { name: Context<T>, extends: "(({ value: T }) -> own)
       | { Provider: ({ value: T }) -> own, Consumer: ({ children: (T) -> any }) -> own }" }
-  - { name: [useContext, use], type: <T>(Context<T>) -> T }
+  - { name: useContext, type: <T>(Context<T>) -> T }
+  - { name: use, type: <T>(Context<T> | T) -> T }
+  - name: useOptimistic
+    type: "(<S>(S) -> [S, (S | ((S) -> S)) -> none]) | (<S, A>(S, (S, A) -> S) -> [S, (A) -> none])"
+  - { name: useActionState, type: "<S, P>((S, P) -> S, S, any) -> [S, (P) -> none, plain]" }
   - { name: useSyncExternalStore, type: "<T>(any, () -> T, any) -> T" }
   - { name: [FC<P>, VFC<P>, FunctionComponent<P>, ComponentType<P>], extends: (P) -> own }
   - { name: [ComponentProps<F>, ComponentPropsWithoutRef<F>, ComponentPropsWithRef<F>], extends: "parameters<F>[0]" }

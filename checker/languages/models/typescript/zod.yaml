@@ -2,6 +2,6 @@
 library: zod
 models:
   - { name: [.parse, .parseAsync], means: parses }
-  - { name: [.safeParse, .safeParseAsync], means: parses-safely }
+  - { name: [.safeParse, .safeParseAsync, .spa], means: parses-safely }
   - { name: [infer, input, output, TypeOf], means: inferred-type }
   - { name: [ZodType<T>, ZodSchema<T>, Schema<T>], extends: "{ parse: (any) -> T, safeParse: (any) -> { data: T } }" }

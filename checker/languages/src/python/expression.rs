@@ -28,6 +28,7 @@ impl Lower for Lowering {
             "attribute" => self.attribute(node),
             "subscript" => self.subscript(node),
             "call" => self.call(node),
+            "tuple" if let Some(pair) = self.column_pair(node) => pair,
             "list" | "set" | "tuple" | "expression_list" | "pattern_list" => self.sequence(node),
             "dictionary" => {
                 let entries: Vec<Entry> = node.children().map(|entry| self.entry(entry)).collect();

@@ -34,6 +34,11 @@ impl Lowering {
         let Some(open) = self.classes.last_mut() else { return };
         let names: Vec<Syntax> = arguments(decorator).filter_map(|it| it.child("string_content")).collect();
         open.class.intercepts |= !is_first && mode != "after" && (position == 0 || !mode.is_empty());
+        if position == 0 && is_first {
+            let (id, function) = self.ir.implied_merge(decorator.span(), method);
+            open.methods.push(id);
+            out.push(function);
+        }
         for name in names.into_iter().filter(|_| position > 0) {
             let fields = self.classes.last().into_iter().flat_map(|open| &open.class.fields);
             let mut annotations = fields.filter(|it| it.name == name.text()).filter_map(|it| it.annotation);
@@ -60,6 +65,11 @@ impl Lowering {
         let noted = statement.field("type").into_iter().flat_map(Syntax::descendants);
         for call in noted.chain(statement.field("right")).filter(|it| it.kind() == "call") {
             let (head, is_noted) = (self.head(call), call.role() != "right");
+            let is_set = |option: &str, to: &str| keyword(call, &[option]).is_some_and(|it| it.text() == to);
+            if is_set("read_only", "True") || is_set("editable", "False") || self.library.means(&head, Sense::Validates)
+            {
+                self.ir.shield(key);
+            }
             if self.library.function(&head) == Some(Meaning::FieldDefault) {
                 let aliases = ALIASES.iter().filter_map(|it| keyword(call, &[it])).flat_map(Syntax::descendants);
                 aliases.filter(|it| it.kind() == "string_content").for_each(|it| self.ir.alias(key, it.text()));

@@ -16,9 +16,16 @@ fn names_a_class(node: Syntax) -> bool {
 impl Lowering {
     /// The name of the column that is a pair's key, as in `query.update({Order.status: "paid"})`.
     pub(super) fn column_key(&mut self, pair: Syntax) -> Option<NodeId> {
-        let key = pair.field("key").filter(|key| self.writes_rows && key.field("object").is_some_and(names_a_class))?;
+        let key = pair.first().filter(|key| self.writes_rows && key.field("object").is_some_and(names_a_class))?;
         let name = key.field("attribute").filter(|name| name.text().starts_with(char::is_lowercase))?;
         Some(self.ir.text(name.span(), name.text()))
+    }
+
+    /// `(Order.status, "paid")` in a statement that writes, as the mapping that it stands for.
+    pub(super) fn column_pair(&mut self, tuple: Syntax) -> Option<NodeId> {
+        let [_, value] = tuple.children().collect::<Vec<_>>()[..] else { return None };
+        let entry = Entry::Pair { key: self.column_key(tuple)?, value: self.expression(value) };
+        Some(self.ir.object(tuple.span(), Shape::Mapping, vec![entry]))
     }
 
     /// A call whose keywords test fields. `name` is the library's name for its callee.

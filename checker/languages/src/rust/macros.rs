@@ -42,8 +42,9 @@ impl Lowering {
                 let operands: Vec<NodeId> =
                     list.children().skip(usize::from(row.is_some())).map(|it| self.expression(it)).collect();
                 let query = self.ir.unknown(span, Reason::ExternalCode, &operands);
+                let database = self.ir.annotation(span, Type::Other);
                 let row = row.map(|it| self.annotation(it)).unwrap_or_else(|| self.ir.annotation(span, Type::Other));
-                Some(self.ir.typed(query, Type::Library(word("sqlx.QueryAs"), [row].into())))
+                Some(self.ir.typed(query, Type::Library(word("sqlx.QueryAs"), [database, row].into())))
             }),
             Macro::Semantics => {
                 self.ir.export_all_of(word(EXPANSION));

@@ -122,6 +122,10 @@ impl Lowering {
         self.ir.close_symbol(outer, written.span(), value.unwrap_or(key), Some(span));
         // A decorator can replace its member with anything, and call it with anything.
         for decorator in decorators {
+            let head = decorator.first().and_then(|it| self.qualified(it.field("function")?));
+            if head.is_some_and(|it| self.library.means(&it, Sense::Validates)) {
+                self.ir.shield(key);
+            }
             let mut operands = vec![self.or_unknown(decorator, decorator.first())];
             operands.extend(value.filter(|_| node.kind() == "method_definition"));
             let replaced = self.ir.unsupported(decorator.span(), &operands);

@@ -16,12 +16,15 @@ impl Lowering {
             return None;
         }
         let field = |(prop, functions): (&str, [&str; 2])| {
-            let results = functions.map(|function| {
-                let function = self.ir.name(span, function);
-                let function = self.ir.annotation(span, Type::OfValue(function));
+            let exported = functions.into_iter().filter(|function| words_in(name.source()).any(|it| it.1 == *function));
+            let result = |function| {
+                let (target, key) = (self.ir.add(span, Kind::ThisModule), self.ir.text(span, function));
+                let read = self.ir.add(span, Kind::Read { target, key, access: Access::Attribute, missing: None });
+                let function = self.ir.annotation(span, Type::OfValue(read));
                 self.ir.annotation(span, Type::Library(word("ReturnType"), [function].into()))
-            });
-            let annotation = Some(self.ir.annotation(span, Type::Union(results.into())));
+            };
+            let results = exported.map(result).collect();
+            let annotation = Some(self.ir.annotation(span, Type::Union(results)));
             Field { key: self.ir.text(span, prop), name: word(prop), value: None, annotation, place: Place::Instance }
         };
         let fields = PROPS.map(field).into();

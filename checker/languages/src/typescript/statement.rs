@@ -230,6 +230,13 @@ impl Lowering {
         let is_typed =
             |it: &Syntax| matches!(it.kind(), "interface_declaration" | "type_alias_declaration" | "enum_declaration");
         node.children().filter(is_typed).for_each(|inner| self.statement(inner, &[], body));
+        let declarators = node.children().flat_map(Syntax::children).filter(|it| it.kind() == "variable_declarator");
+        for (name, written) in declarators.filter_map(|it| it.field("name").zip(it.field("type"))) {
+            let (variable, annotation) = (self.ir.declare(name.text()), self.annotation(written));
+            let value = self.ir.unknown(name.span(), Reason::ExternalCode, &[]);
+            self.ir.variable_mut(variable).annotation = Some(annotation);
+            body.steps.push(self.ir.assign(name.span(), variable, value));
+        }
     }
 
     fn conditional(&mut self, node: Syntax) -> NodeId {
