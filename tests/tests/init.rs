@@ -46,7 +46,7 @@ fn a_common_field_is_a_slot_only_where_it_is_seen_to_be_one() {
     project.run(&["init"]);
     let text = registry(&project);
     assert!(text.contains("slots: [{ field: status, in: [shop] }]"), "{text}");
-    assert!(text.contains("exclude: [\"**/node_modules\"]") && !text.contains("held"), "{text}");
+    assert!(!text.contains("node_modules") && !text.contains("held"), "{text}");
 }
 
 #[test]

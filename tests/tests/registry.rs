@@ -199,3 +199,14 @@ fn a_clash_with_a_built_in_registry_is_shown_in_the_users_file() {
     refuses(&with("string"), &["4:3 built-in type"]);
     refuses(&with("Envelope"), &["4:3 `envelope` (built in)"]);
 }
+
+#[test]
+fn a_model_has_a_package_a_known_meaning_and_a_type_that_parses() {
+    let with = |row: &str| format!("version: 1\nmodels:\n  - {row}\n");
+    refuses(&with("{ name: retry, means: wraps }"), &["3:5 names no package"]);
+    refuses(&with("{ name: a::b, means: retruns }"), &["3:26 returns"]);
+    refuses(&with("{ name: a::b }"), &["3:5 one of `means`, `type` and `extends`"]);
+    refuses(&with("{ name: a::b, means: decodes }"), &["3:5 go together"]);
+    refuses(&with("{ name: a::b, type: '(T -> T' }"), &["3:25 this is not a type"]);
+    refuses(&with(&format!("{{ name: a::b, type: '{}' }}", "list<".repeat(2000))), &["3:25 this is not a type"]);
+}

@@ -29,12 +29,17 @@ pub(super) fn list(root: &Path, selection: &Arc<dyn Selection>) -> Listing {
         Ok(tracked) => {
             // A `Path` is hashed part by part, which takes far longer.
             let met: FxHashSet<&OsStr> = entries.iter().flatten().map(|entry| entry.path().as_os_str()).collect();
+            let is_folder = |entry: &&DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
+            let folders = entries.iter().flatten().filter(is_folder).map(|entry| relative(root, entry.path()));
+            let folders: FxHashSet<String> = folders.collect();
+            // The only folder that git tracks is a submodule.
+            let has_submodule = tracked.iter().flatten().any(|path| folders.contains(path));
             let tracked = tracked.iter().flatten().map(|path| (path, root.join(path)));
             let missed = tracked.filter(|(path, disk)| !met.contains(disk.as_os_str()) && !selection.excludes(path));
             let (missed, gone): (Vec<PathBuf>, Vec<PathBuf>) =
                 missed.map(|(_, disk)| disk).partition(|disk| disk.exists());
             let missed: BTreeSet<PathBuf> = missed.into_iter().inserted();
-            if let Some(repository) = repository.filter(|it| !gone.is_empty() || it.top.join(".gitmodules").exists()) {
+            if let Some(repository) = repository.filter(|_| !gone.is_empty() || has_submodule) {
                 match repository.left_out(root) {
                     Ok(left_out) => listing.absent = absent(root, left_out, &**selection),
                     Err(error) => listing.git_failure = Some(error.to_string()),

@@ -49,6 +49,16 @@ pub fn remedy(evidence: &Evidence, vocabulary: &Vocabulary, reason: Reason) -> S
             format!("list the field that is read as a slot too, or check the value against {owner}")
         }
         Reason::ComputedString => format!("choose among whole values, or check the result against {owner}"),
+        Reason::ExternalCode => {
+            format!("say under `models` what the library's function gives, or check the value against {owner}")
+        }
+        Reason::DynamicKey => format!("write the field under its own name, or check the value against {owner}"),
+        Reason::Limit => {
+            format!(
+                "make a field or a parameter on the way a slot, so that the trace ends there, or check the value against {owner}"
+            )
+        }
+        Reason::Unsupported => format!("write that step another way, or check the value against {owner}"),
         Reason::Unparsed => "correct the syntax, or write that statement another way".to_owned(),
         _ => format!("check the value against {owner} first, with a decoder or a membership test"),
     }

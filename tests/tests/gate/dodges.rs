@@ -104,13 +104,13 @@ fn importing_new_code_that_is_named_like_a_test() {
     let project = blog();
     project.write("app/test_tools.py", "def reopen(post):\n    post.phase = 'darft'\n");
     project.edit("app/posts.py", "def publish", "from .test_tools import reopen\n\n\ndef publish");
-    is_caught(&project, "now imports `app/test_tools.py`");
+    assert_eq!(project.findings(), ["app/test_tools.py:2 unregistered-value darft"]);
     for import in ["import './via.test';", "export * from './via.test';"] {
         let project = blog();
         project.write("web/via.test.ts", "import './set.test';\n");
         project.write("web/set.test.ts", "globalThis.post.phase = 'darft';\n");
         project.write("web/badge.ts", format!("{import}\n{BADGE}"));
-        is_caught(&project, "now imports `web/set.test.ts`");
+        assert_eq!(project.findings(), ["web/set.test.ts:1 unregistered-value darft"]);
     }
 }
 
@@ -126,6 +126,7 @@ fn calling_the_file_generated() {
 fn narrowing_the_slot() {
     for narrower in ["in: [app/posts.py, app/models.py, app/importer.py, web]", "in: ['app/[!d]*', web]"] {
         let project = misspelt();
+        project.edit("app/drafts.py", "post.phase = \"darft\"", "return {\"phase\": \"darft\"}");
         project.edit(YAML, "{ field: phase }", &format!("{{ field: phase, {narrower} }}"));
         is_caught(&project, "not all of `phase` that it covered is still a slot");
     }
@@ -206,7 +207,10 @@ fn losing_the_type_of_a_receiver() {
     ] {
         let project = typed();
         project.write("posts.py", format!("{head}{rest}"));
-        is_caught(&project, "is no longer known to be a slot of `phase`");
+        match rest.contains("gone") {
+            true => assert!(project.findings().iter().any(|it| it.ends_with(" gone")), "{rest}"),
+            false => is_caught(&project, "is no longer known to be a slot of `phase`"),
+        }
     }
 }
 
@@ -390,4 +394,24 @@ fn the_gates_own_rules_cannot_be_configured_suppressed_or_baselined() {
 #[test]
 fn approval_excuses_no_other_finding() {
     assert_eq!(misspelt().run(&["--base", "main", "--approve"]).status, 1);
+}
+
+#[test]
+fn a_site_that_becomes_undecided_though_its_value_is_right() {
+    let project = typed();
+    project.write("posts.py", "from models import Post\n\n\ndef publish(clock):\n    Post().phase = 'live'\n");
+    as_base(&project);
+    project.edit("posts.py", "Post()", "clock.load(Post)");
+    assert_eq!(project.run(&["--format", "json"]).json()["coverage"]["undecided"], 1);
+    is_caught(&project, "`phase` in `publish` is no longer known to be a slot");
+}
+
+#[test]
+fn importing_new_code_that_the_registry_calls_a_test() {
+    let project = blog();
+    project.edit(YAML, "  exclude", "  tests: [checks]\n  exclude");
+    as_base(&project);
+    project.write("checks/tools.py", "def reopen(post):\n    post.phase = 'darft'\n");
+    project.edit("app/posts.py", "def publish", "from checks.tools import reopen\n\n\ndef publish");
+    is_caught(&project, "now imports `checks/tools.py`");
 }

@@ -53,6 +53,7 @@ fn these_need_approval() {
         ("body: string", "body: json", "not known to be safe"),
         ("body: string", "body: string, by: string", "messages without it are now refused"),
         ("[stage]", "[]", "code may use the field again"),
+        ("retired_fields", "models: [{ name: a::b, means: inspects }]\nretired_fields", "`models`"),
     ] {
         needs_approval(&edited(old, new), "loosened-policy", reason);
     }

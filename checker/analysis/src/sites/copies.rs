@@ -6,7 +6,7 @@ use crate::program::At;
 use crate::slots::Carried;
 use crate::sources::UnitId;
 use crate::trace::{Atom, Context, Holder, Values};
-use crate::types::{Env, Purpose, Ty, Types};
+use crate::types::{Env, Purpose, Ty, TypeId, Types};
 use vocable_ir::*;
 
 /// One slot of a class.
@@ -90,6 +90,9 @@ impl Search<'_> {
         let values = values
             .filter(|it| !matches!(it, Atom::Unknown { reason: Reason::EscapedContainer, at } if Some(at) == user));
 
+        // A model that validates a string parses it.
+        let is_text = is_validated && self.tracer.typing().of(source, Env::EMPTY) == TypeId::PLAIN.into();
+        let values = if is_text { Values::unknown(Reason::ExternalInput, source) } else { values };
         let values =
             if is_validated { self.tracer.validated_by(slot.class, slot.name, values, source) } else { values };
         self.fill(slot, source, &values);

@@ -21,6 +21,10 @@ impl Search<'_> {
             if let Some((lost, possible)) = doubt.filter(|_| self.judge.runs(read, access.context)) {
                 let possible = Vec::from_iter(possible.iter().map(|it| it.carried));
                 self.undecided_read(name, lost, &possible, read, access.context);
+                for default in self.defaults(read) {
+                    let values = self.tracer.eval(default, Context::LIVE).filter(|it| !it.is_open());
+                    self.undecided_write(name, lost, &possible, default, &values);
+                }
             }
             // A query's row has the column under the field's name.
             if let Some(carried) = (slots.is_empty() && is_decided).then(|| self.judge.typed_slot(read)).flatten() {
@@ -32,8 +36,8 @@ impl Search<'_> {
                     true => self.follow_table(slot.carried, read, access.context),
                     false => self.follow(slot.carried, read, &[], access.context),
                 }
-                if slot.of.is_some() {
-                    self.defaults(slot.carried, read);
+                for default in self.defaults(read).into_iter().filter(|_| slot.of.is_some()) {
+                    self.write(slot.carried, default, Context::LIVE);
                 }
             }
         }
@@ -41,15 +45,13 @@ impl Search<'_> {
     }
 
     /// The default in `const { size = "small" } = props` is what the slot holds when it is left out.
-    fn defaults(&mut self, carried: Carried, read: At) {
+    fn defaults(&self, read: At) -> Vec<At> {
         let module = self.program.module(read.unit);
-        for user in module.users(read.node).iter().filter(|it| module.modelling(**it).is_none()) {
-            if let Kind::Logic { operator: Logic::Default(_), left, right } = *module.kind(*user)
-                && left == read.node
-            {
-                self.write(carried, read.to(right), Context::LIVE);
-            }
-        }
+        let default = |user: &NodeId| match *module.kind(*user) {
+            Kind::Logic { operator: Logic::Default(_), left, right } if left == read.node => Some(read.to(right)),
+            _ => None,
+        };
+        module.users(read.node).iter().filter(|it| module.modelling(**it).is_none()).filter_map(default).collect()
     }
 
     /// The values that a library takes from the slot by the field's name, as `form.watch("status")` does.

@@ -56,6 +56,10 @@ impl<'p> Typing<'p> {
                     match (own, this.ty(receiver)) {
                         (Some(own), _) => own,
                         (None, Ty::Guess) => receiver.into(),
+                        // The `get` of a class that no table knows may be a mapping's, or may be anything else.
+                        (None, _) if trigger == Some(Trigger::Method) && this.has_unknown_base(receiver) => {
+                            this.one(Ty::Foreign { at: callee, env })
+                        }
                         (None, ty) if trigger == Some(Trigger::Method) && !ty.is_lost() => Types::default(),
                         // A method that the class's table leaves out may give back what it is handed.
                         (None, Ty::Library { .. }) if !call.arguments.is_empty() && this.is_modelled(receiver) => {

@@ -85,6 +85,17 @@ impl Typing<'_> {
         found
     }
 
+    /// Whether it is an instance of a library's class that has neither a table nor type arguments.
+    pub(super) fn has_unknown_base(&mut self, instance: TypeId) -> bool {
+        self.lineage(instance).iter().any(|base| match self.ty(base) {
+            Ty::Library { class, arguments, at } => {
+                let is_listed = self.models(at).library.rows(&class).next().is_some();
+                !is_listed && !self.is_modelled(base) && self.items(arguments).is_empty()
+            }
+            _ => false,
+        })
+    }
+
     fn extends(&mut self, instance: TypeId, base: TypeId) -> bool {
         self.lineage(instance).iter().any(|it| self.is_same_class(it, base))
     }
