@@ -246,6 +246,7 @@ fn meaning(name: &str, at: usize) -> Option<Meaning> {
         "choose" => Choose,
 
         "holds" => Holds(Test::Within),
+        "locates" => Locates,
         "has-key" => Holds(Test::HasKey),
         "is-within" => Is(Test::Within),
         "is-equal" => Is(Test::Equals),

@@ -16,6 +16,10 @@ pub enum Mention {
     Renamed = 16,
     /// As a call's keyword: `f(status=x)`.
     Keyword = 32,
+    /// In any way that a field's name can. `f(status)` and `return status` only use a variable.
+    Member = 64,
+    /// After a dot, or in a string that is not plainly a mapping's key, as in `row["status"]` or `{"status": …}`.
+    Attribute = 128,
 }
 
 /// A set of them, with a bit for each.

@@ -19,6 +19,9 @@ use vocable_semantics::{Rule, Vocabulary};
 use crate::evidence::Evidence;
 use crate::finding::{Finding, suggestion};
 
+/// A place with more strings than this that resemble no value is likely some other field, and gets one finding for them.
+const MAX_STRAYS: usize = 2;
+
 pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
     let (registry, mut findings) = (&evidence.registry, Vec::new());
     for place in &evidence.sites.undecided {
@@ -33,8 +36,16 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             let finding = evidence.in_code(Rule::UndecidedSite, place.extent, message).about(vocabulary);
             finding.note(evidence.spot(place.lost), place.loss.meaning())
         };
-        for (text, origin) in place.texts.iter().filter(|(text, _)| !fits(text)) {
-            let what = format!("it {} {:?}", if place.is_write { "is given" } else { "is tested for" }, text.as_str());
+        let mut strays: Vec<_> = place.texts.iter().filter(|(text, _)| !fits(text)).collect();
+        let is_near = |text: &str| suggestion(vocabulary, text).is_some();
+        let far: Vec<_> = strays.iter().map(|it| it.0).filter(|it| !is_near(it)).collect();
+        let is_crowded = far.len() > MAX_STRAYS;
+        strays.retain(|(text, _)| !is_crowded || is_near(text) || *text == far[0]);
+        for (text, origin) in strays {
+            let others =
+                if is_crowded && *text == far[0] { format!(" and {} more", far.len() - 1) } else { String::new() };
+            let what =
+                format!("it {} {:?}{others}", if place.is_write { "is given" } else { "is tested for" }, text.as_str());
             let help = match suggestion(vocabulary, text) {
                 Some(near) => format!("{near} If this is no slot, {}", remedy(place.loss)),
                 None => format!("if this is no slot, {}", remedy(place.loss)),

@@ -263,6 +263,11 @@ impl Program {
         self.local_reads(at).into_iter().flat_map(changes).collect()
     }
 
+    /// The source of a node.
+    pub fn text(&self, at: At) -> &str {
+        &self.sources.file(at.unit).text[self.node(at).span.range()]
+    }
+
     pub fn extent(&self, at: At) -> Extent {
         Extent { unit: at.unit, span: self.node(at).span }
     }

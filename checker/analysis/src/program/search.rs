@@ -14,7 +14,7 @@ impl Program {
     }
 
     /// Adds the top of each piece's file. If the guess at the pieces was wrong, the top has their code.
-    pub(super) fn with_tops(&self, mut units: Vec<UnitId>) -> Vec<UnitId> {
+    pub(crate) fn with_tops(&self, mut units: Vec<UnitId>) -> Vec<UnitId> {
         units.sort();
         let mut all: Vec<UnitId> = Vec::with_capacity(2 * units.len());
         for unit in units.into_iter().flat_map(|unit| [self.sources.top(unit), unit]) {

@@ -1,7 +1,7 @@
 //! The writes into a slot that is a parameter: of a function, of a function's type, or of a library's function.
 
 use super::Search;
-use crate::program::{At, Signature, Supply};
+use crate::program::{At, Given, Signature, Supply};
 use crate::slots::{Carried, LibrarySlot};
 use crate::trace::{Atom, Context, Lost, Usage, Use, Values};
 use crate::types::{Env, Loss, Ty};
@@ -63,13 +63,63 @@ impl Search<'_> {
                 Usage::Escape(Reason::Limit) if !self.is_called_through_types(at, position as usize) => {
                     self.produce(carried, caller.user, &Values::unknown(Reason::Limit, caller.user))
                 }
-                Usage::Escape(Reason::EscapedFunction) if self.is_filled(at, caller.user, is_called) => {
-                    let input = Values::unknown(Reason::ExternalInput, caller.user);
-                    let values = self.tracer.chosen(at, parameter.name, input);
-                    self.produce(carried, at, &values)
+                Usage::Escape(Reason::EscapedFunction) => {
+                    if self.is_filled(at, caller.user, is_called) {
+                        let input = Values::unknown(Reason::ExternalInput, caller.user);
+                        let values = self.tracer.chosen(at, parameter.name, input);
+                        self.produce(carried, at, &values)
+                    }
+                    self.handed_along(carried, caller.user, at);
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// The strings that a library gets together with a function, and may pass to its slot `parameter`, as in
+    /// `queue.enqueue(move, order, "paid")`. One counts by its keyword, by its place after the function, or by being
+    /// near a value.
+    fn handed_along(&mut self, carried: Carried, escape: At, parameter: At) {
+        let (program, function) = (self.program, self.program.enclosing(parameter));
+        let Kind::Parameter(position) = *program.kind(parameter) else { return };
+        let (name, is_bound) = (function.parameters[position as usize].name, function.owner.is_some());
+        let place = Signature::of(function, is_bound).positions().position(|it| it == position as usize);
+        for call in self.calls_with(escape, function) {
+            let arguments: Vec<_> = program.arguments(call).collect();
+            let is_function =
+                |it: &Given| words_in(program.text(call.to(it.value))).last().is_some_and(|it| function.name == it.1);
+            let first = arguments.iter().position(is_function).map_or(0, |it| it + 1);
+            for (index, argument) in arguments.iter().enumerate().skip(first) {
+                let is_placed =
+                    argument.keyword == Some(name) || argument.keyword.is_none() && Some(index - first) == place;
+                let value = call.to(argument.value);
+                let parts = match program.kind(value) {
+                    Kind::Object(object) => object.entries.iter().map(|it| call.to(it.value())).collect(),
+                    _ => vec![value],
+                };
+                for part in parts {
+                    let values = || self.slots.registry[carried.vocabulary].values.iter().map(|it| it.text.as_str());
+                    let is_likely = |atom: Atom| {
+                        atom.text().is_some_and(|it| is_placed && part == value || nearest(&it, values()).is_some())
+                    };
+                    let given = self.tracer.aside(|tracer| tracer.eval(part, Context::LIVE)).filter(is_likely);
+                    self.undecided_write(name, Lost { loss: Loss::Library, at: call }, &[carried], part, &given);
+                }
+            }
+        }
+    }
+
+    /// The call at `escape`. If that is a decorator or a method of the function, the calls of the function's methods.
+    fn calls_with(&self, escape: At, function: &Function) -> Vec<At> {
+        let program = self.program;
+        match program.kind(escape) {
+            Kind::Call(call) if matches!(call.model, Some((Trigger::Unscanned, _))) => {
+                let units = program.peers_mentioning(escape.unit, &function.name, Mention::Anyhow).into_iter();
+                let nodes = units.flat_map(|unit| program.module(unit).ids().map(move |node| At { unit, node }));
+                nodes.filter(|it| program.receiver(*it).is_some_and(|own| function.name == program.text(own))).collect()
+            }
+            Kind::Call(_) => vec![escape],
+            _ => Vec::new(),
         }
     }
 

@@ -5,7 +5,7 @@ use super::Search;
 use crate::program::At;
 use crate::slots::Carried;
 use crate::sources::UnitId;
-use crate::trace::{Atom, Context, Holder, Values};
+use crate::trace::{Atom, Context, Holder, Lost, Values};
 use crate::types::{Env, Purpose, Ty, TypeId, Types};
 use vocable_ir::*;
 
@@ -143,7 +143,8 @@ impl Search<'_> {
         }
     }
 
-    fn holders(&mut self, at: At, target: At) -> Vec<Filled> {
+    /// The slots that a store or a merge may fill, and where its target's type was lost if it was.
+    fn holders(&mut self, at: At, target: At) -> (Vec<Filled>, Option<Lost>) {
         let types = self.tracer.types(at, Context::LIVE, &|typing, env| typing.holders(target, env));
         let is_keyed = matches!(
             self.program.kind(at),
@@ -154,16 +155,43 @@ impl Search<'_> {
             _ => matches!(ty, Ty::Fields { .. }),
         };
         let types = types.filter(|arm| !is_keyed || has_keys(self.tracer.typing().ty(arm)));
+        let lost = types.iter().find_map(|arm| Lost::of(self.tracer.typing().ty(arm), target));
         let slots = self.slots_of(&types, at);
-        if !slots.is_empty() && self.tracer.runs(at, Context::LIVE) { slots } else { Vec::new() }
+        let lost = lost.filter(|_| slots.is_empty());
+        if (!slots.is_empty() || lost.is_some()) && self.tracer.runs(at, Context::LIVE) {
+            (slots, lost)
+        } else {
+            Default::default()
+        }
     }
 
     fn merged(&mut self, at: At, target: At, source: At) {
-        self.holders(at, target).into_iter().for_each(|slot| self.copy(slot, source, false));
+        let (slots, lost) = self.holders(at, target);
+        slots.into_iter().for_each(|slot| self.copy(slot, source, false));
+        lost.into_iter().for_each(|lost| self.copied_blindly(source, lost));
     }
 
     fn stored(&mut self, at: At, [target, key, value]: [At; 3]) {
-        self.holders(at, target).into_iter().for_each(|slot| self.keyed(slot, key, value));
+        let (slots, lost) = self.holders(at, target);
+        slots.into_iter().for_each(|slot| self.keyed(slot, key, value));
+        if let Some((lost, mapping)) = lost.zip(self.tracer.mapping_of_pair(key, value)) {
+            self.copied_blindly(mapping, lost);
+        }
+    }
+
+    /// What is seen to be under a slot's name in a mapping that fills the attributes of an object of unknown type.
+    fn copied_blindly(&mut self, source: At, lost: Lost) {
+        if !self.program.language(source.unit).traits().has_open_modules {
+            return;
+        }
+        for (name, slots) in &self.slots.fields {
+            let possible = slots.iter().filter(|it| it.of.is_some() && it.may_be_in(self.program, source.unit));
+            let possible: Vec<Carried> = possible.map(|it| it.carried).collect();
+            if !possible.is_empty() && slots.iter().all(|it| it.of.is_some()) {
+                let values = self.tracer.ahead(|tracer| tracer.entry(source, *name, Context::LIVE));
+                self.undecided_write(*name, lost, &possible, source, &values.filter(|it| it.text().is_some()));
+            }
+        }
     }
 
     /// A value under a key that is computed.
@@ -197,8 +225,7 @@ impl Search<'_> {
             let at = function.to(parameter.node);
             let Some((class, _)) = self.tracer.typing().sole_class(at) else { continue };
             // A model that a dependency supplies is the program's own.
-            let written =
-                parameter.annotation.map(|it| &program.sources.file(at.unit).text[module.node(it).span.range()]);
+            let written = parameter.annotation.map(|it| program.text(at.to(it)));
             let is_body = parameter.default.is_none()
                 && written.is_some_and(|it| program.class(class).is_some_and(|own| own.name == it));
             // Where a compiler drops the annotations, a class is no more than a record's type.

@@ -53,9 +53,9 @@ impl Interpreter {
         };
         // It may take the callers to tell the type of what was read from.
         let subject = Some(held(judge, found, sealed))
-            .filter(|it| it.iter().any(is_ours) || !it.is_open())
+            .filter(|it| it.iter().any(is_ours) || !it.is_open() || judge.is_slot_by_name(read))
             .unwrap_or_else(|| {
-                let values = judge.eval(found.operand(), found.context);
+                let values = judge.ahead(|judge| judge.eval(found.operand(), found.context));
                 judge.wire(&values)
             });
         let (_, trail) = subject.trailed().find(|(atom, _)| is_ours(*atom))?;
@@ -235,7 +235,19 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
             return is_list.then(|| compared_with(judge, at.to(*subject), context));
         }
         (Usage::Tested, Kind::Test { test: Test::Within | Test::HasKey, subject, against: Some(against) }) => {
-            let containers = judge.eval(at.to(*against), context).filter(|_| *subject == found.operand);
+            let containers = as_given(judge, context, &|judge, context| {
+                let containers = judge.eval(at.to(*against), context);
+                let gathered = containers.iter().find_map(|atom| match atom {
+                    Atom::Object { at, .. }
+                        if judge.is_sealed(context) && matches!(judge.program.kind(at), Kind::Parameter(_)) =>
+                    {
+                        Some(at)
+                    }
+                    _ => None,
+                });
+                gathered.map_or(containers.clone(), |at| Values::unknown(Reason::NoCaller, at))
+            });
+            let containers = containers.filter(|_| *subject == found.operand);
             let left_out = containers.iter().filter_map(|it| subtracted(judge.program, it)).collect::<Vec<At>>();
             (left_out.into_iter().map(|it| judge.eval(it, context)).chain([containers]).collect(), false)
         }
@@ -270,12 +282,20 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
 }
 
 fn compared_with(judge: &mut Tracer, other: At, context: Context) -> Choice {
-    let mut strings = judge.eval(other, context);
-    if strings.is_open() && matches!(judge.program.kind(judge.source(other)), Kind::Parameter(_)) {
-        let callers = judge.rooted(context, Context::LIVE);
-        strings = judge.eval(other, callers);
-    }
+    let strings = as_given(judge, context, &|judge, context| judge.eval(other, context));
     Choice { is_listed: strings.len() > 1, strings: judge.wire(&strings), table: None }
+}
+
+/// The answer in `context` or, if that leads to a parameter, with what the callers pass for it.
+fn as_given(judge: &mut Tracer, context: Context, ask: &dyn Fn(&mut Tracer, Context) -> Values) -> Values {
+    let (program, values) = (judge.program, ask(judge, context));
+    let is_given =
+        |atom: Atom| matches!(atom, Atom::Unknown { at, .. } if matches!(program.kind(at), Kind::Parameter(_)));
+    if !values.iter().any(is_given) {
+        return values;
+    }
+    let callers = judge.rooted(context, Context::LIVE);
+    ask(judge, callers)
 }
 
 /// What was taken away to make a collection, as `{"a"}` is in `KINDS - {"a"}`.

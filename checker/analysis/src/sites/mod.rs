@@ -96,13 +96,13 @@ fn search<'p, T: Send>(
         search.run(share);
         finish(search)
     };
-    parallel::map(&shares(slots), one)
+    parallel::map(&shares(slots, tracer()), one)
 }
 
-fn shares(slots: &Slots) -> Vec<Share<'_>> {
+fn shares<'p>(slots: &'p Slots, mut tracer: Tracer) -> Vec<Share<'p>> {
     let program = &slots.program;
     let mut shares: BTreeMap<UnitId, Share> = BTreeMap::new();
-    for (name, units) in slots.audiences() {
+    for (name, units) in slots.audiences(|class| tracer.is_closed_to_mappings(class)) {
         units
             .into_iter()
             .for_each(|unit| shares.entry(program.sources.top(unit)).or_default().fields.push((unit, name)));

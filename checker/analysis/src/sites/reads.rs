@@ -72,7 +72,7 @@ impl Search<'_> {
             }
             _ => false,
         };
-        if !self.may_hand_on(unit, name) {
+        if !self.slots.may_hand_on(unit, name) {
             return;
         }
         for node in module.ids().filter(is_given).filter(|it| is_near(*it)) {
@@ -84,25 +84,6 @@ impl Search<'_> {
                 self.follow(carried, at, &[], Context::ANY);
             }
         }
-    }
-
-    /// Whether the field's name, or a read of it, is an argument or a callback's result, or may be part of one.
-    fn may_hand_on(&self, unit: UnitId, name: Word) -> bool {
-        let module = self.program.module(unit);
-        let is_passed = |node: NodeId, user: NodeId| match module.kind(user) {
-            Kind::Call(call) => call.arguments.iter().any(|it| it.value == node && it.passing == Passing::Position),
-            Kind::Return(_) => module.function(module.node(user).function).name.is_empty(),
-            Kind::Object(object) => {
-                matches!(module.kind(node), Kind::Text(_)) && object.entries.iter().any(|it| it.value() == node)
-            }
-            _ => false,
-        };
-        let is_handed = |node: NodeId| module.users(node).iter().any(|user| is_passed(node, *user));
-        let is_read = |node: &&NodeId| matches!(module.kind(**node), Kind::Read { .. });
-        module
-            .spelling(name)
-            .iter()
-            .any(|it| is_handed(*it) || module.users(*it).iter().filter(is_read).any(|it| is_handed(*it)))
     }
 
     pub(super) fn parameter_reads(&mut self, at: At) {

@@ -15,19 +15,56 @@ impl FieldSlot {
 }
 
 impl Slots {
-    /// For each field that is a slot, the units that may name it.
-    pub fn audiences(&self) -> impl Iterator<Item = (Word, Vec<UnitId>)> {
-        self.fields.iter().map(|(name, slots)| {
-            let mut units = self.program.mentioning(name, Mention::Anyhow);
-            units.retain(|unit| slots.iter().any(|slot| slot.may_be_in(&self.program, *unit)));
+    /// For each field that is a slot, the units that may name it. Where its class `is_closed` to mappings, keys and
+    /// keywords count only near the class's name, and [`Self::copiers`] finds the rest.
+    pub fn audiences(&self, mut is_closed: impl FnMut(At) -> bool) -> Vec<(Word, Vec<UnitId>)> {
+        let program = &*self.program;
+        let mut audience = |name: Word, slot: &FieldSlot| {
+            let mut units = program.mentioning(&name, Mention::Member);
+            units.retain(|unit| slot.may_be_in(program, *unit));
+            if let Some(classes) = slot.of.as_ref().filter(|classes| classes.iter().all(|it| is_closed(*it))) {
+                let mut words = program.models(classes[0].unit).library.words(|it| it == Sense::Call(Meaning::Evolve));
+                words.extend(classes.iter().filter_map(|it| program.class(*it)).map(|it| it.name.as_str()));
+                let index = &program.sources.index;
+                if let Some(attributes) = index.find(&name, Mention::Attribute).map(|it| program.with_tops(it)) {
+                    units.retain(|it| {
+                        attributes.binary_search(it).is_ok() || words.iter().any(|word| index.holds(*it, word))
+                    });
+                }
+            }
+            units
+        };
+        let all = self.fields.iter().map(|(name, slots)| {
+            let mut units: Vec<UnitId> = slots.iter().flat_map(|slot| audience(*name, slot)).collect();
+            units.sort();
+            units.dedup();
             (*name, units)
-        })
+        });
+        all.collect()
     }
 
-    /// Whether `unit` spells the name of a field that is a slot.
-    pub fn is_named_in(&self, unit: UnitId) -> bool {
+    /// Whether the field's name, or a read of it, is an argument or a callback's result, or may be part of one.
+    pub fn may_hand_on(&self, unit: UnitId, name: Word) -> bool {
         let module = self.program.module(unit);
-        self.fields.keys().any(|name| !module.spelling(*name).is_empty())
+        let is_result = |exit: NodeId| {
+            matches!(module.kind(exit), Kind::Return(_)) && module.function(module.node(exit).function).name.is_empty()
+        };
+        let is_passed = |node: NodeId, user: NodeId| match module.kind(user) {
+            Kind::Call(call) => call.arguments.iter().any(|it| it.value == node && it.passing == Passing::Position),
+            Kind::Return(_) => is_result(user),
+            Kind::Object(object) => {
+                let is_selected = module.users(user).iter().any(|it| is_result(*it));
+                (is_selected || matches!(module.kind(node), Kind::Text(_)))
+                    && object.entries.iter().any(|it| it.value() == node)
+            }
+            _ => false,
+        };
+        let is_handed = |node: NodeId| module.users(node).iter().any(|user| is_passed(node, *user));
+        let is_read = |node: &&NodeId| matches!(module.kind(**node), Kind::Read { .. });
+        module
+            .spelling(name)
+            .iter()
+            .any(|it| is_handed(*it) || module.users(*it).iter().filter(is_read).any(|it| is_handed(*it)))
     }
 
     /// The units that may fill a slot of some class without naming the field: those that name the class, and those
@@ -47,9 +84,18 @@ impl Slots {
                 languages.push(language);
                 let sets_attributes =
                     |it| matches!(it, Sense::Call(Meaning::Set(Access::Attribute) | Meaning::Merge(Access::Property)));
-                let words = program.models(class.unit).library.words(sets_attributes);
+                let library = &program.models(class.unit).library;
+                let naming = |words: Vec<&str>| {
+                    Vec::from_iter(
+                        words.into_iter().flat_map(|it| program.peers_mentioning(class.unit, it, Mention::Anyhow)),
+                    )
+                };
+                units.extend(naming(library.words(sets_attributes)));
+                let spreads = |unit: &UnitId| {
+                    program.sources.unit(*unit).ranges().any(|it| program.sources.file(*unit).text[it].contains("**"))
+                };
                 units
-                    .extend(words.into_iter().flat_map(|it| program.peers_mentioning(class.unit, it, Mention::Anyhow)));
+                    .extend(naming(library.words(|it| it == Sense::Call(Meaning::Evolve))).into_iter().filter(spreads));
             }
         }
         units.sort();

@@ -193,7 +193,7 @@ impl Slots {
     /// A field that has another name, in its constructor or on the wire, is a slot under both.
     fn add_aliases(&mut self) {
         let program = self.program.clone();
-        let mut units: Vec<_> = self.audiences().flat_map(|(_, units)| units).collect();
+        let mut units: Vec<_> = self.audiences(|_| false).into_iter().flat_map(|(_, units)| units).collect();
         units.retain(|it| {
             program.language(*it).conventions().alias_words.iter().any(|word| program.sources.holds(*it, word))
         });

@@ -57,7 +57,7 @@ impl Tracer<'_> {
         solver::capped(self, ASIDE_HOPS, ask)
     }
 
-    pub(super) fn ahead<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn ahead<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
         solver::capped(self, AHEAD_HOPS, ask)
     }
 

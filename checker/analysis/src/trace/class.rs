@@ -101,6 +101,22 @@ impl Tracer<'_> {
             || self.lineage(class).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
     }
 
+    /// Whether only code that names the class, or sets attributes in bulk, can make a mapping into an instance. That
+    /// takes a class with no library above it, no subclass, and no use as a value.
+    pub fn is_closed_to_mappings(&mut self, class: At) -> bool {
+        let is_plain = |it: &Class| it.form != Form::Structural;
+        self.program.language(class.unit).traits().has_open_modules
+            && self.program.class(class).is_some_and(is_plain)
+            && self.lineage(class).len() == 1
+            && !self.is_opaque(class)
+            && self.heirs(class).len() == 1
+            && self.constructions(class).iter().all(|it| it.escape().is_none() && self.names_class(it.user, class))
+    }
+
+    fn names_class(&self, at: At, class: At) -> bool {
+        self.program.class(class).is_some_and(|it| self.program.sources.holds(at.unit, &it.name))
+    }
+
     /// Whether an instance may be a string, or be written out as one.
     pub fn may_extend_text(&mut self, class: At) -> bool {
         self.program.class(class).is_some_and(|it| self.program.language(class.unit).is_transparent(it))

@@ -81,7 +81,7 @@ impl Tracer<'_> {
         })
     }
 
-    pub(super) fn is_sealed(&self, context: Context) -> bool {
+    pub fn is_sealed(&self, context: Context) -> bool {
         self.stack(context).last() == Some(Frame::Root(Context::SEALED))
     }
 

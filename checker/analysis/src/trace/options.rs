@@ -70,7 +70,7 @@ impl Tracer<'_> {
         let is_parsed = |atom| match atom {
             Atom::Unknown { reason: Reason::NoCaller | Reason::EscapedFunction, .. } => true,
             Atom::Unknown { reason: Reason::ExternalInput, at } => {
-                let text = &self.program.sources.file(at.unit).text[self.program.node(at).span.range()];
+                let text = self.program.text(at);
                 text.contains(".parse_args(") || text.contains(".parse_known_args(")
             }
             Atom::Object { at, .. } => matches!(self.program.kind(at), Kind::Parameter(_)),

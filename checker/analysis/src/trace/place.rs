@@ -29,6 +29,18 @@ pub struct Lost {
     pub at: At,
 }
 
+impl Lost {
+    /// Why the value at `at` has no type, if `ty` says that it has none.
+    pub fn of(ty: Ty, at: At) -> Option<Self> {
+        match ty {
+            Ty::Unknown { at, loss } => Some(Self { loss, at }),
+            Ty::Foreign { at, .. } => Some(Self { loss: Loss::Library, at }),
+            Ty::Limit => Some(Self { loss: Loss::Limit, at }),
+            _ => None,
+        }
+    }
+}
+
 /// With no slot and no doubt, the field is something else.
 #[derive(Default)]
 pub struct Placement<'p> {
@@ -53,6 +65,8 @@ struct Owners {
     others: Vec<At>,
     /// It may also be some other mapping.
     has_other: bool,
+    /// It may also be an instance of a class that has a field of its own by this name.
+    has_stranger: bool,
     tags: Values,
     is_test: bool,
     lost: Option<Lost>,
@@ -61,6 +75,8 @@ struct Owners {
     is_guess: bool,
     /// Values of other types may fit one of them, as they may an interface.
     is_wide: bool,
+    /// A slot's class has all the fields that one of them asks for.
+    is_met: bool,
 }
 
 /// A field, and how code comes to it.
@@ -69,6 +85,10 @@ struct Asked {
     holder: Holder,
     name: Word,
     is_write: bool,
+    /// A slot that needs no type takes the field, for the same vocabulary. So a lost type is not worth a search.
+    is_covered: bool,
+    /// The type is that of a place that the holder's entries go on to.
+    is_followed: bool,
 }
 
 impl<'p> Tracer<'p> {
@@ -113,7 +133,10 @@ impl<'p> Tracer<'p> {
 
     /// The slot that the field `name` is in an instance, as the code at `at` sees it.
     pub(super) fn slot_in(&self, instance: TypeId, name: Word, at: At) -> Option<Carried> {
-        let (mut owners, asked) = (Owners::default(), Asked { holder: Holder::Literal(at), name, is_write: false });
+        let (mut owners, asked) = (
+            Owners::default(),
+            Asked { holder: Holder::Literal(at), name, is_write: false, is_covered: false, is_followed: false },
+        );
         let instances = self.typing().force(instance);
         instances.iter().for_each(|arm| self.judge_instance(asked, arm, &mut owners));
         let fits = |slot: &&FieldSlot| {
@@ -127,7 +150,15 @@ impl<'p> Tracer<'p> {
     fn owners(&mut self, holder: Holder, name: Word, context: Context) -> Owners {
         let (program, at) = (self.program, holder.at());
         let is_write = !matches!(holder, Holder::Value { access, target } if access == target || matches!(program.kind(access), Kind::Read { .. }));
-        let (asked, mut owners) = (Asked { holder, name, is_write }, Owners::default());
+        let slots = || self.slots.fields(name).iter().filter(|slot| slot.may_be_in(program, at.unit));
+        let is_covered = slots().any(|plain| {
+            plain.of.is_none()
+                && plain.when.is_empty()
+                && slots().all(|it| {
+                    it.carried.vocabulary == plain.carried.vocabulary && (it.of.is_none() || it.entry.is_none())
+                })
+        });
+        let (asked, mut owners) = (Asked { holder, name, is_write, is_covered, is_followed: false }, Owners::default());
         if program.class(at).is_some() && is_write {
             let instance = self.typing().instance(at);
             // A serializer's or a factory's body describes the rows of another class.
@@ -140,6 +171,9 @@ impl<'p> Tracer<'p> {
         }
         let types = self.holder_types(asked, None, context);
         types.iter().for_each(|arm| self.judge(asked, arm, &mut owners));
+        if is_covered && owners.classes.is_empty() {
+            return Owners::default();
+        }
         if let Holder::Value { target, .. } = holder {
             let is_row = self.row_of_query(target).is_some();
             if is_row {
@@ -168,7 +202,7 @@ impl<'p> Tracer<'p> {
         for annotation in owners.others.iter().filter(|_| !owners.classes.is_empty()) {
             owners.tags.merge(self.allowed_by(*annotation));
         }
-        owners.has_other |= owners.tags.is_open();
+        owners.has_other |= owners.tags.is_open() || owners.has_stranger && owners.others.is_empty();
         let vocabulary = |class: &At| self.slots.of_class(*class, name).map(|slot| slot.carried.vocabulary);
         match owners.classes.first().map(vocabulary) {
             Some(first) if owners.has_other || owners.classes.iter().any(|it| vocabulary(it) != first) => {
@@ -184,6 +218,7 @@ impl<'p> Tracer<'p> {
     /// With a `parameter`, the types that the holder has when that is what its callers pass.
     fn holder_types(&mut self, asked: Asked, parameter: Option<At>, context: Context) -> Types {
         let (program, at) = (self.program, asked.holder.at());
+        let context = if asked.is_covered { Context::SEALED } else { context };
         let types = self.types_with(parameter, at, context, &|typing, env| match asked.holder {
             Holder::Value { target, .. } if asked.is_write => typing.holders(target, env),
             Holder::Value { access, target } => typing.receiver(access, target, env),
@@ -219,8 +254,8 @@ impl<'p> Tracer<'p> {
             Ty::Instance { .. } => return self.judge_instance(asked, arm, owners),
             Ty::Fields { of, purpose: Purpose::Tests } => {
                 // The keywords of a lookup are tests already.
-                let rows =
-                    if matches!(program.kind(at), Kind::Call(_)) { Types::default() } else { self.typing().force(of) };
+                let is_lookup = matches!(program.kind(at), Kind::Call(_)) && !asked.is_followed;
+                let rows = if is_lookup { Types::default() } else { self.typing().force(of) };
                 owners.is_test = true;
                 return rows.iter().for_each(|row| self.judge_instance(asked, row, owners));
             }
@@ -262,6 +297,11 @@ impl<'p> Tracer<'p> {
                 return owners.literals.extend((owners.classes.len() == before).then_some(at));
             }
             Ty::Guess => return owners.is_guess = true,
+            // `SetStateAction<Order>` is an `Order`, among other things.
+            Ty::Library { .. } if self.typing().is_modelled(arm) => {
+                let bases = self.typing().lineage(arm);
+                bases.filter(|it| matches!(self.typing().ty(it), Ty::Instance { .. } | Ty::Fields { .. }))
+            }
             _ => {
                 owners.lost = owners.lost.or_else(|| self.loss(asked, arm, access));
                 owners.has_other |= !asked.is_write && matches!(ty, Ty::Table(_) | Ty::Input { .. });
@@ -285,6 +325,7 @@ impl<'p> Tracer<'p> {
         }
         let Some(own) = classes.first().copied() else { return };
         owners.is_wide |= self.is_structural(own);
+        owners.is_met |= self.is_structural(own) && !asked.is_write && self.is_met_by_a_slot(&classes, name);
         let other = classes.iter().map(|it| program.annotations(*it, name)).find(|it| !it.is_empty());
         // Subclasses inherit what their base writes, unless both declare the field.
         let inherits = |heir: &At| {
@@ -296,6 +337,16 @@ impl<'p> Tracer<'p> {
         owners
             .classes
             .extend(self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten().copied()).filter(inherits));
+        owners.has_stranger |=
+            owners.classes.len() == before && !self.is_structural(own) && classes.iter().any(|it| has_field(*it));
+        // In Rust, a field that a struct lacks is one of what it dereferences to.
+        if other.is_none()
+            && program.language(own.unit).traits().enforces_types
+            && matches!(asked.holder, Holder::Value { .. })
+        {
+            let targets = self.typing().dereferenced(instance, asked.holder.at());
+            return targets.iter().filter(|it| !lineage.contains(*it)).for_each(|arm| self.judge(asked, arm, owners));
+        }
         if let Some(other) = other {
             return owners.others.extend(other.into_iter().filter(|_| owners.classes.len() == before));
         }
@@ -320,14 +371,19 @@ impl<'p> Tracer<'p> {
         };
         let is_mapping = is_keyed && !classes.iter().any(|it| self.is_structural(*it));
         let at = match typing.ty(arm) {
-            _ if is_mapping && !is_literal => return None,
+            _ if is_mapping && !is_literal || asked.is_covered => return None,
             Ty::Limit => return Some(Lost { loss: Loss::Limit, at: asked.holder.at() }),
             Ty::Unknown { loss: Loss::Any, .. }
                 if is_literal && !matches!(program.kind(asked.holder.at()), Kind::Call(_)) =>
             {
                 return None;
             }
-            Ty::Unknown { at, loss } => return (!is_mapping).then_some(Lost { loss, at }),
+            Ty::Unknown { at, loss } => {
+                // `row.model_copy(update={…})` is what it looks like, if the slot's class has that method.
+                let method = self.method_given(asked.holder.at());
+                let is_its = |class: &At| method.is_some_and(|it| !typing.implied(*class, &it).is_empty());
+                return (!is_mapping || classes.iter().any(is_its)).then_some(Lost { loss, at });
+            }
             Ty::Named { at, .. } => return (asked.is_write && !is_literal).then_some(Lost { loss: Loss::Library, at }),
             Ty::Foreign { at, .. } if asked.is_write && !is_literal && !typing.is_constructed(at) => {
                 return Some(Lost { loss: Loss::Library, at });
@@ -347,7 +403,7 @@ impl<'p> Tracer<'p> {
     /// Where the types of `target` leave room for others, asks what it can hold.
     fn look_further(&mut self, asked: Asked, target: At, context: Context, owners: &mut Owners) {
         // A cast silences the compiler, and the object is what it was.
-        if asked.is_write && owners.classes.is_empty() && self.source(target) != target {
+        if asked.is_write && owners.classes.is_empty() && self.is_cast(target) {
             let (types, mut uncast) = (self.typing().of(self.source(target), Env::EMPTY), Owners::default());
             types.iter().for_each(|arm| self.judge(asked, arm, &mut uncast));
             if !uncast.classes.is_empty() {
@@ -355,8 +411,9 @@ impl<'p> Tracer<'p> {
             }
         }
         let is_open = asked.is_write && owners.classes.is_empty();
+        let may_be_given = owners.is_met && owners.classes.is_empty();
         if let Some(parameter) =
-            self.root_parameter(target).filter(|_| owners.is_wide && (is_open || owners.lost.is_some()))
+            self.root_parameter(target).filter(|_| owners.is_wide && (is_open || owners.lost.is_some()) || may_be_given)
         {
             let mut passed = Owners::default();
             self.holder_types(asked, Some(parameter), context)
@@ -399,18 +456,28 @@ impl<'p> Tracer<'p> {
         };
         let Some(value) = value else { return };
         let (mut found, at) = (Owners::default(), asked.holder.at());
-        for used in self.ahead(|tracer| tracer.uses(value, Context::ANY, Following::Field(asked.name))).iter() {
+        let follow = |tracer: &mut Self| tracer.uses(value, Context::ANY, Following::Field(asked.name));
+        let uses = if self.is_unlike(asked) { self.glance(follow) } else { self.ahead(follow) };
+        for used in uses.iter() {
             match used.usage {
                 Usage::Held(arm) if matches!(self.typing().ty(arm), Ty::Instance { class, .. } if !self.is_arm_for(class, at, asked.name)) =>
                     {}
-                Usage::Held(arm) => self.judge(Asked { holder: Holder::Literal(at), ..asked }, arm, &mut found),
+                Usage::Held(arm) => {
+                    self.judge(Asked { holder: Holder::Literal(at), is_followed: true, ..asked }, arm, &mut found)
+                }
                 Usage::Escape(_) => _ = found.lost.get_or_insert(Lost { loss: Loss::Limit, at: used.user }),
                 _ => {}
             }
         }
         // What has been given some other type keeps it, unless it is seen to reach the slot's.
         let is_typed = !found.others.is_empty() || !owners.others.is_empty();
-        *owners = Owners { others: Vec::new(), has_other: false, lost: found.lost.filter(|_| !is_typed), ..found };
+        *owners = Owners {
+            others: Vec::new(),
+            has_other: false,
+            has_stranger: false,
+            lost: found.lost.filter(|_| !is_typed),
+            ..found
+        };
     }
 
     /// Whether the holder's other fields show that it has none of the slot's types. In `event.key === "Tab"`, the same
@@ -419,7 +486,7 @@ impl<'p> Tracer<'p> {
         let (program, at) = (self.program, asked.holder.at());
         let module = program.module(at.unit);
         let keys: Vec<NodeId> = match (asked.holder, module.kind(at.node)) {
-            (Holder::Literal(_), Kind::Object(object)) if object.shape == Shape::Record => {
+            (Holder::Literal(_), Kind::Object(object)) if object.shape != Shape::Sequence => {
                 object.entries.iter().filter_map(|it| it.key()).collect()
             }
             (Holder::Value { target, .. }, Kind::Read { .. })
@@ -442,8 +509,24 @@ impl<'p> Tracer<'p> {
         let slots = self.slots.fields(asked.name).iter().filter(|slot| slot.may_be_in(program, at.unit));
         slots.flat_map(|slot| slot.of.iter().flatten()).all(|class| {
             let shared = names.iter().filter(|name| self.typing().may_have_field(*class, **name)).count();
-            self.is_structural(*class)
+            (self.is_structural(*class) || matches!(asked.holder, Holder::Literal(_)))
                 && if asked.is_write { 2 * shared < names.len() } else { shared == 0 && !names.is_empty() }
+        })
+    }
+
+    /// Whether a cast or an annotation lies between `at` and its source.
+    fn is_cast(&self, at: At) -> bool {
+        let module = self.program.module(at.unit);
+        let inner = |node: &NodeId| match *module.kind(*node) {
+            Kind::Variable(_) => module.sole_assignment(*node).filter(|it| it < node),
+            Kind::Assign { value, .. } | Kind::Await(value) => Some(value),
+            _ => None,
+        };
+        std::iter::successors(Some(at.node), inner).any(|node| match *module.kind(node) {
+            Kind::Assign { variable, value } => {
+                module.variable(variable).annotation.is_some() && !matches!(module.kind(value), Kind::Parameter(_))
+            }
+            ref kind => matches!(kind, Kind::Typed { .. }),
         })
     }
 
@@ -459,6 +542,15 @@ impl<'p> Tracer<'p> {
         }
     }
 
+    /// The name of the method that `at` is an argument of.
+    fn method_given(&self, at: At) -> Option<Word> {
+        let module = self.program.module(at.unit);
+        module.users(at.node).iter().find_map(|user| match module.kind(*user) {
+            Kind::Call(call) if let Kind::Read { key, .. } = module.kind(call.callee) => module.kind(*key).literal(),
+            _ => None,
+        })
+    }
+
     /// If `at` is the row that a lookup tests, or a relation of it: whether that lookup can only be a query's.
     fn row_of_query(&self, at: At) -> Option<bool> {
         match *self.program.kind(at) {
@@ -467,6 +559,13 @@ impl<'p> Tracer<'p> {
             Kind::Type(Type::Row { is_certain }) => Some(is_certain),
             _ => None,
         }
+    }
+
+    /// Whether a class that has the slot `name` also has each field of `classes`, and so can stand for them.
+    fn is_met_by_a_slot(&self, classes: &[At], name: Word) -> bool {
+        let fields = || classes.iter().filter_map(|it| self.program.class(*it)).flat_map(|it| &it.fields);
+        let mut holders = self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten());
+        holders.any(|holder| fields().all(|field| self.typing().may_have_field(*holder, field.name)))
     }
 
     fn is_structural(&self, class: At) -> bool {

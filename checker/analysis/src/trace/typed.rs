@@ -123,7 +123,7 @@ impl<'p> Tracer<'p> {
 
     /// The slot that the value at `at` was read from, where only its type tells: `session.scalar(select(Order.status))`.
     pub fn typed_slot(&mut self, at: At) -> Option<Carried> {
-        if !self.slots.is_named_in(at.unit) {
+        if !self.slots.fields.keys().any(|name| self.slots.may_hand_on(at.unit, *name)) {
             return None;
         }
         let types = self.typing().of(at, Env::EMPTY);
@@ -155,6 +155,13 @@ impl<'p> Tracer<'p> {
             annotations.into_iter().for_each(|it| all.merge(self.allowed_by(it)));
         }
         Some(self.wire(&all)).filter(|it| !it.is_empty() && !it.is_open())
+    }
+
+    /// Whether the slot that is read at `at` can be told without asking who calls the function.
+    pub fn is_slot_by_name(&self, at: At) -> bool {
+        let Kind::Read { key, .. } = *self.program.kind(at) else { return true };
+        let slots = self.program.literal(at.to(key)).map(|name| self.slots.fields(name)).unwrap_or_default();
+        slots.iter().all(|slot| slot.of.is_none())
     }
 
     /// The slot that all of `types` are a field's type of.

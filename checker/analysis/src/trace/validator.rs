@@ -57,8 +57,7 @@ impl Tracer<'_> {
             let Some(first) = call.arguments.first() else { return false };
             let takes_whole =
                 first.passing == Passing::Keywords || first.passing == Passing::Position && call.model.is_some();
-            let names_it =
-                || program.sources.file(at.unit).text[program.node(at.to(call.callee)).span.range()].contains(name);
+            let names_it = || program.text(at.to(call.callee)).contains(name);
             takes_whole
                 && names_it()
                 && { self.typing().classes_of(*at).contains(&class) }

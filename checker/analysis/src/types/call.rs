@@ -45,6 +45,9 @@ impl<'p> Typing<'p> {
             }
             _ => None,
         };
+        let takes_record = program.arguments(at).any(
+            |it| matches!(program.kind(at.to(it.value)), Kind::Object(it) if it.shape != vocable_ir::Shape::Sequence),
+        );
         let written = match method {
             None => self.of(callee, env),
             Some((target, name)) => {
@@ -57,7 +60,9 @@ impl<'p> Typing<'p> {
                         (Some(own), _) => own,
                         (None, Ty::Guess) => receiver.into(),
                         // The `get` of a class that no table knows may be a mapping's, or may be anything else.
-                        (None, _) if trigger == Some(Trigger::Method) && this.has_unknown_base(receiver) => {
+                        (None, _)
+                            if trigger == Some(Trigger::Method) && this.has_unknown_base(receiver, takes_record) =>
+                        {
                             this.one(Ty::Foreign { at: callee, env })
                         }
                         (None, ty) if trigger == Some(Trigger::Method) && !ty.is_lost() => Types::default(),

@@ -85,12 +85,13 @@ impl Typing<'_> {
         found
     }
 
-    /// Whether it is an instance of a library's class that has neither a table nor type arguments.
-    pub(super) fn has_unknown_base(&mut self, instance: TypeId) -> bool {
+    /// Whether it is an instance of a library's class that has no table. One with type arguments is likely to be a
+    /// container, and counts only if `may_be_generic`.
+    pub(super) fn has_unknown_base(&mut self, instance: TypeId, may_be_generic: bool) -> bool {
         self.lineage(instance).iter().any(|base| match self.ty(base) {
             Ty::Library { class, arguments, at } => {
                 let is_listed = self.models(at).library.rows(&class).next().is_some();
-                !is_listed && !self.is_modelled(base) && self.items(arguments).is_empty()
+                !is_listed && !self.is_modelled(base) && (may_be_generic || self.items(arguments).is_empty())
             }
             _ => false,
         })
@@ -151,7 +152,7 @@ impl Typing<'_> {
         for unit in units.into_iter().filter(|it| !program.sources.unit(*it).is_function()) {
             for holder in program.module(unit).ids().map(|node| At { unit, node }) {
                 let makes_it = |value: NodeId| {
-                    let text = &program.sources.file(unit).text[program.node(holder.to(value)).span.range()];
+                    let text = program.text(holder.to(value));
                     matches!(program.kind(holder.to(value)), Kind::Call(_)) && words_in(text).any(|(_, it)| it == name)
                 };
                 if program.class(holder).is_some_and(|it| it.fields.iter().filter_map(|it| it.value).any(makes_it)) {

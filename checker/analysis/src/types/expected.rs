@@ -95,7 +95,16 @@ impl Typing<'_> {
                 };
                 let callees = self.callees(user, env);
                 let is_data = callees.is_modelled && program.function(user.to(node)).is_none();
-                let callees = callees.types.filter(|it| !is_data || !self.ty(it).is_lost());
+                let receivers = program.receiver(user).map(|it| self.of(it, env)).unwrap_or_default();
+                let is_data = is_data && !receivers.iter().any(|it| self.has_unknown_base(it, true));
+                // `response.json()` is input, and says nothing of what a library's `json(body)` takes.
+                let is_reader = matches!(module.kind(user.node), Kind::Call(it) if it.model.is_some_and(|(trigger, model)| {
+                    trigger == Trigger::Method && matches!(module.kind(model), Kind::Opaque { result: Opacity::Unknown(Reason::ExternalInput), .. })
+                }));
+                let is_kept = |ty: Ty| {
+                    !is_data || !ty.is_lost() || is_reader && matches!(ty, Ty::Foreign { .. } | Ty::Named { .. })
+                };
+                let callees = callees.types.filter(|it| is_kept(self.ty(it)));
                 self.each(&callees, &mut |this, callee| this.expected_argument(callee, user, argument, env))
             }
             Kind::View { part: Part::Elements | Part::Values, .. } if module.modelling(user.node).is_some() => {
@@ -144,7 +153,12 @@ impl Typing<'_> {
         let (module, function) = (self.program.module(exit.unit), self.program.enclosing(exit));
         self.declared(exit, function.annotation, env).unwrap_or_else(|| {
             let places = self.expected(exit.to(function.node), env);
-            let (places, call) = (self.functions(&places), module.call_of(function.node));
+            // A library's type with arguments may make them the type of the result.
+            let is_applied = |it: TypeId| matches!(self.ty(it), Ty::Library { arguments, .. } if !self.items(arguments).is_empty() && !self.is_modelled(it));
+            if places.iter().any(is_applied) {
+                return self.one(Ty::Foreign { at: exit.to(function.node), env });
+            }
+let (places, call) = (self.functions(&places), module.call_of(function.node));
             let places = places.filter(|it| {
                 matches!(self.ty(it), Ty::Function { at, .. } if at != exit.to(function.node))
                     || self.callable(it).is_some()

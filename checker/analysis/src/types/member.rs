@@ -48,6 +48,7 @@ impl Typing<'_> {
                 self.with_argument(holder, given)
             }
 
+            Ty::Foreign { at: made, env } if self.is_constructed(made) => self.one(Ty::Foreign { at, env }),
             _ => self.element(&holder.into(), Part::Values, at),
         }
     }
@@ -91,6 +92,12 @@ impl Typing<'_> {
             {
                 let part = u32::try_from(position).map_or(Part::Values, Part::Nth);
                 self.find(holder, name).unwrap_or_else(|| self.element_of(holder, part, at))
+            }
+            // A library's container may hold what was stored in it since it was made.
+            Ty::Foreign { at: made, .. }
+                if (access == Access::Item || position.is_some()) && self.is_constructed(made) =>
+            {
+                self.one(Ty::Foreign { at, env })
             }
             Ty::Plain | Ty::Guess | Ty::Limit | Ty::Unknown { .. } | Ty::Foreign { .. } | Ty::Input { .. } => {
                 holder.into()
@@ -321,7 +328,9 @@ impl Typing<'_> {
             let Ty::Library { arguments, .. } = self.ty(holder) else { return holder.into() };
             // A library's container most likely holds what it is given as a type.
             let given: Types = self.items(arguments).into_iter().map(|it| self.force(it)).collect();
-            return given.some().unwrap_or(TypeId::PLAIN.into());
+            let unknown =
+                if self.has_unknown_base(holder, false) { Ty::Foreign { at, env: Env::EMPTY } } else { Ty::Plain };
+            return given.some().unwrap_or_else(|| self.one(unknown));
         };
         // The values of a record are its fields.
         let Some(written) = self.program.class(class) else { return Types::default() };

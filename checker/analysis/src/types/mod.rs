@@ -174,6 +174,12 @@ impl<'p> Typing<'p> {
         self.find(instance, vocable_ir::word(member)).unwrap_or_default()
     }
 
+    /// What the `deref` of an instance gives.
+    pub fn dereferenced(&mut self, instance: TypeId, at: At) -> Types {
+        let methods = self.find(instance, vocable_ir::word("deref()")).unwrap_or_default();
+        self.result(&methods, at)
+    }
+
     pub fn is_field(&self, types: &Types, name: Word) -> bool {
         self.has(types, |it| matches!(it, Ty::Field { name: own, .. } if own == name))
     }

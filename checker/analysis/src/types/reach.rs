@@ -6,8 +6,9 @@
 use rustc_hash::FxHashSet;
 
 use super::ty::Instantiated;
-use super::{Env, Loss, Question, Ty, TypeId, Types, Typing};
+use super::{Env, Loss, MAX_HOPS, Question, Ty, TypeId, Types, Typing};
 use crate::program::At;
+use crate::solver;
 use vocable_ir::*;
 
 /// Past this many types, it is taken that one of them leads to the class.
@@ -38,12 +39,16 @@ impl Search<'_> {
 impl Typing<'_> {
     /// Whether a value of the type `start` can lead to one of `classes`.
     pub fn reach(&mut self, start: &Types, classes: &[At]) -> Reach {
+        solver::capped(self, MAX_HOPS, |this| this.search(start, classes))
+    }
+
+    fn search(&mut self, start: &Types, classes: &[At]) -> Reach {
         let (mut search, mut found) =
             (Search { classes, seen: FxHashSet::default(), waiting: Vec::new() }, Reach::Never);
         search.add(start, 0);
         while let Some((id, depth)) = search.waiting.pop() {
             let parts = match self.ty(id) {
-                _ if search.seen.len() > MAX_TYPES => return Reach::Maybe,
+                _ if search.seen.len() > MAX_TYPES || self.solver.hops_left() == 0 => return Reach::Maybe,
                 // A field that may be anything is no sign of the class.
                 Ty::Unknown { .. } | Ty::Limit | Ty::Variable(_) => {
                     found = if depth == 0 && found == Reach::Never { Reach::Through(id) } else { found };
@@ -128,13 +133,23 @@ impl Typing<'_> {
                 let handed: Types = calls.into_iter().chain([at]).map(|call| self.handed_to(call, env)).collect();
                 handed.with(self.of(receiver.unwrap_or(at.to(call.callee)), env))
             }
-            Kind::Read { target, .. } => self.of(at.to(*target), env),
+            Kind::Read { target, .. } => {
+                let calls = self.calls_on(at.to(*target), env);
+                calls
+                    .into_iter()
+                    .map(|call| self.handed_to(call, env))
+                    .collect::<Types>()
+                    .with(self.of(at.to(*target), env))
+            }
             Kind::Function(_) => self.expected(at, env),
             _ => Types::default(),
         }
     }
 
     fn handed_to(&mut self, call: At, env: Env) -> Types {
+        if let Kind::Store { value, .. } = self.program.kind(call) {
+            return self.of(call.to(*value), env);
+        }
         let given: Types = self.program.arguments(call).map(|it| self.of(call.to(it.value), env)).collect();
         let written = self.program.module(call.unit).generics(call.node).iter();
         // `column<unknown>()` hands nothing over.
@@ -142,10 +157,11 @@ impl Typing<'_> {
         written.filter(|it| !matches!(self.ty(it), Ty::Unknown { loss: Loss::Any, .. })).with(given)
     }
 
-    /// The calls in the same file of any method of `receiver`, if that is a library's object with a name.
+    /// The calls in the same file of any method of `receiver`, and the stores into it,
+    /// if that is a library's object with a name.
     fn calls_on(&mut self, receiver: At, env: Env) -> Vec<At> {
         let (program, sources) = (self.program, &self.program.sources);
-        let text = |at: At| &sources.file(at.unit).text[program.node(at).span.range()];
+        let text = |at: At| program.text(at);
         let types = self.of(receiver, env);
         if !matches!(program.kind(receiver), Kind::Variable(_) | Kind::Read { .. })
             || self.has(&types, |it| matches!(it, Ty::Instance { .. } | Ty::Class(_)))
@@ -155,6 +171,10 @@ impl Typing<'_> {
         let last = words_in(text(receiver)).last().map_or("", |(_, last)| last);
         let units = sources.with_pieces(sources.top(receiver.unit)).filter(|it| sources.index.holds(*it, last));
         let all = units.flat_map(|unit| program.module(unit).ids().map(move |node| At { unit, node }));
-        all.filter(|it| program.receiver(*it).is_some_and(|own| text(own) == text(receiver))).collect()
+        let holder = |at: At| match *program.kind(at) {
+            Kind::Store { target, .. } => Some(at.to(target)),
+            _ => program.receiver(at),
+        };
+        all.filter(|it| holder(*it).is_some_and(|own| text(own) == text(receiver))).collect()
     }
 }

@@ -115,6 +115,8 @@ pub enum Meaning {
     Compare(bool),
     /// Tests the second operand against the first: `items.includes(x)`.
     Holds(Test),
+    /// Gives the position of the second operand in the first: `items.indexOf(x)`.
+    Locates,
     /// Tests the first operand against the second: `isinstance(x, Order)`.
     Is(Test),
     /// A field's default: the first operand, or a `default` or `default_factory` keyword.
@@ -290,6 +292,11 @@ impl Builder {
             (Meaning::Holds(test), [against, subject]) | (Meaning::Is(test), [subject, against]) => {
                 self.test(span, test, *subject, Some(*against))
             }
+            (Meaning::Locates, [against, subject]) => {
+                let test = self.test(span, Test::Within, *subject, Some(*against));
+                self.no_text(span, &[test])
+            }
+            (Meaning::Locates, _) => self.no_text(span, values),
             (Meaning::Is(test), [subject]) => self.test(span, test, *subject, None),
             (Meaning::Invoke(_) | Meaning::Schedule(_) | Meaning::Spawn(_) | Meaning::Partial | Meaning::Bind, _) => {
                 self.invocation(meaning, operands)?

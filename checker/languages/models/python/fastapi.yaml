@@ -3,7 +3,8 @@ models:
   - { name: [FastAPI, APIRouter], type: "(*any, **any) -> APIRouter" }
   - { name: FastAPI, extends: APIRouter }
   - { name: [get, post, put, patch, delete, head, options, trace, api_route, websocket, add_api_route,
-      add_api_websocket_route], of: APIRouter, means: validates, type: own }
+      add_api_websocket_route], of: APIRouter, means: validates,
+      type: "<T>(*any, response_model: type<T>, **any) -> ((*any) -> validated<T>) -> own" }
   - { name: [Query, Path, Body, Form, File, Header, Cookie], means: field-default }
   - { name: [Depends, Security], means: dependency, type: "<T>((() -> list<T>) | type<T> | (() -> T), **any) -> T" }
   - { name: [Depends, Security], means: validates }

@@ -9,7 +9,9 @@ models:
   - { name: awaitable_attrs, of: AsyncAttrs, type: Self }
   - { name: declarative_base, type: "(*any, **any) -> type<DeclarativeBase>" }
   - { name: query, of: DeclarativeBase, type: Query<Self> }
-  - { name: __table__, of: DeclarativeBase, type: type<Self> }
+  - { name: __table__, of: DeclarativeBase, type: "type<Self> | TableClause<Self>" }
+  - { name: TableClause<T>, extends: own }
+  - { name: [insert, update, delete, select], of: TableClause, type: "(*any) -> Select<[T], T>" }
   - { name: [Column, mapped_column, "*::db.Column", "*::db.mapped_column"], means: column }
   - { name: [relationship, Relationship, "*::db.relationship"], means: relation }
   - { name: ["*::Mapped", MappedColumn], means: wrapper-type }

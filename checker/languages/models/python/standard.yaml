@@ -30,6 +30,7 @@ models:
   - { name: [concurrent::ThreadPoolExecutor, concurrent::ProcessPoolExecutor],
       extends: "{ submit: <T>((*any) -> T, *any, **any) -> T, map: <T, U>((T) -> U, list<T>) -> list<U> }" }
   - { name: [typing::get_args, typing_extensions::get_args], means: literals }
+  - { name: [.index, .count], means: locates }
   - { name: getattr, means: get-attribute }
   - { name: [operator::getitem, .get, .__getitem__], means: get-item }
   - { name: [setattr, object.__setattr__, .__setattr__], means: set-attribute }
@@ -45,7 +46,7 @@ models:
       inspect::signature, inspect::iscoroutinefunction, json::dump, pprint::pprint,
       warnings::warn, logging::debug, logging::info, logging::warning, logging::error,
       logging::exception, typing::NewType, functools::wraps, functools::update_wrapper, .startswith, .endswith,
-      .issubset, .issuperset, .isdisjoint, .count, .index, .isdigit, .isalnum]
+      .issubset, .issuperset, .isdisjoint, .isdigit, .isalnum]
     means: inspects
   - { name: dataclasses::asdict, means: renders, type: "<T>(T) -> fields<T>" }
   - name: [repr, ascii, json::dumps, yaml::dump, yaml::safe_dump, pprint::pformat, range, dataclasses::fields,

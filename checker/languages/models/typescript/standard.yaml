@@ -19,7 +19,8 @@ models:
   - { name: require, means: imports }
   - { name: process.exit, means: exits }
   - name: [Array.isArray, Boolean, Number, BigInt, parseInt, parseFloat, isNaN, Symbol, Object.is, Object.isFrozen,
-      console.*, Math.*, Number.*, .indexOf, .lastIndexOf, .startsWith, .endsWith, .test, .localeCompare]
+      Object.getPrototypeOf, Object.getOwnPropertySymbols, Buffer.isBuffer, ArrayBuffer.isView,
+      console.*, Math.*, Number.*, .startsWith, .endsWith, .test, .localeCompare]
     means: inspects
   - { name: [JSON.stringify, encodeURIComponent], means: renders }
   - { name: fetch, means: input, type: (*any) -> Response }
@@ -60,6 +61,7 @@ models:
   - { name: .call, means: invokes, argument: 1 }
   - { name: .bind, means: bind }
   - { name: [.includes, .has], means: holds }
+  - { name: [.indexOf, .lastIndexOf], means: locates }
   - { name: [Object, Error, TypeError, RangeError], means: plain-base }
 
   # A promise stands for what it gives.

@@ -47,9 +47,35 @@ impl Occurrence<'_> {
             && target::may_be_assigned(line_of(self.earlier), self.rest, lexicon);
         let is_renamed =
             matches!(self.after, Some(b'a' | b'\t' | b'\n')) && self.rest.trim_ascii_start().starts_with(b"as ");
+        let is_quoted = matches!(self.after, Some(b'"' | b'\'' | b'`'));
         (Mentions::ANYHOW.with(Mention::Dotted, is_dotted).with(Mention::Assigned, is_assigned))
-            .with(Mention::Quoted, matches!(self.after, Some(b'"' | b'\'' | b'`')))
+            .with(Mention::Quoted, is_quoted)
             .with(Mention::Renamed, is_renamed)
+            .with(Mention::Member, is_dotted || !self.is_variable())
+            .with(Mention::Attribute, is_dotted || is_quoted && !self.is_item_key())
+    }
+
+    #[inline(always)]
+    fn is_item_key(&self) -> bool {
+        match (self.earlier, self.rest) {
+            ([.., b'"' | b'\''], [b'"' | b'\'', b':', ..]) => true,
+            ([.., last, b'[', b'"' | b'\''], [b'"' | b'\'', b']', ..]) => last.is_ascii_alphanumeric() || *last == b']',
+            ([earlier @ .., b'"' | b'\''], [b'"' | b'\'', ..]) => earlier.ends_with(b".get("),
+            _ => false,
+        }
+    }
+
+    /// Whether the signs beside it show that it is no field's name, given that no dot comes before it.
+    #[inline(always)]
+    fn is_variable(&self) -> bool {
+        let earlier = self.earlier.strip_suffix(b" ").unwrap_or(self.earlier);
+        match (earlier.last(), self.after) {
+            (Some(b'"' | b'\'' | b'`' | b'#' | b'.'), _) | (_, Some(b'"' | b'\'' | b'`')) => false,
+            (_, Some(b'=' | b'!')) => matches!(self.rest.trim_ascii_start(), [_, b'=', ..]),
+            (Some(b'('), _) | (_, Some(b'.' | b'[')) | (Some(b','), Some(b')')) => true,
+            (Some(b'=' | b'[' | b'!' | b'&' | b'|' | b'+' | b':'), after) => after != Some(b':'),
+            _ => earlier.ends_with(b" return"),
+        }
     }
 }
 

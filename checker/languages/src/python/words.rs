@@ -16,7 +16,7 @@ pub(super) fn mentions(text: &str, note: &mut dyn FnMut(&str, Mentions)) {
         // A query's keyword or key can name fields, as `order__status__in` does.
         let is_lookup = it.after == Some(b'=') || it.word.ends_with("__in") || it.word.ends_with("__exact");
         if is_lookup && it.word.as_bytes().windows(2).any(|pair| pair == b"__") {
-            it.word.split("__").for_each(|field| note(field, Mentions::ANYHOW));
+            it.word.split("__").for_each(|field| note(field, Mentions::ANYHOW.with(Mention::Member, true)));
         }
         note(it.word, mentions);
     }

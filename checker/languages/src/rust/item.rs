@@ -323,6 +323,10 @@ impl Lowering {
                 continue;
             }
             attributes.text("serde", "rename").into_iter().for_each(|name| self.ir.alias(field.key, name));
+            if let Some(text) = ["arg", "clap"].iter().find_map(|it| attributes.text(it, "default_value")) {
+                let (id, method) = self.ir.implied_write(span, &field.name, |ir, _, _| ir.text(span, text));
+                writes.push((Some(id), method));
+            }
             if let Some(function) = attributes.text("serde", "default") {
                 let function = self.path(span, &function.split("::").map(word).collect::<Vec<_>>());
                 let (id, method) =

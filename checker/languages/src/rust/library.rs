@@ -92,6 +92,8 @@ pub(super) enum Macro {
     /// It gives a string from outside the code.
     Input,
     Semantics,
+    /// It compares its first two arguments.
+    Compare,
     /// One of sqlx's. It may name the type of its rows, and its SQL is not read.
     Query,
 }
@@ -105,10 +107,10 @@ pub(super) fn invocation(name: &str) -> Option<Macro> {
         "json" => Macro::Json,
         "matches" => Macro::Matches,
         "dbg" | "pin" => Macro::Same,
-        "print" | "println" | "eprint" | "eprintln" | "assert_eq" | "assert_ne" | "debug_assert"
-        | "debug_assert_eq" | "debug_assert_ne" | "trace" | "debug" | "info" | "warn" | "error" | "log" | "event"
-        | "span" | "debug_span" | "info_span" | "trace_span" | "anyhow" | "eyre" | "cfg" | "line" | "compile_error"
-        | "params" => Macro::Inspect,
+        "assert_eq" | "assert_ne" | "debug_assert_eq" | "debug_assert_ne" => Macro::Compare,
+        "print" | "println" | "eprint" | "eprintln" | "debug_assert" | "trace" | "debug" | "info" | "warn"
+        | "error" | "log" | "event" | "span" | "debug_span" | "info_span" | "trace_span" | "anyhow" | "eyre"
+        | "cfg" | "line" | "compile_error" | "params" => Macro::Inspect,
         "assert" | "ensure" => Macro::Assert,
         "panic" | "unreachable" | "todo" | "unimplemented" => Macro::Panic,
         "bail" => Macro::Bail,

@@ -90,6 +90,12 @@ impl Lowering {
                 let (when, then) = (Some(self.ir.add(span, Kind::Not(holds))), self.fail(span));
                 vec![self.ir.branch(span, vec![Arm { when, then }])]
             }
+            Macro::Compare => {
+                let mut operands = self.operands(list);
+                let [subject, against, ..] = operands[..] else { return None };
+                operands.push(self.ir.test(span, Test::Equals, subject, Some(against)));
+                return Some(self.ir.no_text(span, &operands[2..]));
+            }
             Macro::Bail => vec![self.inspect(list), self.fail(span)],
             _ => vec![self.inspect(list), self.ir.add(span, Kind::Throw)],
         };

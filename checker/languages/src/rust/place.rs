@@ -19,6 +19,18 @@ fn dereferenced(node: Syntax) -> Option<Syntax> {
     node.first().filter(|_| node.kind() == "unary_expression" && node.has("*"))
 }
 
+/// The field whose lock `guard` holds: `order.status`, for `order.status.lock().unwrap()`.
+fn locked(guard: Syntax) -> Option<Syntax> {
+    let (guard, callee) = (bare(guard), bare(guard).field("function"));
+    let receiver = callee.and_then(|it| it.field("value")).map(bare);
+    match (guard.kind(), callee.map_or("", |it| it.field_text("field"))) {
+        ("await_expression" | "try_expression", _) => locked(guard.first()?),
+        (_, "unwrap" | "expect") => locked(receiver?),
+        (_, "lock" | "write") => receiver.filter(|it| it.kind() == "field_expression"),
+        _ => None,
+    }
+}
+
 impl Lowering {
     pub(super) fn assign(&mut self, place: Syntax, value: NodeId) -> NodeId {
         let (place, span) = (bare(place), self.ir.span(value));
@@ -36,6 +48,7 @@ impl Lowering {
                 steps.extend(names.collect::<Vec<_>>().into_iter().filter_map(|it| self.alter(it, true)));
                 self.ir.block(span, steps)
             }
+            _ if let Some(field) = dereferenced(place).and_then(locked) => self.assign(field, value),
             _ if let Some(pointer) = dereferenced(place) => self.assign_through(bare(pointer), value),
             _ => self.ir.unsupported(span, &[value]),
         }

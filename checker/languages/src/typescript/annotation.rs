@@ -175,6 +175,12 @@ impl Lowering {
             ("null" | "undefined", _) => Type::Absent,
             ("type_identifier", _) if node.text() == "undefined" => Type::Absent,
             ("type_identifier", _) => Type::Named(self.expression(node)),
+            ("nested_type_identifier" | "member_expression", _)
+                if let ["import(", module, name] = node.text().split(['"', '\'']).collect::<Vec<_>>()[..] =>
+            {
+                let (module, name) = (word(module), Some(word(name.trim_start_matches([')', '.']))));
+                Type::Named(self.ir.add(node.span(), Kind::Import { module, name }))
+            }
             ("nested_type_identifier", _) if let Some(props) = self.route_props(node) => return props,
             ("nested_type_identifier", Some(module)) => {
                 let (target, key) = (self.expression(module), self.key(second.unwrap_or(module)));

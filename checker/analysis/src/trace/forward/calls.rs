@@ -164,6 +164,13 @@ impl Walk<'_, '_> {
         if self.following == Following::Value && self.tracer.slots.of_result(function).is_some() {
             return;
         }
+        let getter = self.tracer.program.function(function).filter(|it| it.role == Role::Getter);
+        if let Some((class, name)) = getter.and_then(|it| Some((exit.to(it.owner?), it.name)))
+            && self.following == Following::Value
+            && self.tracer.program.class(class).is_some()
+        {
+            return self.attribute(state, class, name, None);
+        }
         match self.tracer.frame(state.context) {
             Frame::Call { site, caller, callee } if callee.at == function => self.reach(state.moved(site, caller)),
             Frame::Root(Context::LIVE) => {}

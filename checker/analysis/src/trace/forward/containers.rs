@@ -19,7 +19,7 @@ impl Walk<'_, '_> {
     }
 
     /// Whether to follow the value into this container. A search enters only sequences, `**kwargs`, a record that is
-    /// passed to a call, and for a key a top-level constant. Rows of data go everywhere, and would cost more than they
+    /// passed to a call or holds a slot's value, and for a key a top-level constant. Rows of data go everywhere, and would cost more than they
     /// tell.
     pub(super) fn is_worth_entering(&self, container: At, shape: Shape) -> bool {
         let module = self.tracer.program.module(container.unit);
@@ -29,7 +29,8 @@ impl Walk<'_, '_> {
             || matches!(module.kind(container.node), Kind::Parameter(_))
             || self.following == Following::Key && module.node(container.node).function == FunctionId::TOP
             || shape == Shape::Record
-                && module.users(container.node).iter().any(|user| matches!(module.kind(*user), Kind::Call(_)))
+                && (self.following == Following::Value
+                    || module.users(container.node).iter().any(|user| matches!(module.kind(*user), Kind::Call(_))))
     }
 
     /// Goes on at `container`, for each of its `entries` that holds the value.
@@ -169,7 +170,8 @@ impl Walk<'_, '_> {
                 (state, key.and_then(|key| program.literal(user.to(key))))
             }
         };
-        if self.following == Following::Value && key.is_some() {
+        let is_item = matches!(program.kind(user), Kind::Store { access: Access::Item, .. } | Kind::Merge { .. });
+        if self.following == Following::Value && key.is_some_and(|key| is_item || self.tracer.slots.may_be_slot(key)) {
             return;
         }
         let context = self.side_context(state);

@@ -88,15 +88,17 @@ impl Walk<'_, '_> {
     /// The value is the attribute `name` of `class` or its instances, so goes on at each read that may find it. `role`
     /// is given if the class body defines the attribute, and is `None` if it was stored or passed to a record.
     pub(super) fn attribute(&mut self, state: State, class: At, name: Word, role: Option<Role>) {
-        // Of strings, only a class's constants are followed: what an instance holds is data.
-        if self.is_search() && (self.following != Following::Key || role.is_none()) {
+        // Of other strings, only a class's constants are followed: what an instance holds is data.
+        let is_copy = self.following == Following::Value && role.is_none() && !self.tracer.slots.may_be_slot(name);
+        if self.is_search() && !is_copy && (self.following != Following::Key || role.is_none()) {
             return;
         }
         let program = self.tracer.program;
         let mut classes = self.tracer.family(class);
         let accesses = match role {
             // `super().__init__` is written only in subclasses and in their other bases, so only those are searched.
-            Some(Role::Constructor) => {
+            // A copy of a slot's value is looked for there too, unless a getter gives it out.
+            _ if is_copy && program.enclosing(state.at).role != Role::Getter || role == Some(Role::Constructor) => {
                 let kin = self.tracer.lineage_files(&classes);
                 self.tracer.accesses_in(&kin, name)
             }
