@@ -10,7 +10,7 @@ fn is_sound(language: Language) {
     (0..PROGRAMS).for_each(|seed| total.add(fuzzer.run(seed)));
     assert!(total.failures.is_empty(), "{}", total.failures.join("\n"));
     // Neither programs that do nothing nor a tracer that knows nothing may pass.
-    assert!(total.sites() > 3 * total.programs, "only {} sites wrote a string", total.sites());
+    assert!(total.sites() > 10 * total.programs, "only {} sites wrote a string", total.sites());
     assert!(total.resolved * 100 > total.sites() * 55, "{} of {} are resolved", total.resolved, total.sites());
 }
 

@@ -56,6 +56,8 @@ impl Typing<'_> {
                 let holders = self.holders(user.to(*target), env);
                 self.each(&holders, &mut |this, arm| match this.ty(arm) {
                     Ty::Unknown { at, loss: Loss::Any } => this.unknown(at, Loss::Member),
+                    Ty::Foreign { at, .. } if !this.is_constructed(at) => this.unknown(at, Loss::Library),
+                    Ty::Variable(_) => this.bound_of(arm).unwrap_or_else(|| this.unknown(user, Loss::Member)),
                     _ => arm.into(),
                 })
             }

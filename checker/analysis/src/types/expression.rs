@@ -58,7 +58,14 @@ impl Typing<'_> {
                 let instance = self.intern(Ty::Of(at.to(*value), env));
                 self.one(Ty::Class(instance))
             }
-            Kind::Call(_) => self.call(at, env),
+            // A variable that the call left open would be taken for one that nothing is known of yet.
+            Kind::Call(_) => {
+                let results = self.call(at, env);
+                self.each(&results, &mut |this, arm| match this.ty(arm) {
+                    Ty::Variable(_) => this.bound_of(arm).unwrap_or_else(|| this.unknown(at, Loss::Member)),
+                    _ => arm.into(),
+                })
+            }
             Kind::Overloaded(it) => self.overloaded(at, it, env),
             // What a request holds is input, whatever else is known of the request.
             Kind::Either(choices)
@@ -133,7 +140,11 @@ impl Typing<'_> {
             shape(it).is_some_and(|it| it != Shape::Sequence) || matches!(it, Ty::Instance { .. })
         });
         match operator.mapping.filter(|_| is_mapping) {
-            _ if is_list => self.of(at.to(operator.sequence), env),
+            _ if is_list => {
+                let is_copy = operator.operands[0] == operator.operands[1];
+                let others = operands.filter(|it| is_copy && shape(self.ty(it)) != Some(Shape::Sequence));
+                self.of(at.to(operator.sequence), env).with(others.filter(|it| it != TypeId::GUESS))
+            }
             Some(_) if operator.operands[0] == operator.operands[1] => operands,
             Some(mapping) if !self.has(&operands, |it| matches!(it, Ty::Library { .. })) => {
                 self.of(at.to(mapping), env)

@@ -362,7 +362,12 @@ impl<'m> Walk<'m> {
         for subject in subjects.into_iter().flatten() {
             let Some(cell) = self.cell_of(subject, true) else { continue };
             // The test itself may have assigned the variable again since it read it.
-            if self.last_assigned(cell).is_some_and(|assigned| subject < assigned && assigned < test) {
+            let is_between = |assigned: &NodeId| subject < *assigned && *assigned < test;
+            let is_reassigned = match *self.module.kind(subject) {
+                Kind::Variable(id) => self.module.variable(id).assignments.iter().any(is_between),
+                _ => false,
+            };
+            if is_reassigned || self.last_assigned(cell).as_ref().is_some_and(is_between) {
                 continue;
             }
             let prior = self.get(cell);

@@ -84,7 +84,8 @@ models:
   - { name: .finally, type: (any) -> Self }
   - { name: Array, type: <T>(*any) -> list<T> }
   - { name: Object.groupBy, type: "<T>(list<T>, (T) -> any) -> map<plain, list<T>>" }
-  - { name: [reduce, reduceRight], of: list, type: "<U>((U, element<Self>, plain) -> U, U) -> U" }
+  - { name: [reduce, reduceRight], of: list, type: "(((element<Self>, element<Self>, plain) -> any) -> element<Self>)
+      | (<U>((U, element<Self>, plain) -> U, U) -> U)" }
   - { name: flat, of: list, type: (*any) -> list<element<element<Self>>> }
   - { name: [toSpliced, with], of: list, type: (*any) -> Self }
   - { name: [length, size], of: list, type: plain }
