@@ -4,7 +4,7 @@
 //! uses only those before it:
 //!
 //! ```text
-//! sources → program → types → symbols → slots → solver → trace → owners → sites → analysis → queries, inventory
+//! sources → program → solver → types → symbols → slots → trace → owners → sites → analysis → queries, inventory
 //! ```
 //!
 //! This crate must not know a grammar, a finding, git or the disk. The tracer stays inside it: other crates ask
