@@ -53,8 +53,6 @@ pub enum Base {
     Validating,
     /// Likewise, and it fills each field from the environment.
     Settings,
-    /// Its columns store an enum's members by their names.
-    Mapped,
 }
 
 /// What a generic type does with its arguments.
@@ -117,7 +115,6 @@ impl Sense {
             "model-base" => Sense::Base(Base::Model),
             "validating-base" => Sense::Base(Base::Validating),
             "settings-base" => Sense::Base(Base::Settings),
-            "mapped-base" => Sense::Base(Base::Mapped),
             "transparent" => Sense::Transparent(Role::Plain),
             "static" => Sense::Transparent(Role::Static),
             "of-class" => Sense::Transparent(Role::OfClass),

@@ -112,7 +112,7 @@ pub(super) fn find(sets: &[Set]) -> (Vec<Twin>, Vec<(usize, usize)>) {
     let mut leaders: Vec<usize> = (0..sets.len()).collect();
     let mut near = Vec::new();
     for (position, set) in sets.iter().enumerate().filter(|(_, set)| !set.is_alias) {
-        wholes[position] = set.source.or(wholes[position]);
+        wholes[position] = set.source;
         let mut shared: BTreeMap<usize, Vec<Word>> = BTreeMap::new();
         for value in set.values.keys() {
             let holders = holders.entry(folded(value)).or_default();

@@ -116,7 +116,7 @@ impl Search<'_> {
             let (source, is_spread) = (call.to(argument.value), argument.passing == Passing::Keywords);
             let is_value =
                 matches!(program.kind(source), Kind::Variable(_) | Kind::Read { .. } | Kind::Call(_) | Kind::Await(_));
-            if !is_spread && !(is_value && self.tracer.typing().calls_a_model(call)) {
+            if !(is_spread || is_value && self.tracer.typing().calls_a_model(call)) {
                 continue;
             }
             let types = self.tracer.types(call, Context::LIVE, &|typing, env| match is_spread {

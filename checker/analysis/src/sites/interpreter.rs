@@ -234,7 +234,7 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
                 || judge.eval(found.operand(), context).iter().any(|atom| judge.shape(atom) == Some(Shape::Sequence));
             return is_list.then(|| compared_with(judge, at.to(*subject), context));
         }
-        (Usage::Tested, Kind::Test { test: Test::Within | Test::HasKey, subject, against: Some(against) }) => {
+        (Usage::Tested, Kind::Test { test: test @ (Test::Within | Test::HasKey), subject, against: Some(against) }) => {
             let containers = as_given(judge, context, &|judge, context| {
                 let containers = judge.eval(at.to(*against), context);
                 let gathered = containers.iter().find_map(|atom| match atom {
@@ -247,7 +247,10 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
                 });
                 gathered.map_or(containers.clone(), |at| Values::unknown(Reason::NoCaller, at))
             });
-            let containers = containers.filter(|_| *subject == found.operand);
+            let containers = containers.filter(|it| {
+                // A record has keys, and no elements.
+                *subject == found.operand && (*test == Test::HasKey || judge.shape(it) != Some(Shape::Record))
+            });
             let left_out = containers.iter().filter_map(|it| subtracted(judge.program, it)).collect::<Vec<At>>();
             (left_out.into_iter().map(|it| judge.eval(it, context)).chain([containers]).collect(), false)
         }

@@ -97,19 +97,8 @@ pub struct Slots {
 
 impl Slots {
     pub(crate) fn new(registry: Arc<Registry>, program: Arc<Program>) -> Self {
-        let (
-            owners,
-            fields,
-            parameters,
-            results,
-            function_types,
-            library,
-            containers,
-            unresolved,
-            paths,
-            owned,
-            parsers,
-        ) = Default::default();
+        let (owners, fields, parameters, results, function_types, library) = Default::default();
+        let (containers, unresolved, paths, owned, parsers) = Default::default();
         let mut slots = Self {
             registry: registry.clone(),
             program,

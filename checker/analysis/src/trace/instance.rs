@@ -146,7 +146,7 @@ impl Tracer<'_> {
         let own = self.lineage_files(classes);
         stores.merge(&self.accesses_in(&own, name));
         for class in classes {
-            stores.merge(&self.reflections(*class));
+            stores.merge(&self.afresh(|tracer| tracer.reflections(*class)));
         }
         if !self.afford(stores.iter().count() / 2) {
             return Values::unknown(Reason::Limit, home);

@@ -224,9 +224,10 @@ impl<'p> Typing<'p> {
         }
         // A literal beside a declared type, as a default is, only has to fit that type.
         let has_class = self.has(&found, |it| matches!(it, Ty::Instance { .. }));
-        found.filter(|it| {
-            !matches!(self.ty(it), Ty::Variable(own) if own == key)
-                && !(has_class && matches!(self.ty(it), Ty::Literal { .. }))
+        found.filter(|it| match self.ty(it) {
+            Ty::Variable(own) => own != key,
+            Ty::Literal { .. } => !has_class,
+            _ => true,
         })
     }
 

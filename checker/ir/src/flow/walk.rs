@@ -424,7 +424,7 @@ impl<'m> Walk<'m> {
             Kind::Store { target, key, .. } => {
                 self.record_facts(id, *target);
                 match key.and_then(|key| self.module.kind(key).literal()) {
-                    Some(key) => self.forget(|walk, path| walk.steps(path).any(|(_, step)| key == step)),
+                    Some(key) => self.forget(|walk, path| walk.steps(path).any(|(_, step)| may_coincide(key, step))),
                     None => self.make_paths_stale(),
                 }
             }
@@ -496,4 +496,10 @@ impl<'m> Walk<'m> {
         self.now.exits += 1;
         self.now.state.unreachable = true;
     }
+}
+
+/// Whether two keys may name one part, as the positions `0` and `-1` do in a list of one.
+fn may_coincide(one: Word, other: Word) -> bool {
+    let from_end = |key: Word| key.parse::<i64>().ok().map(i64::is_negative);
+    one == other || from_end(one).zip(from_end(other)).is_some_and(|(one, other)| one != other)
 }

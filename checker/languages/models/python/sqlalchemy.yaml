@@ -1,6 +1,6 @@
 library: [sqlalchemy, sqlmodel, flask_sqlalchemy]
 models:
-  - { name: [DeclarativeBase, DeclarativeBaseNoMeta, SQLModel], means: mapped-base, type: "(**fields<Self>) -> Self" }
+  - { name: [DeclarativeBase, DeclarativeBaseNoMeta, SQLModel], means: model-base, type: "(**fields<Self>) -> Self" }
   - { name: SQLModel, extends: DeclarativeBase | pydantic::BaseModel }
   - { name: sqlmodel_update, of: SQLModel, type: "(fields<Self>, update: fields<Self>) -> Self" }
   - { name: [DynamicMapped<T>, AppenderQuery<T>], extends: Query<T> }

@@ -136,7 +136,7 @@ impl Language for TypeScript {
         tables!(
             "typescript": "standard", "react", "zod", "react_query", "swr", "react_hook_form", "zustand", "redux",
             "immer", "mobx", "rxjs", "lodash", "http", "tauri", "prisma", "trpc", "ts_pattern", "vue", "jotai",
-            "react_table", "nest", "hono", "nanostores", "react_router", "reanimated"
+            "react_table", "nest", "hono", "nanostores", "react_router", "reanimated", "angular"
         )
     }
 
