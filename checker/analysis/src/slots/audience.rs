@@ -50,6 +50,8 @@ impl Slots {
             matches!(module.kind(exit), Kind::Return(_)) && module.function(module.node(exit).function).name.is_empty()
         };
         let is_passed = |node: NodeId, user: NodeId| match module.kind(user) {
+            // `row.get("status")` is a read like any other.
+            Kind::Call(_) if module.spelling(name).contains(&node) && module.users(node).len() > 1 => false,
             Kind::Call(call) => call.arguments.iter().any(|it| it.value == node && it.passing == Passing::Position),
             Kind::Return(_) => is_result(user),
             Kind::Object(object) => {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use vocable_ir::{Known, Language, Library, Meaning, Sense, Word, word};
 use vocable_semantics::{Model, Term};
 
@@ -27,6 +27,36 @@ pub struct Models {
     rows: Vec<Model>,
     /// By package and name. Those of any value, of a list and of a mapping go by `""`, `list` and `map`.
     classes: FxHashMap<Word, LibraryClass>,
+    /// The names of the functions and methods that take a holder's fields, or the value of one of them.
+    pub(crate) writers: FxHashSet<Word>,
+}
+
+/// Whether a parameter of this type takes fields, as `fields<T>` does, or a field's value, as `T[K]` does.
+fn takes_fields(term: &Term) -> bool {
+    match term {
+        Term::Name(name, parts) => matches!(name.as_str(), "fields" | "validated") || parts.iter().any(takes_fields),
+        Term::Union(parts) | Term::Tuple(parts) => parts.iter().any(takes_fields),
+        Term::Member(..) => true,
+        Term::Variable(_) | Term::Record(_) | Term::Function(_) => false,
+    }
+}
+
+/// Adds `name` if it stands for a function that takes fields, and likewise each member of a record inside `term`.
+fn add_writers(name: &str, term: &Term, writers: &mut FxHashSet<Word>) {
+    match term {
+        Term::Function(it) => {
+            writers.extend(it.parameters.iter().any(|it| takes_fields(&it.term)).then(|| word(name)));
+            add_writers(name, &it.result, writers);
+        }
+        Term::Name(class, _) if writers.contains(&word(class.rsplit("::").next().unwrap_or(class))) => {
+            _ = writers.insert(word(name))
+        }
+        Term::Name(_, parts) | Term::Union(parts) | Term::Tuple(parts) => {
+            parts.iter().for_each(|it| add_writers(name, it, writers))
+        }
+        Term::Record(fields) => fields.iter().for_each(|(name, it)| add_writers(name, it, writers)),
+        Term::Variable(_) | Term::Member(..) => {}
+    }
 }
 
 /// The rows about one class, each by its position.
@@ -107,7 +137,15 @@ impl Models {
         for (position, row) in rows.iter().enumerate().filter(|(_, it)| it.of.is_none() && it.term.is_some()) {
             classes.entry(class_name(row)).and_modify(|class| _ = class.constructor.get_or_insert(position));
         }
-        Self { library: Arc::new(library), rows, classes }
+        // A member's type may be a name for a function's type, which any other row may give.
+        let (mut writers, mut before) = (FxHashSet::default(), None);
+        while before.replace(writers.len()) != Some(writers.len()) {
+            for (row, term) in rows.iter().flat_map(|row| row.term.iter().chain(&row.extends).map(move |it| (row, it)))
+            {
+                add_writers(row.name.trim_end_matches("()").rsplit('.').next().unwrap_or_default(), term, &mut writers);
+            }
+        }
+        Self { library: Arc::new(library), rows, classes, writers }
     }
 
     pub(crate) fn row(&self, position: usize) -> &Model {

@@ -101,8 +101,19 @@ impl<'p> Typing<'p> {
             .collect()
     }
 
-    /// Whether a call may run a function that a table gives a type.
+    /// Whether a call may run a function that a table says takes fields. Its name rules most calls out, with no look at
+    /// the files that it imports.
     pub fn calls_a_model(&mut self, call: At) -> bool {
+        let module = self.program.module(call.unit);
+        let Kind::Call(written) = module.kind(call.node) else { return false };
+        let name = match *module.kind(written.callee) {
+            Kind::Read { key, .. } => module.kind(key).literal(),
+            Kind::Variable(id) => Some(module.variable(id)).filter(|it| it.global).map(|it| it.name),
+            _ => None,
+        };
+        if name.is_some_and(|it| !self.models(call).writers.contains(&word(it.trim_end_matches("()")))) {
+            return false;
+        }
         let callees = self.callees(call, Env::EMPTY).types;
         self.has(&callees, |it| matches!(it, Ty::Modelled(_)))
     }

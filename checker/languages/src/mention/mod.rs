@@ -71,8 +71,14 @@ impl Occurrence<'_> {
         let earlier = self.earlier.strip_suffix(b" ").unwrap_or(self.earlier);
         match (earlier.last(), self.after) {
             (Some(b'"' | b'\'' | b'`' | b'#' | b'.'), _) | (_, Some(b'"' | b'\'' | b'`')) => false,
+            _ if matches!(earlier, [.., b'$', b'{'] | [.., b' ' | b'(', b'c', b'o', b'n', b's', b't']) => true,
             (_, Some(b'=' | b'!')) => matches!(self.rest.trim_ascii_start(), [_, b'=', ..]),
-            (Some(b'('), _) | (_, Some(b'.' | b'[')) | (Some(b','), Some(b')')) => true,
+            (Some(b'('), _) | (_, Some(b'.' | b'[' | b']' | b'&' | b'|' | b'a'..=b'z')) | (Some(b','), Some(b')')) => {
+                true
+            }
+            (Some(b','), Some(b':')) => {
+                [&b": unknown"[..], b": string,", b": string)"].iter().any(|it| self.rest.starts_with(it))
+            }
             (Some(b'=' | b'[' | b'!' | b'&' | b'|' | b'+' | b':'), after) => after != Some(b':'),
             _ => earlier.ends_with(b" return"),
         }
