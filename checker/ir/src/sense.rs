@@ -7,6 +7,8 @@ pub enum Sense {
     Call(Meaning),
     /// It gives the opposite of the test that is its meaning.
     Negated,
+    /// Its result has the type that its first argument spells.
+    Casts,
     /// Its keywords test the fields of a query's rows: `filter(status__in=…)`.
     Lookup,
     /// It stands for the field of a query's row that it names: `F("status")`.
@@ -106,6 +108,7 @@ impl Sense {
     pub fn named(name: &str, at: usize) -> Option<Self> {
         Some(match name {
             "negated" => Sense::Negated,
+            "casts" => Sense::Casts,
             "lookup" => Sense::Lookup,
             "writes" => Sense::Writes,
             "names-field" => Sense::NamesField,

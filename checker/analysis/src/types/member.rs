@@ -48,7 +48,7 @@ impl Typing<'_> {
                 self.with_argument(holder, given)
             }
 
-            Ty::Foreign { at: made, env } if self.is_constructed(made) => self.one(Ty::Foreign { at, env }),
+            Ty::Foreign { env, .. } => self.one(Ty::Foreign { at, env }),
             _ => self.element(&holder.into(), Part::Values, at),
         }
     }
@@ -94,11 +94,7 @@ impl Typing<'_> {
                 self.find(holder, name).unwrap_or_else(|| self.element_of(holder, part, at))
             }
             // A library's container may hold what was stored in it since it was made.
-            Ty::Foreign { at: made, .. }
-                if (access == Access::Item || position.is_some()) && self.is_constructed(made) =>
-            {
-                self.one(Ty::Foreign { at, env })
-            }
+            Ty::Foreign { .. } if access == Access::Item || position.is_some() => self.one(Ty::Foreign { at, env }),
             Ty::Plain | Ty::Guess | Ty::Limit | Ty::Unknown { .. } | Ty::Foreign { .. } | Ty::Input { .. } => {
                 holder.into()
             }

@@ -7,6 +7,7 @@ models:
       types::MappingProxyType, copy::deepcopy, vars]
     means: returns
   - { name: [typing::cast, typing_extensions::cast], means: returns, argument: 1 }
+  - { name: [typing::cast, typing_extensions::cast], means: casts }
   - { name: [iter, sorted, reversed, random::sample, itertools::cycle, itertools::islice], means: select }
   - { name: [itertools::chain, .union], means: chain }
   - { name: [dict, collections::OrderedDict], means: mapping }

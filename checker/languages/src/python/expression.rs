@@ -312,6 +312,12 @@ impl Lowering {
         };
         let call = self.ir.call(span, callee, arguments, known, none());
         self.writes_rows = wrote_rows;
+        if self.library.means(&name, Sense::Casts)
+            && let Some(written) = node.field("arguments").and_then(Syntax::first)
+        {
+            let annotation = self.annotation(written);
+            return self.ir.add(span, Kind::Typed { value: call, annotation });
+        }
         if is_negated { self.ir.add(span, Kind::Not(call)) } else { call }
     }
 

@@ -45,6 +45,9 @@ impl Tracer<'_> {
                         Ty::Foreign { at, .. } if asked.is_write => {
                             _ = owners.lost.get_or_insert(Lost { loss: Loss::Library, at })
                         }
+                        Ty::Variable(_) | Ty::Unknown { .. } if asked.is_write && matches!(ty, Ty::Fields { .. }) => {
+                            _ = owners.lost.get_or_insert(Lost { loss: Loss::Member, at })
+                        }
                         _ => self.judge(asked, instance, owners),
                     }
                 }
