@@ -142,7 +142,6 @@ impl<'p> Tracer<'p> {
                     all.add(Atom::Text { text, origin: at });
                     continue;
                 }
-                Ty::Instance { class, .. } if self.enum_form(class).is_some() => vec![class],
                 Ty::Field { .. } if let Some(name) = typing.mark(arm) => vec![name],
                 Ty::Field { holder, name, .. } => {
                     let classes = typing.classes(&holder.into());

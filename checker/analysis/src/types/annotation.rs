@@ -95,8 +95,12 @@ impl Typing<'_> {
 
     /// `types`, with a note of the name that spells them, if they are a closed set of strings.
     fn marked(&mut self, types: Types, name: At) -> Types {
-        let is_set =
-            |it: &At| matches!(self.program.kind(*it), Kind::Type(Type::Literal(_) | Type::Member(..) | Type::Keys(_)));
+        let is_set = |it: &At| {
+            matches!(
+                self.program.kind(*it),
+                Kind::Type(Type::Literal(_) | Type::Member(..) | Type::Keys(_)) | Kind::Object(_)
+            )
+        };
         if types != TypeId::PLAIN.into() || !self.program.meanings(name).iter().any(is_set) {
             return types;
         }

@@ -53,6 +53,8 @@ pub(super) enum Schema {
     Pipe,
     /// Allows values of any shape.
     Any,
+    /// Allows the instances of its argument.
+    Instance,
     Pattern,
     /// The listed values of the schema before it (`true`), or the others.
     Filter(bool),
@@ -79,11 +81,12 @@ pub(super) fn schema(name: &str) -> Option<Schema> {
         "optional" | "nullable" | "nullish" | "describe" | "meta" | "readonly" | "brand" | "strict" | "strip"
         | "passthrough" | "partial" | "required" | "pick" | "min" | "max" | "nonempty" | "openapi" => Schema::Same,
         "default" | "prefault" | "catch" => Schema::Default,
+        "instanceof" => Schema::Instance,
         "regex" => Schema::Pattern,
         "refine" | "superRefine" => Schema::Refine,
         "transform" => Schema::Transform,
         "pipe" | "preprocess" => Schema::Pipe,
-        "any" | "unknown" | "custom" | "lazy" | "instanceof" | "tuple" | "map" | "catchall" | "unwrap" => Schema::Any,
+        "any" | "unknown" | "custom" | "lazy" | "tuple" | "map" | "catchall" | "unwrap" => Schema::Any,
         "extract" => Schema::Filter(true),
         "exclude" => Schema::Filter(false),
         _ => return None,

@@ -142,6 +142,7 @@ impl Lowering {
                 let whole = self.allowed(*whole, handed);
                 return self.without(node, whole, *keys);
             }
+            (Some(Schema::Instance), [class, ..]) => Type::Named(self.expression(*class)),
             (Some(Schema::List), [element]) => Type::Collection(self.allowed(*element, handed)),
             (Some(Schema::Table), [.., value]) if receiver.is_none() => {
                 Type::Table { keys: None, values: self.allowed(*value, handed), is_partial: false }

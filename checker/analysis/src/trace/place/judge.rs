@@ -99,7 +99,7 @@ impl Tracer<'_> {
         }
         let Some(own) = classes.first().copied() else { return };
         owners.is_wide |= self.is_structural(own);
-        owners.is_met |= self.is_structural(own) && self.is_met_by_a_slot(&classes, name);
+        owners.is_met |= self.is_structural(own) && self.is_met_by_a_slot(&classes, asked);
         let other = classes.iter().map(|it| program.annotations(*it, name)).find(|it| !it.is_empty());
         // Subclasses inherit what their base writes, unless both declare the field.
         let inherits = |heir: &At| {
@@ -133,8 +133,7 @@ impl Tracer<'_> {
     fn loss(&self, asked: Asked, arm: TypeId, access: Access) -> Option<Lost> {
         let (program, mut typing) = (self.program, self.typing());
         let is_literal = matches!(asked.holder, Holder::Literal(_));
-        let classes = self.slots.fields(asked.name).iter().flat_map(|slot| slot.of.iter().flatten().copied());
-        let classes: Vec<At> = classes.collect();
+        let classes = self.holders_near(asked);
         // A mapping has the slot only if a library makes an instance of it.
         let is_keyed = match program.kind(asked.holder.at()) {
             Kind::Object(_) => true,
@@ -183,11 +182,19 @@ impl Tracer<'_> {
         })
     }
 
-    /// Whether a class that has the slot `name` also has each field of `classes`, and so can stand for them.
-    fn is_met_by_a_slot(&self, classes: &[At], name: Word) -> bool {
+    /// The classes whose field of this name is a slot, in the language and the file of the holder.
+    fn holders_near(&self, asked: Asked) -> Vec<At> {
+        let slots =
+            self.slots.fields(asked.name).iter().filter(|it| it.may_be_in(self.program, asked.holder.at().unit));
+        slots.flat_map(|slot| slot.of.iter().flatten().copied()).collect()
+    }
+
+    /// Whether a class that has the slot also has each field of `classes`, and so can stand for them.
+    fn is_met_by_a_slot(&self, classes: &[At], asked: Asked) -> bool {
         let fields = || classes.iter().filter_map(|it| self.program.class(*it)).flat_map(|it| &it.fields);
-        let mut holders = self.slots.fields(name).iter().flat_map(|slot| slot.of.iter().flatten());
-        holders.any(|holder| fields().all(|field| self.typing().may_have_field(*holder, field.name)))
+        self.holders_near(asked)
+            .iter()
+            .any(|holder| fields().all(|field| self.typing().may_have_field(*holder, field.name)))
     }
 
     pub(super) fn is_structural(&self, class: At) -> bool {
