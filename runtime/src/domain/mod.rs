@@ -68,8 +68,8 @@ macro_rules! request {
                 $locate(self, absolute)
             })?
 
-            $(fn review(result: &mut $output, state: &$crate::domain::state::State, now: i64) {
-                $review(result, state, now);
+            $(fn review(result: &mut $output, current: &$crate::domain::State, now: i64) {
+                $review(result, current, now);
             })?
         }
     };

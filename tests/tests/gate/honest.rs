@@ -151,7 +151,7 @@ fn refactoring_typed_code() {
         ),
         ("posts.py", "    post.phase", "    mark(post)\n\n\ndef mark(post: Post):\n    post.phase"),
         ("posts.py", "    post.phase", "    clock.moon = {'phase': 'waning'}\n    post.phase"),
-        ("posts.py", "    post.phase", "    for _, each in clock.order([post]):\n        each.phase"),
+        ("posts.py", "    post.phase", "    for _, each in enumerate([post]):\n        each.phase"),
         ("job.ts", "step: Phase", "label: string"),
     ] {
         let project = typed();

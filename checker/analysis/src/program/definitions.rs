@@ -92,6 +92,7 @@ impl Search<'_> {
                     None => targets.map(Found::Module).collect(),
                 }
             }
+            Kind::ThisModule => vec![Found::Module(Target::File(program.sources.file(at.unit).id))],
             Kind::Piece(rank) => {
                 program.defined_by(at.unit, *rank).into_iter().flat_map(|it| self.node(it, space)).collect()
             }

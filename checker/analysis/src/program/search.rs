@@ -56,8 +56,12 @@ impl Program {
             if file.is_test || !sources.unit(unit).ranges().flat_map(|it| file.text[it].lines()).any(imports) {
                 continue;
             }
-            for node in &self.module(unit).nodes {
-                let Kind::Import { module, name } = node.kind else { continue };
+            let lowered = self.module(unit);
+            let named =
+                |node: &Node| if let Kind::Import { module, name } = node.kind { Some((module, name)) } else { None };
+            for (module, name) in
+                lowered.nodes.iter().filter_map(named).chain(lowered.stars.iter().map(|it| (*it, None)))
+            {
                 for target in self.resolve(unit, module) {
                     let inner = name.and_then(|name| self.resolver(unit).submodule(target, &name));
                     let files = [Some(target), inner]

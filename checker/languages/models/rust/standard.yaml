@@ -77,8 +77,8 @@ models:
     type: (*any) -> Self
   - { name: [remove(), swap_remove(), or_insert(), or_insert_with(), or_default()], of: list,
       type: (*any) -> element<Self> }
-  - { name: [retain(), retain_mut(), sort_by_key(), sort_by()], of: list,
-      type: "((element<Self>, element<Self>) -> any) -> none" }
+  - { name: [retain(), retain_mut(), sort_by_key(), sort_by(), sort_by_cached_key(), sort_unstable_by(),
+      sort_unstable_by_key(), dedup_by_key()], of: list, type: "((element<Self>, element<Self>) -> any) -> none" }
   - { name: [and_modify(), take_while(), skip_while(), inspect()], of: list, type: ((element<Self>) -> any) -> Self }
   - { name: [max_by_key(), min_by_key()], of: list, type: ((element<Self>) -> any) -> element<Self> }
   - { name: remove(), of: map, type: (any) -> element<Self> }
