@@ -196,6 +196,15 @@ impl Search<'_> {
 
     /// A value under a key that is computed.
     fn keyed(&mut self, slot: Filled, key: At, value: At) {
+        // Whatever fills it in, `f"{kind}_title"` is not `status`.
+        if let Kind::Compute { operation: Operation::Interpolate, operands } =
+            self.program.kind(self.tracer.source(key))
+            && operands.iter().any(
+                |it| matches!(self.program.kind(key.to(*it)), Kind::Text(text) if !slot.name.contains(text.as_str())),
+            )
+        {
+            return;
+        }
         let contexts = self.tracer.aside(|tracer| tracer.assume(key, slot.name, Context::LIVE));
         let values = match self.tracer.mapping_of_pair(key, value) {
             _ if contexts.is_empty() => return,
