@@ -372,8 +372,12 @@ impl<'m> Walk<'m> {
             }
             let prior = self.get(cell);
             let mut def = self.add(Def::Guarded { prior, subject, test, outcome });
-            // The call that was given the path's value may also have changed the path.
-            if matches!((self.flow.def(prior), self.module.kind(test)), (Def::Stale(_), Kind::Call(call)) if call.model.is_none())
+            // The call that was given the path's value may also have changed the path, and so may one in another operand.
+            let is_call =
+                |node: u32| matches!(self.module.kind(NodeId(node)), Kind::Call(call) if call.model.is_none());
+            let is_path = matches!(self.now.cells[cell].0, Cell::Path(..));
+            if matches!(self.flow.def(prior), Def::Stale(_)) && is_call(test.0)
+                || is_path && (subject.0 + 1..test.0).any(is_call)
             {
                 def = self.add(Def::Stale(def));
             }

@@ -126,6 +126,16 @@ impl Walk<'_, '_> {
                     read.to(target)
                 }
                 Kind::Merge { target, .. } if role == Some(Role::Setter) => read.to(target),
+                // By a compiler's setting, a subclass's field may be assigned, and so run the setter.
+                Kind::Class(ref heir)
+                    if role == Some(Role::Setter) && read != class && self.tracer.descends(read, class) =>
+                {
+                    let is_field = |it: &Field| it.name == name && it.place == Place::Instance && it.value.is_some();
+                    if heir.fields.iter().any(is_field) {
+                        self.escape(state, read, Reason::DynamicAttribute);
+                    }
+                    continue;
+                }
                 _ => continue,
             };
             for receiver in self.tracer.likely_receivers(target, access.context).iter() {
