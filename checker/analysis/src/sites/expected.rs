@@ -17,7 +17,10 @@ impl Search<'_> {
                 matches!(module.kind(*user), Kind::Call(_) | Kind::Object(_)) && !module.kind(*user).has_key(*text)
             })
         };
-        for call in module.ids().filter(|_| module.spelling(name).iter().any(is_named)).map(|node| At { unit, node }) {
+        if !module.spelling(name).iter().any(is_named) {
+            return;
+        }
+        for call in module.ids().map(|node| At { unit, node }) {
             let Kind::Call(written) = module.kind(call.node) else { continue };
             let Some(last) = written.arguments.last().filter(|_| self.tracer.typing().calls_a_model(call)) else {
                 continue;
