@@ -132,12 +132,21 @@ def cases(size: int) -> Iterator[str]:
     yield "  }\n}"
 
 
+def lookups(size: int) -> Iterator[str]:
+    yield "def f(row):"
+    yield from (
+        f"    if row.get('status') == 'ok':\n        g{n}(row.get('status'))"
+        for n in range(size)
+    )
+
+
 SHAPES: dict[str, Callable[[int], Iterator[str]]] = {
     "returns.py": returns,
     "callers.ts": callers,
     "choices.py": choices,
     "conditions.py": conditions,
     "cases.ts": cases,
+    "lookups.py": lookups,
 }
 
 

@@ -222,7 +222,10 @@ impl Program {
         if !units.is_empty() {
             // A setting may also be assigned by code that was handed its module.
             let module = self.module(unit);
-            let is_text = |node: &NodeId| matches!(*module.kind(*node), Kind::Assign { value, .. } if matches!(module.kind(value), Kind::Text(_)));
+            let is_text = |node: &NodeId| match *module.kind(*node) {
+                Kind::Assign { value, .. } => matches!(module.kind(value), Kind::Text(_)),
+                _ => false,
+            };
             if !module.global(name).is_some_and(|variable| module.variable(variable).assignments.iter().any(is_text)) {
                 let routes = self.routes(unit);
                 units.retain(|other| self.sources.top(*other) == unit || routes.lead_to(self.sources.top(*other)));

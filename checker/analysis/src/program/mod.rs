@@ -257,7 +257,10 @@ impl Program {
     pub(crate) fn local_changes(&self, at: At) -> Vec<At> {
         let module = self.module(at.unit);
         let changes = |read: At| {
-            let is_into = move |user: &&NodeId| matches!(*module.kind(**user), Kind::Store { target, .. } | Kind::Merge { target, .. } if target == read.node);
+            let is_into = move |user: &&NodeId| match *module.kind(**user) {
+                Kind::Store { target, .. } | Kind::Merge { target, .. } => target == read.node,
+                _ => false,
+            };
             module.users(read.node).iter().filter(is_into).map(move |user| at.to(*user))
         };
         self.local_reads(at).into_iter().flat_map(changes).collect()

@@ -140,9 +140,10 @@ impl Search<'_> {
             .tracer
             .typing()
             .has(&callees, |it| matches!(it, Ty::Named { .. } | Ty::Foreign { .. } | Ty::Library { .. }));
-        !is_called
-            && (is_decorator || is_library && !self.program.language(parameter.unit).traits().checks_callbacks)
-            && !self.tracer.call_means(escape, Sense::Validates)
+        // A compiler checks what a library passes, but no further than the parameter's annotation says.
+        let is_unchecked = !self.slots.parameters[&parameter].is_annotated
+            || is_library && !self.program.language(parameter.unit).traits().checks_callbacks;
+        !is_called && (is_decorator || is_unchecked) && !self.tracer.call_means(escape, Sense::Validates)
     }
 
     /// The receiver of a call that names a method of the language's own types, such as `get`, if it is not known to be
@@ -164,12 +165,7 @@ impl Search<'_> {
     /// Of the producers from the position `first` on, keeps those that write a value of the vocabulary or a near miss
     /// of one. The rest are undecided, unless the receiver's type shows them to be calls of the library's method.
     fn keep_likely(&mut self, first: usize, name: Word, carried: Carried, receiver: At) {
-        let types = self.tracer.types(receiver, Context::LIVE, &|typing, env| typing.of(receiver, env));
-        let lost = types.iter().find_map(|arm| match self.tracer.typing().ty(arm) {
-            Ty::Unknown { at, loss } => Some(Lost { loss, at }),
-            Ty::Limit => Some(Lost { loss: Loss::Limit, at: receiver }),
-            _ => None,
-        });
+        let lost = self.lost_type(receiver);
         for site in self.found.producers.split_off(first) {
             let values = || self.slots.registry[site.vocabulary].values.iter().map(|it| it.text.as_str());
             let mut texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
@@ -207,7 +203,7 @@ impl Search<'_> {
         }
     }
 
-    /// The calls of a library's function, wherever the import of it goes. A model may name its parameters. If none does,
+    /// The calls of a library's function, wherever its import goes. A model may name its parameters. If none does,
     /// the slot is the keyword of that name, or else the first argument.
     pub(super) fn library_calls(&mut self, LibrarySlot { package, function, parameter, slot }: &LibrarySlot) {
         let program = self.program;

@@ -222,7 +222,10 @@ impl Search<'_> {
     /// The records that a framework makes of a request, for a function's parameters. Only a validator narrows them.
     fn filled_records(&mut self, function: At) {
         let (program, module) = (self.program, self.program.module(function.unit));
-        let is_decorator = |user: &&NodeId| matches!(module.kind(**user), Kind::Call(it) if matches!(it.model, Some((Trigger::Unscanned, _))));
+        let is_decorator = |user: &&NodeId| match module.kind(**user) {
+            Kind::Call(it) => matches!(it.model, Some((Trigger::Unscanned, _))),
+            _ => false,
+        };
         let Some(decorator) = module.users(function.node).iter().find(is_decorator).map(|it| function.to(*it)) else {
             return;
         };
@@ -256,7 +259,9 @@ impl Search<'_> {
     /// `{ ...order, ...patch }`, or `{ ...order, [key]: value }`.
     fn spread(&mut self, literal: At, object: &Object) {
         let types = self.tracer.typing().wanted(literal, Env::EMPTY);
-        let is_keyed = |ty: Ty| !matches!(ty, Ty::Instance { class, .. } if object.shape == Shape::Mapping && self.program.class(class).is_some_and(|it| it.form != Form::Structural));
+        let is_nominal = |class: At| self.program.class(class).is_some_and(|it| it.form != Form::Structural);
+        let is_keyed =
+            |ty: Ty| !matches!(ty, Ty::Instance { class, .. } if object.shape == Shape::Mapping && is_nominal(class));
         let types = types.filter(|arm| is_keyed(self.tracer.typing().ty(arm)));
         for slot in self.slots_of(&types, literal) {
             let is_ours = |entry: &&Entry| {
@@ -286,7 +291,8 @@ impl Search<'_> {
             }
             _ => return,
         };
-        let is_checked = matches!(program.kind(at), Kind::Typed { value, .. } if matches!(program.kind(at.to(*value)), Kind::Validate { .. }));
+        let is_validated = |value: NodeId| matches!(program.kind(at.to(value)), Kind::Validate { .. });
+        let is_checked = matches!(program.kind(at), Kind::Typed { value, .. } if is_validated(*value));
         for value in values.into_iter().filter(|_| !is_checked && !program.language(at.unit).traits().enforces_types) {
             let mut typing = self.tracer.typing();
             let own = typing.of(at.to(value), Env::EMPTY);
@@ -296,8 +302,8 @@ impl Search<'_> {
             let mut types = typing.expected_by(at, value, Env::EMPTY);
             let lists = types.filter(|it| matches!(typing.ty(it), Ty::List(_) | Ty::Table(_)));
             types = types.with(typing.element(&lists, Part::Values, at));
-            let is_record = |ty: Ty| matches!(ty, Ty::Instance { class, .. } if program.class(class).is_some_and(|it| it.form == Form::Structural));
-            let types = types.filter(|it| is_record(typing.ty(it)));
+            let is_record = |class: At| program.class(class).is_some_and(|it| it.form == Form::Structural);
+            let types = types.filter(|it| matches!(typing.ty(it), Ty::Instance { class, .. } if is_record(class)));
             drop(typing);
             for slot in self.slots_of(&types, at) {
                 let source = self.tracer.source(at.to(value));

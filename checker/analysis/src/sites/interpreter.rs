@@ -270,7 +270,7 @@ fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
             }
             (Atom::Object { at, context }, _) => {
                 // One that starts empty is a cache rather than a table.
-                is_closed &= matches!(judge.program.kind(at), Kind::Object(object) if !object.total && !object.entries.is_empty());
+                is_closed &= matches!(judge.program.kind(at), Kind::Object(it) if !it.total && !it.entries.is_empty());
                 let keys = judge.written_part(at, context, Selector::Keys);
                 strings.merge(keys.filter(|key| {
                     !is_update || !matches!(key, Atom::Vouched { .. }) || !is_spelt_out(judge.program, at)

@@ -1,10 +1,13 @@
 //! The forms of a read from a slot. Each is followed forward to the code that acts on it.
 
+use rustc_hash::FxHashSet;
+
 use super::{Interpreter, Search};
 use crate::program::At;
-use crate::slots::Carried;
+use crate::slots::{Carried, FieldSlot, SignatureSlot};
 use crate::sources::UnitId;
 use crate::trace::{Context, Following, Holder, Placement, Usage};
+use crate::types::{Env, Ty};
 use vocable_ir::*;
 
 impl Search<'_> {
@@ -19,11 +22,16 @@ impl Search<'_> {
             let Placement { slots, doubt, .. } = self.judge.place(holder, name, access.context, true);
             let is_decided = doubt.is_none();
             if let Some((lost, possible)) = doubt.filter(|_| self.judge.runs(read, access.context)) {
+                let lists = possible.iter().filter(|it| self.holds_many(it, name, read));
+                let lists = Vec::from_iter(lists.map(|it| it.carried));
                 let possible = Vec::from_iter(possible.iter().map(|it| it.carried));
                 self.undecided_read(name, lost, &possible, read, access.context);
                 for default in self.defaults(read) {
                     let values = self.tracer.eval(default, Context::LIVE).filter(|it| !it.is_open());
                     self.undecided_write(name, lost, &possible, default, &values);
+                }
+                if !lists.is_empty() {
+                    self.undecided_additions(name, lost, &lists, read, access.context);
                 }
             }
             // A query's row has the column under the field's name.
@@ -44,6 +52,16 @@ impl Search<'_> {
         self.typed_reads(unit, name);
     }
 
+    /// Whether a slot is declared to hold a list or a mapping of values.
+    fn holds_many(&self, slot: &FieldSlot, name: Word, at: At) -> bool {
+        let mut typing = self.judge.typing();
+        slot.of.iter().flatten().any(|class| {
+            let holder = typing.instance(*class).into();
+            let types = typing.member(&holder, name, Access::Attribute, at, Env::EMPTY);
+            typing.has(&types, |it| matches!(it, Ty::List(_) | Ty::Table(_)))
+        })
+    }
+
     /// The default in `const { size = "small" } = props` is what the slot holds when it is left out.
     fn defaults(&self, read: At) -> Vec<At> {
         let module = self.program.module(read.unit);
@@ -57,8 +75,11 @@ impl Search<'_> {
     /// The values that a library takes from the slot by the field's name, as `form.watch("status")` does.
     fn typed_reads(&mut self, unit: UnitId, name: Word) {
         let module = self.program.module(unit);
-        let mut functions: Vec<FunctionId> = module.spelling(name).iter().map(|it| module.node(*it).function).collect();
-        functions.extend(functions.clone().into_iter().map(|it| module.function(it).parent));
+        if !self.slots.may_hand_on(unit, name) {
+            return;
+        }
+        let spelling = module.spelling(name).iter().map(|it| module.node(*it).function);
+        let functions: FxHashSet<FunctionId> = spelling.flat_map(|it| [it, module.function(it).parent]).collect();
         let is_near = |node: NodeId| {
             let own = module.node(node).function;
             functions.contains(&own) || functions.contains(&module.function(own).parent)
@@ -72,9 +93,6 @@ impl Search<'_> {
             }
             _ => false,
         };
-        if !self.slots.may_hand_on(unit, name) {
-            return;
-        }
         for node in module.ids().filter(is_given).filter(|it| is_near(*it)) {
             let (Kind::Assign { value, .. } | Kind::Test { subject: value, .. }) = *module.kind(node) else { continue };
             let at = At { unit, node: value };
@@ -95,7 +113,20 @@ impl Search<'_> {
     pub(super) fn result_reads(&mut self, result: &(At, Vec<Word>)) {
         let path: Vec<Option<Word>> = result.1.iter().copied().map(Some).collect();
         for call in self.judge.callers(result.0).iter().filter(|it| it.escape().is_none()) {
-            self.follow(self.slots.results[result].carried, call.user, &path, call.context);
+            let SignatureSlot { carried, is_annotated, .. } = self.slots.results[result];
+            self.follow(carried, call.user, &path, call.context);
+            if is_annotated && self.program.language(call.user.unit).traits().enforces_types {
+                continue;
+            }
+            // The language's own types have methods such as `get` too.
+            let is_own = matches!(self.program.kind(call.user), Kind::Call(it) if it.model.is_none());
+            let receiver = self.program.receiver(call.user).filter(|_| is_own && path.is_empty());
+            if let Some((lost, function)) =
+                receiver.and_then(|it| self.lost_type(it)).zip(self.program.function(result.0))
+                && self.judge.aside(|judge| judge.eval(call.user, call.context)).iter().all(|it| it.text().is_none())
+            {
+                self.undecided_read(function.name, lost, &[carried], call.user, call.context);
+            }
         }
     }
 

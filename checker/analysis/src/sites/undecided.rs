@@ -4,8 +4,9 @@ use super::interpreter::named_from;
 use super::{Producer, Search, Stop};
 use crate::program::{At, Extent};
 use crate::slots::Carried;
-use crate::trace::{Context, Lost, Values};
+use crate::trace::{Context, Following, Lost, Values};
 pub use crate::types::Loss;
+use crate::types::Ty;
 use vocable_ir::*;
 use vocable_semantics::VocabularyId;
 
@@ -58,6 +59,34 @@ impl Search<'_> {
         if !texts.is_empty() || !site.unknown.is_empty() {
             self.found.undecided.push(Undecided { texts, unknown: site.unknown.into_iter().next(), ..place });
         }
+    }
+
+    /// What is put into the list or the mapping that `read` gives, as in `load().history.append("paid")`.
+    pub(super) fn undecided_additions(
+        &mut self,
+        name: Word,
+        lost: Lost,
+        slots: &[Carried],
+        read: At,
+        context: Context,
+    ) {
+        for change in self.judge.aside(|judge| judge.uses(read, context, Following::Value)).targets() {
+            if let Kind::Store { value, access: Access::Item | Access::Property, .. } = *self.program.kind(change.user)
+            {
+                let values = self.tracer.eval(change.user.to(value), Context::LIVE);
+                self.undecided_write(name, lost, slots, change.user.to(value), &values);
+            }
+        }
+    }
+
+    /// Where the type of the value at `at` was lost, if it was.
+    pub(super) fn lost_type(&mut self, at: At) -> Option<Lost> {
+        let types = self.tracer.types(at, Context::LIVE, &|typing, env| typing.of(at, env));
+        types.iter().find_map(|arm| match self.tracer.typing().ty(arm) {
+            Ty::Unknown { at, loss } => Some(Lost { loss, at }),
+            Ty::Limit => Some(Lost { loss: Loss::Limit, at }),
+            _ => None,
+        })
     }
 
     /// A read is a place only if something tests its value for a string.

@@ -21,6 +21,11 @@ impl Slots {
         for owner in self.owners.iter().filter(|owner| owner.definitions.is_ok()) {
             names.extend(owner.name.rsplit('.').next().map(|name| (word(name), None)));
         }
+        // `Order["status"]` is a name for the type of a listed slot.
+        for class in self.fields.values().flatten().flat_map(|it| it.of.iter().flatten()) {
+            let own = program.class(*class).filter(|_| program.language(class.unit).traits().has_field_types);
+            names.extend(own.map(|it| (it.name, None)));
+        }
         let (mut searched, mut units) = (0, BTreeSet::new());
         while searched < names.len() {
             let mentioning = names.iter().skip(searched).flat_map(|(name, home)| {
@@ -99,9 +104,10 @@ impl Slots {
             slots.carried(at(annotation?), MAX_NESTING).filter(|it| is_data || !it.is_table)
         };
         // A listed slot keeps its vocabulary, and learns from the annotation that it holds members.
+        let implied = |carried| SignatureSlot { carried, is_annotated: true, entry: None };
         let add = |slot: &mut SignatureSlot, carried: Carried| {
             if slot.carried.vocabulary == carried.vocabulary {
-                slot.carried = carried;
+                (slot.carried, slot.is_annotated) = (carried, true);
             }
         };
         // Generated functions check their own arguments, and are traced through. A record's builders store theirs.
@@ -112,19 +118,11 @@ impl Slots {
         for function in module.functions.iter().filter(|it| !is_generated || builds(it)).collect::<Vec<_>>() {
             for parameter in &function.parameters {
                 if let Some(carried) = carried(self, parameter.annotation, false) {
-                    add(
-                        self.parameters.entry(at(parameter.node)).or_insert(SignatureSlot { carried, entry: None }),
-                        carried,
-                    );
+                    add(self.parameters.entry(at(parameter.node)).or_insert(implied(carried)), carried);
                 }
             }
             if let Some(carried) = carried(self, function.annotation, false) {
-                add(
-                    self.results
-                        .entry((at(function.node), Vec::new()))
-                        .or_insert(SignatureSlot { carried, entry: None }),
-                    carried,
-                );
+                add(self.results.entry((at(function.node), Vec::new())).or_insert(implied(carried)), carried);
             }
         }
         let is_carried = |node: &NodeId| self.carried_by(at(*node)).is_some();
@@ -151,7 +149,7 @@ impl Slots {
             {
                 for parameter in function.parameters.iter().filter(|it| !it.binding.gathers()) {
                     let Some(carried) = carried(self, parameter.annotation, false) else { continue };
-                    self.parameters.insert(at(parameter.node), SignatureSlot { carried, entry: None });
+                    self.parameters.insert(at(parameter.node), implied(carried));
                     self.function_types.extend((self.function_types.last() != Some(&class)).then_some(class));
                 }
             }
@@ -212,7 +210,12 @@ impl Slots {
             }
             (Kind::Type(Type::Member(of, Some(name))), _) => {
                 let classes = program.meanings(at.to(*of));
-                self.shared(classes.into_iter().flat_map(|class| program.annotations(class, *name)).collect(), nesting)
+                let is_listed = |it: &&FieldSlot| {
+                    it.entry.is_some() && it.when.is_empty() && it.within.is_none() && it.of.as_ref() == Some(&classes)
+                };
+                let annotations = classes.iter().flat_map(|class| program.annotations(*class, *name)).collect();
+                self.shared(annotations, nesting)
+                    .or_else(|| self.fields(*name).iter().find(is_listed).map(|it| it.carried))
             }
             (Kind::Type(Type::OfValue(value)), _) => self
                 .constant(at.to(*value))
@@ -251,7 +254,10 @@ impl Slots {
             return Some(Carried { members: first.members.filter(|_| arms.iter().all(|arm| *arm == first)), ..first });
         }
         let written: BTreeSet<_> = arms.iter().map(|arm| arm.vocabulary).inserted();
-        let is_their_union = |composition: &Composition| matches!(composition, Composition::Union(own) if own.iter().copied().inserted::<BTreeSet<_>>() == written);
+        let is_their_union = |composition: &Composition| match composition {
+            Composition::Union(own) => own.iter().copied().inserted::<BTreeSet<_>>() == written,
+            _ => false,
+        };
         let union = self.registry.vocabularies.iter().find(|it| is_their_union(&it.composition))?;
         Some(Carried { vocabulary: union.id, members: None, ..first })
     }

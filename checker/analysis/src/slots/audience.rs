@@ -51,7 +51,7 @@ impl Slots {
         };
         let is_passed = |node: NodeId, user: NodeId| match module.kind(user) {
             // `row.get("status")` is a read like any other.
-            Kind::Call(_) if module.spelling(name).contains(&node) && module.users(node).len() > 1 => false,
+            Kind::Call(_) if matches!(module.kind(node), Kind::Text(_)) && module.users(node).len() > 1 => false,
             Kind::Call(call) => call.arguments.iter().any(|it| it.value == node && it.passing == Passing::Position),
             Kind::Return(_) => is_result(user),
             Kind::Object(object) => {

@@ -59,6 +59,8 @@ impl FieldSlot {
 /// A slot in a function's signature.
 pub struct SignatureSlot {
     pub carried: Carried,
+    /// Its annotation allows only the vocabulary.
+    pub is_annotated: bool,
     pub entry: Option<Location>,
 }
 
@@ -131,6 +133,7 @@ impl Slots {
 
     fn add_listed(&mut self, vocabulary: VocabularyId, slot: &Slot) -> Result<(), String> {
         let (carried, entry) = (Carried::new(vocabulary, None), || Some(slot.at.clone()));
+        let listed = || SignatureSlot { carried, is_annotated: false, entry: entry() };
         match &slot.carrier {
             Carrier::Field { names, of, within, when, .. } => {
                 let of = of.as_ref().map(|symbol| self.classes(symbol)).transpose()?;
@@ -148,7 +151,7 @@ impl Slots {
             Carrier::Returns { function, path, .. } => {
                 let path: Vec<Word> = path.iter().map(|key| word(key)).collect();
                 for function in self.functions(function)? {
-                    self.results.insert((function, path.clone()), SignatureSlot { carried, entry: entry() });
+                    self.results.insert((function, path.clone()), listed());
                 }
                 self.paths.push(path);
             }
@@ -157,12 +160,7 @@ impl Slots {
                     && self.program.sources.find(&function.path).is_none() =>
             {
                 let (package, function, parameter) = (function.path.clone(), function.name.clone(), word(name));
-                self.library.push(LibrarySlot {
-                    package,
-                    function,
-                    parameter,
-                    slot: SignatureSlot { carried, entry: entry() },
-                });
+                self.library.push(LibrarySlot { package, function, parameter, slot: listed() });
             }
             Carrier::Argument { function: symbol, name, .. } => {
                 for at in self.functions(symbol)? {
@@ -172,7 +170,7 @@ impl Slots {
                             .map(|near| format!("; did you mean `{near}`?"));
                         return Err(format!("`{symbol}` has no parameter `{name}`{}", hint.unwrap_or_default()));
                     };
-                    self.parameters.insert(at.to(parameter.node), SignatureSlot { carried, entry: entry() });
+                    self.parameters.insert(at.to(parameter.node), listed());
                 }
             }
         }

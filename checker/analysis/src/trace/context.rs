@@ -162,7 +162,9 @@ impl Tracer<'_> {
         let (module, fallback) = (self.program.module(unit), context);
         while from != to {
             match self.frame(context) {
-                Frame::Call { callee, .. } | Frame::Within { callee, .. } if matches!(self.program.kind(callee.at), Kind::Function(id) if *id == from) =>
+                Frame::Call { callee, .. } | Frame::Within { callee, .. }
+                    if let Kind::Function(id) = self.program.kind(callee.at)
+                        && *id == from =>
                 {
                     (context, from) = (callee.captured, module.function(from).parent);
                 }

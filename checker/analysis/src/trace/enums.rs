@@ -25,7 +25,10 @@ impl Tracer<'_> {
         }
         // A member that is a string too is found by its value, but not in text that goes to the database as it is.
         let module = self.program.module(origin.unit);
-        let is_raw = |user: &NodeId| matches!(*module.kind(*user), Kind::Typed { annotation, .. } if matches!(module.kind(annotation), Kind::Type(Type::Spelt(..))));
+        let is_raw = |user: &NodeId| match *module.kind(*user) {
+            Kind::Typed { annotation, .. } => matches!(module.kind(annotation), Kind::Type(Type::Spelt(..))),
+            _ => false,
+        };
         let is_found =
             self.enum_form(class).is_some_and(|it| it.textual) && !module.users(origin.node).iter().any(is_raw);
         let is_value = self.slots.registry[slot.vocabulary].value(&text).is_some();

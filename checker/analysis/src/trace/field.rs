@@ -7,7 +7,8 @@ use vocable_ir::*;
 
 /// Whether `node` is a call such as `row.get("kind", "a")`.
 fn has_default(module: &Module, node: NodeId) -> bool {
-    matches!(module.kind(node), Kind::Call(call) if call.model.is_some_and(|(_, it)| matches!(module.kind(it), Kind::Logic { .. })))
+    let Kind::Call(call) = module.kind(node) else { return false };
+    call.model.is_some_and(|(_, it)| matches!(module.kind(it), Kind::Logic { .. }))
 }
 
 impl<'p> Tracer<'p> {
@@ -39,8 +40,10 @@ impl<'p> Tracer<'p> {
         if names.is_empty() && !keys.is_open && !keys.has_others {
             return values;
         }
+        // A test is judged on the holder's declared class, where the trace of the holder stops.
+        let is_typed = is_called || self.trusting;
         let containers = self
-            .aside(|tracer| if is_called { tracer.receivers(target, context) } else { tracer.eval(target, context) });
+            .aside(|tracer| if is_typed { tracer.receivers(target, context) } else { tracer.eval(target, context) });
         // Turns `Missing` into what the read gives for a missing key. That is spelt, as `None`, only if a miss is
         // certain or likely. Otherwise it is vacant, so that `f"{table.get(key)}"` does not give `"None"`.
         let absent = |found: Values, is_likely: bool| {

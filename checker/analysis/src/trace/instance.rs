@@ -193,8 +193,8 @@ impl Tracer<'_> {
         values
     }
 
-    /// The runs of a base's constructor that make an instance of one of `classes`, if `target` is its receiver and all of
-    /// them are seen. Those for the base's other subclasses are left out.
+    /// The runs of a base's constructor that make an instance of one of `classes`, if `target` is its receiver and all
+    /// of them are seen. Those for the base's other subclasses are left out.
     fn inherited_runs(&mut self, function: At, target: At, classes: &[At]) -> Option<Vec<Context>> {
         let base = function.to(self.program.function(function).filter(|it| it.role == Role::Constructor)?.owner?);
         if classes.contains(&base)

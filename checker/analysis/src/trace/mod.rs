@@ -44,7 +44,7 @@ mod write;
 use std::cell::{RefCell, RefMut};
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use context::Context;
 pub use enums::InColumn;
@@ -57,6 +57,7 @@ pub use value::{Atom, Step, Trail, Values, Voucher, Waypoint};
 use crate::program::{Program, Signature, Supply};
 use crate::slots::Slots;
 use crate::solver::Solver;
+use crate::sources::UnitId;
 use crate::types::Typing;
 
 /// Answers depend on nothing but the questions that this tracer was asked before, so one tracer
@@ -72,6 +73,8 @@ pub struct Tracer<'p> {
     solver: Solver<question::Question, question::Answer>,
     /// It never asks the tracer anything, so no two borrows of it meet.
     typing: RefCell<Typing<'p>>,
+    /// Whether each unit may hand a slot's name or value to a library.
+    handing: FxHashMap<UnitId, bool>,
     journal: Option<Box<journal::Journal>>,
     /// A [`Context`] is a position in this.
     frames: IndexSet<context::Frame, FxBuildHasher>,
@@ -83,7 +86,7 @@ pub struct Tracer<'p> {
 
 impl<'p> Tracer<'p> {
     pub fn new(slots: &'p Slots, origins: &'p Origins) -> Self {
-        let (program, (solver, journal, atoms, trails)) = (&*slots.program, Default::default());
+        let (program, (solver, handing, journal, atoms, trails)) = (&*slots.program, Default::default());
         let typing = RefCell::new(Typing::new(program));
         Self {
             program,
@@ -92,6 +95,7 @@ impl<'p> Tracer<'p> {
             trusting: false,
             solver,
             typing,
+            handing,
             journal,
             frames: context::roots(),
             atoms,

@@ -71,7 +71,10 @@ impl<'p> Tracer<'p> {
     /// What stands for `unknown`, the arguments of the calls that are not seen, if something has checked them.
     fn unseen_arguments(&mut self, at: At, position: usize, unknown: Values) -> Values {
         let annotation = self.program.enclosing(at).parameters[position].annotation;
-        let is_checked = |atom| matches!(atom, Atom::Unknown { reason: Reason::EscapedFunction, at } if self.call_means(at, Sense::Validates));
+        let is_checked = |atom| match atom {
+            Atom::Unknown { reason: Reason::EscapedFunction, at } => self.call_means(at, Sense::Validates),
+            _ => false,
+        };
         match annotation {
             Some(annotation) if unknown.iter().all(is_checked) => self.narrowed_to(at.to(annotation), unknown, at),
             _ if let Some(slot) = self.handed_slot(at, position) => self.slot_values(slot, at),

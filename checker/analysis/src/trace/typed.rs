@@ -121,9 +121,10 @@ impl<'p> Tracer<'p> {
         self.aside(|tracer| tracer.receivers(at, context))
     }
 
-    /// The slot that the value at `at` was read from, where only its type tells: `session.scalar(select(Order.status))`.
+    /// The slot that the value at `at` comes from, where only its type tells: `session.scalar(select(Order.status))`.
     pub fn typed_slot(&mut self, at: At) -> Option<Carried> {
-        if !self.slots.fields.keys().any(|name| self.slots.may_hand_on(at.unit, *name)) {
+        let may_hand_on = || self.slots.fields.keys().any(|name| self.slots.may_hand_on(at.unit, *name));
+        if !*self.handing.entry(at.unit).or_insert_with(may_hand_on) {
             return None;
         }
         let types = self.typing().of(at, Env::EMPTY);

@@ -32,6 +32,11 @@ fn takes(callable: &Callable, arguments: impl Iterator<Item = Given> + Clone) ->
             || arguments.filter_map(|it| it.keyword).all(|name| callable.parameters.iter().any(|it| name == it.name)))
 }
 
+fn takes_pattern(callable: &Callable) -> bool {
+    let is_pattern = |term: &Term| matches!(term, Term::Name(name, _) if name == "lookups");
+    callable.parameters.iter().any(|it| matches!(&it.term, Term::Union(arms) if arms.iter().any(is_pattern)))
+}
+
 impl<'p> Typing<'p> {
     pub fn callees(&mut self, at: At, env: Env) -> Callees {
         let (program, mut found) = (self.program, Callees::default());
@@ -82,7 +87,12 @@ impl<'p> Typing<'p> {
         let written = self.each(&written, &mut |this, arm| match this.ty(arm) {
             Ty::Named { name, .. } => {
                 let is_its = trigger == Some(Trigger::Function(name));
-                let listed = this.library_callee(arm, name, at).filter(|_| is_applied || !is_its || !has_value);
+                let listed = this.library_callee(arm, name, at);
+                // `filter(orders, { status: "paid" })` has a pattern where the model wants a function.
+                let is_matched = |it: &Types| {
+                    takes_record && it.iter().filter_map(|it| this.callable(it)).any(|it| takes_pattern(it.1))
+                };
+                let listed = listed.filter(|it| is_applied || !is_its || !has_value || is_matched(it));
                 found.is_modelled |= is_its && listed.is_none();
                 listed.unwrap_or_else(|| if is_its { Types::default() } else { arm.into() })
             }
@@ -141,7 +151,8 @@ impl<'p> Typing<'p> {
         let is_data = match self.ty(receiver) {
             Ty::Module(target) => return Some(self.module_member(call, target, name)),
             Ty::Literal { at, .. } => {
-                !matches!(self.program.kind(at), Kind::Object(it) if it.shape == vocable_ir::Shape::Record && it.validates.is_none())
+                let is_record = |it: &Object| it.shape == vocable_ir::Shape::Record && it.validates.is_none();
+                !matches!(self.program.kind(at), Kind::Object(it) if is_record(it))
             }
             Ty::Variable(_) => return self.bound_of(receiver)?.iter().find_map(|it| self.find(it, name)),
             _ => false,
@@ -249,7 +260,8 @@ impl<'p> Typing<'p> {
         });
         if let Some(model) = model {
             let own = self.of(model, env);
-            let is_known = |ty: Ty| !matches!(ty, Ty::Unknown { at, .. } if at.unit == model.unit && program.module(at.unit).modelling(at.node).is_some());
+            let is_in_model = |at: At| at.unit == model.unit && program.module(at.unit).modelling(at.node).is_some();
+            let is_known = |ty: Ty| !matches!(ty, Ty::Unknown { at, .. } if is_in_model(at));
             found =
                 if found.clone().some().is_some() { found.with(own.filter(|it| is_known(self.ty(it)))) } else { own };
         }

@@ -100,9 +100,13 @@ impl Typing<'_> {
                 let receivers = program.receiver(user).map(|it| self.of(it, env)).unwrap_or_default();
                 let is_data = is_data && !receivers.iter().any(|it| self.has_unknown_base(it, true));
                 // `response.json()` is input, and says nothing of what a library's `json(body)` takes.
-                let is_reader = matches!(module.kind(user.node), Kind::Call(it) if it.model.is_some_and(|(trigger, model)| {
-                    trigger == Trigger::Method && matches!(module.kind(model), Kind::Opaque { result: Opacity::Unknown(Reason::ExternalInput), .. })
-                }));
+                let is_reader = match module.kind(user.node) {
+                    Kind::Call(it) if let Some((Trigger::Method, model)) = it.model => matches!(
+                        module.kind(model),
+                        Kind::Opaque { result: Opacity::Unknown(Reason::ExternalInput), .. }
+                    ),
+                    _ => false,
+                };
                 let is_kept = |ty: Ty| {
                     !is_data || !ty.is_lost() || is_reader && matches!(ty, Ty::Foreign { .. } | Ty::Named { .. })
                 };
@@ -156,11 +160,14 @@ impl Typing<'_> {
         self.declared(exit, function.annotation, env).unwrap_or_else(|| {
             let places = self.expected(exit.to(function.node), env);
             // A library's type with arguments may make them the type of the result.
-            let is_applied = |it: TypeId| matches!(self.ty(it), Ty::Library { arguments, .. } if !self.items(arguments).is_empty() && !self.is_modelled(it));
+            let is_applied = |it: TypeId| match self.ty(it) {
+                Ty::Library { arguments, .. } => !self.items(arguments).is_empty() && !self.is_modelled(it),
+                _ => false,
+            };
             if places.iter().any(is_applied) {
                 return self.one(Ty::Foreign { at: exit.to(function.node), env });
             }
-let (places, call) = (self.functions(&places), module.call_of(function.node));
+            let (places, call) = (self.functions(&places), module.call_of(function.node));
             let places = places.filter(|it| {
                 matches!(self.ty(it), Ty::Function { at, .. } if at != exit.to(function.node))
                     || self.callable(it).is_some()

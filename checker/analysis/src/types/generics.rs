@@ -152,7 +152,9 @@ impl<'p> Typing<'p> {
         let found = self.by_arguments(callee, &shape, call, caller, key);
         let by_result = |this: &mut Self| {
             let (result, expected) = (this.result_pattern(callee, outer)?, this.expected(call, caller));
-            this.unify(result, &expected.filter(|it| !this.ty(it).is_lost()), key, call, MAX_NESTING).some()
+            let found = this.unify(result, &expected.filter(|it| !this.ty(it).is_lost()), key, call, MAX_NESTING);
+            // A variable of the call around this one may itself be waiting for this one's result.
+            found.filter(|it| !matches!(this.ty(it), Ty::Variable(_))).some().or(found.some())
         };
         let is_vague = found.iter().all(|it| matches!(self.ty(it), Ty::Literal { .. } | Ty::Guess));
         is_vague.then(|| by_result(self)).flatten().unwrap_or(found)

@@ -109,7 +109,10 @@ impl Typing<'_> {
     pub(super) fn any_values(&mut self, holder: TypeId, name: Word, at: At) -> Option<Types> {
         let of = match self.ty(holder) {
             Ty::List(_) | Ty::Tuple(_) => "list",
-            Ty::Literal { at, .. } if matches!(self.program.kind(at), Kind::Object(it) if it.shape == Shape::Sequence) => {
+            Ty::Literal { at, .. }
+                if let Kind::Object(it) = self.program.kind(at)
+                    && it.shape == Shape::Sequence =>
+            {
                 "list"
             }
             Ty::Table(_) | Ty::Literal { .. } => "map",
@@ -126,7 +129,8 @@ impl Typing<'_> {
             return TypeId::PLAIN.into();
         }
         if access == Access::Item
-            && matches!(self.ty(holder), Ty::Instance { class, .. } if self.program.class(class).is_some_and(|it| it.form != Form::Structural))
+            && let Ty::Instance { class, .. } = self.ty(holder)
+            && self.program.class(class).is_some_and(|it| it.form != Form::Structural)
         {
             return self.element_of(holder, Part::Values, at);
         }
@@ -178,7 +182,7 @@ impl Typing<'_> {
     }
 
     /// What a type itself declares under `name`, or inherits.
-    pub(super) fn find(&mut self, holder: TypeId, name: Word) -> Option<Types> {
+    pub fn find(&mut self, holder: TypeId, name: Word) -> Option<Types> {
         self.ask(Question::Member(holder, name), &|this| this.declared_member(holder, name).unwrap_or_default()).some()
     }
 

@@ -97,7 +97,8 @@ impl Typing<'_> {
         let is_stored =
             |class: At| program.class(class).is_some_and(|it| it.form == Form::Plain && !it.bases.is_empty());
         let base = |this: &mut Self, lineage: &Types| {
-            lineage.iter().find(|it| matches!(this.ty(*it), Ty::Library { class, .. } if class.ends_with("Model") && !class.ends_with("BaseModel")))
+            let is_row = |class: Word| class.ends_with("Model") && !class.ends_with("BaseModel");
+            lineage.iter().find(|it| matches!(this.ty(*it), Ty::Library { class, .. } if is_row(class)))
         };
         let (own, library) = (self.classes(&lineage), base(self, &lineage));
         search.classes.iter().any(|wanted| {

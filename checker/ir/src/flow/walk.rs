@@ -372,7 +372,7 @@ impl<'m> Walk<'m> {
             }
             let prior = self.get(cell);
             let mut def = self.add(Def::Guarded { prior, subject, test, outcome });
-            // The call that was given the path's value may also have changed the path, and so may one in another operand.
+            // The call that was given the path's value may have changed the path, as may one in another operand.
             let is_call =
                 |node: u32| matches!(self.module.kind(NodeId(node)), Kind::Call(call) if call.model.is_none());
             let is_path = matches!(self.now.cells[cell].0, Cell::Path(..));

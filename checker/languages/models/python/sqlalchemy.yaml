@@ -26,6 +26,8 @@ models:
   # that it writes, whatever it returns.
   - { name: select, type: "<R>(*each<R>) -> Select<R, R[0]>" }
   - { name: [insert, update, delete], type: "<T>(type<T>) -> Select<[T], T>" }
+  - { name: [union, union_all, intersect, intersect_all, except_, except_all],
+      type: "<R, T>(Select<R, T>, *any) -> Select<R, T>" }
   - { name: aliased, type: "<T>(type<T>, *any, **any) -> type<T>" }
   - { name: "Select<R, T>", extends: own }
   - name: [where, filter, having, correlate, correlate_except, distinct, order_by, group_by, limit, offset, fetch,
@@ -35,9 +37,9 @@ models:
     of: Select
     type: "(*any, **any) -> Self"
   - { name: add_columns, of: Select, type: "<S>(*each<S>) -> Select<R | list<element<S>>, T>" }
-  - { name: [subquery, cte, alias, lateral], of: Select, type: "(*any, **any) -> Subquery" }
-  # Its columns may be those of any class that it selects.
-  - { name: Subquery, extends: "{ c: any, columns: any } | own" }
+  - { name: [subquery, cte, alias, lateral], of: Select, type: "(*any, **any) -> Subquery<R>" }
+  - { name: Subquery<R>, extends: "{ c: R, columns: R } | own" }
+  - { name: .label, type: (any) -> Self }
   # After a join or `select_from`, `filter_by` is about the class that it names.
   - { name: [join, outerjoin, select_from], of: Select,
       type: "<J>(type<J | list<J>>, *any, **any) -> JoinedSelect<R, J>" }
@@ -111,11 +113,12 @@ models:
   - { name: with_entities, of: Query, type: <S>(*each<S>) -> Query<S> }
   - { name: update, of: Query, means: writes, type: "(values: fields<R>, *any, **any) -> plain" }
   - { name: [count, delete, exists, scalar_subquery, label], of: Query, type: "(*any, **any) -> own" }
-  - { name: [subquery, cte], of: Query, type: "(*any, **any) -> Subquery" }
+  - { name: [subquery, cte], of: Query, type: "(*any, **any) -> Subquery<[R]>" }
 
   - { name: [.any, .has], means: lookup }
   - { name: [.in_, .not_in, .notin_], means: is-within }
-  - { name: [.not_in, .notin_], means: negated }
+  - { name: [.is_distinct_from, .is_not_distinct_from], means: is-equal }
+  - { name: [.not_in, .notin_, .is_distinct_from], means: negated }
   - { name: [case, func.coalesce], means: choice }
   - { name: [literal, cast, type_coerce, col], means: returns }
   - { name: [func.*, text, inspect, create_engine, create_async_engine], type: own }

@@ -8,8 +8,11 @@ models:
   - { name: map, means: each-map }
   - { name: filter, means: each-filter }
   - { name: [isEmpty, isEqual, isNil, isArray, isString, size], means: inspects }
-  - { name: [sortBy, orderBy, uniqBy, reject], type: "<T>(list<T>, ((T) -> any) | list<(T) -> any>, *any) -> list<T>" }
-  - { name: [find, findLast, maxBy, minBy, first, head, last], type: "<T>(list<T>, (T) -> any) -> T" }
+  - { name: [filter, reject], type: "<T>(list<T>, ((T) -> any) | lookups<T>) -> list<T>" }
+  - { name: [some, every, findIndex, findLastIndex], type: "<T>(list<T>, ((T) -> any) | lookups<T>) -> plain" }
+  - { name: [find, findLast], type: "<T>(list<T>, ((T) -> any) | lookups<T>) -> T" }
+  - { name: [sortBy, orderBy, uniqBy], type: "<T>(list<T>, ((T) -> any) | list<(T) -> any>, *any) -> list<T>" }
+  - { name: [maxBy, minBy, first, head, last], type: "<T>(list<T>, (T) -> any) -> T" }
   - { name: groupBy, type: "<T>(list<T>, (T) -> any) -> map<plain, list<T>>" }
   - { name: keyBy, type: "<T>(list<T>, (T) -> any) -> map<plain, T>" }
   - { name: [partition, chunk], type: "<T>(list<T>, (T) -> any) -> list<list<T>>" }

@@ -1,4 +1,4 @@
-//! React Router's `./+types/…` modules. A build step writes them, so they are read off the route's own exports instead.
+//! React Router's `./+types/…` modules. A build step writes them, so they are read off the route's own exports.
 
 use super::Lowering;
 use crate::syntax::Syntax;

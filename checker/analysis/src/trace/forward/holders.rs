@@ -13,7 +13,8 @@ impl Walk<'_, '_> {
         state.at == self.origin || state.wraps.iter().flatten().last().is_some_and(|it| it.key == Some(name))
     }
 
-    /// What a loop fills with the entries of the mapping at `at`: `row`, in `for key, value in at.items(): setattr(row, …)`.
+    /// What a loop fills with the entries of the mapping at `at`: `row`, in
+    /// `for key, value in at.items(): setattr(row, …)`.
     fn filled_from(&self, at: At) -> Vec<At> {
         let module = self.tracer.program.module(at.unit);
         let target = |node: &NodeId| match *module.kind(*node) {

@@ -244,7 +244,8 @@ impl Walk<'_, '_> {
                 self.reach(onward)
             }
             Kind::Compute { operation, operands }
-                if self.is_search() && keeps_text(*operation, operands) == Some(node) =>
+                if self.is_search()
+                    && keeps_text(self.tracer.program.module(user.unit), *operation, operands) == Some(node) =>
             {
                 self.reach(onward)
             }
@@ -311,13 +312,15 @@ impl Walk<'_, '_> {
 }
 
 /// The operand that the result of an operation may well equal.
-fn keeps_text(operation: Operation, operands: &[NodeId]) -> Option<NodeId> {
-    let keeps = match operation {
+fn keeps_text(module: &Module, operation: Operation, operands: &[NodeId]) -> Option<NodeId> {
+    match operation {
         Operation::Show | Operation::Lower | Operation::Upper | Operation::Trim { .. } | Operation::Replace { .. } => {
-            true
+            operands.first().copied()
         }
-        Operation::Interpolate => operands.len() <= 2,
-        _ => false,
-    };
-    operands.first().copied().filter(|_| keeps)
+        Operation::Interpolate => {
+            let mut parts = operands.iter().filter(|it| !matches!(module.kind(**it), Kind::Text(it) if it.is_empty()));
+            parts.next().copied().filter(|_| parts.next().is_none())
+        }
+        _ => None,
+    }
 }

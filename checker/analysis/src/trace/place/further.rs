@@ -54,7 +54,9 @@ impl Tracer<'_> {
         owners.classes.extend(traced.classes);
         owners.literals.extend(traced.literals);
         owners.others.extend(traced.others);
-        owners.lost = if receivers.is_open() { owners.lost } else { traced.lost };
+        // A value that is typed as a list or a tuple is not traced.
+        let is_untraced = receivers.is_empty() && !self.typing().of(target, Env::EMPTY).is_empty();
+        owners.lost = if receivers.is_open() || is_untraced { owners.lost } else { traced.lost };
     }
 
     /// Follows a mapping that has no type of its own to the places that give it one: `save(make_draft())`.
@@ -68,9 +70,9 @@ impl Tracer<'_> {
         let follow = |tracer: &mut Self| tracer.uses(value, Context::ANY, Following::Field(asked.name));
         let uses = if self.is_unlike(asked) { self.glance(follow) } else { self.ahead(follow) };
         for used in uses.iter() {
+            let is_other = |ty: Ty| matches!(ty, Ty::Instance { class, .. } if !self.is_arm_for(class, at, asked.name));
             match used.usage {
-                Usage::Held(arm) if matches!(self.typing().ty(arm), Ty::Instance { class, .. } if !self.is_arm_for(class, at, asked.name)) =>
-                    {}
+                Usage::Held(arm) if is_other(self.typing().ty(arm)) => {}
                 Usage::Held(arm) => {
                     self.judge(Asked { holder: Holder::Literal(at), is_followed: true, ..asked }, arm, &mut found)
                 }

@@ -205,7 +205,7 @@ impl Tracer<'_> {
         self.program.ancestry(class).iter().any(|it| self.program.class(*it).is_some_and(|it| it.intercepts))
     }
 
-    /// False if a literal's other fields rule this arm of a union out, as `{ kind: "a", … }` does one with `kind: "b"`.
+    /// False if a literal's other fields rule out this arm of a union, as `{ kind: "a" }` does `kind: "b"`.
     pub(super) fn is_arm_for(&self, class: At, literal: At, name: Word) -> bool {
         let program = self.program;
         let Kind::Object(object) = program.kind(literal) else { return true };

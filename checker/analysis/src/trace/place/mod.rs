@@ -152,7 +152,10 @@ impl<'p> Tracer<'p> {
 
     fn owners(&mut self, holder: Holder, name: Word, context: Context) -> Owners {
         let (program, at) = (self.program, holder.at());
-        let is_write = !matches!(holder, Holder::Value { access, target } if access == target || matches!(program.kind(access), Kind::Read { .. }));
+        let is_write = match holder {
+            Holder::Value { access, target } => access != target && !matches!(program.kind(access), Kind::Read { .. }),
+            _ => true,
+        };
         let slots = || self.slots.fields(name).iter().filter(|slot| slot.may_be_in(program, at.unit));
         let is_covered = slots().any(|plain| {
             plain.of.is_none()
@@ -185,12 +188,21 @@ impl<'p> Tracer<'p> {
                 let rows = self.typing().element(&relations, Part::Elements, target);
                 rows.iter().for_each(|arm| self.judge(asked, arm, &mut owners));
             }
-            // A list has no such attribute, so either the code fails or its type is wrong.
+            // A list has no such attribute, so either the code fails or its type is wrong. A query's row may have
+            // the slot under a name that its type does not show.
             let is_named = matches!(
                 program.kind(at),
                 Kind::Read { access: Access::Attribute, .. } | Kind::Store { access: Access::Attribute, .. }
             );
-            if types.filter(|it| !is_named || !matches!(self.typing().ty(it), Ty::List(_))).some().is_none() {
+            let may_have = |arm: TypeId| {
+                let mut typing = self.typing();
+                match typing.ty(arm) {
+                    Ty::List(_) => !is_named,
+                    Ty::Tuple(_) => typing.find(arm, name).is_some(),
+                    _ => true,
+                }
+            };
+            if types.filter(may_have).some().is_none() {
                 owners.lost = Some(Lost { loss: Loss::Member, at: target });
             }
             self.look_further(asked, target, context, &mut owners);
