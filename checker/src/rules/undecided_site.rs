@@ -76,6 +76,6 @@ fn remedy(loss: Loss) -> &'static str {
         Loss::Import => "bring the imported file into the scan, or annotate the value",
         Loss::Library => "annotate the value, or give the library's function a `type` under `models`",
         Loss::Mixed => "test which type it has first, or write the code once for each",
-        Loss::Unsupported | Loss::Limit => "put the value in a variable that has an annotation",
+        Loss::Unsupported | Loss::Limit => "put the holder in a variable that has an annotation",
     }
 }

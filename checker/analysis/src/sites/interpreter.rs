@@ -88,6 +88,9 @@ impl Interpreter {
             };
             names.extend((!text.is_empty()).then_some(named));
         }
+        if names.iter().any(|it| it.is_impossible) && is_added_if_absent(program, found.user) {
+            return None;
+        }
         let mut lacks = Vec::new();
         // A type such as `Partial<Record<Kind, string>>` says that keys may be missing.
         if table.is_some() && declared.as_ref().is_none_or(|(_, is_partial)| !is_partial) {
@@ -176,6 +179,19 @@ fn held(judge: &mut Tracer, found: Use, context: Context) -> Values {
             other => other.into(),
         });
         judge.wire(&values)
+    })
+}
+
+/// Whether a test of membership only keeps repeats out, as in `if code not in codes: codes.append(code)`.
+fn is_added_if_absent(program: &Program, test: At) -> bool {
+    let Kind::Test { test: Test::Within, subject, against: Some(collection) } = *program.kind(test) else {
+        return false;
+    };
+    let is_same = |one: NodeId, other: NodeId| program.text(test.to(one)) == program.text(test.to(other));
+    let module = program.module(test.unit);
+    module.within(module.node(program.enclosing(test).node).span).any(|node| match *module.kind(node) {
+        Kind::Store { target, key: None, value, .. } => is_same(target, collection) && is_same(value, subject),
+        _ => false,
     })
 }
 

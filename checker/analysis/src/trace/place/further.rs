@@ -3,7 +3,7 @@
 use super::{Asked, Holder, Lost, Owners};
 use crate::program::At;
 use crate::trace::{Atom, Context, Following, Tracer, Usage};
-use crate::types::{Env, Loss, Ty};
+use crate::types::{Env, Loss, Ty, Types};
 use vocable_ir::*;
 
 impl Tracer<'_> {
@@ -57,6 +57,28 @@ impl Tracer<'_> {
         // A value that is typed as a list or a tuple is not traced.
         let is_untraced = receivers.is_empty() && !self.typing().of(target, Env::EMPTY).is_empty();
         owners.lost = if receivers.is_open() || is_untraced { owners.lost } else { traced.lost };
+    }
+
+    /// A class has the slot of an interface that it does not name, if an instance is made to be one:
+    /// `const order: Order = new Draft()`.
+    pub(super) fn add_interfaces(&mut self, asked: Asked, holders: &Types, owners: &mut Owners) {
+        let mut interfaces = self.holders_near(asked);
+        interfaces.retain(|it| self.is_structural(*it));
+        if !asked.is_write || interfaces.is_empty() || !owners.classes.is_empty() {
+            return;
+        }
+        let classes = self.typing().classes(holders);
+        for class in classes {
+            if self.is_structural(class) {
+                continue;
+            }
+            for made in self.aside(|tracer| tracer.constructions(class)).iter().filter(|it| it.escape().is_none()) {
+                let mut typing = self.typing();
+                let expected = typing.expected(made.user, Env::EMPTY);
+                let lineage = expected.iter().map(|it| typing.lineage(it)).collect();
+                owners.classes.extend(typing.classes(&lineage).into_iter().filter(|it| interfaces.contains(it)));
+            }
+        }
     }
 
     /// Follows a mapping that has no type of its own to the places that give it one: `save(make_draft())`.

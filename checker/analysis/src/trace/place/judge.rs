@@ -183,7 +183,7 @@ impl Tracer<'_> {
     }
 
     /// The classes whose field of this name is a slot, in the language and the file of the holder.
-    fn holders_near(&self, asked: Asked) -> Vec<At> {
+    pub(super) fn holders_near(&self, asked: Asked) -> Vec<At> {
         let slots =
             self.slots.fields(asked.name).iter().filter(|it| it.may_be_in(self.program, asked.holder.at().unit));
         slots.flat_map(|slot| slot.of.iter().flatten().copied()).collect()

@@ -173,6 +173,7 @@ impl<'p> Tracer<'p> {
             for row in described.iter().filter(|_| owners.classes.is_empty()).collect::<Vec<_>>() {
                 self.judge_instance(asked, row, &mut owners);
             }
+            self.add_interfaces(asked, &instance.into(), &mut owners);
             return Owners { lost: None, ..owners };
         }
         let types = self.holder_types(asked, None, context);
@@ -206,6 +207,14 @@ impl<'p> Tracer<'p> {
                 owners.lost = Some(Lost { loss: Loss::Member, at: target });
             }
             self.look_further(asked, target, context, &mut owners);
+            if owners.lost.is_none() {
+                let before = owners.classes.len();
+                self.add_interfaces(asked, &types, &mut owners);
+                // The class's own declaration of the field is then no rival to the slot.
+                if owners.classes.len() > before && types.len() == 1 {
+                    (owners.others, owners.has_stranger) = (Vec::new(), false);
+                }
+            }
         }
         let is_data = !matches!(program.kind(at), Kind::Store { access: Access::Attribute, .. });
         if is_write && is_data && owners.classes.is_empty() && owners.lost.is_none() {
