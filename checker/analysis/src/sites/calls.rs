@@ -54,7 +54,10 @@ impl Search<'_> {
                         self.lazy_arguments(carried, caller);
                     }
                     if let Some(receiver) = self.library_receiver(caller) {
-                        self.keep_likely(before, parameter.name, carried, receiver);
+                        let lost = self.lost_type(receiver);
+                        self.keep_likely(before, parameter.name, carried, lost);
+                    } else if let Some(at) = self.library_result(caller.user) {
+                        self.keep_likely(before, parameter.name, carried, Some(Lost { loss: Loss::Library, at }));
                     }
                 }
                 Usage::Escape(Reason::Unparsed) => {
@@ -162,10 +165,17 @@ impl Search<'_> {
         (!receivers.iter().any(is_ours) && self.tracer.typing().methods(call.user).is_empty()).then_some(receiver)
     }
 
+    /// Where a library with no model gave what `call` calls, so that only its name ties it to a method of the program's.
+    fn library_result(&self, call: At) -> Option<At> {
+        let mut typing = self.tracer.typing();
+        let callees = typing.callees(call, Env::EMPTY).types;
+        let given = callees.iter().map(|it| if let Ty::Foreign { at, .. } = typing.ty(it) { Some(at) } else { None });
+        given.collect::<Option<Vec<At>>>()?.first().copied()
+    }
+
     /// Of the producers from the position `first` on, keeps those that write a value of the vocabulary or a near miss
-    /// of one. The rest are undecided, unless the receiver's type shows them to be calls of the library's method.
-    fn keep_likely(&mut self, first: usize, name: Word, carried: Carried, receiver: At) {
-        let lost = self.lost_type(receiver);
+    /// of one. The rest are undecided, if the receiver's type was `lost`, and are otherwise calls of a library's.
+    fn keep_likely(&mut self, first: usize, name: Word, carried: Carried, lost: Option<Lost>) {
         for site in self.found.producers.split_off(first) {
             let values = || self.slots.registry[site.vocabulary].values.iter().map(|it| it.text.as_str());
             let mut texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
