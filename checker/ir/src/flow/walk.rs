@@ -397,6 +397,12 @@ impl<'m> Walk<'m> {
             return;
         }
         let kind = self.module.kind(id);
+        // The operand that is written first runs first, as `list` does in `list.some((it) => it === subject)`.
+        if let Kind::Test { subject, against: Some(against), .. } = *kind
+            && against < subject
+        {
+            self.visit(against);
+        }
         match kind {
             Kind::Variable(variable) => self.flow.of_node[id.index()] = Some(self.read(*variable)),
             Kind::Assign { variable, value } => {
