@@ -92,6 +92,14 @@ impl Tracer<'_> {
                 other => other.into(),
             });
         }
+        // A member that is a string makes one of whatever it is given: `"1"` of `A = 1`.
+        if self.enum_form(class).is_some_and(|form| form.textual) {
+            values = values.flat_map(|atom| match atom {
+                Atom::Absent(text) | Atom::Scalar(Some(text)) => Atom::Text { text, origin: class }.into(),
+                Atom::Scalar(None) | Atom::Vacant { .. } => Values::unknown(Reason::ComputedString, class),
+                other => other.into(),
+            });
+        }
         let values = values.flat_map(|inner| match nesting {
             0 => Values::unknown(Reason::Limit, class),
             _ => self.member_value(inner, nesting - 1),
