@@ -8,7 +8,7 @@ vocabularies:
     persisted: true
     values:
       active:
-      paused: No turn begins. Those that have begun still settle.
+      paused: No turn begins, no effect runs and no agent completes a todo.
       done: Nothing is left. A new todo makes it active again.
       migrated: It lives in another store now, and this copy takes no change.
   handoff_mode:
@@ -73,6 +73,8 @@ vocabularies:
       available:
       reserved: Turns that have not settled hold the last slots.
       spent:
+      backing_off: Turns have failed, and the next must wait.
+      allowance_spent: As many turns have failed as the goal allows.
   frontier_state:
     doc: What an agent could do next. Where several hold, the first here.
     values:
@@ -89,7 +91,7 @@ vocabularies:
       none:
       allowed: The runtime may repair something.
       needs_user: A repair is vetoed or keeps failing, or an effect's outcome is unknown.
-  quota_action: { values: [await_quota_window, await_reserved_slot] }
+  quota_action: { values: [await_quota_window, await_reserved_slot, await_backoff] }
   frontier_action:
     values:
       - run_todo
@@ -119,8 +121,9 @@ vocabularies:
       host_broken: The host cannot work until something is mended.
       validation_failed: The result was not accepted.
       effect_failed: A provider refused an external effect.
-      abandoned: The turn lost its todo before it had a result.
-  host_result_kind: { subset: { of: result_kind, without: [effect_failed, abandoned] } }
+      abandoned: The turn lost its todo, or ran out of attempts, before it had a result.
+      cancelled: A person cancelled the turn.
+  host_result_kind: { subset: { of: result_kind, without: [effect_failed, abandoned, cancelled] } }
   recovery_kind: { persisted: true, values: [validated_progress, repair_required, replan_required] }
   turn_budget_state: { values: [left, exhausted] }
   retry_state:
@@ -161,7 +164,7 @@ vocabularies:
       missing_gate: A todo requires a scope that no gate or approval covers.
       capability_declared: A gate asks a person for a capability that the agent has since declared.
       stale_view: The goal's Markdown view is missing, or behind the store.
-      lapsed_turn: A turn was left unsettled, and its lease ran out.
+      lapsed_turn: A turn was left unsettled, and nobody holds its lease.
       dropped_dependency: A todo waits on one that was dropped.
   repair_action: { persisted: true, values: [open_gate, withdraw_gate, write_view, settle_turn, request_replan] }
   repair_delta_version: { persisted: true, values: [repair_delta_v1] }
@@ -172,6 +175,9 @@ vocabularies:
       contract_check_failed: A goal cannot be read.
       effect_unknown: A turn has stopped at an effect that may have happened.
       repair_stuck: A repair is vetoed, or keeps failing.
+      allowance_spent: As many turns have failed as the goal allows.
+      host_failing: Hosts keep failing, and none has worked in between.
+      turn_stale: A turn has run for over half of its timeout.
       gate_open:
       todo_blocked: A todo is on hold, or a scope that it requires was refused.
       user_todo: A todo is a person's.
@@ -218,6 +224,8 @@ vocabularies:
       - update_todo
       - complete_todo
       - drop_todo
+      - reopen_todo
+      - import_todos
       - open_gate
       - decide_gate
       - acquire_lease
@@ -225,9 +233,11 @@ vocabularies:
       - transfer_lease
       - release_lease
       - void_spend
+      - reset_failures
       - begin_turn
       - renew_turn
       - advance_turn
+      - cancel_turn
       - resolve_effect
       - repair
       - note_repair_failure
@@ -244,6 +254,7 @@ vocabularies:
       - todo_updated
       - todo_completed
       - todo_dropped
+      - todo_reopened
       - gate_opened
       - gate_closed
       - lease_granted
@@ -253,9 +264,12 @@ vocabularies:
       - slot_spent
       - slot_released
       - spend_voided
+      - failures_reset
       - result_journalled
+      - result_kept
       - effect_prepared
       - effect_updated
+      - turn_cancelled
       - turn_settled
       - view_written
       - repair_failed
@@ -271,6 +285,7 @@ vocabularies:
     values:
       store_corrupt:
       store_truncated:
+      store_replaced: It was deleted or replaced while it was open.
       store_locked:
       store_read_only:
       store_full:
@@ -288,6 +303,8 @@ vocabularies:
       goal_missing:
       goal_exists:
       goal_migrated:
+      goal_paused:
+      quota_spent: No slot is free.
       todo_missing:
       todo_closed:
       todo_not_open:
@@ -301,6 +318,7 @@ vocabularies:
       turn_missing:
       turn_in_progress:
       turn_unsettled: A turn on the todo has a result, and must settle first.
+      result_kept: The turn has a result, which waits for an obstacle to go.
       provider_missing:
       effect_interrupted: An effect did not get through, and is safe to try again.
       effect_outcome_unknown:
@@ -328,6 +346,7 @@ projections:
     map:
       await_quota_window: wait
       await_reserved_slot: wait
+      await_backoff: wait
       run_todo: run
       self_repair: repair
       plan_goal: replan
@@ -363,6 +382,7 @@ projections:
       validation_failed: repair_required
       effect_failed: repair_required
       abandoned: repair_required
+      cancelled: repair_required
   trigger_to_repair:
     from: repair_trigger
     to: repair_action
@@ -379,6 +399,9 @@ projections:
       contract_check_failed: critical
       effect_unknown: critical
       repair_stuck: high
+      allowance_spent: high
+      host_failing: high
+      turn_stale: high
       gate_open: high
       todo_blocked: high
       user_todo: medium
@@ -398,6 +421,9 @@ projections:
       contract_check_failed: user_or_controller
       effect_unknown: user_or_controller
       repair_stuck: user_or_controller
+      allowance_spent: user_or_controller
+      host_failing: user_or_controller
+      turn_stale: user_or_controller
       gate_open: user_or_controller
       todo_blocked: user_or_controller
       user_todo: user_or_controller
@@ -421,6 +447,14 @@ tables:
       - { id: migrated, when: { goal: migrated }, then: stand_down, because: The goal has moved to another store. }
       - { id: run, when: { frontier: runnable, quota: available }, then: run_todo, because: A todo is open. }
       - { id: repair, when: { repair: allowed }, then: self_repair, because: Something can be repaired. }
+      - id: allowance
+        when: { frontier: runnable, quota: allowance_spent }
+        then: ask_user
+        because: As many turns have failed as the goal allows.
+      - id: backoff
+        when: { frontier: runnable, quota: backing_off }
+        then: await_backoff
+        because: Turns have failed, so the goal backs off.
       - id: spent
         when: { frontier: runnable, quota: spent }
         then: await_quota_window
@@ -447,8 +481,14 @@ tables:
     inputs: { result: result_kind, route: decision, budget: turn_budget_state, retry: retry_state }
     output: disposition
     rows:
-      - { id: ended, when: { route: [stop, finished] }, then: { project: decision_to_disposition, input: route } }
-      - { id: gave_up, when: { retry: exhausted }, then: user_action_required, because: The todo keeps failing. }
+      - id: gave_up
+        when: { retry: exhausted, route: ask_user }
+        then: user_action_required
+        because: The todo keeps failing.
+      - id: ended
+        when: { route: [stop, finished, ask_user, ask_capability] }
+        then: { project: decision_to_disposition, input: route }
+      - { id: others, when: { retry: exhausted }, then: { project: decision_to_disposition, input: route } }
       - { id: back_off, when: { result: host_failed, retry: may_retry }, then: wait, because: The host may recover. }
       - id: failed
         when: { result: [host_failed, host_broken, validation_failed, effect_failed] }
@@ -469,7 +509,9 @@ records:
       window_ms: int
       lease_ms: int
       turn_budget: { type: int, doc: How many turns of progress a todo gets before it is planned anew. }
-      max_retries: { type: int, doc: How often a failing host is tried again before repair. }
+      max_retries: { type: int, doc: How often a failing todo is tried again before repair. }
+      max_failures: { type: int, optional: true, doc: "The allowance of failed turns, if it is not the default." }
+      timeout_ms: { type: int, optional: true, doc: "How long a host may work, if that is not the default." }
       self_repair_allowed: bool
       view: { type: string, optional: true, doc: The path of its Markdown view. }
   create_goal:
@@ -482,6 +524,8 @@ records:
       lease_ms: { type: int, optional: true, doc: The default is a minute. }
       turn_budget: { type: int, optional: true, doc: The default is 20. }
       max_retries: { type: int, optional: true, doc: The default is 3. }
+      max_failures: { type: int, optional: true, doc: "The default is as many as the slots, or else 10 in a row." }
+      timeout_ms: { type: int, optional: true, doc: The default is an hour. }
       self_repair_allowed: { type: bool, optional: true, doc: The default is true. }
       view: { type: string, optional: true, doc: "Where to keep a Markdown view, such as `GOAL.md`." }
   update_goal:
@@ -494,6 +538,8 @@ records:
       lease_ms: { type: int, optional: true }
       turn_budget: { type: int, optional: true }
       max_retries: { type: int, optional: true }
+      max_failures: { type: int, optional: true, nullable: true }
+      timeout_ms: { type: int, optional: true }
       self_repair_allowed: { type: bool, optional: true }
       view: { type: string, optional: true, nullable: true }
   declare_capabilities:
@@ -518,7 +564,8 @@ records:
       note: { type: string, optional: true }
       replans: { type: string, optional: true, doc: The todo that this one is to plan anew. }
       turns: { type: int, optional: true, doc: How much of its turn budget it has used. }
-      failures: { type: int, optional: true, doc: How many turns in a row have failed on it. }
+      replanned: { type: int, optional: true, doc: How often its turns have had it planned anew. }
+      failures: { type: int, optional: true, doc: "How many turns in a row have failed on it. An outage counts once." }
       last_failure: { type: string, optional: true }
       last_progress: { type: string, optional: true }
       continuation: { type: continuation, optional: true }
@@ -560,6 +607,9 @@ records:
     fields:
       todo: string
       key: { type: string, optional: true, doc: Needed if the todo is leased. }
+  reopen_todo:
+    doc: Takes back a completion or a drop.
+    fields: { todo: string }
 
   scope:
     fields: { kind: scope_kind, granularity: scope_granularity, key: string }
@@ -572,12 +622,14 @@ records:
       priority: priority
       opened_at: int
       agent: { type: string, optional: true, doc: The agent that it is asked for. }
+      todos: { list: string, optional: true, doc: "The only todos that it covers. Without them, all, now and later." }
       answer: { type: string, optional: true }
   open_gate:
     fields:
       scope: scope
       question: string
       priority: { type: priority, optional: true, doc: The default is `p0`. }
+      todos: { list: string, optional: true, doc: "The default is every todo that requires the scope, now or later." }
       agent: { type: string, optional: true }
   decide_gate:
     fields: { gate: string, verdict: gate_verdict, answer: { type: string, optional: true } }
@@ -611,11 +663,16 @@ records:
       slots: { type: int, optional: true }
       window_ms: int
       spent: { type: int, doc: In the window that ends now. }
-      reserved: { type: int, doc: By turns that have not settled. }
+      reserved: { type: int, doc: "By turns that have not settled, and by leases." }
+      failures: { type: int, optional: true, doc: "How much of the allowance of failed turns is used, if any." }
+      max_failures: { type: int, optional: true, doc: "That allowance, if any of it is used." }
   spend:
     fields: { id: string, at: int, agent: string, turn: string }
   void_spend:
     fields: { spend: string }
+  reset_failures:
+    doc: Gives a goal its allowance of failed turns back, and ends its backoff.
+    fields: {}
   run_decision:
     fields:
       decision: decision
@@ -665,6 +722,15 @@ records:
       attempt: int
       lapsed: { type: bool, doc: Whether its lease has run out. }
       effects: { list: effect }
+      started_at: { type: int, optional: true, doc: When its last attempt began. }
+      kept: { type: bool, optional: true, doc: Its result waits for an obstacle to go. }
+      cancelled: { type: bool, optional: true }
+  cancel_turn:
+    doc: Stops a turn, and discards its result. What is given must fit exactly one unsettled turn.
+    fields:
+      todo: { type: string, optional: true }
+      agent: { type: string, optional: true }
+      turn: { type: string, optional: true }
   resolve_effect:
     doc: A person's word on an effect that its turn cannot get past.
     fields: { key: string, resolution: effect_resolution }
@@ -770,6 +836,7 @@ records:
       priority: priority
       text: { type: string, doc: "Cut short with `…`, if it is long." }
       holder: { type: string, optional: true }
+      age_ms: { type: int, optional: true, doc: How long its turn has been running. }
       conditions: { list: string, optional: true, doc: "All that it waits for, in full." }
       not_before: { type: int, optional: true }
   attention_queue:

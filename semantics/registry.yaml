@@ -55,8 +55,9 @@ generate:
     only: &protocol
       [command_kind, query_kind, attempt_method, change_params, query_params, attempt_params, attempt_step, failure,
        goal, create_goal, update_goal, declare_capabilities, add_todo, update_todo, complete_todo, drop_todo,
-       open_gate, decide_gate, lease, holder, acquire_lease, renew_lease, transfer_lease, release_lease,
-       spend, void_spend, turn_result, unsettled_turn, resolve_effect, repair_hint, history_entry, audit, status_report]
+       reopen_todo, open_gate, decide_gate, lease, holder, acquire_lease, renew_lease, transfer_lease, release_lease,
+       spend, void_spend, turn_result, unsettled_turn, cancel_turn, resolve_effect, repair_hint, history_entry, audit,
+       status_report]
   - { language: typescript, path: runtime/hosts/typescript/src/agent.ts, only: *protocol }
 
 floors:

@@ -1,37 +1,43 @@
-//! The lock that marks an attempt at a turn as live. The system frees it once the attempt's process
-//! and its host have both ended.
+//! The lock that marks an attempt at a turn as live. The system frees it once the attempt's process has
+//! ended, and with it the host's process group.
 //!
 //! Each lock file holds a random token, which the turn records. Whoever holds a file with that token
 //! knows that the last attempt is over. Any other token, as on another machine, proves nothing.
+//!
+//! After the token comes the host's result, so that the next attempt has it if this one could not commit it.
 
-use std::fs::{DirBuilder, File, OpenOptions};
-use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::fs::{File, OpenOptions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use rustix::fs::{Access, access};
 use rustix::process::geteuid;
 
+use crate::agent::TurnResult;
 use crate::digest::random_id;
 use crate::{Error, Result, files};
 
+#[derive(Clone)]
 pub(crate) struct Locks {
     pub folder: PathBuf,
     pub patience: Duration,
 }
 
+/// For a store that has no folder on this machine. Processes may differ on `TMPDIR`, so that is the last resort.
 impl Default for Locks {
     fn default() -> Self {
-        Self {
-            folder: std::env::temp_dir().join(format!("vocable-{}", geteuid().as_raw())),
-            patience: Duration::from_secs(5),
-        }
+        let shared = access("/tmp", Access::WRITE_OK).map_or_else(|_| std::env::temp_dir(), |()| "/tmp".into());
+        Self { folder: shared.join(format!("vocable-{}", geteuid().as_raw())), patience: Duration::from_secs(5) }
     }
 }
 
 pub(crate) struct Lock {
     pub file: File,
     pub token: String,
+    /// What the host of an earlier attempt finished with.
+    pub result: Option<TurnResult>,
     path: PathBuf,
 }
 
@@ -42,24 +48,28 @@ impl Locks {
     }
 
     fn try_take(&self, name: &str, patience: Duration) -> io::Result<Option<Lock>> {
-        DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
+        files::private_folder(&self.folder)?;
         if self.folder.symlink_metadata()?.uid() != geteuid().as_raw() {
             return Err(io::Error::other("the folder belongs to another user"));
         }
         let path = self.folder.join(name);
         for _ in 0..100 {
-            let mut file = OpenOptions::new().read(true).append(true).create(true).open(&path)?;
+            let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path)?;
             if !files::lock(&file, patience)? {
                 break;
             }
             // The attempt that was waited for may have removed it.
             if file.metadata()?.nlink() > 0 {
-                let mut token = io::read_to_string(&file)?;
+                let mut bytes = Vec::new();
+                file.read_to_end(&mut bytes)?;
+                let text = String::from_utf8_lossy(&bytes);
+                let (token, result) = text.split_once('\n').unwrap_or((&text, ""));
+                let (mut token, result) = (token.to_owned(), serde_json::from_str(result).ok());
                 if token.is_empty() {
                     token = random_id();
                     file.write_all(token.as_bytes())?;
                 }
-                return Ok(Some(Lock { file, token, path }));
+                return Ok(Some(Lock { file, token, result, path }));
             }
         }
         Ok(None)
@@ -67,6 +77,12 @@ impl Locks {
 }
 
 impl Lock {
+    /// It is only a second chance, so a failure is no fault.
+    pub fn keep(&self, result: &str) {
+        let start = self.token.len() as u64;
+        let _ = self.file.set_len(start).and_then(|()| self.file.write_all_at(format!("\n{result}").as_bytes(), start));
+    }
+
     /// For when no turn is left to take over. A file that stays behind does no harm.
     pub fn remove(self) {
         let _ = std::fs::remove_file(self.path);

@@ -5,50 +5,78 @@ use crate::audit::replay;
 use crate::domain::{Draft, goal as rules};
 use crate::log::{self, Head, Receipt, Tip};
 use crate::operation::{Operation, check_goal, is_conflict, missing, send};
-use crate::store::Revision;
-use crate::{Applied, Error, OperationId, Result, Runtime};
+use crate::store::{AuthorityStore, Commit};
+use crate::{Applied, Error, OperationId, Result, Runtime, view};
 
 fn exists(goal: &str) -> Error {
-    Error::refusal(Refusal::GoalExists, format!("the other store has a goal `{goal}`, which is never overwritten"))
+    let message = format!("the other store has a goal `{goal}` with changes of its own, which are never overwritten");
+    Error::refusal(Refusal::GoalExists, message)
+}
+
+/// The id of the commit that ends a copy of the log up to `digest`.
+fn arrival_id(digest: &str) -> OperationId {
+    OperationId::reserved(&format!("copy/{digest}"))
+}
+
+/// The end of the goal's log in `store`, and how many of `commits` it has. It must be empty, or end with the arrival
+/// of an earlier copy: one from this log, or the one that this log was restored from.
+fn progress(store: &mut dyn AuthorityStore, goal: &str, commits: &[Commit]) -> Result<(Tip, usize)> {
+    let mut last = None;
+    let tip = replay(store, goal, |commit, _| Ok(last = Some(commit)))?.tip;
+    let Some(last) = last else { return Ok((tip, 0)) };
+    let is_arrival = log::part::<log::Story>(goal, &last)?.command == CommandKind::ReceiveGoal;
+    let shared = commits.iter().rposition(|it| it.digest == last.digest || arrival_id(&it.digest) == last.operation);
+    shared.filter(|_| is_arrival).map(|position| (tip, position + 1)).ok_or_else(|| exists(goal))
 }
 
 impl Runtime {
-    /// Copies a goal with its whole log, so that its operations still replay. No lease is live in the
-    /// copy. If this is interrupted, run it again.
+    fn whole_log(&mut self, goal: &str) -> Result<(Head, Vec<Commit>)> {
+        let mut commits = Vec::new();
+        replay(&mut *self.goals.store, goal, |commit, _| Ok(commits.push(commit))).map(|head| (head, commits))
+    }
+
+    /// Copies a goal with its whole log, so that its operations still replay, or brings an earlier copy up to date
+    /// if nothing else has changed it. No lease is live in the copy. If this is interrupted, run it again.
     pub fn copy(&mut self, goal: &str, to: &mut Runtime) -> Result<Applied<Goal>> {
         check_goal(goal)?;
-        let mut commits = Vec::new();
-        let Head { tip, mut state } = replay(&mut *self.goals.store, goal, |commit, _| {
-            commits.push(commit);
-            Ok(())
-        })?;
+        let (Head { tip: source, mut state }, mut commits) = self.whole_log(goal)?;
         let status = match state.charter.as_ref().ok_or_else(|| missing(goal))?.goal.status {
             // Nothing is committed after a seal, and its receipt has the status from before it.
             GoalStatus::Migrated => log::part::<Receipt<GoalStatus>>(goal, &commits[commits.len() - 1])?.result,
             status => status,
         };
-        let (store, id) = (&mut *to.goals.store, OperationId::reserved(&format!("copy/{}", tip.digest)));
-        let (now, identity) = (store.now()?, store.identity().clone());
-        let mut draft = Draft::new(&mut state, &identity, now);
-        rules::receive(&mut draft, status);
-        let operation = Operation::new(goal, id.clone(), CommandKind::ReceiveGoal, &tip.digest);
-        let arrival = tip.then(goal, id.clone(), operation.entry(draft.goal()), &draft);
-        let (arrived, mut is_in_doubt) = (Tip::of(&arrival), false);
-        commits.push(arrival);
-        let doubted = |error: Error, is_in_doubt| if is_in_doubt { error.into_ambiguous() } else { error };
-        let sent = match self.goals.is_dry {
-            true => store.scan(goal, Revision(1), 1)?.first().map_or(Ok(()), |_| Err(Error::conflict())),
-            false => send(store, goal, &commits, Some(&log::checkpoint(&arrived, &draft)), &mut is_in_doubt),
+        let (store, id) = (&mut *to.goals.store, arrival_id(&source.digest));
+        let arrived = |store: &mut dyn AuthorityStore, replayed| {
+            let receipt = log::receipt(store, goal, &id)?.map(|commit| log::part(goal, &commit)).transpose()?;
+            Ok(receipt.map(|Receipt { result }| Applied { result, replayed }))
         };
-        match sent {
-            Ok(()) => Ok(Applied { result: draft.goal().clone(), replayed: false }),
-            Err(error) if is_conflict(&error) => {
-                let found = log::receipt(store, goal, &id).map_err(|error| doubted(error, is_in_doubt))?;
-                let Receipt { result } = log::part(goal, &found.ok_or_else(|| exists(goal))?)?;
-                Ok(Applied { result, replayed: !is_in_doubt })
-            }
-            Err(error) => Err(doubted(error, is_in_doubt)),
+        if let Some(before) = arrived(store, true)? {
+            return Ok(before);
         }
+        let (mut tip, shared) = progress(store, goal, &commits)?;
+        commits.drain(..shared);
+        // Each arrival takes a revision of the copy's, so what follows one is chained anew.
+        for commit in &mut commits {
+            *commit = tip.link(goal, commit.operation.clone(), std::mem::take(&mut commit.body));
+            tip = Tip::of(commit);
+        }
+        let view = view::path(&state, self.home.as_deref()).map(|path| view::anchored(&path, to.home.as_deref()));
+        let (view, now, identity) = (view.transpose()?, store.now()?, store.identity().clone());
+        let mut draft = Draft::new(&mut state, &identity, now);
+        draft.found = view.as_ref();
+        rules::receive(&mut draft, status);
+        let operation = Operation::new(goal, id.clone(), CommandKind::ReceiveGoal, &source.digest);
+        let arrival = tip.then(goal, id.clone(), operation.entry(draft.goal()), &draft);
+        let (checkpoint, mut is_in_doubt) = (log::checkpoint(&Tip::of(&arrival), &draft), false);
+        commits.push(arrival);
+        let sent =
+            if self.goals.is_dry { Ok(()) } else { send(store, goal, &commits, Some(&checkpoint), &mut is_in_doubt) };
+        let copied = match sent {
+            Ok(()) => Ok(Applied { result: draft.goal().clone(), replayed: false }),
+            Err(error) if is_conflict(&error) => arrived(store, !is_in_doubt).and_then(|found| found.ok_or(error)),
+            Err(error) => Err(error),
+        };
+        copied.map_err(|error| if is_in_doubt { error.into_ambiguous() } else { error })
     }
 
     /// Seals the goal here, so that it takes no more changes, and then copies it. If this is
@@ -58,10 +86,10 @@ impl Runtime {
         match self.goals.read(goal, |state, _| state.charter().moved_to.clone())? {
             Some(moved_to) if moved_to == destination.0 => {}
             Some(_) => return Err(rules::migrated(goal)),
-            None if !to.goals.store.scan(goal, Revision(1), 1)?.is_empty() => return Err(exists(goal)),
+            None if destination == *self.goals.store.identity() => return Err(exists(goal)),
             None => {
                 // A log that cannot be copied must not be sealed.
-                replay(&mut *self.goals.store, goal, |_, _| Ok(()))?;
+                progress(&mut *to.goals.store, goal, &self.whole_log(goal)?.1)?;
                 let operation = Operation::new(goal, OperationId::random(), CommandKind::SealGoal, &destination.0);
                 self.goals.operate(&operation, |draft| Ok(rules::seal(draft, &destination)))?;
             }

@@ -41,6 +41,11 @@ impl Error {
         Self::store(StoreOutcome::Failed, StoreFault::StoreTruncated, message)
     }
 
+    pub(crate) fn replaced(store: impl fmt::Display) -> Self {
+        let message = format!("{store} was deleted or replaced while it was open");
+        Self::store(StoreOutcome::Failed, StoreFault::StoreReplaced, message)
+    }
+
     pub(crate) fn local_file(what: impl fmt::Display, cause: io::Error) -> Self {
         Self::refusal(Refusal::LocalFileError, format!("cannot use {what}: {cause}"))
     }
@@ -64,6 +69,12 @@ impl Error {
         self.outcome
     }
 
+    /// Whether it is a store's fault that may go by itself, as in a restart.
+    pub fn may_pass(&self) -> bool {
+        use ErrorCode::*;
+        matches!(self.code, StoreUnreachable | StoreLocked | StoreContended | StoreError)
+    }
+
     /// What went wrong.
     pub fn message(&self) -> &str {
         &self.message
@@ -78,6 +89,7 @@ impl Error {
         match self.code {
             StoreCorrupt => "keep the store as it is, and restore the goal from a copy",
             StoreTruncated => "keep the store as it is, and restore it from a complete copy",
+            StoreReplaced => "restore it from a copy, and then run the same command again",
             StoreLocked => "try again once the other process has let go",
             StoreReadOnly => "make the store writable, and try again",
             StoreFull => "free some space, and try again",
@@ -88,10 +100,12 @@ impl Error {
             StoreContended | StoreError => "try again under the same id",
             InvalidRequest => "mend the request",
             OperationReused => "give new work a new operation id",
-            StoreMissing => "create a goal, or name the store that has yours",
+            StoreMissing => "create a goal, name the store that has yours, or restore one that was deleted",
             GoalMissing => "create the goal first",
             GoalExists => "update the goal, or choose another name or store",
             GoalMigrated => "use the store that it moved to",
+            GoalPaused => "wait until a person resumes it",
+            QuotaSpent => "wait for a slot, or have a person raise the limit",
             TodoMissing | TodoClosed => "list the todos to see which are left",
             TodoNotOpen => "clear its obstacle first",
             DependencyCycle => "leave one of the todos out of `waits_on`",
@@ -102,7 +116,8 @@ impl Error {
             LeaseLost => "stop working on the todo, then acquire it or run the turn again",
             TurnMissing => "list the unsettled turns",
             TurnInProgress => "run the turn again once that attempt has ended",
-            TurnUnsettled => "run that turn again, or repair the goal",
+            TurnUnsettled => "run that turn again, repair the goal, or cancel the turn",
+            ResultKept => "clear the obstacle and run the turn again, or cancel it",
             ProviderMissing => "register the provider and run the turn again, or resolve the effect",
             EffectInterrupted => "run the turn again",
             EffectOutcomeUnknown => "find out whether it happened, resolve the effect, and run the turn again",

@@ -1,25 +1,42 @@
 //! Locks files, and writes them so that a crash leaves either the old one or the new.
 
-use std::fs::File;
+use std::fs::{DirBuilder, File, Permissions};
 use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use tempfile::{NamedTempFile, TempPath};
 
-fn folder(path: &Path) -> &Path {
+/// The permissions of a file that is for its owner alone.
+pub(crate) const PRIVATE: u32 = 0o600;
+/// Those of any other new file.
+pub(crate) const USUAL: u32 = 0o666;
+
+pub(crate) fn folder(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
-/// An empty file beside `path`, with the permissions of any other new file.
-pub(crate) fn draft(path: &Path) -> io::Result<NamedTempFile> {
-    std::fs::create_dir_all(folder(path))?;
-    tempfile::Builder::new().make_in(folder(path), |path| File::create_new(path))
+/// Makes the folder and those above it, for their owner alone.
+pub(crate) fn private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Takes reading away from the group and from others, unless they may write, as in a store that is shared on purpose.
+pub(crate) fn make_private(path: &Path) -> io::Result<()> {
+    let mode = path.metadata()?.mode();
+    let readers = [0o070, 0o007].into_iter().filter(|class| mode & class & 0o022 == 0).sum::<u32>();
+    std::fs::set_permissions(path, Permissions::from_mode(mode & !readers))
+}
+
+/// An empty file beside `path`.
+pub(crate) fn draft(path: &Path, mode: u32) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder(path))
 }
 
 /// A draft whose text is on the disk.
-pub(crate) fn written(path: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let mut draft = draft(path)?;
+pub(crate) fn written(path: &Path, text: &str, mode: u32) -> io::Result<NamedTempFile> {
+    let mut draft = draft(path, mode)?;
     draft.write_all(text.as_bytes())?;
     draft.as_file().sync_all()?;
     Ok(draft)

@@ -1,54 +1,79 @@
-//! Keeps a lease alive while a host or an effect takes its time.
+//! Keeps a lease alive while a host or an effect takes its time, and watches for a cancel.
 
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::Result;
+use crate::agent::ErrorCode;
 
-/// When the lease ends unless it is renewed. It passes by itself if the store stops answering.
-pub(crate) struct Deadline(Mutex<Instant>);
+/// How soon a cancel is noticed.
+const POLL: Duration = Duration::from_millis(500);
 
-impl Deadline {
-    pub fn has_passed(&self) -> bool {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) <= Instant::now()
+/// What the thread has learnt of the turn.
+pub(crate) struct Pulse {
+    /// When the lease ends unless it is renewed. It passes by itself if the store stops answering.
+    deadline: Mutex<Instant>,
+    is_cancelled: AtomicBool,
+    was_lost: AtomicBool,
+}
+
+impl Pulse {
+    /// A lease that was once said to be lost stays so, since the host may already have been stopped.
+    pub fn is_lost(&self) -> bool {
+        let has_passed = *self.deadline.lock().unwrap_or_else(PoisonError::into_inner) <= Instant::now();
+        self.was_lost.fetch_or(has_passed, SeqCst) || has_passed
     }
 
-    /// One that has passed stays so, since the host may already have been stopped.
-    fn set(&self, to: Instant) {
-        let mut end = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if *end > Instant::now() {
-            *end = to;
-        }
+    /// Whether anyone was told that it is lost.
+    pub fn was_lost(&self) -> bool {
+        self.was_lost.load(SeqCst)
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(SeqCst)
+    }
+
+    fn set(&self, deadline: Instant) {
+        *self.deadline.lock().unwrap_or_else(PoisonError::into_inner) = deadline;
     }
 }
 
-/// Runs `work` on this thread, and `renew` on another at each third of the lease.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Beat {
+    Look,
+    Renew,
+}
+
+/// Runs `work` on this thread, and `beat` on another, with a renewal at each third of the lease. `beat` says
+/// whether the turn is cancelled.
 pub(crate) fn during<T>(
     lease_ms: i64,
-    mut renew: impl FnMut() -> Result<()> + Send,
-    work: impl FnOnce(&Deadline) -> T,
+    mut beat: impl FnMut(Beat) -> Result<bool> + Send,
+    work: impl FnOnce(&Pulse) -> T,
 ) -> T {
-    let lease = Duration::from_millis(lease_ms as u64);
-    let deadline = &Deadline(Mutex::new(Instant::now() + lease));
+    let (lease, mut renewed) = (Duration::from_millis(lease_ms as u64), Instant::now());
+    let pulse = &Pulse { deadline: Mutex::new(renewed + lease), is_cancelled: false.into(), was_lost: false.into() };
     std::thread::scope(|scope| {
         // Dropping the sender stops the thread, in a panic too.
         let (_working, ended) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let mut pause = lease / 3;
-            while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-                let asked = Instant::now();
-                pause = match renew() {
-                    Ok(()) => {
-                        deadline.set(asked + lease);
-                        lease / 3
+            while ended.recv_timeout(POLL.min(lease / 10)) == Err(RecvTimeoutError::Timeout) {
+                let (asked, kind) =
+                    (Instant::now(), if renewed.elapsed() < lease / 3 { Beat::Look } else { Beat::Renew });
+                match beat(kind) {
+                    Ok(is_cancelled) => {
+                        renewed = if kind == Beat::Renew { asked } else { renewed };
+                        pulse.set(renewed + lease);
+                        pulse.is_cancelled.store(is_cancelled, SeqCst);
                     }
                     // The store may be back in time.
-                    Err(error) if error.outcome().is_some() => lease / 10,
-                    Err(_) => return deadline.set(asked),
-                };
+                    Err(error) if error.outcome().is_some() && error.code() != ErrorCode::StoreReplaced => {}
+                    Err(_) => return pulse.set(asked),
+                }
             }
         });
-        work(deadline)
+        work(pulse)
     })
 }

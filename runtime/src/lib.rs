@@ -54,14 +54,19 @@ mod error;
 mod files;
 mod heartbeat;
 mod host_command;
+mod import;
 mod log;
+mod open;
 mod operation;
 mod operation_id;
+mod project;
 mod repair;
 mod runtime;
 mod status;
 pub mod store;
 mod turn;
+mod unicode;
+mod view;
 mod work;
 
 /// The vocabularies, decision tables and records of the built-in `agent` registry.
@@ -74,8 +79,11 @@ pub use domain::stored::Epoch;
 pub use effect::{EffectCall, EffectError, EffectProvider, Readback};
 pub use error::{Error, Result};
 pub use host_command::HostCommand;
+pub use import::Imported;
 pub use operation::Applied;
 pub use operation_id::OperationId;
 pub use runtime::Runtime;
 pub use turn::TurnOutcome;
+#[doc(hidden)]
+pub use unicode::well_formed;
 pub use work::Work;

@@ -118,6 +118,10 @@ impl Tip {
         let Entry { command, request, result } = entry;
         let body = Body { at: draft.now, command, request, result, events: &draft.events, changes: &draft.changes };
         let body = serde_json::to_string(&body).expect("the domain's types are JSON");
+        self.link(goal, operation, body)
+    }
+
+    pub fn link(&self, goal: &str, operation: OperationId, body: String) -> Commit {
         let (revision, parent) = (Revision(self.revision.0 + 1), self.digest.clone());
         let commit = Commit { revision, operation, parent, digest: String::new(), body };
         Commit { digest: commit.true_digest(goal), ..commit }
@@ -141,9 +145,10 @@ pub(crate) fn checkpoint(tip: &Tip, state: &State) -> Checkpoint {
 }
 
 /// The interval grows with the state. So a commit's share of a checkpoint is a few entries, and the
-/// commits after one cost less to read than it does. Every process finds the same revisions.
-pub(crate) fn is_checkpoint_due(revision: Revision, state: &State) -> bool {
-    (revision.0 as usize).is_multiple_of((state.size() / 8).next_power_of_two().max(16))
+/// commits after one cost less to read than it does. One commit that changes much, as an import does, counts as many.
+pub(crate) fn is_checkpoint_due(revision: Revision, draft: &Draft) -> bool {
+    let interval = (draft.size() / 8).next_power_of_two().max(16);
+    (revision.0 as usize).is_multiple_of(interval) || draft.changes.len() > interval.max(PAGE)
 }
 
 /// The state that a checkpoint holds, unless it is damaged.

@@ -1,16 +1,17 @@
 //! The one path of every change: look up the receipt, only then decide, and commit on condition.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::agent::{CommandKind, GoalStatus, Refusal, StoreOutcome};
+use crate::agent::{CommandKind, ErrorCode, GoalStatus, Refusal, StoreOutcome};
 use crate::digest::digest;
 use crate::domain::state::State;
-use crate::domain::{Draft, Fate, check_name, goal};
+use crate::domain::{Draft, Fate, Found, check_name, goal};
 use crate::log::{self, Asked, Entry, Head, Receipt, Tip};
 use crate::store::{AuthorityStore, Checkpoint, Commit, Revision};
 use crate::{Error, OperationId, Result};
@@ -20,6 +21,8 @@ const RESERVED: &str = "vocable/";
 const MAX_ROUNDS: u32 = 100;
 /// How often a commit of unknown outcome is sent again.
 const MAX_RESENDS: usize = 2;
+/// How many faults an operation with patience waits out. With the default patience, that is five minutes.
+const MAX_FAULTS: u32 = 64;
 const MAX_REQUEST_BYTES: u64 = 1 << 20;
 /// Well under the 128 levels that can be read back, with those of a commit around it.
 const MAX_REQUEST_DEPTH: usize = 64;
@@ -81,11 +84,15 @@ pub(crate) struct Operation<'a> {
     request: String,
     /// For a step of a turn, the id of the turn's settlement, whose receipt answers for every step.
     pub settlement: Option<OperationId>,
+    /// For one that reports finished work, the longest pause between tries while the store is away.
+    pub patience: Option<Duration>,
+    pub found: Option<Found>,
 }
 
 impl<'a> Operation<'a> {
     pub fn new(goal: &'a str, id: OperationId, command: CommandKind, request: &str) -> Self {
-        Self { goal, id, command, request: digest(&[command.as_str(), request]), settlement: None }
+        let request = digest(&[command.as_str(), request]);
+        Self { goal, id, command, request, settlement: None, patience: None, found: None }
     }
 
     pub fn entry<'e, T>(&'e self, result: &'e T) -> Entry<'e, T> {
@@ -98,6 +105,7 @@ pub(crate) struct Goals {
     pub store: Box<dyn AuthorityStore>,
     /// Whether each operation stops short of its commit.
     pub is_dry: bool,
+    pub tell: Arc<dyn Fn(&str) + Send + Sync>,
     heads: HashMap<String, Head>,
 }
 
@@ -135,18 +143,16 @@ pub(crate) fn is_conflict(error: &Error) -> bool {
 
 impl Goals {
     pub fn new(store: Box<dyn AuthorityStore>) -> Self {
-        Self { store, is_dry: false, heads: HashMap::new() }
+        Self { store, is_dry: false, tell: Arc::new(|_| ()), heads: HashMap::new() }
     }
 
-    /// Brings the goal up to date. One that cannot be read is forgotten, and loaded anew next time.
+    /// Brings the goal up to date. What has been read is never forgotten, so a store that loses it takes no more.
     fn refresh(&mut self, goal: &str) -> Result<()> {
         check_goal(goal)?;
-        let (name, head) = match self.heads.remove_entry(goal) {
-            Some((name, mut head)) => head.catch_up(&mut *self.store, goal).map(|()| (name, head))?,
-            None => (goal.to_owned(), Head::load(&mut *self.store, goal)?),
-        };
-        self.heads.insert(name, head);
-        Ok(())
+        match self.heads.get_mut(goal) {
+            Some(head) => head.catch_up(&mut *self.store, goal),
+            None => Head::load(&mut *self.store, goal).map(|head| drop(self.heads.insert(goal.to_owned(), head))),
+        }
     }
 
     /// Answers from the goal as it is now.
@@ -169,15 +175,27 @@ impl Goals {
         decide: impl Fn(&mut Draft) -> Result<T>,
     ) -> Result<Applied<T>> {
         // The digest of a commit of ours that may have landed.
-        let mut in_doubt = None;
-        for round in 0..MAX_ROUNDS {
-            match self.round(operation, &decide, &mut in_doubt) {
-                Err(error) if is_conflict(&error) => back_off(round),
-                Err(error) if in_doubt.is_some() => return Err(error.into_ambiguous()),
-                done => return done,
+        let (mut in_doubt, mut conflicts, mut faults) = (None, 0, 0);
+        loop {
+            let error = match self.round(operation, &decide, &mut in_doubt) {
+                Ok(applied) => return Ok(applied),
+                Err(error) => error,
+            };
+            // A full disk is cleared, and a standby is promoted, sooner than an agent's work is done again.
+            let may_end = error.may_pass() || matches!(error.code(), ErrorCode::StoreFull | ErrorCode::StoreReadOnly);
+            match operation.patience {
+                _ if is_conflict(&error) && conflicts < MAX_ROUNDS => {
+                    back_off(conflicts);
+                    conflicts += 1;
+                }
+                Some(patience) if may_end && faults < MAX_FAULTS => {
+                    (faults == 0).then(|| (self.tell)(&format!("Waiting to record the work: {}.", error.message())));
+                    std::thread::sleep(patience / (64 >> faults.min(6)));
+                    (faults, conflicts) = (faults + 1, 0);
+                }
+                _ => return Err(if in_doubt.is_some() { error.into_ambiguous() } else { error }),
             }
         }
-        Err(if in_doubt.is_some() { Error::conflict().into_ambiguous() } else { Error::conflict() })
     }
 
     fn round<T: Serialize + DeserializeOwned>(
@@ -203,6 +221,7 @@ impl Goals {
             _ => {}
         }
         let mut draft = Draft::new(&mut head.state, &store, now);
+        draft.found = operation.found.as_ref();
         let result = decide(&mut draft)?;
         if self.is_dry || draft.fate == Fate::Discard {
             return Ok(Applied { result, replayed: false });

@@ -1,50 +1,20 @@
 //! Finds and makes repairs, with the parts that need I/O: the view, and turns with effects.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 
 use crate::agent::{CommandKind, ErrorCode, GoalStatus, RepairDeltaContract, RepairHint, TurnResult};
+use crate::domain::check_name;
 use crate::domain::repair::{self, Finding};
 use crate::domain::state::State;
 use crate::domain::turn::Attempt;
-use crate::domain::{check_name, view};
 use crate::operation::Operation;
-use crate::{Applied, Error, OperationId, Result, Runtime, TurnOutcome, Work, files};
-
-/// A goal's view, as it should be.
-struct View {
-    path: PathBuf,
-    notice: String,
-    text: String,
-}
-
-impl View {
-    fn of(state: &State) -> Option<Self> {
-        Some(Self { path: state.goal().view.as_ref()?.into(), notice: view::notice(state), text: view::render(state) })
-    }
-
-    /// git may have checked it out with CRLF.
-    fn found(&self) -> std::io::Result<String> {
-        Ok(String::from_utf8_lossy(&files::read(&self.path)?.unwrap_or_default()).replace("\r\n", "\n"))
-    }
-
-    fn is_stale(&self) -> bool {
-        !self.found().is_ok_and(|found| found == self.text)
-    }
-
-    fn write(&self) -> std::io::Result<()> {
-        let found = self.found()?;
-        if !found.is_empty() && !found.contains(&self.notice) {
-            return Err(std::io::Error::other("it exists, and is not this goal's view"));
-        }
-        files::written(&self.path, &self.text)?.persist(&self.path)?;
-        Ok(())
-    }
-}
+use crate::view::View;
+use crate::{Applied, Error, OperationId, Result, Runtime, TurnOutcome, Work};
 
 /// What needs repair, the view included.
-pub(crate) fn hints(state: &State, now: i64) -> Vec<RepairHint> {
-    let view = View::of(state).filter(View::is_stale).map(|_| Finding::StaleView);
+pub(crate) fn hints(state: &State, now: i64, home: Option<&Path>) -> Vec<RepairHint> {
+    let view = View::stale(state, home).map(|_| Finding::StaleView);
     // The view goes last, since the other repairs change it.
     let findings = repair::findings(state, now).chain(view);
     findings.filter(|_| state.goal().status != GoalStatus::Migrated).map(|finding| finding.hint(state)).collect()
@@ -53,7 +23,7 @@ pub(crate) fn hints(state: &State, now: i64) -> Vec<RepairHint> {
 impl Runtime {
     /// What needs repair now.
     pub fn hints(&mut self, goal: &str) -> Result<Vec<RepairHint>> {
-        self.goals.read(goal, hints)
+        self.goals.read(goal, |state, now| hints(state, now, self.home.as_deref()))
     }
 
     /// Makes the repair that a hint's id names, once, if its trigger still holds. A failure is counted
@@ -89,7 +59,7 @@ impl Runtime {
         // The file is written first. A crash before the receipt then leaves nothing to repair.
         let view = self.goals.read(goal, |state, now| match repair::admit(state, now, hint, is_forced) {
             Ok(Some(Finding::StaleView)) if state.goal().status != GoalStatus::Migrated => {
-                View::of(state).filter(View::is_stale)
+                View::stale(state, self.home.as_deref())
             }
             _ => None,
         })?;

@@ -1,45 +1,39 @@
-//! Opening a store, changing a goal and reading it.
+//! The library's handle: changing a goal, and reading it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::agent::{CommandKind, CreateGoal, ErrorCode, Gate, Goal, HistoryEntry, Holder, Quota, Refusal, RunDecision};
-use crate::agent::{Spend, Todo, UnsettledTurn};
+use crate::agent::{EventKind, Spend, Todo, UnsettledTurn};
 use crate::attempt::Locks;
 use crate::domain::stored::Change;
-use crate::domain::{self, Draft, Request, frontier, lease, quota, turn};
+use crate::domain::{self, Draft, Found, Need, Request, frontier, lease, quota, turn};
 use crate::log::{self, Delta, Receipt, Story, Tip};
 use crate::operation::{Goals, Operation, canonical};
-use crate::store::{self, AuthorityStore, Revision};
-use crate::{Applied, EffectProvider, Error, OperationId, Result};
+use crate::store::{Address, AuthorityStore, Revision};
+use crate::{Applied, EffectProvider, Error, OperationId, Result, view};
 
 /// One connection to a store. Any number of threads and processes may each have their own.
 pub struct Runtime {
     pub(crate) goals: Goals,
     pub(crate) providers: BTreeMap<String, Box<dyn EffectProvider>>,
     pub(crate) locks: Locks,
+    /// `None` for a store of the program's own.
+    pub(crate) address: Option<Address>,
+    /// The folder that the store moves with, if it is on this machine.
+    pub(crate) home: Option<PathBuf>,
+    pub(crate) timeout_ms: Option<i64>,
 }
 
 impl Runtime {
-    /// The usual store, in the current folder.
-    pub const DEFAULT_URL: &str = "sqlite:.vocable/state.db";
-
-    /// Opens `sqlite:PATH`, `file:FOLDER` or `postgres://…`, and creates the store if there is none.
-    pub fn open(url: &str) -> Result<Self> {
-        store::open(url).map(Self::new)
-    }
-
-    /// Refuses a store that does not exist, so that a slip in its URL cannot look like an empty store.
-    pub fn open_existing(url: &str) -> Result<Self> {
-        store::reach(url, false).map(Self::new)
-    }
-
     /// Uses a store of your own.
     pub fn new(store: Box<dyn AuthorityStore>) -> Self {
-        Self { goals: Goals::new(store), providers: BTreeMap::new(), locks: Locks::default() }
+        let (providers, locks, address, home, timeout_ms) = Default::default();
+        Self { goals: Goals::new(store), providers, locks, address, home, timeout_ms }
     }
 
     /// Lets the results of turns ask `provider` for effects, under `name`.
@@ -49,8 +43,20 @@ impl Runtime {
         self
     }
 
-    /// Sets where the lock files of attempts are, and how long a second attempt at a turn waits for
-    /// the first. The defaults are a private folder among the system's temporary files, and 5 seconds.
+    /// Calls `tell` with what a person who is watching should know, such as that the store is away.
+    #[must_use]
+    pub fn with_notices(mut self, tell: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.goals.tell = Arc::new(tell);
+        self
+    }
+
+    /// Gives the hosts of this runtime's turns another timeout than their goal's.
+    pub fn set_timeout(&mut self, timeout: Duration) {
+        self.timeout_ms = Some(timeout.as_millis().min(1 << 50) as i64);
+    }
+
+    /// Sets where the lock files of attempts are, and how long a turn waits at a time: for an earlier attempt, for a
+    /// backoff, or for a store that is away. The defaults are a private folder beside the store, and 5 seconds.
     #[must_use]
     pub fn with_locks(self, folder: impl Into<PathBuf>, patience: Duration) -> Self {
         Self { locks: Locks { folder: folder.into(), patience }, ..self }
@@ -60,8 +66,10 @@ impl Runtime {
     /// one that the goal began with.
     pub fn create_goal(&mut self, goal: &str, settings: CreateGoal) -> Result<Applied<Goal>> {
         let id = OperationId::reserved("create");
-        let operation = Operation::new(goal, id.clone(), CommandKind::CreateGoal, &canonical(&settings)?);
-        let settings = CreateGoal { view: settings.view.as_deref().map(absolute).transpose()?, ..settings };
+        let mut operation = Operation::new(goal, id.clone(), CommandKind::CreateGoal, &canonical(&settings)?);
+        operation.found = self.find(goal, settings.view.as_deref().map(Need::View))?;
+        let view = if let Some(Found::View(path, _)) = &operation.found { Some(path.clone()) } else { None };
+        let settings = CreateGoal { view, ..settings };
         match self.goals.operate(&operation, |draft| domain::goal::create(draft, goal, &settings)) {
             Err(reused) if reused.code() == ErrorCode::OperationReused => {
                 let commit = log::receipt(&mut *self.goals.store, goal, &id)?.ok_or(reused)?;
@@ -86,13 +94,42 @@ impl Runtime {
     ) -> Result<Applied<R::Output>> {
         let id = id.into();
         id.check()?;
-        let operation = Operation::new(goal, id, R::COMMAND, &canonical(&request)?);
-        let request = request.located(absolute)?;
+        let mut operation = Operation::new(goal, id, R::COMMAND, &canonical(&request)?);
+        operation.found = self.find(goal, request.need())?;
         let mut applied = self.goals.operate(&operation, |draft: &mut Draft| request.decide(draft))?;
         if applied.replayed {
             self.goals.read(goal, |state, now| R::review(&mut applied.result, state, now))?;
         }
         Ok(applied)
+    }
+
+    fn find(&mut self, goal: &str, need: Option<Need>) -> Result<Option<Found>> {
+        match need {
+            Some(Need::View(path)) => view::anchored(Path::new(path), self.home.as_deref()).map(Some),
+            Some(Need::Closing(id)) => {
+                let mut found = None;
+                self.closings(goal, |todo, dependents| {
+                    (todo.id == id).then(|| found = Some(Found::Closing(todo, dependents)));
+                })?;
+                Ok(found)
+            }
+            None => Ok(None),
+        }
+    }
+
+    /// Visits the last form of each todo that was closed, with those that its closing changed, which waited on it.
+    fn closings(&mut self, goal: &str, mut visit: impl FnMut(Box<Todo>, Vec<String>)) -> Result<()> {
+        self.revision(goal)?;
+        let walked = Tip::default().walk(&mut *self.goals.store, goal, usize::MAX, |_, commit| {
+            for change in log::part::<Delta>(goal, &commit)?.changes {
+                if let Change::Closed(todo) = change {
+                    let events = log::part::<Story>(goal, &commit)?.events.into_iter();
+                    visit(todo, events.filter(|it| it.kind == EventKind::TodoUpdated).map(|it| it.subject).collect());
+                }
+            }
+            Ok(())
+        });
+        walked.map(drop)
     }
 
     /// Within `work`, each change gives what it would and commits nothing. A turn calls no host and no
@@ -122,7 +159,10 @@ impl Runtime {
     }
 
     pub fn goal(&mut self, goal: &str) -> Result<Goal> {
-        self.goals.read(goal, |state, _| state.goal().clone())
+        self.goals.read(goal, |state, _| {
+            let view = view::path(state, self.home.as_deref());
+            Goal { view: view.map(|path| path.to_string_lossy().into_owned()), ..state.goal().clone() }
+        })
     }
 
     /// The todos that are neither done nor dropped, oldest first.
@@ -132,19 +172,13 @@ impl Runtime {
 
     /// Closed todos too. This reads the goal's whole log.
     pub fn all_todos(&mut self, goal: &str) -> Result<Vec<Todo>> {
-        let mut todos: BTreeMap<i64, Todo> = self.todos(goal)?.into_iter().map(|todo| (todo.number(), todo)).collect();
-        Tip::default().walk(&mut *self.goals.store, goal, usize::MAX, |_, commit| {
-            for change in log::part::<Delta>(goal, &commit)?.changes {
-                if let Change::Closed(todo) = change {
-                    todos.insert(todo.number(), *todo);
-                }
-            }
-            Ok(())
-        })?;
+        let mut todos = BTreeMap::new();
+        self.closings(goal, |todo, _| drop(todos.insert(todo.number(), *todo)))?;
+        todos.extend(self.todos(goal)?.into_iter().map(|todo| (todo.number(), todo)));
         Ok(todos.into_values().collect())
     }
 
-    /// The latest gate for each scope, oldest first.
+    /// The gates that no later one has replaced, oldest first.
     pub fn gates(&mut self, goal: &str) -> Result<Vec<Gate>> {
         self.goals.read(goal, |state, _| state.gates.values().map(|asked| asked.gate.clone()).collect())
     }
@@ -196,10 +230,4 @@ fn exists_with(goal: &str, setting: &str, value: &Value) -> Error {
         Refusal::GoalExists,
         format!("the goal `{goal}` exists, and was created with `{setting}` as {value}"),
     )
-}
-
-/// A view's path must mean the same to every process.
-fn absolute(path: &str) -> Result<String> {
-    let absolute = std::path::absolute(path).ok().and_then(|path| path.into_os_string().into_string().ok());
-    absolute.ok_or_else(|| Error::invalid(format!("the view's path {path:?} is not usable")))
 }

@@ -6,7 +6,7 @@ use crate::agent::{AttentionItem, AttentionQueue, AttentionStatus, ErrorCode, Go
 use crate::agent::{GoalHandoffs, GoalQuotas, GoalStatus, OperatorGates, RuntimeSummaries, Severity, StatusContract};
 use crate::agent::{StatusReport, StatusVersion, WaitingOn};
 use crate::domain::attention::{command, item};
-use crate::domain::survey::{Survey, survey};
+use crate::domain::survey::{Reader, Survey, survey};
 use crate::{Result, Runtime, repair};
 
 /// Bytes of JSON for each list. Together they keep one goal within 6,000 bytes, and any number within 12,000.
@@ -32,9 +32,21 @@ impl Runtime {
 
     /// With every list whole.
     pub fn full_status(&mut self, goal: Option<&str>) -> Result<StatusReport> {
+        self.status_for(goal, Reader::Anyone)
+    }
+
+    /// The whole status, with what hosts have said. That may hold a credential or a path, so do not pass it on.
+    pub fn private_status(&mut self, goal: Option<&str>) -> Result<StatusReport> {
+        self.status_for(goal, Reader::Person)
+    }
+
+    fn status_for(&mut self, goal: Option<&str>, reader: Reader) -> Result<StatusReport> {
         let (mut surveys, mut faults) = (Vec::new(), Vec::new());
         for name in goal.map_or_else(|| self.goals(), |goal| Ok(vec![goal.to_owned()]))? {
-            match self.goals.read(&name, |state, now| survey(state, now, &repair::hints(state, now))) {
+            match self
+                .goals
+                .read(&name, |state, now| survey(state, now, &repair::hints(state, now, self.home.as_deref()), reader))
+            {
                 Ok(survey) => surveys.push(survey),
                 Err(refusal) if goal.is_some() && refusal.outcome().is_none() => return Err(refusal),
                 // A goal that the store lists, and whose log is empty, has lost it.

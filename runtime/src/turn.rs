@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::agent::{CancelTurn, UnsettledTurn};
 use crate::agent::{CommandKind, Decision, Effect, EffectiveAction, Refusal, RunDecision, Settlement, TurnResult};
 use crate::attempt::Lock;
 use crate::digest::derived_id;
 use crate::domain::stored::{Permit, Step};
 use crate::domain::turn::{self, Attempt, Report};
 use crate::domain::{Draft, check_agent, check_name};
-use crate::heartbeat::{self, Deadline};
+use crate::heartbeat::{self, Beat, Pulse};
 use crate::log::{self, Receipt};
 use crate::operation::{Goals, Operation, canonical};
 use crate::{Applied, EffectCall, EffectError, Error, OperationId, Readback, Result, Runtime, Work};
@@ -18,7 +19,8 @@ use crate::{Applied, EffectCall, EffectError, Error, OperationId, Readback, Resu
 /// What came of [`Runtime::run_turn`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum TurnOutcome {
-    /// There was nothing to run, for this reason. The turn's id is still unused.
+    /// There was nothing to run, for this reason, and the turn's id is still unused. With the code `result_kept`,
+    /// the turn has a result that must wait, and goes on when it is run again or repaired.
     Idle(Box<RunDecision>),
     Settled(Box<Applied<Settlement>>),
 }
@@ -39,11 +41,16 @@ fn step(
     goal: &str,
     attempt: &Attempt,
     command: CommandKind,
+    patience: Option<Duration>,
     decide: impl Fn(&mut Draft) -> Result<Step>,
 ) -> Result<Applied<Step>> {
     let mut operation = Operation::new(goal, OperationId::random(), command, &attempt.key);
-    operation.settlement = Some(settlement_id(&attempt.key));
+    (operation.settlement, operation.patience) = (Some(settlement_id(&attempt.key)), patience);
     goals.operate(&operation, decide)
+}
+
+fn begin(goals: &mut Goals, goal: &str, attempt: &Attempt) -> Result<Applied<Step>> {
+    step(goals, goal, attempt, CommandKind::BeginTurn, None, |draft| turn::begin(draft, attempt))
 }
 
 fn kept_alive<T>(
@@ -51,13 +58,16 @@ fn kept_alive<T>(
     goal: &str,
     attempt: &Attempt,
     permit: &Permit,
-    work: impl FnOnce(&Deadline) -> T,
+    work: impl FnOnce(&Pulse) -> T,
 ) -> T {
-    let renew = || {
-        let operation = Operation::new(goal, OperationId::random(), CommandKind::RenewTurn, &attempt.key);
-        goals.operate(&operation, |draft| turn::renew(draft, attempt, permit)).map(drop)
+    let beat = |beat| {
+        if beat == Beat::Renew {
+            let operation = Operation::new(goal, OperationId::random(), CommandKind::RenewTurn, &attempt.key);
+            goals.operate(&operation, |draft| turn::renew(draft, attempt, permit))?;
+        }
+        goals.read(goal, |state, _| turn::is_cancelled(state, attempt, permit))?
     };
-    heartbeat::during(permit.lease_ms, renew, work)
+    heartbeat::during(permit.lease_ms, beat, work)
 }
 
 /// The effect has happened, so an output that cannot be stored is only left out.
@@ -79,7 +89,6 @@ impl Runtime {
         check_agent(agent)?;
         check_name("a turn's id", turn, 200)?;
         let key = self.goals.read(goal, |state, _| turn::key(state, agent, turn))?;
-        // A replay must not depend on the lock, which something that the host left running may hold.
         if let Some(settlement) = self.settlement(goal, &key)? {
             return Ok(TurnOutcome::Settled(Box::new(Applied { result: settlement, replayed: true })));
         }
@@ -94,19 +103,38 @@ impl Runtime {
         self.drive(goal, attempt, Some(lock), Some(host))
     }
 
+    /// Cancels a turn, and waits a little for an attempt on this machine to stop its host. If none is at work, the
+    /// turn is settled now. Its todo is put on hold, unless something else stops it already.
+    pub fn cancel_turn(
+        &mut self,
+        goal: &str,
+        id: impl Into<OperationId>,
+        request: CancelTurn,
+    ) -> Result<Applied<UnsettledTurn>> {
+        let cancelled = self.apply(goal, id, request)?;
+        if !self.goals.is_dry {
+            let UnsettledTurn { agent, turn, .. } = &cancelled.result;
+            // A refusal leaves the turn to whoever has its lease, or its provider.
+            let settled = self.run_turn(goal, agent, turn, |_| unreachable!("a cancelled turn runs no host"));
+            settled.err().filter(|error| error.outcome().is_some()).map_or(Ok(()), Err)?;
+        }
+        Ok(cancelled)
+    }
+
     /// One that has no lock yet, and is no repair.
     pub(crate) fn attempt<'a>(&self, key: String, agent: &'a str, turn: &'a str) -> Attempt<'a> {
-        Attempt { key, agent, turn, lock: None, providers: self.providers.keys().cloned().collect(), is_repair: false }
+        let (providers, timeout_ms) = (self.providers.keys().cloned().collect(), self.timeout_ms);
+        Attempt { key, agent, turn, lock: None, providers, has_result: false, timeout_ms, is_repair: false }
     }
 
     /// The first step of a dry run. It takes no lock, so it sees a live lease as another machine would.
     pub(crate) fn rehearse(&mut self, goal: &str, attempt: &Attempt) -> Result<TurnOutcome> {
-        let first = step(&mut self.goals, goal, attempt, CommandKind::BeginTurn, |draft| turn::begin(draft, attempt))?;
+        let first = begin(&mut self.goals, goal, attempt)?;
         let run = RunDecision::new(Decision::Run, EffectiveAction::RunTodo, "The turn would run.");
         Ok(match first.result {
             Step::Idle(decision) => TurnOutcome::Idle(decision),
             Step::Settled(it) => TurnOutcome::Settled(Box::new(Applied { result: *it, replayed: first.replayed })),
-            Step::Work(_, envelope) => TurnOutcome::Idle(Box::new(run.with_todo(envelope.todo))),
+            Step::Work(_, envelope, _) => TurnOutcome::Idle(Box::new(run.with_todo(envelope.todo))),
             Step::Run(..) | Step::ReadBack(..) | Step::Stopped(_) => TurnOutcome::Idle(Box::new(run)),
         })
     }
@@ -131,9 +159,12 @@ impl Runtime {
         lock: Option<Lock>,
         mut host: Option<impl FnOnce(&Work) -> TurnResult>,
     ) -> Result<TurnOutcome> {
-        let attempt = &Attempt { lock: lock.as_ref().map(|lock| lock.token.clone()), ..attempt };
-        let mut next =
-            step(&mut self.goals, goal, attempt, CommandKind::BeginTurn, |draft| turn::begin(draft, attempt))?;
+        // A repair may lack the providers that a result asks for.
+        let finished =
+            lock.as_ref().and_then(|it| it.result.clone()).filter(|it| !attempt.is_repair || it.effects.is_none());
+        let token = lock.as_ref().map(|lock| lock.token.clone());
+        let attempt = &Attempt { lock: token, has_result: finished.is_some(), ..attempt };
+        let mut next = self.begin_after_backoff(goal, attempt)?;
         // The effect whose run was uncertain in this attempt. A second doubt about it ends the attempt.
         let mut doubted = None;
         let outcome = loop {
@@ -146,33 +177,63 @@ impl Runtime {
                     let message = format!("`{provider}` cannot say whether the effect {key} happened");
                     return Err(Error::refusal(Refusal::EffectOutcomeUnknown, message));
                 }
-                Step::Work(permit, envelope) => {
+                Step::Work(permit, ..) if let Some(result) = &finished => {
+                    (Report::Worked(Box::new(result.clone())), permit)
+                }
+                Step::Work(permit, envelope, timeout_ms) => {
                     let (host, lock) =
                         host.take().zip(lock.as_ref()).expect("only a turn's first step is work, and no repair's");
-                    let work = |deadline: &Deadline| host(&Work { envelope: *envelope, deadline, lock: &lock.file });
-                    let (result, is_lost) =
-                        kept_alive(&mut self.goals, goal, attempt, &permit, |it| (work(it), it.has_passed()));
-                    if is_lost {
-                        return Err(Error::refusal(
-                            Refusal::LeaseLost,
-                            "the turn's lease was lost while its host worked",
-                        ));
-                    }
-                    (
-                        Report::Worked(Box::new(
-                            canonical(&result).map_or_else(|why| turn::rejected(&why), |_| result),
-                        )),
-                        permit,
-                    )
+                    let (timeout, store) =
+                        (Duration::from_millis(timeout_ms as u64), self.address.as_ref().map(|it| it.url()));
+                    let work =
+                        |pulse: &Pulse| host(&Work { envelope: *envelope, timeout, pulse, lock: &lock.file, store });
+                    (self.work(goal, attempt, &permit, lock, work)?, permit)
                 }
                 Step::Run(permit, effect) => (self.run_effect(goal, attempt, &permit, &effect, &mut doubted)?, permit),
                 Step::ReadBack(permit, effect) => (self.read_back(goal, attempt, &permit, &effect), permit),
             };
             let advance = |draft: &mut Draft| turn::advance(draft, attempt, &permit, &report);
-            next = step(&mut self.goals, goal, attempt, CommandKind::AdvanceTurn, advance)?;
+            next = step(&mut self.goals, goal, attempt, CommandKind::AdvanceTurn, Some(self.locks.patience), advance)?;
         };
         lock.into_iter().for_each(Lock::remove);
         Ok(outcome)
+    }
+
+    /// A short backoff is waited out, so that a script which runs one turn after another need not know of it.
+    fn begin_after_backoff(&mut self, goal: &str, attempt: &Attempt) -> Result<Applied<Step>> {
+        let first = begin(&mut self.goals, goal, attempt)?;
+        let Step::Idle(decision) = &first.result else { return Ok(first) };
+        let Some(end) = decision.wait_until.filter(|_| decision.effective_action == EffectiveAction::AwaitBackoff)
+        else {
+            return Ok(first);
+        };
+        match Duration::from_millis((end - self.now()?).max(0) as u64 + 1) {
+            left if left > self.locks.patience => return Ok(first),
+            left => std::thread::sleep(left),
+        }
+        begin(&mut self.goals, goal, attempt)
+    }
+
+    fn work(
+        &mut self,
+        goal: &str,
+        attempt: &Attempt,
+        permit: &Permit,
+        lock: &Lock,
+        host: impl FnOnce(&Pulse) -> TurnResult,
+    ) -> Result<Report> {
+        let finished = kept_alive(&mut self.goals, goal, attempt, permit, |pulse| {
+            let result = Some(host(pulse)).filter(|_| !pulse.was_lost())?;
+            Some(canonical(&result).inspect(|json| lock.keep(json)).map_or_else(|why| turn::rejected(&why), |_| result))
+        });
+        match finished {
+            Some(result) => Ok(Report::Worked(Box::new(result))),
+            None => {
+                // If the store is the cause, its fault says more.
+                self.revision(goal)?;
+                Err(Error::refusal(Refusal::LeaseLost, "the turn's lease was lost while its host worked"))
+            }
+        }
     }
 
     fn run_effect(

@@ -23,6 +23,9 @@ pub enum Command {
         /// The agent that it is asked for
         #[arg(long, value_name = "NAME")]
         agent: Option<String>,
+        /// The only todos that the answer covers [default: all that require the scope, now or later]
+        #[arg(long, value_name = "TODOS", value_delimiter = ',')]
+        todos: Option<Vec<String>>,
     },
     /// Release the todos that a gate blocks
     Approve(Answer),
@@ -30,7 +33,7 @@ pub enum Command {
     Refuse(Answer),
     /// Take the question back
     Withdraw(Answer),
-    /// List the latest gate for each scope
+    /// List the gates that no later one has replaced
     List { goal: String },
 }
 
@@ -49,9 +52,9 @@ impl Command {
             Self::Approve(answer) => (GateVerdict::Approved, answer),
             Self::Refuse(answer) => (GateVerdict::Refused, answer),
             Self::Withdraw(answer) => (GateVerdict::Withdrawn, answer),
-            Self::Open { goal, scope, question, priority, agent } => {
+            Self::Open { goal, scope, question, priority, agent, todos } => {
                 let mut request = OpenGate::new(scope, question);
-                (request.priority, request.agent) = (priority, agent);
+                (request.priority, request.agent, request.todos) = (priority, agent, todos);
                 return session.apply(&goal, request, "gate", line);
             }
             Self::List { goal } => return Ok(Reply::list("gates", &session.runtime()?.gates(&goal)?, line)),
@@ -64,5 +67,6 @@ impl Command {
 
 fn line(gate: &Gate) -> String {
     let answer = gate.answer.as_ref().map(|answer| format!(" ({answer})")).unwrap_or_default();
-    format!("{:<4} {:<9} {}  {}{answer}", gate.id, gate.status.as_str(), spelt(&gate.scope), gate.question)
+    let (status, scope) = (gate.status.as_str(), spelt(&gate.scope));
+    format!("{:<4} {status:<9} {scope}  {}{answer} (for {})", gate.id, gate.question, gate.coverage())
 }

@@ -5,7 +5,7 @@ use crate::agent::{CreateGoal, DeclareCapabilities, Goal, GoalStatus, HandoffMod
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use crate::cli::session::{Reply, Session, dry_if, open_or_create};
+use crate::cli::session::{Reply, Session};
 use crate::cli::text::{duration, fields};
 use crate::cli::values::{milliseconds, one_of, patch};
 
@@ -27,12 +27,12 @@ pub enum Command {
         #[command(flatten)]
         settings: Settings,
         /// Remove a setting
-        #[arg(long, value_name = "SETTING", value_delimiter = ',', value_parser = ["objective", "slots", "view"])]
+        #[arg(long, value_name = "SETTING", value_delimiter = ',', value_parser = ["objective", "slots", "max-failures", "view"])]
         clear: Vec<String>,
     },
-    /// Let no more turns begin
+    /// Let no turn begin, no effect run and no agent complete a todo
     Pause { goal: String },
-    /// Let turns begin again
+    /// Let the work go on
     Resume { goal: String },
     /// Mark a goal that has no todos left as done
     Close { goal: String },
@@ -66,9 +66,15 @@ pub struct Settings {
     /// Turns on a todo before it is planned anew [default: 20]
     #[arg(long, value_name = "N")]
     turn_budget: Option<i64>,
-    /// Retries of a failing host [default: 3]
+    /// Retries of a failing todo [default: 3]
     #[arg(long, value_name = "N")]
     max_retries: Option<i64>,
+    /// Failed turns before a person is needed [default: as many as the slots, or else 10 in a row]
+    #[arg(long, value_name = "N")]
+    max_failures: Option<i64>,
+    /// How long a host may work [default: 1h]
+    #[arg(long, value_name = "TIME", value_parser = milliseconds)]
+    timeout: Option<i64>,
     /// Whether repairs run without a person [default: true]
     #[arg(long, value_name = "BOOL", hide_possible_values = true)]
     self_repair: Option<bool>,
@@ -83,11 +89,13 @@ impl Settings {
         (it.objective, it.slots, it.view, it.handoff_mode) = (self.objective, self.slots, self.view, handoff);
         (it.window_ms, it.lease_ms, it.self_repair_allowed) = (self.window, self.lease, self.self_repair);
         (it.turn_budget, it.max_retries) = (self.turn_budget, self.max_retries);
+        (it.max_failures, it.timeout_ms) = (self.max_failures, self.timeout);
         it
     }
 
     fn update(self, cleared: &[String]) -> UpdateGoal {
         let mut it = UpdateGoal::new();
+        (it.max_failures, it.timeout_ms) = (patch("max-failures", self.max_failures, cleared), self.timeout);
         it.objective = patch("objective", self.objective, cleared);
         (it.slots, it.view) = (patch("slots", self.slots, cleared), patch("view", self.view, cleared));
         (it.window_ms, it.lease_ms, it.self_repair_allowed) = (self.window, self.lease, self.self_repair);
@@ -120,8 +128,7 @@ impl Command {
 }
 
 fn create(session: &mut Session, goal: &str, settings: CreateGoal) -> Result<Reply> {
-    let (mut runtime, _stand_in) = open_or_create(session.url(), session.options.dry_run)?;
-    let created = dry_if(session.options.dry_run, &mut runtime, |runtime| runtime.create_goal(goal, settings))?;
+    let created = session.create_goal(goal, settings)?;
     let mut reply = session.applied("goal", &created, format!("Created the goal {goal}."));
     if !created.replayed && !session.options.dry_run {
         reply.lines.push(format!("  next: {}", session.command("todo add", goal, "TEXT")));
@@ -138,6 +145,8 @@ fn shown(goal: Goal) -> Reply {
         ("handoff", Some(goal.handoff_mode.to_string())),
         ("turn-budget", Some(goal.turn_budget.to_string())),
         ("max-retries", Some(goal.max_retries.to_string())),
+        ("max-failures", goal.max_failures.map(|most| most.to_string())),
+        ("timeout", Some(duration(goal.timeout()))),
         ("self-repair", Some(goal.self_repair_allowed.to_string())),
         ("view", goal.view.clone()),
     ]);

@@ -22,9 +22,9 @@ pub struct Host {
     /// A shell command that must pass before the host's work counts
     #[arg(long, value_name = "COMMAND")]
     validate: Option<OsString>,
-    /// How long the host may take, and then the validator
+    /// How long the host may take, and then the validator [default: the goal's, which is 1h]
     #[arg(long, value_name = "TIME", value_parser = duration)]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
     /// It reads the envelope as JSON, and completes the todo by exiting with 0
     #[arg(last = true, required = true)]
     host: Vec<OsString>,
@@ -89,6 +89,6 @@ impl Host {
             shell.arg("-c").arg(script);
             command = command.with_validator(shell);
         }
-        self.timeout.into_iter().fold(command, HostCommand::with_timeout)
+        command
     }
 }

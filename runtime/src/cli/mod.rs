@@ -53,12 +53,12 @@ enum Command {
     /// Create, change, pause and list goals
     #[command(subcommand)]
     Goal(goal::Command),
-    /// Add, import, change, close and list todos
+    /// Add, import, change, close, reopen and list todos
     #[command(subcommand)]
     Todo(todo::Command),
     /// Run turns until the goal is finished or needs a person
     Loop(repeat::Arguments),
-    /// Run one turn, or look after those that have not settled
+    /// Run or cancel a turn, or look after those that have not settled
     #[command(subcommand)]
     Turn(turn::Command),
     /// Show what needs a person, what is running and what is blocked
@@ -74,7 +74,7 @@ enum Command {
     /// Hold a todo outside a turn
     #[command(subcommand)]
     Lease(lease::Command),
-    /// Show the quota, or void a spend
+    /// Show the quota, void a spend, or reset the failures
     #[command(subcommand)]
     Quota(quota::Command),
     /// Show what was committed, and by which operation

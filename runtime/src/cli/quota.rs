@@ -1,7 +1,7 @@
 //! `quota`
 
 use crate::Result;
-use crate::agent::{Quota, Spend, VoidSpend};
+use crate::agent::{Quota, ResetFailures, Spend, VoidSpend};
 use clap::Subcommand;
 
 use crate::cli::session::{Reply, Session};
@@ -15,6 +15,8 @@ pub enum Command {
     List { goal: String },
     /// Give one spend's slot back
     Void { goal: String, spend: String },
+    /// Give the allowance of failed turns back, and end the backoff
+    Reset { goal: String },
 }
 
 impl Command {
@@ -26,14 +28,18 @@ impl Command {
                 Ok(Reply::list("spends", &session.runtime()?.spends(&goal)?, line))
             }
             Self::Void { goal, spend } => session.apply(&goal, VoidSpend::new(spend), "quota", line),
+            Self::Reset { goal } => session.apply(&goal, ResetFailures::new(), "quota", line),
         }
     }
 }
 
 fn line(quota: &Quota) -> String {
     let limit = quota.slots.map_or("There is no limit.".to_owned(), |slots| format!("The limit is {slots}."));
+    let failures = quota.failures.zip(quota.max_failures);
+    let failures =
+        failures.map(|(used, most)| format!(" {} failed, of {most} allowed.", count(used, "turn"))).unwrap_or_default();
     format!(
-        "{} spent in the last {}, and {} reserved. {limit}",
+        "{} spent in the last {}, and {} reserved. {limit}{failures}",
         count(quota.spent, "slot"),
         duration(quota.window_ms),
         quota.reserved

@@ -10,6 +10,8 @@ use serde_json::json;
 use crate::cli::log::events;
 use crate::cli::session::{Reply, Session};
 
+const MAX_ROUNDS: usize = 1000;
+
 #[derive(Subcommand)]
 pub enum Command {
     /// List what needs repair
@@ -50,11 +52,12 @@ impl Command {
 /// Tries each allowed repair once, with those that it brings about. One that is refused does not stop the rest.
 pub fn all(session: &mut Session, goal: &str, shows_view: bool) -> Result<Reply> {
     let (mut tried, mut repairs, mut lines, mut has_failed) = (HashSet::new(), Vec::new(), Vec::new(), false);
-    // The second round is for the view, which the first may have left behind.
-    for _ in 0..2 {
-        for hint in
-            session.runtime()?.hints(goal)?.into_iter().filter(|hint| hint.allowed && tried.insert(hint.id.clone()))
-        {
+    // A repair may bring another about, or leave the view behind. The view itself brings nothing about.
+    for _ in 0..MAX_ROUNDS {
+        let mut hints = session.runtime()?.hints(goal)?;
+        hints.retain(|hint| hint.allowed && tried.insert(hint.id.clone()));
+        let is_last = hints.iter().all(|hint| hint.trigger == RepairTrigger::StaleView);
+        for hint in hints {
             match session.change(|runtime| runtime.repair(goal, &hint.id)) {
                 Ok(_) if hint.trigger == RepairTrigger::StaleView && !shows_view => {}
                 Ok(repaired) => {
@@ -68,6 +71,9 @@ pub fn all(session: &mut Session, goal: &str, shows_view: bool) -> Result<Reply>
                     repairs.push(json!({ "hint": hint, "failure": Failure::from(refusal) }));
                 }
             }
+        }
+        if is_last {
+            break;
         }
     }
     Ok(Reply::new(json!({ "repairs": repairs }), lines).refused_if(has_failed))

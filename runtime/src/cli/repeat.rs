@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::agent::{Decision, Disposition, ErrorCode, ResultKind, RunDecision, Settlement};
+use crate::agent::{Decision, EffectiveAction, ErrorCode, ResultKind, RunDecision, Settlement};
 use crate::{Error, OperationId, Result, TurnOutcome};
 use clap::Args;
 use serde_json::Value;
@@ -40,19 +40,21 @@ struct Loop<'a> {
     turns: u64,
     /// The reason for waiting that was shown last.
     shown: String,
+    /// Whether its last host failed.
+    has_failed: bool,
 }
 
 fn is_passing(error: &Error) -> bool {
-    use ErrorCode::*;
-    matches!(error.code(), StoreUnreachable | StoreLocked | StoreContended | StoreError | LeaseLost)
+    error.may_pass() || error.code() == ErrorCode::LeaseLost
 }
 
 impl Arguments {
     pub fn run(self, session: &mut Session) -> Result<Reply> {
-        let unsettled = session.runtime()?.unsettled_turns(&self.who.goal)?.into_iter();
+        let unsettled = session.change(|runtime| runtime.unsettled_turns(&self.who.goal))?.into_iter();
         let own = unsettled.filter(|it| it.agent == self.who.agent && it.turn.starts_with(PREFIX));
         let pending = own.map(|it| it.turn).collect();
-        let (mut state, mut faults) = (Loop { arguments: &self, session, pending, turns: 0, shown: String::new() }, 0);
+        let (mut state, mut faults) =
+            (Loop { arguments: &self, session, pending, turns: 0, shown: String::new(), has_failed: false }, 0);
         loop {
             match state.step() {
                 Ok(Some(reply)) => return Ok(reply),
@@ -75,13 +77,23 @@ impl Loop<'_> {
         if *max_turns == Some(self.turns) {
             return self.stop(Exit::Done, "Stopped at --max-turns.");
         }
+        if self.has_failed {
+            // It sits out the backoff a little longer than other loops, so that a host that works gets in first.
+            let decision = self.session.runtime()?.should_run(&who.goal, &who.agent)?;
+            if decision.effective_action == EffectiveAction::AwaitBackoff {
+                std::thread::sleep(POLL);
+                return Ok(None);
+            }
+            self.has_failed = false;
+            std::thread::sleep(POLL / 5);
+        }
         // A turn that was interrupted is resumed before a repair could abandon it.
         if self.pending.is_empty() {
             self.repair()?;
             self.pending.push(format!("{PREFIX}{}", &OperationId::random().as_str()[..16]));
         }
         let outcome = match who.take_turn(self.session, &self.pending[self.pending.len() - 1], host) {
-            // The host of a loop that was killed may still be at work, on the same files.
+            // Another loop of this agent has it, or had it on another machine and its lease is still live.
             Err(error) if error.code() == ErrorCode::TurnInProgress => {
                 return self.wait(format!("wait: {}.", error.message()));
             }
@@ -94,20 +106,22 @@ impl Loop<'_> {
                 (self.turns, self.shown) = (self.turns + u64::from(!settled.replayed), String::new());
                 if settled.replayed { Ok(None) } else { self.follow(&settled.result) }
             }
+            TurnOutcome::Idle(kept)
+                if kept.error_code == Some(ErrorCode::ResultKept) && !self.session.options.dry_run =>
+            {
+                self.session.print(&turn::halted(&kept));
+                Ok(None)
+            }
             TurnOutcome::Idle(decision) => self.rest(&decision),
         }
     }
 
     fn follow(&mut self, settlement: &Settlement) -> Result<Option<Reply>> {
-        match (settlement.disposition, settlement.wait_until) {
+        match settlement.result_kind {
             _ if self.session.options.dry_run => self.stop(Exit::Done, "Stopped after a dry run."),
-            _ if settlement.result_kind == ResultKind::HostBroken => {
-                self.stop(Exit::Refused, "Stopped: the host is broken.")
-            }
-            (Disposition::UserActionRequired, _) => self.stop(Exit::Refused, "Stopped: the goal needs a person."),
-            (Disposition::Wait, Some(end)) if settlement.result_kind == ResultKind::HostFailed => {
-                let left = end - self.session.runtime()?.now()?;
-                std::thread::sleep(Duration::from_millis(left.clamp(0, 60_000) as u64));
+            ResultKind::HostBroken => self.stop(Exit::Refused, "Stopped: the host is broken."),
+            ResultKind::HostFailed => {
+                self.has_failed = true;
                 Ok(None)
             }
             // The next turn takes a fresh decision, which says the same unless someone has acted meanwhile.

@@ -1,23 +1,22 @@
 //! What every command shares: the store, the operation's id, and the two forms of a reply.
 
 use std::io::Write;
-use std::path::Path;
 
-use crate::agent::ErrorCode;
-use crate::{Applied, OperationId, Request, Result, Runtime};
+use crate::agent::{CreateGoal, ErrorCode, Goal};
+use crate::{Applied, Error, OperationId, Request, Result, Runtime};
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::cli::text::quoted;
+use crate::cli::text::{printable, quoted};
 
 const PROGRAM: &str = "vocable-runtime";
 
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Options {
-    /// sqlite:PATH, file:FOLDER or postgres://… [default: sqlite:.vocable/state.db]
+    /// sqlite:PATH, file:FOLDER or postgres://… [default: one in git's folder, or else in .vocable]
     #[arg(long, global = true, value_name = "URL", env = "VOCABLE_STORE", hide_env_values = true)]
     store: Option<String>,
     /// Print compact JSON
@@ -68,6 +67,8 @@ pub struct Session {
     /// The id of the last change that was sent.
     pub operation: Option<OperationId>,
     runtime: Option<Runtime>,
+    /// Whether the default store has had its chance to move.
+    has_written: bool,
 }
 
 /// Opens a store that may be new. A dry run gets a stand-in for one that does not exist yet.
@@ -77,39 +78,60 @@ pub fn open_or_create(url: &str, is_dry: bool) -> Result<(Runtime, Option<TempDi
             let folder = tempfile::tempdir().map_err(|_| missing)?;
             Ok((Runtime::open(&format!("file:{}", folder.path().display()))?, Some(folder)))
         }
-        Err(missing) if missing.code() == ErrorCode::StoreMissing => {
-            let runtime = Runtime::open(url)?;
-            // An agent that commits all that it finds would otherwise commit the store.
-            if let Some(path) = url.strip_prefix("sqlite:").filter(|_| url == Runtime::DEFAULT_URL) {
-                let _ = std::fs::write(Path::new(path).with_file_name(".gitignore"), "*\n");
-            }
-            Ok((runtime, None))
-        }
+        Err(missing) if missing.code() == ErrorCode::StoreMissing => Ok((Runtime::open(url)?, None)),
         found => Ok((found?, None)),
     }
 }
 
-pub fn dry_if<T>(is_dry: bool, runtime: &mut Runtime, work: impl FnOnce(&mut Runtime) -> T) -> T {
+/// Standard error is free for a notice even under `--json`.
+fn tell(notice: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(notice));
+}
+
+fn dry_if<T>(is_dry: bool, runtime: &mut Runtime, work: impl FnOnce(&mut Runtime) -> T) -> T {
     if is_dry { runtime.dry_run(work) } else { work(runtime) }
 }
 
 impl Session {
     pub fn new(options: Options) -> Self {
-        Self { options, operation: None, runtime: None }
+        Self { options, operation: None, runtime: None, has_written: false }
     }
 
-    pub fn url(&self) -> &str {
+    fn url(&self) -> &str {
         self.options.store.as_deref().unwrap_or(Runtime::DEFAULT_URL)
     }
 
     pub fn runtime(&mut self) -> Result<&mut Runtime> {
-        let runtime = self.runtime.take().map_or_else(|| Runtime::open_existing(self.url()), Ok)?;
+        let runtime = match self.runtime.take() {
+            Some(runtime) => runtime,
+            None => Runtime::open_existing(self.url())?.with_notices(tell),
+        };
         Ok(self.runtime.insert(runtime))
     }
 
     /// Runs `work` for real, or as a dry run.
-    pub fn change<T>(&mut self, work: impl FnOnce(&mut Runtime) -> Result<T>) -> Result<T> {
+    pub fn change<T, E: From<Error>>(&mut self, work: impl FnOnce(&mut Runtime) -> Result<T, E>) -> Result<T, E> {
+        if !self.options.dry_run && !self.has_written {
+            self.runtime()?.relocate()?;
+            self.has_written = true;
+        }
         dry_if(self.options.dry_run, self.runtime()?, work)
+    }
+
+    /// Creates the store too, if there is none.
+    pub fn create_goal(&mut self, goal: &str, settings: CreateGoal) -> Result<Applied<Goal>> {
+        if self.runtime.is_none() {
+            match open_or_create(self.url(), self.options.dry_run)? {
+                (mut stand_in, Some(_folder)) => return stand_in.dry_run(|it| it.create_goal(goal, settings)),
+                (runtime, None) => self.runtime = Some(runtime.with_notices(tell)),
+            }
+        }
+        self.change(|runtime| runtime.create_goal(goal, settings))
+    }
+
+    /// The id for a change, which the advice after an ambiguous one repeats.
+    pub fn new_operation(&mut self) -> OperationId {
+        self.operation.insert(self.options.op.clone().map_or_else(OperationId::random, OperationId::from)).clone()
     }
 
     /// Sends a request, and replies with its result under `name`.
@@ -120,8 +142,7 @@ impl Session {
         name: &str,
         line: impl FnOnce(&R::Output) -> String,
     ) -> Result<Reply> {
-        let id = self.options.op.clone().map_or_else(OperationId::random, OperationId::from);
-        self.operation = Some(id.clone());
+        let id = self.new_operation();
         let applied = self.change(|runtime| runtime.apply(goal, id, request))?;
         Ok(self.applied(name, &applied, line(&applied.result)))
     }
@@ -159,7 +180,7 @@ impl Session {
 
     /// A reader that has gone away changes nothing about what was done, so it is no error.
     pub fn print(&self, reply: &Reply) {
-        let text = || reply.lines.iter().map(|line| crate::cli::text::printable(line) + "\n").collect::<String>();
+        let text = || reply.lines.iter().map(|line| printable(line) + "\n").collect::<String>();
         let _ = match (self.options.json, reply.is_error) {
             (true, _) if reply.json.is_null() => Ok(()),
             (true, _) => std::io::stdout().write_all(format!("{}\n", reply.json).as_bytes()),

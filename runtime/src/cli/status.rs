@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::cli::log::Choice;
 use crate::cli::session::{Reply, Session};
-use crate::cli::text::time;
+use crate::cli::text::{duration, time};
 
 /// How many lines of a list a person is shown.
 const SHOWN: usize = 5;
@@ -24,17 +24,22 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &mut Session) -> Result<Reply> {
-        let (goal, is_for_an_agent) = (self.choice.goal(), session.options.json && !self.all);
-        let runtime = session.runtime()?;
-        let report = if is_for_an_agent { runtime.status(goal) } else { runtime.full_status(goal) }?;
+        let goal = self.choice.goal();
+        let report =
+            if session.options.json && !self.all { session.runtime()?.status(goal) } else { whole(session, goal) }?;
         let page = Page { session, limit: if self.all { usize::MAX } else { SHOWN } };
         Ok(Reply::new(&report, page.of(&report)).refused_if(!report.ok))
     }
 }
 
+/// Only the text form, which is for a person, has what hosts have said.
+fn whole(session: &mut Session, goal: Option<&str>) -> Result<StatusReport> {
+    if session.options.json { session.runtime()?.full_status(goal) } else { session.runtime()?.private_status(goal) }
+}
+
 /// Adds to a reply all in a goal that waits on a person or a repair.
 pub fn add_obstacles(session: &mut Session, goal: &str, reply: &mut Reply) -> Result<()> {
-    let mut items = session.runtime()?.full_status(Some(goal))?.attention_queue.items;
+    let mut items = whole(session, Some(goal))?.attention_queue.items;
     items.retain(|item| matches!(item.waiting_on, WaitingOn::UserOrController | WaitingOn::Controller));
     let page = Page { session, limit: usize::MAX };
     reply.lines.extend(items.iter().flat_map(|item| page.item(item, false)));
@@ -96,8 +101,9 @@ impl Page<'_> {
 
     fn todos(&self, name: &str, list: &TodoBriefs) -> Vec<String> {
         let line = |todo: &TodoBrief| {
-            let notes =
-                todo.holder.iter().chain(todo.conditions.iter().flatten()).cloned().chain(todo.not_before.map(time));
+            let age = todo.age_ms.map(|age| format!(", for {}", duration(age - age % 1000))).unwrap_or_default();
+            let holder = todo.holder.iter().map(|holder| format!("{holder}{age}"));
+            let notes = holder.chain(todo.conditions.iter().flatten().cloned()).chain(todo.not_before.map(time));
             let notes = Some(notes.collect::<Vec<_>>().join("; ")).filter(|it| !it.is_empty());
             format!("{:<4} {}{}", todo.id, todo.text, notes.map(|notes| format!(" ({notes})")).unwrap_or_default())
         };

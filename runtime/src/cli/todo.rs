@@ -1,13 +1,10 @@
 //! `todo`
 
-use std::collections::HashMap;
-
 use crate::Result;
 use crate::agent::{AddTodo, CompleteTodo, Continuation, DropTodo, ErrorCode, Failure, Priority, Scope};
-use crate::agent::{Todo, TodoRole, UpdateTodo};
+use crate::agent::{ReopenTodo, Todo, TodoRole, UpdateTodo};
 use clap::{Args, Subcommand};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use crate::cli::failure;
 use crate::cli::session::{Reply, Session};
@@ -26,13 +23,13 @@ pub enum Command {
         #[command(flatten)]
         details: Details,
     },
-    /// Add a todo for each line of a list that has not been imported before
-    #[command(after_help = "Blank lines, `#` lines and ticked boxes are skipped, and Markdown's bullets are dropped.")]
+    /// Add a todo for each open item of a Markdown list that has not been imported before
+    #[command(after_help = "Ticked and struck-out items are left out. A file with no list is read by lines.")]
     Import {
         goal: String,
         /// A file in UTF-8
-        #[arg(value_name = "FILE", value_parser = read_list)]
-        list: String,
+        #[arg(value_name = "FILE", value_parser = read_plan)]
+        plan: Plan,
     },
     /// Change a todo
     Update {
@@ -72,6 +69,8 @@ pub enum Command {
         #[arg(long)]
         key: Option<String>,
     },
+    /// Take back a completion or a drop. What waited on it, and is not done, waits again
+    Reopen { goal: String, todo: String },
     /// Show all of one todo
     Show { goal: String, todo: String },
     /// List the todos that are left
@@ -141,7 +140,8 @@ impl Command {
     pub fn run(self, session: &mut Session) -> Result<Reply> {
         match self {
             Self::Add { goal, text, details } => session.apply(&goal, details.addition(text), "todo", line),
-            Self::Import { goal, list } => import(session, &goal, &list),
+            Self::Import { goal, plan } => import(session, &goal, &plan),
+            Self::Reopen { goal, todo } => session.apply(&goal, ReopenTodo::new(todo), "todo", line),
             Self::Update { goal, todo, text, details, clear, key } => {
                 let mut request = details.update(todo, &clear);
                 (request.text, request.key) = (text, key);
@@ -205,44 +205,33 @@ fn show(session: &mut Session, goal: &str, id: &str) -> Result<Reply> {
     Ok(Reply::new(json!({ "todo": todo }), [line(&todo)].into_iter().chain(details)))
 }
 
-fn read_list(path: &str) -> Result<String, String> {
-    let list = std::fs::read_to_string(path).map_err(|cause| cause.to_string())?;
-    let binary = list.lines().position(|line| line.contains('\0'));
-    binary.map_or(Ok(list), |index| Err(format!("line {} has a NUL byte; save the file as UTF-8", index + 1)))
+#[derive(Clone)]
+pub struct Plan {
+    /// Without its folder, which differs between checkouts.
+    file: String,
+    text: String,
 }
 
-fn task(line: &str) -> Option<&str> {
-    let line = line.trim();
-    let item = match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
-        ("-" | "*" | "+", item) => item.trim_start(),
-        (number, item) if number.strip_suffix(['.', ')']).is_some_and(|it| it.parse::<u32>().is_ok()) => {
-            item.trim_start()
-        }
-        _ if line.starts_with('#') => return None,
-        _ => line,
-    };
-    let is_ticked = item.starts_with("[x]") || item.starts_with("[X]");
-    let after_box = item.strip_prefix('[').and_then(|rest| rest.strip_prefix(char::is_whitespace)?.strip_prefix(']'));
-    Some(after_box.unwrap_or(item).trim_start()).filter(|text| !text.is_empty() && !is_ticked)
-}
-
-/// A line's operation id follows from its text, so an import can be interrupted, or run on a longer list.
-fn import(session: &mut Session, goal: &str, list: &str) -> Result<Reply> {
-    session.runtime()?.goal(goal)?;
-    let prefix = session.options.op.clone().unwrap_or("import".to_owned());
-    let (mut repeats, mut todos, mut added) = (HashMap::<&str, usize>::new(), Vec::new(), Vec::new());
-    for text in list.trim_start_matches('\u{feff}').split(['\n', '\r']).filter_map(task) {
-        let repeat = repeats.entry(text).and_modify(|count| *count += 1).or_default();
-        let id = format!("{prefix}/{}-{repeat}", base16ct::lower::encode_string(&Sha256::digest(text)[..16]));
-        let applied = session.change(|runtime| runtime.apply(goal, id, AddTodo::new(text)))?;
-        added.extend((!applied.replayed).then(|| line(&applied.result)));
-        todos.push(applied.result);
+fn read_plan(path: &str) -> Result<Plan, String> {
+    let text = std::fs::read_to_string(path).map_err(|cause| cause.to_string())?;
+    match text.lines().position(|line| line.contains('\0')) {
+        Some(index) => Err(format!("line {} has a NUL byte; save the file as UTF-8", index + 1)),
+        None => Ok(Plan { file: path.rsplit('/').next().unwrap_or(path).to_owned(), text }),
     }
-    let (new, old) = (added.len(), todos.len() - added.len());
-    added.push(format!(
-        "Added {}{}.",
-        count(new, "todo"),
-        if old > 0 { format!(", and had {old} already") } else { String::new() }
-    ));
-    Ok(session.marked(Reply::new(json!({ "todos": todos, "added": new }), added), new == 0 && old > 0))
+}
+
+fn import(session: &mut Session, goal: &str, Plan { file, text }: &Plan) -> Result<Reply> {
+    let name = session.options.op.clone().unwrap_or("import".to_owned());
+    let imported = session.change(|runtime| runtime.import_todos(goal, &name, file, text))?;
+    let mut lines: Vec<String> =
+        imported.todos.iter().filter(|(_, is_new)| *is_new).map(|(todo, _)| line(todo)).collect();
+    let (new, old, finished) = (lines.len(), imported.todos.len() - lines.len(), imported.finished);
+    let had = if old > 0 { format!(", and had {old} already") } else { String::new() };
+    lines.push(format!("Added {}{had}.", count(new, "todo")));
+    lines.extend(
+        (finished > 0)
+            .then(|| format!("Left out {} ticked, struck out, or under one that is.", count(finished, "item"))),
+    );
+    let todos: Vec<&Todo> = imported.todos.iter().map(|(todo, _)| todo).collect();
+    Ok(session.marked(Reply::new(json!({ "todos": todos, "added": new }), lines), new == 0 && old > 0))
 }

@@ -1,6 +1,6 @@
 //! `turn` and `should-run`
 
-use crate::agent::{Decision, Effect, EffectResolution, RecoveryKind, ResolveEffect, RunDecision};
+use crate::agent::{CancelTurn, Decision, Effect, EffectResolution, RecoveryKind, ResolveEffect, RunDecision};
 use crate::agent::{Settlement, UnsettledTurn, decision_to_disposition};
 use crate::{Applied, Result, TurnOutcome};
 use clap::{Args, Subcommand};
@@ -24,6 +24,18 @@ pub enum Command {
         turn: String,
         #[command(flatten)]
         host: Host,
+    },
+    /// Stop a turn's host, discard its result, and put its todo on hold
+    #[command(after_help = "Name as much as tells it from the other unsettled turns.\n\
+        Example: vocable-runtime turn cancel docs t3")]
+    Cancel {
+        goal: String,
+        /// The todo that it works on
+        todo: Option<String>,
+        #[arg(long, value_name = "NAME")]
+        agent: Option<String>,
+        #[arg(long, value_name = "ID")]
+        turn: Option<String>,
     },
     /// List the turns that have not settled
     List { goal: String },
@@ -55,7 +67,10 @@ impl Question {
 
     pub fn take_turn(&self, session: &mut Session, turn: &str, host: &Host) -> Result<TurnOutcome> {
         let is_watched = !session.options.json;
-        session.change(|runtime| runtime.run_turn(&self.goal, &self.agent, turn, |work| host.run(work, is_watched)))
+        session.change(|runtime| {
+            host.timeout.into_iter().for_each(|timeout| runtime.set_timeout(timeout));
+            runtime.run_turn(&self.goal, &self.agent, turn, |work| host.run(work, is_watched))
+        })
     }
 }
 
@@ -66,6 +81,16 @@ impl Command {
                 TurnOutcome::Settled(settlement) => Ok(settled(session, &settlement)),
                 TurnOutcome::Idle(decision) => idle(session, &who.goal, &decision),
             },
+            Self::Cancel { goal, todo, agent, turn } => {
+                let (mut request, id) = (CancelTurn::new(), session.new_operation());
+                (request.todo, request.agent, request.turn) = (todo, agent, turn);
+                let cancelled = session.change(|runtime| runtime.cancel_turn(&goal, id, request))?;
+                let UnsettledTurn { turn, agent, todo, .. } = &cancelled.result;
+                let mut reply =
+                    session.applied("turn", &cancelled, format!("Cancelled the turn {turn} of {agent} on {todo}."));
+                reply.lines.push(format!("  next: {}", session.command("status", &goal, "")));
+                Ok(reply)
+            }
             Self::List { goal } => Ok(Reply::list("turns", &session.runtime()?.unsettled_turns(&goal)?, unsettled)),
             Self::Resolve { goal, key, resolution } => {
                 session.apply(&goal, ResolveEffect::new(key, resolution), "effect", effect)
@@ -94,11 +119,16 @@ pub fn settled(session: &Session, Applied { result, replayed, .. }: &Applied<Set
         .refused_if(result.recovery_kind == RecoveryKind::RepairRequired)
 }
 
-/// No turn ran. It names all that stands in the way.
-pub fn idle(session: &mut Session, goal: &str, decision: &RunDecision) -> Result<Reply> {
+/// No turn settled.
+pub fn halted(decision: &RunDecision) -> Reply {
     let mut json = json!(decision);
     (json["recovery_kind"], json["disposition"]) = (Value::Null, json!(decision_to_disposition(decision.decision)));
-    let mut reply = Reply::new(json, [decided(decision)]);
+    Reply::new(json, [decided(decision)])
+}
+
+/// The same, with all that stands in the way.
+pub fn idle(session: &mut Session, goal: &str, decision: &RunDecision) -> Result<Reply> {
+    let mut reply = halted(decision);
     if decision.decision != Decision::Run {
         status::add_obstacles(session, goal, &mut reply)?;
     }
@@ -110,7 +140,13 @@ fn effect(effect: &Effect) -> String {
 }
 
 fn unsettled(turn: &UnsettledTurn) -> String {
-    let lease = if turn.lapsed { "has run out" } else { "is live" };
+    let standing = match (turn.cancelled, turn.kept) {
+        (Some(true), _) => "it is cancelled",
+        _ if !turn.lapsed => "its lease is live",
+        (_, Some(true)) => "its result is kept",
+        _ => "its lease has run out",
+    };
+    let start = turn.started_at.map(|start| format!(" began at {}", time(start))).unwrap_or_default();
     let effects: String = turn.effects.iter().map(|it| format!("; {}", effect(it))).collect();
-    format!("{} of {} on {}: attempt {}, its lease {lease}{effects}", turn.turn, turn.agent, turn.todo, turn.attempt)
+    format!("{} of {} on {}: attempt {}{start}, {standing}{effects}", turn.turn, turn.agent, turn.todo, turn.attempt)
 }

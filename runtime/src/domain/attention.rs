@@ -1,10 +1,14 @@
 //! What in a goal waits on whom, and the command that would move it on.
 
 use super::state::State;
-use super::survey::clipped;
-use super::{lease, quota, todo};
+use super::stored::Turn;
+use super::survey::{Reader, clipped};
+use super::{lease, quota, setback, todo, turn};
 use crate::agent::{AttentionItem, AttentionStatus, EffectStatus, GateStatus, GoalStatus, Obstacle, Priority};
 use crate::agent::{QuotaState, RepairHint, Todo, TodoRole, attention_to_severity, attention_to_waiting_on};
+
+/// After this many backoffs in a row, a person should look at the host.
+const LONG_OUTAGE: i64 = 5;
 
 /// A command line about one goal.
 pub(crate) fn command(verb: &str, goal: &str, rest: &str) -> String {
@@ -17,7 +21,7 @@ pub(crate) fn item(goal: &str, status: AttentionStatus, detail: impl Into<String
     AttentionItem::new(goal, status, severity, waiting_on, Priority::P0, detail, action)
 }
 
-pub(super) fn items(state: &State, now: i64, hints: &[RepairHint]) -> Vec<AttentionItem> {
+pub(super) fn items(state: &State, now: i64, hints: &[RepairHint], reader: Reader) -> Vec<AttentionItem> {
     let goal = &state.goal().id;
     if state.goal().status == GoalStatus::Migrated {
         return Vec::new();
@@ -38,11 +42,45 @@ pub(super) fn items(state: &State, now: i64, hints: &[RepairHint]) -> Vec<Attent
     let gates = state.gates.values().map(|asked| &asked.gate).filter(|gate| gate.status == GateStatus::Open);
     let gates = gates.map(|gate| {
         let action = command("gate approve", goal, &format!("{}  # or refuse", gate.id));
-        let open = item(goal, AttentionStatus::GateOpen, format!("{}: {}", gate.id, gate.question), action);
+        let detail = format!("{}, for {}: {}", gate.id, gate.coverage(), gate.question);
+        let open = item(goal, AttentionStatus::GateOpen, detail, action);
         AttentionItem { priority: gate.priority, ..open.with_since(gate.opened_at) }
     });
-    let todos = state.todos.values().filter_map(|todo| of_todo(state, &todo.as_at(now), now));
-    effects.chain(repairs).chain(gates).chain(todos).chain(of_goal(state, now)).collect()
+    let turns = state.turns.iter().filter(|(key, _)| !turn::is_lapsed(state, key, now));
+    let turns = turns.filter_map(|(_, turn)| stale(goal, turn, now));
+    let todos = state.todos.values().filter_map(|todo| of_todo(state, &reader.sees(todo, now), now));
+    effects
+        .chain(repairs)
+        .chain(gates)
+        .chain(turns)
+        .chain(todos)
+        .chain(outage(state))
+        .chain(of_goal(state, now))
+        .collect()
+}
+
+fn stale(goal: &str, turn: &Turn, now: i64) -> Option<AttentionItem> {
+    let (start, timeout) = turn.clock.filter(|(start, timeout)| now - start > timeout / 2)?;
+    let span = |ms: i64| if ms < 120_000 { format!("{}s", ms / 1000) } else { format!("{}m", ms / 60_000) };
+    let detail = format!(
+        "t{}: `{}` has worked on it for {}, and its timeout is {}",
+        turn.todo,
+        turn.agent,
+        span(now - start),
+        span(timeout)
+    );
+    let action = command("turn cancel", goal, &format!("t{}  # if it is stuck", turn.todo));
+    Some(item(goal, AttentionStatus::TurnStale, detail, action).with_since(start))
+}
+
+fn outage(state: &State) -> Option<AttentionItem> {
+    let (goal, count) = (state.goal(), state.setbacks.outage);
+    let last = state.setbacks.tried.iter().rfind(|todo| state.todos.contains_key(todo))?;
+    let detail =
+        format!("the host has failed {count} times in a row, last on t{last}, and is tried less and less often");
+    let item =
+        item(&goal.id, AttentionStatus::HostFailing, detail, command("todo show", &goal.id, &format!("t{last}")));
+    (count >= LONG_OUTAGE && goal.status == GoalStatus::Active).then_some(item)
 }
 
 fn about(todo: &Todo, item: AttentionItem) -> AttentionItem {
@@ -70,6 +108,8 @@ fn of_todo(state: &State, todo: &Todo, now: i64) -> Option<AttentionItem> {
     let (goal, mut facts) = (&state.goal().id, vec![format!("{}: {}", todo.id, clipped(&todo.text))]);
     facts.extend(todo::conditions(state, todo, now));
     facts.extend(todo.failures.filter(|_| todo.obstacle.is_none()).map(|count| format!("failures in a row: {count}")));
+    let has_result = turn::on(state, todo.number()).is_some_and(|turn| turn.kept_at.is_some() && !turn.is_cancelled);
+    facts.extend(has_result.then(|| "its result is kept, unless you cancel its turn".to_owned()));
     let item = item(goal, status, facts.join("; "), command(verb, goal, &format!("{} {rest}", todo.id)));
     Some(AttentionItem { until: todo.not_before.filter(|_| !todo.is_due(now)), ..about(todo, item) })
 }
@@ -95,7 +135,12 @@ fn of_goal(state: &State, now: i64) -> Option<AttentionItem> {
         (QuotaState::Spent, Some(time)) => {
             plain(AttentionStatus::AwaitingQuota, "every slot is spent", "quota show", "").map(|it| it.with_until(time))
         }
-        (QuotaState::Available | QuotaState::Reserved, _) => {
+        (QuotaState::AllowanceSpent, _) => {
+            let (used, most) = setback::allowance(state, now);
+            let detail = format!("failed turns have used {used} of the {most} that the goal allows");
+            Some(item(goal, AttentionStatus::AllowanceSpent, detail, command("quota reset", goal, "")))
+        }
+        (QuotaState::Available | QuotaState::Reserved | QuotaState::BackingOff, _) => {
             let detail = format!("{} ready, and {} is first", backlog.len(), next.id);
             Some(item(goal, AttentionStatus::Backlog, detail, command("loop", goal, "--agent NAME -- HOST")))
         }

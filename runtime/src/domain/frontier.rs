@@ -2,7 +2,7 @@
 
 use super::lease::{self, Bar};
 use super::state::State;
-use super::{gate, quota, repair};
+use super::{gate, quota, repair, setback};
 use crate::agent::{Decision, EffectiveAction, ErrorCode, FrontierState, GoalSummary, Obstacle, RepairState};
 use crate::agent::{RunDecision, Todo, TodoRole, TodoStatus, action_to_decision, obstacle_to_status, should_run};
 
@@ -30,10 +30,16 @@ fn standing(state: &State, agent: Option<&str>, todo: &Todo, now: i64) -> Fronti
     }
 }
 
+/// Todos that a host keeps failing on go last, so that an outage can be told from a bad todo.
 fn select<'s>(state: &'s State, agent: Option<&str>, now: i64) -> Option<&'s Todo> {
+    let tried = &state.setbacks.tried;
     let is_runnable = |todo: &&Todo| standing(state, agent, todo, now) == FrontierState::Runnable;
-    let first = state.queue(None, TodoRole::Agent).find(is_runnable);
-    due(state, TodoRole::Agent, now).filter(is_runnable).chain(first).min_by_key(|todo| (todo.priority, todo.number()))
+    let is_fresh = |todo: &&Todo| !tried.contains(&todo.number()) && is_runnable(todo);
+    let first = state.queue(None, TodoRole::Agent).find(is_fresh);
+    let fresh = due(state, TodoRole::Agent, now).filter(is_fresh).chain(first);
+    let mut stale = tried.iter().filter_map(|own| state.todos.get(own)).map(|todo| &**todo);
+    (fresh.min_by_key(|todo| (todo.priority, todo.number())))
+        .or_else(|| stale.find(|todo| todo.status_at(now) == TodoStatus::Open && is_runnable(todo)))
 }
 
 fn next_time(state: &State, now: i64) -> Option<i64> {
@@ -72,6 +78,7 @@ pub(crate) fn decide(state: &State, agent: Option<&str>, now: i64) -> RunDecisio
         todo: selected.filter(|_| decision == Decision::Run).map(|todo| todo.as_at(now)),
         wait_until: match row.value {
             EffectiveAction::AwaitQuotaWindow => quota::next_slot(state, now),
+            EffectiveAction::AwaitBackoff => setback::backoff(state, now),
             EffectiveAction::AwaitTime => next_time(state, now),
             _ => None,
         },

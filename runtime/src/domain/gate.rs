@@ -23,9 +23,28 @@ fn covers(wide: &Scope, narrow: &Scope) -> bool {
     wide.kind == narrow.kind && wide.granularity >= narrow.granularity && is_within
 }
 
-pub(super) fn ruling<'s>(state: &'s State, scope: &Scope) -> Option<&'s Gate> {
-    let covering =
-        state.gates.values().filter(|it| it.gate.status != GateStatus::Withdrawn && covers(&it.gate.scope, scope));
+impl Gate {
+    /// All that an answer speaks for, in words.
+    pub fn coverage(&self) -> String {
+        let Scope { kind, granularity, key } = &self.scope;
+        match (&self.todos, granularity) {
+            (Some(todos), _) => format!("{} only", todos.join(", ")),
+            (None, ScopeGranularity::Action) => format!("every todo that requires {kind} {key:?}, now or later"),
+            (None, ScopeGranularity::Area) => format!("every todo that requires {kind} {key:?} or below, now or later"),
+            (None, ScopeGranularity::Goal) => format!("every todo that requires any {kind}, now or later"),
+        }
+    }
+}
+
+fn includes(todos: &Option<Vec<String>>, id: &String) -> bool {
+    todos.as_ref().is_none_or(|todos| todos.contains(id))
+}
+
+pub(super) fn ruling<'s>(state: &'s State, todo: &Todo, scope: &Scope) -> Option<&'s Gate> {
+    let covering = state.gates.values().filter(|asked| {
+        let gate = &asked.gate;
+        gate.status != GateStatus::Withdrawn && covers(&gate.scope, scope) && includes(&gate.todos, &todo.id)
+    });
     covering.max_by_key(|asked| asked.order).map(|asked| &asked.gate)
 }
 
@@ -36,7 +55,7 @@ pub(super) fn is_declared(state: &State, agent: Option<&str>, scope: &Scope) -> 
 }
 
 pub(super) fn obstacle(state: &State, todo: &Todo, scope: &Scope) -> Option<Obstacle> {
-    match ruling(state, scope).map(|gate| gate.status) {
+    match ruling(state, todo, scope).map(|gate| gate.status) {
         Some(GateStatus::Approved) => None,
         Some(GateStatus::Refused) => Some(Obstacle::Refusal),
         Some(GateStatus::Open) if scope.kind == ScopeKind::Capability => Some(Obstacle::Capability),
@@ -49,7 +68,7 @@ pub(super) fn obstacle(state: &State, todo: &Todo, scope: &Scope) -> Option<Obst
 
 /// A todo that is open because some agent declared a capability is open to such agents alone.
 pub(super) fn is_capable(state: &State, agent: Option<&str>, todo: &Todo) -> bool {
-    todo.requires.iter().flatten().all(|scope| ruling(state, scope).is_some() || is_declared(state, agent, scope))
+    todo.requires.iter().flatten().all(|scope| ruling(state, todo, scope).is_some() || is_declared(state, agent, scope))
 }
 
 fn save(draft: &mut Draft, gate: &Gate, event: EventKind) {
@@ -60,19 +79,41 @@ fn save(draft: &mut Draft, gate: &Gate, event: EventKind) {
 }
 
 pub(super) fn open(draft: &mut Draft, given: &OpenGate) -> Result<Gate> {
-    all([check_text("question", &given.question), given.agent.as_deref().map_or(Ok(()), check_agent)])?;
-    match draft.gates.iter().find(|(_, asked)| asked.gate.scope == given.scope) {
-        Some((_, asked)) if asked.gate.status == GateStatus::Open => {
-            return Err(Error::refusal(Refusal::GateExists, format!("{} is open for that scope", asked.gate.id)));
+    let named = given.todos.iter().flatten().map(|id| todo::find(draft, id).map(drop));
+    let is_empty = given.todos.as_ref().is_some_and(Vec::is_empty).then(|| Err(Error::invalid("`todos` is empty")));
+    let checks = [check_text("question", &given.question), given.agent.as_deref().map_or(Ok(()), check_agent)];
+    all(checks.into_iter().chain(named).chain(is_empty))?;
+    let mut replaced = Vec::new();
+    for (own, Asked { gate, .. }) in
+        draft.gates.iter().map(|(own, it)| (*own, &**it)).filter(|it| it.1.gate.scope == given.scope)
+    {
+        let is_within =
+            |ids: &Vec<String>| ids.iter().all(|id| todo::find(draft, id).is_err() || includes(&given.todos, id));
+        match gate.status {
+            GateStatus::Open if gate.todos == given.todos => {
+                return Err(Error::refusal(Refusal::GateExists, format!("{} is open for that scope", gate.id)));
+            }
+            GateStatus::Open => {}
+            _ if gate.todos.as_ref().map_or(given.todos.is_none(), is_within) => replaced.push(own),
+            _ => {}
         }
-        Some((replaced, _)) => draft.change(Change::Gate(*replaced, None)),
-        None => {}
     }
+    replaced.into_iter().for_each(|own| draft.change(Change::Gate(own, None)));
     let (id, priority) = (format!("g{}", draft.next(|it| &mut it.gate)), given.priority.unwrap_or(Priority::P0));
     let gate = Gate::new(id, given.scope.clone(), &given.question, GateStatus::Open, priority, draft.now);
-    let gate = Gate { agent: given.agent.clone(), ..gate };
+    let gate = Gate { agent: given.agent.clone(), todos: given.todos.clone(), ..gate };
     save(draft, &gate, EventKind::GateOpened);
     Ok(gate)
+}
+
+/// An answer that named a todo does not speak for it again once it is reopened.
+pub(super) fn forget_todo(draft: &mut Draft, id: &String) {
+    let naming = draft.gates.iter().filter(|(_, it)| it.gate.status != GateStatus::Open);
+    let naming = naming.filter(|(_, it)| it.gate.todos.as_ref().is_some_and(|todos| todos.contains(id)));
+    for (own, mut asked) in naming.map(|(own, asked)| (*own, asked.clone())).collect::<Vec<_>>() {
+        asked.gate.todos.iter_mut().for_each(|todos| todos.retain(|other| other != id));
+        draft.change(Change::Gate(own, Some(asked).filter(|it| it.gate.todos != Some(Vec::new()))));
+    }
 }
 
 pub(super) fn decide(draft: &mut Draft, given: &DecideGate) -> Result<Gate> {

@@ -1,15 +1,31 @@
 //! A goal's settings, and its moves between stores.
 
-use super::stored::{Change, Charter};
-use super::{Draft, all, check_amount, lease, patch, request};
+use super::stored::{Anchor, Change, Charter};
+use super::{Draft, Found, Need, all, check_amount, lease, patch, request};
 use crate::agent::{CreateGoal, EventKind, Goal, GoalStatus, HandoffMode, Refusal, UpdateGoal};
 use crate::digest::derived_id;
 use crate::store::StoreId;
 use crate::{Error, Result};
 
-request!(UpdateGoal -> Goal = update; located by locate);
+request!(UpdateGoal -> Goal = update; needing need);
+
+impl Goal {
+    /// How long a host may work.
+    pub fn timeout(&self) -> i64 {
+        self.timeout_ms.unwrap_or(60 * 60 * 1000)
+    }
+}
+
+/// The view that the request names.
+fn found_view(draft: &Draft) -> (Option<String>, Option<Anchor>) {
+    match draft.found {
+        Some(Found::View(path, anchor)) => (Some(path.clone()), Some(anchor.clone())),
+        _ => (None, None),
+    }
+}
 
 pub(crate) fn create(draft: &mut Draft, id: &str, settings: &CreateGoal) -> Result<Goal> {
+    let (view, anchor) = found_view(draft);
     let goal = Goal {
         id: id.to_owned(),
         status: GoalStatus::Active,
@@ -21,11 +37,13 @@ pub(crate) fn create(draft: &mut Draft, id: &str, settings: &CreateGoal) -> Resu
         turn_budget: settings.turn_budget.unwrap_or(20),
         max_retries: settings.max_retries.unwrap_or(3),
         self_repair_allowed: settings.self_repair_allowed.unwrap_or(true),
-        view: settings.view.clone(),
+        max_failures: settings.max_failures,
+        timeout_ms: settings.timeout_ms,
+        view,
     };
     admit(&goal)?;
     let origin = derived_id(&[&draft.store.0, id, &draft.now.to_string()]);
-    draft.change(Change::Charter(Some(Box::new(Charter { goal: goal.clone(), origin, moved_to: None }))));
+    draft.change(Change::Charter(Some(Box::new(Charter { goal: goal.clone(), origin, moved_to: None, anchor }))));
     draft.event(EventKind::GoalCreated, id);
     Ok(goal)
 }
@@ -37,6 +55,8 @@ fn admit(goal: &Goal) -> Result<()> {
         check_amount("lease_ms", goal.lease_ms, 1),
         check_amount("turn_budget", goal.turn_budget, 1),
         check_amount("max_retries", goal.max_retries, 0),
+        check_amount("max_failures", goal.max_failures.unwrap_or(1), 1),
+        check_amount("timeout_ms", goal.timeout(), 1),
     ])
 }
 
@@ -54,13 +74,13 @@ pub(super) fn shift(draft: &mut Draft, from: GoalStatus, to: GoalStatus) {
     }
 }
 
-fn locate(given: UpdateGoal, absolute: fn(&str) -> Result<String>) -> Result<UpdateGoal> {
-    let view = given.view.as_ref().map(|view| view.as_deref().map(absolute).transpose()).transpose()?;
-    Ok(UpdateGoal { view, ..given })
+fn need(given: &UpdateGoal) -> Option<Need<'_>> {
+    given.view.as_ref()?.as_deref().map(Need::View)
 }
 
 fn update(draft: &mut Draft, given: &UpdateGoal) -> Result<Goal> {
-    amend(draft, |Charter { goal, .. }| {
+    let view = given.view.is_some().then(|| found_view(draft));
+    amend(draft, |Charter { goal, anchor, .. }| {
         patch(&mut goal.status, &given.status);
         patch(&mut goal.objective, &given.objective);
         patch(&mut goal.slots, &given.slots);
@@ -69,7 +89,11 @@ fn update(draft: &mut Draft, given: &UpdateGoal) -> Result<Goal> {
         patch(&mut goal.turn_budget, &given.turn_budget);
         patch(&mut goal.max_retries, &given.max_retries);
         patch(&mut goal.self_repair_allowed, &given.self_repair_allowed);
-        patch(&mut goal.view, &given.view);
+        patch(&mut goal.max_failures, &given.max_failures);
+        goal.timeout_ms = given.timeout_ms.or(goal.timeout_ms);
+        if let Some(view) = view {
+            (goal.view, *anchor) = view;
+        }
     });
     match draft.goal().status {
         GoalStatus::Migrated => Err(Error::invalid("only a migration makes a goal `migrated`")),
@@ -91,9 +115,10 @@ pub(crate) fn seal(draft: &mut Draft, destination: &StoreId) -> GoalStatus {
     status
 }
 
-/// The first commit of a copy.
+/// The last commit of a copy. The view stays with its project, wherever the copy is.
 pub(crate) fn receive(draft: &mut Draft, status: GoalStatus) {
-    amend(draft, |charter| (charter.goal.status, charter.moved_to) = (status, None));
+    let (view, anchor) = found_view(draft);
+    amend(draft, |it| (it.goal.status, it.moved_to, it.goal.view, it.anchor) = (status, None, view, anchor));
     for todo in draft.claims.keys().copied().collect::<Vec<_>>() {
         lease::revoke(draft, todo);
     }

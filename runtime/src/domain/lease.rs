@@ -3,9 +3,9 @@
 
 use super::state::State;
 use super::stored::{Change, Claim, Epoch};
-use super::{Draft, all, check_agent, check_amount, number, request, todo};
+use super::{Draft, all, check_agent, check_amount, number, quota, request, todo};
 use crate::agent::{AcquireLease, EventKind, HandoffMode, Holder, Lease, Refusal, ReleaseLease, RenewLease};
-use crate::agent::{Todo, TransferLease};
+use crate::agent::{GoalStatus, Todo, TodoRole, TransferLease};
 use crate::digest::derived_id;
 use crate::{Error, Result};
 
@@ -50,6 +50,24 @@ pub(super) fn bar(state: &State, todo: i64, now: i64) -> Option<Bar<'_>> {
     }
 }
 
+/// Whether an agent holds the todo by hand, for a time. A soft claim may stand for weeks, and reserves nothing.
+pub(super) fn reserves_slot(state: &State, todo: i64, now: i64) -> bool {
+    matches!(bar(state, todo, now), Some(Bar::Held(claim)) if claim.turn.is_none())
+        && state.todos.get(&todo).is_some_and(|todo| todo.role == TodoRole::Agent)
+}
+
+/// What would stop a turn also stops work under a lease. A person's todo needs no slot, and no pause stops it.
+pub(super) fn admit_work(draft: &Draft, todo: &Todo) -> Result<()> {
+    let todo = todo.as_at(draft.now);
+    if todo.obstacle.is_some() {
+        let conditions = todo::conditions(draft, &todo, draft.now).join(", and ");
+        return Err(Error::refusal(Refusal::TodoNotOpen, format!("{} is {}: {conditions}", todo.id, todo.status)));
+    }
+    let paused = || Err(Error::refusal(Refusal::GoalPaused, "the goal is paused"));
+    let goal = if draft.goal().status == GoalStatus::Paused { paused() } else { Ok(()) };
+    if todo.role == TodoRole::User { Ok(()) } else { all([goal, quota::admit(draft, todo.number(), draft.now)]) }
+}
+
 pub(crate) fn holders(state: &State, now: i64) -> Vec<Holder> {
     let holder = |(todo, claim): (&i64, &Claim)| {
         let expires_at = match bar(state, *todo, now)? {
@@ -87,8 +105,9 @@ pub(super) fn fence(draft: &Draft, todo: &Todo, key: &str) -> Result<Claim> {
     claim.cloned().ok_or_else(|| lost(todo.number()))
 }
 
-pub(super) fn admit_closing(draft: &Draft, todo: &Todo, key: Option<&str>) -> Result<()> {
-    key.map_or_else(|| refuse_barred(draft, todo), |key| fence(draft, todo, key).map(|_| ()))
+/// Gives the lease that it is closed under, if any.
+pub(super) fn admit_closing(draft: &Draft, todo: &Todo, key: Option<&str>) -> Result<Option<Claim>> {
+    key.map_or_else(|| refuse_barred(draft, todo).map(|()| None), |key| fence(draft, todo, key).map(Some))
 }
 
 /// Starts a new epoch. A turn's lease expires in either mode, since it guards effects.
@@ -151,10 +170,7 @@ fn acquire(draft: &mut Draft, given: &AcquireLease) -> Result<Lease> {
         Some(Bar::Claimed(owner)) if takes_over || owner == given.agent => {}
         _ => refuse_barred(draft, &todo)?,
     }
-    if todo.obstacle.is_some() {
-        let conditions = todo::conditions(draft, &todo, draft.now).join(", and ");
-        return Err(Error::refusal(Refusal::TodoNotOpen, format!("{} is {}: {conditions}", todo.id, todo.status)));
-    }
+    admit_work(draft, &todo)?;
     Ok(grant(draft, todo.number(), &given.agent, lease_ms, None).lease(&todo.id, true))
 }
 

@@ -9,8 +9,10 @@ pub(crate) mod goal;
 pub(crate) mod lease;
 pub(crate) mod quota;
 pub(crate) mod repair;
+mod setback;
 mod settle;
 pub(crate) mod state;
+pub(crate) mod stop;
 pub(crate) mod stored;
 pub(crate) mod survey;
 pub(crate) mod todo;
@@ -23,8 +25,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::state::State;
-use self::stored::{Change, Counters, number};
-use crate::agent::{CommandKind, Event, EventKind};
+use self::stored::{Anchor, Change, Counters, number};
+use crate::agent::{CommandKind, Event, EventKind, Todo};
 use crate::store::StoreId;
 use crate::{Error, Result};
 
@@ -41,18 +43,33 @@ pub trait Rule<T>: Serialize + DeserializeOwned {
     /// Applies defaults and admission rules, so it must not run for a replay.
     fn decide(&self, draft: &mut Draft) -> Result<T>;
 
-    /// With each of its paths made absolute.
-    fn located(self, _absolute: fn(&str) -> Result<String>) -> Result<Self> {
-        Ok(self)
+    fn need(&self) -> Option<Need<'_>> {
+        None
     }
 
     /// Updates the part of a replayed result that speaks of the present.
     fn review(_result: &mut T, _state: &State, _now: i64) {}
 }
 
+/// What a rule must be told, since it is not in the state.
+pub enum Need<'r> {
+    /// Where this path leads.
+    View(&'r str),
+    /// How this todo was closed.
+    Closing(&'r str),
+}
+
+/// The answer to a [`Need`].
+pub(crate) enum Found {
+    /// An absolute path.
+    View(String, Anchor),
+    /// The todo's last form, and the todos that waited on it until then.
+    Closing(Box<Todo>, Vec<String>),
+}
+
 /// Makes a record a request, decided by a function.
 macro_rules! request {
-    ($record:ident -> $output:ty = $decide:path $(, reviewed by $review:path)? $(; located by $locate:path)?) => {
+    ($record:ident -> $output:ty = $decide:path $(, reviewed by $review:path)? $(; needing $need:path)?) => {
         impl $crate::Request for $record {
             type Output = $output;
         }
@@ -64,8 +81,8 @@ macro_rules! request {
                 $decide(draft, self)
             }
 
-            $(fn located(self, absolute: fn(&str) -> $crate::Result<String>) -> $crate::Result<Self> {
-                $locate(self, absolute)
+            $(fn need(&self) -> Option<$crate::domain::Need<'_>> {
+                $need(self)
             })?
 
             $(fn review(result: &mut $output, current: &$crate::domain::State, now: i64) {
@@ -86,6 +103,9 @@ pub struct Draft<'s> {
     pub(crate) changes: Vec<Change>,
     pub(crate) events: Vec<Event>,
     pub(crate) fate: Fate,
+    pub(crate) found: Option<&'s Found>,
+    /// The position of the one change to the counters.
+    counted: Option<usize>,
 }
 
 /// What becomes of a draft whose command succeeds.
@@ -100,7 +120,8 @@ pub(crate) enum Fate {
 
 impl<'s> Draft<'s> {
     pub(crate) fn new(state: &'s mut State, store: &'s StoreId, now: i64) -> Self {
-        Self { state, undo: Vec::new(), now, store, changes: Vec::new(), events: Vec::new(), fate: Fate::Commit }
+        let (undo, changes, events) = Default::default();
+        Self { state, undo, now, store, changes, events, fate: Fate::Commit, found: None, counted: None }
     }
 
     /// Leaves the changes in the state, once they are committed.
@@ -110,7 +131,6 @@ impl<'s> Draft<'s> {
 
     fn change(&mut self, change: Change) {
         self.undo.push(self.state.apply(change.clone()));
-        self.changes.retain(|earlier| !matches!((earlier, &change), (Change::Counters(_), Change::Counters(_))));
         self.changes.push(change);
     }
 
@@ -120,9 +140,17 @@ impl<'s> Draft<'s> {
 
     /// Raises a counter, and gives its new value.
     fn next(&mut self, counter: fn(&mut Counters) -> &mut i64) -> i64 {
+        self.count(counter, 1)
+    }
+
+    fn count(&mut self, counter: fn(&mut Counters) -> &mut i64, step: i64) -> i64 {
         let mut counters = self.counters;
-        *counter(&mut counters) += 1;
+        *counter(&mut counters) += step;
         self.change(Change::Counters(counters));
+        let position = *self.counted.get_or_insert(self.changes.len() - 1);
+        if position + 1 < self.changes.len() {
+            self.changes.swap_remove(position);
+        }
         *counter(&mut counters)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::state::State;
 use super::stored::Change;
-use super::{Draft, number, request};
+use super::{Draft, lease, number, request, setback};
 use crate::agent::{EventKind, Quota, QuotaState, Refusal, Spend, VoidSpend};
 use crate::{Error, Result};
 
@@ -13,7 +13,7 @@ const PRUNED_PER_SPEND: usize = 16;
 
 /// The first key in the window, and the first past it. A spend that is a whole window in the future
 /// comes from a clock that has since jumped back.
-fn window(state: &State, now: i64) -> [(i64, i64); 2] {
+pub(super) fn window(state: &State, now: i64) -> [(i64, i64); 2] {
     [(now - state.goal().window_ms + 1, 0), (now + state.goal().window_ms, 0)]
 }
 
@@ -25,14 +25,38 @@ pub(crate) fn in_window(state: &State, now: i64) -> impl Iterator<Item = &Spend>
 pub(crate) fn quota(state: &State, now: i64) -> Quota {
     let [start, end] = window(state, now);
     let spent = state.spends.len() - state.spends.range(..start).chain(state.spends.range(end..)).count();
-    Quota { slots: state.goal().slots, ..Quota::new(state.goal().window_ms, spent as i64, state.turns.len() as i64) }
+    // A kept result may wait on a todo that needs its slot, so its reservation ages out as a spend would.
+    let turns = state.turns.values().filter(|turn| turn.kept_at.is_none_or(|at| at >= start.0)).count();
+    let leases = state.claims.keys().filter(|todo| lease::reserves_slot(state, **todo, now)).count();
+    let (failures, max_failures) = Some(setback::allowance(state, now)).filter(|(used, _)| *used > 0).unzip();
+    let plain = Quota::new(state.goal().window_ms, spent as i64, (turns + leases) as i64);
+    Quota { slots: state.goal().slots, failures, max_failures, ..plain }
 }
 
 pub(super) fn standing(state: &State, now: i64) -> QuotaState {
+    let at_work = || state.turns.values().filter(|turn| turn.result.is_none()).count() as i64;
     match quota(state, now) {
         Quota { slots: Some(slots), spent, .. } if spent >= slots => QuotaState::Spent,
+        Quota { failures: Some(used), max_failures: Some(most), .. } if used >= most => QuotaState::AllowanceSpent,
         Quota { slots: Some(slots), spent, reserved, .. } if spent + reserved >= slots => QuotaState::Reserved,
+        Quota { failures: Some(used), max_failures: Some(most), .. } if used + at_work() >= most => {
+            QuotaState::Reserved
+        }
+        _ if setback::backoff(state, now).is_some() => QuotaState::BackingOff,
         _ => QuotaState::Available,
+    }
+}
+
+/// Refuses work on `todo` unless a slot is free, or is reserved by its own lease.
+pub(super) fn admit(state: &State, todo: i64, now: i64) -> Result<()> {
+    let Quota { slots, spent, reserved, .. } = quota(state, now);
+    let reserved = reserved - i64::from(lease::reserves_slot(state, todo, now));
+    match slots.filter(|slots| spent + reserved >= *slots) {
+        Some(slots) => {
+            let message = format!("no slot is free: {spent} spent and {reserved} reserved, of {slots}");
+            Err(Error::refusal(Refusal::QuotaSpent, message))
+        }
+        None => Ok(()),
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::state::State;
 use super::stored::{Change, Tally};
-use super::{Draft, Fate, gate, number, todo, turn};
+use super::survey::clipped;
+use super::{Draft, Fate, gate, number, stop, todo, turn};
 use crate::agent::{DecideGate, EventKind, Gate, GateStatus, GateVerdict, Obstacle, OpenGate, Refusal};
 use crate::agent::{RepairDeltaContract, RepairDeltaVersion, RepairHint, RepairState, RepairTrigger, Scope, Todo};
 use crate::agent::{TodoRole, trigger_to_repair};
@@ -13,6 +14,8 @@ use crate::{Error, Result};
 
 /// After this many failures in a row, a repair is left to a person.
 const MAX_FAILURES: i64 = 3;
+/// How many todos one question names.
+const MAX_ASKED: usize = 8;
 
 /// A trigger that holds, with what it is about.
 #[derive(Clone, Copy)]
@@ -63,7 +66,12 @@ impl Finding<'_> {
             Self::StaleView => (RepairTrigger::StaleView, "the view is missing or behind the store".to_owned()),
             Self::LapsedTurn(key) => {
                 let turn = &state.turns[key];
-                (RepairTrigger::LapsedTurn, format!("the turn `{}` of `{}` was left unsettled", turn.id, turn.agent))
+                let what = match turn.kept_at {
+                    _ if turn.is_cancelled => "was cancelled",
+                    Some(_) => "may go on with its result",
+                    None => "was left unsettled",
+                };
+                (RepairTrigger::LapsedTurn, format!("the turn `{}` of `{}` {what}", turn.id, turn.agent))
             }
             Self::DroppedDependency(todo, dropped) => {
                 (RepairTrigger::DroppedDependency, format!("{} waits on {dropped}, which was dropped", todo.id))
@@ -73,7 +81,9 @@ impl Finding<'_> {
         let tally = state.tallies.get(&subject).cloned().unwrap_or_default();
         // A replan that left the dependency in place is not asked for again.
         let was_tried = trigger == RepairTrigger::DroppedDependency && tally.repairs > 0;
-        let allowed = state.goal().self_repair_allowed && tally.failures < MAX_FAILURES && !was_tried;
+        // A person has asked for this one, by cancelling the turn or by clearing its way.
+        let is_asked = matches!(self, Self::LapsedTurn(key) if state.turns[key].is_cancelled || state.turns[key].kept_at.is_some());
+        let allowed = (state.goal().self_repair_allowed || is_asked) && tally.failures < MAX_FAILURES && !was_tried;
         let hint = RepairHint::new(
             format!("{subject}#{}", tally.repairs + 1),
             trigger,
@@ -89,6 +99,7 @@ impl Finding<'_> {
 pub(crate) fn findings(state: &State, now: i64) -> impl Iterator<Item = Finding<'_>> {
     let hindered = move |obstacle| TodoRole::ALL.into_iter().flat_map(move |role| state.queue(Some(obstacle), role));
     let turns = state.turns.iter().filter(move |(key, it)| !it.is_stopped() && turn::is_lapsed(state, key, now));
+    let turns = turns.filter(move |(_, it)| stop::kept(state, it, now).is_none());
     let gates = state.gates.values().map(|asked| &asked.gate);
     let gates =
         gates.filter(|it| it.status == GateStatus::Open && gate::is_declared(state, it.agent.as_deref(), &it.scope));
@@ -115,8 +126,7 @@ pub(super) fn standing(state: &State, now: i64) -> RepairState {
     if findings.peek().is_none() {
         return RepairState::None;
     }
-    let is_allowed = state.goal().self_repair_allowed && findings.any(|it| it.hint(state).allowed);
-    if is_allowed { RepairState::Allowed } else { RepairState::NeedsUser }
+    if findings.any(|it| it.hint(state).allowed) { RepairState::Allowed } else { RepairState::NeedsUser }
 }
 
 /// Checks again that the trigger holds. `None` if it does not.
@@ -143,6 +153,23 @@ pub(crate) fn no_delta() -> RepairDeltaContract {
     RepairDeltaContract::new(RepairDeltaVersion::RepairDeltaV1, false, Vec::new())
 }
 
+/// Asks about `first`, and about others that lack the same gate. The answer covers just those that it names.
+fn question(state: &State, first: &Todo, scope: &Scope) -> OpenGate {
+    let lacking = TodoRole::ALL.into_iter().flat_map(|role| state.queue(Some(Obstacle::MissingGate), role));
+    let lacking = lacking.filter(|it| it.agent == first.agent && it.requires.iter().flatten().any(|own| own == scope));
+    let lacking = lacking.filter(|it| gate::obstacle(state, it, scope) == Some(Obstacle::MissingGate));
+    let todos: Vec<&Todo> = lacking.take(MAX_ASKED).collect();
+    let (ids, Scope { kind, key, .. }) = (todos.iter().map(|it| it.id.clone()).collect::<Vec<_>>(), scope);
+    let question = match todos[..] {
+        [only] => format!("May {} go ahead? It requires {kind} {key:?}: {}", only.id, only.text),
+        _ => {
+            let texts: Vec<String> = todos.iter().map(|it| format!("{}: {}", it.id, clipped(&it.text))).collect();
+            format!("May {} go ahead? They require {kind} {key:?}. {}", ids.join(", "), texts.join("; "))
+        }
+    };
+    OpenGate { agent: first.agent.clone(), ..OpenGate::new(scope.clone(), question).with_todos(ids) }
+}
+
 /// Any repair but a turn's. `has_written_view` says that the caller has just mended the view.
 pub(crate) fn apply(
     draft: &mut Draft,
@@ -152,9 +179,7 @@ pub(crate) fn apply(
 ) -> Result<RepairDeltaContract> {
     match admit(draft, draft.now, hint, is_forced)? {
         Some(Finding::MissingGate(todo, scope)) => {
-            let question =
-                format!("May {} go ahead? It requires {} {:?}: {}", todo.id, scope.kind, scope.key, todo.text);
-            let request = OpenGate { agent: todo.agent.clone(), ..OpenGate::new(scope.clone(), question) };
+            let request = question(draft, todo, scope);
             gate::open(draft, &request)?;
         }
         Some(Finding::CapabilityDeclared(gate)) => {

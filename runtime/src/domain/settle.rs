@@ -1,18 +1,25 @@
 //! The end of a turn: writeback, spend, completion, release and closeout, in one commit.
 //!
-//! Nothing here can refuse, since the turn's effects have already happened.
+//! Nothing here can refuse. What could stop the turn has been checked.
 
 use super::stored::{Change, Step, Turn};
 use super::turn::{self, Attempt};
-use super::{Draft, Fate, frontier, lease, quota, repair, todo};
+use super::{Draft, Fate, frontier, lease, quota, repair, setback, stop, todo};
 use crate::agent::{Disposition, EffectStatus, EventKind, RecoveryKind, ResultKind, RetryState, Settlement, Todo};
 use crate::agent::{TurnBudgetState, TurnEffects, result_to_recovery, turn_controller};
 
-const FIRST_BACKOFF_MS: i64 = 1000;
-const LONGEST_BACKOFF_MS: i64 = 60_000;
+/// How often a todo's turns may have it planned anew, before it goes to a person.
+const MAX_REPLANS: i64 = 2;
 
-fn outcome(turn: &Turn) -> (ResultKind, Option<String>) {
-    let Some(result) = &turn.result else { return (ResultKind::Abandoned, None) };
+pub(super) fn outcome(turn: &Turn) -> (ResultKind, Option<String>) {
+    if turn.is_cancelled {
+        let happened = turn.effects.iter().filter(|effect| effect.status == EffectStatus::Committed).count();
+        return (ResultKind::Cancelled, (happened > 0).then(|| format!("{happened} of its effects had happened")));
+    }
+    let Some(result) = &turn.result else {
+        let why = turn.is_out_of_attempts().then(|| format!("its turn was interrupted {} times", turn.attempt));
+        return (ResultKind::Abandoned, why);
+    };
     let Some((position, failed)) = (1..).zip(&turn.effects).find(|(_, effect)| effect.status == EffectStatus::Failed)
     else {
         return (result.kind.into(), result.summary.clone());
@@ -25,12 +32,17 @@ fn outcome(turn: &Turn) -> (ResultKind, Option<String>) {
 pub(super) fn settle(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
     let (kind, summary) = outcome(&turn);
     let recovery_kind = result_to_recovery(kind);
-    if turn::claim(draft, &attempt.key).is_some() {
+    let has_todo = turn::claim(draft, &attempt.key).is_some();
+    if has_todo {
         lease::end_turn(draft, turn.todo);
     }
     draft.change(Change::Turn(attempt.key.clone(), None));
     repair::forget_turn(draft, &attempt.key);
-    let (budget, retry) = write_back(draft, &turn, kind, summary.clone());
+    let (budget, retry) = match recovery_kind {
+        _ if !has_todo => (TurnBudgetState::Left, RetryState::MayRetry),
+        RecoveryKind::RepairRequired => (TurnBudgetState::Left, fail(draft, attempt, &turn, kind, summary.clone())),
+        _ => write_back(draft, &turn, kind, summary.clone()),
+    };
     let spend = (recovery_kind != RecoveryKind::RepairRequired).then(|| quota::spend(draft, &turn.agent, &turn.id));
     if spend.is_none() {
         draft.event(EventKind::SlotReleased, &turn.id);
@@ -40,9 +52,7 @@ pub(super) fn settle(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
 
     let route = frontier::decide(draft, Some(&turn.agent), draft.now);
     let next = turn_controller(kind, route.decision, budget, retry);
-    let failures = draft.todos.get(&turn.todo).and_then(|todo| todo.failures).unwrap_or(1);
-    let backoff = LONGEST_BACKOFF_MS.min(FIRST_BACKOFF_MS << (failures - 1).min(20));
-    let wait_until = if kind == ResultKind::HostFailed { Some(draft.now + backoff) } else { route.wait_until };
+    let waits = matches!(next.value, Disposition::Wait | Disposition::Repair);
     Step::Settled(Box::new(Settlement {
         agent: turn.agent,
         turn: turn.id,
@@ -55,7 +65,7 @@ pub(super) fn settle(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
         reason: next.because.map_or(route.reason, str::to_owned),
         summary,
         spend,
-        wait_until: wait_until.filter(|_| next.value == Disposition::Wait),
+        wait_until: route.wait_until.filter(|_| waits),
         repair_delta_contract: attempt.is_repair.then(|| repair::contract(draft)),
     }))
 }
@@ -66,46 +76,60 @@ fn write_back(
     kind: ResultKind,
     summary: Option<String>,
 ) -> (TurnBudgetState, RetryState) {
-    let plain = (TurnBudgetState::Left, RetryState::MayRetry);
-    let Some(result) = &turn.result else { return plain };
+    setback::went_well(draft, turn.todo);
     let before = Todo::clone(&draft.todos[&turn.todo]);
-    let said = summary.clone().unwrap_or_else(|| kind.to_string());
-    if result_to_recovery(kind) == RecoveryKind::RepairRequired {
-        return (TurnBudgetState::Left, fail(draft, before, said));
-    }
-    let turns = before.turns.unwrap_or(0) + 1;
+    let (said, turns) = (summary.clone().unwrap_or_else(|| kind.to_string()), before.turns.unwrap_or(0) + 1);
     let todo = Todo { turns: Some(turns), failures: None, last_failure: None, last_progress: summary, ..before };
-    match kind {
-        ResultKind::Completed => drop(todo::finish(draft, todo, result.continuation, result.successor.clone())),
-        ResultKind::Blocked => drop(todo::save(draft, Todo { hold: Some(said), ..todo })),
-        ResultKind::NeedsReplan => return (TurnBudgetState::Left, replan(draft, todo, &said)),
-        _ if turns >= draft.goal().turn_budget => {
+    match (kind, &turn.result) {
+        (ResultKind::Completed, Some(it)) => drop(todo::finish(draft, todo, it.continuation, it.successor.clone())),
+        (ResultKind::Blocked, _) => drop(todo::save(draft, Todo { hold: todo.hold.or(Some(said)), ..todo })),
+        (ResultKind::NeedsReplan, _) => return (TurnBudgetState::Left, replan(draft, todo, &said)),
+        _ if turns >= draft.goal().turn_budget && stop::obstacle(draft, &todo, draft.now).is_none() => {
             return (TurnBudgetState::Exhausted, replan(draft, todo, &format!("it is not done after {turns} turns")));
         }
         _ => drop(todo::save(draft, todo)),
     }
-    plain
+    (TurnBudgetState::Left, RetryState::MayRetry)
 }
 
-fn fail(draft: &mut Draft, todo: Todo, why: String) -> RetryState {
-    let failures = todo.failures.unwrap_or(0) + 1;
-    let retry = match failures - draft.goal().max_retries {
-        ..=0 => RetryState::MayRetry,
-        1 => RetryState::LastTry,
-        _ => RetryState::Exhausted,
+fn fail(draft: &mut Draft, attempt: &Attempt, turn: &Turn, kind: ResultKind, summary: Option<String>) -> RetryState {
+    let has_timed_out = turn.clock.is_some_and(|(start, timeout)| draft.now - start >= timeout);
+    let is_at_fault = match kind {
+        ResultKind::HostFailed | ResultKind::HostBroken if !has_timed_out => setback::host_failed(draft, turn.todo),
+        // A crash that nobody resumed. It may have come before any work.
+        ResultKind::Abandoned if !turn.is_out_of_attempts() && attempt.is_repair => true,
+        ResultKind::Abandoned if !turn.is_out_of_attempts() => return RetryState::MayRetry,
+        ResultKind::Cancelled => return RetryState::MayRetry,
+        _ => {
+            setback::wasted(draft, turn.todo);
+            true
+        }
     };
-    let hold =
-        todo.hold.clone().or((retry == RetryState::Exhausted).then(|| format!("{failures} turns in a row failed")));
-    todo::save(draft, Todo { failures: Some(failures), last_failure: Some(why), hold, ..todo });
+    let todo = Todo::clone(&draft.todos[&turn.todo]);
+    let failures = todo.failures.map_or(1, |failures| failures + i64::from(is_at_fault));
+    let (retry, hold) = match failures - draft.goal().max_retries {
+        _ if turn.is_out_of_attempts() => (RetryState::Exhausted, summary.clone()),
+        _ if !is_at_fault => (RetryState::MayRetry, None),
+        ..=0 => (RetryState::MayRetry, None),
+        1 => (RetryState::LastTry, None),
+        _ => (RetryState::Exhausted, Some(format!("{failures} turns in a row failed"))),
+    };
+    let last_failure = summary.or(Some(kind.to_string()));
+    todo::save(draft, Todo { failures: Some(failures), last_failure, hold: todo.hold.or(hold), ..todo });
     retry
 }
 
-/// A request to replan that itself needs one goes to a person.
+/// A request to replan that itself needs one goes to a person, and so does a todo that new plans have not helped.
 fn replan(draft: &mut Draft, todo: Todo, why: &str) -> RetryState {
-    if todo.replans.is_some() {
-        todo::save(draft, Todo { hold: Some(why.to_owned()), turns: None, ..todo });
+    let replanned = todo.replanned.unwrap_or(0);
+    let hold = match todo.replans {
+        Some(_) => Some(why.to_owned()),
+        None => (replanned >= MAX_REPLANS).then(|| format!("it is not done after {replanned} new plans")),
+    };
+    if hold.is_some() {
+        todo::save(draft, Todo { hold, turns: None, ..todo });
         return RetryState::Exhausted;
     }
-    todo::request_replan(draft, todo, why);
+    todo::request_replan(draft, Todo { replanned: Some(replanned + 1), ..todo }, why);
     RetryState::MayRetry
 }

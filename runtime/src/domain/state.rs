@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::stored::{Asked, Change, Charter, Claim, Counters, Tally, Turn, number};
+use super::stored::{Asked, Change, Charter, Claim, Counters, Setbacks, Tally, Turn, number};
 use crate::agent::{Goal, Obstacle, Spend, Todo, TodoRole};
 
 #[derive(Default)]
@@ -24,6 +24,9 @@ pub struct State {
     pub(crate) spends: BTreeMap<(i64, i64), Spend>,
     /// By the subject of a repair.
     pub(crate) tallies: BTreeMap<String, Tally>,
+    /// By time and epoch.
+    pub(crate) failures: BTreeSet<(i64, i64)>,
+    pub(crate) setbacks: Setbacks,
     index: Index,
 }
 
@@ -82,6 +85,8 @@ impl State {
             Change::Turn(key, turn) => *turn = swap(&mut self.turns, key, turn.take()),
             Change::Spend(key, spend) => *spend = swap(&mut self.spends, key, spend.take()),
             Change::Tally(subject, tally) => *tally = swap(&mut self.tallies, subject, tally.take()),
+            Change::Failure(key, is_in) => *is_in = toggle(&mut self.failures, *key, *is_in),
+            Change::Setbacks(setbacks) => std::mem::swap(&mut self.setbacks, setbacks),
         }
         change
     }
@@ -98,18 +103,33 @@ impl State {
         ) -> impl Iterator<Item = Change> {
             map.iter().map(move |(key, value)| change(key.clone(), Some(value.clone())))
         }
-        let Self { charter, counters, todos, dropped, gates, capabilities, claims, turns, spends, tallies, index: _ } =
-            self;
-        ([Change::Charter(charter.clone()), Change::Counters(*counters)].into_iter())
-            .chain(entries(todos, Change::Todo))
-            .chain(dropped.iter().map(|todo| Change::Dropped(*todo, true)))
-            .chain(entries(gates, Change::Gate))
-            .chain(entries(capabilities, Change::Capabilities))
-            .chain(entries(claims, Change::Claim))
-            .chain(entries(turns, Change::Turn))
-            .chain(entries(spends, Change::Spend))
-            .chain(entries(tallies, Change::Tally))
-            .collect()
+        let Self {
+            charter,
+            counters,
+            todos,
+            dropped,
+            gates,
+            capabilities,
+            claims,
+            turns,
+            spends,
+            tallies,
+            failures,
+            setbacks,
+            index: _,
+        } = self;
+        ([Change::Charter(charter.clone()), Change::Counters(*counters), Change::Setbacks(setbacks.clone())]
+            .into_iter())
+        .chain(entries(todos, Change::Todo))
+        .chain(dropped.iter().map(|todo| Change::Dropped(*todo, true)))
+        .chain(entries(gates, Change::Gate))
+        .chain(entries(capabilities, Change::Capabilities))
+        .chain(entries(claims, Change::Claim))
+        .chain(entries(turns, Change::Turn))
+        .chain(entries(spends, Change::Spend))
+        .chain(entries(tallies, Change::Tally))
+        .chain(failures.iter().map(|key| Change::Failure(*key, true)))
+        .collect()
     }
 
     /// About how many entries a snapshot has.

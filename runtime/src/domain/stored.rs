@@ -22,9 +22,12 @@ pub(crate) enum Change {
     Turn(String, Option<Box<Turn>>),
     Spend((i64, i64), Option<Spend>),
     Tally(String, Option<Tally>),
+    /// A failed turn that counts against the allowance, by its time and epoch.
+    Failure((i64, i64), bool),
+    Setbacks(Setbacks),
 }
 
-/// The last number that was given out, of each kind. None ever falls.
+/// The last number that was given out, of each kind, and how many todos are done.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Counters {
     pub todo: i64,
@@ -41,6 +44,42 @@ pub(crate) struct Charter {
     pub origin: String,
     /// The store that it has migrated to.
     pub moved_to: Option<String>,
+    /// Format 1 has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<Anchor>,
+}
+
+/// The folder that a goal's view moves with, as it was when the view was set.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Anchor {
+    pub folder: String,
+    pub kind: AnchorKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum AnchorKind {
+    /// The project that holds the store, so the store shows where it is now.
+    Store,
+    /// The project that the command ran in.
+    Project,
+    /// Any other folder, which nothing can follow.
+    Fixed,
+}
+
+/// How a goal's turns have failed since one last went well.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Setbacks {
+    /// Those that count against the allowance.
+    pub failures: i64,
+    /// How often the goal has backed off since a host last worked.
+    pub outage: i64,
+    /// No turn begins before this time.
+    pub until: Option<i64>,
+    /// The todos that go last while this outage lasts, with the latest to fail at the end.
+    pub tried: Vec<i64>,
+    /// Todos that kept failing until another was tried, which worked. This list outlasts a good turn.
+    pub suspects: Vec<i64>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -83,7 +122,7 @@ pub(crate) struct Tally {
     pub last_failure: Option<String>,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Turn {
     pub agent: String,
     pub id: String,
@@ -95,6 +134,13 @@ pub(crate) struct Turn {
     /// Without its effects, which are below.
     pub result: Option<TurnResult>,
     pub effects: Vec<Effect>,
+    /// When the last attempt began, and how long its host may work. Format 1 has neither.
+    pub clock: Option<(i64, i64)>,
+    /// When an obstacle stopped it, with its result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept_at: Option<i64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_cancelled: bool,
 }
 
 /// The lease under which a step may be taken.
@@ -108,9 +154,10 @@ pub(crate) struct Permit {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Step {
-    /// No turn began.
+    /// No turn began, or its result is kept.
     Idle(Box<RunDecision>),
-    Work(Permit, Box<Envelope>),
+    /// With the host's timeout.
+    Work(Permit, Box<Envelope>, i64),
     Run(Permit, Effect),
     /// An earlier try may have run the effect.
     ReadBack(Permit, Effect),

@@ -3,11 +3,25 @@
 use std::collections::HashMap;
 
 use super::state::State;
-use super::{attention, frontier, gate, lease, quota, todo};
+use super::{attention, frontier, gate, lease, quota, stop, todo, turn};
 use crate::agent::{AttentionItem, GateStatus, GoalChannel, GoalHandoff, GoalQuota, GoalStatus, OperatorGate};
 use crate::agent::{RepairHint, RuntimeSummary, Todo, TodoBrief, TodoBriefs, TodoStatus};
 
 const CLIPPED_BYTES: usize = 80;
+
+/// Who a status is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reader {
+    /// It may be passed to agents or into logs, so it holds nothing of a host's summary.
+    Anyone,
+    Person,
+}
+
+impl Reader {
+    pub(super) fn sees(self, todo: &Todo, now: i64) -> Todo {
+        if self == Self::Person { todo.as_at(now) } else { todo.as_at(now).discreet() }
+    }
+}
 
 pub(crate) struct Survey {
     pub observed_at: i64,
@@ -25,8 +39,8 @@ pub(super) fn clipped(text: &str) -> String {
     if end < text.len() { format!("{}…", &text[..end]) } else { text.to_owned() }
 }
 
-pub(crate) fn survey(state: &State, now: i64, hints: &[RepairHint]) -> Survey {
-    let (goal, channel, quota) = (state.goal(), channel(state, now), quota::quota(state, now));
+pub(crate) fn survey(state: &State, now: i64, hints: &[RepairHint], reader: Reader) -> Survey {
+    let (goal, channel, quota) = (state.goal(), channel(state, now, reader), quota::quota(state, now));
     let count = |status| state.todos.values().filter(|todo| todo.status_at(now) == status).count() as i64;
     let [open, blocked, deferred] = [TodoStatus::Open, TodoStatus::Blocked, TodoStatus::Deferred].map(count);
     let (running, turns) = (channel.running.total, state.turns.len() as i64);
@@ -35,7 +49,7 @@ pub(crate) fn survey(state: &State, now: i64, hints: &[RepairHint]) -> Survey {
     Survey {
         observed_at: now,
         summary: RuntimeSummary::new(&goal.id, goal.status, open, blocked, deferred, state.counters.done, running),
-        attention: attention::items(state, now, hints),
+        attention: attention::items(state, now, hints, reader),
         quota: GoalQuota {
             slots: quota.slots,
             next_slot_at: quota::next_slot(state, now),
@@ -47,16 +61,24 @@ pub(crate) fn survey(state: &State, now: i64, hints: &[RepairHint]) -> Survey {
     }
 }
 
-fn channel(state: &State, now: i64) -> GoalChannel {
+fn channel(state: &State, now: i64, reader: Reader) -> GoalChannel {
     let holders: HashMap<String, String> =
         lease::holders(state, now).into_iter().map(|it| (it.todo, it.owner)).collect();
     let mut todos: Vec<&Todo> = state.todos.values().map(|todo| &**todo).collect();
     todos.sort_by_key(|todo| (todo.status_at(now), todo.priority));
     let [mut running, mut ready, mut waiting] = [Vec::new(), Vec::new(), Vec::new()];
     for todo in todos {
+        let (todo, turn) = (&reader.sees(todo, now), turn::on(state, todo.number()));
+        let (holder, mut conditions) = (holders.get(&todo.id).cloned(), todo::conditions(state, todo, now));
+        let is_kept = holder.is_none() && turn.is_some_and(|turn| stop::kept(state, turn, now).is_some());
+        conditions.extend(is_kept.then(|| "its result is kept".to_owned()));
         let brief = TodoBrief {
-            holder: holders.get(&todo.id).cloned(),
-            conditions: Some(todo::conditions(state, todo, now)).filter(|it| !it.is_empty()),
+            age_ms: turn
+                .filter(|_| holder.is_some())
+                .and_then(|turn| turn.clock)
+                .map(|(start, _)| (now - start).max(0)),
+            holder,
+            conditions: Some(conditions).filter(|it| !it.is_empty()),
             not_before: todo.not_before.filter(|_| !todo.is_due(now)),
             ..TodoBrief::new(&todo.id, todo.priority, clipped(&todo.text))
         };
@@ -80,7 +102,7 @@ fn gates(state: &State) -> Vec<OperatorGate> {
     let mut blocks: HashMap<&str, i64> = HashMap::new();
     for todo in state.todos.values() {
         let scopes = todo.requires.iter().flatten();
-        let mut ruling: Vec<&str> = scopes.filter_map(|scope| Some(&*gate::ruling(state, scope)?.id)).collect();
+        let mut ruling: Vec<&str> = scopes.filter_map(|scope| Some(&*gate::ruling(state, todo, scope)?.id)).collect();
         ruling.sort_unstable();
         ruling.dedup();
         ruling.into_iter().for_each(|gate| *blocks.entry(gate).or_default() += 1);

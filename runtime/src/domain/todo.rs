@@ -1,18 +1,22 @@
 //! Todos, and what they wait on.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::state::State;
 use super::stored::Change;
-use super::{Draft, all, check_agent, check_text, gate, goal, lease, number, patch, repair, request};
+use super::{
+    Draft, Found, Need, all, check_agent, check_text, gate, goal, lease, number, patch, quota, repair, request,
+};
 use crate::agent::{AddTodo, CompleteTodo, Continuation, DropTodo, EventKind, GoalStatus, Obstacle, Priority};
-use crate::agent::{Refusal, Todo, TodoRole, TodoStatus, UpdateTodo, obstacle_to_status};
+use crate::agent::{Refusal, ReopenTodo, Todo, TodoRole, TodoStatus, UpdateTodo, obstacle_to_status};
 use crate::{Error, Result};
 
 request!(AddTodo -> Todo = add);
 request!(UpdateTodo -> Todo = update);
 request!(CompleteTodo -> Todo = complete);
 request!(DropTodo -> Todo = drop);
+request!(ReopenTodo -> Todo = reopen; needing closing);
 
 impl Todo {
     pub(crate) fn number(&self) -> i64 {
@@ -31,6 +35,18 @@ impl Todo {
     pub(crate) fn as_at(&self, now: i64) -> Todo {
         let status = self.status_at(now);
         Todo { status, obstacle: self.obstacle.filter(|_| status != TodoStatus::Open), ..self.clone() }
+    }
+
+    /// Without what a host's summary put into it, which may hold a credential or a path.
+    pub(super) fn discreet(self) -> Todo {
+        let (text, is_hosts) =
+            (self.discreet_text().into_owned(), self.hold.is_some() && self.hold == self.last_progress);
+        let hold = is_hosts.then(|| "its host said why, which `todo show` gives".to_owned()).or(self.hold);
+        Todo { hold, text, ..self }
+    }
+
+    pub(super) fn discreet_text(&self) -> Cow<'_, str> {
+        self.replans.as_ref().map_or(Cow::from(&self.text), |id| format!("Plan {id} anew").into())
     }
 }
 
@@ -64,7 +80,7 @@ pub(super) fn conditions(state: &State, todo: &Todo, now: i64) -> Vec<String> {
     });
     let waits = Some(waits.collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty());
     let scopes = todo.requires.iter().flatten().filter(|scope| gate::obstacle(state, todo, scope).is_some());
-    let scopes = scopes.map(|scope| match gate::ruling(state, scope) {
+    let scopes = scopes.map(|scope| match gate::ruling(state, todo, scope) {
         Some(gate) => format!("requires {} {:?} ({} is {})", scope.kind, scope.key, gate.id, gate.status),
         None => format!("requires {} {:?} (no gate yet)", scope.kind, scope.key),
     });
@@ -128,7 +144,7 @@ fn create(draft: &mut Draft, given: AddTodo, replans: Option<String>) -> Todo {
     save(draft, Todo { priority, ..todo })
 }
 
-fn add(draft: &mut Draft, given: &AddTodo) -> Result<Todo> {
+pub(crate) fn add(draft: &mut Draft, given: &AddTodo) -> Result<Todo> {
     admit(draft, given)?;
     Ok(create(draft, given.clone(), None))
 }
@@ -159,8 +175,10 @@ fn update(draft: &mut Draft, given: &UpdateTodo) -> Result<Todo> {
     patch(&mut todo.hold, &given.hold);
     patch(&mut todo.note, &given.note);
     all([waits, check_text("text", &todo.text), todo.agent.as_deref().map_or(Ok(()), check_agent)])?;
-    // Whoever lifts a hold gives the todo its retries back.
-    todo.failures.take_if(|_| given.hold == Some(None));
+    // Whoever lifts a hold gives the todo its retries and its replans back.
+    if given.hold == Some(None) {
+        (todo.failures, todo.replanned) = (None, None);
+    }
     Ok(save(draft, todo))
 }
 
@@ -194,8 +212,15 @@ pub(super) fn admit_continuation(
 
 fn complete(draft: &mut Draft, given: &CompleteTodo) -> Result<Todo> {
     let todo = find(draft, &given.todo)?.clone();
-    lease::admit_closing(draft, &todo, given.key.as_deref())?;
+    let lease = lease::admit_closing(draft, &todo, given.key.as_deref())?;
     admit_continuation(draft, given.continuation, &given.successor)?;
+    // With no lease it is a person's word, which nothing stops.
+    if let Some(lease) = lease {
+        lease::admit_work(draft, &todo)?;
+        if todo.role == TodoRole::Agent {
+            quota::spend(draft, &lease.owner, &format!("lease-{}", i64::from(lease.epoch)));
+        }
+    }
     Ok(finish(draft, todo, given.continuation, given.successor.clone()))
 }
 
@@ -223,6 +248,38 @@ fn drop(draft: &mut Draft, given: &DropTodo) -> Result<Todo> {
     }
     remove(draft, &todo, EventKind::TodoDropped);
     Ok(close(draft, Todo { status: TodoStatus::Dropped, ..todo }))
+}
+
+fn closing(given: &ReopenTodo) -> Option<Need<'_>> {
+    Some(Need::Closing(&given.todo))
+}
+
+fn reopen(draft: &mut Draft, given: &ReopenTodo) -> Result<Todo> {
+    let (closed, dependents) = match (find(draft, &given.todo), draft.found) {
+        (Ok(live), _) => return Err(Error::invalid(format!("{} is {}, and not closed", live.id, live.status))),
+        (Err(_), Some(Found::Closing(closed, dependents))) => (Todo::clone(closed), dependents),
+        (Err(missing), _) => return Err(missing),
+    };
+    let (id, own) = (closed.id.clone(), closed.number());
+    refuse_cycle(draft, &id, closed.waits_on.iter().flatten().collect())?;
+    match closed.status {
+        TodoStatus::Done => _ = draft.count(|it| &mut it.done, -1),
+        _ => draft.change(Change::Dropped(own, false)),
+    }
+    goal::shift(draft, GoalStatus::Done, GoalStatus::Active);
+    gate::forget_todo(draft, &id);
+    let fresh = Todo { continuation: None, successor: None, turns: None, replanned: None, failures: None, ..closed };
+    let todo = derived(draft, fresh, draft.now);
+    draft.change(Change::Todo(own, Some(Box::new(todo.clone()))));
+    draft.event(EventKind::TodoReopened, &id);
+    for dependent in dependents.iter().filter_map(|it| find(draft, it).ok().cloned()).collect::<Vec<_>>() {
+        if refuse_cycle(draft, &dependent.id, vec![&id]).is_ok() {
+            let waits_on = Some(dependent.waits_on.into_iter().flatten().chain([id.clone()]).collect());
+            save(draft, Todo { waits_on, ..dependent });
+        }
+    }
+    refresh(draft, draft.dependents(own));
+    Ok(todo)
 }
 
 fn remove(draft: &mut Draft, todo: &Todo, event: EventKind) {

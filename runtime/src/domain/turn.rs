@@ -6,7 +6,7 @@ use super::lease;
 use super::settle::settle;
 use super::state::State;
 use super::stored::{Change, Claim, Permit, Step, Turn};
-use super::{Draft, Fate, frontier, request, todo};
+use super::{Draft, Fate, frontier, request, stop, todo};
 use crate::agent::{Effect, EffectResolution, EffectStatus, Envelope, EventKind, FrontierState, GoalStatus};
 use crate::agent::{HostResultKind, RecoveryKind, Refusal, ResolveEffect, TodoRole};
 use crate::agent::{TurnResult, UnsettledTurn, result_to_recovery};
@@ -17,6 +17,8 @@ request!(ResolveEffect -> Effect = resolve);
 
 /// Every step stores the whole journal again.
 const MAX_EFFECTS: usize = 64;
+/// How often one turn's host is started. A host that crashes its runtime would otherwise run for ever.
+const MAX_ATTEMPTS: i64 = 12;
 
 /// One try at a turn.
 pub(crate) struct Attempt<'a> {
@@ -25,6 +27,10 @@ pub(crate) struct Attempt<'a> {
     pub turn: &'a str,
     pub lock: Option<String>,
     pub providers: Vec<String>,
+    /// Whether it has what an earlier attempt's host finished with, and so runs no host.
+    pub has_result: bool,
+    /// In place of the goal's.
+    pub timeout_ms: Option<i64>,
     /// A repair runs no host, and leaves a turn alone while its lease is live.
     pub is_repair: bool,
 }
@@ -41,9 +47,18 @@ pub(crate) enum Report {
 
 impl Turn {
     /// The position of the effect that is next. None comes after one that failed.
-    fn current(&self) -> Option<usize> {
+    pub(super) fn current(&self) -> Option<usize> {
         let position = self.effects.iter().position(|effect| effect.status != EffectStatus::Committed);
         position.filter(|it| self.effects[*it].status != EffectStatus::Failed)
+    }
+
+    /// Whether the effect that is next may have begun.
+    fn is_in_doubt(&self) -> bool {
+        self.current().is_some_and(|position| self.effects[position].status != EffectStatus::Planned)
+    }
+
+    pub(super) fn is_out_of_attempts(&self) -> bool {
+        self.result.is_none() && self.attempt >= MAX_ATTEMPTS
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -67,25 +82,30 @@ pub(super) fn claim<'s>(state: &'s State, key: &str) -> Option<&'s Claim> {
     state.claims.get(&state.turns.get(key)?.todo).filter(|claim| claim.turn.as_deref() == Some(key))
 }
 
+/// The turn that has this todo.
+pub(super) fn on(state: &State, todo: i64) -> Option<&Turn> {
+    state.turns.get(state.claims.get(&todo)?.turn.as_ref()?).map(|turn| &**turn)
+}
+
 pub(super) fn is_lapsed(state: &State, key: &str, now: i64) -> bool {
     !claim(state, key).is_some_and(|claim| claim.is_live(now))
 }
 
-pub(crate) fn unsettled(state: &State, now: i64) -> Vec<UnsettledTurn> {
-    let shown = |key: &str, it: &Turn| {
-        UnsettledTurn::new(
-            &it.agent,
-            &it.id,
-            format!("t{}", it.todo),
-            it.attempt,
-            is_lapsed(state, key, now),
-            it.effects.clone(),
-        )
-    };
-    state.turns.iter().map(|(key, turn)| shown(key, turn)).collect()
+pub(super) fn shown(state: &State, key: &str, now: i64) -> UnsettledTurn {
+    let (it, lapsed) = (&state.turns[key], is_lapsed(state, key, now));
+    UnsettledTurn {
+        started_at: it.clock.map(|(start, _)| start),
+        kept: stop::kept(state, it, now).map(|_| true),
+        cancelled: it.is_cancelled.then_some(true),
+        ..UnsettledTurn::new(&it.agent, &it.id, format!("t{}", it.todo), it.attempt, lapsed, it.effects.clone())
+    }
 }
 
-fn save(draft: &mut Draft, key: &str, turn: Turn) {
+pub(crate) fn unsettled(state: &State, now: i64) -> Vec<UnsettledTurn> {
+    state.turns.keys().map(|key| shown(state, key, now)).collect()
+}
+
+pub(super) fn save(draft: &mut Draft, key: &str, turn: Turn) {
     draft.change(Change::Turn(key.to_owned(), Some(Box::new(turn))));
 }
 
@@ -105,7 +125,7 @@ pub(crate) fn begin(draft: &mut Draft, attempt: &Attempt) -> Result<Step> {
     todo::refresh(draft, due);
     draft.event(EventKind::SlotReserved, attempt.turn);
     let (agent, id) = (attempt.agent.to_owned(), attempt.turn.to_owned());
-    Ok(start(draft, attempt, Turn { agent, id, todo, attempt: 0, lock: None, result: None, effects: Vec::new() }))
+    Ok(start(draft, attempt, Turn { agent, id, todo, ..Turn::default() }))
 }
 
 fn take_over(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Result<Step> {
@@ -115,12 +135,19 @@ fn take_over(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Result<Step> {
         let message = format!("the turn `{}` of `{}` has an attempt whose lease is live", turn.id, turn.agent);
         return Err(Error::refusal(Refusal::TurnInProgress, message));
     }
-    if turn.result.is_none() {
+    if let Some(decision) = stop::kept(draft, &turn, draft.now) {
+        draft.fate = Fate::Discard;
+        return Ok(Step::Idle(Box::new(decision)));
+    }
+    if turn.is_cancelled && !turn.is_in_doubt() {
+        return Ok(settle(draft, attempt, turn));
+    }
+    if turn.result.is_none() && !(attempt.has_result && claim(draft, &attempt.key).is_some()) {
         let todo = claim(draft, &attempt.key).map(|_| draft.todos[&turn.todo].as_at(draft.now));
         let is_wanted = todo.is_some_and(|it| {
             it.obstacle.is_none() && frontier::fit(draft, Some(&turn.agent), &it) == FrontierState::Runnable
         });
-        if attempt.is_repair || !is_wanted || draft.goal().status != GoalStatus::Active {
+        if attempt.is_repair || !is_wanted || turn.is_out_of_attempts() || draft.goal().status != GoalStatus::Active {
             return Ok(settle(draft, attempt, turn));
         }
     }
@@ -136,7 +163,9 @@ fn missing_provider(name: &str) -> Error {
 }
 
 fn start(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
-    let turn = Turn { attempt: turn.attempt + 1, lock: attempt.lock.clone(), ..turn };
+    let timeout_ms = attempt.timeout_ms.unwrap_or(draft.goal().timeout());
+    let (lock, clock) = (attempt.lock.clone(), Some((draft.now, timeout_ms)));
+    let turn = Turn { attempt: turn.attempt + 1, lock, clock, kept_at: None, ..turn };
     let lease_ms = draft.goal().lease_ms;
     let permit = lease::grant(draft, turn.todo, &turn.agent, lease_ms, Some(&attempt.key)).into();
     if turn.result.is_some() {
@@ -155,28 +184,42 @@ fn start(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
         self_repair_allowed: draft.goal().self_repair_allowed,
         effects: attempt.providers.clone(),
     };
-    Step::Work(permit, Box::new(envelope))
+    Step::Work(permit, Box::new(envelope), timeout_ms)
 }
 
-/// Authorises the next effect, or with none left settles.
+/// Authorises the next effect, or with none left settles, unless something has stopped the turn.
 fn proceed(draft: &mut Draft, attempt: &Attempt, mut turn: Turn, permit: Permit) -> Step {
-    let Some(position) = turn.current() else { return settle(draft, attempt, turn) };
-    let effect = &mut turn.effects[position];
-    let is_new = std::mem::replace(&mut effect.status, EffectStatus::Prepared) == EffectStatus::Planned;
-    let effect = effect.clone();
-    draft.event(EventKind::EffectPrepared, &effect.key);
+    if let Some(decision) = stop::kept(draft, &turn, draft.now) {
+        lease::revoke(draft, turn.todo);
+        draft.event(EventKind::ResultKept, &turn.id);
+        save(draft, &attempt.key, Turn { kept_at: Some(draft.now), ..turn });
+        return Step::Idle(Box::new(decision));
+    }
+    let is_in_doubt = turn.is_in_doubt();
+    let Some(position) = turn.current().filter(|_| is_in_doubt || !turn.is_cancelled) else {
+        return settle(draft, attempt, turn);
+    };
+    turn.effects[position].status = EffectStatus::Prepared;
+    let effect = turn.effects[position].clone();
     save(draft, &attempt.key, turn);
-    if is_new { Step::Run(permit, effect) } else { Step::ReadBack(permit, effect) }
+    if is_in_doubt {
+        return Step::ReadBack(permit, effect);
+    }
+    draft.event(EventKind::EffectPrepared, &effect.key);
+    Step::Run(permit, effect)
 }
 
-/// Checks identity, journal and lease. Once a turn has a result its todo is free to nobody else, so
-/// only a new key ends its lease: no effect that has run is then refused for the time that it took.
-fn preflight(draft: &Draft, attempt: &Attempt, permit: &Permit) -> Result<(Turn, Claim)> {
+/// Checks identity, journal and lease. Only a new key ends a turn's lease: one that has run out, and that nobody has
+/// taken, is taken up again, so that no finished work is refused for the time that it took.
+fn preflight(state: &State, attempt: &Attempt, permit: &Permit) -> Result<(Turn, Claim)> {
     let gone = || Error::refusal(Refusal::TurnMissing, format!("the turn `{}` is not in the journal", attempt.turn));
-    let turn = draft.turns.get(&attempt.key).ok_or_else(gone)?;
-    let is_held = |it: &&Claim| it.key == permit.key && (turn.result.is_some() || it.is_live(draft.now));
-    let claim = claim(draft, &attempt.key).filter(is_held).ok_or_else(|| lease::lost(turn.todo))?;
+    let turn = state.turns.get(&attempt.key).ok_or_else(gone)?;
+    let claim = claim(state, &attempt.key).filter(|it| it.key == permit.key).ok_or_else(|| lease::lost(turn.todo))?;
     Ok((Turn::clone(turn), claim.clone()))
+}
+
+pub(crate) fn is_cancelled(state: &State, attempt: &Attempt, permit: &Permit) -> Result<bool> {
+    preflight(state, attempt, permit).map(|(turn, _)| turn.is_cancelled)
 }
 
 pub(crate) fn renew(draft: &mut Draft, attempt: &Attempt, permit: &Permit) -> Result<()> {
@@ -188,6 +231,7 @@ pub(crate) fn renew(draft: &mut Draft, attempt: &Attempt, permit: &Permit) -> Re
 pub(crate) fn advance(draft: &mut Draft, attempt: &Attempt, permit: &Permit, report: &Report) -> Result<Step> {
     let (mut turn, claim) = preflight(draft, attempt, permit)?;
     let (status, output) = match report {
+        Report::Worked(_) if turn.is_cancelled => return Ok(settle(draft, attempt, turn)),
         Report::Worked(result) => {
             journal(draft, attempt, &mut turn, result);
             return Ok(go_on(draft, attempt, turn, claim));

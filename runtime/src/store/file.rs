@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::fs::{File, OpenOptions};
 use std::io::{BufRead, BufReader, ErrorKind, Seek, SeekFrom};
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
@@ -21,6 +21,8 @@ use crate::agent::StoreFault;
 use crate::agent::StoreOutcome::{Ambiguous, Failed, Unavailable};
 use crate::digest::random_id;
 use crate::{Error, OperationId, Result, files};
+
+const STAMP: &str = "store.json";
 
 pub(super) struct Files {
     folder: PathBuf,
@@ -60,25 +62,49 @@ fn damaged(path: &Path, line: usize, cause: &serde_json::Error) -> Error {
 }
 
 /// Writes the file unless there is one.
-fn create(path: &Path, content: &Value) -> Result<()> {
-    let draft = files::written(path, &format!("{content}\n"));
+fn create(path: &Path, content: &Value, mode: u32) -> Result<()> {
+    let draft = files::written(path, &format!("{content}\n"), mode);
     draft.and_then(|draft| files::publish(draft.into_temp_path(), path)).map_err(io_error(Failed, path))
+}
+
+/// The format and the identity of the store in the folder, if there is one.
+fn stamp(folder: &Path) -> Result<Option<(i64, StoreId)>> {
+    let path = folder.join(STAMP);
+    let Some(stamp) = read_json::<Value>(&path)? else { return Ok(None) };
+    let lacks = |key| Error::corrupt(format!("{} has no `{key}`", path.display()));
+    let format = stamp["format"].as_i64().ok_or_else(|| lacks("format"))?;
+    check_format(format, folder.display())?;
+    Ok(Some((format, StoreId(stamp["identity"].as_str().ok_or_else(|| lacks("identity"))?.to_owned()))))
 }
 
 impl Files {
     pub fn open(folder: PathBuf, may_create: bool) -> Result<Self> {
-        let path = folder.join("store.json");
-        if !path.try_exists().map_err(io_error(Unavailable, &path))? {
-            if !may_create {
-                return Err(super::missing(folder.display()));
-            }
-            create(&path, &json!({ "format": FORMAT, "identity": random_id() }))?;
+        if may_create && stamp(&folder)?.is_none() {
+            files::private_folder(&folder).map_err(io_error(Failed, &folder))?;
+            create(&folder.join(STAMP), &json!({ "format": FORMAT, "identity": random_id() }), files::PRIVATE)?;
         }
-        let stamp: Value = read_json(&path)?.unwrap_or_default();
-        let lacks = |key| Error::corrupt(format!("{} has no `{key}`", path.display()));
-        check_format(stamp["format"].as_i64().ok_or_else(|| lacks("format"))?, folder.display())?;
-        let identity = StoreId(stamp["identity"].as_str().ok_or_else(|| lacks("identity"))?.to_owned());
+        let (_, identity) = stamp(&folder)?.ok_or_else(|| super::missing(folder.display()))?;
         Ok(Self { folder, identity, logs: HashMap::new() })
+    }
+
+    /// Fails unless the folder still holds the store that was opened.
+    fn format(&self) -> Result<i64> {
+        let own = stamp(&self.folder)?.filter(|(_, identity)| *identity == self.identity);
+        own.map(|(format, _)| format).ok_or_else(|| Error::replaced(self.folder.display()))
+    }
+
+    /// The permissions for a new file, which are those of the stamp.
+    fn mode(&self) -> std::io::Result<u32> {
+        Ok(self.folder.join(STAMP).metadata()?.mode() & 0o777)
+    }
+
+    fn upgrade(&mut self) -> Result<()> {
+        let (path, stamp) = (self.folder.join(STAMP), json!({ "format": FORMAT, "identity": self.identity.0 }));
+        // Only a file's owner may change its permissions.
+        let own = self.goals()?.into_iter().flat_map(|goal| self.paths(&goal)).chain([path.clone()]);
+        own.for_each(|file| _ = files::make_private(&file));
+        let draft = self.mode().and_then(|mode| files::written(&path, &format!("{stamp}\n"), mode));
+        draft.and_then(|draft| Ok(draft.persist(&path).map(drop)?)).map_err(io_error(Failed, &path))
     }
 
     /// The log and the head. Capitals are escaped too, for file systems that ignore case.
@@ -170,10 +196,15 @@ impl AuthorityStore for Files {
     fn commit(&mut self, goal: &str, commits: &[Commit], _checkpoint: Option<&Checkpoint>) -> Result<()> {
         let [log, head] = self.paths(goal);
         let failed = io_error(Failed, &log);
-        if !log.exists() {
-            create(&head, &json!(0))?;
+        if self.format()? < FORMAT {
+            self.upgrade()?;
         }
-        let file = OpenOptions::new().write(true).create(true).truncate(false).open(&log).map_err(&failed)?;
+        let mode = self.mode().map_err(&failed)?;
+        if !log.exists() {
+            create(&head, &json!(0), mode)?;
+        }
+        let file =
+            OpenOptions::new().write(true).create(true).truncate(false).mode(mode).open(&log).map_err(&failed)?;
         if !files::lock(&file, LOCK_PATIENCE).map_err(&failed)? {
             return Err(Error::store(Failed, StoreFault::StoreLocked, format!("{} is locked", log.display())));
         }
@@ -191,7 +222,7 @@ impl AuthorityStore for Files {
             commits.iter().map(line_of).collect::<Result<_, _>>().map_err(|cause| failed(cause.into()))?;
         file.set_len(lines.bytes).map_err(&failed)?;
         file.write_all_at(text.as_bytes(), lines.bytes).and_then(|()| file.sync_all()).map_err(&failed)?;
-        let draft = files::written(&head, &format!("{}\n", count + commits.len())).map_err(&failed)?;
+        let draft = files::written(&head, &format!("{}\n", count + commits.len()), mode).map_err(&failed)?;
         draft
             .persist(&head)
             .map_err(|it| it.error)
@@ -205,6 +236,7 @@ impl AuthorityStore for Files {
     }
 
     fn scan(&mut self, goal: &str, from: Revision, limit: usize) -> Result<Vec<Commit>> {
+        self.format()?;
         Ok(self.lines(goal)?.commits.iter().skip((from.0 - 1).max(0) as usize).take(limit).cloned().collect())
     }
 }

@@ -2,21 +2,24 @@
 //!
 //! A store knows no domain rule. Most programs only need [`Runtime::open`](crate::Runtime::open).
 
+mod address;
+pub(crate) mod default;
 mod file;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod sqlite;
 
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+pub(crate) use self::address::Address;
 use crate::agent::{Refusal, StoreFault, StoreOutcome};
 use crate::digest::digest;
 use crate::{Error, OperationId, Result};
 
-/// The format that this release writes, and the newest that it reads.
-const FORMAT: i64 = 1;
+/// The format that this release writes. An older store is read as it is, and upgraded with its next commit.
+const FORMAT: i64 = 2;
 /// How long a writer waits for another's lock.
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -83,24 +86,16 @@ pub trait AuthorityStore: Send {
     fn receipt(&mut self, goal: &str, operation: &OperationId) -> Result<Option<Commit>>;
 
     /// At most `limit` commits in order, starting with the one at `from`.
+    ///
+    /// # Errors
+    ///
+    /// [`StoreFault::StoreTruncated`], if it comes to the end of a log that is known to have been longer.
     fn scan(&mut self, goal: &str, from: Revision, limit: usize) -> Result<Vec<Commit>>;
 }
 
 /// Opens `sqlite:PATH`, `file:FOLDER` or `postgres://…`, and creates the store if there is none.
 pub fn open(url: &str) -> Result<Box<dyn AuthorityStore>> {
-    reach(url, true)
-}
-
-pub(crate) fn reach(url: &str, may_create: bool) -> Result<Box<dyn AuthorityStore>> {
-    match url.split_once(':') {
-        Some(("sqlite", path)) => Ok(Box::new(sqlite::Sqlite::open(absolute(path)?, may_create)?)),
-        Some(("file", path)) => Ok(Box::new(file::Files::open(absolute(path)?, may_create)?)),
-        #[cfg(feature = "postgres")]
-        Some(("postgres" | "postgresql", _)) => Ok(Box::new(postgres::Postgres::open(url, may_create)?)),
-        #[cfg(not(feature = "postgres"))]
-        Some(("postgres" | "postgresql", _)) => Err(bad_url("this build lacks the `postgres` feature")),
-        _ => Err(bad_url("the store's URL has no known scheme")),
-    }
+    Address::parse(url, true)?.open(true)
 }
 
 /// The URL itself is never shown, since any part of a malformed one may be a password.
@@ -112,14 +107,14 @@ fn missing(place: impl std::fmt::Display) -> Error {
     Error::refusal(Refusal::StoreMissing, format!("there is no store at {place}"))
 }
 
-fn absolute(path: &str) -> Result<PathBuf> {
-    std::path::absolute(path).map_err(|cause| bad_url(format!("the store's path is not usable: {cause}")))
+fn lost_end(goal: &str) -> Error {
+    Error::truncated(format!("the log of the goal `{goal}` has lost its last commits"))
 }
 
 fn check_format(found: i64, store: impl std::fmt::Display) -> Result<()> {
     match found {
-        FORMAT => Ok(()),
-        ..FORMAT => Err(Error::corrupt(format!("{store} has the format version {found}, which never existed"))),
+        1..=FORMAT => Ok(()),
+        ..1 => Err(Error::corrupt(format!("{store} has the format version {found}, which never existed"))),
         _ => Err(Error::store(
             StoreOutcome::Unavailable,
             StoreFault::StoreTooNew,

@@ -16,6 +16,7 @@ const blind: Provider = {
   run({ payload }) {
     runs.push(payload);
     if (payload === "kills") killChild();
+    else if (payload === "unsendable") return 1n;
     else if (payload === "refused") throw new EffectRefusedError("no such address");
     else if (runs.length === 1) throw new Error("timed out");
     return "sent";
@@ -30,6 +31,7 @@ const runtime = new Runtime("sqlite:relative.db", { providers: { blind, keyed },
 
 async function turn(name: string, host: Host) {
   runs = [];
+  await runtime.resetFailures("g");
   await runtime.addTodo("g", { text: name, agent: name }, { op: name });
   return (await runtime.runTurn("g", name, "1", host)).settlement ?? assert.fail("it was idle");
 }
@@ -66,6 +68,25 @@ assert.deepEqual(output(await turn("d", sends("blind", "refused"))), ["no such a
 assert.match((await turn("e", () => Promise.reject(new RangeError()))).summary ?? "", /RangeError/);
 assert.equal((await turn("f", () => undefined as never)).result_kind, "validation_failed");
 
+const cut = await turn("k", () => ({ kind: "completed", summary: "done 🎉".slice(0, 6) }));
+assert.deepEqual([cut.result_kind, cut.summary], ["completed", "done \ufffd"]);
+for (const [name, summary] of Object.entries({ l: 1n as never, m: "x".repeat(9 << 20) })) {
+  assert.equal((await turn(name, () => ({ kind: "completed", summary }))).result_kind, "validation_failed");
+}
+assert.equal((await turn("o", sends("blind", "unsendable"))).result_kind, "completed");
+
+const isToldToStop: Host = async ({ envelope, signal }) => {
+  const stopped = once(signal, "abort");
+  if (envelope.agent === "q") await runtime.cancelTurn("g", { agent: "q" });
+  await stopped;
+  return { kind: "completed" };
+};
+assert.equal((await turn("q", isToldToStop)).result_kind, "cancelled");
+await runtime.updateGoal("g", { timeout_ms: 300 });
+assert.equal((await turn("r", isToldToStop)).result_kind, "host_failed");
+await runtime.updateGoal("g", { timeout_ms: 600_000 });
+assert.equal((await runtime.reopenTodo("g", { todo: "t2" })).result.status, "open");
+
 await assert.rejects(turn("h", sends("blind", "vanishes")), { code: "effect_outcome_unknown" });
 assert.equal((await runtime.status()).attention_queue.items[0].status, "effect_unknown");
 const { key } = (await runtime.unsettledTurns("g"))[0].effects[0];
@@ -99,5 +120,5 @@ assert(!("agent" in (await runtime.updateTodo("g", { todo: "t1", agent: null }))
 assert.equal((await runtime.shouldRun("g", "ada")).todo?.id, "t1");
 assert.deepEqual(await runtime.goals(), [(await runtime.goal("g")).id]);
 assert.equal((await runtime.history("g", { after: 1 })).length + 1, (await runtime.audit("g")).commits);
-assert.equal((await runtime.todos("g", { all: true })).length, 13);
+assert.equal((await runtime.todos("g", { all: true })).length, 19);
 console.log("all held");

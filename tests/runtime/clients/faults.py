@@ -20,6 +20,8 @@ class Mail(Provider):
         match effect["payload"]:
             case "kills":
                 kill_child()
+            case "unsendable":
+                return {1j}
             case "refused":
                 raise EffectRefusedError("no such address")
             case "lands" | "vanishes" if runs.count(effect["payload"]) == 1:
@@ -48,6 +50,7 @@ def refused(code, call, *arguments):
 
 
 def turn(name, host):
+    runtime.reset_failures("g")
     runtime.add_todo("g", {"text": name, "agent": name}, op=name)
     return runtime.run_turn("g", name, "1", host).settlement
 
@@ -102,6 +105,41 @@ assert (
 assert "no such address" in turn("d", sends("blind", "refused"))["summary"]
 assert "ZeroDivisionError" in turn("e", lambda _: 1 / 0)["summary"]
 assert turn("f", lambda _: None)["result_kind"] == "validation_failed"
+
+cut = turn("k", lambda _: {"kind": "completed", "summary": "done \ud83c"})
+assert (cut["result_kind"], cut["summary"]) == ("completed", "done \ufffd")
+for name, summary in {"l": float("nan"), "m": {1}, "n": "x" * (9 << 20)}.items():
+    odd = turn(name, lambda _, it=summary: {"kind": "completed", "summary": it})
+    assert odd["result_kind"] == "validation_failed"
+assert turn("o", sends("blind", "unsendable"))["result_kind"] == "completed"
+
+
+async def never(_):
+    runs.append("async")
+
+
+try:
+    turn("p", never)
+except TypeError as error:
+    assert "async" in str(error) and not runtime.unsettled_turns("g")
+else:
+    raise AssertionError("an async host was taken")
+assert turn("p", lambda work: never(work))["result_kind"] == "host_broken"
+assert "async" not in runs
+
+
+def is_told_to_stop(work):
+    if work.envelope["agent"] == "q":
+        runtime.cancel_turn("g", {"agent": "q"})
+    assert work.lost.wait(60)
+    return {"kind": "completed"}
+
+
+assert turn("q", is_told_to_stop)["result_kind"] == "cancelled"
+runtime.update_goal("g", {"timeout_ms": 300})
+assert turn("r", is_told_to_stop)["result_kind"] == "host_failed"
+runtime.update_goal("g", {"timeout_ms": 600_000})
+assert runtime.reopen_todo("g", {"todo": "t2"}).result["status"] == "open"
 
 refused("effect_outcome_unknown", turn, "h", sends("blind", "vanishes"))
 assert runtime.status()["attention_queue"]["items"][0]["status"] == "effect_unknown"
@@ -176,6 +214,6 @@ assert runtime.should_run("g", "ada")["todo"]["id"] == "t1" and runtime.goals() 
     runtime.goal("g")["id"]
 ]
 assert len(runtime.history("g", after=1)) + 1 == runtime.audit("g")["commits"]
-assert len(runtime.todos("g", all=True)) == 11
+assert len(runtime.todos("g", all=True)) == 19
 print("all held", flush=True)
 os._exit(0)

@@ -84,7 +84,7 @@ def _json(value: object, _path: str) -> object:
 class GoalStatus(StrEnum):
     ACTIVE = "active"
     PAUSED = "paused"
-    """No turn begins. Those that have begun still settle."""
+    """No turn begins, no effect runs and no agent completes a todo."""
     DONE = "done"
     """Nothing is left. A new todo makes it active again."""
     MIGRATED = "migrated"
@@ -323,6 +323,10 @@ class QuotaState(StrEnum):
     RESERVED = "reserved"
     """Turns that have not settled hold the last slots."""
     SPENT = "spent"
+    BACKING_OFF = "backing_off"
+    """Turns have failed, and the next must wait."""
+    ALLOWANCE_SPENT = "allowance_spent"
+    """As many turns have failed as the goal allows."""
 
 
 def parse_quota_state(value: object, path: str = "$") -> QuotaState:
@@ -338,6 +342,7 @@ def parse_quota_state(value: object, path: str = "$") -> QuotaState:
 class QuotaAction(StrEnum):
     AWAIT_QUOTA_WINDOW = "await_quota_window"
     AWAIT_RESERVED_SLOT = "await_reserved_slot"
+    AWAIT_BACKOFF = "await_backoff"
 
 
 def parse_quota_action(value: object, path: str = "$") -> QuotaAction:
@@ -376,6 +381,7 @@ def parse_frontier_action(value: object, path: str = "$") -> FrontierAction:
 class EffectiveAction(StrEnum):
     AWAIT_QUOTA_WINDOW = "await_quota_window"
     AWAIT_RESERVED_SLOT = "await_reserved_slot"
+    AWAIT_BACKOFF = "await_backoff"
     RUN_TODO = "run_todo"
     SELF_REPAIR = "self_repair"
     PLAN_GOAL = "plan_goal"
@@ -455,7 +461,9 @@ class ResultKind(StrEnum):
     EFFECT_FAILED = "effect_failed"
     """A provider refused an external effect."""
     ABANDONED = "abandoned"
-    """The turn lost its todo before it had a result."""
+    """The turn lost its todo, or ran out of attempts, before it had a result."""
+    CANCELLED = "cancelled"
+    """A person cancelled the turn."""
 
 
 def parse_result_kind(value: object, path: str = "$") -> ResultKind:
@@ -615,7 +623,7 @@ class RepairTrigger(StrEnum):
     STALE_VIEW = "stale_view"
     """The goal's Markdown view is missing, or behind the store."""
     LAPSED_TURN = "lapsed_turn"
-    """A turn was left unsettled, and its lease ran out."""
+    """A turn was left unsettled, and nobody holds its lease."""
     DROPPED_DEPENDENCY = "dropped_dependency"
     """A todo waits on one that was dropped."""
 
@@ -671,6 +679,12 @@ class AttentionStatus(StrEnum):
     """A turn has stopped at an effect that may have happened."""
     REPAIR_STUCK = "repair_stuck"
     """A repair is vetoed, or keeps failing."""
+    ALLOWANCE_SPENT = "allowance_spent"
+    """As many turns have failed as the goal allows."""
+    HOST_FAILING = "host_failing"
+    """Hosts keep failing, and none has worked in between."""
+    TURN_STALE = "turn_stale"
+    """A turn has run for over half of its timeout."""
     GATE_OPEN = "gate_open"
     TODO_BLOCKED = "todo_blocked"
     """A todo is on hold, or a scope that it requires was refused."""
@@ -809,6 +823,8 @@ class CommandKind(StrEnum):
     UPDATE_TODO = "update_todo"
     COMPLETE_TODO = "complete_todo"
     DROP_TODO = "drop_todo"
+    REOPEN_TODO = "reopen_todo"
+    IMPORT_TODOS = "import_todos"
     OPEN_GATE = "open_gate"
     DECIDE_GATE = "decide_gate"
     ACQUIRE_LEASE = "acquire_lease"
@@ -816,9 +832,11 @@ class CommandKind(StrEnum):
     TRANSFER_LEASE = "transfer_lease"
     RELEASE_LEASE = "release_lease"
     VOID_SPEND = "void_spend"
+    RESET_FAILURES = "reset_failures"
     BEGIN_TURN = "begin_turn"
     RENEW_TURN = "renew_turn"
     ADVANCE_TURN = "advance_turn"
+    CANCEL_TURN = "cancel_turn"
     RESOLVE_EFFECT = "resolve_effect"
     REPAIR = "repair"
     NOTE_REPAIR_FAILURE = "note_repair_failure"
@@ -846,6 +864,7 @@ class EventKind(StrEnum):
     TODO_UPDATED = "todo_updated"
     TODO_COMPLETED = "todo_completed"
     TODO_DROPPED = "todo_dropped"
+    TODO_REOPENED = "todo_reopened"
     GATE_OPENED = "gate_opened"
     GATE_CLOSED = "gate_closed"
     LEASE_GRANTED = "lease_granted"
@@ -855,9 +874,12 @@ class EventKind(StrEnum):
     SLOT_SPENT = "slot_spent"
     SLOT_RELEASED = "slot_released"
     SPEND_VOIDED = "spend_voided"
+    FAILURES_RESET = "failures_reset"
     RESULT_JOURNALLED = "result_journalled"
+    RESULT_KEPT = "result_kept"
     EFFECT_PREPARED = "effect_prepared"
     EFFECT_UPDATED = "effect_updated"
+    TURN_CANCELLED = "turn_cancelled"
     TURN_SETTLED = "turn_settled"
     VIEW_WRITTEN = "view_written"
     REPAIR_FAILED = "repair_failed"
@@ -899,6 +921,8 @@ def parse_store_outcome(value: object, path: str = "$") -> StoreOutcome:
 class StoreFault(StrEnum):
     STORE_CORRUPT = "store_corrupt"
     STORE_TRUNCATED = "store_truncated"
+    STORE_REPLACED = "store_replaced"
+    """It was deleted or replaced while it was open."""
     STORE_LOCKED = "store_locked"
     STORE_READ_ONLY = "store_read_only"
     STORE_FULL = "store_full"
@@ -932,6 +956,9 @@ class Refusal(StrEnum):
     GOAL_MISSING = "goal_missing"
     GOAL_EXISTS = "goal_exists"
     GOAL_MIGRATED = "goal_migrated"
+    GOAL_PAUSED = "goal_paused"
+    QUOTA_SPENT = "quota_spent"
+    """No slot is free."""
     TODO_MISSING = "todo_missing"
     TODO_CLOSED = "todo_closed"
     TODO_NOT_OPEN = "todo_not_open"
@@ -948,6 +975,8 @@ class Refusal(StrEnum):
     TURN_IN_PROGRESS = "turn_in_progress"
     TURN_UNSETTLED = "turn_unsettled"
     """A turn on the todo has a result, and must settle first."""
+    RESULT_KEPT = "result_kept"
+    """The turn has a result, which waits for an obstacle to go."""
     PROVIDER_MISSING = "provider_missing"
     EFFECT_INTERRUPTED = "effect_interrupted"
     """An effect did not get through, and is safe to try again."""
@@ -970,6 +999,8 @@ def parse_refusal(value: object, path: str = "$") -> Refusal:
 class ErrorCode(StrEnum):
     STORE_CORRUPT = "store_corrupt"
     STORE_TRUNCATED = "store_truncated"
+    STORE_REPLACED = "store_replaced"
+    """It was deleted or replaced while it was open."""
     STORE_LOCKED = "store_locked"
     STORE_READ_ONLY = "store_read_only"
     STORE_FULL = "store_full"
@@ -990,6 +1021,9 @@ class ErrorCode(StrEnum):
     GOAL_MISSING = "goal_missing"
     GOAL_EXISTS = "goal_exists"
     GOAL_MIGRATED = "goal_migrated"
+    GOAL_PAUSED = "goal_paused"
+    QUOTA_SPENT = "quota_spent"
+    """No slot is free."""
     TODO_MISSING = "todo_missing"
     TODO_CLOSED = "todo_closed"
     TODO_NOT_OPEN = "todo_not_open"
@@ -1006,6 +1040,8 @@ class ErrorCode(StrEnum):
     TURN_IN_PROGRESS = "turn_in_progress"
     TURN_UNSETTLED = "turn_unsettled"
     """A turn on the todo has a result, and must settle first."""
+    RESULT_KEPT = "result_kept"
+    """The turn has a result, which waits for an obstacle to go."""
     PROVIDER_MISSING = "provider_missing"
     EFFECT_INTERRUPTED = "effect_interrupted"
     """An effect did not get through, and is safe to try again."""
@@ -1053,7 +1089,11 @@ class Goal(TypedDict):
     turn_budget: int
     """How many turns of progress a todo gets before it is planned anew."""
     max_retries: int
-    """How often a failing host is tried again before repair."""
+    """How often a failing todo is tried again before repair."""
+    max_failures: NotRequired[int]
+    """The allowance of failed turns, if it is not the default."""
+    timeout_ms: NotRequired[int]
+    """How long a host may work, if that is not the default."""
     self_repair_allowed: bool
     view: NotRequired[str]
     """The path of its Markdown view."""
@@ -1061,7 +1101,7 @@ class Goal(TypedDict):
 
 def parse_goal(value: object, path: str = "$") -> Goal:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["id", "status", "handoff_mode", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed"], ["objective", "slots", "view"])
+    fields = _fields(value, path, ["id", "status", "handoff_mode", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed"], ["objective", "slots", "max_failures", "timeout_ms", "view"])
     record: Goal = {
         "id": _string(fields["id"], path + ".id"),
         "status": parse_goal_status(fields["status"], path + ".status"),
@@ -1076,6 +1116,10 @@ def parse_goal(value: object, path: str = "$") -> Goal:
         record["objective"] = _string(fields["objective"], path + ".objective")
     if "slots" in fields:
         record["slots"] = _int(fields["slots"], path + ".slots")
+    if "max_failures" in fields:
+        record["max_failures"] = _int(fields["max_failures"], path + ".max_failures")
+    if "timeout_ms" in fields:
+        record["timeout_ms"] = _int(fields["timeout_ms"], path + ".timeout_ms")
     if "view" in fields:
         record["view"] = _string(fields["view"], path + ".view")
     return record
@@ -1097,6 +1141,10 @@ class CreateGoal(TypedDict):
     """The default is 20."""
     max_retries: NotRequired[int]
     """The default is 3."""
+    max_failures: NotRequired[int]
+    """The default is as many as the slots, or else 10 in a row."""
+    timeout_ms: NotRequired[int]
+    """The default is an hour."""
     self_repair_allowed: NotRequired[bool]
     """The default is true."""
     view: NotRequired[str]
@@ -1105,7 +1153,7 @@ class CreateGoal(TypedDict):
 
 def parse_create_goal(value: object, path: str = "$") -> CreateGoal:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, [], ["objective", "handoff_mode", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed", "view"])
+    fields = _fields(value, path, [], ["objective", "handoff_mode", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view"])
     record: CreateGoal = {
     }
     if "objective" in fields:
@@ -1122,6 +1170,10 @@ def parse_create_goal(value: object, path: str = "$") -> CreateGoal:
         record["turn_budget"] = _int(fields["turn_budget"], path + ".turn_budget")
     if "max_retries" in fields:
         record["max_retries"] = _int(fields["max_retries"], path + ".max_retries")
+    if "max_failures" in fields:
+        record["max_failures"] = _int(fields["max_failures"], path + ".max_failures")
+    if "timeout_ms" in fields:
+        record["timeout_ms"] = _int(fields["timeout_ms"], path + ".timeout_ms")
     if "self_repair_allowed" in fields:
         record["self_repair_allowed"] = _bool(fields["self_repair_allowed"], path + ".self_repair_allowed")
     if "view" in fields:
@@ -1139,13 +1191,15 @@ class UpdateGoal(TypedDict):
     lease_ms: NotRequired[int]
     turn_budget: NotRequired[int]
     max_retries: NotRequired[int]
+    max_failures: NotRequired[int | None]
+    timeout_ms: NotRequired[int]
     self_repair_allowed: NotRequired[bool]
     view: NotRequired[str | None]
 
 
 def parse_update_goal(value: object, path: str = "$") -> UpdateGoal:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, [], ["status", "objective", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed", "view"])
+    fields = _fields(value, path, [], ["status", "objective", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view"])
     record: UpdateGoal = {
     }
     if "status" in fields:
@@ -1162,6 +1216,10 @@ def parse_update_goal(value: object, path: str = "$") -> UpdateGoal:
         record["turn_budget"] = _int(fields["turn_budget"], path + ".turn_budget")
     if "max_retries" in fields:
         record["max_retries"] = _int(fields["max_retries"], path + ".max_retries")
+    if "max_failures" in fields:
+        record["max_failures"] = _nullable(_int)(fields["max_failures"], path + ".max_failures")
+    if "timeout_ms" in fields:
+        record["timeout_ms"] = _int(fields["timeout_ms"], path + ".timeout_ms")
     if "self_repair_allowed" in fields:
         record["self_repair_allowed"] = _bool(fields["self_repair_allowed"], path + ".self_repair_allowed")
     if "view" in fields:
@@ -1211,8 +1269,10 @@ class Todo(TypedDict):
     """The todo that this one is to plan anew."""
     turns: NotRequired[int]
     """How much of its turn budget it has used."""
+    replanned: NotRequired[int]
+    """How often its turns have had it planned anew."""
     failures: NotRequired[int]
-    """How many turns in a row have failed on it."""
+    """How many turns in a row have failed on it. An outage counts once."""
     last_failure: NotRequired[str]
     last_progress: NotRequired[str]
     continuation: NotRequired[Continuation]
@@ -1221,7 +1281,7 @@ class Todo(TypedDict):
 
 def parse_todo(value: object, path: str = "$") -> Todo:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "failures", "last_failure", "last_progress", "continuation", "successor"])
+    fields = _fields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "replanned", "failures", "last_failure", "last_progress", "continuation", "successor"])
     record: Todo = {
         "id": _string(fields["id"], path + ".id"),
         "text": _string(fields["text"], path + ".text"),
@@ -1250,6 +1310,8 @@ def parse_todo(value: object, path: str = "$") -> Todo:
         record["replans"] = _string(fields["replans"], path + ".replans")
     if "turns" in fields:
         record["turns"] = _int(fields["turns"], path + ".turns")
+    if "replanned" in fields:
+        record["replanned"] = _int(fields["replanned"], path + ".replanned")
     if "failures" in fields:
         record["failures"] = _int(fields["failures"], path + ".failures")
     if "last_failure" in fields:
@@ -1401,6 +1463,21 @@ def parse_drop_todo(value: object, path: str = "$") -> DropTodo:
     return record
 
 
+class ReopenTodo(TypedDict):
+    """Takes back a completion or a drop."""
+
+    todo: str
+
+
+def parse_reopen_todo(value: object, path: str = "$") -> ReopenTodo:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["todo"], [])
+    record: ReopenTodo = {
+        "todo": _string(fields["todo"], path + ".todo"),
+    }
+    return record
+
+
 class Scope(TypedDict):
     """The `scope` record."""
 
@@ -1431,12 +1508,14 @@ class Gate(TypedDict):
     opened_at: int
     agent: NotRequired[str]
     """The agent that it is asked for."""
+    todos: NotRequired[list[str]]
+    """The only todos that it covers. Without them, all, now and later."""
     answer: NotRequired[str]
 
 
 def parse_gate(value: object, path: str = "$") -> Gate:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["id", "scope", "question", "status", "priority", "opened_at"], ["agent", "answer"])
+    fields = _fields(value, path, ["id", "scope", "question", "status", "priority", "opened_at"], ["agent", "todos", "answer"])
     record: Gate = {
         "id": _string(fields["id"], path + ".id"),
         "scope": parse_scope(fields["scope"], path + ".scope"),
@@ -1447,6 +1526,8 @@ def parse_gate(value: object, path: str = "$") -> Gate:
     }
     if "agent" in fields:
         record["agent"] = _string(fields["agent"], path + ".agent")
+    if "todos" in fields:
+        record["todos"] = _list(_string)(fields["todos"], path + ".todos")
     if "answer" in fields:
         record["answer"] = _string(fields["answer"], path + ".answer")
     return record
@@ -1459,18 +1540,22 @@ class OpenGate(TypedDict):
     question: str
     priority: NotRequired[Priority]
     """The default is `p0`."""
+    todos: NotRequired[list[str]]
+    """The default is every todo that requires the scope, now or later."""
     agent: NotRequired[str]
 
 
 def parse_open_gate(value: object, path: str = "$") -> OpenGate:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["scope", "question"], ["priority", "agent"])
+    fields = _fields(value, path, ["scope", "question"], ["priority", "todos", "agent"])
     record: OpenGate = {
         "scope": parse_scope(fields["scope"], path + ".scope"),
         "question": _string(fields["question"], path + ".question"),
     }
     if "priority" in fields:
         record["priority"] = parse_priority(fields["priority"], path + ".priority")
+    if "todos" in fields:
+        record["todos"] = _list(_string)(fields["todos"], path + ".todos")
     if "agent" in fields:
         record["agent"] = _string(fields["agent"], path + ".agent")
     return record
@@ -1635,12 +1720,16 @@ class Quota(TypedDict):
     spent: int
     """In the window that ends now."""
     reserved: int
-    """By turns that have not settled."""
+    """By turns that have not settled, and by leases."""
+    failures: NotRequired[int]
+    """How much of the allowance of failed turns is used, if any."""
+    max_failures: NotRequired[int]
+    """That allowance, if any of it is used."""
 
 
 def parse_quota(value: object, path: str = "$") -> Quota:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["window_ms", "spent", "reserved"], ["slots"])
+    fields = _fields(value, path, ["window_ms", "spent", "reserved"], ["slots", "failures", "max_failures"])
     record: Quota = {
         "window_ms": _int(fields["window_ms"], path + ".window_ms"),
         "spent": _int(fields["spent"], path + ".spent"),
@@ -1648,6 +1737,10 @@ def parse_quota(value: object, path: str = "$") -> Quota:
     }
     if "slots" in fields:
         record["slots"] = _int(fields["slots"], path + ".slots")
+    if "failures" in fields:
+        record["failures"] = _int(fields["failures"], path + ".failures")
+    if "max_failures" in fields:
+        record["max_failures"] = _int(fields["max_failures"], path + ".max_failures")
     return record
 
 
@@ -1855,11 +1948,16 @@ class UnsettledTurn(TypedDict):
     lapsed: bool
     """Whether its lease has run out."""
     effects: "list[Effect]"
+    started_at: NotRequired[int]
+    """When its last attempt began."""
+    kept: NotRequired[bool]
+    """Its result waits for an obstacle to go."""
+    cancelled: NotRequired[bool]
 
 
 def parse_unsettled_turn(value: object, path: str = "$") -> UnsettledTurn:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["agent", "turn", "todo", "attempt", "lapsed", "effects"], [])
+    fields = _fields(value, path, ["agent", "turn", "todo", "attempt", "lapsed", "effects"], ["started_at", "kept", "cancelled"])
     record: UnsettledTurn = {
         "agent": _string(fields["agent"], path + ".agent"),
         "turn": _string(fields["turn"], path + ".turn"),
@@ -1868,6 +1966,34 @@ def parse_unsettled_turn(value: object, path: str = "$") -> UnsettledTurn:
         "lapsed": _bool(fields["lapsed"], path + ".lapsed"),
         "effects": _list(parse_effect)(fields["effects"], path + ".effects"),
     }
+    if "started_at" in fields:
+        record["started_at"] = _int(fields["started_at"], path + ".started_at")
+    if "kept" in fields:
+        record["kept"] = _bool(fields["kept"], path + ".kept")
+    if "cancelled" in fields:
+        record["cancelled"] = _bool(fields["cancelled"], path + ".cancelled")
+    return record
+
+
+class CancelTurn(TypedDict):
+    """Stops a turn, and discards its result. What is given must fit exactly one unsettled turn."""
+
+    todo: NotRequired[str]
+    agent: NotRequired[str]
+    turn: NotRequired[str]
+
+
+def parse_cancel_turn(value: object, path: str = "$") -> CancelTurn:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, [], ["todo", "agent", "turn"])
+    record: CancelTurn = {
+    }
+    if "todo" in fields:
+        record["todo"] = _string(fields["todo"], path + ".todo")
+    if "agent" in fields:
+        record["agent"] = _string(fields["agent"], path + ".agent")
+    if "turn" in fields:
+        record["turn"] = _string(fields["turn"], path + ".turn")
     return record
 
 
@@ -2273,6 +2399,8 @@ class TodoBrief(TypedDict):
     text: str
     """Cut short with `…`, if it is long."""
     holder: NotRequired[str]
+    age_ms: NotRequired[int]
+    """How long its turn has been running."""
     conditions: NotRequired[list[str]]
     """All that it waits for, in full."""
     not_before: NotRequired[int]
@@ -2280,7 +2408,7 @@ class TodoBrief(TypedDict):
 
 def parse_todo_brief(value: object, path: str = "$") -> TodoBrief:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["id", "priority", "text"], ["holder", "conditions", "not_before"])
+    fields = _fields(value, path, ["id", "priority", "text"], ["holder", "age_ms", "conditions", "not_before"])
     record: TodoBrief = {
         "id": _string(fields["id"], path + ".id"),
         "priority": parse_priority(fields["priority"], path + ".priority"),
@@ -2288,6 +2416,8 @@ def parse_todo_brief(value: object, path: str = "$") -> TodoBrief:
     }
     if "holder" in fields:
         record["holder"] = _string(fields["holder"], path + ".holder")
+    if "age_ms" in fields:
+        record["age_ms"] = _int(fields["age_ms"], path + ".age_ms")
     if "conditions" in fields:
         record["conditions"] = _list(_string)(fields["conditions"], path + ".conditions")
     if "not_before" in fields:

@@ -1,5 +1,6 @@
 """Takes the steps that the runtime asks for: the host's work, and effects."""
 
+import inspect
 import threading
 import traceback
 from abc import ABC, abstractmethod
@@ -15,7 +16,9 @@ from .agent import (
     EffectReport,
     EffectTry,
     Envelope,
+    ErrorCode,
     HostResultKind,
+    StepReport,
     TurnResult,
     parse_attempt_step,
 )
@@ -30,7 +33,7 @@ class Work:
 
     envelope: Envelope
     lost: threading.Event
-    """Set if the lease is lost. The host should then stop, since its result would be refused."""
+    """Set at a cancel, a timeout or a lost lease. The host should then stop, since its result would not count."""
 
 
 class EffectRefusedError(Exception):
@@ -55,24 +58,47 @@ class Provider(ABC):
 Host = Callable[[Work], TurnResult]
 
 
+NOT_AWAITED = "is async, and this client awaits nothing: wrap it in `asyncio.run`"
+
+
+def refuse_async(what: str, function: object) -> None:
+    if inspect.iscoroutinefunction(function):
+        raise TypeError(f"{what} {NOT_AWAITED}")
+
+
+def _is_unstarted(value: object) -> bool:
+    """Closes a coroutine that a plain function returned, none of which has run."""
+    if inspect.iscoroutine(value):
+        value.close()
+    return inspect.iscoroutine(value)
+
+
 def _run(provider: Provider, effect: EffectTry) -> EffectReport:
     try:
-        return {"outcome": EffectOutcome.COMMITTED, "output": provider.run(effect)}
+        output = provider.run(effect)
+        if _is_unstarted(output):
+            raise EffectRefusedError(f"the provider {NOT_AWAITED}")
+        return {"outcome": EffectOutcome.COMMITTED, "output": output}
     except EffectRefusedError as refusal:
         return {"outcome": EffectOutcome.REFUSED, "output": str(refusal)}
     except Exception as error:  # noqa: BLE001 - whatever it is, the effect may have happened
         return {"outcome": EffectOutcome.UNKNOWN, "output": repr(error)}
 
 
-def _work(host: Host, envelope: Envelope, ask: Callable[[], AttemptStep]) -> TurnResult:
+def _work(
+    host: Host, envelope: Envelope, ask: Callable[[], AttemptStep]
+) -> tuple[TurnResult, AttemptStep | None]:
+    """Gives the result, and the attempt's last step if it ended meanwhile."""
     work, finished = Work(envelope, threading.Event()), threading.Event()
     errors: list[Exception] = []
+    ends: list[AttemptStep] = []
 
     def watch() -> None:
         """Asking again also restarts a child that has died, and with it the renewal of the lease."""
         try:
             while not finished.wait(WATCH_SECONDS):
-                if "work" not in ask():
+                if "work" not in (step := ask()):
+                    ends.append(step)
                     return work.lost.set()
         except Exception as error:  # noqa: BLE001 - it is raised on the caller's thread
             errors.append(error)
@@ -82,6 +108,9 @@ def _work(host: Host, envelope: Envelope, ask: Callable[[], AttemptStep]) -> Tur
     watcher.start()
     try:
         result = host(work)
+        if _is_unstarted(result):
+            why = f"the host {NOT_AWAITED}"
+            result = {"kind": HostResultKind.HOST_BROKEN, "summary": why}
     except Exception:  # noqa: BLE001 - any failure of the host is a failed turn
         result = {"kind": HostResultKind.HOST_FAILED, "summary": traceback.format_exc()}
     finally:
@@ -89,7 +118,7 @@ def _work(host: Host, envelope: Envelope, ask: Callable[[], AttemptStep]) -> Tur
         watcher.join()
     if errors:
         raise errors[0]
-    return result
+    return result, next(iter(ends), None)
 
 
 def drive(
@@ -107,23 +136,44 @@ def drive(
     def ask() -> AttemptStep:
         return parse_attempt_step(connection.call(method, params))
 
+    def tell(report: StepReport, bare: Callable[[str], StepReport]) -> AttemptStep:
+        """What is not JSON, or is past a limit, must not leave the turn unsettled."""
+        try:
+            params["report"] = report
+            return ask()
+        except (TypeError, ValueError, RecursionError, VocableError) as why:
+            if isinstance(why, VocableError) and why.code != ErrorCode.INVALID_REQUEST:
+                raise
+            params["report"] = bare(f"the host's result is not valid: {why}")
+            return ask()
+
+    def take(step: AttemptStep) -> AttemptStep | None:
+        if host and "work" in step:
+            result, end = _work(host, step["work"], ask)
+            failed = HostResultKind.VALIDATION_FAILED
+            return end or tell(
+                {"result": result},
+                lambda why: {"result": {"kind": failed, "summary": why}},
+            )
+        if effect := step.get("run"):
+            key, ran = effect["key"], _run(providers[effect["provider"]], effect)
+            return tell(
+                {"effect": key, "ran": ran},
+                lambda _: {"effect": key, "ran": {"outcome": ran["outcome"]}},
+            )
+        if effect := step.get("read_back"):
+            key, found = effect["key"], providers[effect["provider"]].read_back(effect)
+            return tell(
+                {"effect": key, "found": found},
+                lambda _: {"effect": key, "found": {"outcome": found["outcome"]}},
+            )
+        return None
+
     try:
-        while True:
-            step = ask()
-            if host and "work" in step:
-                params["report"] = {"result": _work(host, step["work"], ask)}
-            elif effect := step.get("run"):
-                params["report"] = {
-                    "effect": effect["key"],
-                    "ran": _run(providers[effect["provider"]], effect),
-                }
-            elif effect := step.get("read_back"):
-                params["report"] = {
-                    "effect": effect["key"],
-                    "found": providers[effect["provider"]].read_back(effect),
-                }
-            else:
-                return step
+        step = ask()
+        while following := take(step):
+            step = following
+        return step
     except BaseException:
         with suppress(VocableError, OSError):
             connection.call(

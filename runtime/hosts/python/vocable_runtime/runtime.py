@@ -17,7 +17,7 @@ from .agent import (
     QueryKind,
     QueryParams,
 )
-from .attempt import Host, Provider, drive
+from .attempt import Host, Provider, drive, refuse_async
 from .connection import Connection
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ class Applied(Generic[T]):
 
 @dataclass(frozen=True)
 class Turn:
-    """It has a `settlement`, or else `idle` says why nothing ran."""
+    """It has a `settlement`, or else `idle` says why nothing ran, or why its result is kept for later."""
 
     settlement: agent.Settlement | None
     idle: agent.RunDecision | None
@@ -60,6 +60,9 @@ class Runtime:
             binary or os.environ.get("VOCABLE_RUNTIME", own or "vocable-runtime"), store
         )
         self._providers = dict(providers or {})
+        for name, provider in self._providers.items():
+            for method in (provider.run, provider.read_back):
+                refuse_async(f"the provider {name!r}", method)
 
     def __enter__(self) -> Self:
         return self
@@ -75,6 +78,7 @@ class Runtime:
 
         An exception in `host` is a failed turn. After a KeyboardInterrupt the turn is left to resume.
         """
+        refuse_async("the host", host)
         params: AttemptParams = {
             "attempt": uuid.uuid4().hex,
             "goal": goal,
@@ -154,6 +158,13 @@ class Runtime:
             CommandKind.DROP_TODO, goal, request, options, agent.parse_todo
         )
 
+    def reopen_todo(
+        self, goal: str, request: agent.ReopenTodo, **options: Unpack[Options]
+    ) -> Applied[agent.Todo]:
+        return self._change(
+            CommandKind.REOPEN_TODO, goal, request, options, agent.parse_todo
+        )
+
     def open_gate(
         self, goal: str, request: agent.OpenGate, **options: Unpack[Options]
     ) -> Applied[agent.Gate]:
@@ -203,6 +214,20 @@ class Runtime:
             CommandKind.VOID_SPEND, goal, request, options, agent.parse_quota
         )
 
+    def reset_failures(
+        self, goal: str, **options: Unpack[Options]
+    ) -> Applied[agent.Quota]:
+        return self._change(
+            CommandKind.RESET_FAILURES, goal, {}, options, agent.parse_quota
+        )
+
+    def cancel_turn(
+        self, goal: str, request: agent.CancelTurn, **options: Unpack[Options]
+    ) -> Applied[agent.UnsettledTurn]:
+        return self._change(
+            CommandKind.CANCEL_TURN, goal, request, options, agent.parse_unsettled_turn
+        )
+
     def resolve_effect(
         self, goal: str, request: agent.ResolveEffect, **options: Unpack[Options]
     ) -> Applied[agent.Effect]:
@@ -220,7 +245,7 @@ class Runtime:
         )
 
     def gates(self, goal: str) -> list[agent.Gate]:
-        """The latest gate for each scope."""
+        """The gates that no later one has replaced."""
         return self._list(QueryKind.LIST_GATES, {"goal": goal}, agent.parse_gate)
 
     def holders(self, goal: str) -> list[agent.Holder]:

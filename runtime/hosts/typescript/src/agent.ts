@@ -74,7 +74,7 @@ function decodeJson(value: unknown): unknown {
 
 export const GoalStatus = {
   ACTIVE: "active",
-  /** No turn begins. Those that have begun still settle. */
+  /** No turn begins, no effect runs and no agent completes a todo. */
   PAUSED: "paused",
   /** Nothing is left. A new todo makes it active again. */
   DONE: "done",
@@ -413,6 +413,10 @@ export const QuotaState = {
   /** Turns that have not settled hold the last slots. */
   RESERVED: "reserved",
   SPENT: "spent",
+  /** Turns have failed, and the next must wait. */
+  BACKING_OFF: "backing_off",
+  /** As many turns have failed as the goal allows. */
+  ALLOWANCE_SPENT: "allowance_spent",
 } as const;
 export type QuotaState = (typeof QuotaState)[keyof typeof QuotaState];
 
@@ -421,6 +425,8 @@ export const QUOTA_STATE_VALUES = [
   QuotaState.AVAILABLE,
   QuotaState.RESERVED,
   QuotaState.SPENT,
+  QuotaState.BACKING_OFF,
+  QuotaState.ALLOWANCE_SPENT,
 ] as const;
 
 /** Whether `value` is a value. An alias is not. */
@@ -437,6 +443,7 @@ export function parseQuotaState(value: unknown, path = "$"): QuotaState {
 export const QuotaAction = {
   AWAIT_QUOTA_WINDOW: "await_quota_window",
   AWAIT_RESERVED_SLOT: "await_reserved_slot",
+  AWAIT_BACKOFF: "await_backoff",
 } as const;
 export type QuotaAction = (typeof QuotaAction)[keyof typeof QuotaAction];
 
@@ -444,6 +451,7 @@ export type QuotaAction = (typeof QuotaAction)[keyof typeof QuotaAction];
 export const QUOTA_ACTION_VALUES = [
   QuotaAction.AWAIT_QUOTA_WINDOW,
   QuotaAction.AWAIT_RESERVED_SLOT,
+  QuotaAction.AWAIT_BACKOFF,
 ] as const;
 
 /** Whether `value` is a value. An alias is not. */
@@ -499,6 +507,7 @@ export function parseFrontierAction(value: unknown, path = "$"): FrontierAction 
 export const EffectiveAction = {
   AWAIT_QUOTA_WINDOW: "await_quota_window",
   AWAIT_RESERVED_SLOT: "await_reserved_slot",
+  AWAIT_BACKOFF: "await_backoff",
   RUN_TODO: "run_todo",
   SELF_REPAIR: "self_repair",
   PLAN_GOAL: "plan_goal",
@@ -516,6 +525,7 @@ export type EffectiveAction = (typeof EffectiveAction)[keyof typeof EffectiveAct
 export const EFFECTIVE_ACTION_VALUES = [
   EffectiveAction.AWAIT_QUOTA_WINDOW,
   EffectiveAction.AWAIT_RESERVED_SLOT,
+  EffectiveAction.AWAIT_BACKOFF,
   EffectiveAction.RUN_TODO,
   EffectiveAction.SELF_REPAIR,
   EffectiveAction.PLAN_GOAL,
@@ -593,8 +603,10 @@ export const ResultKind = {
   VALIDATION_FAILED: "validation_failed",
   /** A provider refused an external effect. */
   EFFECT_FAILED: "effect_failed",
-  /** The turn lost its todo before it had a result. */
+  /** The turn lost its todo, or ran out of attempts, before it had a result. */
   ABANDONED: "abandoned",
+  /** A person cancelled the turn. */
+  CANCELLED: "cancelled",
 } as const;
 export type ResultKind = (typeof ResultKind)[keyof typeof ResultKind];
 
@@ -609,6 +621,7 @@ export const RESULT_KIND_VALUES = [
   ResultKind.VALIDATION_FAILED,
   ResultKind.EFFECT_FAILED,
   ResultKind.ABANDONED,
+  ResultKind.CANCELLED,
 ] as const;
 
 /** Whether `value` is a value. An alias is not. */
@@ -824,7 +837,7 @@ export const RepairTrigger = {
   CAPABILITY_DECLARED: "capability_declared",
   /** The goal's Markdown view is missing, or behind the store. */
   STALE_VIEW: "stale_view",
-  /** A turn was left unsettled, and its lease ran out. */
+  /** A turn was left unsettled, and nobody holds its lease. */
   LAPSED_TURN: "lapsed_turn",
   /** A todo waits on one that was dropped. */
   DROPPED_DEPENDENCY: "dropped_dependency",
@@ -909,6 +922,12 @@ export const AttentionStatus = {
   EFFECT_UNKNOWN: "effect_unknown",
   /** A repair is vetoed, or keeps failing. */
   REPAIR_STUCK: "repair_stuck",
+  /** As many turns have failed as the goal allows. */
+  ALLOWANCE_SPENT: "allowance_spent",
+  /** Hosts keep failing, and none has worked in between. */
+  HOST_FAILING: "host_failing",
+  /** A turn has run for over half of its timeout. */
+  TURN_STALE: "turn_stale",
   GATE_OPEN: "gate_open",
   /** A todo is on hold, or a scope that it requires was refused. */
   TODO_BLOCKED: "todo_blocked",
@@ -935,6 +954,9 @@ export const ATTENTION_STATUS_VALUES = [
   AttentionStatus.CONTRACT_CHECK_FAILED,
   AttentionStatus.EFFECT_UNKNOWN,
   AttentionStatus.REPAIR_STUCK,
+  AttentionStatus.ALLOWANCE_SPENT,
+  AttentionStatus.HOST_FAILING,
+  AttentionStatus.TURN_STALE,
   AttentionStatus.GATE_OPEN,
   AttentionStatus.TODO_BLOCKED,
   AttentionStatus.USER_TODO,
@@ -1121,6 +1143,8 @@ export const CommandKind = {
   UPDATE_TODO: "update_todo",
   COMPLETE_TODO: "complete_todo",
   DROP_TODO: "drop_todo",
+  REOPEN_TODO: "reopen_todo",
+  IMPORT_TODOS: "import_todos",
   OPEN_GATE: "open_gate",
   DECIDE_GATE: "decide_gate",
   ACQUIRE_LEASE: "acquire_lease",
@@ -1128,9 +1152,11 @@ export const CommandKind = {
   TRANSFER_LEASE: "transfer_lease",
   RELEASE_LEASE: "release_lease",
   VOID_SPEND: "void_spend",
+  RESET_FAILURES: "reset_failures",
   BEGIN_TURN: "begin_turn",
   RENEW_TURN: "renew_turn",
   ADVANCE_TURN: "advance_turn",
+  CANCEL_TURN: "cancel_turn",
   RESOLVE_EFFECT: "resolve_effect",
   REPAIR: "repair",
   NOTE_REPAIR_FAILURE: "note_repair_failure",
@@ -1148,6 +1174,8 @@ export const COMMAND_KIND_VALUES = [
   CommandKind.UPDATE_TODO,
   CommandKind.COMPLETE_TODO,
   CommandKind.DROP_TODO,
+  CommandKind.REOPEN_TODO,
+  CommandKind.IMPORT_TODOS,
   CommandKind.OPEN_GATE,
   CommandKind.DECIDE_GATE,
   CommandKind.ACQUIRE_LEASE,
@@ -1155,9 +1183,11 @@ export const COMMAND_KIND_VALUES = [
   CommandKind.TRANSFER_LEASE,
   CommandKind.RELEASE_LEASE,
   CommandKind.VOID_SPEND,
+  CommandKind.RESET_FAILURES,
   CommandKind.BEGIN_TURN,
   CommandKind.RENEW_TURN,
   CommandKind.ADVANCE_TURN,
+  CommandKind.CANCEL_TURN,
   CommandKind.RESOLVE_EFFECT,
   CommandKind.REPAIR,
   CommandKind.NOTE_REPAIR_FAILURE,
@@ -1185,6 +1215,7 @@ export const EventKind = {
   TODO_UPDATED: "todo_updated",
   TODO_COMPLETED: "todo_completed",
   TODO_DROPPED: "todo_dropped",
+  TODO_REOPENED: "todo_reopened",
   GATE_OPENED: "gate_opened",
   GATE_CLOSED: "gate_closed",
   LEASE_GRANTED: "lease_granted",
@@ -1194,9 +1225,12 @@ export const EventKind = {
   SLOT_SPENT: "slot_spent",
   SLOT_RELEASED: "slot_released",
   SPEND_VOIDED: "spend_voided",
+  FAILURES_RESET: "failures_reset",
   RESULT_JOURNALLED: "result_journalled",
+  RESULT_KEPT: "result_kept",
   EFFECT_PREPARED: "effect_prepared",
   EFFECT_UPDATED: "effect_updated",
+  TURN_CANCELLED: "turn_cancelled",
   TURN_SETTLED: "turn_settled",
   VIEW_WRITTEN: "view_written",
   REPAIR_FAILED: "repair_failed",
@@ -1212,6 +1246,7 @@ export const EVENT_KIND_VALUES = [
   EventKind.TODO_UPDATED,
   EventKind.TODO_COMPLETED,
   EventKind.TODO_DROPPED,
+  EventKind.TODO_REOPENED,
   EventKind.GATE_OPENED,
   EventKind.GATE_CLOSED,
   EventKind.LEASE_GRANTED,
@@ -1221,9 +1256,12 @@ export const EVENT_KIND_VALUES = [
   EventKind.SLOT_SPENT,
   EventKind.SLOT_RELEASED,
   EventKind.SPEND_VOIDED,
+  EventKind.FAILURES_RESET,
   EventKind.RESULT_JOURNALLED,
+  EventKind.RESULT_KEPT,
   EventKind.EFFECT_PREPARED,
   EventKind.EFFECT_UPDATED,
+  EventKind.TURN_CANCELLED,
   EventKind.TURN_SETTLED,
   EventKind.VIEW_WRITTEN,
   EventKind.REPAIR_FAILED,
@@ -1275,6 +1313,8 @@ export function parseStoreOutcome(value: unknown, path = "$"): StoreOutcome {
 export const StoreFault = {
   STORE_CORRUPT: "store_corrupt",
   STORE_TRUNCATED: "store_truncated",
+  /** It was deleted or replaced while it was open. */
+  STORE_REPLACED: "store_replaced",
   STORE_LOCKED: "store_locked",
   STORE_READ_ONLY: "store_read_only",
   STORE_FULL: "store_full",
@@ -1295,6 +1335,7 @@ export type StoreFault = (typeof StoreFault)[keyof typeof StoreFault];
 export const STORE_FAULT_VALUES = [
   StoreFault.STORE_CORRUPT,
   StoreFault.STORE_TRUNCATED,
+  StoreFault.STORE_REPLACED,
   StoreFault.STORE_LOCKED,
   StoreFault.STORE_READ_ONLY,
   StoreFault.STORE_FULL,
@@ -1325,6 +1366,9 @@ export const Refusal = {
   GOAL_MISSING: "goal_missing",
   GOAL_EXISTS: "goal_exists",
   GOAL_MIGRATED: "goal_migrated",
+  GOAL_PAUSED: "goal_paused",
+  /** No slot is free. */
+  QUOTA_SPENT: "quota_spent",
   TODO_MISSING: "todo_missing",
   TODO_CLOSED: "todo_closed",
   TODO_NOT_OPEN: "todo_not_open",
@@ -1341,6 +1385,8 @@ export const Refusal = {
   TURN_IN_PROGRESS: "turn_in_progress",
   /** A turn on the todo has a result, and must settle first. */
   TURN_UNSETTLED: "turn_unsettled",
+  /** The turn has a result, which waits for an obstacle to go. */
+  RESULT_KEPT: "result_kept",
   PROVIDER_MISSING: "provider_missing",
   /** An effect did not get through, and is safe to try again. */
   EFFECT_INTERRUPTED: "effect_interrupted",
@@ -1359,6 +1405,8 @@ export const REFUSAL_VALUES = [
   Refusal.GOAL_MISSING,
   Refusal.GOAL_EXISTS,
   Refusal.GOAL_MIGRATED,
+  Refusal.GOAL_PAUSED,
+  Refusal.QUOTA_SPENT,
   Refusal.TODO_MISSING,
   Refusal.TODO_CLOSED,
   Refusal.TODO_NOT_OPEN,
@@ -1372,6 +1420,7 @@ export const REFUSAL_VALUES = [
   Refusal.TURN_MISSING,
   Refusal.TURN_IN_PROGRESS,
   Refusal.TURN_UNSETTLED,
+  Refusal.RESULT_KEPT,
   Refusal.PROVIDER_MISSING,
   Refusal.EFFECT_INTERRUPTED,
   Refusal.EFFECT_OUTCOME_UNKNOWN,
@@ -1393,6 +1442,8 @@ export function parseRefusal(value: unknown, path = "$"): Refusal {
 export const ErrorCode = {
   STORE_CORRUPT: "store_corrupt",
   STORE_TRUNCATED: "store_truncated",
+  /** It was deleted or replaced while it was open. */
+  STORE_REPLACED: "store_replaced",
   STORE_LOCKED: "store_locked",
   STORE_READ_ONLY: "store_read_only",
   STORE_FULL: "store_full",
@@ -1413,6 +1464,9 @@ export const ErrorCode = {
   GOAL_MISSING: "goal_missing",
   GOAL_EXISTS: "goal_exists",
   GOAL_MIGRATED: "goal_migrated",
+  GOAL_PAUSED: "goal_paused",
+  /** No slot is free. */
+  QUOTA_SPENT: "quota_spent",
   TODO_MISSING: "todo_missing",
   TODO_CLOSED: "todo_closed",
   TODO_NOT_OPEN: "todo_not_open",
@@ -1429,6 +1483,8 @@ export const ErrorCode = {
   TURN_IN_PROGRESS: "turn_in_progress",
   /** A turn on the todo has a result, and must settle first. */
   TURN_UNSETTLED: "turn_unsettled",
+  /** The turn has a result, which waits for an obstacle to go. */
+  RESULT_KEPT: "result_kept",
   PROVIDER_MISSING: "provider_missing",
   /** An effect did not get through, and is safe to try again. */
   EFFECT_INTERRUPTED: "effect_interrupted",
@@ -1443,6 +1499,7 @@ export type ErrorCode = (typeof ErrorCode)[keyof typeof ErrorCode];
 export const ERROR_CODE_VALUES = [
   ErrorCode.STORE_CORRUPT,
   ErrorCode.STORE_TRUNCATED,
+  ErrorCode.STORE_REPLACED,
   ErrorCode.STORE_LOCKED,
   ErrorCode.STORE_READ_ONLY,
   ErrorCode.STORE_FULL,
@@ -1458,6 +1515,8 @@ export const ERROR_CODE_VALUES = [
   ErrorCode.GOAL_MISSING,
   ErrorCode.GOAL_EXISTS,
   ErrorCode.GOAL_MIGRATED,
+  ErrorCode.GOAL_PAUSED,
+  ErrorCode.QUOTA_SPENT,
   ErrorCode.TODO_MISSING,
   ErrorCode.TODO_CLOSED,
   ErrorCode.TODO_NOT_OPEN,
@@ -1471,6 +1530,7 @@ export const ERROR_CODE_VALUES = [
   ErrorCode.TURN_MISSING,
   ErrorCode.TURN_IN_PROGRESS,
   ErrorCode.TURN_UNSETTLED,
+  ErrorCode.RESULT_KEPT,
   ErrorCode.PROVIDER_MISSING,
   ErrorCode.EFFECT_INTERRUPTED,
   ErrorCode.EFFECT_OUTCOME_UNKNOWN,
@@ -1500,8 +1560,12 @@ export interface Goal {
   lease_ms: number;
   /** How many turns of progress a todo gets before it is planned anew. */
   turn_budget: number;
-  /** How often a failing host is tried again before repair. */
+  /** How often a failing todo is tried again before repair. */
   max_retries: number;
+  /** The allowance of failed turns, if it is not the default. */
+  max_failures?: number;
+  /** How long a host may work, if that is not the default. */
+  timeout_ms?: number;
   self_repair_allowed: boolean;
   /** The path of its Markdown view. */
   view?: string;
@@ -1509,7 +1573,7 @@ export interface Goal {
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseGoal(value: unknown, path = "$"): Goal {
-  const fields = decodeFields(value, path, ["id", "status", "handoff_mode", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed"], ["objective", "slots", "view"]);
+  const fields = decodeFields(value, path, ["id", "status", "handoff_mode", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed"], ["objective", "slots", "max_failures", "timeout_ms", "view"]);
   return {
     id: fields.decode("id", decodeString),
     status: fields.decode("status", parseGoalStatus),
@@ -1520,6 +1584,8 @@ export function parseGoal(value: unknown, path = "$"): Goal {
     lease_ms: fields.decode("lease_ms", decodeInt),
     turn_budget: fields.decode("turn_budget", decodeInt),
     max_retries: fields.decode("max_retries", decodeInt),
+    ...(fields.has("max_failures") && { max_failures: fields.decode("max_failures", decodeInt) }),
+    ...(fields.has("timeout_ms") && { timeout_ms: fields.decode("timeout_ms", decodeInt) }),
     self_repair_allowed: fields.decode("self_repair_allowed", decodeBool),
     ...(fields.has("view") && { view: fields.decode("view", decodeString) }),
   };
@@ -1540,6 +1606,10 @@ export interface CreateGoal {
   turn_budget?: number;
   /** The default is 3. */
   max_retries?: number;
+  /** The default is as many as the slots, or else 10 in a row. */
+  max_failures?: number;
+  /** The default is an hour. */
+  timeout_ms?: number;
   /** The default is true. */
   self_repair_allowed?: boolean;
   /** Where to keep a Markdown view, such as `GOAL.md`. */
@@ -1548,7 +1618,7 @@ export interface CreateGoal {
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseCreateGoal(value: unknown, path = "$"): CreateGoal {
-  const fields = decodeFields(value, path, [], ["objective", "handoff_mode", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed", "view"]);
+  const fields = decodeFields(value, path, [], ["objective", "handoff_mode", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view"]);
   return {
     ...(fields.has("objective") && { objective: fields.decode("objective", decodeString) }),
     ...(fields.has("handoff_mode") && { handoff_mode: fields.decode("handoff_mode", parseHandoffMode) }),
@@ -1557,6 +1627,8 @@ export function parseCreateGoal(value: unknown, path = "$"): CreateGoal {
     ...(fields.has("lease_ms") && { lease_ms: fields.decode("lease_ms", decodeInt) }),
     ...(fields.has("turn_budget") && { turn_budget: fields.decode("turn_budget", decodeInt) }),
     ...(fields.has("max_retries") && { max_retries: fields.decode("max_retries", decodeInt) }),
+    ...(fields.has("max_failures") && { max_failures: fields.decode("max_failures", decodeInt) }),
+    ...(fields.has("timeout_ms") && { timeout_ms: fields.decode("timeout_ms", decodeInt) }),
     ...(fields.has("self_repair_allowed") && { self_repair_allowed: fields.decode("self_repair_allowed", decodeBool) }),
     ...(fields.has("view") && { view: fields.decode("view", decodeString) }),
   };
@@ -1571,13 +1643,15 @@ export interface UpdateGoal {
   lease_ms?: number;
   turn_budget?: number;
   max_retries?: number;
+  max_failures?: number | null;
+  timeout_ms?: number;
   self_repair_allowed?: boolean;
   view?: string | null;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseUpdateGoal(value: unknown, path = "$"): UpdateGoal {
-  const fields = decodeFields(value, path, [], ["status", "objective", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed", "view"]);
+  const fields = decodeFields(value, path, [], ["status", "objective", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view"]);
   return {
     ...(fields.has("status") && { status: fields.decode("status", parseGoalStatus) }),
     ...(fields.has("objective") && { objective: fields.decode("objective", decodeNullable(decodeString)) }),
@@ -1586,6 +1660,8 @@ export function parseUpdateGoal(value: unknown, path = "$"): UpdateGoal {
     ...(fields.has("lease_ms") && { lease_ms: fields.decode("lease_ms", decodeInt) }),
     ...(fields.has("turn_budget") && { turn_budget: fields.decode("turn_budget", decodeInt) }),
     ...(fields.has("max_retries") && { max_retries: fields.decode("max_retries", decodeInt) }),
+    ...(fields.has("max_failures") && { max_failures: fields.decode("max_failures", decodeNullable(decodeInt)) }),
+    ...(fields.has("timeout_ms") && { timeout_ms: fields.decode("timeout_ms", decodeInt) }),
     ...(fields.has("self_repair_allowed") && { self_repair_allowed: fields.decode("self_repair_allowed", decodeBool) }),
     ...(fields.has("view") && { view: fields.decode("view", decodeNullable(decodeString)) }),
   };
@@ -1629,7 +1705,9 @@ export interface Todo {
   replans?: string;
   /** How much of its turn budget it has used. */
   turns?: number;
-  /** How many turns in a row have failed on it. */
+  /** How often its turns have had it planned anew. */
+  replanned?: number;
+  /** How many turns in a row have failed on it. An outage counts once. */
   failures?: number;
   last_failure?: string;
   last_progress?: string;
@@ -1639,7 +1717,7 @@ export interface Todo {
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseTodo(value: unknown, path = "$"): Todo {
-  const fields = decodeFields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "failures", "last_failure", "last_progress", "continuation", "successor"]);
+  const fields = decodeFields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "replanned", "failures", "last_failure", "last_progress", "continuation", "successor"]);
   return {
     id: fields.decode("id", decodeString),
     text: fields.decode("text", decodeString),
@@ -1657,6 +1735,7 @@ export function parseTodo(value: unknown, path = "$"): Todo {
     ...(fields.has("note") && { note: fields.decode("note", decodeString) }),
     ...(fields.has("replans") && { replans: fields.decode("replans", decodeString) }),
     ...(fields.has("turns") && { turns: fields.decode("turns", decodeInt) }),
+    ...(fields.has("replanned") && { replanned: fields.decode("replanned", decodeInt) }),
     ...(fields.has("failures") && { failures: fields.decode("failures", decodeInt) }),
     ...(fields.has("last_failure") && { last_failure: fields.decode("last_failure", decodeString) }),
     ...(fields.has("last_progress") && { last_progress: fields.decode("last_progress", decodeString) }),
@@ -1768,6 +1847,19 @@ export function parseDropTodo(value: unknown, path = "$"): DropTodo {
   };
 }
 
+/** Takes back a completion or a drop. */
+export interface ReopenTodo {
+  todo: string;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseReopenTodo(value: unknown, path = "$"): ReopenTodo {
+  const fields = decodeFields(value, path, ["todo"], []);
+  return {
+    todo: fields.decode("todo", decodeString),
+  };
+}
+
 export interface Scope {
   kind: ScopeKind;
   granularity: ScopeGranularity;
@@ -1793,12 +1885,14 @@ export interface Gate {
   opened_at: number;
   /** The agent that it is asked for. */
   agent?: string;
+  /** The only todos that it covers. Without them, all, now and later. */
+  todos?: string[];
   answer?: string;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseGate(value: unknown, path = "$"): Gate {
-  const fields = decodeFields(value, path, ["id", "scope", "question", "status", "priority", "opened_at"], ["agent", "answer"]);
+  const fields = decodeFields(value, path, ["id", "scope", "question", "status", "priority", "opened_at"], ["agent", "todos", "answer"]);
   return {
     id: fields.decode("id", decodeString),
     scope: fields.decode("scope", parseScope),
@@ -1807,6 +1901,7 @@ export function parseGate(value: unknown, path = "$"): Gate {
     priority: fields.decode("priority", parsePriority),
     opened_at: fields.decode("opened_at", decodeInt),
     ...(fields.has("agent") && { agent: fields.decode("agent", decodeString) }),
+    ...(fields.has("todos") && { todos: fields.decode("todos", decodeList(decodeString)) }),
     ...(fields.has("answer") && { answer: fields.decode("answer", decodeString) }),
   };
 }
@@ -1816,16 +1911,19 @@ export interface OpenGate {
   question: string;
   /** The default is `p0`. */
   priority?: Priority;
+  /** The default is every todo that requires the scope, now or later. */
+  todos?: string[];
   agent?: string;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseOpenGate(value: unknown, path = "$"): OpenGate {
-  const fields = decodeFields(value, path, ["scope", "question"], ["priority", "agent"]);
+  const fields = decodeFields(value, path, ["scope", "question"], ["priority", "todos", "agent"]);
   return {
     scope: fields.decode("scope", parseScope),
     question: fields.decode("question", decodeString),
     ...(fields.has("priority") && { priority: fields.decode("priority", parsePriority) }),
+    ...(fields.has("todos") && { todos: fields.decode("todos", decodeList(decodeString)) }),
     ...(fields.has("agent") && { agent: fields.decode("agent", decodeString) }),
   };
 }
@@ -1960,18 +2058,24 @@ export interface Quota {
   window_ms: number;
   /** In the window that ends now. */
   spent: number;
-  /** By turns that have not settled. */
+  /** By turns that have not settled, and by leases. */
   reserved: number;
+  /** How much of the allowance of failed turns is used, if any. */
+  failures?: number;
+  /** That allowance, if any of it is used. */
+  max_failures?: number;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseQuota(value: unknown, path = "$"): Quota {
-  const fields = decodeFields(value, path, ["window_ms", "spent", "reserved"], ["slots"]);
+  const fields = decodeFields(value, path, ["window_ms", "spent", "reserved"], ["slots", "failures", "max_failures"]);
   return {
     ...(fields.has("slots") && { slots: fields.decode("slots", decodeInt) }),
     window_ms: fields.decode("window_ms", decodeInt),
     spent: fields.decode("spent", decodeInt),
     reserved: fields.decode("reserved", decodeInt),
+    ...(fields.has("failures") && { failures: fields.decode("failures", decodeInt) }),
+    ...(fields.has("max_failures") && { max_failures: fields.decode("max_failures", decodeInt) }),
   };
 }
 
@@ -2146,11 +2250,16 @@ export interface UnsettledTurn {
   /** Whether its lease has run out. */
   lapsed: boolean;
   effects: Effect[];
+  /** When its last attempt began. */
+  started_at?: number;
+  /** Its result waits for an obstacle to go. */
+  kept?: boolean;
+  cancelled?: boolean;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseUnsettledTurn(value: unknown, path = "$"): UnsettledTurn {
-  const fields = decodeFields(value, path, ["agent", "turn", "todo", "attempt", "lapsed", "effects"], []);
+  const fields = decodeFields(value, path, ["agent", "turn", "todo", "attempt", "lapsed", "effects"], ["started_at", "kept", "cancelled"]);
   return {
     agent: fields.decode("agent", decodeString),
     turn: fields.decode("turn", decodeString),
@@ -2158,6 +2267,26 @@ export function parseUnsettledTurn(value: unknown, path = "$"): UnsettledTurn {
     attempt: fields.decode("attempt", decodeInt),
     lapsed: fields.decode("lapsed", decodeBool),
     effects: fields.decode("effects", decodeList(parseEffect)),
+    ...(fields.has("started_at") && { started_at: fields.decode("started_at", decodeInt) }),
+    ...(fields.has("kept") && { kept: fields.decode("kept", decodeBool) }),
+    ...(fields.has("cancelled") && { cancelled: fields.decode("cancelled", decodeBool) }),
+  };
+}
+
+/** Stops a turn, and discards its result. What is given must fit exactly one unsettled turn. */
+export interface CancelTurn {
+  todo?: string;
+  agent?: string;
+  turn?: string;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseCancelTurn(value: unknown, path = "$"): CancelTurn {
+  const fields = decodeFields(value, path, [], ["todo", "agent", "turn"]);
+  return {
+    ...(fields.has("todo") && { todo: fields.decode("todo", decodeString) }),
+    ...(fields.has("agent") && { agent: fields.decode("agent", decodeString) }),
+    ...(fields.has("turn") && { turn: fields.decode("turn", decodeString) }),
   };
 }
 
@@ -2507,6 +2636,8 @@ export interface TodoBrief {
   /** Cut short with `…`, if it is long. */
   text: string;
   holder?: string;
+  /** How long its turn has been running. */
+  age_ms?: number;
   /** All that it waits for, in full. */
   conditions?: string[];
   not_before?: number;
@@ -2514,12 +2645,13 @@ export interface TodoBrief {
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseTodoBrief(value: unknown, path = "$"): TodoBrief {
-  const fields = decodeFields(value, path, ["id", "priority", "text"], ["holder", "conditions", "not_before"]);
+  const fields = decodeFields(value, path, ["id", "priority", "text"], ["holder", "age_ms", "conditions", "not_before"]);
   return {
     id: fields.decode("id", decodeString),
     priority: fields.decode("priority", parsePriority),
     text: fields.decode("text", decodeString),
     ...(fields.has("holder") && { holder: fields.decode("holder", decodeString) }),
+    ...(fields.has("age_ms") && { age_ms: fields.decode("age_ms", decodeInt) }),
     ...(fields.has("conditions") && { conditions: fields.decode("conditions", decodeList(decodeString)) }),
     ...(fields.has("not_before") && { not_before: fields.decode("not_before", decodeInt) }),
   };

@@ -3,15 +3,15 @@
 import { setTimeout } from "node:timers/promises";
 
 import type { AttemptParams, AttemptStep, EffectReport, EffectTry, Envelope, StepReport, TurnResult } from "./agent.js";
-import { AttemptMethod, EffectOutcome, HostResultKind } from "./agent.js";
-import type { Connection } from "./connection.js";
+import { AttemptMethod, EffectOutcome, ErrorCode, HostResultKind } from "./agent.js";
+import { type Connection, VocableError } from "./connection.js";
 
 const WATCH_MS = 500;
 
 /** One attempt at a turn, as its host sees it. The lease is renewed while the host works. */
 export interface Work {
   readonly envelope: Envelope;
-  /** Aborts if the lease is lost. The host should then stop, since its result would be refused. */
+  /** Aborts at a cancel, a timeout or a lost lease. The host should then stop, since its result would not count. */
   readonly signal: AbortSignal;
 }
 
@@ -41,14 +41,22 @@ async function run(provider: Provider, effect: EffectTry): Promise<EffectReport>
   }
 }
 
-async function work(host: Host, envelope: Envelope, ask: () => Promise<AttemptStep>): Promise<TurnResult> {
+/** Gives the result, and the attempt's last step if it ended meanwhile. */
+async function work(
+  host: Host,
+  envelope: Envelope,
+  ask: () => Promise<AttemptStep>,
+): Promise<[TurnResult, AttemptStep | undefined]> {
   const [lost, finished] = [new AbortController(), new AbortController()];
   const errors: unknown[] = [];
+  let end: AttemptStep | undefined;
   // Asking again also restarts a child that has died, and with it the renewal of the lease.
   const watch = async (): Promise<void> => {
     while (await setTimeout(WATCH_MS, true, { signal: finished.signal }).catch(() => false)) {
       const step = await ask().catch((error: unknown) => void errors.push(error));
-      if (!step?.work) return lost.abort(errors[0]);
+      if (step?.work) continue;
+      end = step;
+      return lost.abort(errors[0]);
     }
   };
   const watching = watch();
@@ -61,7 +69,7 @@ async function work(host: Host, envelope: Envelope, ask: () => Promise<AttemptSt
   finished.abort();
   await watching;
   if (errors.length > 0) throw errors[0];
-  return result;
+  return [result, end];
 }
 
 export async function drive(
@@ -74,20 +82,30 @@ export async function drive(
   const offers = [...providers].map(([name, it]) => ({ name, refuses_repeats: it.refusesRepeats === true }));
   const ask = (report?: StepReport): Promise<AttemptStep> =>
     connection.call(method, { ...names, providers: offers, report }) as Promise<AttemptStep>;
+  // What is not JSON, or is past a limit, must not leave the turn unsettled.
+  const tell = (report: StepReport, bare: (why: string) => StepReport): Promise<AttemptStep> =>
+    ask(report).catch((why: unknown) => {
+      if (why instanceof VocableError && why.code !== ErrorCode.INVALID_REQUEST) throw why;
+      return ask(bare(`the host's result is not valid: ${String(why)}`));
+    });
   try {
     for (let step = await ask(); ; ) {
       const effect = step.run ?? step.read_back;
       const provider = effect && providers.get(effect.provider);
       if (step.work && host) {
+        const [result, end] = await work(host, step.work, ask);
+        const failed = (summary: string): StepReport => ({ result: { kind: HostResultKind.VALIDATION_FAILED, summary } });
         // JSON would leave out the `undefined` of a host that returns nothing.
-        step = await ask({ result: (await work(host, step.work, ask)) ?? null });
+        step = end ?? (await tell({ result: result ?? null }, failed));
       } else if (!provider) {
         return step;
       } else if (step.run) {
-        step = await ask({ effect: effect.key, ran: await run(provider, effect) });
+        const ran = await run(provider, effect);
+        step = await tell({ effect: effect.key, ran }, () => ({ effect: effect.key, ran: { outcome: ran.outcome } }));
       } else {
         const found: EffectReport = (await provider.readBack?.(effect)) ?? { outcome: EffectOutcome.UNKNOWN };
-        step = await ask({ effect: effect.key, found });
+        const bare = (): StepReport => ({ effect: effect.key, found: { outcome: found.outcome } });
+        step = await tell({ effect: effect.key, found }, bare);
       }
     }
   } catch (error) {

@@ -24,7 +24,7 @@ export interface Applied<T> {
   readonly replayed: boolean;
 }
 
-/** It has a `settlement`, or else `idle` says why nothing ran. */
+/** It has a `settlement`, or else `idle` says why nothing ran, or why its result is kept for later. */
 export type Turn =
   | { readonly settlement: agent.Settlement; readonly replayed: boolean; readonly idle?: undefined }
   | { readonly idle: agent.RunDecision; readonly replayed: false; readonly settlement?: undefined };
@@ -90,6 +90,10 @@ export class Runtime {
     return this.#change(CommandKind.DROP_TODO, goal, request, options);
   }
 
+  reopenTodo(goal: string, request: agent.ReopenTodo, options?: Options): Promise<Applied<agent.Todo>> {
+    return this.#change(CommandKind.REOPEN_TODO, goal, request, options);
+  }
+
   openGate(goal: string, request: agent.OpenGate, options?: Options): Promise<Applied<agent.Gate>> {
     return this.#change(CommandKind.OPEN_GATE, goal, request, options);
   }
@@ -118,6 +122,14 @@ export class Runtime {
     return this.#change(CommandKind.VOID_SPEND, goal, request, options);
   }
 
+  resetFailures(goal: string, options?: Options): Promise<Applied<agent.Quota>> {
+    return this.#change(CommandKind.RESET_FAILURES, goal, {}, options);
+  }
+
+  cancelTurn(goal: string, request: agent.CancelTurn, options?: Options): Promise<Applied<agent.UnsettledTurn>> {
+    return this.#change(CommandKind.CANCEL_TURN, goal, request, options);
+  }
+
   resolveEffect(goal: string, request: agent.ResolveEffect, options?: Options): Promise<Applied<agent.Effect>> {
     return this.#change(CommandKind.RESOLVE_EFFECT, goal, request, options);
   }
@@ -131,7 +143,7 @@ export class Runtime {
     return this.#query(QueryKind.LIST_TODOS, { goal, all });
   }
 
-  /** The latest gate for each scope. */
+  /** The gates that no later one has replaced. */
   gates(goal: string): Promise<agent.Gate[]> {
     return this.#query(QueryKind.LIST_GATES, { goal });
   }

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use crate::Runtime;
 use crate::agent::{AttemptMethod, AttemptParams, AttemptStep, EffectOutcome, StepReport};
 
 use super::Fault;
@@ -35,7 +36,12 @@ fn answer(step: &AttemptStep, report: StepReport) -> Option<Answer> {
 }
 
 impl Attempts {
-    pub fn call(&mut self, url: &str, method: AttemptMethod, params: AttemptParams) -> Result<AttemptStep, Fault> {
+    pub fn call(
+        &mut self,
+        runtime: &Runtime,
+        method: AttemptMethod,
+        params: AttemptParams,
+    ) -> Result<AttemptStep, Fault> {
         let AttemptParams { attempt, goal, agent, turn, hint, force, providers, report, .. } = params;
         let job = match method {
             AttemptMethod::RunTurn => {
@@ -62,7 +68,7 @@ impl Attempts {
             None => {
                 let offers = providers.unwrap_or_default();
                 let spare = self.spare.take().filter(|spare| spare.offers == offers);
-                let worker = spare.map_or_else(|| Worker::new(url, offers), Ok)?;
+                let worker = spare.map_or_else(|| runtime.another().map(|own| Worker::new(own, offers)), Ok)?;
                 worker.start(job).map(|step| (worker, step))?
             }
         };

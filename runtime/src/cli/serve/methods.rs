@@ -7,7 +7,6 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{Fault, Server};
-use crate::cli::session::{dry_if, open_or_create};
 
 fn decode<T: DeserializeOwned>(what: &str, value: &Value) -> Result<T, Fault> {
     T::deserialize(value).map_err(|cause| Fault::invalid(Fault::BAD_PARAMS, format!("in `{what}`, {cause}")))
@@ -21,15 +20,27 @@ fn applied(applied: Applied<impl serde::Serialize>) -> Value {
     json!({ "result": applied.result, "replayed": applied.replayed })
 }
 
+fn id(params: &ChangeParams) -> OperationId {
+    params.op.clone().map_or_else(OperationId::random, OperationId::from)
+}
+
+fn cancel(runtime: &mut Runtime, params: &ChangeParams) -> Result<Value, Fault> {
+    Ok(applied(runtime.cancel_turn(&params.goal, id(params), decode("request", &params.request)?)?))
+}
+
 fn apply<R: Request>(runtime: &mut Runtime, params: &ChangeParams) -> Result<Value, Fault> {
-    let id = params.op.clone().map_or_else(OperationId::random, OperationId::from);
-    Ok(applied(runtime.apply(&params.goal, id, decode::<R>("request", &params.request)?)?))
+    Ok(applied(runtime.apply(&params.goal, id(params), decode::<R>("request", &params.request)?)?))
 }
 
 impl Server<'_> {
     pub(super) fn call(&mut self, method: &str, params: &Value) -> Result<Value, Fault> {
         if let Ok(command) = method.parse() {
-            self.change(command, &decode("params", params)?)
+            let params: ChangeParams = decode("params", params)?;
+            let was_dry = self.session.options.dry_run;
+            self.session.options.dry_run |= params.dry_run == Some(true);
+            let answer = self.change(command, &params);
+            self.session.options.dry_run = was_dry;
+            answer
         } else if let Ok(query) = method.parse() {
             self.query(query, decode("params", params)?)
         } else if let Ok(method) = method.parse::<AttemptMethod>() {
@@ -39,19 +50,17 @@ impl Server<'_> {
                     "a server that was started with --dry-run runs no attempt",
                 ));
             }
-            Ok(json!(self.attempts.call(self.session.url(), method, decode("params", params)?)?))
+            let params = decode("params", params)?;
+            Ok(json!(self.session.change(|runtime| self.attempts.call(runtime, method, params))?))
         } else {
             Err(unknown(method))
         }
     }
 
     fn change(&mut self, command: CommandKind, params: &ChangeParams) -> Result<Value, Fault> {
-        let is_dry = params.dry_run == Some(true) || self.session.options.dry_run;
         let apply = match command {
             CommandKind::CreateGoal => {
-                let settings = decode("request", &params.request)?;
-                let (mut runtime, _stand_in) = open_or_create(self.session.url(), is_dry)?;
-                return Ok(applied(dry_if(is_dry, &mut runtime, |it| it.create_goal(&params.goal, settings))?));
+                return Ok(applied(self.session.create_goal(&params.goal, decode("request", &params.request)?)?));
             }
             CommandKind::UpdateGoal => apply::<agent::UpdateGoal>,
             CommandKind::DeclareCapabilities => apply::<agent::DeclareCapabilities>,
@@ -59,6 +68,7 @@ impl Server<'_> {
             CommandKind::UpdateTodo => apply::<agent::UpdateTodo>,
             CommandKind::CompleteTodo => apply::<agent::CompleteTodo>,
             CommandKind::DropTodo => apply::<agent::DropTodo>,
+            CommandKind::ReopenTodo => apply::<agent::ReopenTodo>,
             CommandKind::OpenGate => apply::<agent::OpenGate>,
             CommandKind::DecideGate => apply::<agent::DecideGate>,
             CommandKind::AcquireLease => apply::<agent::AcquireLease>,
@@ -66,10 +76,12 @@ impl Server<'_> {
             CommandKind::TransferLease => apply::<agent::TransferLease>,
             CommandKind::ReleaseLease => apply::<agent::ReleaseLease>,
             CommandKind::VoidSpend => apply::<agent::VoidSpend>,
+            CommandKind::ResetFailures => apply::<agent::ResetFailures>,
+            CommandKind::CancelTurn => cancel,
             CommandKind::ResolveEffect => apply::<agent::ResolveEffect>,
             _ => return Err(unknown(command.as_str())),
         };
-        dry_if(is_dry, self.session.runtime()?, |runtime| apply(runtime, params))
+        self.session.change(|runtime| apply(runtime, params))
     }
 
     fn query(&mut self, query: QueryKind, params: QueryParams) -> Result<Value, Fault> {

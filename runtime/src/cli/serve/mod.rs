@@ -6,7 +6,8 @@ mod worker;
 
 use std::io::{self, BufRead, Read, Write};
 
-use crate::agent::{ErrorCode, Failure};
+use crate::agent::{AttemptMethod, ErrorCode, Failure};
+use crate::well_formed;
 use serde_json::{Value, json};
 
 use self::attempts::Attempts;
@@ -92,7 +93,12 @@ impl Server<'_> {
     }
 
     fn line(&mut self, line: &[u8]) -> Option<Value> {
-        match serde_json::from_slice(line) {
+        // A host's work must not be lost to a broken character. In any other request it could change a name.
+        let report = |cause| {
+            let is_step = |it: &Value| it["method"].as_str().is_some_and(|it| it.parse::<AttemptMethod>().is_ok());
+            serde_json::from_str(&well_formed(line)).ok().filter(is_step).ok_or(cause)
+        };
+        match serde_json::from_slice(line).or_else(report) {
             Ok(Value::Array(batch)) if !batch.is_empty() => {
                 let replies: Vec<Value> = batch.iter().filter_map(|request| self.request(request)).collect();
                 (!replies.is_empty()).then(|| replies.into())

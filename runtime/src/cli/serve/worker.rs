@@ -3,7 +3,7 @@
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::agent::TurnResult;
 use crate::agent::{AttemptStep, EffectOutcome, EffectReport, EffectTry, HostResultKind, ProviderOffer};
@@ -35,17 +35,17 @@ struct Client {
 }
 
 impl Worker {
-    pub fn new(url: &str, offers: Vec<ProviderOffer>) -> Result<Self> {
+    pub fn new(runtime: Runtime, offers: Vec<ProviderOffer>) -> Self {
         let ((jobs, job_list), (answers, answer_list), (step_list, steps)) =
             (mpsc::channel(), mpsc::channel(), mpsc::channel());
         let client = Arc::new(Client { steps: step_list, answers: Mutex::new(answer_list) });
-        let mut runtime = offers.iter().fold(Runtime::open_existing(url)?, |runtime, offer| {
+        let mut runtime = offers.iter().fold(runtime, |runtime, offer| {
             runtime.with_provider(&offer.name, Provider { offer: offer.clone(), client: client.clone() })
         });
         std::thread::spawn(move || {
             job_list.iter().for_each(|job| _ = client.steps.send(client.run(&mut runtime, job)))
         });
-        Ok(Self { offers, jobs, answers, steps })
+        Self { offers, jobs, answers, steps }
     }
 
     pub fn start(&self, job: Job) -> Result<AttemptStep> {
@@ -58,7 +58,7 @@ impl Worker {
         self.next_step()
     }
 
-    /// The end of an attempt that lost its lease.
+    /// The end of an attempt that was cancelled, timed out or lost its lease.
     pub fn unasked_step(&self) -> Option<Result<AttemptStep>> {
         self.steps.try_recv().ok()
     }
@@ -90,8 +90,10 @@ impl Client {
 
     /// `None` if it is no longer wanted.
     fn ask(&self, step: AttemptStep, is_wanted: impl Fn() -> bool) -> Option<Answer> {
-        let _ = self.steps.send(Ok(step));
         let answers = self.answers.lock().expect("only this thread locks it");
+        // One that came too late for an earlier step must not be taken for this one's.
+        answers.try_iter().for_each(drop);
+        let _ = self.steps.send(Ok(step));
         while is_wanted() {
             match answers.recv_timeout(Duration::from_millis(100)) {
                 Ok(answer) => return Some(answer),
@@ -105,11 +107,13 @@ impl Client {
 
     fn host(&self, work: &Work) -> TurnResult {
         let invalid = |why| TurnResult::new(HostResultKind::ValidationFailed).with_summary(why);
-        match self.ask(AttemptStep::new().with_work(work.envelope.clone()), || !work.is_lost()) {
+        let (step, start) = (AttemptStep::new().with_work(work.envelope.clone()), Instant::now());
+        match self.ask(step, || !work.is_lost() && start.elapsed() < work.timeout) {
             Some(Answer::Result(result)) => TurnResult::from_json(&result)
                 .unwrap_or_else(|why| invalid(format!("the host's result is not valid: {why}"))),
-            // The library refuses any result once the lease is lost.
-            _ => TurnResult::new(HostResultKind::HostFailed),
+            // It counts only after a timeout.
+            _ => TurnResult::new(HostResultKind::HostFailed)
+                .with_summary(format!("the host was told to stop after {:.0?}", work.timeout)),
         }
     }
 }

@@ -1,188 +1,177 @@
 //! A store for many machines. Its tables are in the first schema of the connection's search path.
+//!
+//! Nothing is set or prepared for longer than a transaction, since a pooler may then give the session to others.
 
+mod libpq;
 mod settings;
 
-use std::error::Error as _;
-
-use postgres::types::{ToSql, Type};
-use postgres::{Client, Row, Transaction};
-
-use self::settings::Settings;
-use super::{AuthorityStore, Checkpoint, Commit, FORMAT, LOCK_PATIENCE, Revision, StoreId, check_format};
-use crate::agent::StoreFault;
-use crate::agent::StoreOutcome::{self, Ambiguous, Failed, Unavailable};
+use self::libpq::{Connection, Fault, Row};
+use self::settings::{Settings, error};
+use super::{AuthorityStore, Checkpoint, Commit, FORMAT, LOCK_PATIENCE, Revision, StoreId, check_format, lost_end};
+use crate::agent::StoreOutcome::{Ambiguous, Failed, Unavailable};
 use crate::digest::random_id;
 use crate::{Error, OperationId, Result};
 
-/// The lock keeps two first users from making the tables at once.
+// In each statement, `@` stands for the schema and the start of a table's name.
+
+/// Format 1. The lock keeps two first users from making the tables at once.
 const SCHEMA: &str = "
     SELECT pg_advisory_xact_lock(1449353836);
-    CREATE TABLE IF NOT EXISTS vocable_store (format bigint NOT NULL, identity text NOT NULL);
-    CREATE TABLE IF NOT EXISTS vocable_commits (
+    CREATE TABLE IF NOT EXISTS @store (format bigint NOT NULL, identity text NOT NULL);
+    CREATE TABLE IF NOT EXISTS @commits (
         goal text, revision bigint, operation text NOT NULL, parent text NOT NULL, digest text NOT NULL,
         body text NOT NULL, PRIMARY KEY (goal, revision), UNIQUE (goal, operation)
     );
-    CREATE TABLE IF NOT EXISTS vocable_goals (goal text PRIMARY KEY);
-    CREATE TABLE IF NOT EXISTS vocable_checkpoints (
+    CREATE TABLE IF NOT EXISTS @goals (goal text PRIMARY KEY);
+    CREATE TABLE IF NOT EXISTS @checkpoints (
         goal text PRIMARY KEY, revision bigint NOT NULL, digest text NOT NULL, state text NOT NULL
     );";
 
-const COMMITS: &str = "SELECT revision, operation, parent, digest, body FROM vocable_commits WHERE goal = $1";
-const APPEND: &str = "INSERT INTO vocable_commits SELECT $1, $2, $3, $4, $5, $6
-    WHERE $2 = 1 OR EXISTS (SELECT FROM vocable_commits WHERE goal = $1 AND revision = $2 - 1 AND digest = $4)
-    ON CONFLICT DO NOTHING";
-const CHECKPOINT: &str = "INSERT INTO vocable_checkpoints VALUES ($1, $2, $3, $4)
+/// Each goal's last revision is kept apart from its log, to show that the log has lost its end.
+const UPGRADE: &str = "
+    SELECT pg_advisory_xact_lock(1449353836);
+    ALTER TABLE @goals ADD COLUMN IF NOT EXISTS revision bigint;
+    UPDATE @goals g SET revision = (SELECT max(c.revision) FROM @commits c WHERE c.goal = g.goal) WHERE revision IS NULL;
+    UPDATE @store SET format = 2 WHERE format < 2;";
+
+/// The first schema of the search path, whether it has a store, and the schema of the first store on the path.
+const FIND: &str = "SELECT quote_ident(current_schema()),
+    to_regclass(quote_ident(current_schema()) || '.vocable_store') IS NOT NULL,
+    (SELECT relnamespace::regnamespace FROM pg_class WHERE oid = to_regclass('vocable_store'))";
+
+const COMMITS: &str = "SELECT revision, operation, parent, digest, body FROM @commits WHERE goal = $1";
+const APPEND: &str = "INSERT INTO @commits SELECT $1::text, $2::bigint, $3, $4::text, $5, $6
+    WHERE $2 = 1 OR EXISTS (SELECT FROM @commits WHERE goal = $1 AND revision = $2 - 1 AND digest = $4)
+    ON CONFLICT DO NOTHING RETURNING 1";
+const END: &str = "INSERT INTO @goals VALUES ($1, $2) ON CONFLICT (goal) DO UPDATE SET revision = $2";
+const CHECKPOINT: &str = "INSERT INTO @checkpoints VALUES ($1, $2, $3, $4)
     ON CONFLICT (goal) DO UPDATE SET revision = $2, digest = $3, state = $4";
 
-type Parameter<'a> = (&'a (dyn ToSql + Sync), Type);
-
-fn text<'a>(value: &'a (dyn ToSql + Sync + 'a)) -> Parameter<'a> {
-    (value, Type::TEXT)
-}
-
-fn number(value: &i64) -> Parameter<'_> {
-    (value, Type::INT8)
+/// A connection, and the schema of its store.
+struct Session {
+    connection: Connection,
+    prefix: String,
 }
 
 pub(super) struct Postgres {
     settings: Settings,
     identity: StoreId,
     /// `None` once the connection has failed.
-    client: Option<Client>,
+    session: Option<Session>,
 }
 
-fn error(outcome: StoreOutcome) -> impl Fn(postgres::Error) -> Error {
-    move |cause| {
-        let Some(refusal) = cause.as_db_error() else {
-            let detail = cause.source().map(|source| format!(": {source}")).unwrap_or_default();
-            return Error::store(
-                outcome,
-                StoreFault::StoreUnreachable,
-                format!("cannot reach PostgreSQL: {cause}{detail}"),
-            );
-        };
-        let (code, said) = (refusal.code().code(), refusal.message());
-        // Some of the server's messages quote the user or the database, which a slip in the URL can
-        // fill with the password.
-        let (fault, said) = match (code, &code[..2]) {
-            ("XX001" | "XX002" | "42P01", _) => return Error::corrupt(format!("PostgreSQL says: {said}")),
-            (_, "28") => (StoreFault::StoreDenied, "it does not accept the user or the password"),
-            (_, "3D") => (StoreFault::StoreUnreachable, "it has no such database"),
-            ("42501", _) => (StoreFault::StoreDenied, said),
-            ("25006", _) => (StoreFault::StoreReadOnly, said),
-            ("53100", _) => (StoreFault::StoreFull, said),
-            ("55P03", _) => (StoreFault::StoreLocked, said),
-            (_, "08" | "53" | "57") => (StoreFault::StoreUnreachable, said),
-            _ => (StoreFault::StoreError, said),
-        };
-        Error::store(outcome, fault, format!("PostgreSQL refused: {said}"))
-    }
+fn replaced() -> Error {
+    Error::replaced("the PostgreSQL store")
 }
 
-/// A connection, and the identity of the store that it leads to.
-fn connect(settings: &Settings, may_create: bool) -> Result<(Client, StoreId)> {
-    let silent = || Error::store(Unavailable, StoreFault::StoreUnreachable, "PostgreSQL does not answer");
-    let mut client = settings.connect().ok_or_else(silent)?.map_err(error(Unavailable))?;
-    // A writer that stalls inside its transaction would otherwise hold up the goal for good.
-    let session = format!(
-        "SET lock_timeout = {}; SET idle_in_transaction_session_timeout = '30s';
-         SET default_transaction_isolation = 'read committed';
-         SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'",
-        LOCK_PATIENCE.as_millis()
-    );
-    client.batch_execute(&session).map_err(error(Unavailable))?;
-    let exists =
-        client.query_typed_one("SELECT to_regclass('vocable_store') IS NOT NULL", &[]).map_err(error(Unavailable))?;
-    if !exists.get::<_, bool>(0) {
-        if !may_create {
-            return Err(super::missing("that PostgreSQL URL"));
+fn number(text: &str) -> Result<i64> {
+    text.parse().map_err(|cause| Error::corrupt(format!("a number in PostgreSQL is damaged: {cause}")))
+}
+
+fn columns<const N: usize>(row: Row) -> Result<[String; N]> {
+    row.try_into().map_err(|_| Error::corrupt("a table in PostgreSQL has the wrong columns"))
+}
+
+fn commit_of(row: Row) -> Result<Commit> {
+    let [revision, operation, parent, digest, body] = columns(row)?;
+    Ok(Commit { revision: Revision(number(&revision)?), operation: operation.into(), parent, digest, body })
+}
+
+/// The format and the identity.
+fn stamp_of(mut rows: Vec<Row>) -> Result<(i64, StoreId)> {
+    let row = rows.pop().ok_or_else(|| Error::corrupt("the table `vocable_store` is empty"))?;
+    let format = number(row.first().map_or("", String::as_str))?;
+    check_format(format, "the PostgreSQL store")?;
+    columns(row).map(|[_, identity]| (format, StoreId(identity)))
+}
+
+impl Session {
+    fn open(settings: &Settings, may_create: bool) -> Result<(Self, StoreId)> {
+        let mut connection = settings.connect()?;
+        let [schema, exists, other] = columns(connection.query(FIND, &[]).map_err(error(Unavailable))?.concat())?;
+        let mut session = Self { connection, prefix: format!("{schema}.vocable_") };
+        match (exists == "t", may_create) {
+            _ if schema.is_empty() => return Err(super::bad_url("no schema of the search path exists")),
+            (true, _) => {}
+            (false, false) if other.is_empty() => return Err(super::missing("that PostgreSQL URL")),
+            (false, false) => {
+                let place = format!("the schema {schema}, which is first in the search path, but {other} has one");
+                return Err(super::missing(place));
+            }
+            (false, true) => {
+                let stamp = format!("INSERT INTO @store SELECT 1, '{}' WHERE NOT EXISTS (TABLE @store);", random_id());
+                session.query(&format!("{} {SCHEMA} {stamp} {UPGRADE} COMMIT", begin()), &[]).map_err(error(Failed))?;
+            }
         }
-        let stamp = format!(
-            "INSERT INTO vocable_store SELECT {FORMAT}, '{}' WHERE NOT EXISTS (TABLE vocable_store)",
-            random_id()
-        );
-        client.batch_execute(&format!("{SCHEMA} {stamp}")).map_err(error(Failed))?;
+        let (_, identity) = stamp_of(session.query("TABLE @store", &[]).map_err(error(Unavailable))?)?;
+        Ok((session, identity))
     }
-    let stamp = client.query_typed_opt("SELECT * FROM vocable_store", &[]).map_err(error(Unavailable))?;
-    let stamp = stamp.ok_or_else(|| Error::corrupt("the table `vocable_store` is empty"))?;
-    check_format(stamp.try_get("format").map_err(misread)?, "the PostgreSQL store")?;
-    Ok((client, StoreId(stamp.try_get("identity").map_err(misread)?)))
+
+    fn query(&mut self, sql: &str, parameters: &[&str]) -> Result<Vec<Row>, Fault> {
+        self.connection.query(&sql.replace('@', &self.prefix), parameters)
+    }
+
+    /// Whether the commits follow on from the log.
+    fn append(&mut self, goal: &str, commits: &[Commit], checkpoint: Option<&Checkpoint>) -> Result<bool, Fault> {
+        for Commit { revision, operation, parent, digest, body } in commits {
+            if self
+                .query(APPEND, &[goal, &revision.0.to_string(), operation.as_str(), parent, digest, body])?
+                .is_empty()
+            {
+                return Ok(false);
+            }
+        }
+        if let Some(last) = commits.last() {
+            self.query(END, &[goal, &last.revision.0.to_string()])?;
+        }
+        if let Some(Checkpoint { revision, digest, state }) = checkpoint {
+            self.query(CHECKPOINT, &[goal, &revision.0.to_string(), digest, state])?;
+        }
+        Ok(true)
+    }
 }
 
-fn misread(cause: postgres::Error) -> Error {
-    Error::corrupt(format!("a row in PostgreSQL is damaged: {cause}"))
-}
-
-fn commit_of(row: &Row) -> Result<Commit, postgres::Error> {
-    let (revision, operation) = (Revision(row.try_get(0)?), row.try_get::<_, String>(1)?.into());
-    Ok(Commit { revision, operation, parent: row.try_get(2)?, digest: row.try_get(3)?, body: row.try_get(4)? })
+/// A writer that stalls inside its transaction would otherwise hold up the goal for good.
+fn begin() -> String {
+    format!(
+        "BEGIN ISOLATION LEVEL READ COMMITTED;
+         SET LOCAL lock_timeout = {}; SET LOCAL idle_in_transaction_session_timeout = '30s';
+         SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';",
+        LOCK_PATIENCE.as_millis()
+    )
 }
 
 impl Postgres {
     pub fn open(url: &str, may_create: bool) -> Result<Self> {
         let settings = Settings::parse(url)?;
-        let (client, identity) = connect(&settings, may_create)?;
-        Ok(Self { settings, identity, client: Some(client) })
+        let (session, identity) = Session::open(&settings, may_create)?;
+        Ok(Self { settings, identity, session: Some(session) })
     }
 
-    fn with_client<T>(&mut self, work: impl FnOnce(&mut Client) -> Result<T>) -> Result<T> {
-        let mut client = match self.client.take() {
-            Some(client) => client,
-            None => match connect(&self.settings, false)? {
-                (client, identity) if identity == self.identity => client,
-                _ => {
-                    return Err(Error::store(
-                        Unavailable,
-                        StoreFault::StoreUnreachable,
-                        "the URL leads to another store now",
-                    ));
-                }
+    /// A connection that `work` leaves in a query or a transaction is closed.
+    fn with_session<T>(&mut self, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+        let mut session = match self.session.take() {
+            Some(session) => session,
+            None => match Session::open(&self.settings, false) {
+                Ok((session, identity)) if identity == self.identity => session,
+                Err(fault) if fault.outcome().is_some() => return Err(fault),
+                _ => return Err(replaced()),
             },
         };
-        let result = work(&mut client);
-        let is_broken = result.as_ref().is_err_and(|it| it.code() == StoreFault::StoreUnreachable.into());
-        self.client = Some(client).filter(|client| !is_broken && !client.is_closed());
+        let result = work(&mut session);
+        self.session = Some(session).filter(|session| session.connection.is_idle());
         result
     }
 
-    fn read<T>(
-        &mut self,
-        query: &str,
-        parameters: &[Parameter],
-        of: fn(&Row) -> Result<T, postgres::Error>,
-    ) -> Result<Vec<T>> {
-        let run = |client: &mut Client| client.query_typed(query, parameters).map_err(error(Unavailable));
-        let was_connected = self.client.is_some();
-        let rows = match self.with_client(run) {
+    fn read(&mut self, query: &str, parameters: &[&str]) -> Result<Vec<Row>> {
+        let run = |session: &mut Session| session.query(query, parameters).map_err(error(Unavailable));
+        let was_connected = self.session.is_some();
+        match self.with_session(run) {
             // The server may have closed a connection that stood idle.
-            Err(_) if was_connected && self.client.is_none() => self.with_client(run),
+            Err(_) if was_connected && self.session.is_none() => self.with_session(run),
             rows => rows,
-        };
-        rows?.iter().map(of).collect::<Result<_, _>>().map_err(misread)
-    }
-}
-
-/// Whether the commits follow on from the log.
-fn append(
-    to: &mut Transaction,
-    goal: &str,
-    commits: &[Commit],
-    checkpoint: Option<&Checkpoint>,
-) -> Result<bool, postgres::Error> {
-    for Commit { revision, operation, parent, digest, body } in commits {
-        let operation = operation.as_str();
-        let row = [text(&goal), number(&revision.0), text(&operation), text(parent), text(digest), text(body)];
-        if to.execute_typed(APPEND, &row)? == 0 {
-            return Ok(false);
-        }
-        if *revision == Revision(1) {
-            to.execute_typed("INSERT INTO vocable_goals VALUES ($1) ON CONFLICT DO NOTHING", &[text(&goal)])?;
         }
     }
-    if let Some(Checkpoint { revision, digest, state }) = checkpoint {
-        to.execute_typed(CHECKPOINT, &[text(&goal), number(&revision.0), text(digest), text(state)])?;
-    }
-    Ok(true)
 }
 
 impl AuthorityStore for Postgres {
@@ -191,40 +180,51 @@ impl AuthorityStore for Postgres {
     }
 
     fn now(&mut self) -> Result<i64> {
-        Ok(self.read("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint", &[], |row| row.try_get(0))?[0])
+        number(&self.read("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint", &[])?.concat().concat())
     }
 
     fn goals(&mut self) -> Result<Vec<String>> {
-        self.read("SELECT goal FROM vocable_goals", &[], |row| row.try_get(0))
+        Ok(self.read("SELECT goal FROM @goals", &[])?.concat())
     }
 
     fn load(&mut self, goal: &str) -> Result<Option<Checkpoint>> {
-        let query = "SELECT revision, digest, state FROM vocable_checkpoints WHERE goal = $1";
-        let of = |row: &Row| {
-            Ok(Checkpoint { revision: Revision(row.try_get(0)?), digest: row.try_get(1)?, state: row.try_get(2)? })
-        };
-        Ok(self.read(query, &[text(&goal)], of)?.pop())
+        let row = self.read("SELECT revision, digest, state FROM @checkpoints WHERE goal = $1", &[goal])?.pop();
+        let Some([revision, digest, state]) = row.map(columns).transpose()? else { return Ok(None) };
+        Ok(Some(Checkpoint { revision: Revision(number(&revision)?), digest, state }))
     }
 
     fn commit(&mut self, goal: &str, commits: &[Commit], checkpoint: Option<&Checkpoint>) -> Result<()> {
-        self.with_client(|client| {
-            let mut transaction = client.transaction().map_err(error(Failed))?;
-            match append(&mut transaction, goal, commits, checkpoint).map_err(error(Failed))? {
-                true => transaction.commit().map_err(error(Ambiguous)),
-                false => Err(Error::conflict()),
+        let own = self.identity.clone();
+        self.with_session(|session| {
+            match stamp_of(session.query(&format!("{} TABLE @store", begin()), &[]).map_err(error(Failed))?)? {
+                (_, identity) if identity != own => return Err(replaced()),
+                (..FORMAT, _) => drop(session.query(UPGRADE, &[]).map_err(error(Failed))?),
+                _ => {}
+            }
+            match session.append(goal, commits, checkpoint).map_err(error(Failed))? {
+                true => session.query("COMMIT", &[]).map(drop).map_err(error(Ambiguous)),
+                false => session.query("ROLLBACK", &[]).map_err(error(Failed)).and(Err(Error::conflict())),
             }
         })
     }
 
     fn receipt(&mut self, goal: &str, operation: &OperationId) -> Result<Option<Commit>> {
-        Ok(self
-            .read(&format!("{COMMITS} AND operation = $2"), &[text(&goal), text(&operation.as_str())], commit_of)?
-            .pop())
+        self.read(&format!("{COMMITS} AND operation = $2"), &[goal, operation.as_str()])?
+            .pop()
+            .map(commit_of)
+            .transpose()
     }
 
     fn scan(&mut self, goal: &str, from: Revision, limit: usize) -> Result<Vec<Commit>> {
-        let (query, limit) =
-            (format!("{COMMITS} AND revision >= $2 ORDER BY revision LIMIT $3"), limit.try_into().unwrap_or(i64::MAX));
-        self.read(&query, &[text(&goal), number(&from.0), number(&limit)], commit_of)
+        // A row with no revision comes last if the log has lost its end. Through JSON, format 1's lack of a column is null.
+        let query = format!(
+            "({COMMITS} AND revision >= $2 ORDER BY revision LIMIT $3) UNION ALL
+             SELECT NULL, '', '', '', '' FROM @goals g WHERE goal = $1 AND coalesce((to_jsonb(g) ->> 'revision')::bigint, 1)
+                 > coalesce((SELECT max(revision) FROM @commits WHERE goal = $1), 0)
+             ORDER BY 1"
+        );
+        let rows = self.read(&query, &[goal, &from.0.to_string(), &limit.min(i64::MAX as usize).to_string()])?;
+        let read = |row: Row| if row[0].is_empty() { Err(lost_end(goal)) } else { commit_of(row) };
+        rows.into_iter().take(limit).map(read).collect()
     }
 }

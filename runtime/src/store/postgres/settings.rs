@@ -1,141 +1,108 @@
-//! Reads a `postgres://` URL, and gives `sslmode` and `sslrootcert` the meaning that they have in libpq.
+//! Opens connections, with the few defaults that differ from libpq's own, and keeps credentials out of its errors.
 
-use std::sync::{Arc, mpsc};
+use std::collections::HashMap;
+use std::path::Path;
 use std::time::Duration;
 
-use percent_encoding::percent_decode_str;
-use postgres::config::SslMode;
-use postgres::{Client, Config};
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
-use rustls::crypto::{WebPkiSupportedAlgorithms, aws_lc_rs, verify_tls12_signature, verify_tls13_signature};
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::server::ParsedCertificate;
-use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
-use tokio_postgres_rustls::MakeRustlsConnect;
+use super::libpq::{self, Connection, Fault};
+use crate::agent::StoreFault;
+use crate::agent::StoreOutcome::{self, Unavailable};
+use crate::store::{LOCK_PATIENCE, bad_url};
+use crate::{Error, Result};
 
-use crate::Result;
-use crate::store::bad_url;
-
-/// How long a server may stay silent, unless the URL says otherwise.
-const PATIENCE: Duration = Duration::from_secs(10);
+const CONNECT_SECONDS: u64 = 10;
+/// Where Linux distributions have `psql` look for a socket. libpq's own default is `/tmp`.
+const SOCKETS: &str = "/var/run/postgresql";
 
 pub(super) struct Settings {
-    config: Config,
-    tls: MakeRustlsConnect,
+    options: HashMap<String, String>,
+    patience: Duration,
 }
 
 impl Settings {
     pub fn parse(url: &str) -> Result<Self> {
-        // The driver knows neither `sslrootcert` nor the modes that verify, so they are taken out.
-        let after_user = url.find('@').unwrap_or(0);
-        let (start, query) = url.split_at(url[after_user..].find('?').map_or(url.len(), |at| after_user + at));
-        let (mut mode, mut root_file, mut others) = ("prefer", None, Vec::new());
-        for pair in query.trim_start_matches('?').split('&') {
-            match pair.split_once('=') {
-                Some(("sslmode", value)) => mode = value,
-                Some(("sslrootcert", value)) => root_file = Some(percent_decode_str(value).decode_utf8_lossy()),
-                _ => others.push(pair),
+        let given =
+            libpq::parse(url).ok_or_else(|| bad_url("the PostgreSQL URL is malformed, or has an unknown option"))?;
+        let setting =
+            |key: &str| given.get(key).cloned().or_else(|| std::env::var(format!("PG{}", key.to_uppercase())).ok());
+        let mut options = given.clone();
+        let mut set = |key: &str, value: &str| drop(options.insert(key.to_owned(), value.to_owned()));
+        set("client_encoding", "UTF8");
+        set("connect_timeout", &setting("connect_timeout").unwrap_or(CONNECT_SECONDS.to_string()));
+        if ["host", "hostaddr", "service"].into_iter().all(|key| setting(key).is_none()) && Path::new(SOCKETS).is_dir()
+        {
+            set("host", &format!("{SOCKETS},/tmp"));
+        }
+        // The OpenSSL that is built in does not know where this system keeps its roots. libpq refuses any weaker mode.
+        if setting("sslrootcert").is_some_and(|it| it == "system")
+            && setting("sslmode").is_none_or(|it| it == "verify-full")
+            && let Some(roots) = openssl_probe::probe().cert_file
+        {
+            set("sslmode", "verify-full");
+            set("sslrootcert", &roots.to_string_lossy());
+        }
+        let seconds = options["connect_timeout"].parse().ok().filter(|it| *it > 0).unwrap_or(CONNECT_SECONDS);
+        Ok(Self { options, patience: LOCK_PATIENCE.saturating_add(Duration::from_secs(seconds)) })
+    }
+
+    pub fn connect(&self) -> Result<Connection> {
+        Connection::open(&self.options, self.patience).map_err(|fault| match fault {
+            // libpq gives no code here. It tries the network only with options that are sound.
+            Fault::Connection(said) => {
+                let has = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
+                match () {
+                    () if has(&["authentication failed", "no password supplied", "pg_hba.conf", "role \""]) => {
+                        Error::store(
+                            Unavailable,
+                            StoreFault::StoreDenied,
+                            format!("PostgreSQL refused: {}", censored(&said)),
+                        )
+                    }
+                    () if has(&["connection to server", "could not translate"]) => {
+                        error(Unavailable)(Fault::Connection(said))
+                    }
+                    () => bad_url(format!("a setting for PostgreSQL is wrong: {}", censored(&said))),
+                }
             }
-        }
-        let mut config: Config = (format!("{start}?{}", others.join("&")).parse())
-            .map_err(|_| bad_url("the PostgreSQL URL is malformed, or has an option that is not supported"))?;
-        config.ssl_mode(match mode {
-            "disable" => SslMode::Disable,
-            "allow" | "prefer" => SslMode::Prefer,
-            "require" | "verify-ca" | "verify-full" => SslMode::Require,
-            _ => return Err(bad_url("the PostgreSQL URL has an unknown `sslmode`")),
-        });
-        if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
-            config.password(password);
-        }
-        config.connect_timeout(config.get_connect_timeout().copied().unwrap_or(PATIENCE));
-        config.tcp_user_timeout(config.get_tcp_user_timeout().copied().unwrap_or(3 * PATIENCE));
-        config.keepalives_idle(config.get_keepalives_idle().min(PATIENCE));
-
-        let roots =
-            (mode.starts_with("verify") || root_file.is_some()).then(|| roots(root_file.as_deref())).transpose()?;
-        // Anyone can get a certificate from a public authority, so there the name must be checked.
-        let checks_name = mode == "verify-full" || root_file.is_none_or(|file| file == "system");
-        let provider = aws_lc_rs::default_provider();
-        let verifier = Verifier { roots, checks_name, algorithms: provider.signature_verification_algorithms };
-        let tls = ClientConfig::builder_with_provider(Arc::new(provider))
-            .with_safe_default_protocol_versions()
-            .expect("the provider has the default versions")
-            .dangerous()
-            .with_custom_certificate_verifier(Arc::new(verifier))
-            .with_no_client_auth();
-        Ok(Self { config, tls: MakeRustlsConnect::new(tls) })
-    }
-
-    /// `None` if the server stays silent. The driver's own timeout ends before the handshake.
-    pub fn connect(&self) -> Option<Result<Client, postgres::Error>> {
-        let (config, tls, (sender, receiver)) = (self.config.clone(), self.tls.clone(), mpsc::channel());
-        let patience = *config.get_connect_timeout()? * (config.get_hosts().len() as u32 + 1);
-        std::thread::spawn(move || drop(sender.send(config.connect(tls))));
-        receiver.recv_timeout(patience).ok()
+            other => error(Unavailable)(other),
+        })
     }
 }
 
-fn roots(file: Option<&str>) -> Result<RootCertStore> {
-    let certificates = match file {
-        None | Some("system") => rustls_native_certs::load_native_certs().certs,
-        Some(file) => CertificateDer::pem_file_iter(file)
-            .and_then(Iterator::collect)
-            .map_err(|cause| bad_url(format!("cannot read the file that `sslrootcert` names: {cause}")))?,
-    };
-    let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(certificates);
-    Ok(roots)
-}
-
-#[derive(Debug)]
-struct Verifier {
-    /// `None` where the URL asks for encryption alone.
-    roots: Option<RootCertStore>,
-    checks_name: bool,
-    algorithms: WebPkiSupportedAlgorithms,
-}
-
-impl ServerCertVerifier for Verifier {
-    fn verify_server_cert(
-        &self,
-        certificate: &CertificateDer,
-        intermediates: &[CertificateDer],
-        name: &ServerName,
-        _ocsp: &[u8],
-        now: UnixTime,
-    ) -> Result<ServerCertVerified, rustls::Error> {
-        if let Some(roots) = &self.roots {
-            let certificate = ParsedCertificate::try_from(certificate)?;
-            verify_server_cert_signed_by_trust_anchor(&certificate, roots, intermediates, now, self.algorithms.all)?;
-            if self.checks_name {
-                verify_server_name(&certificate, name)?;
-            }
+/// Without the address, and without all that is quoted. A slip in the URL can put the password in any of those.
+fn censored(said: &str) -> String {
+    let reasons = said.lines().filter(|line| !line.starts_with('\t')).map(|line| {
+        let address = line.split_once(" failed: ").filter(|_| line.starts_with("connection to server"));
+        let reason = address.map_or(line, |(_, reason)| reason);
+        let marks = ['"', '«', '»', '„', '“', '”'];
+        match (reason.split_once(marks), reason.rsplit_once(marks)) {
+            (Some((before, _)), Some((_, after))) => format!("{before}…{after}"),
+            _ => reason.to_owned(),
         }
-        Ok(ServerCertVerified::assertion())
-    }
+    });
+    let mut reasons: Vec<String> = reasons.collect();
+    reasons.dedup();
+    reasons.join("; ")
+}
 
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls12_signature(message, certificate, signature, &self.algorithms)
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls13_signature(message, certificate, signature, &self.algorithms)
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.algorithms.supported_schemes()
+pub(super) fn error(outcome: StoreOutcome) -> impl Fn(Fault) -> Error {
+    move |fault| {
+        let unreachable =
+            |why: &str| Error::store(outcome, StoreFault::StoreUnreachable, format!("cannot reach PostgreSQL: {why}"));
+        let (code, said) = match fault {
+            Fault::Connection(said) => return unreachable(&censored(&said)),
+            Fault::Silence => return unreachable("it does not answer"),
+            Fault::Server(code, said) => (code, said),
+        };
+        let fault = match code.as_str() {
+            "XX001" | "XX002" | "42P01" | "3F000" => return Error::corrupt(format!("PostgreSQL says: {said}")),
+            "42501" => StoreFault::StoreDenied,
+            "25006" => StoreFault::StoreReadOnly,
+            "53100" => StoreFault::StoreFull,
+            "55P03" => StoreFault::StoreLocked,
+            _ if ["08", "53", "57"].iter().any(|class| code.starts_with(class)) => StoreFault::StoreUnreachable,
+            _ => StoreFault::StoreError,
+        };
+        Error::store(outcome, fault, format!("PostgreSQL refused: {said}"))
     }
 }

@@ -7,8 +7,8 @@ use std::process::Command;
 use std::time::Instant;
 
 use serde_json::Value;
-use vocable_runtime::agent::{AddTodo, CreateGoal, EffectRequest, HostResultKind, TurnResult, UpdateTodo};
-use vocable_runtime::{EffectCall, EffectError, EffectProvider, OperationId, Runtime};
+use vocable_runtime::agent::{AddTodo, CreateGoal, EffectRequest, HostResultKind, TurnResult, UpdateGoal, UpdateTodo};
+use vocable_runtime::{EffectCall, EffectError, EffectProvider, HostCommand, OperationId, Runtime};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -130,6 +130,34 @@ fn turns(folder: &Path, python: &str) -> Result {
     })
 }
 
+/// Each turn is followed by its repairs, as in `loop`. Its host takes no time, so the view's share is at its largest.
+fn views(folder: &Path) -> Result {
+    let plan: String =
+        (0..100_000).map(|it| format!("- Make importer {it} take files with a byte-order mark\n")).collect();
+    let large = |name: &str, view: Option<&Path>| -> Result<Runtime> {
+        let mut runtime = goal(&folder.join(name), 0, 0)?;
+        let view = view.map(|path| path.display().to_string());
+        runtime.apply("g", "view", UpdateGoal::new().with_view(view))?;
+        runtime.import_todos("g", "plan", "plan.md", &plan)?;
+        Ok(runtime)
+    };
+    let (mut plain, mut viewed) = (large("plain.db", None)?, large("viewed.db", Some(&folder.join("GOAL.md")))?);
+    for (host, is_command) in [("function", false), ("command", true)] {
+        let turn = |runtime: &mut Runtime| -> Result {
+            let outcome = runtime.run_turn("g", "ada", OperationId::random().as_str(), |work| match is_command {
+                true => HostCommand::new(Command::new("true")).run(work),
+                false => TurnResult::new(HostResultKind::Completed),
+            })?;
+            outcome.settled().ok_or("the turn was idle")?;
+            Ok(runtime.hints("g")?.iter().try_for_each(|hint| runtime.repair("g", &hint.id).map(drop))?)
+        };
+        compare([&format!("turn of a {host} with 100,000 todos"), "the same with a view"], || {
+            Ok([time(TURNS, || turn(&mut plain))?, time(TURNS, || turn(&mut viewed))?])
+        })?;
+    }
+    Ok(())
+}
+
 fn main() -> Result {
     let python = std::env::args().nth(1).ok_or("usage: benchmark PYTHON")?;
     // The usual temporary folder may be in memory, where a sync costs nothing.
@@ -137,5 +165,6 @@ fn main() -> Result {
     let path = folder.path().canonicalize()?;
     commits(&path)?;
     turns(&path, &python)?;
+    views(&path)?;
     openings(&path)
 }

@@ -5,15 +5,13 @@
 use std::fs::{OpenOptions, read_to_string};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::time::Duration;
 
 use rustix::process::{Signal, getpid, kill_process};
 use serde_json::{Value, json};
 use vocable_runtime::agent::*;
-use vocable_runtime::{
-    EffectCall, EffectError, EffectProvider, HostCommand, Readback, Result, Runtime, TurnOutcome, Work, store,
-};
+use vocable_runtime::{EffectCall, EffectError, EffectProvider, Readback, Result, Runtime, TurnOutcome, Work, store};
 use vocable_runtime_tests::place::Watched;
 
 fn append(path: &Path, line: &str) {
@@ -51,7 +49,8 @@ fn work(url: &str, folder: &Path, mode: &str, argument: &str) -> Result<()> {
         (Some(commits) == last).then(die);
     });
     let ledger = Ledger { path: folder.join("effects"), dies: mode == "die-after-effect" };
-    let mut runtime = Runtime::new(Box::new(store)).with_provider("ledger", ledger);
+    let runtime = Runtime::new(Box::new(store)).with_locks(folder.join("locks"), Duration::from_secs(5));
+    let mut runtime = runtime.with_provider("ledger", ledger);
     let host = |work: &Work| {
         append(&folder.join("hosts"), &work.envelope.todo.id);
         let effect = EffectRequest::new("ledger", json!(work.envelope.todo.id));
@@ -76,11 +75,6 @@ fn work(url: &str, folder: &Path, mode: &str, argument: &str) -> Result<()> {
                 .apply("g", format!("fill-{todo}"), AddTodo::new("x".repeat(2000)))
                 .map(|_| append(&folder.join("added"), ""))
         })?,
-        "shell" => {
-            let mut shell = Command::new("sh");
-            shell.args(["-c", argument]).current_dir(folder);
-            runtime.run_turn("g", "ada", "one", |work| HostCommand::new(shell).run(work))?;
-        }
         _ => drop(runtime.run_turn("g", "ada", "one", host)?),
     }
     Ok(())

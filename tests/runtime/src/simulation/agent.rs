@@ -29,6 +29,11 @@ pub(super) enum Change {
     Declare(DeclareCapabilities),
     Void(VoidSpend),
     Update(UpdateGoal),
+    Edit(UpdateTodo),
+    Ask(OpenGate),
+    Cancel(CancelTurn),
+    Reopen(ReopenTodo),
+    Reset,
 }
 
 impl Change {
@@ -48,6 +53,11 @@ impl Change {
             Self::Declare(request) => send(runtime, id, request),
             Self::Void(request) => send(runtime, id, request),
             Self::Update(request) => send(runtime, id, request),
+            Self::Edit(request) => send(runtime, id, request),
+            Self::Ask(request) => send(runtime, id, request),
+            Self::Cancel(request) => send(runtime, id, request),
+            Self::Reopen(request) => send(runtime, id, request),
+            Self::Reset => send(runtime, id, &ResetFailures::new()),
         }
     }
 
@@ -86,12 +96,33 @@ fn operation(change: Change) -> Task {
     Task::Operation(format!("op{}", world(|it| it.next_serial())), change)
 }
 
+fn some_scope() -> Scope {
+    Scope::new(pick(&[ScopeKind::Publish, ScopeKind::Capability]), ScopeGranularity::Action, "docker")
+}
+
+/// What a person does to stop work, most often on the todo that was leased last.
+fn stop() -> Change {
+    let recent = || some_id('t', world(|it| it.judge.count("todo_added")));
+    let todo = world(|it| it.judge.last_leased.clone()).filter(|_| chance(0.8)).unwrap_or_else(recent);
+    match world(|it| it.rng.usize(..7)) {
+        0 => Change::Edit(UpdateTodo::new(todo).with_hold(Some("Stop.".to_owned()))),
+        1 => Change::Edit(UpdateTodo::new(todo).with_waits_on(Some(vec![recent()]))),
+        2 => Change::Edit(UpdateTodo::new(todo).with_requires(Some(vec![some_scope()]))),
+        3 => Change::Ask(OpenGate::new(some_scope(), "Still?")),
+        4 => Change::Decide(DecideGate::new(
+            some_id('g', world(|it| it.judge.count("gate_opened"))),
+            GateVerdict::Refused,
+        )),
+        5 => Change::Update(UpdateGoal::new().with_status(GoalStatus::Paused)),
+        _ => Change::Cancel(CancelTurn::new().with_todo(todo)),
+    }
+}
+
 fn new_todo() -> AddTodo {
     let todo = AddTodo::new(format!("work {}", world(|it| it.next_serial())));
-    let scope = |kind| vec![Scope::new(kind, ScopeGranularity::Action, "docker")];
     match world(|it| it.rng.usize(..12)) {
         0 | 1 => todo.with_waits_on(vec![some_id('t', world(|it| it.judge.count("todo_added")))]),
-        2 => todo.with_requires(scope(pick(&[ScopeKind::Publish, ScopeKind::Capability]))),
+        2 => todo.with_requires(vec![some_scope()]),
         3 => todo.with_not_before(world(|it| it.now) + LEASE_MS),
         _ => todo,
     }
@@ -106,7 +137,10 @@ fn choose(agent: &'static str) -> Task {
         return Task::Create(settings.with_handoff_mode(mode).with_slots(slots).with_turn_budget(2));
     }
     let (todo, is_short) = (some_id('t', count("todo_added")), count("todo_added") < count("todo_completed") + 2);
-    operation(match world(|it| it.rng.usize(..24)) {
+    operation(match world(|it| it.rng.usize(..32)) {
+        _ if world(|it| it.judge.stops.is_paused) && chance(0.5) => {
+            Change::Update(UpdateGoal::new().with_status(GoalStatus::Active))
+        }
         _ if is_short => Change::Add(new_todo()),
         0..=9 => return Task::Turn(agent, format!("turn{}", count("slot_reserved") + pick(&[0, 1, 1]))),
         10..=12 => return Task::Repair,
@@ -116,6 +150,10 @@ fn choose(agent: &'static str) -> Task {
         20 => Change::Decide(DecideGate::new(some_id('g', count("gate_opened")), pick(&GateVerdict::ALL))),
         21 => Change::Declare(DeclareCapabilities::new(agent, vec!["docker".to_owned()])),
         22 => Change::Void(VoidSpend::new(some_id('s', count("slot_spent")))),
+        23..=26 => stop(),
+        27 | 28 => Change::Edit(UpdateTodo::new(todo).with_hold(None).with_waits_on(None).with_requires(None)),
+        29 => Change::Reopen(ReopenTodo::new(todo)),
+        30 => Change::Reset,
         _ => Change::Update(UpdateGoal::new().with_self_repair_allowed(chance(0.7))),
     })
 }

@@ -7,6 +7,7 @@ use vocable_runtime::agent::{EffectStatus, Settlement};
 use vocable_runtime::{Result, Runtime};
 
 use super::agent::Change;
+use super::stops::Stops;
 use super::world::{Write, world};
 use super::{GOAL, LEASE_MS};
 
@@ -18,6 +19,10 @@ pub(super) struct Judge {
     /// The stored claim of each todo.
     claims: BTreeMap<i64, Value>,
     epoch: i64,
+    pub stops: Stops,
+    pub last_leased: Option<String>,
+    /// Slots that were spent under a lease, and so were never reserved by a turn.
+    lease_spends: usize,
     slots: Option<usize>,
     /// By turn, the run of the host whose effects have happened.
     runs: BTreeMap<String, Value>,
@@ -26,11 +31,11 @@ pub(super) struct Judge {
     settlements: BTreeMap<(String, String), Settlement>,
 }
 
-fn text(value: &Value) -> &str {
+pub(super) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-fn items(value: &Value) -> &[Value] {
+pub(super) fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
@@ -45,12 +50,13 @@ impl Judge {
         self.events.get(event).copied().unwrap_or(0)
     }
 
+    /// Kept results hold their slots too.
     pub fn lift_quota(&mut self) {
-        assert_eq!(
-            Some(self.count("slot_spent") - self.count("spend_voided")),
-            self.slots.take(),
-            "it waits with slots left"
-        );
+        assert_eq!(Some(self.slots_in_use()), self.slots.take(), "it waits with slots left");
+    }
+
+    fn slots_in_use(&self) -> usize {
+        self.count("slot_reserved") + self.lease_spends - self.count("slot_released") - self.count("spend_voided")
     }
 
     fn only_once(&mut self, what: String) {
@@ -69,10 +75,14 @@ impl Judge {
 
         if ["renew_lease", "transfer_lease", "release_lease", "complete_todo", "advance_turn"].contains(&command) {
             let held = self.claims.values().find(|claim| Some(text(&claim["key"])) == write.key.as_deref());
-            // After its result is journalled, a turn's todo is nobody else's until it is taken over.
-            let may_be_late = command == "advance_turn" && !has("result_journalled");
+            // A turn takes up again a lease that has run out, if nobody else has.
+            let may_be_late = command == "advance_turn";
             assert!(held.is_some_and(|claim| may_be_late || is_live(claim)), "a stale holder wrote {command}");
         }
+        if let Some(stop) = self.stops.commit(&body) {
+            *self.events.entry(format!("turns stopped by {stop}")).or_default() += 1;
+        }
+        self.lease_spends += usize::from(command == "complete_todo" && has("slot_spent"));
         let mut granted = None;
         for change in items(&body["changes"]) {
             if let [todo, claim] = items(&change["claim"]) {
@@ -83,6 +93,7 @@ impl Judge {
                     let is_taken =
                         command == "begin_turn" && before["turn"] != claim["turn"] && before["expires_at"].is_i64();
                     assert!(!(is_taken && is_live(&before)), "a turn took the live lease on t{todo}");
+                    self.last_leased = Some(format!("t{todo}"));
                     granted = (command == "begin_turn").then(|| text(&claim["key"]).to_owned());
                 }
             }
@@ -103,9 +114,11 @@ impl Judge {
             *self.events.entry(text(&event["kind"]).to_owned()).or_default() += 1;
             if event["kind"] == "todo_completed" || event["kind"] == "todo_dropped" {
                 self.only_once(format!("the closing of {}", event["subject"]));
+            } else if event["kind"] == "todo_reopened" {
+                assert!(self.once.remove(&format!("the closing of {}", event["subject"])), "a live todo was reopened");
             }
         }
-        let used = self.count("slot_reserved") - self.count("slot_released") - self.count("spend_voided");
+        let used = self.slots_in_use();
         assert!(self.slots.is_none_or(|slots| used <= slots), "{used} slots are in use");
         let events: Vec<String> =
             items(&body["events"]).iter().map(|it| format!("{} {}", text(&it["kind"]), text(&it["subject"]))).collect();
@@ -159,7 +172,13 @@ pub(super) fn at_the_end(runtime: &mut Runtime) {
     }
     world(|it| {
         assert_eq!(committed, it.happened, "the journal and the world differ on what happened");
-        assert_eq!(spends, it.judge.count("slot_spent"), "the turns and the ledger differ on what was spent");
+        let stopped = it.judge.events.iter().filter(|(name, _)| name.starts_with("turns stopped"));
+        it.counts.extend(stopped.map(|(name, count)| (name.clone(), *count as u64)));
+        assert_eq!(
+            spends + it.judge.lease_spends,
+            it.judge.count("slot_spent"),
+            "the turns and the ledger differ on what was spent"
+        );
         assert_eq!(audit.commits as usize, it.log.len(), "a replay committed something");
         *it.counts.entry("commits".to_owned()).or_default() += audit.commits as u64;
     });

@@ -7,6 +7,7 @@ mod agent;
 mod judge;
 mod outside;
 mod person;
+mod stops;
 mod world;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

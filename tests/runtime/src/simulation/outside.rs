@@ -20,6 +20,10 @@ fn failure<T>(outcome: StoreOutcome) -> Result<T> {
 }
 
 fn read<T>(answer: impl FnOnce(&mut World) -> T) -> Result<T> {
+    // A heartbeat goes by real time, on a thread that has no world. It must not change a schedule.
+    if world(|it| it.now == 0) {
+        return failure(StoreOutcome::Unavailable);
+    }
     pause();
     let answer = world(answer);
     pause();

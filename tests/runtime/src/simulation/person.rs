@@ -24,7 +24,8 @@ pub(super) fn see_it_through(runtime: &mut Runtime) {
                 world(|it| it.judge.settled(settled.result));
             }
             Decision::Repair => repair(runtime, true),
-            Decision::Wait if decision.effective_action == EffectiveAction::AwaitQuotaWindow => {
+            Decision::Stop => apply(runtime, UpdateGoal::new().with_status(GoalStatus::Active)),
+            Decision::Wait if is_short_of_slots(runtime, decision.effective_action) => {
                 world(|it| it.judge.lift_quota());
                 apply(runtime, UpdateGoal::new().with_slots(None));
             }
@@ -39,6 +40,15 @@ pub(super) fn see_it_through(runtime: &mut Runtime) {
         }
     }
     panic!("the work never settled: {:?}", runtime.todos(GOAL));
+}
+
+/// The window is too long to wait for.
+fn is_short_of_slots(runtime: &mut Runtime, action: EffectiveAction) -> bool {
+    let (quota, turns) =
+        (runtime.quota(GOAL).expect("the store works"), runtime.unsettled_turns(GOAL).expect("the store works"));
+    let kept = turns.iter().filter(|turn| turn.kept.is_some()).count() as i64;
+    let are_kept = action == EffectiveAction::AwaitReservedSlot && quota.slots == Some(quota.spent + kept);
+    action == EffectiveAction::AwaitQuotaWindow || are_kept
 }
 
 fn repair(runtime: &mut Runtime, allowed: bool) {
@@ -56,10 +66,14 @@ fn help(runtime: &mut Runtime) {
         apply(runtime, ResolveEffect::new(effect.key, resolution));
     }
     repair(runtime, false);
+    apply(runtime, ResetFailures::new());
     for gate in runtime.gates(GOAL).expect("the store works") {
         match gate.status {
             GateStatus::Open => apply(runtime, DecideGate::new(gate.id, GateVerdict::Approved)),
-            GateStatus::Refused => apply(runtime, OpenGate::new(gate.scope, "Even now?")),
+            // It may have been asked already, after another refusal.
+            GateStatus::Refused => {
+                drop(runtime.apply(GOAL, OperationId::random(), OpenGate::new(gate.scope, "Even now?")))
+            }
             _ => {}
         }
     }

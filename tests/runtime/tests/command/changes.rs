@@ -49,6 +49,8 @@ fn every_change_has_a_dry_run_and_replays() {
     assert_eq!(shell.ok("lease list g")["leases"][0]["owner"], "bo");
     assert_eq!(check(&format!("lease release g t3 --key {second}"))["lease"]["held"], false);
     assert_eq!(check("todo complete g t3 --successor next")["todo"]["successor"], "t6");
+    assert_eq!(check("todo reopen g t4")["todo"]["status"], "open");
+    check("quota reset g");
     assert_eq!(check("turn run g --agent ada --turn 1 -- sh -c 'echo >> ran'")["recovery_kind"], "validated_progress");
     assert_eq!((shell.lines("ran").len(), &shell.ok("quota list g")["spends"][0]["id"]), (1, &json!("s1")));
     assert_eq!(check("quota void g s1")["quota"]["spent"], 0);
@@ -58,6 +60,8 @@ fn every_change_has_a_dry_run_and_replays() {
     shell.ok("copy g --to file:backup --dry-run");
     assert!(!shell.0.path("backup").exists());
     check("copy g --to file:backup");
+    shell.ok("todo add g more");
+    check("copy  g --to file:backup");
     check("copy g --to sqlite:moved.db --migrate");
     assert_eq!(shell.exits(1, "todo add g late")["error_code"], "goal_migrated");
     assert_eq!(
@@ -106,32 +110,6 @@ fn no_credential_or_terminal_escape_is_printed() {
         let said = stdout + &stderr;
         assert!(!said.is_empty() && !said.contains(password) && !said.contains('\x1b'), "{said}");
     }
-}
-
-#[test]
-fn a_list_is_imported_once_however_it_was_saved() {
-    let shell = Shell::with_goal("", 0);
-    let list = "# Tasks\n\n- [ ] Café\n- [x] Old\n  * Twice\n2. Twice\n3.5 kg of it\n";
-    std::fs::write(shell.0.path("list"), list).unwrap();
-    let first = shell.ok("todo import g list");
-    assert_eq!(
-        items(&first["todos"]).iter().map(|it| &it["text"]).collect::<Vec<_>>(),
-        ["Café", "Twice", "Twice", "3.5 kg of it"]
-    );
-    std::fs::write(shell.0.path("list"), format!("\u{feff}New\n{list}").replace('\n', "\r\n")).unwrap();
-    assert_eq!((&shell.ok("todo import g list")["added"], shell.events(EventKind::TodoAdded)), (&json!(1), 5));
-    std::fs::write(shell.0.path("list"), "a\nb\0").unwrap();
-    assert!(shell.run("todo import g list").stderr.contains("line 2"));
-}
-
-#[test]
-fn the_default_store_is_in_the_current_folder_and_hidden_from_git() {
-    let shell = Shell(Place::new(Kind::Sqlite));
-    let script = "git init -q . && vocable-runtime goal create g >&2 && git status --short --ignored";
-    assert_eq!(
-        Output::of(shell.program("sh").env_remove("VOCABLE_STORE").args(["-c", script])).stdout,
-        "!! .vocable/\n"
-    );
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The Python and TypeScript clients, under real Python and Node. `tests/run` compiles the second.
 
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::Stdio;
 
 use vocable_tests::{blocks, repository};
 
@@ -16,14 +15,16 @@ fn python(shell: &Shell, source: &str) -> Command {
 
 fn typescript(shell: &Shell, source: &str) -> Command {
     let package = repository().join("runtime/hosts/typescript");
-    std::fs::create_dir(shell.0.path("node_modules")).unwrap();
+    let mut command = shell.program("node");
+    command.arg("main.mjs");
+    if std::fs::create_dir(shell.0.path("node_modules")).is_err() {
+        return command;
+    }
     symlink(&package, shell.0.path("node_modules/vocable-runtime")).unwrap();
     symlink(package.join("node_modules/@types"), shell.0.path("node_modules/@types")).unwrap();
     std::fs::write(shell.0.path("main.mts"), source).unwrap();
     let mut tsc = shell.program(package.join("node_modules/.bin/tsc"));
     succeeds(tsc.args("--strict --skipLibCheck --target es2022 --module nodenext --types node main.mts".split(' ')));
-    let mut command = shell.program("node");
-    command.arg("main.mjs");
     command
 }
 
@@ -31,8 +32,12 @@ fn source(name: &str) -> String {
     std::fs::read_to_string(repository().join("tests/runtime/clients").join(name)).unwrap()
 }
 
+/// Commands that each take the turn `1` of `ada`, with a script for a host and a script for each effect.
+pub const CLIENTS: [fn(&Shell) -> Command; 2] =
+    [|shell| python(shell, &source("once.py")), |shell| typescript(shell, &source("once.mts"))];
+
 #[track_caller]
-fn succeeds(command: &mut Command) -> String {
+pub fn succeeds(command: &mut Command) -> String {
     let output = Output::of(command);
     assert_eq!(output.status, 0, "{}{}", output.stdout, output.stderr);
     output.stdout

@@ -1,7 +1,5 @@
 //! SIGKILL at random instants, with the same command run again each time.
 
-use std::process::Stdio;
-
 use crate::*;
 
 struct Killer {

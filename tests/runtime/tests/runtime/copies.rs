@@ -14,7 +14,7 @@ fn a_goal_goes_from_any_store_to_any_other() {
         assert_eq!([(); 2].map(|()| runtime.copy("g", &mut target.runtime()).unwrap().replayed), [false, true]);
 
         let mut copy = target.runtime();
-        assert_eq!((copy.all_todos("g"), copy.quota("g")), (runtime.all_todos("g"), runtime.quota("g")));
+        assert_eq!((copy.all_todos("g"), copy.spends("g")), (runtime.all_todos("g"), runtime.spends("g")));
         assert_eq!(copy.turn("one", TurnResult::new(HostResultKind::Blocked)), settlement);
         assert!(!copy.apply("g", "acquire", AcquireLease::new("t2", "bo")).unwrap().result.held);
         assert!(copy.must(AcquireLease::new("t2", "cy")).epoch > lease.epoch);
@@ -53,4 +53,30 @@ fn a_migration_seals_its_source_and_survives_a_crash() {
     assert_eq!(runtime.migrate("g", &mut moved).unwrap().result.status, GoalStatus::Active);
     assert!(runtime.migrate("g", &mut moved).unwrap().replayed);
     assert_eq!((moved.turn("one", done()).result_kind, service.payloads().len()), (ResultKind::Completed, 1));
+}
+
+#[test]
+fn a_backup_catches_up_and_can_be_restored_and_migrated_to() {
+    for kind in KINDS {
+        let ((_source, mut runtime), backup, restored) = (goal(40), Place::new(kind), Place::new(Kind::Sqlite));
+        for round in 0..20 {
+            let key = runtime.must(AcquireLease::new("t40", "bo")).key;
+            assert!(!runtime.copy("g", &mut backup.runtime()).unwrap().replayed);
+            assert_eq!(
+                (backup.runtime().all_todos("g"), backup.runtime().holders("g")),
+                (runtime.all_todos("g"), Ok(vec![]))
+            );
+            backup.runtime().audit("g").unwrap();
+            runtime.must(ReleaseLease::new("t40", key));
+            runtime.turn(&round.to_string(), done());
+        }
+        assert_eq!(backup.runtime().turn("18", TurnResult::new(HostResultKind::Blocked)).todo, "t19");
+
+        let mut heir = restored.runtime();
+        backup.runtime().copy("g", &mut heir).unwrap();
+        heir.must(AddTodo::new("after the restore"));
+        heir.migrate("g", &mut backup.runtime()).unwrap();
+        assert_eq!(backup.runtime().todo("t41").text, "after the restore");
+        assert_eq!(code(runtime.copy("g", &mut backup.runtime())), ErrorCode::GoalExists);
+    }
 }

@@ -145,10 +145,10 @@ fn no_check_comes_after_the_effect_that_it_guards() {
             (runtime.turn("one", result).result_kind, service.payloads().len()),
             (ResultKind::ValidationFailed, 0)
         );
-        assert_eq!(place.runtime().action(), EffectiveAction::RunTodo);
+        assert_eq!(place.runtime().action(), EffectiveAction::AwaitBackoff);
     }
 
-    // What was valid before the effect is written back after it, whatever has changed.
+    // What was valid before the effect is written back after it, unless something stops the todo.
     let (place, mut runtime) = served(&Service::keyed());
     runtime.must(AddTodo::new("doomed"));
     crashes(|| {
@@ -156,8 +156,27 @@ fn no_check_comes_after_the_effect_that_it_guards() {
             .turn("one", sending(&["crash after"]).with_successor(AddTodo::new("x").with_waits_on(vec!["t2".into()])))
     });
     runtime.must(DropTodo::new("t2"));
-    runtime.must(UpdateGoal::new().with_slots(Some(0)).with_status(GoalStatus::Paused));
+    runtime.must(UpdateGoal::new().with_slots(Some(0)));
     place.pass(100 * MINUTE);
     assert_eq!(resume(&mut runtime).unwrap().effects, TurnEffects::new(true, true));
     assert_eq!(runtime.todo("t3").obstacle, Some(Obstacle::DroppedTodo));
+}
+
+#[test]
+fn a_stop_lets_an_effect_in_doubt_be_read_back_and_starts_no_other() {
+    for cancels in [false, true] {
+        let service = Service::keyed();
+        let (_place, mut runtime) = served(&service);
+        crashes(|| runtime.turn("one", sending(&["crash after", "plain"])));
+        runtime.must(UpdateTodo::new("t1").with_hold(Some("Stop.".into())));
+        assert_eq!(runtime.run_turn("g", "ada", "one", |_| unreachable!()).unwrap().settled(), None);
+        let turn = runtime.unsettled_turns("g").unwrap().remove(0);
+        let statuses: Vec<_> = turn.effects.iter().map(|effect| effect.status).collect();
+        assert_eq!((turn.kept, statuses), (Some(true), vec![EffectStatus::Committed, EffectStatus::Planned]));
+
+        cancels.then(|| runtime.cancel_turn("g", "cancel", CancelTurn::new()).unwrap());
+        runtime.must(UpdateTodo::new("t1").with_hold(None));
+        let expected = if cancels { (ResultKind::Cancelled, 1) } else { (ResultKind::Completed, 2) };
+        assert_eq!((resume(&mut runtime).unwrap().result_kind, service.payloads().len()), expected);
+    }
 }

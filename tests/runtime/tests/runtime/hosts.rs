@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use vocable_runtime::HostCommand;
 
-use crate::processes::{lines, succeeds, worker};
+use crate::processes::lines;
 use crate::*;
 
 fn shell(place: &Place, script: &str) -> Command {
@@ -24,7 +24,7 @@ fn wait_for(mut has_happened: impl FnMut() -> bool) {
 
 #[test]
 fn a_commands_exit_status_and_file_are_its_result() {
-    let (place, mut runtime) = goal_in(Kind::Sqlite, CreateGoal::new().with_max_retries(9), 1);
+    let (place, mut runtime) = goal_in(Kind::Sqlite, CreateGoal::new(), 1);
     let cases = [
         ("exit 3", ResultKind::HostFailed),
         (r#"echo '{"kind": "completed"}' > "$VOCABLE_RESULT"; exit 1"#, ResultKind::HostFailed),
@@ -36,27 +36,12 @@ fn a_commands_exit_status_and_file_are_its_result() {
         runtime.run_turn("g", "ada", "missing", |work| HostCommand::new(Command::new(place.path("none"))).run(work));
     assert_eq!(missing.unwrap().settled().unwrap().result.result_kind, ResultKind::HostBroken);
     for (script, expected) in cases {
+        place.pass(MINUTE);
         let outcome = runtime.run_turn("g", "ada", script, |work| HostCommand::new(shell(&place, script)).run(work));
         assert_eq!(outcome.unwrap().settled().unwrap().result.result_kind, expected, "{script}");
     }
     let envelope: Envelope = serde_json::from_str(&lines(&place, "envelope")[0]).unwrap();
     assert_eq!((envelope.todo.text.as_str(), &envelope.key), ("todo 1", &lines(&place, "key")[0]));
-}
-
-#[test]
-fn a_host_that_outlives_its_runtime_keeps_the_turn() {
-    let (place, _) = goal(1);
-    let script = "echo $VOCABLE_TURN_KEY >> keys; until [ -e go ] || [ ! -e keys ]; do sleep 0.02; done";
-    let mut first = worker(&place, &place.url, "shell", script);
-    wait_for(|| lines(&place, "keys").len() == 1);
-    first.kill().and_then(|()| first.wait()).unwrap();
-    let said = worker(&place, &place.url, "shell", script).wait_with_output().unwrap().stdout;
-    assert!(said.starts_with(b"turn_in_progress"), "{}", String::from_utf8_lossy(&said));
-
-    std::fs::write(place.path("go"), "").unwrap();
-    succeeds(worker(&place, &place.url, "shell", script));
-    let keys = lines(&place, "keys");
-    assert_eq!(keys, [keys[0].clone(), keys[0].clone()]);
 }
 
 #[test]
@@ -79,13 +64,26 @@ fn losing_the_lease_kills_the_hosts_process_group() {
     std::thread::scope(|scope| {
         scope.spawn(|| {
             wait_for(|| place.path("started").exists());
-            place.pass(MINUTE);
+            // A renewal may come in between.
+            wait_for(|| {
+                place.pass(MINUTE);
+                place.runtime().send(AcquireLease::new("t1", "bo")).is_ok()
+            });
         });
         let lost = runtime.run_turn("g", "ada", "one", |work| {
-            HostCommand::new(shell(&place, "sleep 600 & touch started; wait")).run(work)
+            HostCommand::new(shell(&place, "flock held sh -c 'touch started; sleep 100' & wait")).run(work)
         });
         assert_eq!(code(lost), ErrorCode::LeaseLost);
     });
-    // `sleep` inherited the lock, so this could not begin if it still lived.
-    assert_eq!(runtime.turn("one", done()).result_kind, ResultKind::Completed);
+    wait_for(|| std::fs::File::open(place.path("held")).unwrap().try_lock().is_ok());
+}
+
+#[test]
+fn a_lease_that_ran_out_and_that_nobody_took_still_takes_its_result() {
+    let (place, mut runtime) = goal(1);
+    let outcome = runtime.run_turn("g", "ada", "one", |_| {
+        place.pass(10 * MINUTE);
+        done()
+    });
+    assert_eq!(outcome.unwrap().settled().unwrap().result.result_kind, ResultKind::Completed);
 }

@@ -1,4 +1,4 @@
-//! What is particular to PostgreSQL: connections, credentials and TLS.
+//! What is particular to PostgreSQL: connections and credentials. The command's tests hold TLS against `psql`.
 
 use std::net::TcpListener;
 
@@ -31,37 +31,6 @@ fn a_refused_login_shows_no_credential() {
         assert!(error.code() == ErrorCode::StoreDenied && !format!("{error} {error:?}").contains("hunter2"), "{error}");
     }
     assert!(!failure(&format!("{server}_hunter2")).to_string().contains("hunter2"));
-}
-
-#[test]
-fn tls_is_as_the_url_asks() {
-    let (place, folder) = (Place::new(Kind::Postgres), setting("VOCABLE_TEST_CERTIFICATES"));
-    let is_encrypted = |host: &str, options: &str| {
-        let name = OperationId::random();
-        let url = format!(
-            "{}&application_name={}&{}",
-            place.url.replace("127.0.0.1", host),
-            name.as_str(),
-            options.replace('$', &folder)
-        );
-        let _runtime = Runtime::open(&url).ok()?;
-        let query = "SELECT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE application_name = $1";
-        Some(place.postgres().query_one(query, &[&name.as_str()]).unwrap().get::<_, bool>(0))
-    };
-    let cases = [
-        ("127.0.0.1", "sslmode=disable", Some(false)),
-        ("127.0.0.1", "", Some(true)),
-        ("127.0.0.1", "sslmode=require", Some(true)),
-        ("127.0.0.1", "sslmode=require&sslrootcert=$/stranger.crt", None),
-        ("127.0.0.1", "sslmode=verify-ca&sslrootcert=$/ca.crt", Some(true)),
-        ("127.0.0.1", "sslmode=verify-full&sslrootcert=$/ca.crt", None),
-        ("localhost", "sslmode=verify-full&sslrootcert=$/ca.crt", Some(true)),
-        ("localhost", "sslmode=verify-full&sslrootcert=$/stranger.crt", None),
-        ("localhost", "sslmode=verify-full", None),
-    ];
-    for (host, options, expected) in cases {
-        assert_eq!(is_encrypted(host, options), expected, "{host} {options}");
-    }
 }
 
 #[test]

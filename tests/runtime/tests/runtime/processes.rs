@@ -11,14 +11,14 @@ use vocable_runtime_tests::place::KINDS;
 
 use crate::*;
 
-pub fn worker(place: &Place, url: &str, mode: &str, argument: &str) -> Child {
+fn worker(place: &Place, url: &str, mode: &str, argument: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_worker"));
-    command.arg(url).arg(place.path("")).args([mode, argument]).env("TMPDIR", place.path(""));
+    command.arg(url).arg(place.path("")).args([mode, argument]);
     command.stdout(Stdio::piped()).spawn().unwrap()
 }
 
 #[track_caller]
-pub fn succeeds(worker: Child) {
+fn succeeds(worker: Child) {
     let output = worker.wait_with_output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
 }

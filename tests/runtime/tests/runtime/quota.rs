@@ -14,6 +14,7 @@ fn a_slot_is_reserved_then_spent_or_released_and_comes_back() {
         TurnResult::new(HostResultKind::HostBroken)
     });
     assert!(!outcome.unwrap().settled().unwrap().result.effects.quota_spent);
+    place.pass(1000);
     let settlement = runtime.turn("one", done());
     assert_eq!((settlement.disposition, settlement.wait_until), (Disposition::Wait, Some(place.now() + 10 * MINUTE)));
     place.pass(10 * MINUTE - 1);
@@ -44,4 +45,30 @@ fn voiding_an_aged_out_spend_does_not_make_usage_negative() {
     assert_eq!(["s2", "s3", "s3"].map(|spend| runtime.must(VoidSpend::new(spend)).spent), [2, 1, 1]);
     assert_eq!(runtime.spends("g").unwrap()[0].turn, "four");
     assert_eq!(code(runtime.send(VoidSpend::new("s5"))), ErrorCode::SpendMissing);
+}
+
+#[test]
+fn a_kept_result_does_not_starve_the_todo_that_it_waits_on() {
+    let (place, mut runtime) = limited(1, 2);
+    let waits = UpdateTodo::new("t1").with_waits_on(Some(vec!["t2".into()]));
+    runtime.run_turn("g", "ada", "one", |_| (place.runtime().must(waits), done()).1).unwrap();
+    assert_eq!(runtime.action(), EffectiveAction::AwaitReservedSlot);
+    place.pass(10 * MINUTE);
+    assert_eq!([runtime.turn("two", done()).todo, runtime.turn("one", done()).todo], ["t2", "t1"]);
+}
+
+#[test]
+fn failures_age_out_with_the_window_and_turns_at_work_count_against_what_is_left() {
+    let (place, mut runtime) = limited(2, 3);
+    runtime.turn("one", TurnResult::new(HostResultKind::ValidationFailed));
+    place.pass(1000);
+    let second = runtime.run_turn("g", "ada", "two", |_| {
+        assert_eq!(place.runtime().action(), EffectiveAction::AwaitReservedSlot);
+        TurnResult::new(HostResultKind::ValidationFailed)
+    });
+    assert_eq!(second.unwrap().settled().unwrap().result.disposition, Disposition::UserActionRequired);
+    place.pass(10 * MINUTE - 1001);
+    assert_eq!(runtime.action(), EffectiveAction::AskUser);
+    place.pass(1);
+    assert_eq!(runtime.action(), EffectiveAction::RunTodo);
 }

@@ -16,6 +16,8 @@ fn every_promise_holds_under_every_fault() {
         "lost effect replies",
     ];
     let outcomes = ["turns replayed", "repairs settle_turn", "error lease_lost", "error effect_outcome_unknown"];
+    let stops = ["a hold", "a gate", "a dependency", "a pause", "a cancel"].map(|it| format!("turns stopped by {it}"));
+    assert!(stops.iter().all(|name| seen.contains_key(name)), "{seen:?}");
     assert!(faults.iter().chain(&outcomes).all(|name| seen.contains_key(*name)), "{seen:?}");
 }
 

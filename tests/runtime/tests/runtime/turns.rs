@@ -74,20 +74,79 @@ fn one_todos_journal_does_not_resume_under_another() {
     assert_eq!((runtime.holders("g").unwrap()[0].owner.as_str(), runtime.quota("g").unwrap().spent), ("bo", 1));
 }
 
+/// Runs turns at the times that the goal asks for, until one is idle. Gives each one's todo and wait in seconds.
+fn work(place: &Place, turns: usize, host: impl Fn(&str) -> HostResultKind) -> Vec<(String, i64)> {
+    let mut runtime = place.runtime();
+    let turn = |_| {
+        let id = OperationId::random();
+        let outcome = runtime.run_turn("g", "ada", id.as_str(), |work| TurnResult::new(host(&work.envelope.todo.id)));
+        let settlement = outcome.unwrap().settled()?.result;
+        let wait = settlement.wait_until.map_or(0, |end| end - place.now());
+        place.pass(wait);
+        Some((settlement.todo, wait / 1000))
+    };
+    (0..turns).map_while(turn).collect()
+}
+
+fn held(runtime: &mut Runtime) -> Vec<String> {
+    runtime.todos("g").unwrap().into_iter().filter(|todo| todo.hold.is_some()).map(|todo| todo.id).collect()
+}
+
 #[test]
-fn a_failing_host_backs_off_then_goes_to_repair_then_to_a_person() {
-    let (place, mut runtime) = goal_in(Kind::Sqlite, CreateGoal::new().with_max_retries(8), 1);
-    let mut fail =
-        |turn: usize| runtime.turn(&turn.to_string(), TurnResult::new(HostFailed).with_summary("overloaded"));
-    let waits = [1, 2, 3, 4, 5, 6, 7, 8].map(|turn| (fail(turn).wait_until.unwrap() - place.now()) / 1000);
-    assert_eq!(waits, [1, 2, 4, 8, 16, 32, 60, 60]);
-    assert_eq!([9, 10].map(|turn| fail(turn).disposition), [Disposition::Repair, Disposition::UserActionRequired]);
+fn an_outage_only_backs_off_however_long_or_often() {
+    for todos in [1, 3] {
+        let (place, mut runtime) = goal_in(Kind::Sqlite, CreateGoal::new().with_slots(50), todos);
+        let waits: Vec<i64> = work(&place, 18, |_| HostFailed).into_iter().map(|(_, wait)| wait).collect();
+        assert_eq!(waits, [&[1, 2, 4, 8, 16, 32][..], &[60; 10], &[600; 2]].concat());
+        let status = runtime.status(None).unwrap();
+        assert_eq!(status.attention_queue.items[0].status, AttentionStatus::HostFailing);
+        for _ in 0..6 {
+            assert_eq!((work(&place, 2, |_| Progressed).len(), work(&place, 9, |_| HostFailed).len()), (2, 9));
+        }
+        assert_eq!((held(&mut runtime), runtime.quota("g").unwrap().failures), (vec![], None));
+    }
+}
+
+#[test]
+fn todos_that_a_working_host_fails_on_go_to_a_person() {
+    for bad in [&["t1"][..], &["t1", "t2"], &["t2", "t4"]] {
+        let (place, mut runtime) = goal(7);
+        let turns = work(&place, 100, |todo| if bad.contains(&todo) { HostFailed } else { HostResultKind::Completed });
+        assert_eq!(
+            (held(&mut runtime), runtime.todos("g").unwrap().len()),
+            (bad.iter().map(|it| it.to_string()).collect(), bad.len())
+        );
+        assert!(turns.len() <= 7 + 7 * bad.len(), "{turns:?}");
+    }
+}
+
+#[test]
+fn one_failure_of_a_host_keeps_the_order_of_the_todos() {
+    let (place, _) = goal(2);
+    assert_eq!([HostFailed, Progressed].map(|kind| work(&place, 1, |_| kind)[0].0.clone()), ["t1", "t1"]);
+}
+
+#[test]
+fn a_host_that_times_out_is_no_outage() {
+    let (place, mut runtime) = goal(1);
+    let turns = work(&place, 100, |_| (place.pass(60 * MINUTE), HostFailed).1);
     assert_eq!(
-        (runtime.action(), runtime.todo("t1").last_failure.unwrap().as_str()),
-        (EffectiveAction::AskUser, "overloaded")
+        (turns.len(), held(&mut runtime), runtime.quota("g").unwrap().failures),
+        (5, vec!["t1".into()], Some(5))
     );
-    runtime.must(UpdateTodo::new("t1").with_hold(None));
-    assert_eq!(runtime.turn("again", TurnResult::new(HostFailed)).disposition, Disposition::Wait);
+}
+
+#[test]
+fn failed_validations_go_to_repair_and_then_the_todo_to_a_person() {
+    let (place, mut runtime) = goal(3);
+    let turns = work(&place, 100, |_| HostResultKind::ValidationFailed);
+    assert_eq!(turns.iter().map(|(_, wait)| *wait).collect::<Vec<_>>(), [1, 2, 4, 4, 4, 4, 4, 4, 4, 0]);
+    assert_eq!((held(&mut runtime), runtime.action()), (vec!["t1".into(), "t2".into()], EffectiveAction::AskUser));
+    runtime.must(ResetFailures::new());
+    assert_eq!(
+        runtime.turn("again", TurnResult::new(HostResultKind::ValidationFailed)).disposition,
+        Disposition::Repair
+    );
     assert_eq!(runtime.quota("g").unwrap().spent, 0);
 }
 
@@ -123,11 +182,12 @@ fn the_disposition_follows_a_fresh_decision() {
     );
     add(&mut place.runtime());
     assert_eq!(
-        during("three", |other| drop(other.must(UpdateGoal::new().with_status(GoalStatus::Paused))), done()),
+        during(
+            "three",
+            |other| drop(other.must(UpdateGoal::new().with_status(GoalStatus::Paused))),
+            TurnResult::new(Progressed)
+        ),
         Disposition::Stop
     );
-    assert_eq!(
-        (runtime.todo("t2").hold.unwrap().as_str(), runtime.todo("t3").status),
-        ("I need a key.", TodoStatus::Done)
-    );
+    assert_eq!((runtime.todo("t2").hold.unwrap().as_str(), runtime.todo("t3").turns), ("I need a key.", Some(1)));
 }

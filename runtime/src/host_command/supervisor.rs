@@ -1,0 +1,106 @@
+//! Runs commands in process groups that end when they must: at a timeout, a cancel, a lost lease, or this
+//! process's own death.
+
+use std::io::{self, Cursor, PipeWriter, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process_group, waitid};
+
+use crate::Work;
+
+/// How long a process group has between SIGTERM and SIGKILL.
+const GRACE: Duration = Duration::from_secs(3);
+/// Reads the ids of groups, and kills them all once its input ends, which only our death brings about.
+const WATCHDOG: &str = r#"while read -r id; do set -- "$@" "-$id"; done; kill -s KILL -- "$@""#;
+
+pub(super) struct Supervisor<'a> {
+    work: &'a Work<'a>,
+    timeout: Duration,
+    stop: &'a AtomicBool,
+    /// It holds the attempt's lock in the commands' place, so a daemon that they leave does not.
+    watchdog: Child,
+    groups: PipeWriter,
+    /// None is reaped while the watchdog knows its id, which could otherwise come to mean a stranger.
+    children: Vec<Child>,
+}
+
+impl<'a> Supervisor<'a> {
+    pub fn new(work: &'a Work, timeout: Duration, stop: &'a AtomicBool) -> io::Result<Self> {
+        let ((input, groups), mut shell) = (io::pipe()?, Command::new("/bin/sh"));
+        shell.args(["-c", WATCHDOG]).env_clear().process_group(0);
+        let watchdog = shell.stdin(input).stdout(work.lock.try_clone()?).stderr(Stdio::null()).spawn()?;
+        Ok(Self { work, timeout, stop, watchdog, groups, children: Vec::new() })
+    }
+
+    /// The inner error says how the command failed.
+    pub fn run(&mut self, mut command: Command, meanwhile: impl FnMut()) -> io::Result<Result<(), String>> {
+        let mut groups = self.groups.try_clone()?;
+        // The child names itself, so there is no instant at which our death would leave it unwatched.
+        let announce = move || {
+            let mut line = Cursor::new([0; 16]);
+            writeln!(line, "{}", getpid().as_raw_pid())?;
+            groups.write_all(&line.get_ref()[..line.position() as usize])
+        };
+        #[expect(unsafe_code, reason = "it must run between the fork and the program")]
+        // SAFETY: it neither allocates nor locks, and `getpid` and `write` may be called after a fork.
+        let child = unsafe { command.process_group(0).pre_exec(announce) }.spawn();
+        let child =
+            child.map_err(|cause| io::Error::other(format!("cannot run {:?}: {cause}", command.get_program())))?;
+        let leader = Pid::from_child(&child);
+        self.children.push(child);
+        self.wait(leader, meanwhile)
+    }
+
+    fn wait(&self, leader: Pid, mut meanwhile: impl FnMut()) -> io::Result<Result<(), String>> {
+        let (start, mut pause, mut ending) = (Instant::now(), Duration::from_micros(500), None::<(Instant, String)>);
+        // A group whose members have all ended is no fault.
+        let signal = |signal| _ = kill_process_group(leader, signal);
+        let options = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let status = loop {
+            let status = waitid(WaitId::Pid(leader), options)?;
+            meanwhile();
+            let stopped_by = status.and_then(|it| it.stopping_signal()).and_then(Signal::from_named_raw);
+            let is_over =
+                self.stop.load(Ordering::SeqCst) || self.work.pulse.is_cancelled() || start.elapsed() >= self.timeout;
+            let why = match stopped_by {
+                Some(Signal::TTIN | Signal::TTOU) => {
+                    Some("asked on the terminal, where nobody can answer it".to_owned())
+                }
+                _ => is_over.then(|| format!("was stopped after {:.0?}", start.elapsed())),
+            };
+            match (status.filter(|it| !it.stopped()), &ending, why) {
+                (Some(status), ..) => break status,
+                _ if self.work.pulse.is_lost() => signal(Signal::KILL),
+                (_, Some((asked, _)), _) if asked.elapsed() >= GRACE => signal(Signal::KILL),
+                (_, None, Some(why)) => {
+                    ending = Some((Instant::now(), why));
+                    [Signal::TERM, Signal::CONT].into_iter().for_each(signal);
+                }
+                _ => {}
+            }
+            std::thread::sleep(pause);
+            pause = (pause * 2).min(Duration::from_millis(20));
+        };
+        Ok(match (ending, status.exit_status()) {
+            (Some((_, why)), _) => {
+                self.children.iter().for_each(|child| _ = kill_process_group(Pid::from_child(child), Signal::KILL));
+                Err(why)
+            }
+            (None, Some(0)) => Ok(()),
+            (None, Some(code)) => Err(format!("ended with exit status: {code}")),
+            (None, None) => Err(format!("ended with signal: {}", status.terminating_signal().unwrap_or_default())),
+        })
+    }
+}
+
+/// What a command that ended by itself has left running, such as a server, is left so.
+impl Drop for Supervisor<'_> {
+    fn drop(&mut self) {
+        for child in [&mut self.watchdog].into_iter().chain(&mut self.children) {
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}
