@@ -18,28 +18,31 @@ fn arrival_id(digest: &str) -> OperationId {
     OperationId::reserved(&format!("copy/{digest}"))
 }
 
+fn whole_log(store: &mut dyn AuthorityStore, goal: &str) -> Result<(Head, Vec<Commit>)> {
+    let mut commits = Vec::new();
+    let head = replay(store, goal, |commit, _| {
+        commits.push(commit);
+        Ok(())
+    })?;
+    Ok((head, commits))
+}
+
 /// The end of the goal's log in `store`, and how many of `commits` it has. It must be empty, or end with the arrival
 /// of an earlier copy: one from this log, or the one that this log was restored from.
 fn progress(store: &mut dyn AuthorityStore, goal: &str, commits: &[Commit]) -> Result<(Tip, usize)> {
-    let mut last = None;
-    let tip = replay(store, goal, |commit, _| Ok(last = Some(commit)))?.tip;
-    let Some(last) = last else { return Ok((tip, 0)) };
-    let is_arrival = log::part::<log::Story>(goal, &last)?.command == CommandKind::ReceiveGoal;
+    let (Head { tip, .. }, own) = whole_log(store, goal)?;
+    let Some(last) = own.last() else { return Ok((tip, 0)) };
+    let is_arrival = log::part::<log::Story>(goal, last)?.command == CommandKind::ReceiveGoal;
     let shared = commits.iter().rposition(|it| it.digest == last.digest || arrival_id(&it.digest) == last.operation);
     shared.filter(|_| is_arrival).map(|position| (tip, position + 1)).ok_or_else(|| exists(goal))
 }
 
 impl Runtime {
-    fn whole_log(&mut self, goal: &str) -> Result<(Head, Vec<Commit>)> {
-        let mut commits = Vec::new();
-        replay(&mut *self.goals.store, goal, |commit, _| Ok(commits.push(commit))).map(|head| (head, commits))
-    }
-
     /// Copies a goal with its whole log, so that its operations still replay, or brings an earlier copy up to date
     /// if nothing else has changed it. No lease is live in the copy. If this is interrupted, run it again.
     pub fn copy(&mut self, goal: &str, to: &mut Runtime) -> Result<Applied<Goal>> {
         check_goal(goal)?;
-        let (Head { tip: source, mut state }, mut commits) = self.whole_log(goal)?;
+        let (Head { tip: source, mut state }, mut commits) = whole_log(&mut *self.goals.store, goal)?;
         let status = match state.charter.as_ref().ok_or_else(|| missing(goal))?.goal.status {
             // Nothing is committed after a seal, and its receipt has the status from before it.
             GoalStatus::Migrated => log::part::<Receipt<GoalStatus>>(goal, &commits[commits.len() - 1])?.result,
@@ -89,7 +92,7 @@ impl Runtime {
             None if destination == *self.goals.store.identity() => return Err(exists(goal)),
             None => {
                 // A log that cannot be copied must not be sealed.
-                progress(&mut *to.goals.store, goal, &self.whole_log(goal)?.1)?;
+                progress(&mut *to.goals.store, goal, &whole_log(&mut *self.goals.store, goal)?.1)?;
                 let operation = Operation::new(goal, OperationId::random(), CommandKind::SealGoal, &destination.0);
                 self.goals.operate(&operation, |draft| Ok(rules::seal(draft, &destination)))?;
             }

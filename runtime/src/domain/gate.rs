@@ -1,5 +1,7 @@
 //! Gates, and the scopes that they cover.
 
+use std::borrow::Cow;
+
 use super::state::State;
 use super::stored::{Asked, Change};
 use super::{Draft, all, check_agent, check_text, number, request, todo};
@@ -24,10 +26,17 @@ fn covers(wide: &Scope, narrow: &Scope) -> bool {
 }
 
 impl Gate {
+    /// The only todos that it covers. In format 1, a repair's gate named its todo in the question alone.
+    fn named(&self) -> Option<Cow<'_, [String]>> {
+        let asked = || self.question.strip_prefix("May ")?.split_once(" go ahead? It requires ").map(|(id, _)| id);
+        let asked = || asked().filter(|id| number(id, 't') > 0).map(|id| vec![id.to_owned()].into());
+        self.todos.as_deref().map(Cow::from).or_else(asked)
+    }
+
     /// All that an answer speaks for, in words.
     pub fn coverage(&self) -> String {
         let Scope { kind, granularity, key } = &self.scope;
-        match (&self.todos, granularity) {
+        match (self.named(), granularity) {
             (Some(todos), _) => format!("{} only", todos.join(", ")),
             (None, ScopeGranularity::Action) => format!("every todo that requires {kind} {key:?}, now or later"),
             (None, ScopeGranularity::Area) => format!("every todo that requires {kind} {key:?} or below, now or later"),
@@ -36,14 +45,12 @@ impl Gate {
     }
 }
 
-fn includes(todos: &Option<Vec<String>>, id: &String) -> bool {
-    todos.as_ref().is_none_or(|todos| todos.contains(id))
-}
-
 pub(super) fn ruling<'s>(state: &'s State, todo: &Todo, scope: &Scope) -> Option<&'s Gate> {
     let covering = state.gates.values().filter(|asked| {
         let gate = &asked.gate;
-        gate.status != GateStatus::Withdrawn && covers(&gate.scope, scope) && includes(&gate.todos, &todo.id)
+        gate.status != GateStatus::Withdrawn
+            && covers(&gate.scope, scope)
+            && gate.named().is_none_or(|ids| ids.contains(&todo.id))
     });
     covering.max_by_key(|asked| asked.order).map(|asked| &asked.gate)
 }
@@ -78,30 +85,32 @@ fn save(draft: &mut Draft, gate: &Gate, event: EventKind) {
     todo::refresh(draft, draft.gated());
 }
 
+/// The closed gates of the new one's scope that speak for no live todo besides those of the new one.
+fn replaced(state: &State, new: &Gate) -> Result<Vec<i64>> {
+    let (asked, mut replaced) = (new.named(), Vec::new());
+    let is_asked = |id: &String| todo::find(state, id).is_err() || asked.as_ref().is_none_or(|ids| ids.contains(id));
+    for old in state.gates.values().map(|it| &it.gate).filter(|old| old.scope == new.scope) {
+        if old.status == GateStatus::Open && old.named() == asked {
+            return Err(Error::refusal(Refusal::GateExists, format!("{} is open for that scope", old.id)));
+        } else if old.status != GateStatus::Open && old.named().map_or(asked.is_none(), |ids| ids.iter().all(is_asked))
+        {
+            replaced.push(number(&old.id, 'g'));
+        }
+    }
+    Ok(replaced)
+}
+
 pub(super) fn open(draft: &mut Draft, given: &OpenGate) -> Result<Gate> {
     let named = given.todos.iter().flatten().map(|id| todo::find(draft, id).map(drop));
     let is_empty = given.todos.as_ref().is_some_and(Vec::is_empty).then(|| Err(Error::invalid("`todos` is empty")));
     let checks = [check_text("question", &given.question), given.agent.as_deref().map_or(Ok(()), check_agent)];
     all(checks.into_iter().chain(named).chain(is_empty))?;
-    let mut replaced = Vec::new();
-    for (own, Asked { gate, .. }) in
-        draft.gates.iter().map(|(own, it)| (*own, &**it)).filter(|it| it.1.gate.scope == given.scope)
-    {
-        let is_within =
-            |ids: &Vec<String>| ids.iter().all(|id| todo::find(draft, id).is_err() || includes(&given.todos, id));
-        match gate.status {
-            GateStatus::Open if gate.todos == given.todos => {
-                return Err(Error::refusal(Refusal::GateExists, format!("{} is open for that scope", gate.id)));
-            }
-            GateStatus::Open => {}
-            _ if gate.todos.as_ref().map_or(given.todos.is_none(), is_within) => replaced.push(own),
-            _ => {}
-        }
-    }
-    replaced.into_iter().for_each(|own| draft.change(Change::Gate(own, None)));
     let (id, priority) = (format!("g{}", draft.next(|it| &mut it.gate)), given.priority.unwrap_or(Priority::P0));
     let gate = Gate::new(id, given.scope.clone(), &given.question, GateStatus::Open, priority, draft.now);
     let gate = Gate { agent: given.agent.clone(), todos: given.todos.clone(), ..gate };
+    for replaced in replaced(draft, &gate)? {
+        draft.change(Change::Gate(replaced, None));
+    }
     save(draft, &gate, EventKind::GateOpened);
     Ok(gate)
 }
@@ -109,10 +118,11 @@ pub(super) fn open(draft: &mut Draft, given: &OpenGate) -> Result<Gate> {
 /// An answer that named a todo does not speak for it again once it is reopened.
 pub(super) fn forget_todo(draft: &mut Draft, id: &String) {
     let naming = draft.gates.iter().filter(|(_, it)| it.gate.status != GateStatus::Open);
-    let naming = naming.filter(|(_, it)| it.gate.todos.as_ref().is_some_and(|todos| todos.contains(id)));
+    let naming = naming.filter(|(_, it)| it.gate.named().is_some_and(|todos| todos.contains(id)));
     for (own, mut asked) in naming.map(|(own, asked)| (*own, asked.clone())).collect::<Vec<_>>() {
-        asked.gate.todos.iter_mut().for_each(|todos| todos.retain(|other| other != id));
-        draft.change(Change::Gate(own, Some(asked).filter(|it| it.gate.todos != Some(Vec::new()))));
+        let others: Vec<String> = asked.gate.todos.iter().flatten().filter(|other| *other != id).cloned().collect();
+        asked.gate.todos = Some(others).filter(|others| !others.is_empty());
+        draft.change(Change::Gate(own, Some(asked).filter(|it| it.gate.todos.is_some())));
     }
 }
 

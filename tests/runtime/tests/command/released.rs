@@ -99,3 +99,11 @@ fn what_the_release_imported_is_not_imported_again_and_its_view_follows_the_proj
     shell.ok("repair run g");
     assert!(shell.lines("notes/GOAL.md").concat().contains("Write tests"));
 }
+
+#[test]
+fn a_gate_that_the_release_opened_for_one_todo_covers_that_todo() {
+    let shell = Shell(Place::new(Kind::File));
+    copy("files", &shell.0.path("store"));
+    assert!(shell.run("gate list gates").stdout.contains("pay (no) (for t2 only)"));
+    assert_eq!(shell.ok("todo add gates later --requires spend:gpu")["todo"]["obstacle"], "missing_gate");
+}
