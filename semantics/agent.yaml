@@ -237,6 +237,7 @@ vocabularies:
       - begin_turn
       - renew_turn
       - advance_turn
+      - rescue_result
       - cancel_turn
       - resolve_effect
       - repair

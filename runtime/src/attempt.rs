@@ -4,10 +4,10 @@
 //! Each lock file holds a random token, which the turn records. Whoever holds a file with that token
 //! knows that the last attempt is over. Any other token, as on another machine, proves nothing.
 //!
-//! After the token comes the host's result, so that the next attempt has it if this one could not commit it.
+//! After the token comes the host's result, so that others on this machine have it if this attempt cannot commit it.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -36,8 +36,6 @@ impl Default for Locks {
 pub(crate) struct Lock {
     pub file: File,
     pub token: String,
-    /// What the host of an earlier attempt finished with.
-    pub result: Option<TurnResult>,
     path: PathBuf,
 }
 
@@ -45,6 +43,12 @@ impl Locks {
     /// `None` if another attempt still has it after `patience`.
     pub fn take(&self, name: &str, patience: Duration) -> Result<Option<Lock>> {
         self.try_take(name, patience).map_err(|cause| Error::local_file(self.folder.display(), cause))
+    }
+
+    /// The result in the lock file that has this token, with the providers of its attempt. It takes no lock.
+    pub fn result(&self, name: &str, token: &str) -> Option<(TurnResult, Vec<String>)> {
+        let text = std::fs::read_to_string(self.folder.join(name)).ok()?;
+        serde_json::from_str(text.strip_prefix(token)?).ok()
     }
 
     fn try_take(&self, name: &str, patience: Duration) -> io::Result<Option<Lock>> {
@@ -60,16 +64,12 @@ impl Locks {
             }
             // The attempt that was waited for may have removed it.
             if file.metadata()?.nlink() > 0 {
-                let mut bytes = Vec::new();
-                file.read_to_end(&mut bytes)?;
-                let text = String::from_utf8_lossy(&bytes);
-                let (token, result) = text.split_once('\n').unwrap_or((&text, ""));
-                let (mut token, result) = (token.to_owned(), serde_json::from_str(result).ok());
+                let mut token = BufReader::new(&file).lines().next().transpose()?.unwrap_or_default();
                 if token.is_empty() {
                     token = random_id();
                     file.write_all(token.as_bytes())?;
                 }
-                return Ok(Some(Lock { file, token, result, path }));
+                return Ok(Some(Lock { file, token, path }));
             }
         }
         Ok(None)
@@ -78,9 +78,9 @@ impl Locks {
 
 impl Lock {
     /// It is only a second chance, so a failure is no fault.
-    pub fn keep(&self, result: &str) {
-        let start = self.token.len() as u64;
-        let _ = self.file.set_len(start).and_then(|()| self.file.write_all_at(format!("\n{result}").as_bytes(), start));
+    pub fn keep(&self, result: &TurnResult, providers: &[String]) {
+        let (start, line) = (self.token.len() as u64, format!("\n{}", serde_json::json!([result, providers])));
+        let _ = self.file.set_len(start).and_then(|()| self.file.write_all_at(line.as_bytes(), start));
     }
 
     /// For when no turn is left to take over. A file that stays behind does no harm.

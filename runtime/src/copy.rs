@@ -1,6 +1,6 @@
 //! Takes a goal from one store to another: backup, restore and migration.
 
-use crate::agent::{CommandKind, Goal, GoalStatus, Refusal};
+use crate::agent::{CommandKind, ErrorCode, Goal, GoalStatus, Refusal};
 use crate::audit::replay;
 use crate::domain::{Draft, goal as rules};
 use crate::log::{self, Head, Receipt, Tip};
@@ -30,7 +30,13 @@ fn whole_log(store: &mut dyn AuthorityStore, goal: &str) -> Result<(Head, Vec<Co
 /// The end of the goal's log in `store`, and how many of `commits` it has. It must be empty, or end with the arrival
 /// of an earlier copy: one from this log, or the one that this log was restored from.
 fn progress(store: &mut dyn AuthorityStore, goal: &str, commits: &[Commit]) -> Result<(Tip, usize)> {
-    let (Head { tip, .. }, own) = whole_log(store, goal)?;
+    let (Head { tip, .. }, own) = whole_log(store, goal).map_err(|fault| match fault.code() {
+        ErrorCode::StoreCorrupt | ErrorCode::StoreTruncated => Error::refusal(
+            Refusal::GoalExists,
+            format!("in the other store {}, and nothing is overwritten, so restore into a new store", fault.message()),
+        ),
+        _ => fault,
+    })?;
     let Some(last) = own.last() else { return Ok((tip, 0)) };
     let is_arrival = log::part::<log::Story>(goal, last)?.command == CommandKind::ReceiveGoal;
     let shared = commits.iter().rposition(|it| it.digest == last.digest || arrival_id(&it.digest) == last.operation);

@@ -61,6 +61,7 @@ mod operation;
 mod operation_id;
 mod project;
 mod repair;
+mod rescue;
 mod runtime;
 mod status;
 pub mod store;

@@ -15,7 +15,7 @@ impl Runtime {
     /// Opens `sqlite:PATH`, `file:FOLDER` or `postgres://…`, and creates the store if there is none.
     pub fn open(url: &str) -> Result<Self> {
         let mut runtime = Self::at(Address::parse(url, true)?, true)?;
-        runtime.relocate().map(|()| runtime)
+        runtime.relocate().map(|_| runtime)
     }
 
     /// Refuses a store that does not exist, so that a slip in its URL cannot look like an empty store.
@@ -39,21 +39,24 @@ impl Runtime {
     }
 
     /// If this is the default store and is in a checkout's `.vocable`, moves it to git's folder, and leaves the old
-    /// file sealed. A [notice](Self::with_notices) says so, or else why it stays.
-    pub fn relocate(&mut self) -> Result<()> {
-        let Some(Address::Movable(store)) = self.address.clone().filter(|_| !self.goals.is_dry) else { return Ok(()) };
-        let (hindrance, from, to) = (store.relocate(seals)?, store.path.display(), store.destination.display());
-        (self.goals.tell)(&match hindrance {
-            Some(why) => {
-                format!("The store stays at {from}, where `git clean` deletes it. It cannot move to {to}: {why}.")
-            }
-            None => format!("The store has moved to {to}, which `git clean` spares. {from} is sealed and kept."),
-        });
-        let mut found = Self::at(store.find_again()?, false)?;
+    /// file sealed. Gives a line for a person, which says so or else why it stays.
+    pub fn relocate(&mut self) -> Result<Option<String>> {
+        let Some(Address::Movable(store)) = self.address.clone().filter(|_| !self.goals.is_dry) else {
+            return Ok(None);
+        };
+        let (from, to) = (store.path.display(), store.destination.display());
+        // It fails if another store has taken this one's place.
+        self.goals()?;
+        if let Some(why) = store.relocate(seals)? {
+            return Ok(Some(format!(
+                "The store stays at {from}, where `git clean` deletes it. It cannot move to {to}: {why}."
+            )));
+        }
+        let mut found = Self::at(Address::Sqlite(store.destination.clone()), false)?;
         found.goals.tell = self.goals.tell.clone();
         (self.goals, self.locks.folder, self.home, self.address) =
             (found.goals, found.locks.folder, found.home, found.address);
-        Ok(())
+        Ok(Some(format!("The store has moved to {to}, which `git clean` spares. {from} is sealed and kept.")))
     }
 }
 

@@ -63,12 +63,13 @@ impl Runtime {
             }
             _ => None,
         })?;
-        view.iter()
+        let is_stale = view.is_some();
+        view.into_iter()
             .filter(|_| !self.goals.is_dry)
             .try_for_each(|view| view.write().map_err(|cause| Error::local_file("the goal's view", cause)))?;
         let operation =
             Operation::new(goal, OperationId::reserved(&format!("repair/{hint}")), CommandKind::Repair, hint);
-        self.goals.operate(&operation, |draft| repair::apply(draft, hint, is_forced, view.is_some()))
+        self.goals.operate(&operation, |draft| repair::apply(draft, hint, is_forced, is_stale))
     }
 
     /// The receipt is the turn's own settlement, so a repair and a retry cannot both settle it.

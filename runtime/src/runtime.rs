@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::agent::{CommandKind, CreateGoal, ErrorCode, Gate, Goal, HistoryEntry, Holder, Quota, Refusal, RunDecision};
 use crate::agent::{EventKind, Spend, Todo, UnsettledTurn};
 use crate::attempt::Locks;
+use crate::digest::derived_id;
 use crate::domain::stored::Change;
 use crate::domain::{self, Draft, Found, Need, Request, frontier, lease, quota, turn};
 use crate::log::{self, Delta, Receipt, Story, Tip};
@@ -130,6 +131,10 @@ impl Runtime {
             Ok(())
         });
         walked.map(drop)
+    }
+
+    pub(crate) fn lock_name(&self, turn_key: &str) -> String {
+        derived_id(&[&self.goals.store.identity().0, turn_key])
     }
 
     /// Within `work`, each change gives what it would and commits nothing. A turn calls no host and no

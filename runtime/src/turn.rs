@@ -7,7 +7,6 @@ use serde_json::Value;
 use crate::agent::{CancelTurn, UnsettledTurn};
 use crate::agent::{CommandKind, Decision, Effect, EffectiveAction, Refusal, RunDecision, Settlement, TurnResult};
 use crate::attempt::Lock;
-use crate::digest::derived_id;
 use crate::domain::stored::{Permit, Step};
 use crate::domain::turn::{self, Attempt, Report};
 use crate::domain::{Draft, check_agent, check_name};
@@ -104,7 +103,7 @@ impl Runtime {
     }
 
     /// Cancels a turn, and waits a little for an attempt on this machine to stop its host. If none is at work, the
-    /// turn is settled now. Its todo is put on hold, unless something else stops it already.
+    /// turn is settled now. Its todo is put on hold.
     pub fn cancel_turn(
         &mut self,
         goal: &str,
@@ -124,7 +123,7 @@ impl Runtime {
     /// One that has no lock yet, and is no repair.
     pub(crate) fn attempt<'a>(&self, key: String, agent: &'a str, turn: &'a str) -> Attempt<'a> {
         let (providers, timeout_ms) = (self.providers.keys().cloned().collect(), self.timeout_ms);
-        Attempt { key, agent, turn, lock: None, providers, has_result: false, timeout_ms, is_repair: false }
+        Attempt { key, agent, turn, lock: None, providers, timeout_ms, is_repair: false }
     }
 
     /// The first step of a dry run. It takes no lock, so it sees a live lease as another machine would.
@@ -149,7 +148,7 @@ impl Runtime {
 
     /// `None` if another attempt at the turn still has it after `patience`.
     pub(crate) fn lock(&self, attempt: &Attempt, patience: Duration) -> Result<Option<Lock>> {
-        self.locks.take(&derived_id(&[&self.goals.store.identity().0, &attempt.key]), patience)
+        self.locks.take(&self.lock_name(&attempt.key), patience)
     }
 
     pub(crate) fn drive(
@@ -159,11 +158,8 @@ impl Runtime {
         lock: Option<Lock>,
         mut host: Option<impl FnOnce(&Work) -> TurnResult>,
     ) -> Result<TurnOutcome> {
-        // A repair may lack the providers that a result asks for.
-        let finished =
-            lock.as_ref().and_then(|it| it.result.clone()).filter(|it| !attempt.is_repair || it.effects.is_none());
-        let token = lock.as_ref().map(|lock| lock.token.clone());
-        let attempt = &Attempt { lock: token, has_result: finished.is_some(), ..attempt };
+        let attempt = &Attempt { lock: lock.as_ref().map(|lock| lock.token.clone()), ..attempt };
+        self.rescue(goal, &attempt.key)?;
         let mut next = self.begin_after_backoff(goal, attempt)?;
         // The effect whose run was uncertain in this attempt. A second doubt about it ends the attempt.
         let mut doubted = None;
@@ -176,9 +172,6 @@ impl Runtime {
                 Step::Stopped(Effect { key, provider, .. }) => {
                     let message = format!("`{provider}` cannot say whether the effect {key} happened");
                     return Err(Error::refusal(Refusal::EffectOutcomeUnknown, message));
-                }
-                Step::Work(permit, ..) if let Some(result) = &finished => {
-                    (Report::Worked(Box::new(result.clone())), permit)
                 }
                 Step::Work(permit, envelope, timeout_ms) => {
                     let (host, lock) =
@@ -224,7 +217,9 @@ impl Runtime {
     ) -> Result<Report> {
         let finished = kept_alive(&mut self.goals, goal, attempt, permit, |pulse| {
             let result = Some(host(pulse)).filter(|_| !pulse.was_lost())?;
-            Some(canonical(&result).inspect(|json| lock.keep(json)).map_or_else(|why| turn::rejected(&why), |_| result))
+            let result = canonical(&result).map_or_else(|why| turn::rejected(&why), |_| result);
+            lock.keep(&result, &attempt.providers);
+            Some(result)
         });
         match finished {
             Some(result) => Ok(Report::Worked(Box::new(result))),

@@ -55,28 +55,32 @@ pub(crate) fn path(state: &State, home: Option<&Path>) -> Option<PathBuf> {
 pub(crate) struct View {
     folder: PathBuf,
     path: PathBuf,
-    notice: String,
     text: String,
+    /// Why the file that is there may not be replaced.
+    hindrance: Option<io::Error>,
 }
 
 impl View {
     /// `None` unless the goal has a view that is missing or behind.
     pub fn stale(state: &State, home: Option<&Path>) -> Option<Self> {
         let (folder, within) = place(state, home)?;
-        let view = Self { path: folder.join(within), folder, notice: view::notice(state), text: view::render(state) };
-        (!view.found().is_ok_and(|found| found == view.text)).then_some(view)
-    }
-
-    /// git may have checked it out with CRLF.
-    fn found(&self) -> io::Result<String> {
-        Ok(String::from_utf8_lossy(&files::read(&self.path)?.unwrap_or_default()).replace("\r\n", "\n"))
+        let (path, text) = (folder.join(within), view::render(state));
+        let hindrance = match files::read(&path).map(Option::unwrap_or_default) {
+            // git may have checked it out with CRLF.
+            Ok(found) => match String::from_utf8_lossy(&found) {
+                found if found.lines().eq(text.lines()) => return None,
+                found if found.is_empty() || found.contains(&view::notice(state)) => None,
+                _ => Some(io::Error::other("it exists, and is not this goal's view")),
+            },
+            Err(cause) => Some(cause),
+        };
+        Some(Self { folder, path, text, hindrance })
     }
 
     /// It is not synced, since one that a crash leaves empty or behind is only written again.
-    pub fn write(&self) -> io::Result<()> {
-        let found = self.found()?;
-        if !found.is_empty() && !found.contains(&self.notice) {
-            return Err(io::Error::other("it exists, and is not this goal's view"));
+    pub fn write(self) -> io::Result<()> {
+        if let Some(hindrance) = self.hindrance {
+            return Err(hindrance);
         } else if !self.folder.is_dir() {
             return Err(io::Error::other("its folder is gone, so name its new place with `--view`"));
         }

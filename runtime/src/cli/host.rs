@@ -1,4 +1,4 @@
-//! The command that `turn run` and `loop` wrap, and what Ctrl-C does to it.
+//! The command that `turn run` and `loop` wrap, and what Ctrl-C and Ctrl-Z do to it.
 
 use std::ffi::OsString;
 use std::io::{Write, stderr};
@@ -11,7 +11,7 @@ use std::time::Duration;
 use crate::agent::TurnResult;
 use crate::{HostCommand, Work};
 use clap::Args;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGTSTP};
 use signal_hook::flag;
 
 use crate::cli::text::printable;
@@ -37,6 +37,7 @@ struct Signals {
     is_fatal: Arc<AtomicBool>,
     has_come: Arc<AtomicBool>,
     which: Arc<AtomicUsize>,
+    suspends: Arc<AtomicBool>,
 }
 
 static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
@@ -46,6 +47,11 @@ static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
             .and_then(|_| flag::register_usize(signal, signals.which.clone(), signal as usize))
             .and_then(|_| flag::register(signal, signals.has_come.clone()))
             .expect("these signals may be caught");
+    }
+    if !is_ignored(SIGTSTP) {
+        flag::register_conditional_default(SIGTSTP, signals.is_fatal.clone())
+            .and_then(|_| flag::register(SIGTSTP, signals.suspends.clone()))
+            .expect("this signal may be caught");
     }
     signals
 });
@@ -68,8 +74,10 @@ impl Host {
             let again = if attempt > 1 { format!(" again (attempt {attempt})") } else { String::new() };
             _ = writeln!(stderr(), "Working on {}{again}: {}", todo.id, printable(&todo.text));
         }
+        SIGNALS.suspends.store(false, SeqCst);
         SIGNALS.is_fatal.store(false, SeqCst);
-        let result = self.command().with_stop(SIGNALS.has_come.clone()).run(work);
+        let result =
+            self.command().with_stop(SIGNALS.has_come.clone()).with_suspend(SIGNALS.suspends.clone()).run(work);
         SIGNALS.is_fatal.store(true, SeqCst);
         if SIGNALS.has_come.load(SeqCst) {
             _ = writeln!(stderr(), "Interrupted. The same command resumes this turn.");

@@ -50,7 +50,7 @@ fn is_passing(error: &Error) -> bool {
 
 impl Arguments {
     pub fn run(self, session: &mut Session) -> Result<Reply> {
-        let unsettled = session.change(|runtime| runtime.unsettled_turns(&self.who.goal))?.into_iter();
+        let unsettled = session.runtime()?.unsettled_turns(&self.who.goal)?.into_iter();
         let own = unsettled.filter(|it| it.agent == self.who.agent && it.turn.starts_with(PREFIX));
         let pending = own.map(|it| it.turn).collect();
         let (mut state, mut faults) =
@@ -87,6 +87,8 @@ impl Loop<'_> {
             self.has_failed = false;
             std::thread::sleep(POLL / 5);
         }
+        // The lease that kept the store where it was may have ended.
+        self.session.relocate()?;
         // A turn that was interrupted is resumed before a repair could abandon it.
         if self.pending.is_empty() {
             self.repair()?;

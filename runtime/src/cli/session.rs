@@ -69,6 +69,8 @@ pub struct Session {
     runtime: Option<Runtime>,
     /// Whether the default store has had its chance to move.
     has_written: bool,
+    /// What was last said of that.
+    told: String,
 }
 
 /// Opens a store that may be new. A dry run gets a stand-in for one that does not exist yet.
@@ -94,7 +96,7 @@ fn dry_if<T>(is_dry: bool, runtime: &mut Runtime, work: impl FnOnce(&mut Runtime
 
 impl Session {
     pub fn new(options: Options) -> Self {
-        Self { options, operation: None, runtime: None, has_written: false }
+        Self { options, operation: None, runtime: None, has_written: false, told: String::new() }
     }
 
     fn url(&self) -> &str {
@@ -109,11 +111,22 @@ impl Session {
         Ok(self.runtime.insert(runtime))
     }
 
+    /// Gives the default store a chance to move to git's folder.
+    pub fn relocate(&mut self) -> Result<()> {
+        if !self.options.dry_run
+            && let Some(news) = self.runtime()?.relocate()?.filter(|news| *news != self.told)
+        {
+            tell(&news);
+            self.told = news;
+        }
+        self.has_written |= !self.options.dry_run;
+        Ok(())
+    }
+
     /// Runs `work` for real, or as a dry run.
     pub fn change<T, E: From<Error>>(&mut self, work: impl FnOnce(&mut Runtime) -> Result<T, E>) -> Result<T, E> {
-        if !self.options.dry_run && !self.has_written {
-            self.runtime()?.relocate()?;
-            self.has_written = true;
+        if !self.has_written {
+            self.relocate()?;
         }
         dry_if(self.options.dry_run, self.runtime()?, work)
     }

@@ -88,6 +88,12 @@ impl Command {
                 let UnsettledTurn { turn, agent, todo, .. } = &cancelled.result;
                 let mut reply =
                     session.applied("turn", &cancelled, format!("Cancelled the turn {turn} of {agent} on {todo}."));
+                let is_left = |it: &UnsettledTurn| it.agent == *agent && it.turn == *turn;
+                if !session.options.dry_run && session.runtime()?.unsettled_turns(&goal)?.iter().any(is_left) {
+                    reply
+                        .lines
+                        .push("It has not settled yet, so its host or an effect may still be at work.".to_owned());
+                }
                 reply.lines.push(format!("  next: {}", session.command("status", &goal, "")));
                 Ok(reply)
             }

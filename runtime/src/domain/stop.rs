@@ -4,7 +4,7 @@ use super::state::State;
 use super::stored::Turn;
 use super::{Draft, repair, request, settle, todo, turn};
 use crate::agent::{CancelTurn, EffectStatus, EffectiveAction, ErrorCode, EventKind, GoalStatus, Obstacle, Refusal};
-use crate::agent::{ResultKind, RunDecision, Todo, UnsettledTurn, action_to_decision};
+use crate::agent::{ResultKind, RunDecision, Todo, TodoRole, UnsettledTurn, action_to_decision};
 use crate::{Error, Result};
 
 request!(CancelTurn -> UnsettledTurn = cancel);
@@ -13,6 +13,8 @@ request!(CancelTurn -> UnsettledTurn = cancel);
 pub(super) fn obstacle(state: &State, todo: &Todo, now: i64) -> Option<EffectiveAction> {
     if state.goal().status == GoalStatus::Paused {
         return Some(EffectiveAction::StandDown);
+    } else if todo.role == TodoRole::User {
+        return Some(EffectiveAction::AskUser);
     }
     Some(match todo.as_at(now).obstacle? {
         Obstacle::MissingGate | Obstacle::DroppedTodo | Obstacle::Hold | Obstacle::Refusal | Obstacle::Gate => {
@@ -36,7 +38,8 @@ pub(super) fn kept(state: &State, turn: &Turn, now: i64) -> Option<RunDecision> 
     let todo = state.todos.get(&turn.todo).filter(|_| would_act)?;
     let action = obstacle(state, todo, now)?;
     let paused = (action == EffectiveAction::StandDown).then(|| "the goal is paused".to_owned());
-    let conditions: Vec<String> = paused.into_iter().chain(todo::conditions(state, todo, now)).collect();
+    let taken = (todo.role == TodoRole::User).then(|| "it is a person's now".to_owned());
+    let conditions: Vec<String> = paused.into_iter().chain(taken).chain(todo::conditions(state, todo, now)).collect();
     let reason = format!("The result for {} is kept until it may go on ({}).", todo.id, conditions.join("; "));
     Some(RunDecision {
         wait_until: todo.not_before.filter(|_| action == EffectiveAction::AwaitTime),
@@ -57,8 +60,8 @@ fn cancel(draft: &mut Draft, given: &CancelTurn) -> Result<UnsettledTurn> {
         (None, _) => return Err(Error::refusal(Refusal::TurnMissing, "there is no such unsettled turn")),
         (_, others) => return Err(Error::invalid(format!("{} unsettled turns fit, so name one", others + 1))),
     };
-    // Otherwise the next turn would take it up again at once.
-    if turn::claim(draft, &key).is_some() && obstacle(draft, &draft.todos[&turn.todo], draft.now).is_none() {
+    // Otherwise the next turn would take it up again.
+    if turn::claim(draft, &key).is_some() && draft.todos[&turn.todo].hold.is_none() {
         let todo = Todo { hold: Some("its turn was cancelled".to_owned()), ..Todo::clone(&draft.todos[&turn.todo]) };
         todo::save(draft, todo);
     }

@@ -27,8 +27,6 @@ pub(crate) struct Attempt<'a> {
     pub turn: &'a str,
     pub lock: Option<String>,
     pub providers: Vec<String>,
-    /// Whether it has what an earlier attempt's host finished with, and so runs no host.
-    pub has_result: bool,
     /// In place of the goal's.
     pub timeout_ms: Option<i64>,
     /// A repair runs no host, and leaves a turn alone while its lease is live.
@@ -142,7 +140,7 @@ fn take_over(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Result<Step> {
     if turn.is_cancelled && !turn.is_in_doubt() {
         return Ok(settle(draft, attempt, turn));
     }
-    if turn.result.is_none() && !(attempt.has_result && claim(draft, &attempt.key).is_some()) {
+    if turn.result.is_none() {
         let todo = claim(draft, &attempt.key).map(|_| draft.todos[&turn.todo].as_at(draft.now));
         let is_wanted = todo.is_some_and(|it| {
             it.obstacle.is_none() && frontier::fit(draft, Some(&turn.agent), &it) == FrontierState::Runnable
@@ -233,7 +231,9 @@ pub(crate) fn advance(draft: &mut Draft, attempt: &Attempt, permit: &Permit, rep
     let (status, output) = match report {
         Report::Worked(_) if turn.is_cancelled => return Ok(settle(draft, attempt, turn)),
         Report::Worked(result) => {
-            journal(draft, attempt, &mut turn, result);
+            if turn.result.is_none() {
+                journal(draft, &attempt.key, &attempt.providers, &mut turn, result);
+            }
             return Ok(go_on(draft, attempt, turn, claim));
         }
         Report::Committed(output) => (EffectStatus::Committed, Some(output.clone())),
@@ -269,7 +269,7 @@ pub(crate) fn rejected(why: &Error) -> TurnResult {
 }
 
 /// All that could refuse the writeback is checked here, before any effect.
-fn validate(state: &State, attempt: &Attempt, result: &TurnResult) -> Result<()> {
+fn validate(state: &State, providers: &[String], result: &TurnResult) -> Result<()> {
     let effects = result.effects.as_deref().unwrap_or_default();
     if result.kind != HostResultKind::Completed && (result.continuation.is_some() || result.successor.is_some()) {
         return Err(Error::invalid("only a `completed` result has a continuation"));
@@ -280,16 +280,39 @@ fn validate(state: &State, attempt: &Attempt, result: &TurnResult) -> Result<()>
     if effects.len() > MAX_EFFECTS {
         return Err(Error::invalid(format!("a result has at most {MAX_EFFECTS} effects")));
     }
-    if let Some(effect) = effects.iter().find(|effect| !attempt.providers.contains(&effect.provider)) {
+    if let Some(effect) = effects.iter().find(|effect| !providers.contains(&effect.provider)) {
         return Err(missing_provider(&effect.provider));
     }
     todo::admit_continuation(state, result.continuation, &result.successor)
 }
 
-fn journal(draft: &mut Draft, attempt: &Attempt, turn: &mut Turn, result: &TurnResult) {
-    let mut result = validate(draft, attempt, result).map_or_else(|why| rejected(&why), |()| result.clone());
+fn is_at_work(state: &State, key: &str) -> bool {
+    state.turns.get(key).is_some_and(|turn| turn.result.is_none() && !turn.is_cancelled) && claim(state, key).is_some()
+}
+
+/// The key and the lock's token of each turn that has no result, and is `own` or will have lapsed by `time`.
+pub(crate) fn at_risk(state: &State, own: &str, time: i64) -> Vec<(String, String)> {
+    let turns =
+        state.turns.iter().filter(|(key, _)| is_at_work(state, key) && (*key == own || is_lapsed(state, key, time)));
+    turns.filter_map(|(key, turn)| Some((key.clone(), turn.lock.clone()?))).collect()
+}
+
+/// Journals a result for its attempt. That authorises nothing, and makes the todo free to nobody else.
+pub(crate) fn rescue(draft: &mut Draft, key: &str, providers: &[String], result: &TurnResult) -> Result<()> {
+    if is_at_work(draft, key) {
+        let mut turn = Turn::clone(&draft.turns[key]);
+        journal(draft, key, providers, &mut turn, result);
+        save(draft, key, turn);
+    } else {
+        draft.fate = Fate::Discard;
+    }
+    Ok(())
+}
+
+fn journal(draft: &mut Draft, key: &str, providers: &[String], turn: &mut Turn, result: &TurnResult) {
+    let mut result = validate(draft, providers, result).map_or_else(|why| rejected(&why), |()| result.clone());
     for (position, effect) in (1..).zip(result.effects.take().unwrap_or_default()) {
-        let key = format!("{}-{position}", attempt.key);
+        let key = format!("{key}-{position}");
         turn.effects.push(Effect::new(key, effect.provider, effect.payload, EffectStatus::Planned));
     }
     turn.result = Some(result);

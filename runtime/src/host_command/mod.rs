@@ -1,5 +1,6 @@
 //! Runs any command as the host of a turn.
 
+mod groups;
 mod supervisor;
 
 use std::fs::{File, Permissions};
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use self::supervisor::Supervisor;
+use self::supervisor::{Requests, Supervisor};
 use crate::agent::{HostResultKind, RecoveryKind, TurnResult, result_to_recovery};
 use crate::operation::check_size;
 use crate::{Work, files, well_formed};
@@ -29,12 +30,12 @@ pub struct HostCommand {
     host: Command,
     validator: Option<Command>,
     timeout: Option<Duration>,
-    stop: Arc<AtomicBool>,
+    requests: Requests,
 }
 
 impl HostCommand {
     pub fn new(host: Command) -> Self {
-        Self { host, validator: None, timeout: None, stop: Arc::default() }
+        Self { host, validator: None, timeout: None, requests: Requests::default() }
     }
 
     /// It is run like the host, after a result of `completed` or `progressed`, and must exit with 0.
@@ -52,7 +53,14 @@ impl HostCommand {
     /// Ends the command, as a timeout would, once `stop` is set.
     #[must_use]
     pub fn with_stop(self, stop: Arc<AtomicBool>) -> Self {
-        Self { stop, ..self }
+        Self { requests: Requests { stop, ..self.requests }, ..self }
+    }
+
+    /// Suspends the command and then this process, each time that `suspend` is set. Set it for Ctrl-Z, which would
+    /// otherwise leave the command to run on with no lease.
+    #[must_use]
+    pub fn with_suspend(self, suspend: Arc<AtomicBool>) -> Self {
+        Self { requests: Requests { suspend, ..self.requests }, ..self }
     }
 
     pub fn run(self, work: &Work) -> TurnResult {
@@ -64,7 +72,7 @@ impl HostCommand {
         let folder = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir()?;
         // A file, unlike a pipe, does not need the host to read it.
         std::fs::write(folder.path().join("envelope"), format!("{}\n", serde_json::to_string(&work.envelope)?))?;
-        let mut supervisor = Supervisor::new(work, self.timeout.unwrap_or(work.timeout), &self.stop)?;
+        let mut supervisor = Supervisor::new(work, self.timeout.unwrap_or(work.timeout), &self.requests)?;
         inform(self.host.stdout(io::stderr()), work, folder.path())?;
         let result = result_of(supervisor.run(self.host, || ())?, written(&folder.path().join("result.json"))?);
         let Some(mut validator) = self.validator.filter(|_| claims_progress(&result)) else { return Ok(result) };

@@ -1,25 +1,38 @@
 //! Runs commands in process groups that end when they must: at a timeout, a cancel, a lost lease, or this
 //! process's own death.
 
+use std::collections::BTreeSet;
 use std::io::{self, Cursor, PipeWriter, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process_group, waitid};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process, kill_process_group, waitid};
 
+use super::groups;
 use crate::Work;
 
 /// How long a process group has between SIGTERM and SIGKILL.
 const GRACE: Duration = Duration::from_secs(3);
-/// Reads the ids of groups, and kills them all once its input ends, which only our death brings about.
-const WATCHDOG: &str = r#"while read -r id; do set -- "$@" "-$id"; done; kill -s KILL -- "$@""#;
+/// How often the watchdog is told of the groups that a command has made.
+const SURVEY: Duration = Duration::from_millis(250);
+/// Kills the groups that it has read of once its input ends, which only our death brings about. A line with `+` adds
+/// a command's own group, and any other replaces the list of the rest.
+const WATCHDOG: &str = r#"while read -r kind ids; do case $kind in +) own="$own $ids";; *) rest=$ids;; esac; done; kill -s KILL -- $own $rest"#;
+
+/// What the program asks of a command that is running.
+#[derive(Default)]
+pub(super) struct Requests {
+    pub stop: Arc<AtomicBool>,
+    pub suspend: Arc<AtomicBool>,
+}
 
 pub(super) struct Supervisor<'a> {
     work: &'a Work<'a>,
     timeout: Duration,
-    stop: &'a AtomicBool,
+    requests: &'a Requests,
     /// It holds the attempt's lock in the commands' place, so a daemon that they leave does not.
     watchdog: Child,
     groups: PipeWriter,
@@ -28,11 +41,11 @@ pub(super) struct Supervisor<'a> {
 }
 
 impl<'a> Supervisor<'a> {
-    pub fn new(work: &'a Work, timeout: Duration, stop: &'a AtomicBool) -> io::Result<Self> {
+    pub fn new(work: &'a Work, timeout: Duration, requests: &'a Requests) -> io::Result<Self> {
         let ((input, groups), mut shell) = (io::pipe()?, Command::new("/bin/sh"));
         shell.args(["-c", WATCHDOG]).env_clear().process_group(0);
         let watchdog = shell.stdin(input).stdout(work.lock.try_clone()?).stderr(Stdio::null()).spawn()?;
-        Ok(Self { work, timeout, stop, watchdog, groups, children: Vec::new() })
+        Ok(Self { work, timeout, requests, watchdog, groups, children: Vec::new() })
     }
 
     /// The inner error says how the command failed.
@@ -41,7 +54,7 @@ impl<'a> Supervisor<'a> {
         // The child names itself, so there is no instant at which our death would leave it unwatched.
         let announce = move || {
             let mut line = Cursor::new([0; 16]);
-            writeln!(line, "{}", getpid().as_raw_pid())?;
+            writeln!(line, "+ -{}", getpid().as_raw_pid())?;
             groups.write_all(&line.get_ref()[..line.position() as usize])
         };
         #[expect(unsafe_code, reason = "it must run between the fork and the program")]
@@ -54,17 +67,28 @@ impl<'a> Supervisor<'a> {
         self.wait(leader, meanwhile)
     }
 
+    fn survey(&self) -> BTreeSet<i32> {
+        let leaders = self.children.iter().map(Pid::from_child);
+        leaders.flat_map(|leader| groups::below(leader).into_iter().chain([leader.as_raw_pid()])).collect()
+    }
+
     fn wait(&self, leader: Pid, mut meanwhile: impl FnMut()) -> io::Result<Result<(), String>> {
         let (start, mut pause, mut ending) = (Instant::now(), Duration::from_micros(500), None::<(Instant, String)>);
-        // A group whose members have all ended is no fault.
-        let signal = |signal| _ = kill_process_group(leader, signal);
+        // Those that were signalled once are remembered, since the death of a parent hides its children.
+        let (mut surveyed, mut signalled) = (start, BTreeSet::new());
+        let mut signal = |signals: &[Signal]| {
+            signalled.extend(self.survey());
+            // A group whose members have all ended is no fault.
+            let groups = signalled.iter().copied().filter_map(Pid::from_raw);
+            groups.for_each(|group| signals.iter().for_each(|signal| _ = kill_process_group(group, *signal)));
+        };
         let options = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let status = loop {
             let status = waitid(WaitId::Pid(leader), options)?;
             meanwhile();
             let stopped_by = status.and_then(|it| it.stopping_signal()).and_then(Signal::from_named_raw);
             let is_over =
-                self.stop.load(Ordering::SeqCst) || self.work.pulse.is_cancelled() || start.elapsed() >= self.timeout;
+                self.requests.stop.load(SeqCst) || self.work.pulse.is_cancelled() || start.elapsed() >= self.timeout;
             let why = match stopped_by {
                 Some(Signal::TTIN | Signal::TTOU) => {
                     Some("asked on the terminal, where nobody can answer it".to_owned())
@@ -73,11 +97,21 @@ impl<'a> Supervisor<'a> {
             };
             match (status.filter(|it| !it.stopped()), &ending, why) {
                 (Some(status), ..) => break status,
-                _ if self.work.pulse.is_lost() => signal(Signal::KILL),
-                (_, Some((asked, _)), _) if asked.elapsed() >= GRACE => signal(Signal::KILL),
+                _ if self.work.pulse.is_lost() => signal(&[Signal::KILL]),
+                (_, Some((asked, _)), _) if asked.elapsed() >= GRACE => signal(&[Signal::KILL]),
                 (_, None, Some(why)) => {
                     ending = Some((Instant::now(), why));
-                    [Signal::TERM, Signal::CONT].into_iter().for_each(signal);
+                    signal(&[Signal::TERM, Signal::CONT]);
+                }
+                _ if self.requests.suspend.swap(false, SeqCst) => {
+                    signal(&[Signal::STOP]);
+                    kill_process(getpid(), Signal::STOP)?;
+                    signal(&[if self.work.pulse.is_lost() { Signal::KILL } else { Signal::CONT }]);
+                }
+                _ if surveyed.elapsed() >= SURVEY => {
+                    surveyed = Instant::now();
+                    let ids: String = self.survey().iter().map(|group| format!(" -{group}")).collect();
+                    let _ = (&self.groups).write_all(format!("={ids}\n").as_bytes());
                 }
                 _ => {}
             }
@@ -86,7 +120,7 @@ impl<'a> Supervisor<'a> {
         };
         Ok(match (ending, status.exit_status()) {
             (Some((_, why)), _) => {
-                self.children.iter().for_each(|child| _ = kill_process_group(Pid::from_child(child), Signal::KILL));
+                signal(&[Signal::KILL]);
                 Err(why)
             }
             (None, Some(0)) => Ok(()),

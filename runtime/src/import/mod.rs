@@ -2,14 +2,15 @@
 //!
 //! Each batch's receipt says what it imported, so the state holds nothing for an item whose todo is closed.
 
+mod lines;
 mod plan;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
+use self::lines::Lines;
 use self::plan::Item;
 use crate::agent::{AddTodo, CommandKind, ErrorCode, Todo};
 use crate::digest::derived_id;
@@ -60,9 +61,11 @@ impl<'a> Pairing<'a> {
     fn of(items: &'a [Item], records: &'a [Record], file: &str) -> Vec<Option<usize>> {
         let mut it = Self { items, records, pairs: vec![None; items.len()] };
         it.join(|item| (&item.text, &item.context), |record| Some((&record.todo.text, &record.context)));
-        it.join(|item| (&item.text, &item.heading), |record| Some((&record.todo.text, &record.heading)));
+        // Within one file, the title or the parent may have changed, or else the heading itself.
+        let own = |record: &'a Record| (record.file == file).then_some(&record.todo.text);
+        it.join(|item| (&item.text, &item.heading), |record| Some((own(record)?, &record.heading)));
         let renamed = it.renamed(file);
-        it.join(|item| (&item.text, &item.heading), |record| Some((&record.todo.text, *renamed.get(&record.heading)?)));
+        it.join(|item| (&item.text, &item.heading), |record| Some((own(record)?, *renamed.get(&record.heading)?)));
         it.pairs
     }
 
@@ -93,16 +96,6 @@ impl<'a> Pairing<'a> {
         let moved = unpaired.filter_map(|(item, _)| Some(((*old.get(&item.text)?, &item.heading), &item.text)));
         moved.filter(|(names, text)| first.entry(*names).or_insert(*text) != text).map(|(names, _)| names).collect()
     }
-}
-
-/// Format 1 knew an item by its first line, without its bullet and its box.
-fn first_line<'t>(plan: &'t str, item: &Item) -> &'t str {
-    let line = plan[item.start..].trim_start().lines().next().unwrap_or_default().trim_end();
-    let is_bullet = |word: &str| {
-        matches!(word, "-" | "*" | "+") || word.strip_suffix(['.', ')']).is_some_and(|it| it.parse::<u32>().is_ok())
-    };
-    let text = line.split_once(char::is_whitespace).filter(|it| is_bullet(it.0)).map_or(line, |it| it.1.trim_start());
-    plan::unboxed(text).map_or(text, |(text, _)| text)
 }
 
 impl Runtime {
@@ -143,17 +136,15 @@ impl Runtime {
             records.extend(batch);
             batches += 1;
         }
-        let (mut todos, mut new, mut repeats) = (Vec::new(), Vec::new(), HashMap::<&str, usize>::new());
-        for (item, pair) in items.iter().zip(Pairing::of(items, &records, file)).filter(|(item, _)| !item.is_finished) {
+        let (mut todos, mut new, mut old) = (Vec::new(), Vec::new(), Lines::new(name, plan));
+        for (item, pair) in items.iter().zip(Pairing::of(items, &records, file)) {
             let known = match pair {
                 Some(record) => Some(records[record].todo.clone()),
-                None => {
-                    let line = first_line(plan, item);
-                    let repeat = repeats.entry(line).and_modify(|count| *count += 1).or_default();
-                    let digest = base16ct::lower::encode_string(&Sha256::digest(line)[..16]);
-                    self.receipt_of(goal, format!("{name}/{digest}-{repeat}").into())?
-                }
+                None => old.todo_of(item, |id| self.receipt_of(goal, id))?,
             };
+            if item.is_finished {
+                continue;
+            }
             new.extend(known.is_none().then_some(item));
             todos.push(known);
         }

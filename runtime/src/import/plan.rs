@@ -121,7 +121,7 @@ impl Reader<'_> {
                 self.is_in_heading = true;
             }
             Event::End(TagEnd::Heading(_)) => self.is_in_heading = false,
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)) | Tag::MetadataBlock(_)) => self.pass(range, true),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => self.pass(range, true),
             Event::Start(Tag::CodeBlock(_) | Tag::Table(_) | Tag::HtmlBlock) => self.pass(range, is_comment),
             Event::Rule | Event::InlineHtml(_) => self.hidden.push(range),
             _ => {}
@@ -140,13 +140,7 @@ impl Reader<'_> {
     }
 
     fn lines(self) -> Vec<Item> {
-        let mut shown = self.source.to_owned();
-        self.hidden.into_iter().for_each(|part| {
-            let blank: String =
-                self.source[part.clone()].bytes().map(|it| if it == b'\n' { '\n' } else { ' ' }).collect();
-            shown.replace_range(part, &blank);
-        });
-        let mut start = 0;
+        let (shown, mut start) = (blanked(self.source, self.hidden), 0);
         let item = |line: &str| {
             let mut item = Item { start, text: line.trim().to_owned(), ..Item::default() };
             start += line.len();
@@ -157,12 +151,42 @@ impl Reader<'_> {
     }
 }
 
+/// With spaces for those parts, so that all else keeps its place.
+fn blanked(source: &str, parts: Vec<Range<usize>>) -> String {
+    let mut bytes = source.as_bytes().to_owned();
+    parts.into_iter().flatten().for_each(|at| bytes[at] = if bytes[at] == b'\n' { b'\n' } else { b' ' });
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// The front matter, and each comment that begins within one block and ends in another. Markdown would show such a
+/// comment, but its writer meant to hide it.
+fn unseen(source: &str) -> Vec<Range<usize>> {
+    // The library takes any text between two rules for metadata, wherever it stands.
+    let first = Parser::new_ext(source, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter().next();
+    let front = first.filter(|(event, _)| matches!(event, Event::Start(Tag::MetadataBlock(_))));
+    let (mut parts, mut is_code, last_end) =
+        (Vec::from_iter(front.map(|(_, range)| range)), false, source.rfind("-->"));
+    for (event, Range { start, end }) in Parser::new(source).into_offset_iter() {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => is_code = true,
+            Event::End(TagEnd::CodeBlock) => is_code = false,
+            Event::Text(_)
+                if !is_code && parts.last().is_none_or(|part| part.end <= start) && Some(start) < last_end =>
+            {
+                let mut marks = source[start..end].match_indices('<').map(|(at, _)| start + at);
+                let opening = marks.find(|at| source[*at..].starts_with("<!--") && !source[..*at].ends_with('\\'));
+                parts.extend(opening.and_then(|at| Some(at..at + source[at..].find("-->")? + 3)));
+            }
+            _ => {}
+        }
+    }
+    parts
+}
+
 /// `source` must end its lines with `\n`.
 pub(super) fn read(source: &str) -> Vec<Item> {
-    let options = Options::ENABLE_TASKLISTS
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TABLES
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    let source = &blanked(source, unseen(source));
+    let options = Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES;
     let mut reader = Reader { source, ..Reader::default() };
     for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
         if range.start >= reader.passed || matches!(event, Event::End(TagEnd::Item)) {

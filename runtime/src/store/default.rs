@@ -22,8 +22,6 @@ const PATIENCE: Duration = Duration::from_millis(300);
 pub(crate) struct Movable {
     pub path: PathBuf,
     pub destination: PathBuf,
-    /// The folder that it was found from.
-    pub start: PathBuf,
     /// Its own folder. Each user shares a lock on it, so that it does not move from under a loop.
     guard: File,
 }
@@ -35,12 +33,12 @@ pub(super) fn find(start: &Path, may_create: bool) -> Result<Address> {
     };
     let destination = checkout.common.join(IN_GIT);
     let folders = start.ancestors().take_while(|it| it.starts_with(&checkout.top)).chain(checkout.main_top());
-    for path in folders.map(|folder| folder.join(IN_FOLDER)).filter(|path| path.exists()) {
+    if let Some(path) = folders.map(|folder| folder.join(IN_FOLDER)).find(|path| path.exists()) {
         let guard = File::open(files::folder(&path)).and_then(|folder| folder.lock_shared().map(|()| folder));
         let guard = guard.map_err(io_error(Unavailable, &path))?;
         match Sqlite::open(&path, false)? {
             store if store.has_moved()? => arrive(&store, &destination)?,
-            _ => return Ok(Address::Movable(Arc::new(Movable { path, destination, start: start.to_owned(), guard }))),
+            _ => return Ok(Address::Movable(Arc::new(Movable { path, destination, guard }))),
         }
     }
     let spare = checkout.top.join(IN_FOLDER);
@@ -90,29 +88,29 @@ fn arrive(store: &Sqlite, destination: &Path) -> Result<()> {
 
 impl Movable {
     /// Moves the store as one step, with each goal's last commit from `seals`, or else says why it stays.
-    /// Whatever comes of it, the store must be found anew.
     pub fn relocate(
         &self,
         seals: impl Fn(&mut dyn AuthorityStore) -> Result<Vec<(String, Commit)>>,
     ) -> Result<Option<String>> {
-        let failed = io_error(Failed, &self.path);
-        self.guard.unlock().map_err(&failed)?;
-        let is_alone = files::lock(&self.guard, PATIENCE).map_err(&failed)?;
-        let mut store = Sqlite::open(&self.path, false)?;
-        let sealed = match () {
-            () if store.has_moved()? => Ok(()),
-            () if self.destination.exists() => Err(Error::invalid("another store is there")),
-            () if !is_alone => seals(&mut store).and(Err(Error::invalid("another process has it open"))),
-            () => (prepare(&self.destination))
-                .map_err(|cause| Error::invalid(format!("git's folder cannot be written: {cause}")))
-                .and_then(|()| store.seal(&draft_of(&store, &self.destination), seals)),
+        let (failed, mut store) = (io_error(Failed, &self.path), Sqlite::open(&self.path, false)?);
+        let admit = || match self.destination.exists() {
+            true => Err(Error::invalid("another store is there")),
+            false => prepare(&self.destination)
+                .map_err(|cause| Error::invalid(format!("git's folder cannot be written: {cause}"))),
         };
-        let arrived = sealed.map(|()| arrive(&store, &self.destination));
-        self.guard.unlock().map_err(&failed)?;
-        arrived.map_or_else(|why| Ok(Some(why.message().to_owned())), |arrived| arrived.map(|()| None))
-    }
-
-    pub fn find_again(&self) -> Result<Address> {
-        find(&self.start, false)
+        let mut sealed = admit().and_then(|()| seals(&mut store).map(drop));
+        if sealed.is_ok() {
+            let is_alone = self.guard.unlock().and_then(|()| files::lock(&self.guard, PATIENCE)).map_err(&failed)?;
+            sealed = match is_alone {
+                true => admit().and_then(|()| store.seal(&draft_of(&store, &self.destination), seals)),
+                false => Err(Error::invalid("another process has it open")),
+            };
+            self.guard.unlock().and_then(|()| self.guard.lock_shared()).map_err(&failed)?;
+        }
+        // Another process may have moved it meanwhile.
+        match store.has_moved()? {
+            true => arrive(&store, &self.destination).map(|()| None),
+            false => Ok(sealed.err().map(|why| why.message().to_owned())),
+        }
     }
 }

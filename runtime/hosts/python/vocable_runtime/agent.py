@@ -836,6 +836,7 @@ class CommandKind(StrEnum):
     BEGIN_TURN = "begin_turn"
     RENEW_TURN = "renew_turn"
     ADVANCE_TURN = "advance_turn"
+    RESCUE_RESULT = "rescue_result"
     CANCEL_TURN = "cancel_turn"
     RESOLVE_EFFECT = "resolve_effect"
     REPAIR = "repair"

@@ -226,6 +226,7 @@ impl AuthorityStore for Sqlite {
     }
 
     fn goals(&mut self) -> Result<Vec<String>> {
+        self.check_place()?;
         self.read(|it| it.prepare_cached("SELECT name FROM goals")?.query_map([], |row| row.get(0))?.collect())
     }
 

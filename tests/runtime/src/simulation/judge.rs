@@ -82,6 +82,7 @@ impl Judge {
         if let Some(stop) = self.stops.commit(&body) {
             *self.events.entry(format!("turns stopped by {stop}")).or_default() += 1;
         }
+        *self.events.entry("turns rescued".to_owned()).or_default() += usize::from(command == "rescue_result");
         self.lease_spends += usize::from(command == "complete_todo" && has("slot_spent"));
         let mut granted = None;
         for change in items(&body["changes"]) {
@@ -172,8 +173,8 @@ pub(super) fn at_the_end(runtime: &mut Runtime) {
     }
     world(|it| {
         assert_eq!(committed, it.happened, "the journal and the world differ on what happened");
-        let stopped = it.judge.events.iter().filter(|(name, _)| name.starts_with("turns stopped"));
-        it.counts.extend(stopped.map(|(name, count)| (name.clone(), *count as u64)));
+        let noted = it.judge.events.iter().filter(|(name, _)| name.starts_with("turns "));
+        it.counts.extend(noted.map(|(name, count)| (name.clone(), *count as u64)));
         assert_eq!(
             spends + it.judge.lease_spends,
             it.judge.count("slot_spent"),

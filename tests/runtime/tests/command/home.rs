@@ -103,6 +103,39 @@ fn it_stays_and_says_why_if_it_cannot_move() {
 }
 
 #[test]
+fn a_loop_moves_it_once_the_lease_that_kept_it_has_ended() {
+    let shell = Shell(Place::new(Kind::Sqlite));
+    shell.script(
+        "vr goal create g; vr todo add g a; vr todo add g b; vr lease acquire g t1 --agent bo --lease 2s; git init -q .
+        vr loop g --agent ada -- sh -c 'grep -q t1 && git clean -fdxq; :'; vr audit",
+    );
+}
+
+#[test]
+fn a_worktrees_store_that_has_moved_is_not_taken_for_anothers() {
+    let shell = with_old_store();
+    shell.script("mkdir tree/.vocable; vr --store sqlite:tree/.vocable/state.db goal create side");
+    let said = shell.script("cd tree; vr todo add side a >&2; vr goal list; cd ../app; vr todo add main b >&2");
+    assert!(said.stdout == "side\n" && said.stderr.contains("another store is there"), "{}", said.stderr);
+}
+
+#[test]
+fn a_damaged_goal_is_restored_as_the_manual_says() {
+    let shell = Shell(Place::new(Kind::Sqlite));
+    shell.script(
+        "git init -q .; vr goal create docs; vr goal create other; vr todo add docs a; vr copy docs --to file:backup",
+    );
+    let store = rusqlite::Connection::open(shell.0.path(".git/vocable/state.db")).unwrap();
+    store.execute_batch("DELETE FROM commits WHERE id % 1024 = 2").map(|()| drop(store)).unwrap();
+    assert!(shell.run("--store file:backup copy docs --to default:").stderr.contains("restore into a new store"));
+    shell.script(&vocable_tests::blocks("docs/stores.md", "sh")[0]);
+    assert_eq!(
+        shell.script("vr audit >&2; vr goal list; vr todo list docs").stdout,
+        "docs\nother\nt1    p1 open     a\n"
+    );
+}
+
+#[test]
 fn it_does_not_move_from_under_a_loop_that_waits() {
     let shell = Shell(Place::new(Kind::Sqlite));
     let said = shell.script(

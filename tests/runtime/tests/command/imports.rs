@@ -36,7 +36,13 @@ fn only_open_items_are_todos_and_each_is_whole_however_the_file_was_saved() {
 
 #[test]
 fn an_items_text_is_kept_as_it_was_written() {
-    let cases: [(&str, &[&str]); 10] = [
+    let cases: [(&str, &[&str]); 13] = [
+        ("- A\n\n---\n## Two\n- B\n\n---\n## Three\n- C\n", &["A", "B", "C"]),
+        (
+            "- Tidy <!-- not yet:\n- Delete the bucket\n-->\n- Keep `<!--` in\n- code -->\n",
+            &["Tidy", "Keep `<!--` in", "code -->"],
+        ),
+        ("---\ntags:\n  - plan\n---\n- A\n", &["A"]),
         ("- See [the spec](a.md), `x_y` and **café**\n", &["See [the spec](a.md), `x_y` and **café**"]),
         ("- [x](a.md) is a link\n- \\*starred\\*\n", &["[x](a.md) is a link", "\\*starred\\*"]),
         ("- [ ] One\n\n  Two\n\n- [X] Done\n\n  - [ ] Left\n  - A detail\n", &["One Two", "Left"]),
@@ -69,6 +75,8 @@ fn an_edited_plan_adds_just_what_is_new() {
         assert_eq!(imported(&shell, plan), expected, "{plan}");
     }
     assert_eq!(shell.ok("todo import g plan.md --op again")["added"], 3);
+    shell.write("other.md", "# Mobile\n## API\n- New\n");
+    assert_eq!(shell.ok("todo import g other.md")["added"], 1);
 }
 
 #[test]

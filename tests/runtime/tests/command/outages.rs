@@ -65,6 +65,25 @@ fn a_result_outlasts_a_runtime_that_is_killed_while_it_waits_for_the_store() {
 }
 
 #[test]
+fn another_loop_that_is_back_first_does_not_run_a_finished_host_again() {
+    let shell = Shell::with_goal("--lease 4s", 1);
+    let mut first = shell.start(&format!("loop g --agent ada -- sh -c '{HOST}'"));
+    let signal =
+        |it: &Running, signal| rustix::process::kill_process(rustix::process::Pid::from_child(&it.0), signal).unwrap();
+    wait_for(|| shell.lines("runs").len() == 1);
+    locked_for(&shell, 0, &|| {
+        shell.write("away", "");
+        wait_for(|| {
+            shell.has_logged("Waiting to record the work") && shell.ok("turn list g")["turns"][0]["lapsed"] == true
+        });
+        signal(&first, rustix::process::Signal::STOP);
+    });
+    shell.looped(0, &format!("--agent bo -- sh -c '{HOST}'"));
+    signal(&first, rustix::process::Signal::CONT);
+    assert_eq!((first.status(), shell.lines("runs").len()), (Some(0), 1));
+}
+
+#[test]
 fn a_server_that_is_stopped_does_not_hang_the_loop() {
     let cluster = Cluster::new();
     let mut shell = cluster.shell();

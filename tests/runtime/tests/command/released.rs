@@ -90,7 +90,8 @@ fn what_the_release_imported_is_not_imported_again_and_its_view_follows_the_proj
     let shell = Shell(Place::new(Kind::Sqlite));
     std::fs::create_dir_all(shell.0.path("store")).and_then(|()| std::fs::create_dir(shell.0.path("notes"))).unwrap();
     copy("imported.db", &shell.0.path("store/state.db"));
-    shell.write("plan.md", &format!("{}\n## Later\n\n- [ ] Write tests\n", imports::PLAN));
+    let ticked = imports::PLAN.replace("  - [ ] Write tests", "  - [x] Write tests");
+    shell.write("plan.md", &format!("{ticked}\n## Later\n\n- [ ] Write tests\n"));
     for added in [1, 0] {
         assert_eq!(shell.ok("todo import g plan.md")["added"], added);
     }

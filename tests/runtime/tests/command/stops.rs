@@ -8,6 +8,7 @@ fn what_stops_a_todo_while_its_host_works_keeps_the_result_for_later() {
     let cases = [
         ("todo update g t1 --hold STOP", "todo update g t1 --clear hold"),
         ("goal pause g", "goal resume g"),
+        ("todo update g t1 --role user", "todo update g t1 --role agent"),
         ("todo update g t1 --waits-on t3", "todo complete g t3"),
         ("todo update g t1 --requires publish:site", "gate approve g g1"),
     ];

@@ -6,9 +6,42 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::*;
 
-/// Its first run holds the file `held` in a grandchild that ignores SIGTERM, and later runs end at once. `timeout`
-/// would leave a group that it did not lead.
-const HOST: &str = "timeout 600 sh -c 'echo >> runs; [ -e held ] || { trap \"\" TERM; flock held sh -c \"touch started; sleep 600\" & wait; }'";
+/// Its first run holds the file `held` in a descendant that ignores SIGTERM, and later runs end at once. `timeout` makes
+/// a process group of its own, unless it leads one.
+const HOST: &str = "timeout 600 sh -c 'echo >> runs; [ -e held ] || { trap \"\" TERM; flock held sh -c \"sleep 2; touch started; sleep 600\" & wait; }'";
+
+#[track_caller]
+fn has_ended(shell: &Shell) {
+    wait_for(|| File::open(shell.0.path("held")).unwrap().try_lock().is_ok());
+}
+
+#[test]
+fn a_cancel_reaches_work_under_a_wrapper() {
+    let shell = Shell::with_goal("", 1);
+    shell.write("host", &format!("{HOST}; true"));
+    let mut running = shell.start("loop g --agent ada -- sh host");
+    wait_for(|| shell.0.path("started").exists());
+    shell.ok("turn cancel g");
+    has_ended(&shell);
+    assert_eq!(running.status(), Some(1));
+}
+
+#[test]
+fn ctrl_z_suspends_the_host_too() {
+    let shell = Shell::with_goal("", 1);
+    let mut command = shell.program("env");
+    command.args(["--default-signal", "vocable-runtime", "loop", "g", "--agent", "a", "--", "sh", "-c"]);
+    let host = "echo $$ > pid; until [ -e go ] || [ ! -e pid ]; do sleep 0.02; done";
+    let mut running = Running(command.arg(host).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    wait_for(|| shell.lines("pid").len() == 1);
+    kill_process(Pid::from_child(&running.0), Signal::TSTP).unwrap();
+    for process in [shell.lines("pid").remove(0), running.0.id().to_string()] {
+        wait_for(|| std::fs::read_to_string(format!("/proc/{process}/status")).unwrap().contains("T (stopped)"));
+    }
+    shell.write("go", "");
+    kill_process(Pid::from_child(&running.0), Signal::CONT).unwrap();
+    assert_eq!(running.status(), Some(0));
+}
 
 #[test]
 fn a_hosts_process_group_ends_with_its_runtime() {
@@ -18,14 +51,14 @@ fn a_hosts_process_group_ends_with_its_runtime() {
         shell.ok("goal create g --lease 1h");
         shell.ok("todo add g x");
         let work = if in_validator {
-            format!("--validate {} -- true", shlex::try_quote(&format!("exec {HOST}")).unwrap())
+            format!("--validate {} -- true", shlex::try_quote(&format!("{HOST} && true")).unwrap())
         } else {
             format!("-- {HOST}")
         };
         let first = shell.start(&format!("loop g --agent ada {work}"));
         wait_for(|| shell.0.path("started").exists());
         drop(first);
-        wait_for(|| File::open(shell.0.path("held")).unwrap().try_lock().is_ok());
+        has_ended(&shell);
 
         // Only the same lock lets it take over within the lease.
         let elsewhere = tempfile::tempdir().unwrap();
@@ -60,7 +93,7 @@ fn another_tmpdir_does_not_run_a_turn_twice_at_once() {
 #[test]
 fn a_daemon_that_a_host_left_does_not_block_resuming() {
     let shell = Shell::with_goal("--lease 1h", 1);
-    let daemon = "setsid sh -c 'touch started; while [ -e started ]; do sleep 0.1; done' >/dev/null 2>&1 &";
+    let daemon = "setsid -f sh -c 'touch started; while [ -e started ]; do sleep 0.1; done' >/dev/null 2>&1;";
     shell.write("host", &format!("[ -e started ] || {{ {daemon} sleep 600; }}"));
     let first = shell.start("turn run g --agent ada --turn 1 -- sh host");
     wait_for(|| shell.0.path("started").exists());
