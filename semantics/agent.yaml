@@ -565,6 +565,7 @@ records:
       note: { type: string, optional: true }
       replans: { type: string, optional: true, doc: The todo that this one is to plan anew. }
       turns: { type: int, optional: true, doc: How much of its turn budget it has used. }
+      reopened: { type: int, optional: true, doc: How often it has been reopened. }
       replanned: { type: int, optional: true, doc: How often its turns have had it planned anew. }
       failures: { type: int, optional: true, doc: "How many turns in a row have failed on it. An outage counts once." }
       last_failure: { type: string, optional: true }

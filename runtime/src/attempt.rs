@@ -47,8 +47,9 @@ impl Locks {
 
     /// The result in the lock file that has this token, with the providers of its attempt. It takes no lock.
     pub fn result(&self, name: &str, token: &str) -> Option<(TurnResult, Vec<String>)> {
-        let text = std::fs::read_to_string(self.folder.join(name)).ok()?;
-        serde_json::from_str(text.strip_prefix(token)?).ok()
+        let bytes = std::fs::read(self.folder.join(name)).ok()?;
+        let text = String::from_utf8_lossy(&bytes);
+        serde_json::from_str(text.strip_prefix(token)?.lines().nth(1)?).ok()
     }
 
     fn try_take(&self, name: &str, patience: Duration) -> io::Result<Option<Lock>> {
@@ -79,8 +80,8 @@ impl Locks {
 impl Lock {
     /// It is only a second chance, so a failure is no fault.
     pub fn keep(&self, result: &TurnResult, providers: &[String]) {
-        let (start, line) = (self.token.len() as u64, format!("\n{}", serde_json::json!([result, providers])));
-        let _ = self.file.set_len(start).and_then(|()| self.file.write_all_at(line.as_bytes(), start));
+        let line = format!("\n{}\n", serde_json::json!([result, providers]));
+        let _ = self.file.write_all_at(line.as_bytes(), self.token.len() as u64);
     }
 
     /// For when no turn is left to take over. A file that stays behind does no harm.

@@ -49,7 +49,11 @@ impl Finding<'_> {
             Self::CapabilityDeclared(gate) => format!("gate/{}", gate.id),
             Self::StaleView => "view".to_owned(),
             Self::LapsedTurn(key) => turn_subject(key),
-            Self::DroppedDependency(todo, dropped) => format!("todo/{}/{dropped}", todo.id),
+            // A closed todo's tallies are forgotten, so a reopened one would otherwise meet its old receipts.
+            Self::DroppedDependency(todo, dropped) => match todo.reopened {
+                Some(count) => format!("todo/{}/{dropped}/{count}", todo.id),
+                None => format!("todo/{}/{dropped}", todo.id),
+            },
         }
     }
 

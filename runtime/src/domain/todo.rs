@@ -269,7 +269,7 @@ fn reopen(draft: &mut Draft, given: &ReopenTodo) -> Result<Todo> {
     goal::shift(draft, GoalStatus::Done, GoalStatus::Active);
     gate::forget_todo(draft, &id);
     let fresh = Todo { continuation: None, successor: None, turns: None, replanned: None, failures: None, ..closed };
-    let todo = derived(draft, fresh, draft.now);
+    let todo = derived(draft, Todo { reopened: Some(fresh.reopened.unwrap_or(0) + 1), ..fresh }, draft.now);
     draft.change(Change::Todo(own, Some(Box::new(todo.clone()))));
     draft.event(EventKind::TodoReopened, &id);
     for dependent in dependents.iter().filter_map(|it| find(draft, it).ok().cloned()).collect::<Vec<_>>() {

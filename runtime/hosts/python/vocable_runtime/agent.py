@@ -1270,6 +1270,8 @@ class Todo(TypedDict):
     """The todo that this one is to plan anew."""
     turns: NotRequired[int]
     """How much of its turn budget it has used."""
+    reopened: NotRequired[int]
+    """How often it has been reopened."""
     replanned: NotRequired[int]
     """How often its turns have had it planned anew."""
     failures: NotRequired[int]
@@ -1282,7 +1284,7 @@ class Todo(TypedDict):
 
 def parse_todo(value: object, path: str = "$") -> Todo:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "replanned", "failures", "last_failure", "last_progress", "continuation", "successor"])
+    fields = _fields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "reopened", "replanned", "failures", "last_failure", "last_progress", "continuation", "successor"])
     record: Todo = {
         "id": _string(fields["id"], path + ".id"),
         "text": _string(fields["text"], path + ".text"),
@@ -1311,6 +1313,8 @@ def parse_todo(value: object, path: str = "$") -> Todo:
         record["replans"] = _string(fields["replans"], path + ".replans")
     if "turns" in fields:
         record["turns"] = _int(fields["turns"], path + ".turns")
+    if "reopened" in fields:
+        record["reopened"] = _int(fields["reopened"], path + ".reopened")
     if "replanned" in fields:
         record["replanned"] = _int(fields["replanned"], path + ".replanned")
     if "failures" in fields:

@@ -1707,6 +1707,8 @@ export interface Todo {
   replans?: string;
   /** How much of its turn budget it has used. */
   turns?: number;
+  /** How often it has been reopened. */
+  reopened?: number;
   /** How often its turns have had it planned anew. */
   replanned?: number;
   /** How many turns in a row have failed on it. An outage counts once. */
@@ -1719,7 +1721,7 @@ export interface Todo {
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseTodo(value: unknown, path = "$"): Todo {
-  const fields = decodeFields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "replanned", "failures", "last_failure", "last_progress", "continuation", "successor"]);
+  const fields = decodeFields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "reopened", "replanned", "failures", "last_failure", "last_progress", "continuation", "successor"]);
   return {
     id: fields.decode("id", decodeString),
     text: fields.decode("text", decodeString),
@@ -1737,6 +1739,7 @@ export function parseTodo(value: unknown, path = "$"): Todo {
     ...(fields.has("note") && { note: fields.decode("note", decodeString) }),
     ...(fields.has("replans") && { replans: fields.decode("replans", decodeString) }),
     ...(fields.has("turns") && { turns: fields.decode("turns", decodeInt) }),
+    ...(fields.has("reopened") && { reopened: fields.decode("reopened", decodeInt) }),
     ...(fields.has("replanned") && { replanned: fields.decode("replanned", decodeInt) }),
     ...(fields.has("failures") && { failures: fields.decode("failures", decodeInt) }),
     ...(fields.has("last_failure") && { last_failure: fields.decode("last_failure", decodeString) }),

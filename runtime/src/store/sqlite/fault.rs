@@ -70,16 +70,31 @@ pub(super) fn companion(path: &Path, suffix: &str) -> PathBuf {
 /// The files that a path leads to. SQLite goes on writing to those that it opened, even once they have no name.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Sighting {
-    /// The device and inode of the database, and of its write-ahead log.
-    pub files: [Option<(u64, u64)>; 2],
+    /// The inodes of the database and of its write-ahead log. No new file gets one of them while they are open.
+    pub files: [Option<u64>; 2],
     /// When the database last changed, as it does in a checkpoint or when another is copied over it.
     changed: Option<(i64, i64)>,
 }
 
 impl Sighting {
     pub fn of(path: &Path) -> Self {
-        let found = [path.metadata().ok(), companion(path, "-wal").metadata().ok()];
-        let changed = found[0].as_ref().map(|file| (file.ctime(), file.ctime_nsec()));
-        Self { files: found.map(|file| file.map(|file| (file.dev(), file.ino()))), changed }
+        let database = path.metadata().ok();
+        let changed = database.as_ref().map(|file| (file.ctime(), file.ctime_nsec()));
+        Self { files: [database.map(|file| file.ino()), inode(&companion(path, "-wal"))], changed }
     }
+}
+
+/// Once a file's times have been asked for, Linux stamps its next write exactly, and the sync must then write that too.
+#[cfg(target_os = "linux")]
+fn inode(path: &Path) -> Option<u64> {
+    use rustix::fs::{AtFlags, CWD, StatxFlags, statx};
+    match statx(CWD, path, AtFlags::empty(), StatxFlags::INO) {
+        Err(rustix::io::Errno::NOSYS) => path.metadata().ok().map(|file| file.ino()),
+        found => found.ok().map(|file| file.stx_ino),
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn inode(path: &Path) -> Option<u64> {
+    path.metadata().ok().map(|file| file.ino())
 }

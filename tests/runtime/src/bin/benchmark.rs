@@ -1,4 +1,4 @@
-//! `benchmark PYTHON` prints the runtime's speed on SQLite as ratios. `PYTHON` must have `dbos` installed.
+//! `benchmark PYTHON [PART]` prints the runtime's speed on SQLite as ratios. `PYTHON` must have `dbos` installed.
 //!
 //! The two sides of a ratio take turns, so that both see the same disk and load.
 
@@ -159,12 +159,16 @@ fn views(folder: &Path) -> Result {
 }
 
 fn main() -> Result {
-    let python = std::env::args().nth(1).ok_or("usage: benchmark PYTHON")?;
+    let python = std::env::args().nth(1).ok_or("usage: benchmark PYTHON [commits|turns|views|openings]")?;
+    let is_wanted = |part: &str| std::env::args().nth(2).is_none_or(|only| only == part);
     // The usual temporary folder may be in memory, where a sync costs nothing.
     let folder = tempfile::tempdir_in(".")?;
     let path = folder.path().canonicalize()?;
-    commits(&path)?;
-    turns(&path, &python)?;
-    views(&path)?;
-    openings(&path)
+    let parts: [(&str, &dyn Fn() -> Result); 4] = [
+        ("commits", &|| commits(&path)),
+        ("turns", &|| turns(&path, &python)),
+        ("views", &|| views(&path)),
+        ("openings", &|| openings(&path)),
+    ];
+    parts.into_iter().filter(|(part, _)| is_wanted(part)).try_for_each(|(_, run)| run())
 }

@@ -136,12 +136,12 @@ fn a_damaged_goal_is_restored_as_the_manual_says() {
 }
 
 #[test]
-fn it_does_not_move_from_under_a_loop_that_waits() {
+fn it_does_not_move_from_under_a_process_that_has_it_open() {
     let shell = Shell(Place::new(Kind::Sqlite));
     let said = shell.script(
-        "vr goal create g; vr todo add g a --evidence e; git init -q .; touch .git/vocable
-        vr loop g --agent ada -- true 2>log & until grep -q evidence log; do sleep 0.1; done
-        rm .git/vocable; vr todo update g t1 --clear evidence; wait $!; vr todo add g b",
+        r#"vr goal create g; git init -q .; mkfifo input; vr serve <input >output & exec 3>input
+        echo '{"jsonrpc": "2.0", "id": 1, "method": "list_goals"}' >&3; until [ -s output ]; do sleep 0.1; done
+        vr todo add g a; exec 3>&-; wait; vr todo add g b"#,
     );
     assert!(
         said.stderr.contains("another process has it open") && said.stderr.contains("has moved"),

@@ -115,6 +115,10 @@ fn a_dropped_dependency_asks_for_a_replan_once() {
     // The replan changes nothing.
     assert_eq!(runtime.turn("plan", done()).disposition, Disposition::UserActionRequired);
     assert!(!runtime.hints("g").unwrap()[0].allowed);
+
+    runtime.must(DropTodo::new("t2"));
+    runtime.must(ReopenTodo::new("t2"));
+    repair(&mut runtime, RepairAction::RequestReplan);
 }
 
 #[test]
