@@ -90,7 +90,8 @@ impl Loop<'_> {
         // The lease that kept the store where it was may have ended.
         self.session.relocate()?;
         // A turn that was interrupted is resumed before a repair could abandon it.
-        if self.pending.is_empty() {
+        let is_new = self.pending.is_empty();
+        if is_new {
             self.repair()?;
             self.pending.push(format!("{PREFIX}{}", &OperationId::random().as_str()[..16]));
         }
@@ -112,6 +113,7 @@ impl Loop<'_> {
                 if kept.error_code == Some(ErrorCode::ResultKept) && !self.session.options.dry_run =>
             {
                 self.session.print(&turn::halted(&kept));
+                self.turns += u64::from(is_new);
                 Ok(None)
             }
             TurnOutcome::Idle(decision) => self.rest(&decision),

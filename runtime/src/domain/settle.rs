@@ -13,8 +13,12 @@ const MAX_REPLANS: i64 = 2;
 
 pub(super) fn outcome(turn: &Turn) -> (ResultKind, Option<String>) {
     if turn.is_cancelled {
-        let happened = turn.effects.iter().filter(|effect| effect.status == EffectStatus::Committed).count();
-        return (ResultKind::Cancelled, (happened > 0).then(|| format!("{happened} of its effects had happened")));
+        let begun = turn
+            .effects
+            .iter()
+            .filter(|it| matches!(it.status, EffectStatus::Committed | EffectStatus::Prepared))
+            .count();
+        return (ResultKind::Cancelled, (begun > 0).then(|| format!("{begun} of its effects had begun")));
     }
     let Some(result) = &turn.result else {
         let why = turn.is_out_of_attempts().then(|| format!("its turn was interrupted {} times", turn.attempt));

@@ -27,12 +27,12 @@ pub(super) fn obstacle(state: &State, todo: &Todo, now: i64) -> Option<Effective
     })
 }
 
-/// Why a turn cannot take its next step. An effect that may have begun is still read back, and a result that
+/// Why a turn cannot take its next step. An effect that may have begun is still read back once, and a result that
 /// only notes progress or a failure is still written.
 pub(super) fn kept(state: &State, turn: &Turn, now: i64) -> Option<RunDecision> {
     let would_act = match turn.current() {
         _ if turn.is_cancelled => false,
-        Some(position) => turn.effects[position].status == EffectStatus::Planned,
+        Some(position) => turn.effects[position].status == EffectStatus::Planned || turn.kept_at.is_some(),
         None => matches!(settle::outcome(turn).0, ResultKind::Completed | ResultKind::NeedsReplan),
     };
     let todo = state.todos.get(&turn.todo).filter(|_| would_act)?;

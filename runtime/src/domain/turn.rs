@@ -137,7 +137,7 @@ fn take_over(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Result<Step> {
         draft.fate = Fate::Discard;
         return Ok(Step::Idle(Box::new(decision)));
     }
-    if turn.is_cancelled && !turn.is_in_doubt() {
+    if turn.is_cancelled && (turn.kept_at.is_some() || !turn.is_in_doubt()) {
         return Ok(settle(draft, attempt, turn));
     }
     if turn.result.is_none() {
@@ -238,6 +238,11 @@ pub(crate) fn advance(draft: &mut Draft, attempt: &Attempt, permit: &Permit, rep
         }
         Report::Committed(output) => (EffectStatus::Committed, Some(output.clone())),
         Report::Refused(reason) => (EffectStatus::Failed, Some(reason.as_str().into())),
+        // Its first run may still land. So one that a stop keeps from running again stays `prepared`.
+        Report::Absent if turn.is_cancelled => return Ok(settle(draft, attempt, turn)),
+        Report::Absent if stop::obstacle(draft, &draft.todos[&turn.todo], draft.now).is_some() => {
+            return Ok(proceed(draft, attempt, Turn { kept_at: Some(draft.now), ..turn }, claim.into()));
+        }
         Report::Absent => (EffectStatus::Planned, None),
         Report::Unknown => (EffectStatus::Unknown, None),
     };

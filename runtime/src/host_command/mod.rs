@@ -44,7 +44,8 @@ impl HostCommand {
         Self { validator: Some(validator), ..self }
     }
 
-    /// How long the host may take, and then the validator, in place of [`Work::timeout`].
+    /// How long the host may take, and then the validator, in place of [`Work::timeout`]. Only a host that
+    /// reaches that one counts against the goal's allowance, so prefer [`set_timeout`](crate::Runtime::set_timeout).
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
-use vocable_runtime::agent::{EffectStatus, Settlement};
+use vocable_runtime::agent::{EffectStatus, ResultKind, Settlement};
 use vocable_runtime::{Result, Runtime};
 
 use super::agent::Change;
@@ -168,6 +168,12 @@ pub(super) fn at_the_end(runtime: &mut Runtime) {
         let settlement = replay.expect("a replay works").settled().expect("a turn that began has settled").result;
         let happened = settlement.external_effects.iter().filter(|effect| effect.status == EffectStatus::Committed);
         committed.extend(happened.map(|effect| effect.key.clone()));
+        // A cancel does not wait for a request that may still be on its way.
+        let left = settlement.external_effects.iter().filter(|effect| effect.status == EffectStatus::Prepared);
+        for effect in left {
+            assert_eq!(settlement.result_kind, ResultKind::Cancelled, "a turn settled with an effect in doubt");
+            committed.extend(world(|it| it.happened.get(&effect.key).cloned()));
+        }
         spends += usize::from(settlement.effects.quota_spent);
         world(|it| it.judge.settled(settlement));
     }

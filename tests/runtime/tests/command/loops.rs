@@ -55,6 +55,11 @@ fn it_stops_at_a_limit_of_turns_and_changes_nothing_in_a_dry_run() {
     assert_eq!(shell.ok("loop g --agent ada --dry-run -- false")["todo"]["id"], "t1");
     assert_eq!(shell.run("loop g --agent ada --max-turns 2 -- true").status, 0);
     assert_eq!(shell.events(EventKind::TurnSettled), 2);
+
+    // A turn whose result is kept has run a host too.
+    shell.ok("todo add g more");
+    shell.looped(0, "--agent ada --max-turns 1 -- vocable-runtime todo update g t3 --hold STOP");
+    assert_eq!(shell.statuses(), "done done blocked open");
 }
 
 const HOST: &str =

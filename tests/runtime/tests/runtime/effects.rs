@@ -180,3 +180,18 @@ fn a_stop_lets_an_effect_in_doubt_be_read_back_and_starts_no_other() {
         assert_eq!((resume(&mut runtime).unwrap().result_kind, service.payloads().len()), expected);
     }
 }
+
+#[test]
+fn an_effect_that_may_still_land_is_not_run_again_after_a_stop_and_stays_in_doubt() {
+    let service = Service::keyed();
+    let (_place, mut runtime) = served(&service);
+    crashes(|| runtime.turn("one", sending(&["crash before"])));
+    runtime.must(UpdateGoal::new().with_status(GoalStatus::Paused));
+    assert_eq!(runtime.run_turn("g", "ada", "one", |_| unreachable!()).unwrap().settled(), None);
+    assert_eq!(runtime.hints("g").unwrap(), []);
+    runtime.cancel_turn("g", "cancel", CancelTurn::new()).unwrap();
+    assert_eq!(
+        (resume(&mut runtime).unwrap().external_effects[0].status, service.payloads().len()),
+        (EffectStatus::Prepared, 1)
+    );
+}
