@@ -2,7 +2,7 @@
 //! away for longer than their leases. It comes before anything that could abandon such a turn or take its todo.
 
 use crate::agent::CommandKind;
-use crate::domain::turn;
+use crate::domain::result::{at_risk, rescue};
 use crate::operation::Operation;
 use crate::{OperationId, Result, Runtime};
 
@@ -12,10 +12,10 @@ const MARGIN_MS: i64 = 10_000;
 impl Runtime {
     /// `own` is the key of a turn that is about to be taken over, whatever its lease.
     pub(crate) fn rescue(&mut self, goal: &str, own: &str) -> Result<()> {
-        for (key, token) in self.goals.read(goal, |state, now| turn::at_risk(state, own, now + MARGIN_MS))? {
+        for (key, token) in self.goals.read(goal, |state, now| at_risk(state, own, now + MARGIN_MS))? {
             if let Some((result, providers)) = self.locks.result(&self.lock_name(&key), &token) {
                 let operation = Operation::new(goal, OperationId::random(), CommandKind::RescueResult, &key);
-                self.goals.operate(&operation, |draft| turn::rescue(draft, &key, &providers, &result))?;
+                self.goals.operate(&operation, |draft| rescue(draft, &key, &providers, &result))?;
             }
         }
         Ok(())

@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::agent::{CancelTurn, UnsettledTurn};
 use crate::agent::{CommandKind, Decision, Effect, EffectiveAction, Refusal, RunDecision, Settlement, TurnResult};
 use crate::attempt::Lock;
+use crate::domain::result::rejected;
 use crate::domain::stored::{Permit, Step};
 use crate::domain::turn::{self, Attempt, Report};
 use crate::domain::{Draft, check_agent, check_name};
@@ -217,7 +218,7 @@ impl Runtime {
     ) -> Result<Report> {
         let finished = kept_alive(&mut self.goals, goal, attempt, permit, |pulse| {
             let result = Some(host(pulse)).filter(|_| !pulse.was_lost())?;
-            let result = canonical(&result).map_or_else(|why| turn::rejected(&why), |_| result);
+            let result = canonical(&result).map_or_else(|why| rejected(&why), |_| result);
             lock.keep(&result, &attempt.providers);
             Some(result)
         });

@@ -9,6 +9,7 @@ pub(crate) mod goal;
 pub(crate) mod lease;
 pub(crate) mod quota;
 pub(crate) mod repair;
+pub(crate) mod result;
 mod setback;
 mod settle;
 pub(crate) mod state;

@@ -3,20 +3,19 @@
 use serde_json::Value;
 
 use super::lease;
+use super::result::journal;
 use super::settle::settle;
 use super::state::State;
 use super::stored::{Change, Claim, Permit, Step, Turn};
 use super::{Draft, Fate, frontier, request, stop, todo};
 use crate::agent::{Effect, EffectResolution, EffectStatus, Envelope, EventKind, FrontierState, GoalStatus};
-use crate::agent::{HostResultKind, RecoveryKind, Refusal, ResolveEffect, TodoRole};
-use crate::agent::{TurnResult, UnsettledTurn, result_to_recovery};
+use crate::agent::{Refusal, ResolveEffect, TodoRole};
+use crate::agent::{TurnResult, UnsettledTurn};
 use crate::digest::derived_id;
 use crate::{Error, Result};
 
 request!(ResolveEffect -> Effect = resolve);
 
-/// Every step stores the whole journal again.
-const MAX_EFFECTS: usize = 64;
 /// How often one turn's host is started. A host that crashes its runtime would otherwise run for ever.
 const MAX_ATTEMPTS: i64 = 12;
 
@@ -156,7 +155,7 @@ fn take_over(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Result<Step> {
     }
 }
 
-fn missing_provider(name: &str) -> Error {
+pub(super) fn missing_provider(name: &str) -> Error {
     Error::refusal(Refusal::ProviderMissing, format!("no provider of effects is called {name:?}"))
 }
 
@@ -267,61 +266,6 @@ fn mark(draft: &mut Draft, turn: &mut Turn, status: EffectStatus, output: Option
     (effect.status, effect.output) = (status, output);
     draft.event(EventKind::EffectUpdated, &effect.key);
     effect.clone()
-}
-
-pub(crate) fn rejected(why: &Error) -> TurnResult {
-    TurnResult::new(HostResultKind::ValidationFailed).with_summary(why.message())
-}
-
-/// All that could refuse the writeback is checked here, before any effect.
-fn validate(state: &State, providers: &[String], result: &TurnResult) -> Result<()> {
-    let effects = result.effects.as_deref().unwrap_or_default();
-    if result.kind != HostResultKind::Completed && (result.continuation.is_some() || result.successor.is_some()) {
-        return Err(Error::invalid("only a `completed` result has a continuation"));
-    }
-    if result_to_recovery(result.kind.into()) == RecoveryKind::RepairRequired && !effects.is_empty() {
-        return Err(Error::invalid(format!("a `{}` result cannot have effects", result.kind)));
-    }
-    if effects.len() > MAX_EFFECTS {
-        return Err(Error::invalid(format!("a result has at most {MAX_EFFECTS} effects")));
-    }
-    if let Some(effect) = effects.iter().find(|effect| !providers.contains(&effect.provider)) {
-        return Err(missing_provider(&effect.provider));
-    }
-    todo::admit_continuation(state, result.continuation, &result.successor)
-}
-
-fn is_at_work(state: &State, key: &str) -> bool {
-    state.turns.get(key).is_some_and(|turn| turn.result.is_none() && !turn.is_cancelled) && claim(state, key).is_some()
-}
-
-/// The key and the lock's token of each turn that has no result, and is `own` or will have lapsed by `time`.
-pub(crate) fn at_risk(state: &State, own: &str, time: i64) -> Vec<(String, String)> {
-    let turns =
-        state.turns.iter().filter(|(key, _)| is_at_work(state, key) && (*key == own || is_lapsed(state, key, time)));
-    turns.filter_map(|(key, turn)| Some((key.clone(), turn.lock.clone()?))).collect()
-}
-
-/// Journals a result for its attempt. That authorises nothing, and makes the todo free to nobody else.
-pub(crate) fn rescue(draft: &mut Draft, key: &str, providers: &[String], result: &TurnResult) -> Result<()> {
-    if is_at_work(draft, key) {
-        let mut turn = Turn::clone(&draft.turns[key]);
-        journal(draft, key, providers, &mut turn, result);
-        save(draft, key, turn);
-    } else {
-        draft.fate = Fate::Discard;
-    }
-    Ok(())
-}
-
-fn journal(draft: &mut Draft, key: &str, providers: &[String], turn: &mut Turn, result: &TurnResult) {
-    let mut result = validate(draft, providers, result).map_or_else(|why| rejected(&why), |()| result.clone());
-    for (position, effect) in (1..).zip(result.effects.take().unwrap_or_default()) {
-        let key = format!("{key}-{position}");
-        turn.effects.push(Effect::new(key, effect.provider, effect.payload, EffectStatus::Planned));
-    }
-    turn.result = Some(result);
-    draft.event(EventKind::ResultJournalled, &turn.id);
 }
 
 fn resolve(draft: &mut Draft, given: &ResolveEffect) -> Result<Effect> {
