@@ -103,10 +103,16 @@ fn the_checkers_crates_know_only_what_they_may() {
 
 #[test]
 fn the_runtimes_command_uses_only_what_the_library_exports() {
+    let root = read_to_string(repository().join("runtime/src/lib.rs")).unwrap();
+    let is_exported = |name: &str| {
+        root.lines().any(|line| {
+            line.starts_with("pub ") && line.trim_end_matches([';', '{', ' ']).rsplit([' ', ':']).next() == Some(name)
+        })
+    };
     for file in sources(&repository().join("runtime/src/cli")) {
         let code = read_to_string(&file).unwrap();
         for name in names_after(&code, "crate::").into_iter().filter(|it| it.starts_with(char::is_lowercase)) {
-            assert!(["agent", "cli", "store"].contains(&name), "{} uses `{name}`", file.display());
+            assert!(is_exported(name), "{} uses `{name}`", file.display());
         }
     }
 }

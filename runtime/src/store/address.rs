@@ -28,6 +28,7 @@ impl Address {
     pub fn parse(url: &str, may_create: bool) -> Result<Self> {
         match url.split_once(':') {
             _ if url == default::URL => default::find(&absolute(".")?, may_create),
+            Some(("sqlite", default::IN_FOLDER)) => default::in_folder(&absolute(".")?, may_create),
             Some(("sqlite", path)) => absolute(path).map(Self::Sqlite),
             Some(("file", path)) => absolute(path).map(Self::File),
             #[cfg(feature = "postgres")]

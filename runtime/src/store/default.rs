@@ -14,7 +14,7 @@ use crate::project::Checkout;
 use crate::{Error, Result, files};
 
 pub(crate) const URL: &str = "default:";
-const IN_FOLDER: &str = ".vocable/state.db";
+pub(super) const IN_FOLDER: &str = ".vocable/state.db";
 const IN_GIT: &str = "vocable/state.db";
 /// Enough for commands that start together to step aside for the first.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -27,10 +27,7 @@ pub(crate) struct Movable {
 }
 
 pub(super) fn find(start: &Path, may_create: bool) -> Result<Address> {
-    let Some(checkout) = Checkout::around(start) else {
-        may_create.then(|| create_hidden(&start.join(IN_FOLDER))).transpose()?;
-        return Ok(Address::Sqlite(start.join(IN_FOLDER)));
-    };
+    let Some(checkout) = Checkout::around(start) else { return in_folder(start, may_create) };
     let destination = checkout.common.join(IN_GIT);
     let folders = start.ancestors().take_while(|it| it.starts_with(&checkout.top)).chain(checkout.main_top());
     if let Some(path) = folders.map(|folder| folder.join(IN_FOLDER)).find(|path| path.exists()) {
@@ -43,19 +40,20 @@ pub(super) fn find(start: &Path, may_create: bool) -> Result<Address> {
     }
     let spare = checkout.top.join(IN_FOLDER);
     if may_create && !destination.exists() && !spare.exists() && prepare(&destination).is_err() {
-        create_hidden(&spare)?;
+        in_folder(&checkout.top, true)?;
         return find(start, false);
     }
     Ok(Address::Sqlite(destination))
 }
 
-/// An agent that commits all that it finds would otherwise commit the store.
-fn create_hidden(path: &Path) -> Result<()> {
-    if !path.exists() {
-        Sqlite::open(path, true)?;
-        std::fs::write(path.with_file_name(".gitignore"), "*\n").map_err(io_error(Failed, path))?;
+/// A new one is hidden from git, or an agent that commits all that it finds would commit the store.
+pub(super) fn in_folder(folder: &Path, may_create: bool) -> Result<Address> {
+    let path = folder.join(IN_FOLDER);
+    if may_create && !path.exists() {
+        Sqlite::open(&path, true)?;
+        std::fs::write(path.with_file_name(".gitignore"), "*\n").map_err(io_error(Failed, &path))?;
     }
-    Ok(())
+    Ok(Address::Sqlite(path))
 }
 
 /// Fails if no store can be made there.

@@ -31,12 +31,14 @@ fn the_default_store_survives_git_clean_and_is_found_from_any_folder_or_worktree
 }
 
 #[test]
-fn outside_a_repository_it_is_in_the_current_folder_and_hidden_from_git() {
-    let shell = Shell(Place::new(Kind::Sqlite));
-    assert_eq!(
-        shell.script("vr goal create g >&2; git init -q .; git status --short --ignored").stdout,
-        "!! .vocable/\n"
-    );
+fn outside_a_repository_or_by_name_it_is_in_the_current_folder_and_hidden_from_git() {
+    for script in
+        ["vr goal create g; git init -q .", "git init -q .; vr --store sqlite:.vocable/state.db goal create g"]
+    {
+        let shell = Shell(Place::new(Kind::Sqlite));
+        shell.script(script);
+        assert_eq!(shell.script("git status --short --ignored").stdout, "!! .vocable/\n");
+    }
 }
 
 #[test]
