@@ -19,7 +19,6 @@ use crate::agent::TurnResult;
 use crate::digest::random_id;
 use crate::{Error, Result, files};
 
-#[derive(Clone)]
 pub(crate) struct Locks {
     pub folder: PathBuf,
     pub patience: Duration,

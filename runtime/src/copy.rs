@@ -56,8 +56,7 @@ impl Runtime {
         };
         let (store, id) = (&mut *to.goals.store, arrival_id(&source.digest));
         let arrived = |store: &mut dyn AuthorityStore, replayed| {
-            let receipt = log::receipt(store, goal, &id)?.map(|commit| log::part(goal, &commit)).transpose()?;
-            Ok(receipt.map(|Receipt { result }| Applied { result, replayed }))
+            Ok(log::result(store, goal, &id)?.map(|result| Applied { result, replayed }))
         };
         if let Some(before) = arrived(store, true)? {
             return Ok(before);

@@ -67,6 +67,15 @@ pub(crate) fn receipt(store: &mut dyn AuthorityStore, goal: &str, operation: &Op
     store.receipt(goal, operation)?.map(|commit| verify(goal, &commit).map(|()| commit)).transpose()
 }
 
+/// What an operation gave, if it was committed.
+pub(crate) fn result<T: DeserializeOwned>(
+    store: &mut dyn AuthorityStore,
+    goal: &str,
+    operation: &OperationId,
+) -> Result<Option<T>> {
+    receipt(store, goal, operation)?.map(|commit| part(goal, &commit).map(|Receipt { result }| result)).transpose()
+}
+
 /// The last commit that has been read. The default comes before the first.
 #[derive(Clone, Default)]
 pub(crate) struct Tip {

@@ -13,9 +13,9 @@ use crate::attempt::Locks;
 use crate::digest::derived_id;
 use crate::domain::stored::Change;
 use crate::domain::{self, Draft, Found, Need, Request, frontier, lease, quota, turn};
-use crate::log::{self, Delta, Receipt, Story, Tip};
+use crate::log::{self, Delta, Story, Tip};
 use crate::operation::{Goals, Operation, canonical};
-use crate::store::{Address, AuthorityStore, Revision};
+use crate::store::{Address, AuthorityStore, Commit, Revision};
 use crate::{Applied, EffectProvider, Error, OperationId, Result, view};
 
 /// One connection to a store. Any number of threads and processes may each have their own.
@@ -73,8 +73,7 @@ impl Runtime {
         let settings = CreateGoal { view, ..settings };
         match self.goals.operate(&operation, |draft| domain::goal::create(draft, goal, &settings)) {
             Err(reused) if reused.code() == ErrorCode::OperationReused => {
-                let commit = log::receipt(&mut *self.goals.store, goal, &id)?.ok_or(reused)?;
-                let Receipt { result } = log::part(goal, &commit)?;
+                let result: Goal = log::result(&mut *self.goals.store, goal, &id)?.ok_or(reused)?;
                 let (named, original) = (json!(settings), json!(result));
                 match named.as_object().into_iter().flatten().find(|(key, value)| original[*key] != **value) {
                     Some((key, _)) => Err(exists_with(goal, key, &original[key])),
@@ -108,24 +107,27 @@ impl Runtime {
         match need {
             Some(Need::View(path)) => view::anchored(Path::new(path), self.home.as_deref()).map(Some),
             Some(Need::Closing(id)) => {
-                let mut found = None;
-                self.closings(goal, |todo, dependents| {
-                    (todo.id == id).then(|| found = Some(Found::Closing(todo, dependents)));
+                let mut last = None;
+                self.closings(goal, |todo, commit| {
+                    (todo.id == id).then(|| last = Some((todo, commit.clone())));
                 })?;
-                Ok(found)
+                let Some((todo, commit)) = last else { return Ok(None) };
+                // The other todos that its closing changed are those that waited on it.
+                let events = log::part::<Story>(goal, &commit)?.events.into_iter();
+                let dependents = events.filter(|it| it.kind == EventKind::TodoUpdated).map(|it| it.subject);
+                Ok(Some(Found::Closing(todo, dependents.collect())))
             }
             None => Ok(None),
         }
     }
 
-    /// Visits the last form of each todo that was closed, with those that its closing changed, which waited on it.
-    fn closings(&mut self, goal: &str, mut visit: impl FnMut(Box<Todo>, Vec<String>)) -> Result<()> {
+    /// Visits the last form of each todo that was closed, with the commit that closed it.
+    fn closings(&mut self, goal: &str, mut visit: impl FnMut(Box<Todo>, &Commit)) -> Result<()> {
         self.revision(goal)?;
         let walked = Tip::default().walk(&mut *self.goals.store, goal, usize::MAX, |_, commit| {
             for change in log::part::<Delta>(goal, &commit)?.changes {
                 if let Change::Closed(todo) = change {
-                    let events = log::part::<Story>(goal, &commit)?.events.into_iter();
-                    visit(todo, events.filter(|it| it.kind == EventKind::TodoUpdated).map(|it| it.subject).collect());
+                    visit(todo, &commit);
                 }
             }
             Ok(())

@@ -15,7 +15,7 @@ use self::plan::Item;
 use crate::agent::{AddTodo, CommandKind, ErrorCode, Todo};
 use crate::digest::derived_id;
 use crate::domain::{Draft, todo};
-use crate::log::{self, Receipt};
+use crate::log;
 use crate::operation::{Operation, check_size};
 use crate::{Error, OperationId, Result, Runtime};
 
@@ -26,7 +26,7 @@ const ITEMS_PER_COMMIT: usize = 5000;
 const MAX_ROUNDS: usize = 20;
 
 /// What came of [`Runtime::import_todos`].
-#[derive(Debug, Default)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Imported {
     /// The todo of each open item as it was created, and whether that was now.
@@ -123,16 +123,11 @@ impl Runtime {
         rounds.find(|round| !is_overtaken(round)).unwrap_or_else(|| Err(Error::conflict()))
     }
 
-    fn receipt_of<T: serde::de::DeserializeOwned>(&mut self, goal: &str, id: OperationId) -> Result<Option<T>> {
-        let commit = log::receipt(&mut *self.goals.store, goal, &id)?;
-        commit.map(|commit| log::part(goal, &commit).map(|Receipt { result }| result)).transpose()
-    }
-
     fn import_new(&mut self, goal: &str, name: &str, file: &str, plan: &str, items: &[Item]) -> Result<Imported> {
         self.revision(goal)?;
         let id = |batch: usize| OperationId::reserved(&format!("import/{}/{batch}", derived_id(&[name])));
         let (mut records, mut batches) = (Vec::new(), 0);
-        while let Some(batch) = self.receipt_of::<Vec<Record>>(goal, id(batches))? {
+        while let Some(batch) = log::result::<Vec<Record>>(&mut *self.goals.store, goal, &id(batches))? {
             records.extend(batch);
             batches += 1;
         }
@@ -140,7 +135,7 @@ impl Runtime {
         for (item, pair) in items.iter().zip(Pairing::of(items, &records, file)) {
             let known = match pair {
                 Some(record) => Some(records[record].todo.clone()),
-                None => old.todo_of(item, |id| self.receipt_of(goal, id))?,
+                None => old.todo_of(item, |id| log::result(&mut *self.goals.store, goal, &id))?,
             };
             if item.is_finished {
                 continue;
