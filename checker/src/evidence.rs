@@ -5,6 +5,7 @@ use std::ops::Deref;
 use vocable_analysis::Analysis;
 use vocable_analysis::program::Extent;
 use vocable_analysis::sites::{Producer, Written};
+use vocable_ir::Mark;
 use vocable_semantics::{Location, Rule, Value, Vocabulary, VocabularyId};
 
 use crate::bindings::Binding;
@@ -58,7 +59,7 @@ impl Evidence {
     pub fn files(&self) -> Vec<(&'static str, usize)> {
         let sources = &self.program.sources;
         let count = |name| sources.scanned().filter(|file| !file.is_generated && file.language.name() == name).count();
-        sources.languages.iter().map(|language| (language.name(), count(language.name()))).collect()
+        sources.readers.languages.iter().map(|language| (language.name(), count(language.name()))).collect()
     }
 
     pub fn spot(&self, extent: Extent) -> Spot {
@@ -75,6 +76,10 @@ impl Evidence {
 
     pub fn in_code(&self, rule: Rule, extent: Extent, message: String) -> Finding {
         Finding { symbol: Some(self.symbol(extent).to_owned()), ..Finding::new(rule, self.spot(extent), message) }
+    }
+
+    pub fn in_document(&self, rule: Rule, mark: &Mark, symbol: &str, message: String) -> Finding {
+        Finding { symbol: Some(symbol.to_owned()), ..Finding::new(rule, Spot::in_document(mark), message) }
     }
 
     pub fn in_registry(&self, rule: Rule, at: &Location, message: String) -> Finding {

@@ -34,7 +34,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use vocable_analysis::Session;
-use vocable_languages::LANGUAGES;
+use vocable_languages::READERS;
 
 use crate::commands::{Check, Cli, Command, Options};
 use crate::failure::{COULD_NOT_CHECK, Failure};
@@ -71,7 +71,7 @@ fn main() -> ExitCode {
 
 fn run(command: Command, options: &Options) -> Result<ExitCode, Failure> {
     // The process is about to end, and freeing every node first would take a while.
-    let mut session = ManuallyDrop::new(Session::new(LANGUAGES, options.pace(), options.tables()));
+    let mut session = ManuallyDrop::new(Session::new(READERS, options.pace(), options.tables()));
     let threads = rayon::ThreadPoolBuilder::new().stack_size(vocable_ir::stack::THREAD_BYTES).build()?;
     let progress = Progress::show(session.progress());
     let (text, is_clean) = threads.install(|| command.run(options, &mut session))?;

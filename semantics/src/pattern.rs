@@ -121,9 +121,28 @@ impl Symbol {
         Some(Self { path, name: name.to_owned(), at: text.at.clone() })
     }
 
+    /// One whose path may be a glob, which stands for each file that it matches.
+    pub(crate) fn parse_in_each(text: &Text, problems: &mut Problems) -> Option<Self> {
+        match text.value.split_once("::") {
+            Some((path, name)) if path.contains('*') && !name.contains('*') => {
+                Globs::parse([&Text { value: path.to_owned(), at: text.at.clone() }], problems);
+                Self::split(text, problems)
+            }
+            _ => Self::parse(text, problems),
+        }
+    }
+
+    /// Tells the files that its path stands for, if that is a glob.
+    #[doc(hidden)]
+    pub fn glob(&self) -> Option<impl Fn(&str) -> bool + use<>> {
+        let glob =
+            GlobBuilder::new(&self.path).literal_separator(true).build().ok().filter(|_| self.path.contains('*'));
+        glob.map(|it| it.compile_matcher()).map(|matcher| move |path: &str| matcher.is_match(path))
+    }
+
     pub(crate) fn parse(text: &Text, problems: &mut Problems) -> Option<Self> {
         if text.value.contains('*') {
-            let help = "`*` is a wildcard only in `producers` and `entrypoints`";
+            let help = "`*` is a wildcard only in `producers`, `entrypoints`, and the path of an owner or interpreter";
             problems.advise(&text.at, format!("`{}` must name one symbol", text.value), help);
             return None;
         }

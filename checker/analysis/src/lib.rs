@@ -4,7 +4,8 @@
 //! uses only those before it:
 //!
 //! ```text
-//! sources → program → solver → types → symbols → slots → trace → owners → sites → analysis → queries, inventory
+//! sources → program → solver → types → symbols, locales → slots → trace → owners → sites → analysis
+//!     → queries, inventory
 //! ```
 //!
 //! This crate must not know a grammar, a finding, git or the disk. The tracer stays inside it: other crates ask
@@ -12,6 +13,7 @@
 
 mod analysis;
 pub mod inventory;
+pub mod locales;
 pub mod owners;
 pub mod parallel;
 pub mod program;

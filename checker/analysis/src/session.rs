@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use vocable_ir::{Files, Language, Pace};
+use vocable_ir::{Files, Pace, Readers};
 use vocable_semantics::Registry;
 
 use crate::analysis::Analysis;
@@ -13,7 +13,7 @@ use crate::sources::{Catalogue, Shelf, Sources, Tables};
 /// Keeps each file's modules and words by its text. Nothing that was traced is kept: an answer depends on how much
 /// budget its question had, so it cannot be reused where other questions come first.
 pub struct Session {
-    languages: &'static [&'static dyn Language],
+    readers: &'static Readers,
     pace: Pace,
     tables: Tables,
     /// The models that the shelf's modules were lowered with.
@@ -23,9 +23,9 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(languages: &'static [&'static dyn Language], pace: Pace, tables: Tables) -> Self {
-        let catalogue = Arc::new(Catalogue::new(languages, &[], tables));
-        Self { languages, pace, tables, catalogue, shelf: Shelf::default(), progress: Arc::default() }
+    pub fn new(readers: &'static Readers, pace: Pace, tables: Tables) -> Self {
+        let catalogue = Arc::new(Catalogue::new(readers.languages, &[], tables));
+        Self { readers, pace, tables, catalogue, shelf: Shelf::default(), progress: Arc::default() }
     }
 
     /// Counts the files that have been parsed, for another thread to watch.
@@ -36,7 +36,7 @@ impl Session {
     /// The code that `registry` scans. None of it is parsed until something asks.
     pub fn read(&mut self, files: Arc<dyn Files>, registry: &Registry) -> Arc<Program> {
         if !self.catalogue.is_of(&registry.models) {
-            self.catalogue = Arc::new(Catalogue::new(self.languages, &registry.models, self.tables));
+            self.catalogue = Arc::new(Catalogue::new(self.readers.languages, &registry.models, self.tables));
             self.shelf.clear();
         }
         // A file with a test's name is no test if other code imports it.
@@ -44,7 +44,7 @@ impl Session {
         loop {
             let (files, catalogue) = (files.clone(), self.catalogue.clone());
             let sources =
-                Sources::read(files, registry, self.languages, self.pace, catalogue, &imported, &mut self.shelf);
+                Sources::read(files, registry, self.readers, self.pace, catalogue, &imported, &mut self.shelf);
             let program = Program::new(sources, self.progress());
             let more = if registry.scan.tests.is_none() { program.imported_tests() } else { Vec::new() };
             if more.is_empty() {

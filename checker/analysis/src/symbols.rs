@@ -10,6 +10,30 @@ use crate::program::{At, Program, Space};
 use crate::sources::UnitId;
 
 impl Program {
+    /// A symbol in each file that its path matches, if that is a glob which matches any. Otherwise itself.
+    pub fn each_of(&self, symbol: &Symbol) -> Vec<Symbol> {
+        let Some(matches) = symbol.glob() else { return vec![symbol.clone()] };
+        let fixed =
+            symbol.path.split(['*', '?', '[', '{']).next().and_then(|it| it.rsplit_once('/')).map_or("", |it| it.0);
+        let mut paths = self.sources.documents.under(fixed).unwrap_or_default();
+        paths.extend(self.sources.scanned().map(|it| it.path.to_string()));
+        paths.retain(|it| matches(it));
+        paths.order_by(Ord::cmp);
+        paths.dedup();
+        let mut all = vec![symbol.clone(); paths.len().max(1)];
+        all.iter_mut().zip(paths).for_each(|(symbol, path)| symbol.path = path);
+        all
+    }
+
+    /// The set that a symbol names, or why there is none. `None` if its path is that of code.
+    pub fn declared(&self, path: &str, name: &str) -> Option<Result<Declared, String>> {
+        self.is_document(path).then(|| self.sources.documents.find(path, name))
+    }
+
+    pub fn is_document(&self, path: &str) -> bool {
+        self.sources.find(path).is_none() && self.sources.documents.covers(path)
+    }
+
     /// The nodes that a registry's symbol names, each with the place of its name, or else why there
     /// is none.
     pub fn symbol(&self, symbol: &Symbol) -> Result<Vec<(At, Span)>, String> {

@@ -274,6 +274,14 @@ impl Builder {
         self.module.backlinks.push(backlink);
     }
 
+    pub fn table(&mut self, table: Table) {
+        self.module.tables.push(table);
+    }
+
+    pub fn store_as(&mut self, value: NodeId, text: &str) {
+        self.module.stored.push((value, word(text)));
+    }
+
     pub fn shield(&mut self, key: NodeId) {
         self.module.shielded.push(key);
     }

@@ -3,10 +3,25 @@
 use std::sync::Arc;
 
 use crate::{Class, FileId, FileSet, Files, Library, Mention, Mentions, Module, Operation, Piece, Unit, Word};
+use crate::{OwnerSource, QueryLanguage};
+
+/// All that can be read.
+pub struct Readers {
+    pub languages: &'static [&'static dyn Language],
+    pub sources: &'static [&'static dyn OwnerSource],
+    pub queries: &'static dyn QueryLanguage,
+    /// The extensions of code in which no write is checked.
+    pub unread: &'static [&'static str],
+}
 
 pub trait Language: Sync {
     /// The name in `floors` and in reports.
     fn name(&self) -> &'static str;
+
+    /// What the file at `path` is written in, where a language takes in files of other kinds.
+    fn dialect(&self, _path: &str) -> &'static str {
+        self.name()
+    }
 
     fn traits(&self) -> &'static Traits;
 

@@ -8,6 +8,7 @@
 
 mod builder;
 mod declaration;
+mod document;
 mod file;
 mod files;
 mod flow;
@@ -21,6 +22,7 @@ mod node;
 mod operation;
 mod order;
 mod print;
+mod query;
 mod reason;
 mod scopes;
 mod sense;
@@ -29,6 +31,7 @@ mod words;
 
 pub use builder::Builder;
 pub use declaration::*;
+pub use document::{Addition, Column, Company, Declared, Document, Mark, Member, OwnerSource, Schema};
 pub use file::{File, FileId, FileSet, Piece, Unit};
 pub use files::{Files, Listed, Listing, MAX_PARSED_BYTES, PathKind, Selection, Unreadable, check_size, decode};
 pub use flow::{Def, DefId, Flow, Outcome};
@@ -41,6 +44,7 @@ pub use node::*;
 pub use operation::{BLANKS, Operation};
 pub use order::{Inserted, Order};
 pub use print::Printer;
+pub use query::{Named, Operand, QueryLanguage, Touch};
 pub use reason::Reason;
 pub use scopes::ScopeKind;
 pub use sense::{Base, Generic, Relation, Sense};

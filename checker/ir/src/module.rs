@@ -37,7 +37,19 @@ pub struct Module {
     pub schemas: Vec<NodeId>,
     /// The key of a class's field, and another name that it has in constructors or on the wire.
     pub aliases: Vec<(NodeId, Word)>,
+    pub tables: Vec<Table>,
+    /// The string of an enum's member, and the other one that a database keeps for it.
+    pub stored: Vec<(NodeId, Word)>,
     pub(crate) generics: FxHashMap<NodeId, Box<[NodeId]>>,
+}
+
+/// A class whose instances are the rows of a database's table.
+pub struct Table {
+    pub class: NodeId,
+    /// `None` where the class only gives columns to its heirs.
+    pub name: Option<Word>,
+    /// Each field whose column has another name, and that name.
+    pub columns: Vec<(Word, Word)>,
 }
 
 /// The names that a star import takes from a module.

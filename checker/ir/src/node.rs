@@ -169,6 +169,9 @@ pub enum Part {
 /// The key under which a validator has the values that it gives of its own, such as a default.
 pub const IMPLIED: &str = "<implied>";
 
+/// A record with this key is a cell, which a template takes for the `value` in it. It is the mark that Vue uses.
+pub const UNWRAPS: &str = "__v_isRef";
+
 pub struct Object {
     pub shape: Shape,
     pub entries: Vec<Entry>,

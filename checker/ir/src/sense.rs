@@ -181,6 +181,8 @@ fn meaning(name: &str, at: usize) -> Option<Meaning> {
         "parses" => Validate { wraps: false },
         "parses-safely" => Validate { wraps: true },
         "cell" => Cell,
+        "reactive-cell" => Reactive { is_computed: false },
+        "computed-cell" => Reactive { is_computed: true },
         "choice" => Choice,
 
         "blank" => Blank,

@@ -4,6 +4,7 @@
 //! This crate must not know slots, the tracer or the disk, and lets no syntax tree out.
 
 mod allocator;
+mod formats;
 mod imported;
 mod lower;
 mod mention;
@@ -15,8 +16,15 @@ mod rust;
 mod syntax;
 mod typescript;
 
-use vocable_ir::Language;
+use vocable_ir::{Language, Readers};
 
 pub use allocator::parse_with_mimalloc;
 
 pub const LANGUAGES: &[&dyn Language] = &[&python::Python, &typescript::TypeScript, &rust::Rust];
+
+pub const READERS: &Readers = &Readers {
+    languages: LANGUAGES,
+    sources: formats::SOURCES,
+    queries: &formats::Queries,
+    unread: &["cs", "dart", "ex", "go", "ipynb", "java", "kt", "php", "pyx", "rb", "scala", "swift"],
+};

@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
+use indexmap::IndexMap;
 use regex::Regex;
 use vocable_semantics::{Level, Rule, nearest};
 
@@ -11,14 +12,14 @@ use crate::evidence::Evidence;
 use crate::files::as_typed;
 use crate::finding::Finding;
 use vocable_analysis::program::Extent;
-use vocable_ir::Mention;
+use vocable_ir::{Document, Mention};
 use vocable_languages::LANGUAGES;
 
-/// What opens a comment in a registry.
-const YAML_COMMENT: &str = "#";
+/// What opens a comment in a registry or a document.
+const OTHER_COMMENTS: [&str; 2] = ["#", "--"];
 
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-    let openings = LANGUAGES.iter().flat_map(|it| it.conventions().comments).chain([&YAML_COMMENT]);
+    let openings = LANGUAGES.iter().flat_map(|it| it.conventions().comments).chain(&OTHER_COMMENTS);
     // The star of `/*` may be repeated, as in `/**`.
     let openings: Vec<String> = openings.map(|it| regex::escape(it).replace(r"\*", r"\*+")).collect();
     let pattern = format!(r"(?:{})\s*vocable:\s*ignore\b(?:\[([^\]]*)\])?(.*)", openings.join("|"));
@@ -91,7 +92,7 @@ impl Suppression {
 /// Takes out the findings that comments accept, and adds one for each comment that accepts none.
 pub(super) fn apply(evidence: &Evidence, findings: &mut Vec<Finding>) -> Vec<Suppressed> {
     let (mut all, mut stale) = (Vec::new(), Vec::new());
-    for suppression in in_code(evidence).into_iter().chain(in_registry(evidence)) {
+    for suppression in in_code(evidence).into_iter().chain(in_documents(evidence)).chain(in_registry(evidence)) {
         for name in suppression.rules.split(',').map(str::trim) {
             let complaint = suppression.accept(name, findings).map_or_else(Some, |suppressed| {
                 let is_idle = suppressed.finding.is_none() && evidence.registry.level(suppressed.rule) != Level::Off;
@@ -113,6 +114,29 @@ fn in_code(evidence: &Evidence) -> Vec<Suppression> {
         for span in DIRECTIVE.is_match(text).then(|| &program.module(unit).directives).into_iter().flatten() {
             let stale = || evidence.in_code(Rule::StaleEntry, Extent { unit, span: *span }, String::new());
             found.extend(Suppression::parse(text, span.range(), stale));
+        }
+    }
+    found
+}
+
+/// Those in the documents that a finding can point into.
+fn in_documents(evidence: &Evidence) -> Vec<Suppression> {
+    let owned = evidence.owners.iter().flat_map(|owner| {
+        owner
+            .members
+            .iter()
+            .flatten()
+            .filter_map(|it| it.mark.as_ref())
+            .chain(owner.declared.iter().map(|it| &it.place))
+    });
+    let translated = evidence.sites.interpreters.iter().flat_map(|it| &it.untranslated).map(|it| &it.place);
+    let documents: IndexMap<&str, &Document> =
+        owned.chain(translated).map(|it| (&*it.document.path, &it.document)).collect();
+    let mut found = Vec::new();
+    for document in documents.into_values().filter(|it| evidence.program.sources.find(&it.path).is_none()) {
+        for comment in DIRECTIVE.find_iter(&document.text) {
+            let stale = || evidence.in_document(Rule::StaleEntry, &document.mark(comment.range()), "", String::new());
+            found.extend(Suppression::parse(&document.text, comment.range(), stale));
         }
     }
     found

@@ -20,7 +20,7 @@ use self::yaml::Entry;
 use crate::evidence::Evidence;
 use crate::failure::Failure;
 use crate::files::{Overlay, load_registry};
-use vocable_analysis::inventory::{Inventory, Set, Twin, Written};
+use vocable_analysis::inventory::{Inventory, Place, Set, Twin, Written};
 use vocable_analysis::program::Program;
 
 /// How many of the likeliest are traced, to choose from.
@@ -76,7 +76,7 @@ impl Entry {
 }
 
 fn candidates(program: &Program, inventory: &Inventory) -> Vec<Entry> {
-    let Inventory { sets, twins, subsets, sightings } = inventory;
+    let Inventory { sets, twins, subsets, sightings, .. } = inventory;
     let taken: BTreeSet<usize> =
         twins.iter().flat_map(|it| it.sets.iter().copied()).chain(subsets.iter().map(|it| it.0)).inserted();
     let is_single = |it: &usize| !taken.contains(it) && sets[*it].source.is_none() && sets[*it].form != Written::Keys;
@@ -85,7 +85,9 @@ fn candidates(program: &Program, inventory: &Inventory) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     for twin in twins.iter().chain(&singles) {
         let owners = owners(sets, twin);
-        if owners.sets.is_empty() || owners.values.len() > MAX_VALUES {
+        // No code is known to use a set that only documents have.
+        let is_in_code = |it: &usize| matches!(sets[*it].place, Place::Code(_)) && sets[*it].respells.is_none();
+        if !owners.sets.iter().any(is_in_code) || owners.values.len() > MAX_VALUES {
             continue;
         }
         let (slots, seen) = index.slots(sets, &owners);
@@ -95,7 +97,15 @@ fn candidates(program: &Program, inventory: &Inventory) -> Vec<Entry> {
                 && set.form == Written::Type
                 && set.source.is_some_and(|it| owners.sets.contains(&it) && sets[it].form == Written::Constant)
         };
-        let symbols = owners.sets.iter().map(|it| &sets[*it]).chain(sets.iter().filter(is_type).take(1));
+        let is_stored = |set: &&Set| {
+            matches!(set.place, Place::Document(_)) && set.respells.is_some_and(|it| owners.sets.contains(&it))
+        };
+        let symbols = owners
+            .sets
+            .iter()
+            .map(|it| &sets[*it])
+            .chain(sets.iter().filter(is_type).take(1))
+            .chain(sets.iter().filter(is_stored));
         let name = twin.name(sets).snake().replace(|it: char| !it.is_ascii_alphanumeric(), "_");
         let mut entry = Entry {
             stem: if name.starts_with(char::is_alphabetic) { name } else { format!("set_{name}") },
@@ -130,7 +140,7 @@ fn owners(sets: &[Set], twin: &Twin) -> Twin {
         .copied()
         .filter(|it| sets[*it].form != Written::Keys && !sets[*it].path.contains('*'))
         .collect();
-    listed.order_by_key(|it| (sets[*it].form, Reverse(sets[*it].uses)));
+    listed.order_by_key(|it| (matches!(sets[*it].place, Place::Document(_)), sets[*it].form, Reverse(sets[*it].uses)));
     // Another spelling of the values is another vocabulary, with a projection between the two.
     let lead = listed.first().map(|it| &sets[*it].values);
     listed.retain(|it| lead.is_some_and(|lead| sets[*it].values.keys().any(|value| lead.contains_key(value))));

@@ -3,15 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 
-use vocable_analysis::sources;
+use vocable_analysis::sources::{self, HISTORY};
 use vocable_ir::Files;
-use vocable_languages::LANGUAGES;
+use vocable_languages::{LANGUAGES, READERS};
 use vocable_semantics::Scan;
 
 /// Copies of other projects' code, in any language.
 const VENDORED: [&str; 3] = ["vendor", "_vendor", "third_party"];
-/// Migrations repeat each set as it once was.
-const HISTORY: [&str; 2] = ["migrations", "_migrations"];
+
 /// A file whose lines are longer on average is minified.
 const MAX_LINE_BYTES: usize = 250;
 
@@ -23,7 +22,7 @@ pub(super) fn strays(files: &dyn Files, scan: &Scan) -> Vec<String> {
     let mut globs = BTreeSet::new();
     // By folder: the minified files, and how much speaks against the rest being built too.
     let mut scripts: BTreeMap<String, (Vec<String>, usize)> = BTreeMap::new();
-    for (path, language) in sources::paths(files, LANGUAGES, scan) {
+    for (path, language) in sources::paths(files, READERS, scan) {
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
         let build = language.conventions().build.as_ref().filter(|it| it.endings.iter().any(|end| name.ends_with(end)));
         let parts: Vec<&str> = folders.split('/').collect();

@@ -100,7 +100,7 @@ impl<'i> Index<'i> {
 
     /// The slots, and how many values are seen in them.
     pub fn slots(&self, sets: &[Set], twin: &Twin) -> (Vec<Slot>, usize) {
-        let origins: BTreeSet<At> = twin.sets.iter().flat_map(|it| sets[*it].values.values().copied()).inserted();
+        let origins: BTreeSet<At> = twin.sets.iter().flat_map(|it| sets[*it].origins()).inserted();
         let tally = |sightings: &[&Sighting]| Tally::of(sightings.iter().copied(), twin, &origins);
         let fields: BTreeSet<&'static str> =
             twin.values.iter().filter_map(|it| self.fields.get(it.as_str())).flatten().copied().inserted();

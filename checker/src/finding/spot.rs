@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use vocable_ir::{File, Span};
+use vocable_ir::{File, Mark, Span};
 
 /// A minified line can be the whole file, so no more than this is shown on either side.
 const MAX_CONTEXT_BYTES: usize = 2_000;
@@ -23,7 +23,15 @@ impl Spot {
     }
 
     pub fn in_code(file: &File, span: Span) -> Self {
-        let ((line, column), Range { start, end }, text) = (file.position(span), span.range(), &file.text);
+        Self::in_text(&file.path, &file.text, span, file.position(span))
+    }
+
+    pub fn in_document(mark: &Mark) -> Self {
+        Self::in_text(&mark.document.path, &mark.document.text, mark.span, mark.position())
+    }
+
+    fn in_text(path: &str, text: &str, span: Span, (line, column): (usize, usize)) -> Self {
+        let Range { start, end } = span.range();
         let near = text.floor_char_boundary(start.saturating_sub(MAX_CONTEXT_BYTES))
             ..text.floor_char_boundary(start + MAX_CONTEXT_BYTES);
         let from = text[near.start..start].rfind('\n').map(|at| near.start + at + 1).or((near.start == 0).then_some(0));
@@ -31,7 +39,7 @@ impl Spot {
             let text = text[from..near.end].lines().next().unwrap_or_default();
             (text.to_owned(), (start - from).min(text.len())..(end - from).min(text.len()))
         });
-        Self { path: file.path.to_string(), line, column, excerpt }
+        Self { path: path.to_owned(), line, column, excerpt }
     }
 
     /// The column after the marked text, if any is marked.

@@ -10,15 +10,42 @@ use super::{Comparison, sites};
 use crate::bindings::State;
 use crate::evidence::Evidence;
 use vocable_analysis::program::Space;
-use vocable_ir::word;
-use vocable_ir::words_in;
+use vocable_ir::{Declared, word, words_in};
+
+/// Whether an entry names this symbol, by its own path or by a glob.
+fn covers(entry: &Symbol, path: &str, name: &str) -> bool {
+    entry.name == name
+        && (entry.path == path || !path.contains('*') && entry.glob().is_some_and(|matches| matches(path)))
+}
 
 impl Comparison<'_> {
     /// Where the code that a symbol of the base names is now.
     fn successor(&self, symbol: &Symbol) -> Option<Place> {
+        if symbol.glob().is_some() || self.then.program.is_document(&symbol.path) {
+            return self.document_successor(symbol);
+        }
         let same = || self.now.program.symbol(symbol).is_ok().then(|| (symbol.path.clone(), symbol.name.clone()));
         let moved = self.moves.symbol(&symbol.path, &symbol.name);
         moved.filter(|(path, name)| self.now.program.symbol_in(path, name).is_ok()).or_else(same)
+    }
+
+    /// A set that is gone from its documents lives on as a new one that has its name or its values.
+    fn document_successor(&self, symbol: &Symbol) -> Option<Place> {
+        let (then, now) = (&self.then.program.sources.documents, &self.now.program);
+        let is_there = |Symbol { path, .. }: &Symbol| {
+            now.symbol_in(path, &symbol.name).is_ok()
+                || now.is_document(path) && now.sources.documents.may_have(path, &symbol.name)
+        };
+        if now.each_of(symbol).iter().any(is_there) {
+            return Some((symbol.path.clone(), symbol.name.clone()));
+        }
+        let texts = |it: &Declared| Some(Vec::from_iter(it.readings.as_ref().ok()?.first()?.iter().map(|it| it.text)));
+        let old = then.find(&symbol.path, &symbol.name).ok().as_ref().and_then(texts);
+        let mut sets = now.sources.documents.survey().sets.into_iter();
+        let found = sets.find(|(path, _, it)| {
+            (it.selector == symbol.name || old.is_some() && texts(it) == old) && !then.may_have(path, &it.selector)
+        });
+        found.map(|(path, _, it)| (path, it.selector))
     }
 
     pub(super) fn is_deleted(&self, symbol: &Symbol) -> bool {
@@ -43,7 +70,7 @@ impl Comparison<'_> {
             let mut meanings = found.iter().flat_map(|(at, _)| program.definitions(*at, Space::Types));
             meanings.any(|it| self.now.slots.owned_by(it) == Some(new.id))
         };
-        let is_listed = |path: &str, name: &str| new.owners.iter().any(|it| it.path == path && it.name == name);
+        let is_listed = |path: &str, name: &str| new.owners.iter().any(|it| covers(it, path, name));
         self.dropped(old.owners.iter().find(|it| it.at == *at)?, |path, name| {
             is_listed(path, name) || is_owned(path, name)
         })
@@ -62,7 +89,7 @@ impl Comparison<'_> {
                 && words_in(text).any(|(_, it)| it == last(&other.name))
         };
         self.dropped(&dropped.site, |path, name| {
-            strict.iter().any(|it| it.path == path && it.name == name || hands_to(path, name, it))
+            strict.iter().any(|it| covers(it, path, name) || hands_to(path, name, it))
         })
     }
 

@@ -125,6 +125,10 @@ impl<'p> Comparison<'p> {
     }
 
     fn definition(&self, path: &str, name: &str, note: &str) -> Option<Touched> {
+        if let Some(declared) = self.now.program.declared(path, name) {
+            let spot = Spot::in_document(&declared.ok()?.place);
+            return Some(Touched { spot, symbol: name.to_owned(), note: note.to_owned(), must_change: false });
+        }
         let (at, span) = self.now.program.symbol_in(path, name).ok()?.into_iter().next()?;
         Some(touch(self.now, Extent { unit: at.unit, span }, note))
     }

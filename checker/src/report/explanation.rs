@@ -39,12 +39,8 @@ impl<'p> Explanation<'p> {
     /// Each owner's symbol, and the values in question that it lacks or else why it cannot be read.
     fn owners(&self) -> impl Iterator<Item = (String, Result<Vec<&'p str>, &'p str>)> {
         let lacks = |owner: &'p Owner| {
-            let members = owner.members.as_ref().map_err(String::as_str)?;
-            Ok(self
-                .values()
-                .map(|it| it.text.as_str())
-                .filter(|text| members.iter().all(|it| it.text != *text))
-                .collect())
+            owner.members.as_ref().map_err(String::as_str)?;
+            Ok(self.values().map(|it| it.text.as_str()).filter(|text| !owner.has(text)).collect())
         };
         let owners = self.evidence.owners.iter().filter(|it| it.vocabulary == self.vocabulary.id);
         owners.map(move |owner| (format!("{}::{}", owner.path, owner.name), lacks(owner)))

@@ -6,7 +6,7 @@ use super::escape::printable;
 use super::json::SCHEMA_VERSION;
 use super::text::count;
 use crate::finding::some_of;
-use vocable_analysis::inventory::{Inventory, Set, Twin};
+use vocable_analysis::inventory::{Inventory, Place, Set, Twin};
 use vocable_analysis::sources::Sources;
 use vocable_ir::Word;
 
@@ -15,15 +15,23 @@ fn symbol(set: &Set) -> String {
 }
 
 fn line(sources: &Sources, set: &Set) -> usize {
-    sources.file(set.place.unit).position(set.place.span).0
+    match &set.place {
+        Place::Code(extent) => sources.file(extent.unit).position(extent.span).0,
+        Place::Document(mark) => mark.position().0,
+    }
+}
+
+/// The file that [`line`] is in. That of a history's set is one of its migrations.
+fn file(set: &Set) -> &str {
+    if let Place::Document(mark) = &set.place { &mark.document.path } else { &set.path }
 }
 
 fn texts<'w>(values: impl IntoIterator<Item = &'w Word>) -> Vec<&'static str> {
     values.into_iter().map(Word::as_str).collect()
 }
 
-pub(super) fn json(sources: &Sources, Inventory { sets, twins, subsets, .. }: &Inventory) -> String {
-    let set = |it: &Set| json!({ "symbol": symbol(it), "language": it.language, "line": line(sources, it), "values": texts(it.values.keys()) });
+pub(super) fn json(sources: &Sources, Inventory { sets, twins, subsets, unreadable, .. }: &Inventory) -> String {
+    let set = |it: &Set| json!({ "symbol": symbol(it), "language": it.language, "file": file(it), "line": line(sources, it), "values": texts(it.values.keys()) });
     let twin = |it: &Twin| {
         let symbols: Vec<String> = it.sets.iter().map(|it| symbol(&sets[*it])).collect();
         json!({ "name": it.name(sets).snake(), "symbols": symbols, "differences": texts(&it.differences) })
@@ -35,13 +43,17 @@ pub(super) fn json(sources: &Sources, Inventory { sets, twins, subsets, .. }: &I
         "sets": sets.iter().map(set).collect::<Value>(),
         "twins": twins.iter().map(twin).collect::<Value>(),
         "subsets": subsets.iter().map(subset).collect::<Value>(),
-        "unreadable": sources.unreadable.iter().map(|it| json!({ "path": it.path, "cause": it.cause })).collect::<Value>(),
+        "unreadable": sources.unreadable.iter().chain(unreadable).map(|it| json!({ "path": it.path, "cause": it.cause })).collect::<Value>(),
     });
     super::json::print(&report)
 }
 
-pub(super) fn text(sources: &Sources, Inventory { sets, twins, subsets, .. }: &Inventory, shows_all: bool) -> String {
-    let place = |set: &Set| format!("{}:{} {}", set.path, line(sources, set), set.symbol);
+pub(super) fn text(
+    sources: &Sources,
+    Inventory { sets, twins, subsets, unreadable, .. }: &Inventory,
+    shows_all: bool,
+) -> String {
+    let place = |set: &Set| format!("{}:{} {}", file(set), line(sources, set), set.symbol);
     let (drifting, mut lines) = (twins.iter().filter(|it| !it.differences.is_empty()).count(), Vec::new());
     for twin in twins.iter().filter(|it| shows_all || drifting == 0 || !it.differences.is_empty()) {
         let standing = if twin.differences.is_empty() { "agree" } else { "drift" };
@@ -65,7 +77,9 @@ pub(super) fn text(sources: &Sources, Inventory { sets, twins, subsets, .. }: &I
         });
     }
     lines.extend(lines.last().filter(|it| !it.is_empty()).map(|_| String::new()));
-    lines.extend(sources.unreadable.iter().map(|it| format!("{} could not be read: {}", it.path, it.cause)));
+    lines.extend(
+        sources.unreadable.iter().chain(unreadable).map(|it| format!("{} could not be read: {}", it.path, it.cause)),
+    );
     lines.push(format!(
         "Found {} in {}. Twins: {drifting} drifting, {} agreeing. Deliberate subsets: {}.",
         count(sets.len(), "closed set", "closed sets"),

@@ -50,9 +50,9 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
                 stale(vocabulary, &written.at, format!("the producer `{written}` matches nothing: {cause}"));
             }
         }
-        for interpreter in &vocabulary.interpreters {
-            if let Err(cause) = unhandled_value::read(evidence, &mut inquiry, vocabulary, interpreter) {
-                stale(vocabulary, &interpreter.site.at, format!("this interpreter matches nothing: {cause}"));
+        for site in vocabulary.interpreters.iter().flat_map(|it| evidence.program.each_of(&it.site)) {
+            if let Err(cause) = unhandled_value::read(evidence, &mut inquiry, vocabulary, &site) {
+                stale(vocabulary, &site.at, format!("this interpreter matches nothing: {cause}"));
             }
         }
     }
@@ -72,7 +72,8 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         let unread = sources.unread.iter().chain(sources.unreadable.iter().map(|it| &it.path)).map(String::as_str);
         let paths = || sources.scanned().map(|it| &*it.path).chain(sources.links()).chain(unread.clone());
         for (glob, at) in include.written().iter().zip(include.places()) {
-            if !paths().any(|path| include.matches_by(glob, path)) {
+            let is_matched = |path: &str| include.matches_by(glob, path);
+            if !paths().any(is_matched) && !sources.documents.in_scan().iter().any(|it| is_matched(it)) {
                 let finding =
                     evidence.in_registry(Rule::StaleEntry, at, format!("`{glob}` in `scan.include` matches no code"));
                 findings.push(finding.help("correct the entry, or delete it"));

@@ -1,6 +1,6 @@
 //! A statement that names a slot's field or a retired field did not parse, or a file in the scan
 //! could not be read, as in an absent submodule or outside a sparse checkout. It is only a warning
-//! for a kind of source file that Vocable does not read, such as `.vue`, if one names a slot.
+//! for a kind of source file that Vocable does not read, such as `.java`, if one names a slot.
 //!
 //! It may hold a site that nothing has checked. The damage is confined to the statement, and one
 //! that names no such field is not reported.

@@ -58,7 +58,7 @@ fn stray_keys(evidence: &Evidence, vocabulary: &Vocabulary) -> Vec<Finding> {
     let (program, mut inquiry, mut findings) = (&evidence.program, evidence.inquiry(), Vec::new());
     for (at, _) in vocabulary.interpreters.iter().flat_map(|it| program.symbol(&it.site).unwrap_or_default()) {
         for key in inquiry.keys(at) {
-            let Spelt { text, origin: Some(origin) } = key else { continue };
+            let Spelt { text, origin: Some(origin), .. } = key else { continue };
             let origin = program.extent(origin);
             let is_judged =
                 evidence.sites.interpreters.iter().flat_map(|site| &site.names).any(|named| named.origin == origin);

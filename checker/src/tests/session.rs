@@ -3,7 +3,7 @@ use std::sync::Arc;
 use vocable_analysis::Session;
 use vocable_analysis::inventory::Inventory;
 use vocable_ir::{Files, Pace};
-use vocable_languages::LANGUAGES;
+use vocable_languages::READERS;
 
 use super::Folder;
 use crate::debt::Findings;
@@ -37,7 +37,7 @@ fn blog() -> Folder {
 }
 
 fn session() -> Session {
-    Session::new(LANGUAGES, Pace::Quick, vocable_analysis::sources::Tables::All)
+    Session::new(READERS, Pace::Quick, vocable_analysis::sources::Tables::All)
 }
 
 fn analyse(session: &mut Session, files: Arc<dyn Files>) -> Evidence {

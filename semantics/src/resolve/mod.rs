@@ -196,7 +196,7 @@ fn vocabulary(
         values: set.values,
         retired: set.retired,
         persisted: written.persisted.unwrap_or(false),
-        owners: symbols(&written.owners, problems),
+        owners: items(&written.owners).iter().filter_map(|text| Symbol::parse_in_each(text, problems)).collect(),
         slots: items(&written.slots).iter().filter_map(|s| slot::resolve(s, problems)).collect(),
         producers: written.producers.as_ref().map(|list| patterns(&list.0, problems)),
         interpreters: Vec::new(),
@@ -209,8 +209,9 @@ fn vocabulary(
         };
         ignores.iter().for_each(|ignored| values::require(ignored, &vocabulary, problems));
         match site {
-            Some(site) => (vocabulary.interpreters)
-                .extend(Symbol::parse(site, problems).map(|site| Interpreter { site, ignores: texts(ignores) })),
+            Some(site) => (vocabulary.interpreters).extend(
+                Symbol::parse_in_each(site, problems).map(|site| Interpreter { site, ignores: texts(ignores) }),
+            ),
             None => problems.add(&entry.at, "this interpreter has no `site`"),
         }
     }

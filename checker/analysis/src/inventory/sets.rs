@@ -27,10 +27,10 @@ pub struct Set {
     pub language: &'static str,
     /// Dotted, as a registry would name it.
     pub symbol: String,
-    pub place: Extent,
+    pub place: Place,
     pub form: Written,
-    /// Each with the place that spells it.
-    pub values: IndexMap<Word, At>,
+    /// Each with the code that spells it.
+    pub values: IndexMap<Word, Option<At>>,
     /// Its own first, then those of its aliases.
     pub names: Vec<Name>,
     /// The fields that are seen to carry it.
@@ -45,8 +45,77 @@ pub struct Set {
     pub is_partial: bool,
     /// Its name tells what each module has one of, as `EXPORTS` does.
     pub is_conventional: bool,
+    /// It is this other set, in the spelling that a database keeps.
+    pub respells: Option<usize>,
+    /// It has those values of another set that a file translates.
+    pub is_translation: bool,
     /// Its own text spells its values.
     spells: bool,
+}
+
+pub enum Place {
+    Code(Extent),
+    Document(Mark),
+}
+
+impl Set {
+    pub(super) fn new(
+        path: String,
+        language: &'static str,
+        symbol: String,
+        place: Place,
+        form: Written,
+        values: IndexMap<Word, Option<At>>,
+    ) -> Self {
+        let (names, fields, uses, source, respells) = Default::default();
+        let (is_alias, is_partial, is_conventional, is_translation, spells) = Default::default();
+        Self {
+            path,
+            language,
+            symbol,
+            place,
+            form,
+            values,
+            names,
+            fields,
+            uses,
+            source,
+            is_alias,
+            is_partial,
+            is_conventional,
+            respells,
+            is_translation,
+            spells,
+        }
+    }
+
+    pub(super) fn name_after(&mut self, dotted: &str) {
+        let own = Name::of(dotted.rsplit('.').next().unwrap_or_default());
+        self.fields.extend((self.form == Written::Field).then(|| own.clone()));
+        self.names.push(if self.form == Written::Field || own.is_common() { Name::of(dotted) } else { own });
+    }
+
+    /// The code that spells its values.
+    pub fn origins(&self) -> impl Iterator<Item = At> {
+        self.values.values().flatten().copied()
+    }
+}
+
+/// Which set each string in the code is first a value of.
+#[derive(Default)]
+pub(super) struct Home(FxHashMap<At, usize>);
+
+impl Home {
+    pub fn of(sets: &[Set]) -> Self {
+        let own = sets.iter().enumerate().filter(|(_, it)| it.source.is_none());
+        Self(own.flat_map(|(position, it)| it.origins().map(move |it| (it, position))).collect())
+    }
+
+    /// The one set that all of `origins` are in.
+    pub fn of_all(&self, mut origins: impl Iterator<Item = At>) -> Option<usize> {
+        let first = *self.0.get(&origins.next()?)?;
+        origins.all(|origin| self.0.get(&origin) == Some(&first)).then_some(first)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,7 +144,7 @@ pub(super) fn find(analysis: &Analysis, units: &[UnitId]) -> (Vec<Set>, Vec<Sigh
             let outermost = module.definitions.iter().filter(|it| module.node(it.value).function == FunctionId::TOP);
             outermost.for_each(|definition| search.definition(unit, definition));
         }
-        search.sets.order_by_key(|set| set.place.span);
+        search.sets.order_by_key(|set| if let Place::Code(it) = set.place { it.span } else { Span::default() });
         (search.sets, search.sightings)
     });
     let (sets, sightings): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
@@ -211,30 +280,13 @@ impl Search<'_> {
             return None;
         }
         let source = program.sources.file(place.unit);
-        let own = Name::of(symbol.rsplit('.').next().unwrap_or_default());
-        let (names, fields) = match form {
-            Written::Field => (vec![Name::of(&symbol)], [own].into_iter().inserted()),
-            _ if own.is_common() => (vec![Name::of(&symbol)], BTreeSet::new()),
-            _ => (vec![own], BTreeSet::new()),
-        };
+
         let spells = listed.values().all(|origin| extents.iter().any(|it| it.contains(program.extent(*origin))));
-        let (path, language) = (source.path.to_string(), source.language.name());
-        self.sets.push(Set {
-            path,
-            language,
-            symbol,
-            place,
-            form,
-            values: listed,
-            names,
-            fields,
-            uses: 0,
-            source: None,
-            is_alias: false,
-            is_partial: false,
-            is_conventional: false,
-            spells,
-        });
+        let (path, language) = (source.path.to_string(), source.language.dialect(&source.path));
+        let values = listed.into_iter().map(|(text, origin)| (text, Some(origin))).collect();
+        let mut set = Set { spells, ..Set::new(path, language, symbol.clone(), Place::Code(place), form, values) };
+        set.name_after(&symbol);
+        self.sets.push(set);
         self.sets.last_mut()
     }
 }
@@ -259,14 +311,10 @@ fn is_partial(program: &Program, table: At, name: &str) -> bool {
 pub(super) fn settle(mut sets: Vec<Set>, sightings: &[Sighting]) -> Vec<Set> {
     let mut order: Vec<usize> = (0..sets.len()).collect();
     order.order_by_key(|it| (!sets[*it].spells, std::cmp::Reverse(sets[*it].values.len()), sets[*it].form));
-    let mut homes: FxHashMap<At, usize> = FxHashMap::default();
-    let home = |homes: &FxHashMap<At, usize>, origins: &mut dyn Iterator<Item = At>| {
-        let first = *homes.get(&origins.next()?)?;
-        origins.map(|origin| homes.get(&origin)).all(|home| home == Some(&first)).then_some(first)
-    };
+    let mut home = Home::default();
     for position in order {
-        let source = home(&homes, &mut sets[position].values.values().copied());
-        sets[position].values.values().for_each(|origin| _ = homes.entry(*origin).or_insert(position));
+        let source = home.of_all(sets[position].origins());
+        sets[position].origins().for_each(|origin| _ = home.0.entry(origin).or_insert(position));
         sets[position].source = source;
         if let Some(source) = source.filter(|it| sets[*it].values.len() == sets[position].values.len()) {
             sets[position].is_alias = true;
@@ -284,7 +332,7 @@ pub(super) fn settle(mut sets: Vec<Set>, sightings: &[Sighting]) -> Vec<Set> {
         set.is_conventional = namesakes[&(set.names[0].clone(), set.language)].len() > MAX_NAMESAKES;
     }
     for sighting in sightings.iter().filter(|it| it.how != Seen::Spelt) {
-        if let Some(position) = home(&homes, &mut sighting.texts.iter().map(|(_, origin)| *origin)) {
+        if let Some(position) = home.of_all(sighting.texts.iter().map(|(_, origin)| *origin)) {
             sets[position].fields.insert(Name::of(&sighting.field));
             sets[position].uses += 1;
         }

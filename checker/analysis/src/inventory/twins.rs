@@ -105,13 +105,14 @@ fn kinship(small: &Set, large: &Set, overlap: &Overlap) -> Option<Kinship> {
     are_twins.then_some(if is_within && small.is_partial { Kinship::Subset } else { Kinship::Twins })
 }
 
-/// The twins, and each deliberate subset with its wider set.
-pub(super) fn find(sets: &[Set]) -> (Vec<Twin>, Vec<(usize, usize)>) {
+/// The twins, and each deliberate subset with its wider set. `pairs` are twins for certain.
+pub(super) fn find(sets: &[Set], pairs: &[(usize, usize)]) -> (Vec<Twin>, Vec<(usize, usize)>) {
     let mut wholes: Vec<Option<usize>> = vec![None; sets.len()];
     let mut holders: IndexMap<String, Vec<usize>> = IndexMap::new();
     let mut leaders: Vec<usize> = (0..sets.len()).collect();
     let mut near = Vec::new();
-    for (position, set) in sets.iter().enumerate().filter(|(_, set)| !set.is_alias) {
+    let is_open = |set: &Set| !set.is_alias && !set.is_translation && set.respells.is_none();
+    for (position, set) in sets.iter().enumerate().filter(|(_, set)| is_open(set)) {
         wholes[position] = set.source;
         let mut shared: BTreeMap<usize, Vec<Word>> = BTreeMap::new();
         for value in set.values.keys() {
@@ -128,7 +129,9 @@ pub(super) fn find(sets: &[Set]) -> (Vec<Twin>, Vec<(usize, usize)>) {
             }
             let [small, large] = pair.map(|it| &sets[it]);
             // What takes its values from the other cannot drift from it.
-            if values.iter().any(|value| small.values.get(value) == large.values.get(value)) {
+            if values.iter().any(|value| {
+                small.values.get(value).is_some_and(|it| it.is_some() && Some(it) == large.values.get(value))
+            }) {
                 continue;
             }
             let compounds = values.iter().filter(|it| it.trim_matches('_').contains(['_', '-', '.', '/', ':'])).count();
@@ -168,6 +171,13 @@ pub(super) fn find(sets: &[Set]) -> (Vec<Twin>, Vec<(usize, usize)>) {
             joined.order_by(Ord::cmp);
             groups[one.min(other)] = joined;
         }
+    }
+    for (one, other) in pairs.iter().copied() {
+        let (one, other) = (leader(&mut leaders, one), leader(&mut leaders, other));
+        join(&mut leaders, one, other);
+        let moved = if one == other { Vec::new() } else { std::mem::take(&mut groups[one.max(other)]) };
+        groups[one.min(other)].extend(moved);
+        groups[one.min(other)].order_by(Ord::cmp);
     }
     let subsets = wholes.into_iter().enumerate().filter_map(|(part, whole)| Some((part, whole?)));
     let subsets = subsets.filter(|(part, whole)| leader(&mut leaders, *part) != leader(&mut leaders, *whole)).collect();

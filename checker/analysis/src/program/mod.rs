@@ -5,6 +5,8 @@ mod definitions;
 mod linkage;
 mod search;
 mod signature;
+mod spliced;
+mod tables;
 
 use std::hash::Hash;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -17,6 +19,7 @@ pub use definitions::Space;
 pub(crate) use definitions::{Found, dotted};
 pub use linkage::{Export, Importers};
 pub(crate) use signature::{Given, Signature, Supply};
+pub(crate) use spliced::Part as Spliced;
 
 use crate::parallel;
 use crate::sources::{Models, Sources, UnitId};
@@ -49,14 +52,14 @@ impl Extent {
 }
 
 /// Remembers a pure function's results across threads.
-struct Cache<K, V>(Mutex<FxHashMap<K, V>>);
+pub(crate) struct Cache<K, V>(Mutex<FxHashMap<K, V>>);
 
 impl<K: Hash + Eq, V: Clone> Cache<K, V> {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(Mutex::default())
     }
 
-    fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
+    pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = lock().get(&key).cloned();
         known.unwrap_or_else(|| {
@@ -91,6 +94,10 @@ pub struct Program {
     /// By language and name.
     namesakes: Cache<(&'static str, Word), Arc<[At]>>,
     columns: Cache<(&'static str, Word), Arc<[At]>>,
+    /// By a table's name in lower case.
+    mapped: Cache<Word, Arc<[At]>>,
+    /// By the path of a file of translations: its keys, in order.
+    pub(crate) translations: Cache<Word, Arc<[(String, Mark)]>>,
     /// By language: the units that have any.
     backlinks: Cache<&'static str, Arc<[UnitId]>>,
 }
@@ -102,7 +109,12 @@ impl Program {
             claims: sources.units().map(|_| AtomicBool::new(false)).collect(),
             lowered: Mutex::default(),
             progress,
-            resolvers: sources.languages.iter().map(|it| it.resolver(sources.set.clone(), &*sources.files)).collect(),
+            resolvers: sources
+                .readers
+                .languages
+                .iter()
+                .map(|it| it.resolver(sources.set.clone(), &*sources.files))
+                .collect(),
             sources,
             targets: Cache::new(),
             routes: Cache::new(),
@@ -115,6 +127,8 @@ impl Program {
             ancestries: Cache::new(),
             namesakes: Cache::new(),
             columns: Cache::new(),
+            mapped: Cache::new(),
+            translations: Cache::new(),
             backlinks: Cache::new(),
         }
     }
@@ -301,7 +315,7 @@ impl Program {
 
     fn resolver(&self, unit: UnitId) -> &dyn Resolver {
         let name = self.language(unit).name();
-        let position = self.sources.languages.iter().position(|language| language.name() == name);
+        let position = self.sources.readers.languages.iter().position(|language| language.name() == name);
         self.resolvers[position.expect("each file is in one of the languages")].as_ref()
     }
 }

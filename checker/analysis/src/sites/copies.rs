@@ -3,7 +3,7 @@
 
 use super::Search;
 use crate::program::At;
-use crate::slots::Carried;
+use crate::slots::{Carried, ROW_KEYS};
 use crate::sources::UnitId;
 use crate::trace::{Atom, Context, Holder, Lost, Values};
 use crate::types::{Env, Purpose, Ty, TypeId, Types};
@@ -22,6 +22,11 @@ fn is_blind(module: &Module, entry: &Entry) -> bool {
     matches!(entry, Entry::Spread(_)) || entry.key().is_some_and(|it| module.kind(it).literal().is_none())
 }
 
+/// Whether a value comes from elsewhere, and is not spelt in place.
+fn is_computed(kind: &Kind) -> bool {
+    matches!(kind, Kind::Variable(_) | Kind::Read { .. } | Kind::Call(_) | Kind::Await(_))
+}
+
 impl Search<'_> {
     pub(super) fn copies(&mut self, unit: UnitId) {
         let (module, before) = (self.program.module(unit), self.found.producers.len());
@@ -37,8 +42,10 @@ impl Search<'_> {
                     self.stored(at, [target, key, value].map(|it| at.to(*it)))
                 }
                 Kind::Object(object) if !object.defines && object.entries.iter().any(|it| is_blind(module, it)) => {
-                    self.spread(at, object)
+                    self.spread(at, object);
+                    self.copied_options(at, object);
                 }
+                Kind::Object(object) if !object.defines => self.copied_options(at, object),
                 Kind::Function(_) => self.filled_records(at),
                 Kind::Class(class) if !class.bases.is_empty() => self.form(at),
                 _ => {}
@@ -114,9 +121,7 @@ impl Search<'_> {
         let program = self.program;
         for argument in program.arguments(call) {
             let (source, is_spread) = (call.to(argument.value), argument.passing == Passing::Keywords);
-            let is_value =
-                matches!(program.kind(source), Kind::Variable(_) | Kind::Read { .. } | Kind::Call(_) | Kind::Await(_));
-            if !(is_spread || is_value && self.tracer.typing().calls_a_model(call)) {
+            if !(is_spread || is_computed(program.kind(source)) && self.tracer.typing().calls_a_model(call)) {
                 continue;
             }
             let types = self.tracer.types(call, Context::LIVE, &|typing, env| match is_spread {
@@ -139,6 +144,25 @@ impl Search<'_> {
                         self.copy(slot, source, constructs || purpose == Purpose::Validated);
                     }
                 }
+            }
+        }
+    }
+
+    /// `prisma.order.update({ data: patch })`.
+    fn copied_options(&mut self, options: At, object: &Object) {
+        let program = self.program;
+        let is_row = |it: &&Entry| {
+            it.key().and_then(|key| program.literal(options.to(key))).is_some_and(|it| ROW_KEYS.contains(&it.as_str()))
+        };
+        let sources = object.entries.iter().filter(is_row).map(|it| options.to(it.value()));
+        for source in sources.filter(|it| is_computed(program.kind(*it))) {
+            let mut typing = self.tracer.typing();
+            let types = typing.expected(source, Env::EMPTY);
+            let rows = types.filter(|it| matches!(typing.ty(it), Ty::Fields { purpose: Purpose::Writes, .. }));
+            let is_one = !rows.is_empty() && !typing.is_collection(source);
+            drop(typing);
+            for slot in if is_one { self.slots_of(&rows, options) } else { Vec::new() } {
+                self.copy(slot, source, false);
             }
         }
     }

@@ -4,6 +4,7 @@ use vocable_semantics::VocabularyId;
 
 use super::fallback::{fallback_key, has_fallback};
 use super::{Note, notes};
+use crate::locales::Translations;
 use crate::program::{At, Extent, Program};
 use crate::slots::Carried;
 use crate::trace::{Atom, Context, Following, InColumn, Selector, Tracer, Usage, Use, Values};
@@ -21,6 +22,8 @@ pub struct Interpreter {
     pub table: Option<Extent>,
     /// Values that can come here, and for which the table has neither an entry nor a fallback.
     pub lacks: Vec<Word>,
+    /// The files of translations that it looks the value up in, and that lack some.
+    pub untranslated: Vec<Translations>,
     pub way: Vec<Note>,
 }
 
@@ -128,6 +131,7 @@ impl Interpreter {
             is_lookup: found.usage == Usage::Key,
             table,
             lacks,
+            untranslated: Vec::new(),
             way: notes(judge, trail),
         })
     }
@@ -135,7 +139,8 @@ impl Interpreter {
     /// The site of a field in a pattern or a filter, such as `{ kind: "a" }`, which tests the slot for `values`.
     pub(super) fn of_pattern(judge: &mut Tracer, carried: Carried, at: At, values: &Values) -> Option<Self> {
         let (program, vocabulary) = (judge.program, carried.vocabulary);
-        let wired = judge.wire(values);
+        let listed = super::operators::tested(judge, values);
+        let wired = judge.wire(&listed);
         let named = |atom| {
             let Atom::Text { text, origin } = atom else { return None };
             let (is_bare, is_impossible) =
@@ -151,12 +156,23 @@ impl Interpreter {
             (!text.is_empty()).then_some(named)
         };
         let names: Vec<Named> = wired.iter().filter_map(named).collect();
-        let (extent, (reads, table, lacks, way)) = (program.extent(at), Default::default());
-        (!names.is_empty()).then_some(Self { vocabulary, extent, reads, names, is_lookup: false, table, lacks, way })
+        let (extent, (reads, table, lacks, untranslated, way)) = (program.extent(at), Default::default());
+        (!names.is_empty()).then_some(Self {
+            vocabulary,
+            extent,
+            reads,
+            names,
+            is_lookup: false,
+            table,
+            lacks,
+            untranslated,
+            way,
+        })
     }
 
     pub(super) fn absorb(&mut self, other: Interpreter) {
         self.reads.extend(other.reads);
+        self.untranslated.extend(other.untranslated);
         for named in other.names {
             match self.names.iter_mut().find(|known| known.origin == named.origin && known.text == named.text) {
                 Some(known) => known.is_impossible &= named.is_impossible,
@@ -189,7 +205,11 @@ fn is_added_if_absent(program: &Program, test: At) -> bool {
     };
     let is_same = |one: NodeId, other: NodeId| program.text(test.to(one)) == program.text(test.to(other));
     let module = program.module(test.unit);
-    module.within(module.node(program.enclosing(test).node).span).any(|node| match *module.kind(node) {
+    // The branch that the test decides is the nearest one that it is a part of.
+    let outer = |node: &NodeId| module.users(*node).iter().copied().max();
+    let branch =
+        std::iter::successors(Some(test.node), outer).find(|it| matches!(module.kind(*it), Kind::Branch { .. }));
+    branch.into_iter().flat_map(|it| module.within(module.node(it).span)).any(|node| match *module.kind(node) {
         Kind::Store { target, key: None, value, .. } => is_same(target, collection) && is_same(value, subject),
         _ => false,
     })

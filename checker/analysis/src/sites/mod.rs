@@ -1,13 +1,17 @@
 //! Finds the places that write a slot or act on its value, and asks the tracer about each.
 
+mod bound;
 mod calls;
 mod copies;
 mod expected;
 mod fallback;
 mod forms;
 mod interpreter;
+mod operators;
 mod producer;
+mod queries;
 mod reads;
+mod translated;
 mod undecided;
 mod writes;
 
@@ -59,6 +63,7 @@ struct Share<'p> {
     results: Vec<&'p (At, Vec<Word>)>,
     copiers: Vec<UnitId>,
     annotated: Vec<UnitId>,
+    queries: Vec<UnitId>,
     function_types: Vec<At>,
     library: Vec<&'p crate::slots::LibrarySlot>,
 }
@@ -90,16 +95,18 @@ fn search<'p, T: Send>(
     tracer: &(dyn Fn() -> Tracer<'p> + Sync),
     finish: &(dyn Fn(Search<'p>) -> T + Sync),
 ) -> Vec<T> {
+    let words = slots.column_words().concat();
     let one = |share: &Share| {
         let (program, found) = (&*slots.program, Sites::default());
         let mut search = Search { program, slots, tracer: tracer(), judge: tracer().trusting(), found };
-        search.run(share);
+        search.run(share, &words);
         finish(search)
     };
-    parallel::map(&shares(slots, tracer()), one)
+    parallel::map(&shares(slots, tracer(), &words), one)
 }
 
-fn shares<'p>(slots: &'p Slots, mut tracer: Tracer) -> Vec<Share<'p>> {
+/// `words` are those by which a query may name a slot's column or its table.
+fn shares<'p>(slots: &'p Slots, mut tracer: Tracer, words: &[Word]) -> Vec<Share<'p>> {
     let program = &slots.program;
     let mut shares: BTreeMap<UnitId, Share> = BTreeMap::new();
     for (name, units) in slots.audiences(|class| tracer.is_closed_to_mappings(class)) {
@@ -119,6 +126,9 @@ fn shares<'p>(slots: &'p Slots, mut tracer: Tracer) -> Vec<Share<'p>> {
     for unit in slots.containers.iter().flat_map(|top| program.sources.with_pieces(*top)) {
         shares.entry(program.sources.top(unit)).or_default().annotated.push(unit);
     }
+    for unit in queries::audience(slots, words) {
+        shares.entry(program.sources.top(unit)).or_default().queries.push(unit);
+    }
     for at in &slots.function_types {
         shares.entry(program.sources.top(at.unit)).or_default().function_types.push(*at);
     }
@@ -127,7 +137,7 @@ fn shares<'p>(slots: &'p Slots, mut tracer: Tracer) -> Vec<Share<'p>> {
 }
 
 impl Search<'_> {
-    fn run(&mut self, share: &Share) {
+    fn run(&mut self, share: &Share, words: &[Word]) {
         for &(unit, name) in &share.fields {
             let before = (self.found.producers.len(), self.found.interpreters.len());
             self.field_writes(unit, name);
@@ -148,6 +158,7 @@ impl Search<'_> {
             self.result_reads(result);
         }
         share.annotated.iter().for_each(|unit| self.typed_elements(*unit));
+        share.queries.iter().for_each(|unit| self.queries(*unit, words));
         share.copiers.iter().for_each(|unit| self.copies(*unit));
         share.function_types.iter().for_each(|at| self.typed_calls(*at));
         share.library.iter().for_each(|slot| self.library_calls(slot));

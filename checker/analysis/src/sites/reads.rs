@@ -153,6 +153,7 @@ impl Search<'_> {
                         self.write(carried, found.user.to(*value), Context::LIVE);
                     }
                 }
+                (Usage::Spliced, _) => self.translated(carried, read, found),
                 _ => self.found.interpreters.extend(Interpreter::at(&mut self.judge, carried, read, found)),
             }
         }

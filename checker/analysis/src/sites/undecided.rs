@@ -1,7 +1,7 @@
 //! The places that may be a slot, where the type that would tell was lost.
 
 use super::interpreter::named_from;
-use super::{Producer, Search, Stop};
+use super::{Interpreter, Producer, Search, Stop};
 use crate::program::{At, Extent};
 use crate::slots::Carried;
 use crate::trace::{Context, Following, Lost, Values};
@@ -59,6 +59,12 @@ impl Search<'_> {
         if !texts.is_empty() || !site.unknown.is_empty() {
             self.found.undecided.push(Undecided { texts, unknown: site.unknown.into_iter().next(), ..place });
         }
+    }
+
+    /// Likewise for a test.
+    pub(super) fn demote_test(&mut self, site: Interpreter, name: Word, lost: Lost, slots: &[Carried]) {
+        let texts = site.names.iter().map(|it| (it.text, it.origin)).collect();
+        self.found.undecided.push(Undecided { texts, ..self.undecided(name, lost, slots, site.extent, false) });
     }
 
     /// What is put into the list or the mapping that `read` gives, as in `load().history.append("paid")`.

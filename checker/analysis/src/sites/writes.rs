@@ -1,6 +1,6 @@
 //! The forms of a write into a slot.
 
-use super::{Interpreter, Producer, Search};
+use super::{Interpreter, Producer, Search, operators};
 use crate::program::At;
 use crate::slots::{Carried, FieldSlot};
 use crate::sources::UnitId;
@@ -99,6 +99,10 @@ impl<'p> Search<'p> {
                 self.mark_used(name, &possible, at);
                 let possible = Vec::from_iter(possible.iter().map(|it| it.carried));
                 let values = self.written(possible[0], value, context);
+                let filters = operators::filters(&self.tracer, &values);
+                let test = Interpreter::of_pattern(&mut self.tracer, possible[0], value, &filters);
+                test.into_iter().for_each(|site| self.demote_test(site, name, lost, &possible));
+                let values = operators::written(&mut self.tracer, &values);
                 self.undecided_write(name, lost, &possible, value, &values);
             }
             for call in calls {
@@ -132,10 +136,12 @@ impl<'p> Search<'p> {
                     let is_tag = atom.text().is_some_and(|text| tags.iter().any(|it| it.text() == Some(text)));
                     if is_tag { Values::default() } else { atom.into() }
                 });
+                let filters = if is_test { given.clone() } else { operators::filters(&self.tracer, &given) };
+                self.found.interpreters.extend(Interpreter::of_pattern(&mut self.tracer, carried, value, &filters));
                 if is_test {
-                    self.found.interpreters.extend(Interpreter::of_pattern(&mut self.tracer, carried, value, &given));
                     continue;
                 }
+                let given = operators::written(&mut self.tracer, &given);
                 let is_paired = self.program.literal(key).is_some() || self.tracer.is_paired(key, context);
                 let given = if is_paired { given } else { self.unpaired(carried, key, &given, false) };
                 let values = self.tracer.constructed_with(at, name, given, context);

@@ -18,7 +18,7 @@ impl Slots {
     pub(super) fn add_annotated(&mut self) {
         let program = self.program.clone();
         let mut names: IndexSet<(Word, Option<UnitId>)> = IndexSet::new();
-        for owner in self.owners.iter().filter(|owner| owner.definitions.is_ok()) {
+        for owner in self.owners.iter().filter(|owner| owner.definitions.is_ok() && owner.declared.is_none()) {
             names.extend(owner.name.rsplit('.').next().map(|name| (word(name), None)));
         }
         // `Order["status"]` is a name for the type of a listed slot.
@@ -243,7 +243,15 @@ impl Slots {
     }
 
     fn constant(&self, name: At) -> Option<(At, vocable_semantics::VocabularyId)> {
-        self.program.definitions(name, Space::Values).into_iter().find_map(|at| Some((at, self.owned_by(at)?)))
+        // A validator has a list of what it allows, as Drizzle's `enumValues` is.
+        let listed = |at: At| match self.program.kind(at) {
+            Kind::Object(it) if let [Entry::Many(allowed)] = it.entries[..] => self.owned_by(at.to(allowed)),
+            _ => None,
+        };
+        self.program
+            .definitions(name, Space::Values)
+            .into_iter()
+            .find_map(|at| Some((at, self.owned_by(at).or_else(|| listed(at))?)))
     }
 
     /// What all of `types` carry, or else the union that their vocabularies make up.

@@ -1,9 +1,14 @@
 //! Which units are searched for each slot.
 
+use heck::ToLowerCamelCase;
+
 use super::{FieldSlot, Slots};
 use crate::program::{At, Program};
 use crate::sources::UnitId;
 use vocable_ir::*;
+
+/// The keys of a library's options under which it takes the fields of a row.
+pub(crate) const ROW_KEYS: [&str; 4] = ["data", "create", "update", "set"];
 
 impl FieldSlot {
     /// Whether code in `unit` can have this slot, going by its path and its language.
@@ -81,6 +86,13 @@ impl Slots {
         for class in classes {
             let name = program.symbol_at(program.extent(class)).split('.').next().unwrap_or_default();
             units.extend(program.peers_mentioning(class.unit, name, Mention::Anyhow));
+            // A database's client may have each model under a name of its own: `prisma.orderItem`.
+            if program.table_of(class).is_some() {
+                let delegates = program.peers_mentioning(class.unit, &name.to_lower_camel_case(), Mention::Dotted);
+                units.extend(
+                    delegates.into_iter().filter(|it| ROW_KEYS.iter().any(|key| program.sources.holds(*it, key))),
+                );
+            }
             let language = program.language(class.unit).name();
             if !languages.contains(&language) {
                 languages.push(language);

@@ -3,6 +3,7 @@
 
 mod annotated;
 mod audience;
+mod columns;
 mod owners;
 
 use std::cmp::Reverse;
@@ -13,6 +14,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use vocable_ir::*;
 use vocable_semantics::{Carrier, Globs, Location, Registry, Slot, Symbol, VocabularyId, nearest};
 
+pub(crate) use audience::ROW_KEYS;
+use columns::ColumnSlot;
+pub(crate) use columns::Verdict;
 pub(crate) use owners::OwnerSymbol;
 
 use crate::program::{At, Program, Space};
@@ -91,6 +95,7 @@ pub struct Slots {
     pub containers: std::collections::BTreeSet<crate::sources::UnitId>,
     /// The slots whose symbol names nothing that fits, each with the reason.
     pub unresolved: Vec<(Location, String)>,
+    columns: Vec<ColumnSlot>,
     paths: Vec<Vec<Word>>,
     owned: FxHashMap<At, VocabularyId>,
     /// The generated functions that decode a vocabulary.
@@ -112,6 +117,7 @@ impl Slots {
             library,
             containers,
             unresolved,
+            columns: Vec::new(),
             paths,
             owned,
             parsers,
@@ -125,6 +131,7 @@ impl Slots {
             }
         }
         slots.add_annotated();
+        slots.add_owned_columns();
         slots.add_aliases();
         slots.fields.values_mut().for_each(|fields| fields.order_by_key(|field| Reverse(field.rank())));
 
@@ -135,6 +142,12 @@ impl Slots {
         let (carried, entry) = (Carried::new(vocabulary, None), || Some(slot.at.clone()));
         let listed = || SignatureSlot { carried, is_annotated: false, entry: entry() };
         match &slot.carrier {
+            Carrier::Field { names, of: Some(table), .. } if self.program.is_document(&table.path) => {
+                for name in names {
+                    let found = self.program.sources.documents.find(&table.path, &format!("{}.{name}", table.name))?;
+                    found.columns.into_iter().for_each(|column| self.add_column(column, vocabulary, entry()));
+                }
+            }
             Carrier::Field { names, of, within, when, .. } => {
                 let of = of.as_ref().map(|symbol| self.classes(symbol)).transpose()?;
                 for name in names {
@@ -156,7 +169,7 @@ impl Slots {
                 self.paths.push(path);
             }
             Carrier::Argument { function, name, .. }
-                if language_of(self.program.sources.languages, &function.path).is_none()
+                if language_of(self.program.sources.readers.languages, &function.path).is_none()
                     && self.program.sources.find(&function.path).is_none() =>
             {
                 let (package, function, parameter) = (function.path.clone(), function.name.clone(), word(name));
@@ -217,8 +230,13 @@ impl Slots {
     }
 
     fn classes(&self, symbol: &Symbol) -> Result<Vec<At>, String> {
-        let mut classes: Vec<At> =
-            self.program.symbol(symbol)?.into_iter().flat_map(|(at, _)| self.program.meanings(at)).collect();
+        let mut classes: Vec<At> = self
+            .program
+            .symbol(symbol)?
+            .into_iter()
+            .flat_map(|(at, _)| self.program.definitions(at, Space::Types))
+            .flat_map(|at| self.program.meanings(at))
+            .collect();
         classes.retain(|at| self.program.class(*at).is_some());
         if classes.is_empty() { Err(format!("`{symbol}` is not a class or an object type")) } else { Ok(classes) }
     }

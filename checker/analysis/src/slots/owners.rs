@@ -1,6 +1,7 @@
 //! Finds the definitions that each owner's symbol names.
 
 use vocable_generator::names;
+use vocable_ir::Declared;
 use vocable_semantics::{Location, VocabularyId};
 
 use super::Slots;
@@ -14,15 +15,17 @@ pub(crate) struct OwnerSymbol {
     pub entry: Option<Location>,
     /// Or why there are none.
     pub definitions: Result<Vec<(At, Extent)>, String>,
+    /// The set, if it is in a document and so has no definition in code.
+    pub declared: Option<Declared>,
 }
 
 impl Slots {
     pub(super) fn find_owners(&mut self) {
         let (program, registry) = (&*self.program, &*self.registry);
-        let listed = registry
-            .vocabularies
-            .iter()
-            .flat_map(|it| it.owners.iter().map(|own| (it.id, own.path.as_str(), own.name.clone(), Some(&own.at))));
+        let listed = registry.vocabularies.iter().flat_map(|it| it.owners.iter().map(|own| (it.id, own)));
+        let listed = listed.flat_map(|(id, own)| {
+            program.each_of(own).into_iter().map(move |it| (id, it.path, it.name, Some(&own.at)))
+        });
         let targets = registry.targets.iter().filter(|target| program.sources.find(&target.path).is_some());
         let generated = targets.flat_map(|target| {
             vocable_generator::vocabularies(registry, target).into_iter().map(move |it| (target, it))
@@ -36,20 +39,25 @@ impl Slots {
         let expansion = program.sources.expansion.map(|file| &*program.sources.set.get(file).path);
         let expanded = expansion.into_iter().flat_map(|path| registry.vocabularies.iter().map(move |it| (path, it)));
         let generated = generated.map(|(target, it)| (target.path.as_str(), it)).chain(expanded);
-        let all: Vec<_> =
-            listed.chain(generated.map(|(path, it)| (it.id, path, names::of_type(&it.name), None))).collect();
+        let all: Vec<_> = listed
+            .chain(generated.map(|(path, it)| (it.id, path.to_owned(), names::of_type(&it.name), None)))
+            .collect();
         let files = all.iter().filter_map(|(_, path, ..)| program.sources.find(path));
         program.load(&files.map(|file| program.sources.top_of(file.id)).collect::<Vec<_>>());
         for (vocabulary, path, name, entry) in all {
             let with_extent = |(at, span): (At, _)| (at, Extent { unit: at.unit, span });
-            let definitions = program.symbol_in(path, &name).map(|it| Vec::from_iter(it.into_iter().map(with_extent)));
+            let (definitions, declared) = match program.declared(&path, &name) {
+                Some(found) => (found.clone().map(|_| Vec::new()), found.ok()),
+                None => {
+                    (program.symbol_in(&path, &name).map(|it| Vec::from_iter(it.into_iter().map(with_extent))), None)
+                }
+            };
             for (at, _) in definitions.iter().flatten() {
                 for definition in program.definitions(*at, Space::Types).into_iter().chain([*at]) {
                     self.owned.entry(definition).or_insert(vocabulary);
                 }
             }
-            let (path, entry) = (path.to_owned(), entry.cloned());
-            self.owners.push(OwnerSymbol { vocabulary, path, name, entry, definitions });
+            self.owners.push(OwnerSymbol { vocabulary, path, name, entry: entry.cloned(), definitions, declared });
         }
     }
 }

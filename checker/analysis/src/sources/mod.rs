@@ -1,5 +1,6 @@
 //! The scanned files of one revision: their text, their units, and which words each unit holds.
 
+mod documents;
 mod index;
 mod models;
 mod scan;
@@ -8,9 +9,12 @@ mod shelf;
 
 use std::sync::{Arc, OnceLock};
 
-use vocable_ir::{File, FileId, FileSet, Files, Language, Listed, Mention, Module, Pace, Unit, Unreadable, id};
+use vocable_ir::{
+    File, FileId, FileSet, Files, Language, Listed, Mention, Module, Pace, Readers, Unit, Unreadable, id,
+};
 use vocable_semantics::Registry;
 
+pub use documents::{Documents, HISTORY, Survey};
 pub(crate) use models::{Catalogue, LibraryClass};
 pub use models::{Models, Tables};
 pub use scan::paths;
@@ -39,7 +43,8 @@ struct Address {
 pub struct Sources {
     /// What they were read from, which also has the files outside the scan.
     pub files: Arc<dyn Files>,
-    pub languages: &'static [&'static dyn Language],
+    pub readers: &'static Readers,
+    pub documents: Documents,
     pub unreadable: Vec<Unreadable>,
     /// The paths of the files of code that are in no language of ours, in order.
     pub unread: Vec<String>,
@@ -61,14 +66,14 @@ impl Sources {
     pub(crate) fn read(
         files: Arc<dyn Files>,
         registry: &Registry,
-        languages: &'static [&'static dyn Language],
+        readers: &'static Readers,
         pace: Pace,
         catalogue: Arc<Catalogue>,
         imported: &[FileId],
         shelf: &mut Shelf,
     ) -> Self {
         let generated = Vec::from_iter(registry.targets.iter().map(|it| it.path.as_str()));
-        let found = scan::find(&*files, languages, &registry.scan, &generated);
+        let found = scan::find(&*files, readers, &registry.scan, &generated);
         let listed: Vec<_> = found.files.into_iter().map(|(it, language)| (shelf.id(&it.path), it, language)).collect();
         let read_one = |&(id, Listed { ref path, ref real }, language): &(FileId, Listed, &'static dyn Language)| {
             let text = files
@@ -106,8 +111,9 @@ impl Sources {
         let set = Arc::new(FileSet::new(root_name, scanned, found.links, found.manifests));
         let (contents, git_failure) = (contents.into_iter().zip(tops).collect(), found.git_failure);
         Self {
+            documents: Documents::new(files.clone(), readers, &registry.scan),
             files,
-            languages,
+            readers,
             unreadable,
             unread: found.unread,
             git_failure,

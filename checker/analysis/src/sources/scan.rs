@@ -4,14 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use vocable_ir::{Files, Language, Listed, Order, Selection, Unreadable, language_of};
+use vocable_ir::{Files, Language, Listed, Order, Readers, Selection, Unreadable, language_of, language_of_script};
 use vocable_semantics::{Globs, Scan};
 
-use vocable_ir::language_of_script;
-
-/// The extensions of code that no front end reads.
-const UNREAD: &[&str] =
-    &["astro", "cs", "dart", "ex", "go", "ipynb", "java", "kt", "php", "pyx", "rb", "scala", "svelte", "swift", "vue"];
 /// The file that marks the top of a virtual environment.
 const ENVIRONMENT: &str = "pyvenv.cfg";
 
@@ -29,7 +24,7 @@ pub(super) struct Found {
 }
 
 struct Scope {
-    languages: &'static [&'static dyn Language],
+    readers: &'static Readers,
     include: Option<Globs>,
     exclude: Globs,
     /// The folders that package managers fill, apart from any that `include` names.
@@ -47,12 +42,14 @@ impl Scope {
 
     /// Whether a file may be code. One with no extension may be a script.
     fn may_be_code(&self, path: &str) -> bool {
-        language_of(self.languages, path).is_some() || extension(path).is_none_or(|it| UNREAD.contains(&it))
+        language_of(self.readers.languages, path).is_some()
+            || extension(path).is_none_or(|it| self.readers.unread.contains(&it))
     }
 
     fn is_manifest(&self, path: &str) -> bool {
         let name = path.rsplit('/').next().unwrap_or(path);
-        name == ENVIRONMENT || self.languages.iter().any(|language| language.conventions().manifests.contains(&name))
+        name == ENVIRONMENT
+            || self.readers.languages.iter().any(|language| language.conventions().manifests.contains(&name))
     }
 }
 
@@ -76,17 +73,13 @@ impl Selection for Scope {
 }
 
 /// The `generated` files are needed to trace what imports them, so `scan` and git cannot hide them.
-pub(super) fn find(
-    files: &dyn Files,
-    languages: &'static [&'static dyn Language],
-    scan: &Scan,
-    generated: &[&str],
-) -> Found {
+pub(super) fn find(files: &dyn Files, readers: &'static Readers, scan: &Scan, generated: &[&str]) -> Found {
+    let languages = readers.languages;
     let is_named =
         |name: &str| scan.include.iter().flat_map(Globs::written).any(|glob| glob.split('/').any(|it| it == name));
     let installed =
         languages.iter().flat_map(|it| it.conventions().installed).copied().filter(|it| !is_named(it)).collect();
-    let scope = Arc::new(Scope { languages, include: scan.include.clone(), exclude: scan.exclude.clone(), installed });
+    let scope = Arc::new(Scope { readers, include: scan.include.clone(), exclude: scan.exclude.clone(), installed });
     let mut listing = files.list(scope.clone());
     let mut found = Found { unreadable: listing.closed, git_failure: listing.git_failure, ..Found::default() };
     let is_code = |it: &Unreadable| language_of(languages, &it.path).is_some();
@@ -137,10 +130,6 @@ pub(super) fn find(
 }
 
 /// The files of code that `scan` covers, in order of path.
-pub fn paths(
-    files: &dyn Files,
-    languages: &'static [&'static dyn Language],
-    scan: &Scan,
-) -> Vec<(String, &'static dyn Language)> {
-    find(files, languages, scan, &[]).files.into_iter().map(|(listed, language)| (listed.path, language)).collect()
+pub fn paths(files: &dyn Files, readers: &'static Readers, scan: &Scan) -> Vec<(String, &'static dyn Language)> {
+    find(files, readers, scan, &[]).files.into_iter().map(|(listed, language)| (listed.path, language)).collect()
 }

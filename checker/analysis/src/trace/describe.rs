@@ -92,6 +92,8 @@ impl Tracer<'_> {
             Usage::Base => "extended".to_owned(),
             Usage::Key => "a key".to_owned(),
             Usage::Tested => "tested".to_owned(),
+            Usage::Spliced => "spliced into a string".to_owned(),
+            Usage::Handed => "handed to a library".to_owned(),
             Usage::Held(_) => "given a type".to_owned(),
             Usage::Escape(reason) => format!("?{}", reason.name()),
         };

@@ -25,6 +25,8 @@ pub enum Following {
     Key,
     /// What was read from a slot, for what tests it or looks it up.
     Value,
+    /// A query's text or a prepared statement, for the calls that bind its parameters.
+    Query,
     /// What is written under this name, for the types that its mapping is later given.
     Field(Word),
 }
@@ -42,6 +44,10 @@ pub enum Usage {
     /// It is a key, a keyword or a field's name.
     Key,
     Tested,
+    /// It is made part of a longer string.
+    Spliced,
+    /// It is an argument of a library's function, or the receiver of a method.
+    Handed,
     /// The mapping that has it goes to a place of this type.
     Held(TypeId),
     /// It goes where it cannot be followed.

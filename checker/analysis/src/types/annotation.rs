@@ -199,6 +199,7 @@ impl Typing<'_> {
                 None => this.unknown(at, Loss::Any),
             },
             Ty::Instance { class, .. } => this.unknown(class, Loss::Unsupported),
+            Ty::Function { .. } => TypeId::PLAIN.into(),
             _ => arm.into(),
         })
     }

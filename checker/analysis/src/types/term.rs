@@ -80,6 +80,16 @@ impl<'p> Typing<'p> {
                 return known.some().unwrap_or_else(|| self.force(last));
             }
             "each" => return self.force(last),
+            "unwrapped" => {
+                let operand = self.force(last);
+                return self.each(&operand, &mut |this, arm| {
+                    let is_cell = matches!(this.ty(arm), Ty::Literal { .. } | Ty::Library { .. })
+                        && this.find(arm, word(UNWRAPS)).is_some();
+                    is_cell
+                        .then(|| this.find(arm, word("value")).unwrap_or_else(|| this.unknown(it.at, Loss::Member)))
+                        .unwrap_or(arm.into())
+                });
+            }
             "element" | "result" | "results" | "parameters" | "allowed" => {
                 let operand = self.force(last);
                 return match name {
@@ -135,7 +145,10 @@ impl<'p> Typing<'p> {
         let is_alias = |class: &&LibraryClass| match class.extends[..] {
             [only] if class.members.is_empty() => match &self.models(at).row(only).extends {
                 Some(Term::Name(name, _)) => {
-                    matches!(name.as_str(), "plain" | "list" | "map" | "result" | "parameters")
+                    matches!(
+                        name.as_str(),
+                        "plain" | "list" | "map" | "result" | "parameters" | "fields" | "lookups" | "unwrapped"
+                    )
                 }
                 term => matches!(term, Some(Term::Variable(_) | Term::Member(..))),
             },

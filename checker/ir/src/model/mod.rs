@@ -132,6 +132,10 @@ pub enum Meaning {
     Choice,
     /// A record whose `current` starts as the first operand.
     Cell,
+    /// A cell whose `value` starts as the first operand, or is what that returns.
+    Reactive {
+        is_computed: bool,
+    },
     ClassOf,
     ThisModule,
     /// Imports the module that the first operand spells.
@@ -262,6 +266,16 @@ impl Builder {
                 let defaults = ["else_", "default"].into_iter().filter_map(|name| self.keyword(operands, name));
                 let results: Vec<NodeId> = values.iter().map(last).chain(defaults).collect();
                 self.either(span, &results)
+            }
+            (Meaning::Reactive { is_computed }, [] | [_]) => {
+                let value = match operands.values.first().copied() {
+                    Some(accessors) if is_computed && matches!(self.kind(accessors), Kind::Object(_)) => return None,
+                    Some(getter) if is_computed => self.plain_call(span, getter, &[]),
+                    given => given.unwrap_or_else(|| self.add(span, Kind::Absent(absent))),
+                };
+                let entries = [(UNWRAPS, self.add(span, Kind::Scalar(None))), ("value", value)];
+                let entries = entries.map(|(key, value)| Entry::Pair { key: self.text(span, key), value });
+                self.object(span, Shape::Record, entries.into())
             }
             (Meaning::Cell, [value]) => {
                 let key = self.text(span, "current");

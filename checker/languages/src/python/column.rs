@@ -17,10 +17,11 @@ pub(super) fn keyword<'t>(call: Syntax<'t>, names: &[&str]) -> Option<Syntax<'t>
     arguments(call).find(|it| it.kind() == "keyword_argument" && names.contains(&it.field_text("name")))?.field("value")
 }
 
-/// The string that a piece of SQL is: `a`, for `text("'a'")`.
+/// The string that a piece of SQL is: `a`, for `text("'a'")` or `text("'a'::status")`.
 fn quoted<'t>(sql: Syntax<'t>) -> Option<&'t str> {
     let given = arguments(sql).next().filter(|_| last_name(sql.field_text("function")) == "text")?;
-    given.child("string_content")?.text().strip_prefix('\'')?.strip_suffix('\'').filter(|it| !it.contains('\''))
+    let (text, rest) = given.child("string_content")?.text().strip_prefix('\'')?.split_once('\'')?;
+    (rest.is_empty() || rest.starts_with("::")).then_some(text)
 }
 
 impl Lowering {

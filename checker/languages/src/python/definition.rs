@@ -218,6 +218,7 @@ impl Lowering {
         });
         self.ir.enter(ScopeKind::Class);
         out.push(self.block(node, node.field("body")));
+        self.sqlmodel_columns(node);
         self.class_options(node, reads_environment, out);
         self.ir.leave();
         let mut open = self.classes.pop().expect("it was pushed above");
@@ -226,6 +227,7 @@ impl Lowering {
         }
         let class = self.ir.add(node.span(), Kind::Class(Box::new(open.class)));
         self.ir.adopt(class, &open.methods);
+        self.table(node, class);
         class
     }
 

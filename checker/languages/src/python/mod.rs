@@ -16,6 +16,7 @@ mod query;
 mod quick;
 mod statement;
 mod string;
+mod table;
 mod template;
 mod words;
 
@@ -36,6 +37,8 @@ use crate::syntax::{Grammar, Syntax, Tree};
 const MAX_MARGINS: usize = 300;
 const BLOCKS: &[&str] = &["module", "block"];
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into(), BLOCKS));
+
+pub(crate) use string::unescape;
 
 pub struct Python;
 
@@ -106,8 +109,9 @@ impl Language for Python {
 
     fn lower(&self, unit: Unit, top: Option<&Module>, library: &Arc<Library>, pace: Pace) -> Module {
         let parsed = Parsed::new(unit, |ranges| parse(&unit.file.text, ranges, pace));
+        let application = table::application(&unit.file.path).to_owned();
         let mut lowering =
-            Lowering { library: library.clone(), imported: imports_of(unit, top), ..Lowering::default() };
+            Lowering { library: library.clone(), imported: imports_of(unit, top), application, ..Lowering::default() };
         let (root, mut body) = (parsed.tree.root(), Vec::new());
         if parsed.has_pieces() {
             for statement in root.children().map(Some).chain([None]) {
@@ -163,7 +167,7 @@ impl Language for Python {
     }
 }
 
-fn parse<'t>(text: &'t str, ranges: &[Range<usize>], pace: Pace) -> Tree<'t> {
+pub(crate) fn parse<'t>(text: &'t str, ranges: &[Range<usize>], pace: Pace) -> Tree<'t> {
     (pace == Pace::Quick).then(|| quick::parse(text, ranges)).flatten().unwrap_or_else(|| {
         let lines = ranges.iter().flat_map(|range| text[range.clone()].lines());
         let margins: FxHashSet<&str> = lines.map(|line| &line[..line.len() - line.trim_start().len()]).collect();
@@ -179,6 +183,8 @@ struct Lowering {
     ir: Builder,
     library: Arc<Library>,
     imported: Imports,
+    /// What Django would put before the names of this file's tables.
+    application: String,
     /// The classes being lowered, innermost last.
     classes: Vec<definition::OpenClass>,
     /// The arguments of a call that may write a query's rows are being lowered.

@@ -61,7 +61,7 @@ impl Lowering {
 }
 
 /// Appends the string that `content` spells, or gives `None` for a character by its Unicode name.
-fn unescape(content: &str, raw: bool, formatted: bool, text: &mut String) -> Option<()> {
+pub(crate) fn unescape(content: &str, raw: bool, formatted: bool, text: &mut String) -> Option<()> {
     let mut rest = content;
     while let Some(at) = rest.find(['\\', '{', '}']) {
         text.push_str(&rest[..at]);

@@ -262,7 +262,7 @@ impl Lowering {
 
     fn variants(&mut self, shared: &Attributes, own: &[Item], methods: &[Syntax]) -> (Vec<Field>, Form) {
         let spellings = spelling::of(shared, own, methods);
-        let mut fields = Vec::new();
+        let (mut fields, mut stored) = (Vec::new(), spellings.stored.into_iter().flatten());
         for ((variant, _), spelling) in own.iter().zip(spellings.variants) {
             let (name, span) = (word(name_of(*variant)), variant.field("name").unwrap_or(*variant).span());
             let value = Some(match spelling {
@@ -270,6 +270,9 @@ impl Lowering {
                 Spelling::Skipped => self.nothing(span),
                 Spelling::Open => self.ir.unknown(span, Reason::ComputedString, &[]),
             });
+            if let (Some(value), Some(Spelling::Text(text))) = (value, stored.next()) {
+                self.ir.store_as(value, &text);
+            }
             let annotation = variant.field("body").map(|payload| {
                 let parts = self.fields(&attributed(payload));
                 self.ir.structural(payload.span(), "", Vec::new(), parts)

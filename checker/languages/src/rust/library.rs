@@ -100,7 +100,7 @@ pub(super) enum Macro {
 
 pub(super) fn invocation(name: &str) -> Option<Macro> {
     Some(match name {
-        "vec" | "smallvec" | "join" | "try_join" => Macro::List,
+        "vec" | "smallvec" | "params" | "join" | "try_join" => Macro::List,
         "format" | "format_args" => Macro::Format,
         "concat" => Macro::Concat,
         "write" | "writeln" => Macro::Write,
@@ -110,13 +110,15 @@ pub(super) fn invocation(name: &str) -> Option<Macro> {
         "assert_eq" | "assert_ne" | "debug_assert_eq" | "debug_assert_ne" => Macro::Compare,
         "print" | "println" | "eprint" | "eprintln" | "debug_assert" | "trace" | "debug" | "info" | "warn"
         | "error" | "log" | "event" | "span" | "debug_span" | "info_span" | "trace_span" | "anyhow" | "eyre"
-        | "cfg" | "line" | "compile_error" | "params" => Macro::Inspect,
+        | "cfg" | "line" | "compile_error" => Macro::Inspect,
         "assert" | "ensure" => Macro::Assert,
         "panic" | "unreachable" | "todo" | "unimplemented" => Macro::Panic,
         "bail" => Macro::Bail,
         "env" | "option_env" | "include_str" | "include_bytes" | "stringify" | "file" | "module_path" => Macro::Input,
         "semantics" => Macro::Semantics,
-        "query" | "query_as" | "query_scalar" | "query_as_unchecked" | "query_unchecked" => Macro::Query,
+        "query" | "query_as" | "query_scalar" | "query_scalar_unchecked" | "query_as_unchecked" | "query_unchecked" => {
+            Macro::Query
+        }
         _ => return None,
     })
 }

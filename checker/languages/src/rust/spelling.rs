@@ -18,6 +18,8 @@ pub(super) enum Spelling {
 
 pub(super) struct Spellings {
     pub variants: Vec<Spelling>,
+    /// What sqlx keeps in a database, if the enum has a type there.
+    pub stored: Option<Vec<Spelling>>,
     /// Whether `Display` is known to give the same.
     pub are_shown: bool,
     /// Likewise for `as_ref`, if the enum has that.
@@ -60,7 +62,7 @@ pub(super) fn of(shared: &Attributes, variants: &[Variant], methods: &[Syntax]) 
         let delegated = || by_hand().or(by_strum.clone()).filter(|_| is_delegation);
         listed(*method, variants).or_else(delegated).unwrap_or_else(|| each(|_, _| Spelling::Open))
     });
-    let given = by_serde.or(by_serializer).or(by_strum.clone()).or(by_sqlx).or(by_clap).or_else(by_hand);
+    let given = by_serde.or(by_serializer).or(by_strum.clone()).or(by_sqlx.clone()).or(by_clap).or_else(by_hand);
     let (are_given, spelt) = (given.is_some(), given.unwrap_or_else(names));
     let delegates = methods.iter().any(|it| it.field_text("name") == "fmt" && is_delegation(it.field_text("body")));
     let are_referred = !shared.has("derive", &["AsRefStr"]) || by_strum.as_ref() == Some(&spelt);
@@ -68,7 +70,7 @@ pub(super) fn of(shared: &Attributes, variants: &[Variant], methods: &[Syntax]) 
         true => by_strum,
         false => by_method(if delegates { "as_str" } else { "fmt" }),
     };
-    Spellings { are_shown: shown.as_ref() == Some(&spelt), are_referred, are_given, variants: spelt }
+    Spellings { are_shown: shown.as_ref() == Some(&spelt), are_referred, are_given, variants: spelt, stored: by_sqlx }
 }
 
 fn is_delegation(body: &str) -> bool {

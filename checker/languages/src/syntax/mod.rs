@@ -187,6 +187,12 @@ impl<'t> Syntax<'t> {
         self.flat().damaged
     }
 
+    /// The first error in it, and its cause.
+    pub fn error(self) -> Option<(Span, &'static str)> {
+        let at = self.flat().has_error.then(|| self.descendants().find(|it| it.flat().broken).unwrap_or(self))?;
+        Some((at.span(), self.tree.refusal.unwrap_or("the grammar cannot read it")))
+    }
+
     /// Lowers a damaged statement to a hole.
     pub fn hole(self, builder: &mut Builder) -> NodeId {
         let (mut parts, mut from, mut error) = (Vec::new(), self.span().start, None);

@@ -41,7 +41,25 @@ impl<'t> Tree<'t> {
     /// Parses `ranges` of `source` as one text. Each mend is kept unless it makes more errors.
     pub fn parse(grammar: &Grammar, source: &'t str, ranges: &[Range<usize>], mends: &[Mend]) -> Self {
         let range = ranges.first().map_or(0, |first| first.start)..ranges.last().map_or(0, |last| last.end);
-        let mut text = std::borrow::Cow::Borrowed(source[range.clone()].as_bytes());
+        Self::mended(grammar, source, source[range].as_bytes(), ranges, mends)
+    }
+
+    /// Parses `range` of `source` as if it stood between `before` and `after`. The file must have that much before it.
+    pub fn parse_between(
+        grammar: &Grammar,
+        source: &'t str,
+        range: Range<usize>,
+        [before, after]: [&str; 2],
+        mends: &[Mend],
+    ) -> Self {
+        let (text, start) =
+            (format!("{before}{}{after}", &source[range.clone()]), range.start.saturating_sub(before.len()));
+        Self::mended(grammar, source, text.as_bytes(), std::slice::from_ref(&(start..start + text.len())), mends)
+    }
+
+    fn mended(grammar: &Grammar, source: &'t str, text: &[u8], ranges: &[Range<usize>], mends: &[Mend]) -> Self {
+        let start = ranges.first().map_or(0, |first| first.start);
+        let (range, mut text) = (start..start + text.len(), std::borrow::Cow::Borrowed(text));
         let mut tree = Self::read(grammar, source, &text, ranges);
         for mend in if tree.refusal.is_some() { &[] } else { mends } {
             let patches = mend(&tree);

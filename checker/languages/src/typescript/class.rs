@@ -2,6 +2,7 @@
 
 use super::Lowering;
 use super::function::is_property;
+use super::typeorm::Column;
 use crate::lower::Lower;
 use crate::syntax::Syntax;
 use vocable_ir::*;
@@ -12,6 +13,8 @@ struct OpenClass {
     /// What runs when the class is defined.
     steps: Vec<NodeId>,
     intercepts: bool,
+    /// Each field whose column has another name, and that name.
+    columns: Vec<(Word, Word)>,
 }
 
 impl Lowering {
@@ -29,7 +32,9 @@ impl Lowering {
         let extended = node.child("class_heritage").and_then(|heritage| heritage.child("extends_clause"));
         let bases: Vec<NodeId> = extended.map(|clause| self.operand(clause, "value")).into_iter().collect();
         let steps = vec![self.ir.no_text(span, &bases)];
-        let mut open = OpenClass { fields: Vec::new(), methods: Vec::new(), steps, intercepts: false };
+        let mut open =
+            OpenClass { fields: Vec::new(), methods: Vec::new(), steps, intercepts: false, columns: Vec::new() };
+        let table = self.table.take().or(self.entity(node, node));
 
         let mut decorators = Vec::new();
         for member in node.field("body").into_iter().flat_map(Syntax::children) {
@@ -44,7 +49,7 @@ impl Lowering {
                 open.steps.push(member.hole(&mut self.ir));
             }
         }
-        let OpenClass { fields, methods, mut steps, intercepts } = open;
+        let OpenClass { fields, methods, mut steps, intercepts, columns } = open;
         let (name, constructor) = (word(node.field_text("name")), word("constructor"));
         let implemented = node.child("class_heritage").and_then(|heritage| heritage.child("implements_clause"));
         let mut interfaces = Vec::new();
@@ -56,6 +61,9 @@ impl Lowering {
         let class = Class { name, bases, interfaces, fields, form: Form::Plain, constructor, intercepts };
         let class = self.ir.add(span, Kind::Class(Box::new(class)));
         self.ir.adopt(class, &methods);
+        if table.is_some() || !columns.is_empty() {
+            self.ir.table(Table { class, name: table, columns });
+        }
         self.ir.close_generics(generics, class);
         steps.push(node.fields("decorator").fold(class, |value, decorator| self.decorated(decorator, value)));
         self.ir.block(span, steps)
@@ -120,8 +128,17 @@ impl Lowering {
             None => None,
         };
         self.ir.close_symbol(outer, written.span(), value.unwrap_or(key), Some(span));
+        let mut annotation = node.field("type").map(|it| self.annotation(it));
         // A decorator can replace its member with anything, and call it with anything.
         for decorator in decorators {
+            if let Some(Column { name: column, listed, default }) = self.entity_column(decorator, &mut open.steps) {
+                open.columns.extend(name.zip(column));
+                let is_open = node.field("type").is_none_or(|it| words_in(it.text()).any(|it| it.1 == "string"));
+                annotation = listed.filter(|_| is_open).or(annotation);
+                let values: Vec<NodeId> = value.into_iter().chain(default).collect();
+                value = default.map(|it| self.ir.either(self.ir.span(it), &values)).or(value);
+                continue;
+            }
             let head = decorator.first().and_then(|it| self.qualified(it.field("function")?));
             if head.is_some_and(|it| self.library.means(&it, Sense::Validates)) {
                 self.ir.shield(key);
@@ -134,7 +151,6 @@ impl Lowering {
                 _ => open.steps.push(replaced),
             }
         }
-        let annotation = node.field("type").map(|it| self.annotation(it));
         let place = if is_static { Place::Class } else { Place::Instance };
         match name {
             Some(name) => open.fields.push(Field { key, name, value, annotation, place }),

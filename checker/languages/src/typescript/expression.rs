@@ -42,7 +42,11 @@ impl Lower for Lowering {
             "as_expression" | "satisfies_expression" | "type_assertion" => self.cast(node),
             "member_expression" | "subscript_expression" | "nested_identifier" => self.member(node),
             "call_expression" if self.is_schema(node) => self.validator(node),
-            "call_expression" | "new_expression" => self.hook(node).unwrap_or_else(|| self.call(node)),
+            "call_expression" | "new_expression" => self
+                .hook(node)
+                .or_else(|| self.component_call(node))
+                .or_else(|| self.drizzle(node))
+                .unwrap_or_else(|| self.call(node)),
             "object" => self.object(node),
             "array" => self.array(node),
             "ternary_expression" => {
@@ -176,6 +180,9 @@ impl Lowering {
                 _ => self.expression(written),
             };
             symbol.into_iter().for_each(|outer| self.ir.close_symbol(outer, name.span(), value, Some(member.span())));
+            if library::is_ordering(name.text(), written.text()) {
+                (key.0..=value.0).for_each(|inner| self.ir.adjust(NodeId(inner), |it| it.defines = true));
+            }
             if let Kind::Function(id) = *self.ir.kind(value) {
                 methods.push(id);
             }
@@ -366,7 +373,7 @@ impl Lowering {
         if is_logical { self.operator(span, operator, before, write) } else { write }
     }
 
-    fn call(&mut self, node: Syntax) -> NodeId {
+    pub(super) fn call(&mut self, node: Syntax) -> NodeId {
         let span = node.span();
         let function = node.field("function").or(node.field("constructor")).unwrap_or(node);
         let list = node.field("arguments");
@@ -390,13 +397,10 @@ impl Lowering {
         };
         let position = |value| Argument { passing: Passing::Position, value };
         let (mut arguments, first) = (Vec::new(), written.first().map(|first| first.kind()));
-        if list.is_some_and(|list| list.kind() == "template_string") {
-            arguments.push(position(self.ir.unknown(span, Reason::Unsupported, &[])));
-        }
-        for argument in written {
+        let template = list.filter(|it| it.kind() == "template_string");
+        arguments.extend(template.into_iter().flat_map(|it| self.tagged(it)).map(position));
+        for argument in written.into_iter().filter(|_| template.is_none()) {
             match argument.kind() {
-                "string_fragment" | "escape_sequence" => {}
-                "template_substitution" => arguments.push(position(self.or_unknown(argument, argument.first()))),
                 "spread_element" => {
                     arguments
                         .push(Argument { passing: Passing::Elements, value: self.in_chain(node, argument.first()) });

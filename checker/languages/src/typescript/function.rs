@@ -39,8 +39,13 @@ impl Lowering {
     }
 
     pub(super) fn function(&mut self, node: Syntax, role: Role) -> NodeId {
+        self.function_with(node, role, node.kind() != "arrow_function")
+    }
+
+    /// Unless it `has_this`, it sees the `this` of the code around it.
+    pub(super) fn function_with(&mut self, node: Syntax, role: Role, has_this: bool) -> NodeId {
         let (span, generics) = (node.span(), self.type_parameters(node));
-        let (id, mut steps) = self.open(span, node.field_text("name"), role, node.kind() != "arrow_function");
+        let (id, mut steps) = self.open(span, node.field_text("name"), role, has_this);
         let listed = node.field("parameters").into_iter().flat_map(Syntax::children);
         for parameter in node.field("parameter").into_iter().chain(listed) {
             self.parameter(parameter, &mut steps);

@@ -7,9 +7,17 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use vocable_ir::{FileId, FileSet, Files, Order, Resolver, Target};
 
+use super::implicit::Implicit;
 use crate::path::{ancestors, join, split_path};
 
-const EXTENSIONS: [&str; 9] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "d.ts"];
+const EXTENSIONS: [&str; 10] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "d.ts", "vue"];
+/// The aliases that a framework sets up in a configuration which its build writes.
+const FRAMEWORKS: [(&str, &[&str], &[&str]); 4] = [
+    ("nuxt", &["~/*", "@/*"], &["app/*", "*"]),
+    ("nuxt", &["~~/*", "@@/*"], &["*"]),
+    ("@sveltejs/kit", &["$lib/*"], &["src/lib/*"]),
+    ("@sveltejs/kit", &["$lib"], &["src/lib"]),
+];
 /// How many files deep `extends` and `references` are followed.
 const MAX_CONFIG_DEPTH: usize = 8;
 
@@ -25,6 +33,7 @@ struct Config {
 
 pub(super) struct Modules {
     scanned: Arc<FileSet>,
+    implicit: Implicit,
     /// By the folder whose files they apply to.
     aliases: FxHashMap<String, Aliases>,
     packages: Aliases,
@@ -45,7 +54,15 @@ fn json(files: &dyn Files, path: &str) -> Value {
 impl Modules {
     pub fn new(scanned: Arc<FileSet>, files: &dyn Files) -> Self {
         let (aliases, packages, mains, alternatives, exact) = Default::default();
-        let mut modules = Self { scanned: scanned.clone(), aliases, packages, mains, alternatives, exact };
+        let mut modules = Self {
+            scanned: scanned.clone(),
+            implicit: Implicit::new(&scanned),
+            aliases,
+            packages,
+            mains,
+            alternatives,
+            exact,
+        };
         let named =
             |wanted: &'static [&str]| scanned.manifests.iter().filter(|path| wanted.contains(&split_path(path).1));
         named(&["package.json"]).for_each(|path| modules.add_package(split_path(path).0, &json(files, path)));
@@ -88,6 +105,12 @@ impl Modules {
             .insert(folder.to_owned(), ["module", "main"].iter().flat_map(|key| sources_of(&manifest[key])).collect());
         for (pattern, entry) in manifest["imports"].as_object().into_iter().flatten() {
             self.aliases.entry(folder.to_owned()).or_default().insert(pattern.clone(), sources_of(entry));
+        }
+        let uses =
+            |package: &str| ["dependencies", "devDependencies"].iter().any(|it| !manifest[it][package].is_null());
+        for (_, patterns, targets) in FRAMEWORKS.iter().filter(|it| uses(it.0)) {
+            let alias = |it: &&str| ((*it).to_owned(), targets.iter().map(|it| join(folder, it)).collect());
+            self.aliases.entry(folder.to_owned()).or_default().extend(patterns.iter().map(alias));
         }
         let Some(name) = manifest["name"].as_str() else { return };
         let mut add = |subpath: &str, paths: Vec<String>| {
@@ -220,6 +243,9 @@ impl Resolver for Modules {
                 aliases.flat_map(|aliases| expand(aliases, specifier)).collect()
             }
         };
+        if let Some(files) = self.implicit.resolve(&self.scanned, from, specifier, &candidates) {
+            return files.into_iter().map(Target::File).collect();
+        }
         let main = |path: &String| self.mains.get(path)?.iter().find_map(|it| self.file(it));
         let found = candidates.iter().find_map(|path| self.file(path).or_else(|| main(path)));
         let others = found.filter(|_| !specifier.starts_with('.')).and_then(|it| self.alternatives.get(&it));
@@ -242,6 +268,7 @@ impl Resolver for Modules {
             spellings.extend(["", "$"].map(|mark| format!("{mark}{}", split_path(folder).1)));
         }
         spellings.extend(self.exact.get_or_init(|| self.find_exact()).get(&file).into_iter().flatten().cloned());
+        spellings.extend_from_slice(self.implicit.spellings(file));
         spellings.order_by(Ord::cmp);
         spellings.dedup();
         spellings

@@ -6,6 +6,18 @@ pub(super) fn is_request_data(object: &str, property: &str) -> bool {
         || matches!(object, "req" | "request" | "ctx.request") && matches!(property, "body" | "query" | "params")
 }
 
+/// Whether an option tells a query how to sort by some fields, as `orderBy: { status: "asc" }` does.
+pub(super) fn is_ordering(key: &str, value: &str) -> bool {
+    matches!(key, "orderBy" | "order" | "sort")
+        && value
+            .split(['"', '\''])
+            .skip(1)
+            .step_by(2)
+            .map(str::to_lowercase)
+            .fold(None, |all, it| Some(all != Some(false) && (it == "asc" || it == "desc")))
+            == Some(true)
+}
+
 /// Whether React keeps this attribute of a component for itself.
 pub(super) fn is_reserved(attribute: &str) -> bool {
     attribute == "key"

@@ -74,6 +74,7 @@ impl Lowering {
     pub(super) fn export(&mut self, node: Syntax, body: &mut Body) {
         let is_default = node.has("default");
         if let Some(declaration) = node.field("declaration") {
+            self.table = self.entity(node, declaration);
             self.statement(declaration, &[], body);
             for decorator in node.fields("decorator") {
                 let class = declared_name(declaration).map(|name| self.expression(name));

@@ -1,9 +1,12 @@
-//! TypeScript, TSX and JavaScript.
+//! TypeScript, TSX and JavaScript, with the files that stand for a module of theirs: components and Prisma's schemas.
 
 mod annotation;
 mod class;
+mod component;
+mod drizzle;
 mod expression;
 mod function;
+mod implicit;
 mod imports;
 mod jsx;
 mod layout;
@@ -11,10 +14,12 @@ mod library;
 mod linkage;
 mod mend;
 mod pattern;
+mod prisma;
 mod react;
 mod routes;
 mod statement;
 mod string;
+mod typeorm;
 mod zod;
 
 use std::sync::{Arc, LazyLock};
@@ -43,6 +48,13 @@ impl Language for TypeScript {
         "typescript"
     }
 
+    fn dialect(&self, path: &str) -> &'static str {
+        ["vue", "svelte", "astro", "prisma"]
+            .into_iter()
+            .find(|it| path.rsplit('.').next() == Some(it))
+            .unwrap_or(self.name())
+    }
+
     fn traits(&self) -> &'static Traits {
         &Traits {
             has_open_modules: false,
@@ -63,10 +75,10 @@ impl Language for TypeScript {
 
     fn conventions(&self) -> &'static Conventions {
         &Conventions {
-            extensions: &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"],
+            extensions: &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte", "astro", "prisma"],
             manifests: &["package.json", "tsconfig.json", "jsconfig.json"],
-            comments: &["//", "/*"],
-            preambles: &["//", "/*", "{/*", "@"],
+            comments: &["//", "/*", "<!--"],
+            preambles: &["//", "/*", "{/*", "<!--", "@"],
             boilerplate: &["//", "/*", "* ", "import "],
             open_types: &["string", "String", "any", "unknown", "object"],
             field_options: &["default"],
@@ -82,7 +94,15 @@ impl Language for TypeScript {
     }
 
     fn mentions(&self, text: &str, note: &mut dyn FnMut(&str, Mentions)) {
-        occurrences(text).for_each(|it| note(it.word, it.mentions(LEXICON)));
+        for it in occurrences(text) {
+            note(it.word, it.mentions(LEXICON));
+            // A template's `order-status="paid"` is the prop `orderStatus`.
+            if it.after == Some(b'-')
+                && let Some(name) = component::hyphenated(&text[it.earlier.len()..])
+            {
+                note(&name, Mentions::ANYHOW.with(Mention::Member, true));
+            }
+        }
     }
 
     fn may_hide_words(&self, text: &str) -> bool {
@@ -106,19 +126,20 @@ impl Language for TypeScript {
     }
 
     fn lower(&self, unit: Unit, top: Option<&Module>, library: &Arc<Library>, _pace: Pace) -> Module {
-        // `<T>x` is a cast where JSX is not allowed, and JavaScript may hold JSX under any name.
-        let grammar = if unit.file.path.ends_with("ts") { &TYPESCRIPT } else { &TSX };
-        let parsed = Parsed::new(unit, |ranges| Tree::parse(grammar, &unit.file.text, ranges, &mend::MENDS));
         let mut lowering = Lowering {
-            ir: Builder::new(),
             library: library.clone(),
             imported: imports_of(unit, top),
             hoisted: vec![Vec::new()],
-            namespaces: Vec::new(),
-            schemas: Default::default(),
-            implied: Vec::new(),
-            options: None,
+            ..Lowering::default()
         };
+        match self.dialect(&unit.file.path) {
+            "typescript" => {}
+            "prisma" => return prisma::lower(&unit.file.text),
+            dialect => return lowering.lower_component(&unit.file.text, dialect),
+        }
+        // `<T>x` is a cast where JSX is not allowed, and JavaScript may hold JSX under any name.
+        let grammar = if unit.file.path.ends_with("ts") { &TYPESCRIPT } else { &TSX };
+        let parsed = Parsed::new(unit, |ranges| Tree::parse(grammar, &unit.file.text, ranges, &mend::MENDS));
         let mut statements =
             if parsed.has_pieces() { lowering.around_pieces(&parsed) } else { lowering.statements(parsed.tree.root()) };
         statements.extend(parsed.surplus(unit, &mut lowering.ir));
@@ -136,7 +157,8 @@ impl Language for TypeScript {
         tables!(
             "typescript": "standard", "react", "zod", "react_query", "swr", "react_hook_form", "zustand", "redux",
             "immer", "mobx", "rxjs", "lodash", "http", "tauri", "prisma", "trpc", "ts_pattern", "vue", "jotai",
-            "react_table", "nest", "hono", "nanostores", "react_router", "reanimated", "angular"
+            "react_table", "nest", "hono", "nanostores", "react_router", "reanimated", "angular", "drizzle", "typeorm",
+            "nuxt", "svelte"
         )
     }
 
@@ -144,9 +166,12 @@ impl Language for TypeScript {
         match intent {
             // Destructuring reads a property by its bare name.
             Intent::Read => &[(Mention::Anyhow, &[])],
-            Intent::Assign => {
-                &[(Mention::Assigned, &[]), (Mention::Quoted, &[]), (Mention::Anyhow, &["assign", "Object"])]
-            }
+            Intent::Assign => &[
+                (Mention::Assigned, &[]),
+                (Mention::Quoted, &[]),
+                (Mention::Anyhow, &["assign", "Object"]),
+                (Mention::Dotted, &["bind", "script"]),
+            ],
             Intent::Replace => &[],
         }
     }
@@ -173,6 +198,7 @@ impl Language for TypeScript {
     }
 }
 
+#[derive(Default)]
 struct Lowering {
     ir: Builder,
     library: Arc<Library>,
@@ -187,6 +213,9 @@ struct Lowering {
     implied: Vec<NodeId>,
     /// The hidden list of the values of the options in the element that is being lowered.
     options: Option<VariableId>,
+    /// The table of the class that is lowered next, if its `export` has the decorator that says so.
+    table: Option<Word>,
+    component: component::Scope,
 }
 
 fn undefined() -> Word {

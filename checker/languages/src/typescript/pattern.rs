@@ -33,6 +33,9 @@ impl Lowering {
         let span = target.span();
         match target.kind() {
             "identifier" | "shorthand_property_identifier_pattern" => {
+                if binder == Binder::Assign {
+                    self.write_through(target, value, out);
+                }
                 let variable = self.variable(target, binder);
                 out.push(self.ir.assign(span, variable, value));
             }

@@ -18,7 +18,7 @@ pub(super) struct Body {
 }
 
 impl Body {
-    fn ordered(self) -> Vec<NodeId> {
+    pub fn ordered(self) -> Vec<NodeId> {
         [self.imports, self.functions, self.steps].concat()
     }
 }
@@ -52,7 +52,7 @@ impl Lowering {
         body.ordered()
     }
 
-    fn confined(&mut self, statement: Syntax, body: &mut Body) {
+    pub(super) fn confined(&mut self, statement: Syntax, body: &mut Body) {
         if !statement.is_damaged() || statement.keeps_blocks() {
             self.statement(statement, &[], body);
         }

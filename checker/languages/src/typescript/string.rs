@@ -3,7 +3,7 @@
 use super::Lowering;
 use crate::lower::Lower;
 use crate::syntax::Syntax;
-use vocable_ir::{NodeId, Operation, Span};
+use vocable_ir::{Kind, NodeId, Operation, Reason, Span};
 
 /// The string that a quoted literal spells.
 pub(super) fn unquote(literal: Syntax) -> String {
@@ -60,6 +60,17 @@ fn unescape(mut rest: &str) -> String {
 }
 
 impl Lowering {
+    /// What a tag is given: the template's own text, and then each value. The first keeps the whole as its operand,
+    /// where a query's reader finds it.
+    pub(super) fn tagged(&mut self, node: Syntax) -> Vec<NodeId> {
+        let whole = self.template(node);
+        let values = match self.ir.kind(whole) {
+            Kind::Compute { operands, .. } => operands.iter().copied().skip(1).step_by(2).collect(),
+            _ => Vec::new(),
+        };
+        [vec![self.ir.unknown(node.span(), Reason::Unsupported, &[whole])], values].concat()
+    }
+
     pub(super) fn template(&mut self, node: Syntax) -> NodeId {
         let (span, mut parts) = (node.span(), Vec::new());
         let mut from = span.start + 1;

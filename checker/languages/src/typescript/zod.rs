@@ -72,7 +72,7 @@ impl Lowering {
         validator
     }
 
-    fn defining(&mut self, span: Span, entries: Vec<Entry>) -> NodeId {
+    pub(super) fn defining(&mut self, span: Span, entries: Vec<Entry>) -> NodeId {
         let object = self.ir.object(span, Shape::Record, entries);
         self.ir.adjust(object, |object| (object.defines, object.mutability) = (true, Mutability::Frozen));
         object
@@ -173,7 +173,7 @@ impl Lowering {
                         return inner;
                     }
                     _ => {
-                        let default = self.default(*value, handed);
+                        let default = self.default_value(*value, handed);
                         self.implied.push(default);
                         let is_spelt = matches!(bare(*value).kind(), "string" | "null" | "undefined");
                         let own = if is_spelt {
@@ -214,7 +214,7 @@ impl Lowering {
     }
 
     /// A default, or what it returns if it is a function.
-    fn default(&mut self, written: Syntax, handed: &mut Vec<NodeId>) -> NodeId {
+    pub(super) fn default_value(&mut self, written: Syntax, handed: &mut Vec<NodeId>) -> NodeId {
         let mut value = self.expression(written);
         if super::is_function(written) {
             value = self.ir.plain_call(written.span(), value, &[]);
@@ -234,7 +234,7 @@ impl Lowering {
         }
     }
 
-    fn among(&mut self, listed: Syntax, handed: &mut Vec<NodeId>) -> NodeId {
+    pub(super) fn among(&mut self, listed: Syntax, handed: &mut Vec<NodeId>) -> NodeId {
         let items = bare(listed).children();
         let written = match bare(listed).kind() {
             "array" if items.clone().all(|it| it.kind() != "spread_element") => {
@@ -267,7 +267,7 @@ impl Lowering {
             let (mut value, mut options) = (None, Vec::new());
             while let Some(Link { name, receiver: Some(inner), arguments }) = self.link(schema) {
                 match (library::schema(&name), &arguments[..], value) {
-                    (Some(Schema::Default), [default], None) => value = Some(self.default(*default, handed)),
+                    (Some(Schema::Default), [default], None) => value = Some(self.default_value(*default, handed)),
                     (Some(Schema::Same), ..) => options.extend(arguments),
                     _ => break,
                 }

@@ -29,6 +29,9 @@ impl Walk<'_, '_> {
         let context = self.side_context(state);
         let dispatch = self.tracer.aside(|tracer| tracer.dispatch(site, context, effort));
         let is_unused = dispatch.modelled && self.tracer.program.module(site.unit).users(node) == [site.node];
+        if self.following == Following::Query && !dispatch.callees.iter().any(|it| matches!(it, Atom::Function(_))) {
+            self.record(state, site, Usage::Handed);
+        }
         if dispatch.keeps || is_unused && self.is_function(state) {
             self.escape(state, site, Reason::ExternalCode);
         }

@@ -150,7 +150,9 @@ impl Walk<'_, '_> {
         let reason = match (cause, self.following) {
             (Reason::Limit, Following::Heirs) if state.outer().is_none() => cause,
             (Reason::Limit, Following::Field(_)) if state.wraps[1].is_none() => cause,
-            (_, Following::Heirs | Following::Key | Following::Value | Following::Field(_)) => return,
+            (_, Following::Heirs | Following::Key | Following::Value | Following::Query | Following::Field(_)) => {
+                return;
+            }
             (Reason::Unparsed | Reason::Limit, _) => cause,
             (_, Following::Container) => Reason::EscapedContainer,
             (_, Following::Callable) => Reason::EscapedFunction,
@@ -248,6 +250,17 @@ impl Walk<'_, '_> {
                     && keeps_text(self.tracer.program.module(user.unit), *operation, operands) == Some(node) =>
             {
                 self.reach(onward)
+            }
+            Kind::Compute { operation: Operation::Add | Operation::Interpolate, .. }
+                if self.following == Following::Value =>
+            {
+                self.record(state, user, Usage::Spliced)
+            }
+            Kind::Compute { .. } if self.following == Following::Query => self.reach(onward),
+            Kind::Opaque { result: Opacity::Unknown(_), .. } | Kind::Read { .. }
+                if self.following == Following::Query && state.outer().is_none() =>
+            {
+                self.record(state, user, Usage::Handed)
             }
             Kind::Opaque { result: Opacity::Escape(reason), .. } => self.escape(state, user, *reason),
             Kind::Validate { value, .. } if *value == node && self.is_search() => self.reach(onward),

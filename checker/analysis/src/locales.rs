@@ -1,0 +1,242 @@
+//! The files of translations, and the keys that code builds to look a value up in them.
+
+use std::sync::Arc;
+
+use vocable_ir::*;
+
+use crate::program::{At, Program, Space, Spliced};
+
+const FOLDERS: [&str; 11] = [
+    "locale",
+    "locales",
+    "i18n",
+    "l10n",
+    "lang",
+    "langs",
+    "languages",
+    "messages",
+    "translation",
+    "translations",
+    "dictionaries",
+];
+/// A file of one of these names is a translation in any folder.
+const LANGUAGES: [&str; 12] = ["en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru", "ja", "ko", "zh"];
+const TRANSLATORS: [&str; 9] = ["t", "$t", "tc", "$tc", "translate", "_", "$_", "gettext", "instant"];
+const FALLBACKS: [&str; 3] = ["defaultValue", "defaultMessage", "default"];
+const PLURALS: [&str; 4] = ["_one", "_other", "_plural", "."];
+const MAX_NESTING: usize = 16;
+
+/// A string with one value spliced into it, as `order.status.${status}` has.
+pub(crate) struct Key {
+    pub at: At,
+    pub value: At,
+    pub prefix: String,
+    suffix: String,
+    /// What the translator was made for, as in `useTranslations("Order")`.
+    namespaces: Vec<Word>,
+    pub has_fallback: bool,
+}
+
+/// What one file has for a key.
+#[derive(Clone)]
+pub struct Translations {
+    /// The dotted path of the keys, without the value.
+    pub table: String,
+    /// One of them.
+    pub place: Mark,
+    /// Each value that has no translation, with the key that it needs.
+    pub lacks: Vec<(Word, String)>,
+}
+
+/// The part of a path that names a language, as `pt-BR` does.
+fn language_tag(path: &str) -> Option<&str> {
+    let is_among_locales = path.split('/').any(|it| FOLDERS.contains(&it));
+    path.rsplit_once('.')?.0.rsplit(['/', '.']).take(3).find(|tag| {
+        let mut parts = tag.split(['-', '_']);
+        let language = parts.next().unwrap_or_default();
+        let is_short = language.bytes().all(|it| it.is_ascii_lowercase())
+            && (language.len() == 2 || language.len() == 3 && *tag != language);
+        parts.all(|it| (2..=4).contains(&it.len())) && (LANGUAGES.contains(&language) || is_short && is_among_locales)
+    })
+}
+
+fn stem(path: &str) -> &str {
+    path.rsplit('/').next().and_then(|it| it.split('.').next()).unwrap_or_default()
+}
+
+impl Key {
+    /// `whole` is a template or a sum. One with no dot has to go straight to a translator.
+    pub fn of(program: &Program, whole: At) -> Option<Self> {
+        let (module, parts) = (program.module(whole.unit), program.parts(whole));
+        let is_key = |it: &Spliced| !matches!(it, Spliced::Text(text) if text.contains([' ', '/', '\n', '=']));
+        (parts.len() > 1 && parts.iter().all(is_key)).then_some(())?;
+        let (mut sides, mut value) = ([String::new(), String::new()], None);
+        for part in parts {
+            match part {
+                Spliced::Text(text) => sides[usize::from(value.is_some())] += &text,
+                Spliced::Value(at) if let Some(text) = program.constant_text(at) => {
+                    sides[usize::from(value.is_some())] += &text
+                }
+                Spliced::Value(at) => value.replace(at).is_none().then_some(())?,
+            }
+        }
+        let holders = program.local_reads(whole).into_iter().chain([whole]).map(|it| it.node);
+        let call =
+            holders.flat_map(|it| module.users(it).iter().map(move |user| (it, *user))).find_map(|(node, user)| {
+                match module.kind(user) {
+                    Kind::Call(call) if call.arguments.first().is_some_and(|it| it.value == node) => Some(call),
+                    _ => None,
+                }
+            });
+        let callee = call.map(|it| whole.to(it.callee));
+        let is_translator =
+            callee.is_some_and(|it| TRANSLATORS.contains(&program.text(it).rsplit('.').next().unwrap_or_default()));
+        let is_fallback = |it: &Argument| match (it.passing, module.kind(it.value)) {
+            (Passing::Keyword(key), _) => module.kind(key).literal().is_some_and(|it| FALLBACKS.contains(&it.as_str())),
+            (_, Kind::Object(options)) => options
+                .entries
+                .iter()
+                .filter_map(|it| module.kind(it.key()?).literal())
+                .any(|it| FALLBACKS.contains(&it.as_str())),
+            (_, kind) => {
+                matches!(kind, Kind::Text(_))
+                    || program.text(whole.to(it.value)) == value.map_or("", |it| program.text(it))
+            }
+        };
+        let has_fallback = call.is_some_and(|it| it.arguments.iter().skip(1).any(is_fallback));
+        let [prefix, suffix] = sides;
+        let (namespaces, prefix) = match prefix.split_once(':') {
+            Some((namespace, rest)) => (vec![word(namespace)], rest.to_owned()),
+            None => (callee.map(|it| namespaces(program, it)).unwrap_or_default(), prefix),
+        };
+        (is_translator || prefix.contains('.')).then_some(Self {
+            at: whole,
+            value: value?,
+            prefix,
+            suffix,
+            namespaces,
+            has_fallback,
+        })
+    }
+
+    /// The files that have a translation for any of `pieces`, each of which is a value and what it puts into the key.
+    pub fn translations(&self, program: &Program, pieces: &[(Word, Word)]) -> Vec<Translations> {
+        let sources = &program.sources;
+        let code = sources.scanned().filter(|it| it.is_checked()).map(|it| &*it.path);
+        let paths = sources.documents.in_scan().iter().map(String::as_str).chain(code);
+        let mut found: Vec<(&str, Translations)> =
+            paths.filter_map(|path| Some((path, self.in_file(program, path, pieces)?))).collect();
+        let is_named = |path: &str| self.namespaces.iter().any(|it| *it == stem(path));
+        let has_named = found.iter().any(|it| is_named(it.0));
+        found.retain(|it| !has_named || is_named(it.0));
+        // Each application of a repository has its own, which are the nearest.
+        let own = &sources.file(self.at.unit).path;
+        let nearness = |path: &str| path.split('/').zip(own.split('/')).take_while(|(one, other)| one == other).count();
+        let nearest = found.iter().map(|it| nearness(it.0)).max();
+        found.retain(|it| Some(nearness(it.0)) == nearest);
+        // Of one language's files, the key is in that which has most of it.
+        let language = |path: &'_ str| language_tag(path).map(str::to_owned);
+        found.order_by_key(|(path, it)| (language(path), it.lacks.len()));
+        found.dedup_by_key(|it| language(it.0));
+        found.into_iter().map(|it| it.1).collect()
+    }
+
+    fn in_file(&self, program: &Program, path: &str, pieces: &[(Word, Word)]) -> Option<Translations> {
+        let tag = language_tag(path)?;
+        let (keys, own) = (keys_of(program, path, pieces), self.prefix.as_str());
+        let starting = |key: &str| keys.get(keys.partition_point(|it| *it.0 < *key)).filter(|it| it.0.starts_with(key));
+        let find = |key: &str| {
+            starting(key)
+                .filter(|it| it.0 == key)
+                .or_else(|| PLURALS.iter().find_map(|it| starting(&format!("{key}{it}"))))
+        };
+        // A file may stand for its keys' first part, or have all its keys under its language.
+        let inner = own.strip_prefix(stem(path)).and_then(|it| it.strip_prefix('.'));
+        let prefixes = self
+            .namespaces
+            .iter()
+            .map(|it| format!("{it}.{own}"))
+            .chain([own.to_owned()])
+            .chain(inner.map(str::to_owned));
+        let mut prefixes = prefixes.flat_map(|it| {
+            ["", tag, "translation"].map(|root| if root.is_empty() { it.clone() } else { format!("{root}.{it}") })
+        });
+        prefixes.find_map(|prefix| {
+            let wanted = pieces.iter().map(|(value, piece)| (*value, format!("{prefix}{piece}{}", self.suffix)));
+            let place = wanted.clone().find_map(|it| find(&it.1))?.1.clone();
+            // An entry that is not spelt out may be any.
+            let lacks =
+                wanted.filter(|it| find(&it.1).is_none() && starting(&format!("{prefix}*")).is_none()).collect();
+            Some(Translations { table: prefix.trim_end_matches(['.', '_', '-']).to_owned(), place, lacks })
+        })
+    }
+}
+
+/// The strings that were given to what made a translator.
+fn namespaces(program: &Program, translator: At) -> Vec<Word> {
+    let module = program.module(translator.unit);
+    let inner = |node: &NodeId| match *module.kind(*node) {
+        Kind::Variable(id) => module.variable(id).assignments.first().copied().filter(|it| it < node),
+        Kind::Assign { value, .. } | Kind::Await(value) | Kind::Read { target: value, .. } => Some(value),
+        _ => None,
+    };
+    let made = std::iter::successors(Some(translator.node), inner).last().map(|it| module.kind(it));
+    let Some(Kind::Call(call)) = made else { return Vec::new() };
+    let given = call.arguments.iter().flat_map(|it| match module.kind(it.value) {
+        Kind::Object(options) => options.entries.iter().map(|it| it.value()).collect(),
+        _ => vec![it.value],
+    });
+    given.filter_map(|it| module.kind(it).literal()).collect()
+}
+
+/// A file's dotted keys, in order. One that has none of `pieces` in its text is not parsed.
+fn keys_of(program: &Program, path: &str, pieces: &[(Word, Word)]) -> Arc<[(String, Mark)]> {
+    let (documents, file) = (&program.sources.documents, program.sources.find(path));
+    let document =
+        file.map(|it| Document { path: it.path.clone(), text: it.text.clone() }).or_else(|| documents.open(path).ok());
+    let Some(document) = document.filter(|it| pieces.iter().any(|piece| it.text.contains(piece.1.as_str()))) else {
+        return [].into();
+    };
+    program.translations.get(word(path), || {
+        let mut keys = Vec::new();
+        match file.map(|it| program.sources.top_of(it.id)) {
+            Some(unit) => {
+                for definition in program.module(unit).definitions.iter().filter(|it| !it.name.contains('.')) {
+                    let at = At { unit, node: definition.value };
+                    [String::new(), format!("{}.", definition.name)]
+                        .iter()
+                        .for_each(|it| add_keys(program, at, it, MAX_NESTING, &mut keys));
+                }
+            }
+            None => keys = documents.schema(&[document.path.to_string()]).map(|it| it.texts()).unwrap_or_default(),
+        }
+        keys.order_by(|one, other| one.0.cmp(&other.0));
+        keys.into()
+    })
+}
+
+/// Adds the keys of the literal that `at` leads to, and tells whether there is one. `*` stands for any key.
+fn add_keys(program: &Program, at: At, prefix: &str, nesting: usize, keys: &mut Vec<(String, Mark)>) {
+    let literal = |at: At| match program.definitions(at, Space::Values)[..] {
+        [only]
+            if nesting > 0
+                && let Kind::Object(object) = program.kind(only) =>
+        {
+            Some((only, object))
+        }
+        _ => None,
+    };
+    let Some((at, object)) = literal(at).filter(|_| keys.len() < 200_000) else { return };
+    let file = program.sources.file(at.unit);
+    let mark =
+        |node| Document { path: file.path.clone(), text: file.text.clone() }.mark(program.node(at.to(node)).span);
+    for entry in &object.entries {
+        let value = at.to(entry.value());
+        match (entry.key().and_then(|key| Some((key, program.literal(at.to(key))?))), literal(value)) {
+            (Some((_, name)), Some(_)) => add_keys(program, value, &format!("{prefix}{name}."), nesting - 1, keys),
+            (Some((key, name)), None) => keys.push((format!("{prefix}{name}"), mark(key))),
+            (None, Some(_)) if entry.key().is_none() => add_keys(program, value, prefix, nesting - 1, keys),
+            (None, _) => keys.push((format!("{prefix}*"), mark(value.node))),
+        }
+    }
+}

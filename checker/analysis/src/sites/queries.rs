@@ -1,0 +1,245 @@
+//! The writes and tests in the queries that code has as strings.
+
+use super::bound::Bound;
+use super::{Interpreter, Producer, Search};
+use crate::program::{At, Extent, Spliced};
+use crate::slots::{Carried, Slots, Verdict};
+use crate::sources::UnitId;
+use crate::trace::{Atom, Context, Lost, Values};
+use crate::types::Loss;
+use vocable_ir::*;
+
+/// A unit that has a query holds all the words of one of these.
+const SIGNS: [&[&str]; 18] = [
+    &["SELECT"],
+    &["UPDATE"],
+    &["INSERT"],
+    &["WHERE"],
+    &["INTO"],
+    &["AND"],
+    &["SET"],
+    &["select", "from"],
+    &["update", "set"],
+    &["into"],
+    &["where"],
+    &["andWhere"],
+    &["orWhere"],
+    &["sql"],
+    &["text", "filter"],
+    &["CheckConstraint"],
+    &["Update", "Set"],
+    &["Where"],
+];
+
+/// The units that may have a query about a slot's column. A migration's are history.
+pub(super) fn audience(slots: &Slots, words: &[Word]) -> Vec<UnitId> {
+    let (program, sources) = (&slots.program, &slots.program.sources);
+    let spellings = words.iter().flat_map(|it| [it.to_string(), it.to_uppercase()]);
+    let mut units: Vec<UnitId> =
+        spellings.flat_map(|it| sources.index.find(&it, Mention::Anyhow).unwrap_or_default()).collect();
+    units.sort();
+    units.dedup();
+    units.retain(|unit| {
+        let (has, file) = (|word: &&str| sources.index.holds(*unit, word), sources.file(*unit));
+        file.is_checked() && SIGNS.iter().any(|all| all.iter().all(has)) && !sources.documents.is_history(file)
+    });
+    program.with_tops(units)
+}
+
+/// One string.
+struct Query {
+    at: At,
+    /// The text between the values that code splices in.
+    texts: Vec<Option<Word>>,
+    /// By part: the value, where it is one value to the database and no piece of SQL.
+    values: Vec<Option<At>>,
+    /// How many of its parameters have a position that is known.
+    counted: usize,
+    bindings: Option<Vec<Bound>>,
+}
+
+impl Search<'_> {
+    pub(super) fn queries(&mut self, unit: UnitId, words: &[Word]) {
+        let (program, module) = (self.program, self.program.module(unit));
+        let is_about_one = |text: &str| {
+            text.contains([' ', '\n'])
+                && words_in(text).any(|(_, it)| words.iter().any(|own| own.eq_ignore_ascii_case(it)))
+        };
+        let is_tagged = |at: At| {
+            module.users(at.node).iter().any(|it| matches!(module.kind(*it), Kind::Opaque { result: Opacity::Unknown(Reason::Unsupported), operands } if operands.len() == 1))
+        };
+        let mut strings: Vec<At> = (module.ids())
+            .filter(|it| match module.kind(*it) {
+                Kind::Text(text) => is_about_one(text),
+                kind => matches!(kind, Kind::Compute { .. }) && is_tagged(At { unit, node: *it }),
+            })
+            .map(|node| program.whole_string(At { unit, node }))
+            .collect();
+        strings.sort();
+        strings.dedup();
+        // A docstring is a statement, whose value nothing uses.
+        strings.retain(|at| module.users(at.node).iter().any(|it| !matches!(module.kind(*it), Kind::Block(_))));
+        for at in strings {
+            let mut query = self.query(at, is_tagged(at), words);
+            let texts: Vec<Option<&str>> = query.texts.iter().map(|it| it.map(|it| it.as_str())).collect();
+            for touch in stack::with_room(|| program.sources.readers.queries.touches(&texts)) {
+                self.touch(&mut query, touch, words);
+            }
+        }
+    }
+
+    /// A template that `is_tagged` binds each value that it is given.
+    fn query(&self, at: At, is_tagged: bool, words: &[Word]) -> Query {
+        let program = self.program;
+        let parts = match program.kind(at) {
+            Kind::Compute { operands, .. } if is_tagged => {
+                let part = |(position, it): (usize, &NodeId)| {
+                    program
+                        .literal(at.to(*it))
+                        .filter(|_| position % 2 == 0)
+                        .map_or(Spliced::Value(at.to(*it)), Spliced::Text)
+                };
+                operands.iter().enumerate().map(part).collect()
+            }
+            _ => program.parts(at),
+        };
+        let mut query = Query { at, texts: Vec::new(), values: Vec::new(), counted: usize::MAX, bindings: None };
+        let count = |texts: &[Option<Word>], mark: &str| {
+            texts.iter().flatten().map(|it| it.matches(mark).count()).sum::<usize>()
+        };
+        for (position, part) in parts.iter().enumerate() {
+            let (text, value) = match *part {
+                Spliced::Text(text) => (Some(text), None),
+                // In ``sql`${orders.status} = 'paid'` `` it is a column.
+                Spliced::Value(value)
+                    if is_tagged
+                        && let Kind::Read { key, .. } = *program.kind(value)
+                        && let Some(name) = program.literal(value.to(key)).filter(|it| words.contains(it))
+                        && let Some(Spliced::Text(next)) = parts.get(position + 1)
+                        && ["=", "!=", "<>", "in ", "not in "]
+                            .iter()
+                            .any(|it| next.trim_start().to_lowercase().starts_with(it)) =>
+                {
+                    (Some(name), None)
+                }
+                Spliced::Value(value) if is_tagged || count(&query.texts, "'") % 2 == 1 => (None, Some(value)),
+                Spliced::Value(value) => (program.constant_text(value), None),
+            };
+            // Spliced SQL may have parameters of its own, which shift those after it unless they are numbered.
+            if text.is_none() && value.is_none() && !program.text(at).contains("$1") {
+                query.counted = query.counted.min(count(&query.texts, "?") + count(&query.texts, "%s"));
+            }
+            query.texts.push(text);
+            query.values.push(value);
+        }
+        query
+    }
+
+    fn touch(&mut self, query: &mut Query, Touch { tables, column, is_write, operands }: Touch, words: &[Word]) {
+        let known = || tables.iter().flat_map(|it| self.slots.columns_in(it));
+        let columns: Vec<(Word, bool)> = match &column {
+            Named::Name(name) => {
+                Vec::from_iter(words.iter().any(|it| it.eq_ignore_ascii_case(name)).then(|| (word(name), true)))
+            }
+            Named::Position(at) => {
+                known().filter(|it| it.1.is_none_or(|it| it == *at)).map(|it| (it.0, it.1.is_some())).collect()
+            }
+            Named::Any => known().map(|it| (it.0, false)).collect(),
+        };
+        for (name, is_certain) in columns {
+            let (possible, is_decided) = match self.slots.of_column(&tables, &name, query.at.unit) {
+                Verdict::Slot(carried, entries) => {
+                    self.found.used.extend(entries);
+                    (vec![carried], true)
+                }
+                Verdict::Undecided(possible) => (possible, false),
+                Verdict::Other => continue,
+            };
+            let given = match is_certain {
+                true => operands.iter().flat_map(|it| self.operand(query, it, possible[0])).collect(),
+                false => vec![(query.at, None, Values::unknown(Reason::DynamicKey, query.at))],
+            };
+            for (at, literal, values) in given {
+                let lost = (!is_decided).then_some(Lost { loss: Loss::Unsupported, at: query.at });
+                self.column_site(name, &possible, lost, is_write, (at, literal), &values);
+            }
+        }
+    }
+
+    /// Each place that gives an operand, with what it can be. A literal has a place of its own in the string.
+    fn operand(&mut self, query: &mut Query, operand: &Operand, carried: Carried) -> Vec<(At, Option<Extent>, Values)> {
+        let (program, at) = (self.program, query.at);
+        let found = match operand {
+            // `%` and `format` fill these in.
+            Operand::Text(text) if text.contains(['%', '{']) => Vec::new(),
+            Operand::Text(text) => {
+                let (whole, quoted) = (program.extent(at), format!("'{text}'"));
+                let start = program.text(at).find(&quoted).map(|it| whole.span.range().start + it);
+                let span = start.map_or(whole.span, |it| Span::from(it..it + quoted.len()));
+                return vec![(at, Some(Extent { span, ..whole }), Atom::Text { text: word(text), origin: at }.into())];
+            }
+            Operand::Spliced(position) => {
+                Vec::from_iter(query.values[*position].map(|it| (it, self.tracer.eval(it, Context::LIVE))))
+            }
+            Operand::Column(tables, name) => match self.slots.of_column(tables, name, at.unit) {
+                Verdict::Slot(other, _) if other.vocabulary == carried.vocabulary => return Vec::new(),
+                Verdict::Slot(other, _) => vec![(at, self.tracer.slot_values(other, at))],
+                _ => Vec::new(),
+            },
+            Operand::Position(position) if *position >= query.counted => Vec::new(),
+            Operand::Position(_) | Operand::Keyword(_) => {
+                let bindings = query.bindings.get_or_insert_with(|| self.bindings(at));
+                bindings.iter().filter_map(|it| self.bound_to(it, operand)).collect()
+            }
+            Operand::Computed => Vec::new(),
+        };
+        let found = if found.is_empty() { vec![(at, Values::unknown(Reason::Unsupported, at))] } else { found };
+        found.into_iter().map(|(at, values)| (at, None, values)).collect()
+    }
+
+    fn column_site(
+        &mut self,
+        name: Word,
+        slots: &[Carried],
+        lost: Option<Lost>,
+        is_write: bool,
+        (at, literal): (At, Option<Extent>),
+        values: &Values,
+    ) {
+        // The database gets a string as it is, with no library to turn a value into the spelling that it keeps.
+        let (stored, carried) = (self.slots.stored(slots[0]), Carried { is_by_name: false, ..slots[0] });
+        let (origins, mut misspelt) = (self.tracer.origins, Vec::new());
+        let values = values.flat_map(|atom| match atom {
+            Atom::Text { text, origin } if let Some(it) = stored.iter().find(|it| it.0 == text) => {
+                Atom::Text { text: it.1, origin }.into()
+            }
+            Atom::Text { text, origin } if !origins.is_owned(origin) && stored.iter().any(|it| it.1 == text) => {
+                misspelt.push(text);
+                atom.into()
+            }
+            _ => atom.into(),
+        });
+        let carried = Carried { members: carried.members.filter(|_| literal.is_none()), ..carried };
+        if is_write && let Some(mut site) = Producer::writing(&mut self.tracer, carried, at, &values) {
+            site.extent = literal.unwrap_or(site.extent);
+            for written in &mut site.values {
+                (written.origin, written.is_misnamed) =
+                    (literal.unwrap_or(written.origin), misspelt.contains(&written.text));
+            }
+            match lost {
+                Some(lost) => self.demote(site, name, lost, slots),
+                None => self.found.producers.push(site),
+            }
+        } else if !is_write && let Some(mut site) = Interpreter::of_pattern(&mut self.tracer, carried, at, &values) {
+            site.extent = literal.unwrap_or(site.extent);
+            for named in &mut site.names {
+                (named.origin, named.is_misnamed) = (literal.unwrap_or(named.origin), misspelt.contains(&named.text));
+                named.is_impossible |= named.is_misnamed;
+            }
+            match lost {
+                Some(lost) => self.demote_test(site, name, lost, slots),
+                None => self.found.interpreters.push(site),
+            }
+        }
+    }
+}
