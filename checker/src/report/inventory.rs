@@ -53,7 +53,16 @@ pub(super) fn text(
     Inventory { sets, twins, subsets, unreadable, .. }: &Inventory,
     shows_all: bool,
 ) -> String {
-    let place = |set: &Set| format!("{}:{} {}", file(set), line(sources, set), set.symbol);
+    let place = |set: &Set| {
+        let is_respelt = set.respells.is_some() && matches!(set.place, Place::Code(_));
+        format!(
+            "{}:{} {}{}",
+            file(set),
+            line(sources, set),
+            set.symbol,
+            if is_respelt { " as it is stored" } else { "" }
+        )
+    };
     let (drifting, mut lines) = (twins.iter().filter(|it| !it.differences.is_empty()).count(), Vec::new());
     for twin in twins.iter().filter(|it| shows_all || drifting == 0 || !it.differences.is_empty()) {
         let standing = if twin.differences.is_empty() { "agree" } else { "drift" };

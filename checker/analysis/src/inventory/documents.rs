@@ -1,7 +1,5 @@
 //! The sets in documents, and which of the code's sets each is known to be a copy of.
 
-use indexmap::IndexMap;
-
 use super::sets::{Home, Place};
 use super::{Name, Seen, Set, Sighting, Written};
 use crate::analysis::Analysis;
@@ -65,7 +63,12 @@ pub(super) fn add(
             let mut fields = sightings.iter().filter(|it| is_field_for(program, it, column));
             fields.find_map(|it| Some((it, home.of_all(it.texts.iter().map(|it| it.1))?)))
         });
-        pairs.extend(field.and_then(|(field, source)| paired(program, sets, field, source, position)));
+        let stored = match field {
+            Some((field, source)) => Stored::by_field(program, field, source),
+            None if declared.addition.is_some() => Stored::by_name(program, sets, position),
+            None => None,
+        };
+        pairs.extend(stored.and_then(|it| it.pair(program, sets, position)));
     }
     survey.unreadable
 }
@@ -79,34 +82,68 @@ fn is_field_for(program: &Program, field: &Sighting, column: &Column) -> bool {
         })
 }
 
-/// Pairs a column with the set of its model's field. If the column keeps that set in another spelling, it adds a set
-/// for the field as it is stored, and pairs the column with that.
-fn paired(program: &Program, sets: &mut Vec<Set>, field: &Sighting, source: usize, column: usize) -> Option<Pair> {
-    let is_by_name = matches!(program.kind(field.at), Kind::Type(Type::Spelt(_, By::Name)));
-    let stored: Vec<_> =
-        program.meanings(field.at).into_iter().flat_map(|it| program.stored_spellings(it, is_by_name)).collect();
-    let spelling = |value: Word| stored.iter().find(|it| it.1 == value).map_or(value, |it| it.0);
-    let values: IndexMap<Word, Option<At>> = field.texts.iter().map(|it| (spelling(it.0), None)).collect();
-    let shares = |text: &Word| sets[column].values.keys().any(|it| super::folded(it) == super::folded(text));
-    values.keys().any(shares).then_some(())?;
-    if field.texts.iter().all(|it| spelling(it.0) == it.0) {
-        return (sets[source].values.len() == values.len()).then_some((source, column));
+/// A set of the code's that a database holds.
+struct Stored {
+    source: usize,
+    /// What to call it, and where that is.
+    symbol: String,
+    at: At,
+    /// Its values as the database keeps them.
+    values: Vec<Word>,
+}
+
+fn as_stored(values: impl Iterator<Item = Word>, spellings: &[(Word, Word)]) -> Vec<Word> {
+    values.map(|value| spellings.iter().find(|it| it.1 == value).map_or(value, |it| it.0)).collect()
+}
+
+impl Stored {
+    /// That of a model's field for the column.
+    fn by_field(program: &Program, field: &Sighting, source: usize) -> Option<Self> {
+        let is_by_name = matches!(program.kind(field.at), Kind::Type(Type::Spelt(_, By::Name)));
+        let spellings: Vec<_> =
+            program.meanings(field.at).into_iter().flat_map(|it| program.stored_spellings(it, is_by_name)).collect();
+        let symbol = format!("{}.{}", program.symbol_at(program.extent(field.class?)), field.field);
+        Some(Self { source, symbol, at: field.at, values: as_stored(field.texts.iter().map(|it| it.0), &spellings) })
     }
-    let (class, file) = (field.class?, program.sources.file(field.at.unit));
-    let symbol = format!("{}.{}", program.class(class)?.name, field.field);
-    let place = Place::Code(program.extent(field.at));
-    let mut own = Set::new(
-        file.path.to_string(),
-        file.language.dialect(&file.path),
-        symbol.clone(),
-        place,
-        Written::Field,
-        values,
-    );
-    own.name_after(&symbol);
-    (own.respells, sets[column].respells) = (Some(source), Some(source));
-    sets.push(own);
-    Some((column, sets.len() - 1))
+
+    /// An enum that has the name of the database's, and whose own values fit less well than some other spelling.
+    fn by_name(program: &Program, sets: &[Set], column: usize) -> Option<Self> {
+        let shared = |values: &[Word]| values.iter().filter(|it| sets[column].values.contains_key(*it)).count();
+        let is_namesake = |set: &Set| {
+            set.names.iter().any(|own| {
+                sets[column].names.iter().any(|it| it.snake().replace('_', "") == own.snake().replace('_', ""))
+            })
+        };
+        sets.iter().enumerate().filter(|(_, it)| is_namesake(it)).find_map(|(source, set)| {
+            let (at, own) = (set.definition?, Vec::from_iter(set.values.keys().copied()));
+            let spelt = [false, true].map(|it| as_stored(own.iter().copied(), &program.stored_spellings(at, it)));
+            let values = spelt.into_iter().find(|it| shared(it) > shared(&own))?;
+            Some(Self { source, symbol: set.symbol.clone(), at, values })
+        })
+    }
+
+    /// Pairs it with the database's set. If that has another spelling, it adds a set in that spelling to pair it with.
+    fn pair(self, program: &Program, sets: &mut Vec<Set>, column: usize) -> Option<Pair> {
+        let shares = |text: &Word| sets[column].values.keys().any(|it| super::folded(it) == super::folded(text));
+        self.values.iter().any(shares).then_some(())?;
+        if self.values.iter().all(|it| sets[self.source].values.contains_key(it)) {
+            return (sets[self.source].values.len() == self.values.len()).then_some((self.source, column));
+        }
+        let (file, place) = (program.sources.file(self.at.unit), Place::Code(program.extent(self.at)));
+        let values = self.values.into_iter().map(|it| (it, None)).collect();
+        let mut own = Set::new(
+            file.path.to_string(),
+            file.language.dialect(&file.path),
+            self.symbol.clone(),
+            place,
+            Written::Field,
+            values,
+        );
+        own.name_after(&self.symbol);
+        (own.respells, sets[column].respells) = (Some(self.source), Some(self.source));
+        sets.push(own);
+        Some((column, sets.len() - 1))
+    }
 }
 
 /// Adds a set for each table of translations in which code looks up the values of one of `sets`.

@@ -49,6 +49,8 @@ pub struct Set {
     pub respells: Option<usize>,
     /// It has those values of another set that a file translates.
     pub is_translation: bool,
+    /// The node that defines it, if that is an enum or a type.
+    pub(super) definition: Option<At>,
     /// Its own text spells its values.
     spells: bool,
 }
@@ -67,7 +69,7 @@ impl Set {
         form: Written,
         values: IndexMap<Word, Option<At>>,
     ) -> Self {
-        let (names, fields, uses, source, respells) = Default::default();
+        let (names, fields, uses, source, respells, definition) = Default::default();
         let (is_alias, is_partial, is_conventional, is_translation, spells) = Default::default();
         Self {
             path,
@@ -85,6 +87,7 @@ impl Set {
             is_conventional,
             respells,
             is_translation,
+            definition,
             spells,
         }
     }
@@ -214,10 +217,10 @@ impl Search<'_> {
         }
         if let Some(values) = readings.first() {
             let added = self.add(symbol.to_owned(), place, form, values, &[program.extent(at)]);
-            added
-                .filter(|_| form == Written::Keys)
-                .into_iter()
-                .for_each(|it| it.is_partial = is_partial(program, at, own));
+            if let Some(set) = added {
+                set.is_partial = form == Written::Keys && is_partial(program, at, own);
+                set.definition = (form == Written::Type).then_some(inner);
+            }
         }
     }
 

@@ -92,7 +92,9 @@ impl Lowering {
         let is_listing = |it: &Syntax| it.kind() == "call" && matches!(last_name(&self.head(*it)), "Enum" | "ENUM");
         let (listing, choices) = (arguments(call).find(is_listing), keyword(call, &CHOICES));
         let written = match (declared, choices, listing) {
-            (Some(declared), ..) if !declared.text().contains("str") => self.annotation(declared),
+            (Some(declared), ..) if !declared.text().contains("str") && !declared.text().contains("Enum[") => {
+                self.annotation(declared)
+            }
             (_, Some(choices), _) => return Some(self.among(choices)),
             (_, _, Some(listing)) => {
                 let arms = arguments(listing).filter(|it| it.kind() != "keyword_argument").map(|it| match it.kind() {

@@ -128,6 +128,11 @@ impl<'t> Schema<'t> {
         self.define(name, node, members);
         self.export(name.text(), name.span(), members);
         self.enums.push(name.text());
+        // A model in another file cannot tell it from a relation, and asks for these.
+        let nothing = self.ir.annotation(name.span(), Type::Union([].into()));
+        for suffix in ["WhereInput", "$Filters", "$Writes", "FindManyArgs"] {
+            self.export_type(&format!("{}{suffix}", name.text()), nothing);
+        }
     }
 
     fn default(&mut self, written: Syntax, of: &str) -> NodeId {

@@ -32,6 +32,14 @@ impl<'t> Run<'t, '_> {
                 let (clauses, mut items) = (Vec::from_iter(node.children().skip(1)), Vec::new());
                 self.comprehension(node, &clauses, &mut items).map_or_else(|lost| lost, |()| Value::list(items))
             }
+            "dictionary_comprehension" => {
+                let (clauses, mut pairs) = (Vec::from_iter(node.children().skip(1)), Vec::new());
+                let entry =
+                    |pair: &Value<'t>| pair.items().and_then(|it| Some((it.first()?.clone(), it.get(1)?.clone())));
+                self.comprehension(node, &clauses, &mut pairs)
+                    .map_or_else(|lost| lost, |()| Value::Map(pairs.iter().filter_map(entry).collect()))
+            }
+            "pair" => Value::list(self.each(node)),
             "lambda" => Value::Function(node),
             "assignment" | "augmented_assignment" if let Some(target) = node.field("left") => {
                 let value = if node.kind() == "assignment" { self.part(node, "right") } else { self.binary(node) };
