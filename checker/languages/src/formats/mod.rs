@@ -3,6 +3,7 @@
 mod alembic;
 mod data;
 mod go;
+mod graphql;
 mod protobuf;
 mod sql;
 
@@ -13,7 +14,7 @@ pub(crate) use sql::Queries;
 use crate::syntax::{Grammar, Syntax, Tree};
 
 pub(crate) const SOURCES: &[&dyn OwnerSource] =
-    &[&sql::Sql, &alembic::Alembic, &data::Json, &data::Yaml, &protobuf::Protobuf, &go::Go];
+    &[&sql::Sql, &alembic::Alembic, &data::Json, &data::Yaml, &protobuf::Protobuf, &go::Go, &graphql::GraphQl];
 
 fn parse<'d>(grammar: &Grammar, document: &'d Document) -> Tree<'d> {
     Tree::parse(grammar, &document.text, std::slice::from_ref(&(0..document.text.len())), &[])
