@@ -8,7 +8,16 @@ use serde_json::Value;
 use crate::{Output, Project, REGISTRY, items, repository, text, vocable};
 
 /// The documents whose marks are findings. In the others they are producer sites.
-const OF_FINDINGS: [&str; 4] = ["rules.md", "frameworks.md", "places.md", "libraries.md"];
+const OF_FINDINGS: [&str; 8] = [
+    "rules.md",
+    "frameworks.md",
+    "places.md",
+    "libraries.md",
+    "queries.md",
+    "orms.md",
+    "documents.md",
+    "components.md",
+];
 
 /// By path and line, in order of column.
 type Marks = BTreeMap<(String, u64), Vec<String>>;

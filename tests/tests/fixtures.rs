@@ -46,3 +46,23 @@ fn places() {
 fn libraries() {
     check("libraries.md");
 }
+
+#[test]
+fn queries() {
+    check("queries.md");
+}
+
+#[test]
+fn orms() {
+    check("orms.md");
+}
+
+#[test]
+fn documents() {
+    check("documents.md");
+}
+
+#[test]
+fn components() {
+    check("components.md");
+}

@@ -91,12 +91,12 @@ fn what_a_sparse_checkout_hides_is_an_error() {
 
 #[test]
 fn a_kind_of_file_that_is_not_read_is_a_warning_if_it_names_a_slot() {
-    let page = "<script>\n  row.phase = 'typo';\n</script>\n";
-    let project = with("", &[("a.vue", page), ("b.vue", page), ("main.go", "package main\n")]);
+    let page = "class Page {\n  row.phase = \"typo\";\n}\n";
+    let project = with("", &[("a.java", page), ("b.java", page), ("main.go", "package main\n")]);
     let output = project.run(&["--format", "json"]);
     let [finding] = &items(&output.json()["findings"]).to_vec()[..] else { panic!("{}", output.stdout) };
     let shown = ["severity", "path", "line", "column"].map(|it| finding[it].clone());
-    assert_eq!((output.status, json!(shown)), (0, json!(["warning", "a.vue", 2, 7])));
+    assert_eq!((output.status, json!(shown)), (0, json!(["warning", "a.java", 2, 7])));
 }
 
 #[test]

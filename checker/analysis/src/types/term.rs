@@ -85,9 +85,10 @@ impl<'p> Typing<'p> {
                 return self.each(&operand, &mut |this, arm| {
                     let is_cell = matches!(this.ty(arm), Ty::Literal { .. } | Ty::Library { .. })
                         && this.find(arm, word(UNWRAPS)).is_some();
-                    is_cell
-                        .then(|| this.find(arm, word("value")).unwrap_or_else(|| this.unknown(it.at, Loss::Member)))
-                        .unwrap_or(arm.into())
+                    match is_cell {
+                        true => this.find(arm, word("value")).unwrap_or_else(|| this.unknown(it.at, Loss::Member)),
+                        false => arm.into(),
+                    }
                 });
             }
             "element" | "result" | "results" | "parameters" | "allowed" => {
