@@ -26,7 +26,7 @@ fn follows(engine: &str, history: &[(&str, usize)]) {
 fn postgresql_agrees() {
     let history = [
         (
-            r#"CREATE TYPE Phase AS ENUM ('draft', 'live');
+            r#"CREATE TYPE phase AS ENUM ('draft', 'live');
             CREATE TYPE "public"."Role" AS ENUM ('USER', 'it''s');
             -- CREATE TYPE commented AS ENUM ('a', 'b');
             CREATE TABLE posts (
@@ -38,7 +38,7 @@ fn postgresql_agrees() {
         ),
         (
             r#"ALTER TYPE phase ADD VALUE IF NOT EXISTS 'done' AFTER 'live';
-            ALTER TYPE phase RENAME VALUE 'draft' TO 'new';
+            ALTER TYPE Phase RENAME VALUE 'draft' TO 'new';
             ALTER TABLE posts DROP CONSTRAINT posts_lane_check,
                 ADD CHECK (lane IS NULL OR lane IN ('todo', 'doing', 'done'));
             ALTER TABLE posts ADD CONSTRAINT fewer CHECK (lane = 'todo' OR lane = 'doing' OR lane = 'held');"#,

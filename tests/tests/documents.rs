@@ -53,14 +53,14 @@ fn the_base_is_read_from_its_commit() {
     project.write("db/1_a.sql", TYPE);
     project.write("db/2_b.sql", ADDED);
     project.commit();
-    project.write("db/3_c.sql", "ALTER TYPE phase ADD VALUE 'held';");
-    let diff = project.run(&["diff", "main"]);
-    assert!(diff.stdout.contains("held"), "{}{}", diff.stdout, diff.stderr);
+    project.edit("semantics.yaml", "done]", "done, held]");
+    let diff = project.run(&["diff", "--base", "main"]);
+    assert!(diff.stdout.contains("db/1_a.sql"), "{}{}", diff.stdout, diff.stderr);
 
     project.edit("semantics.yaml", "db::phase", "");
     assert_eq!([project.run(&[]).status, project.run(&["--base", "main"]).status], [0, 1]);
 
-    project.git(&["clean", "--force"]);
+    project.edit("semantics.yaml", "done, held]", "done]");
     project.git(&["mv", "db", "schema"]);
     project.edit("semantics.yaml", "[]", "[schema::phase]");
     let moved = project.run(&["--base", "main"]);

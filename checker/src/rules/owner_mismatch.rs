@@ -33,10 +33,13 @@ fn compare(evidence: &Evidence, owner: &Owner) -> Vec<Finding> {
     let in_document = owner.declared.as_ref().map(|it| Spot::in_document(&it.place));
     let name = in_document.or_else(|| owner.definitions.first().map(|it| evidence.spot(it.1)));
     let (Ok(members), Some(name)) = (&owner.members, name) else { return Vec::new() };
-    let (vocabulary, symbol, mut findings) = (&evidence.registry[owner.vocabulary], &owner.name, Vec::new());
+    let (vocabulary, mut findings) = (&evidence.registry[owner.vocabulary], Vec::new());
+    // A database's type often has the vocabulary's own name.
+    let is_namesake = owner.name == vocabulary.name.as_str();
+    let symbol = if is_namesake { format!("{}::{}", owner.path, owner.name) } else { owner.name.clone() };
     let finding = |spot: Spot, text: &str, message| {
         let finding = Finding::new(Rule::OwnerMismatch, spot, message).about(vocabulary).value(text);
-        Finding { symbol: Some(symbol.clone()), ..finding }
+        Finding { symbol: Some(owner.name.clone()), ..finding }
     };
     let at_member = |member: &Spelt, message| {
         let origin = member.origin.map(|origin| evidence.program.extent(origin));

@@ -286,7 +286,8 @@ impl Search<'_> {
         let is_nominal = |class: At| self.program.class(class).is_some_and(|it| it.form != Form::Structural);
         let is_keyed =
             |ty: Ty| !matches!(ty, Ty::Instance { class, .. } if object.shape == Shape::Mapping && is_nominal(class));
-        let types = types.filter(|arm| is_keyed(self.tracer.typing().ty(arm)));
+        let is_written = |ty: Ty| is_keyed(ty) && !ty.is_filter();
+        let types = types.filter(|arm| is_written(self.tracer.typing().ty(arm)));
         for slot in self.slots_of(&types, literal) {
             let is_ours = |entry: &&Entry| {
                 entry.key().is_some_and(|key| self.program.literal(literal.to(key)) == Some(slot.name))

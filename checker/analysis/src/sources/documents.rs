@@ -10,7 +10,7 @@ use vocable_semantics::{Globs, Scan, nearest};
 use crate::parallel;
 
 /// The code in a folder of such a name is history: it has each set as it once was.
-pub const HISTORY: [&str; 2] = ["migrations", "_migrations"];
+pub const HISTORY: [&str; 3] = ["migrations", "_migrations", "alembic"];
 
 type Read = Result<Arc<dyn Schema>, String>;
 

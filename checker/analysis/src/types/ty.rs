@@ -111,6 +111,11 @@ impl Ty<'_> {
     /// In the order of the constants of [`TypeId`].
     pub(super) const CONSTANTS: [Self; 3] = [Ty::Plain, Ty::Guess, Ty::Limit];
 
+    /// Whether it tests the fields of a row, as a query's `where` does.
+    pub fn is_filter(self) -> bool {
+        matches!(self, Ty::Fields { purpose: Purpose::Tests, .. })
+    }
+
     /// Whether it may be anything.
     pub fn is_lost(self) -> bool {
         matches!(self, Ty::Limit | Ty::Unknown { .. } | Ty::Foreign { .. } | Ty::Named { .. } | Ty::Variable(_))

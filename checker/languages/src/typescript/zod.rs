@@ -67,6 +67,10 @@ impl Lowering {
                 entries.extend(["enum", "Enum"].map(|name| Entry::Pair { key: self.ir.text(span, name), value }));
             }
         }
+        let native = self.link(call).filter(|it| it.name == "nativeEnum").and_then(|it| it.arguments.first().copied());
+        if let Some(members) = native.filter(|it| is_path(*it)) {
+            entries.push(Entry::Pair { key: self.ir.text(span, "enum"), value: self.expression(members) });
+        }
         let validator = self.defining(span, entries);
         self.ir.adjust(validator, |object| object.validates = Some(allowed));
         validator

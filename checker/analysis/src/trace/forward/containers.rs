@@ -4,18 +4,37 @@ use super::{MAX_WRAPS, State, Walk, Wrap};
 use crate::program::At;
 use crate::trace::call::Effort;
 use crate::trace::{Atom, Context, Following, Usage};
+use crate::types::{Env, Ty};
 use vocable_ir::*;
 
 impl Walk<'_, '_> {
     /// Goes on at `container`, into which the node of `state` has been put.
     pub(super) fn wrap(&mut self, state: State, container: At, context: Context, wrap: Wrap) {
         if state.wraps[MAX_WRAPS - 1].is_some() {
-            return self.escape(state, container, Reason::Limit);
+            // Filters nest deeply, and no code reaches that far back into one.
+            if !self.is_in_filter(state) {
+                self.escape(state, container, Reason::Limit);
+            }
+            return;
         }
         let mut wrapped = state.moved(container, context);
         wrapped.wraps.rotate_right(1);
         wrapped.wraps[0] = Some(wrap);
         self.reach(wrapped);
+    }
+
+    /// Whether a container is followed, and one of those around it is a query's filter.
+    pub(super) fn is_in_filter(&mut self, state: State) -> bool {
+        if self.following != Following::Container || state.outer().is_none() {
+            return false;
+        }
+        let mut typing = self.tracer.typing();
+        let mut expected = typing.expected(state.at, Env::EMPTY);
+        state.wraps.iter().flatten().any(|wrap| {
+            let is_filter = typing.has(&expected, Ty::is_filter);
+            expected = typing.expected_part(&expected, wrap.key, state.at, Env::EMPTY);
+            is_filter
+        })
     }
 
     /// Whether to follow the value into this container. A search enters only sequences, `**kwargs`, a record that is

@@ -153,6 +153,8 @@ impl Walk<'_, '_> {
             (_, Following::Heirs | Following::Key | Following::Value | Following::Query | Following::Field(_)) => {
                 return;
             }
+            // A library only reads a filter.
+            (Reason::ExternalCode, _) if self.is_in_filter(state) => return,
             (Reason::Unparsed | Reason::Limit, _) => cause,
             (_, Following::Container) => Reason::EscapedContainer,
             (_, Following::Callable) => Reason::EscapedFunction,

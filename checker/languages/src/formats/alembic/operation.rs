@@ -92,7 +92,7 @@ impl<'t> Run<'t, '_> {
         match own {
             "Enum" | "ENUM" => enumeration(arguments),
             "text" | "DDL" | "ARRAY" | "conv" => first.cloned().unwrap_or(Value::Unknown),
-            "Column" => Value::Column(
+            "Column" | "column" => Value::Column(
                 arguments.get(0, "name").map_or(UNKNOWN.to_owned(), Value::shown).into(),
                 arguments.all().cloned().collect(),
             ),
@@ -115,6 +115,11 @@ impl<'t> Run<'t, '_> {
             }
             (Value::Other, "with_variant") if let Some(variant @ Value::Enum(_)) = arguments.listed.first() => {
                 return variant.clone();
+            }
+            (Value::Column(name, _), "in_") => {
+                let items = arguments.listed.first().and_then(Value::items);
+                let members = items.and_then(|all| all.iter().map(Value::known).collect());
+                return Value::text(&format!("{} IN ({})", identifier(name), listed(&members)));
             }
             (Value::Enum(_) | Value::Other, _) => return receiver.clone(),
             (_, "execute" | "exec_driver_sql") => {
@@ -226,7 +231,7 @@ impl<'t> Run<'t, '_> {
             "drop_constraint" => format!("ALTER TABLE {} DROP CONSTRAINT {}", table(1), named(0, "constraint_name")),
             "create_check_constraint" => {
                 let sql = arguments.get(next + 1, "condition").map_or(UNKNOWN.to_owned(), Value::shown);
-                // An expression of SQLAlchemy's is not followed, and may be about any column that it names.
+                // Any other expression of SQLAlchemy's may be about any column that it names.
                 let sql = if sql == UNKNOWN { format!("{sql} {}", &at.document.text[at.span.range()]) } else { sql };
                 let name = arguments.get(0, "constraint_name").and_then(Value::known);
                 format!("ALTER TABLE {} ADD {}", table(1), check(name.as_deref(), &sql))

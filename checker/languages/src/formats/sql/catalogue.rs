@@ -52,6 +52,8 @@ pub struct Catalogue {
     pub(super) types: IndexMap<String, Table>,
     /// The functions whose bodies may alter a set, each with the words of its body.
     pub(super) functions: IndexMap<String, String>,
+    /// The statements that could not be read, each with its words in lower case.
+    unread: Vec<(Vec<String>, Mark)>,
     /// Counts the changes to any set.
     pub changes: usize,
     /// Puts a statement into the form that a new migration would have.
@@ -61,7 +63,7 @@ pub struct Catalogue {
 impl Catalogue {
     pub fn new(engine: Engine) -> Self {
         let (tables, types, functions) = Default::default();
-        Self { engine, tables, types, functions, changes: 0, wrap: str::to_owned }
+        Self { engine, tables, types, functions, unread: Vec::new(), changes: 0, wrap: str::to_owned }
     }
 
     pub fn table_names(&self) -> impl Iterator<Item = &str> {
@@ -91,6 +93,7 @@ impl Catalogue {
         let is_named = |name: &str| words.contains(&last(name).to_lowercase());
         self.types.values_mut().filter(|it| is_named(&it.name)).for_each(|it| it.doubt(&|_| true, at));
         self.tables.values_mut().filter(|it| is_named(&it.name)).for_each(|it| it.doubt(&is_named, at));
+        self.unread.push((words, at.clone()));
     }
 
     /// Makes every type unreadable, for a statement that alters one and does not show which.
@@ -173,9 +176,11 @@ impl Catalogue {
                     return format!("add a migration that rebuilds `{name}` with `CHECK ({own} IN ({known}{value}))`");
                 }
                 None => format!("ALTER TABLE {name} MODIFY {own} ENUM({known}{value}) …;"),
-                Some(check) => format!(
-                    "ALTER {kind} {name} DROP CONSTRAINT {check}; ALTER {kind} {name} ADD CONSTRAINT {check} CHECK ({own} IN ({known}{value}));"
-                ),
+                Some(check) => {
+                    let alter = format!("ALTER {kind} {name}");
+                    let added = format!("ADD CONSTRAINT {check} CHECK ({own} IN ({known}{value}))");
+                    format!("{alter} DROP CONSTRAINT {check}; {alter} {added};")
+                }
             };
             format!("add a migration with `{}`", wrap(&statement))
         })
@@ -230,8 +235,12 @@ impl Schema for Catalogue {
             Some(self.declared(table, table.columns.iter().find(|it| it.name.eq_ignore_ascii_case(name))?, false))
         });
         let is_column = selector.rsplit_once('.').is_some_and(|(table, _)| find(&self.tables, table).is_some());
-        column.or_else(|| {
-            find(&self.types, selector).filter(|_| !is_column).map(|it| self.declared(it, &it.columns[0], true))
+        let named = find(&self.types, selector).filter(|_| !is_column);
+        column.or_else(|| named.map(|it| self.declared(it, &it.columns[0], true))).or_else(|| {
+            let is_named = |words: &[String]| selector.split('.').all(|it| words.contains(&it.to_lowercase()));
+            let (_, at) = self.unread.iter().rfind(|it| is_named(&it.0))?;
+            let cause = format!("a statement that may define it cannot be read, at {}", at.shown());
+            Some(Declared::named(selector, at.clone(), Err(cause)))
         })
     }
 }

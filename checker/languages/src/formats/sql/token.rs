@@ -9,6 +9,9 @@ use sqlparser::tokenizer::{Location, Token, Tokenizer};
 
 /// A chain of operators nests as deep as it is long. Strings, numbers and commas are not counted.
 const MAX_TOKENS: usize = 2_000;
+/// The keywords that a table or a column is apt to be named after.
+const RESERVED: &str =
+    "user order group table check constraint column primary unique foreign like key index exclude default";
 
 /// The tokens of `text` without blanks and comments, each with its bytes. Also where it could not go on.
 pub(super) fn tokens(text: &str, dialect: &dyn Dialect) -> (Vec<(Token, Range<usize>)>, Option<usize>) {
@@ -141,24 +144,7 @@ pub fn literal(text: &str) -> String {
 pub fn identifier(name: &str) -> String {
     let part = |part: &str| {
         let is_plain = part.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'_'))
-            && !matches!(
-                part,
-                "user"
-                    | "order"
-                    | "group"
-                    | "table"
-                    | "check"
-                    | "constraint"
-                    | "column"
-                    | "primary"
-                    | "unique"
-                    | "foreign"
-                    | "like"
-                    | "key"
-                    | "index"
-                    | "exclude"
-                    | "default"
-            );
+            && !RESERVED.split(' ').any(|it| it == part);
         if is_plain { part.to_owned() } else { format!("\"{}\"", part.replace('"', "\"\"")) }
     };
     name.split('.').map(part).collect::<Vec<_>>().join(".")
