@@ -51,7 +51,7 @@ fn drift_comes_first_and_says_who_lacks_what() {
 #[test]
 fn json_lists_each_set_with_its_place() {
     let report = inventory(&ROLES);
-    let set = json!({ "symbol": "sdk/role.rs::Role", "language": "rust", "line": 3, "values": ["user", "system"] });
+    let set = json!({ "symbol": "sdk/role.rs::Role", "language": "rust", "file": "sdk/role.rs", "line": 3, "values": ["user", "system"] });
     assert_eq!((&report["schema_version"], &report["sets"][1]), (&json!(1), &set));
     assert_eq!(twins(&ROLES), ["api/roles.py::Role sdk/role.rs::Role web/role.ts::Role | tool"]);
 }
