@@ -67,6 +67,14 @@ fn postgresql_agrees() {
             DROP TYPE phase CASCADE;",
             4,
         ),
+        (
+            "DO $$ DECLARE it text; BEGIN
+                SELECT conname INTO it FROM pg_constraint WHERE conrelid = 'articles'::regclass AND conname LIKE '%size%';
+                EXECUTE format('ALTER TABLE articles DROP CONSTRAINT %I', it);
+            END $$;
+            ALTER TABLE articles ADD CHECK (size IN ('xs', 'xl', 'xxl'));",
+            4,
+        ),
         ("DROP TABLE articles;", 2),
     ];
     follows("postgres", &history);
@@ -121,7 +129,8 @@ fn alembic() -> Project {
     let right = "op.drop_constraint('lanes', 'posts')
     op.create_check_constraint('lanes', 'posts', sa.column('lane').in_(['a', 'c']))
     op.alter_column('posts', 'lane', new_column_name='track')";
-    let merge = "op.execute(sa.text(\"ALTER TYPE phase RENAME VALUE 'new' TO 'draft'\"))";
+    let merge = "import textwrap
+    op.execute(sa.text(textwrap.dedent(\"ALTER TYPE phase RENAME VALUE 'new' TO 'draft'\")))";
     project.write("db/versions/z.py", revision("start", "None", start));
     project.write("db/versions/y.py", revision("left", "'start'", left));
     project.write("db/versions/x.py", revision("right", "'start'", right));
@@ -191,6 +200,12 @@ fn each_tools_layout_is_folded_in_its_order() {
         &[("db/1_a.up.sql", first), ("db/2_b.up.sql", last), ("db/2_b.down.sql", undo)],
         &[("db/20260101_a/migration.sql", first), ("db/20260102_b/migration.sql", last)],
         &[("db/1 a.sql", &saved), ("db/2 b.sql", &both)],
+        &[("db/1_a.sql", first), ("db/2_b.sql", &format!("-- Up Migration\n{last}\n-- Down Migration\n{undo}"))],
+        &[
+            ("db/migration/start/V1__a.sql", first),
+            ("db/migration/V2__b.sql", "ALTER TYPE ${schema}.phase ADD VALUE 'done';"),
+        ],
+        &[("db/3_all.sql", TYPE), ("db/archive/1_a.sql", first)],
     ] {
         assert_eq!(with("db::phase", files).findings(), [""; 0], "{files:?}");
     }
@@ -203,6 +218,36 @@ fn mysql_restates_a_column() {
                   ALTER TABLE posts MODIFY COLUMN phase ENUM('draft', 'live', 'done', 'lost') NOT NULL;";
     let project = with("db::posts.phase", &[("db/1.sql", create), ("db/2.sql", change)]);
     assert_eq!(project.findings(), ["db/2.sql:2 owner-mismatch lost"]);
+    project.write("db/3.sql", "SET @it = 'ALTER TABLE posts MODIFY phase ENUM(''draft'')';\nPREPARE it FROM @it;");
+    fails(&project, "stale-entry", "db/3.sql:1");
+    project.write("db/4.sql", "ALTER TABLE posts MODIFY phase ENUM('draft', 'live', 'done');");
+    assert_eq!(project.findings(), [""; 0]);
+}
+
+#[test]
+fn a_check_is_replaced_though_the_history_never_showed_its_name() {
+    let create = "CREATE TABLE posts (phase text CHECK (phase IN ('draft', 'live')));";
+    let wider = "ALTER TABLE posts ADD CHECK (phase IN (_utf8mb4'draft', _utf8mb4'live', _utf8mb4'done'));";
+    let after = |dropping: &str| {
+        with(
+            "db::posts.phase",
+            &[("db/1.sql", create), ("db/2.sql", &format!("ALTER TABLE posts {dropping};\n{wider}"))],
+        )
+    };
+    assert_eq!(after("DROP CHECK posts_chk_1").findings(), [""; 0]);
+    for kept in ["DROP CONSTRAINT IF EXISTS posts_phase_chk", "DROP CONSTRAINT posts_author_fkey"] {
+        assert_eq!(after(kept).findings(), ["db/2.sql:2 owner-mismatch done"], "{kept}");
+    }
+}
+
+#[test]
+fn a_columns_default_is_a_write() {
+    let create = "CREATE TABLE posts (phase text DEFAULT 'new' CHECK (phase IN ('draft', 'live', 'done')));";
+    let project = with("db::posts.phase", &[("db/1.sql", create)]);
+    project.write("main.py", "db.execute(\"INSERT INTO posts (phase) VALUES ('live'), ('done')\")\n");
+    assert_eq!(project.findings(), ["db/1.sql:1 unregistered-value new", "semantics.yaml:4 dead-value draft"]);
+    project.write("db/2.sql", "ALTER TABLE posts ALTER phase SET DEFAULT 'draft'::text;");
+    assert_eq!(project.findings(), [""; 0]);
 }
 
 #[test]

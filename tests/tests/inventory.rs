@@ -75,6 +75,13 @@ fn a_table_that_lacks_a_key_has_drifted_unless_it_has_a_fallback() {
 }
 
 #[test]
+fn a_table_of_labels_is_read_by_its_keys() {
+    let window = ("window.py", "from typing import Literal\nLimitWindow = Literal['daily', 'weekly', 'monthly']\n");
+    let labels = "export const LIMIT_WINDOW_LABELS = { daily: 'Daily', weekly: 'Weekly', monthly: 'Monthly' };\n";
+    assert_eq!(twins(&[window, ("labels.ts", labels)]), ["labels.ts::LIMIT_WINDOW_LABELS window.py::LimitWindow | "]);
+}
+
+#[test]
 fn a_set_that_is_made_from_another_is_a_subset() {
     let code = "from enum import StrEnum
 class Status(StrEnum):

@@ -21,8 +21,10 @@ const FOLDERS: [&str; 11] = [
 ];
 /// A file of one of these names is a translation in any folder.
 const LANGUAGES: [&str; 12] = ["en", "de", "fr", "es", "it", "pt", "nl", "pl", "ru", "ja", "ko", "zh"];
-const TRANSLATORS: [&str; 9] = ["t", "$t", "tc", "$tc", "translate", "_", "$_", "gettext", "instant"];
+pub(crate) const TRANSLATORS: [&str; 9] = ["t", "$t", "tc", "$tc", "translate", "_", "$_", "gettext", "instant"];
 const FALLBACKS: [&str; 3] = ["defaultValue", "defaultMessage", "default"];
+/// The functions that tell whether a key has a translation.
+const GUARDS: [&str; 4] = ["te", "$te", "has", "exists"];
 const PLURALS: [&str; 4] = ["_one", "_other", "_plural", "."];
 const MAX_NESTING: usize = 16;
 
@@ -46,17 +48,22 @@ pub struct Translations {
     pub place: Mark,
     /// Each value that has no translation, with the key that it needs.
     pub lacks: Vec<(Word, String)>,
+    /// It has keys there that are for no value.
+    has_others: bool,
 }
 
 /// The part of a path that names a language, as `pt-BR` does.
 fn language_tag(path: &str) -> Option<&str> {
     let is_among_locales = path.split('/').any(|it| FOLDERS.contains(&it));
     path.rsplit_once('.')?.0.rsplit(['/', '.']).take(3).find(|tag| {
-        let mut parts = tag.split(['-', '_']);
-        let language = parts.next().unwrap_or_default();
+        let (language, region) = tag.split_at(tag.find(|it: char| !it.is_lowercase()).unwrap_or(tag.len()));
+        let mut parts = region.split(['-', '_']).filter(|it| !it.is_empty());
         let is_short = language.bytes().all(|it| it.is_ascii_lowercase())
             && (language.len() == 2 || language.len() == 3 && *tag != language);
-        parts.all(|it| (2..=4).contains(&it.len())) && (LANGUAGES.contains(&language) || is_short && is_among_locales)
+        let is_joined = region.starts_with(['-', '_']) || region.bytes().all(|it| it.is_ascii_uppercase());
+        is_joined
+            && parts.all(|it| (2..=4).contains(&it.len()))
+            && (LANGUAGES.contains(&language) || is_short && is_among_locales)
     })
 }
 
@@ -65,11 +72,11 @@ fn stem(path: &str) -> &str {
 }
 
 impl Key {
-    /// `whole` is a template or a sum. One with no dot has to go straight to a translator.
+    /// `whole` is a template, a sum or the value alone. One with no dot has to go straight to a translator.
     pub fn of(program: &Program, whole: At) -> Option<Self> {
         let (module, parts) = (program.module(whole.unit), program.parts(whole));
         let is_key = |it: &Spliced| !matches!(it, Spliced::Text(text) if text.contains([' ', '/', '\n', '=']));
-        (parts.len() > 1 && parts.iter().all(is_key)).then_some(())?;
+        parts.iter().all(is_key).then_some(())?;
         let (mut sides, mut value) = ([String::new(), String::new()], None);
         for part in parts {
             match part {
@@ -80,17 +87,30 @@ impl Key {
                 Spliced::Value(at) => value.replace(at).is_none().then_some(())?,
             }
         }
-        let holders = program.local_reads(whole).into_iter().chain([whole]).map(|it| it.node);
-        let call =
-            holders.flat_map(|it| module.users(it).iter().map(move |user| (it, *user))).find_map(|(node, user)| {
-                match module.kind(user) {
-                    Kind::Call(call) if call.arguments.first().is_some_and(|it| it.value == node) => Some(call),
-                    _ => None,
-                }
-            });
+        let name = |call: &Call| program.text(whole.to(call.callee)).rsplit('.').next().unwrap_or_default();
+        let holders = Vec::from_iter(program.local_reads(whole).into_iter().chain([whole]).map(|it| it.node));
+        let calls = |node: &NodeId| {
+            let node = *node;
+            module.users(node).iter().filter_map(move |user| match module.kind(*user) {
+                Kind::Call(call) if call.arguments.first().is_some_and(|it| it.value == node) => Some(&**call),
+                _ => None,
+            })
+        };
+        let call = holders.iter().flat_map(calls).find(|it| !GUARDS.contains(&name(it)));
+        // `te(key) ? t(key) : …`, and `t([key, "unknown"])`.
+        let is_guard = |node: NodeId| matches!(module.kind(node), Kind::Call(it) if GUARDS.contains(&name(it)) && it.arguments.first().is_some_and(|it| holders.contains(&it.value) || program.text(whole.to(it.value)) == program.text(whole)));
+        let is_list = |node: &NodeId| matches!(module.kind(*node), Kind::Object(it) if it.shape == Shape::Sequence && it.entries.last().is_some_and(|it| it.value() != whole.node));
+        let is_guarded = || {
+            module.ids().any(is_guard)
+                || module
+                    .users(whole.node)
+                    .iter()
+                    .filter(|it| is_list(it))
+                    .flat_map(calls)
+                    .any(|it| TRANSLATORS.contains(&name(it)))
+        };
         let callee = call.map(|it| whole.to(it.callee));
-        let is_translator =
-            callee.is_some_and(|it| TRANSLATORS.contains(&program.text(it).rsplit('.').next().unwrap_or_default()));
+        (call.is_some_and(|it| TRANSLATORS.contains(&name(it))) || sides[0].contains('.')).then_some(())?;
         let is_fallback = |it: &Argument| match (it.passing, module.kind(it.value)) {
             (Passing::Keyword(key), _) => module.kind(key).literal().is_some_and(|it| FALLBACKS.contains(&it.as_str())),
             (_, Kind::Object(options)) => options
@@ -103,20 +123,22 @@ impl Key {
                     || program.text(whole.to(it.value)) == value.map_or("", |it| program.text(it))
             }
         };
-        let has_fallback = call.is_some_and(|it| it.arguments.iter().skip(1).any(is_fallback));
+        let has_fallback = call.is_some_and(|it| it.arguments.iter().skip(1).any(is_fallback)) || is_guarded();
         let [prefix, suffix] = sides;
         let (namespaces, prefix) = match prefix.split_once(':') {
             Some((namespace, rest)) => (vec![word(namespace)], rest.to_owned()),
             None => (callee.map(|it| namespaces(program, it)).unwrap_or_default(), prefix),
         };
-        (is_translator || prefix.contains('.')).then_some(Self {
-            at: whole,
-            value: value?,
-            prefix,
-            suffix,
-            namespaces,
-            has_fallback,
-        })
+        Some(Self { at: whole, value: value?, prefix, suffix, namespaces, has_fallback })
+    }
+
+    /// The value may be anything, so only a file's keys tell whether they are for `values`.
+    pub fn translations_if_about(&self, program: &Program, values: &[Word]) -> Vec<Translations> {
+        let mut found = self.translations(program, &Vec::from_iter(values.iter().map(|it| (*it, *it))));
+        let is_about =
+            found.iter().all(|it| !it.has_others) && found.iter().any(|it| it.lacks.len() + 2 <= values.len());
+        found.retain(|_| is_about);
+        found
     }
 
     /// The files that have a translation for any of `pieces`, each of which is a value and what it puts into the key.
@@ -138,6 +160,11 @@ impl Key {
         let language = |path: &'_ str| language_tag(path).map(str::to_owned);
         found.order_by_key(|(path, it)| (language(path), it.lacks.len()));
         found.dedup_by_key(|it| language(it.0));
+        // A region's file needs only the keys in which it differs from its language's.
+        let tags = Vec::from_iter(found.iter().filter_map(|it| language_tag(it.0)));
+        found.retain(|it| {
+            language_tag(it.0).and_then(|it| it.split_once(['-', '_'])).is_none_or(|it| !tags.contains(&it.0))
+        });
         found.into_iter().map(|it| it.1).collect()
     }
 
@@ -165,9 +192,20 @@ impl Key {
             let wanted = pieces.iter().map(|(value, piece)| (*value, format!("{prefix}{piece}{}", self.suffix)));
             let place = wanted.clone().find_map(|it| find(&it.1))?.1.clone();
             // An entry that is not spelt out may be any.
-            let lacks =
-                wanted.filter(|it| find(&it.1).is_none() && starting(&format!("{prefix}*")).is_none()).collect();
-            Some(Translations { table: prefix.trim_end_matches(['.', '_', '-']).to_owned(), place, lacks })
+            let lacks: Vec<_> = wanted
+                .clone()
+                .filter(|it| find(&it.1).is_none() && starting(&format!("{prefix}*")).is_none())
+                .collect();
+            let mut group = keys.iter().filter(|it| it.0.starts_with(&prefix) && it.0.ends_with(&self.suffix));
+            let has_others = group.any(|own| wanted.clone().all(|it| !own.0.starts_with(&it.1)));
+            // At the top of a file, one word may be there for some other reason.
+            let table = prefix.trim_end_matches(['.', '_', '-']).to_owned();
+            (!table.is_empty() || lacks.len() + 2 <= pieces.len()).then_some(Translations {
+                table,
+                place,
+                lacks,
+                has_others,
+            })
         })
     }
 }
@@ -183,7 +221,12 @@ fn namespaces(program: &Program, translator: At) -> Vec<Word> {
     let made = std::iter::successors(Some(translator.node), inner).last().map(|it| module.kind(it));
     let Some(Kind::Call(call)) = made else { return Vec::new() };
     let given = call.arguments.iter().flat_map(|it| match module.kind(it.value) {
-        Kind::Object(options) => options.entries.iter().map(|it| it.value()).collect(),
+        Kind::Object(options) => {
+            let is_language = |it: &&Entry| {
+                it.key().and_then(|key| module.kind(key).literal()).is_some_and(|it| it == "locale" || it == "lng")
+            };
+            options.entries.iter().filter(|it| !is_language(it)).map(|it| it.value()).collect()
+        }
         _ => vec![it.value],
     });
     given.filter_map(|it| module.kind(it).literal()).collect()

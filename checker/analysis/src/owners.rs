@@ -29,6 +29,12 @@ impl Owner {
     pub fn has(&self, value: &str) -> bool {
         self.members.iter().flatten().any(|it| it.text == value && !it.is_misspelt)
     }
+
+    /// The values that a database gives its columns by default, each with its place.
+    pub fn defaults(&self) -> impl Iterator<Item = (Word, &Mark)> {
+        let defaults = self.declared.iter().flat_map(|it| &it.columns).flat_map(|it| &it.default);
+        defaults.map(|own| (self.stored.iter().find(|it| it.0 == own.text).map_or(own.text, |it| it.1), &own.place))
+    }
 }
 
 /// A string that some code or document holds.

@@ -136,4 +136,5 @@ pub struct Column {
     pub name: Word,
     /// Among the table's columns, if all of those are known.
     pub position: Option<usize>,
+    pub default: Option<Member>,
 }

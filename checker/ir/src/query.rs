@@ -2,8 +2,8 @@
 
 pub trait QueryLanguage: Sync {
     /// `parts` are a string's literal text, with `None` wherever code splices a value in. A string that is no query
-    /// touches nothing.
-    fn touches(&self, parts: &[Option<&str>]) -> Vec<Touch>;
+    /// touches nothing. If it is only a clause, it is one of a statement that is among `others`.
+    fn touches(&self, parts: &[Option<&str>], others: &[&str]) -> Vec<Touch>;
 }
 
 /// One write or test of a column.
@@ -21,7 +21,7 @@ pub enum Named {
     Name(String),
     /// By its place in the table, as `INSERT INTO orders VALUES (…)` does.
     Position(usize),
-    /// Code splices the name in.
+    /// Code splices the name in, or gives a mapping of columns to values, which is then the operand.
     Any,
 }
 
@@ -32,6 +32,8 @@ pub enum Operand {
     /// The bound parameter at this position, from 0.
     Position(usize),
     Keyword(String),
+    /// The string's bound parameter of this rank, whose position code works out, as in `$${count}`.
+    Counted(usize),
     /// The value at this position of the string's parts.
     Spliced(usize),
     /// Another column, with the tables that it may be in.

@@ -33,7 +33,9 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
                 evidence.sites.producers.iter().filter(|site| evidence.holds(site.vocabulary, value)).collect();
             let mut undecided =
                 evidence.sites.undecided.iter().filter(|it| it.is_write && it.vocabularies.contains(&vocabulary.id));
+            let owners = evidence.owners.iter().filter(|it| it.vocabulary == vocabulary.id);
             if !evidence.is_traced(vocabulary.id)
+                || owners.flat_map(|it| it.defaults()).any(|it| it.0 == value.text.as_str())
                 || undecided.any(|it| {
                     it.texts.iter().any(|(text, origin)| *text == value.text.as_str() && *origin == it.extent)
                 })

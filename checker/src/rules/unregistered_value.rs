@@ -10,11 +10,11 @@
 //! Correct the string, or add it to the registry. If the field only shares the slot's name, narrow
 //! the slot with `of`, `in` or `when`.
 
+use vocable_ir::Word;
 use vocable_semantics::{Composition, Rule};
 
 use crate::evidence::Evidence;
-use crate::finding::Finding;
-use crate::finding::suggestion;
+use crate::finding::{Finding, Spot, suggestion};
 
 pub(super) const BY_NAME: &str = "use the member itself, or give the column's type a `values_callable`";
 
@@ -45,6 +45,16 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
             };
             let message = format!("`{}` has no value {text:?}", vocabulary.name);
             findings.push(evidence.written(Rule::UnregisteredValue, site, written, message).help(help));
+        }
+    }
+    for owner in &evidence.owners {
+        let (vocabulary, known) = (&evidence.registry[owner.vocabulary], owner.members.iter().flatten());
+        let is_stale = |text: Word| owner.members.is_ok() && known.clone().all(|it| it.text != text);
+        for (text, mark) in owner.defaults().filter(|it| is_stale(it.0)) {
+            let message =
+                format!("this column's default is {:?}, which `{}` does not allow", text.as_str(), owner.name);
+            let finding = Finding::new(Rule::UnregisteredValue, Spot::in_document(mark), message);
+            findings.push(finding.about(vocabulary).value(&text).help("give it another default, in a new migration"));
         }
     }
     findings

@@ -210,7 +210,18 @@ impl Search<'_> {
                 |(key, _): &(Word, At)| values.iter().any(|(text, _)| super::folded(text) == super::folded(key));
             let is_member = |key: &str| key.starts_with(char::is_uppercase) && !key.contains(['-', ' ']);
             let are_members = keys.iter().all(|(key, _)| is_member(key)) && values.len() == keys.len();
-            if !(are_members || keys.iter().all(spells)) {
+            // These only label another set's values: `{ [Role.SIGNER]: "Signer" }`, `{ daily: "Daily" }`.
+            let is_borrowed = |origin: At| !program.extent(at).contains(program.extent(origin));
+            let is_capitalised = |key: &str| {
+                values.iter().any(|(text, _)| {
+                    text.len() == key.len()
+                        && *text != key
+                        && text.to_lowercase() == key
+                        && !text.bytes().all(|it| !it.is_ascii_lowercase())
+                })
+            };
+            let are_labels = keys.iter().any(|(key, origin)| is_borrowed(*origin) || is_capitalised(key));
+            if are_labels || !(are_members || keys.iter().all(spells)) {
                 form = Written::Keys;
                 readings.remove(0);
             }

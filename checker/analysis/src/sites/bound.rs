@@ -40,19 +40,25 @@ pub(super) struct Bound {
     context: Context,
 }
 
+impl Bound {
+    pub fn of(listed: Vec<At>, is_spread: bool) -> Self {
+        Self { listed, named: Vec::new(), is_spread, is_many: false, context: Context::LIVE }
+    }
+}
+
 impl Search<'_> {
     /// Each way in which the text at `query` is run.
     pub(super) fn bindings(&mut self, query: At) -> Vec<Bound> {
         let (program, module) = (self.program, self.program.module(query.unit));
-        let none =
-            Bound { listed: Vec::new(), named: Vec::new(), is_spread: false, is_many: false, context: Context::LIVE };
+
         // `{ text, values }`.
         let beside = module.users(query.node).iter().flat_map(|it| CARRIERS.map(|key| (query.to(*it), word(key))));
         let beside = beside
             .filter(|it| matches!(program.kind(it.0), Kind::Object(_)))
             .filter_map(|(it, key)| self.tracer.written_sibling(it, key));
-        let mut found: Vec<Bound> = beside.map(|it| Bound { listed: vec![it], ..none.clone() }).collect();
-        let (mut waiting, mut links) = (vec![(query, Bound { context: Context::ANY, ..none })], 0..MAX_LINKS);
+        let mut found: Vec<Bound> = beside.map(|it| Bound::of(vec![it], false)).collect();
+        let (mut waiting, mut links) =
+            (vec![(query, Bound { context: Context::ANY, ..Bound::of(Vec::new(), false) })], 0..MAX_LINKS);
         while let Some((at, before)) = waiting.pop().filter(|_| links.next().is_some()) {
             let uses = self.tracer.aside(|tracer| tracer.uses(at, before.context, Following::Query));
             for used in uses.iter().filter(|it| it.usage == Usage::Handed) {
@@ -64,8 +70,9 @@ impl Search<'_> {
                 };
                 let Some(call) = call.map(|it| used.user.to(it)) else { continue };
                 let (name, mut bound) = (self.method_name(call), Bound { context: used.context, ..before.clone() });
-                let is_taken = !is_receiver || name == "bind" || RUNNERS.contains(&name) && !before.is_spread;
-                (bound.is_spread, bound.is_many) = (bound.is_spread || name == "bind", name.ends_with("many"));
+                let is_single = matches!(name, "bind" | "push_bind");
+                let is_taken = !is_receiver || is_single || RUNNERS.contains(&name) && !before.is_spread;
+                (bound.is_spread, bound.is_many) = (bound.is_spread || is_single, name.ends_with("many"));
                 if is_taken && self.take_arguments(call, (!is_receiver).then_some(used.operand), &mut bound) {
                     found.push(Bound { context: self.tracer.rooted(used.context, Context::LIVE), ..bound.clone() });
                 }
@@ -77,7 +84,7 @@ impl Search<'_> {
         found
     }
 
-    fn method_name(&self, call: At) -> &'static str {
+    pub(super) fn method_name(&self, call: At) -> &'static str {
         let Kind::Call(it) = self.program.kind(call) else { return "" };
         let Kind::Read { key, .. } = *self.program.kind(call.to(it.callee)) else { return "" };
         self.program.literal(call.to(key)).map_or("", |it| it.as_str().trim_end_matches("()"))
@@ -103,6 +110,17 @@ impl Search<'_> {
                 {
                     bound.named.push((name, value));
                 }
+                // SQLAlchemy's `bindparam("status", value)`.
+                _ if let Kind::Call(it) = self.program.kind(value)
+                    && self.program.text(value.to(it.callee)).ends_with("bindparam") =>
+                {
+                    let is_value = |it: &&Argument| !matches!(it.passing, Passing::Keyword(key) if self.program.literal(value.to(key)).is_some_and(|it| it != "value"));
+                    if let [name, given, ..] =
+                        Vec::from_iter(it.arguments.iter().filter(is_value).map(|it| value.to(it.value)))[..]
+                    {
+                        bound.named.extend(self.program.literal(name).map(|name| (name, given)));
+                    }
+                }
                 _ if self.program.function(value).is_none() => bound.listed.push(value),
                 _ => {}
             }
@@ -110,10 +128,17 @@ impl Search<'_> {
         !later.is_empty()
     }
 
+    /// All that is given by position, for a list of parameters that code makes as long as it needs.
+    pub(super) fn all_bound(&mut self, bound: &Bound) -> Vec<(At, Values)> {
+        bound.listed.iter().map(|it| (*it, self.tracer.eval(*it, bound.context))).collect()
+    }
+
     /// Where a parameter is given, and what it can be. `None` if this binding does not have it.
     pub(super) fn bound_to(&mut self, bound: &Bound, parameter: &Operand) -> Option<(At, Values)> {
         let (keys, own) = match parameter {
-            Operand::Position(position) => (vec![position.to_string()], bound.listed.get(*position).copied()),
+            Operand::Position(position) | Operand::Counted(position) => {
+                (vec![position.to_string()], bound.listed.get(*position).copied())
+            }
             Operand::Keyword(name) => {
                 let own = bound.named.iter().find(|it| it.0 == name.as_str()).map(|it| it.1);
                 (["", ":", "$", "@"].map(|mark| format!("{mark}{name}")).into(), own)
@@ -140,6 +165,19 @@ impl Search<'_> {
         if bound.is_many || is_list && matches!(parameter, Operand::Keyword(_)) {
             holders = inner(self, &holders, Selector::Values);
         }
+        // rusqlite takes a list of pairs: `&[(":status", status)]`.
+        let pair = |atom: Atom| {
+            let Atom::Object { at, context } = atom else { return None };
+            let Kind::Object(object) = self.program.kind(at) else { return None };
+            let [Entry::Item(key), Entry::Item(value)] = object.entries[..] else { return None };
+            self.program
+                .literal(at.to(key))
+                .filter(|it| keys[1..].iter().any(|own| *it == own.as_str()))
+                .map(|_| (at.to(value), context))
+        };
+        if let Some((value, context)) = holders.iter().find_map(pair) {
+            return Some((value, self.tracer.eval(value, context)));
+        }
         let carried: Values = CARRIERS.iter().map(|key| inner(self, &holders, Selector::Key(word(key)))).collect();
         holders.merge(carried.filter(|it| !is_list && matches!(it, Atom::Object { .. })));
         if let Some(Atom::Object { at, .. }) = holders.only()
@@ -157,6 +195,8 @@ impl Search<'_> {
                 .unwrap_or(place);
         }
         let values: Values = keys.iter().map(|key| inner(self, &holders, Selector::Key(word(key)))).collect();
-        Some((place, values)).filter(|it| it.1.iter().any(|it| it != Atom::Missing))
+        // One mapping may be the only parameter, as in `INSERT INTO orders SET ?`.
+        let whole = own.filter(|_| !is_list).map(|own| (own, self.tracer.eval(own, bound.context)));
+        Some((place, values)).filter(|it| it.1.iter().any(|it| it != Atom::Missing)).or(whole)
     }
 }

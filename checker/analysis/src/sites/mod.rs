@@ -1,5 +1,6 @@
 //! Finds the places that write a slot or act on its value, and asks the tracer about each.
 
+mod appended;
 mod bound;
 mod calls;
 mod copies;
@@ -64,6 +65,7 @@ struct Share<'p> {
     copiers: Vec<UnitId>,
     annotated: Vec<UnitId>,
     queries: Vec<UnitId>,
+    translators: Vec<UnitId>,
     function_types: Vec<At>,
     library: Vec<&'p crate::slots::LibrarySlot>,
 }
@@ -129,6 +131,9 @@ fn shares<'p>(slots: &'p Slots, mut tracer: Tracer, words: &[Word]) -> Vec<Share
     for unit in queries::audience(slots, words) {
         shares.entry(program.sources.top(unit)).or_default().queries.push(unit);
     }
+    for unit in translated::audience(program, tracer.origins) {
+        shares.entry(program.sources.top(unit)).or_default().translators.push(unit);
+    }
     for at in &slots.function_types {
         shares.entry(program.sources.top(at.unit)).or_default().function_types.push(*at);
     }
@@ -159,6 +164,7 @@ impl Search<'_> {
         }
         share.annotated.iter().for_each(|unit| self.typed_elements(*unit));
         share.queries.iter().for_each(|unit| self.queries(*unit, words));
+        share.translators.iter().for_each(|unit| self.translated_owners(*unit));
         share.copiers.iter().for_each(|unit| self.copies(*unit));
         share.function_types.iter().for_each(|at| self.typed_calls(*at));
         share.library.iter().for_each(|slot| self.library_calls(slot));

@@ -1,11 +1,13 @@
 //! The writes and tests in the queries that code has as strings.
 
+use heck::ToLowerCamelCase;
+
 use super::bound::Bound;
 use super::{Interpreter, Producer, Search};
-use crate::program::{At, Extent, Spliced};
+use crate::program::{At, Extent, Space, Spliced};
 use crate::slots::{Carried, Slots, Verdict};
 use crate::sources::UnitId;
-use crate::trace::{Atom, Context, Lost, Values};
+use crate::trace::{Atom, Context, Lost, Selector, Values};
 use crate::types::Loss;
 use vocable_ir::*;
 
@@ -55,6 +57,8 @@ struct Query {
     values: Vec<Option<At>>,
     /// How many of its parameters have a position that is known.
     counted: usize,
+    /// It is a clause that code adds to a statement.
+    is_appended: bool,
     bindings: Option<Vec<Bound>>,
 }
 
@@ -62,7 +66,7 @@ impl Search<'_> {
     pub(super) fn queries(&mut self, unit: UnitId, words: &[Word]) {
         let (program, module) = (self.program, self.program.module(unit));
         let is_about_one = |text: &str| {
-            text.contains([' ', '\n'])
+            (text.contains([' ', '\n']) || ["='", "=?", "=:", "=%s", "=$"].iter().any(|it| text.contains(it)))
                 && words_in(text).any(|(_, it)| words.iter().any(|own| own.eq_ignore_ascii_case(it)))
         };
         let is_tagged = |at: At| {
@@ -82,7 +86,8 @@ impl Search<'_> {
         for at in strings {
             let mut query = self.query(at, is_tagged(at), words);
             let texts: Vec<Option<&str>> = query.texts.iter().map(|it| it.map(|it| it.as_str())).collect();
-            for touch in stack::with_room(|| program.sources.readers.queries.touches(&texts)) {
+            let others = if query.is_appended { self.strings_beside(at) } else { Vec::new() };
+            for touch in stack::with_room(|| program.sources.readers.queries.touches(&texts, &others)) {
                 self.touch(&mut query, touch, words);
             }
         }
@@ -103,7 +108,9 @@ impl Search<'_> {
             }
             _ => program.parts(at),
         };
-        let mut query = Query { at, texts: Vec::new(), values: Vec::new(), counted: usize::MAX, bindings: None };
+        let is_appended = !is_tagged && self.is_appended(at);
+        let mut query =
+            Query { at, texts: Vec::new(), values: Vec::new(), counted: usize::MAX, is_appended, bindings: None };
         let count = |texts: &[Option<Word>], mark: &str| {
             texts.iter().flatten().map(|it| it.matches(mark).count()).sum::<usize>()
         };
@@ -113,16 +120,24 @@ impl Search<'_> {
                 // In ``sql`${orders.status} = 'paid'` `` it is a column.
                 Spliced::Value(value)
                     if is_tagged
-                        && let Kind::Read { key, .. } = *program.kind(value)
+                        && let Kind::Read { target, key, .. } = *program.kind(value)
                         && let Some(name) = program.literal(value.to(key)).filter(|it| words.contains(it))
                         && let Some(Spliced::Text(next)) = parts.get(position + 1)
                         && ["=", "!=", "<>", "in ", "not in "]
                             .iter()
                             .any(|it| next.trim_start().to_lowercase().starts_with(it)) =>
                 {
-                    (Some(name), None)
+                    let mut classes = program
+                        .definitions(value.to(target), Space::Types)
+                        .into_iter()
+                        .flat_map(|it| program.meanings(it));
+                    let whole = classes.find_map(|it| {
+                        Some(format!("main.\"{}\".\"{}\"", program.table_of(it)?, program.column_of(it, name)))
+                    });
+                    (Some(whole.map_or(name, |it| word(&it))), None)
                 }
-                Spliced::Value(value) if is_tagged || count(&query.texts, "'") % 2 == 1 => (None, Some(value)),
+                Spliced::Value(value) if is_tagged => (None, Some(self.expanded(value))),
+                Spliced::Value(value) if count(&query.texts, "'") % 2 == 1 => (None, Some(value)),
                 Spliced::Value(value) => (program.constant_text(value), None),
             };
             // Spliced SQL may have parameters of its own, which shift those after it unless they are numbered.
@@ -133,6 +148,37 @@ impl Search<'_> {
             query.values.push(value);
         }
         query
+    }
+
+    /// The list or mapping that a template's helper makes parameters of, as in `sql(order)` and `Prisma.join(list)`.
+    fn expanded(&self, value: At) -> At {
+        match self.program.kind(value) {
+            Kind::Call(call)
+                if let [first, ..] = &call.arguments[..]
+                    && matches!(
+                        self.program.text(value.to(call.callee)),
+                        "sql" | "tx" | "Prisma.join" | "sql.join"
+                    ) =>
+            {
+                value.to(first.value)
+            }
+            _ => value,
+        }
+    }
+
+    /// What some mappings of columns, or lists of them, give one column.
+    fn of_rows(&mut self, rows: &Values, name: Word, query: At, nesting: usize) -> Values {
+        rows.flat_map(|row| match (row, self.tracer.shape(row)) {
+            (Atom::Object { at, context }, Some(Shape::Sequence)) if nesting > 0 => {
+                let rows = self.tracer.written_part(at, context, Selector::Values);
+                self.of_rows(&rows, name, query, nesting - 1)
+            }
+            (Atom::Object { at, context }, Some(Shape::Record | Shape::Mapping | Shape::Table)) => {
+                let keys = [name, word(&name.to_lower_camel_case())].map(Selector::Key);
+                keys.into_iter().map(|key| self.tracer.written_part(at, context, key)).collect()
+            }
+            _ => Values::unknown(Reason::DynamicKey, query),
+        })
     }
 
     fn touch(&mut self, query: &mut Query, Touch { tables, column, is_write, operands }: Touch, words: &[Word]) {
@@ -155,10 +201,16 @@ impl Search<'_> {
                 Verdict::Undecided(possible) => (possible, false),
                 Verdict::Other => continue,
             };
-            let given = match is_certain {
-                true => operands.iter().flat_map(|it| self.operand(query, it, possible[0])).collect(),
-                false => vec![(query.at, None, Values::unknown(Reason::DynamicKey, query.at))],
-            };
+            let mut given: Vec<_> =
+                operands.iter().flat_map(|it| self.operand(query, it, possible[0], is_write)).collect();
+            match &column {
+                _ if is_certain => {}
+                Named::Any => given.iter_mut().for_each(|it| {
+                    it.2 = self.of_rows(&it.2, name, query.at, 1).filter(|it| it != Atom::Missing && !it.is_absent())
+                }),
+                _ => given = vec![(query.at, None, Values::unknown(Reason::DynamicKey, query.at))],
+            }
+            given.retain(|it| !it.2.is_empty());
             for (at, literal, values) in given {
                 let lost = (!is_decided).then_some(Lost { loss: Loss::Unsupported, at: query.at });
                 self.column_site(name, &possible, lost, is_write, (at, literal), &values);
@@ -167,7 +219,13 @@ impl Search<'_> {
     }
 
     /// Each place that gives an operand, with what it can be. A literal has a place of its own in the string.
-    fn operand(&mut self, query: &mut Query, operand: &Operand, carried: Carried) -> Vec<(At, Option<Extent>, Values)> {
+    fn operand(
+        &mut self,
+        query: &mut Query,
+        operand: &Operand,
+        carried: Carried,
+        is_write: bool,
+    ) -> Vec<(At, Option<Extent>, Values)> {
         let (program, at) = (self.program, query.at);
         let found = match operand {
             // `%` and `format` fill these in.
@@ -178,16 +236,40 @@ impl Search<'_> {
                 let span = start.map_or(whole.span, |it| Span::from(it..it + quoted.len()));
                 return vec![(at, Some(Extent { span, ..whole }), Atom::Text { text: word(text), origin: at }.into())];
             }
-            Operand::Spliced(position) => {
-                Vec::from_iter(query.values[*position].map(|it| (it, self.tracer.eval(it, Context::LIVE))))
+            Operand::Spliced(position) if let Some(value) = query.values[*position] => {
+                vec![(value, self.tracer.eval(value, Context::LIVE))]
+            }
+            // In `IN ({marks})`, if it has no other parameters.
+            Operand::Spliced(_) => {
+                let spliced =
+                    query.texts.iter().filter(|it| it.is_none()).count() - usize::from(query.texts[0].is_none());
+                let is_alone = !is_write
+                    && spliced == 1
+                    && query.texts.iter().flatten().all(|it| !it.contains(['?', '%', '$', ':']));
+                let bindings = match is_alone {
+                    true if query.is_appended => Vec::from_iter(self.bound_beside(at)),
+                    true => self.bindings(at),
+                    false => Vec::new(),
+                };
+                bindings.iter().flat_map(|it| self.all_bound(it)).collect()
             }
             Operand::Column(tables, name) => match self.slots.of_column(tables, name, at.unit) {
                 Verdict::Slot(other, _) if other.vocabulary == carried.vocabulary => return Vec::new(),
                 Verdict::Slot(other, _) => vec![(at, self.tracer.slot_values(other, at))],
                 _ => Vec::new(),
             },
+            Operand::Position(_) | Operand::Counted(_)
+                if query.is_appended
+                    && !program
+                        .text(at)
+                        .contains(|it: char| it.is_ascii_digit() && program.text(at).contains(&format!("${it}"))) =>
+            {
+                Vec::from_iter(self.bound_beside(at).and_then(|it| self.bound_to(&it, operand)))
+            }
             Operand::Position(position) if *position >= query.counted => Vec::new(),
-            Operand::Position(_) | Operand::Keyword(_) => {
+            // Only a builder is left to add it.
+            Operand::Counted(_) if query.texts.contains(&None) => Vec::new(),
+            Operand::Position(_) | Operand::Counted(_) | Operand::Keyword(_) => {
                 let bindings = query.bindings.get_or_insert_with(|| self.bindings(at));
                 bindings.iter().filter_map(|it| self.bound_to(it, operand)).collect()
             }

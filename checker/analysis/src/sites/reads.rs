@@ -26,6 +26,7 @@ impl Search<'_> {
                 let lists = Vec::from_iter(lists.map(|it| it.carried));
                 let possible = Vec::from_iter(possible.iter().map(|it| it.carried));
                 self.undecided_read(name, lost, &possible, read, access.context);
+                self.translated_undecided(&possible, read);
                 for default in self.defaults(read) {
                     let values = self.tracer.eval(default, Context::LIVE).filter(|it| !it.is_open());
                     self.undecided_write(name, lost, &possible, default, &values);
@@ -143,6 +144,9 @@ impl Search<'_> {
     }
 
     fn follow(&mut self, carried: Carried, read: At, path: &[Option<Word>], context: Context) {
+        for whole in self.program.local_reads(read).into_iter().chain([read]).filter(|_| path.is_empty()) {
+            self.translated(carried, read, whole, context);
+        }
         for found in self.judge.uses_of_part(read, path, context, Following::Value).iter() {
             match (found.usage, self.program.kind(found.user)) {
                 // Adding to a list that a slot holds writes the slot.
@@ -153,7 +157,7 @@ impl Search<'_> {
                         self.write(carried, found.user.to(*value), Context::LIVE);
                     }
                 }
-                (Usage::Spliced, _) => self.translated(carried, read, found),
+                (Usage::Spliced, _) => self.translated(carried, read, found.operand(), found.context),
                 _ => self.found.interpreters.extend(Interpreter::at(&mut self.judge, carried, read, found)),
             }
         }

@@ -1,54 +1,108 @@
 //! A translation's key that is built from a slot's value.
 
+use std::collections::BTreeSet;
+
 use super::interpreter::Named;
 use super::{Interpreter, Search, notes};
-use crate::locales::Key;
-use crate::program::At;
+use crate::locales::{Key, TRANSLATORS, Translations};
+use crate::program::{At, Program};
 use crate::slots::Carried;
-use crate::trace::{Atom, Context, Trail, Use};
+use crate::sources::UnitId;
+use crate::trace::{Atom, Context, Origins, Trail};
 use vocable_ir::*;
+use vocable_semantics::VocabularyId;
 
 /// How many string operations may lie between the slot and the key.
 const MAX_NESTING: usize = 4;
 
+fn key_with(program: &Program, value: At) -> Option<Key> {
+    Key::of(program, program.whole_string(value)).filter(|it| it.value == value)
+}
+
+/// The units that may translate, and that name a definition which spells an owner's values.
+pub(super) fn audience(program: &Program, origins: &Origins) -> Vec<UnitId> {
+    let sources = &program.sources;
+    let names: BTreeSet<&str> =
+        origins.all().filter_map(|it| program.symbol_at(program.extent(it)).split('.').next()).collect();
+    let mut units: Vec<UnitId> = names.into_iter().flat_map(|it| program.mentioning(it, Mention::Anyhow)).collect();
+    units.retain(|unit| sources.file(*unit).is_checked() && TRANSLATORS.iter().any(|it| sources.holds(*unit, it)));
+    program.with_tops(units)
+}
+
 impl Search<'_> {
-    pub(super) fn translated(&mut self, carried: Carried, read: At, found: Use) {
-        let (program, vocabulary) = (self.program, carried.vocabulary);
-        let Some(key) = Key::of(program, program.whole_string(found.user)).filter(|it| it.value == found.operand())
-        else {
-            return;
+    /// `value` has what was read from the slot, and may be a key or a part of one.
+    pub(super) fn translated(&mut self, carried: Carried, read: At, value: At, context: Context) {
+        let Some(key) = key_with(self.program, value) else { return };
+        let Some((pieces, trail)) = self.pieces(carried, value, context, MAX_NESTING) else { return };
+        let (files, values) = (key.translations(self.program, &pieces), Vec::from_iter(pieces.iter().map(|it| it.0)));
+        self.lookup(carried.vocabulary, &key, &values, files, (read, trail));
+    }
+
+    /// Likewise for a read that may or may not be of a slot.
+    pub(super) fn translated_undecided(&mut self, possible: &[Carried], read: At) {
+        let Some(key) = key_with(self.program, read) else { return };
+        for vocabulary in possible.iter().map(|it| it.vocabulary) {
+            let values = Vec::from_iter(self.slots.registry[vocabulary].values.iter().map(|it| word(&it.text)));
+            let files = key.translations_if_about(self.program, &values);
+            self.lookup(vocabulary, &key, &values, files, (read, Trail::default()));
+        }
+    }
+
+    /// The keys that a unit builds from an owner's own values, as a menu does that loops over them.
+    pub(super) fn translated_owners(&mut self, unit: UnitId) {
+        let (program, module) = (self.program, self.program.module(unit));
+        let is_built = |it: &NodeId| {
+            matches!(module.kind(*it), Kind::Compute { operation: Operation::Add | Operation::Interpolate, .. })
         };
-        let Some((pieces, trail)) = self.pieces(carried, key.value, found.context, MAX_NESTING) else { return };
-        let (mut files, extent) = (key.translations(program, &pieces), program.extent(key.at));
-        let handled = pieces
-            .iter()
-            .map(|it| it.0)
-            .filter(|value| files.iter().all(|it| it.lacks.iter().all(|it| it.0 != *value)));
-        let named = |text| Named {
-            text,
+        let strings =
+            module.ids().filter(is_built).map(|node| At { unit, node }).filter(|it| program.whole_string(*it) == *it);
+        for key in strings.filter_map(|it| Key::of(program, it)) {
+            let found = self.judge.aside(|judge| judge.eval(key.value, Context::ANY));
+            let found = self.judge.wire(&found);
+            let Some(vocabulary) = self.judge.origins.owner_within(&found, &self.slots.registry) else { continue };
+            let listed = &self.slots.registry[vocabulary];
+            let values = Vec::from_iter(found.iter().filter_map(Atom::text).filter(|it| listed.value(it).is_some()));
+            let files = key.translations(program, &Vec::from_iter(values.iter().map(|it| (*it, *it))));
+            self.lookup(vocabulary, &key, &values, files, (key.value, Trail::default()));
+        }
+    }
+
+    fn lookup(
+        &mut self,
+        vocabulary: VocabularyId,
+        key: &Key,
+        values: &[Word],
+        mut files: Vec<Translations>,
+        (read, trail): (At, Trail),
+    ) {
+        if files.is_empty() {
+            return;
+        }
+        let extent = self.program.extent(key.at);
+        let handled = values.iter().filter(|value| files.iter().all(|it| it.lacks.iter().all(|it| it.0 != **value)));
+        let named = |text: &Word| Named {
+            text: *text,
             origin: extent,
             is_bare: false,
             is_impossible: false,
             is_listed: true,
             is_misnamed: false,
         };
-        let names: Vec<Named> = handled.map(named).collect();
-        if !files.is_empty() {
-            files.retain(|it| !it.lacks.is_empty() && !key.has_fallback);
-            let (reads, way) = (vec![program.extent(read)], notes(&self.judge, trail));
-            let site = Interpreter {
-                vocabulary,
-                extent,
-                reads,
-                names,
-                is_lookup: true,
-                table: None,
-                lacks: Vec::new(),
-                untranslated: files,
-                way,
-            };
-            self.found.interpreters.push(site);
-        }
+        let names = handled.map(named).collect();
+        files.retain(|it| !it.lacks.is_empty() && !key.has_fallback);
+        let (reads, way) = (vec![self.program.extent(read)], notes(&self.judge, trail));
+        let site = Interpreter {
+            vocabulary,
+            extent,
+            reads,
+            names,
+            is_lookup: true,
+            table: None,
+            lacks: Vec::new(),
+            untranslated: files,
+            way,
+        };
+        self.found.interpreters.push(site);
     }
 
     /// Each of the slot's values that can come to `at`, with the string that it has become there.

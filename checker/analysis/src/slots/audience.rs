@@ -48,7 +48,8 @@ impl Slots {
         all.collect()
     }
 
-    /// Whether the field's name, or a read of it, is an argument or a callback's result, or may be part of one.
+    /// Whether the field's name, or a read of it, is an argument or a callback's result, or may be part of one. Or whether
+    /// it gives a cell, as in `const { status } = toRefs(order)`.
     pub fn may_hand_on(&self, unit: UnitId, name: Word) -> bool {
         let module = self.program.module(unit);
         let is_result = |exit: NodeId| {
@@ -68,10 +69,19 @@ impl Slots {
         };
         let is_handed = |node: NodeId| module.users(node).iter().any(|user| is_passed(node, *user));
         let is_read = |node: &&NodeId| matches!(module.kind(**node), Kind::Read { .. });
-        module
-            .spelling(name)
-            .iter()
-            .any(|it| is_handed(*it) || module.users(*it).iter().filter(is_read).any(|it| is_handed(*it)))
+        let is_cell = |read: NodeId| {
+            let given = |variable| {
+                module
+                    .users(read)
+                    .iter()
+                    .any(|it| matches!(module.kind(*it), Kind::Assign { variable: own, .. } if *own == variable))
+            };
+            let is_opening = |user: &NodeId| matches!(*module.kind(*user), Kind::Read { target, .. } if matches!(*module.kind(target), Kind::Variable(it) if given(it)));
+            module.spelling(word("value")).iter().any(|key| module.users(*key).iter().any(is_opening))
+        };
+        module.spelling(name).iter().any(|it| {
+            is_handed(*it) || module.users(*it).iter().filter(is_read).any(|it| is_handed(*it) || is_cell(*it))
+        })
     }
 
     /// The units that may fill a slot of some class without naming the field: those that name the class, and those

@@ -165,6 +165,10 @@ impl Documents {
                 let paths = self.under(path)?;
                 let mut histories = self.groups(&paths);
                 histories.retain(|_, paths| is_history(&paths[0]));
+                // What lies in a folder below a history, such as `archive`, is no part of it.
+                if let Some((_, own)) = histories.iter().find(|it| it.0.0 == path) {
+                    return Ok(own.clone());
+                }
                 let mut loose = paths.clone();
                 // A schema may be split among files, with no order but that of their names.
                 loose.retain(|it| it.ends_with(".sql"));

@@ -54,6 +54,11 @@ impl Tracer<'_> {
         if effort == Effort::Full && dispatch.guessed || receivers.iter().any(|atom| self.has_own_methods(atom)) {
             (receivers, dispatch.guessed) = (self.aside(|tracer| tracer.receivers(target, context)), false);
         }
+        // What stands beside the variants of a Rust enum for a value that is left out is no string either.
+        let is_variant = |atom: Atom| matches!(atom, Atom::Member { class, .. } if self.program.enum_form(class).is_some_and(|it| it.is_tag));
+        if receivers.iter().any(is_variant) && !receivers.iter().any(|it| it.text().is_some()) {
+            receivers = receivers.filter(|it| !matches!(it, Atom::Unlisted(_) | Atom::Vacant { .. }));
+        }
         for receiver in receivers.iter() {
             if self.has_own_methods(receiver) {
                 let found = self.member(receiver, name, Access::Attribute, read);

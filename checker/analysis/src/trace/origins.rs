@@ -19,8 +19,12 @@ impl Origins {
         self.0.contains_key(&origin)
     }
 
+    pub fn all(&self) -> impl Iterator<Item = At> {
+        self.0.keys().copied()
+    }
+
     /// The smallest vocabulary whose owners spell all of these strings.
-    pub(super) fn owner_within(&self, values: &Values, registry: &Registry) -> Option<VocabularyId> {
+    pub(crate) fn owner_within(&self, values: &Values, registry: &Registry) -> Option<VocabularyId> {
         let mut lists = values.iter().filter_map(|atom| match atom {
             Atom::Text { text, origin } if !text.is_empty() => Some(self.0.get(&origin).map_or(&[][..], Vec::as_slice)),
             _ => None,

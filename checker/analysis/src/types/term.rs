@@ -252,4 +252,4 @@ impl<'p> Typing<'p> {
 /// The class of a record that has the results of another's functions.
 const RESULTS: &str = "<results>";
 /// The class of `mapped<R, T>`: for each member `V` of the record `R`, it has one of the type `T`.
-const MAPPED: &str = "<mapped>";
+pub(super) const MAPPED: &str = "<mapped>";

@@ -29,7 +29,9 @@ impl OwnerSource for Go {
     }
 
     fn may_define(&self, text: &str) -> bool {
-        text.lines().any(|it| it.starts_with("const") || it.starts_with("type") && !it.contains(" struct"))
+        text.lines().any(|it| {
+            it.starts_with("const") || it.starts_with("var") || it.starts_with("type") && !it.contains(" struct")
+        })
     }
 
     fn read(&self, documents: &[Document]) -> Result<Box<dyn Schema>, String> {
@@ -73,15 +75,35 @@ struct Package<'t> {
 
 impl<'t> Package<'t> {
     fn add(&mut self, declaration: Syntax<'t>, document: &'t Document) {
+        // The type of the constant on the line above.
+        let (mut above, mut end) = ("", 0);
         for spec in declaration.children() {
             match (spec.kind(), spec.field("name")) {
                 ("type_spec" | "type_alias", Some(name)) if spec.field_text("type") == "string" => {
                     self.types.insert(name.text(), document.mark(name.span()));
                 }
-                ("const_spec", _) => {
+                ("var_spec_list", _) => self.add(spec, document),
+                (kind @ ("const_spec" | "var_spec"), _) => {
+                    let is_next = document.text[end..spec.span().range().start]
+                        .lines()
+                        .skip(1)
+                        .filter(|it| it.trim().is_empty())
+                        .count()
+                        < 2;
+                    (above, end) = (
+                        spec.field("type").map_or(if is_next { above } else { "" }, Syntax::text),
+                        spec.span().range().end,
+                    );
                     let values = spec.field("value").into_iter().flat_map(Syntax::children);
                     for (name, value) in spec.fields("name").filter(|it| it.is_named()).zip(values) {
-                        let of = spec.field("type").or(value.field("function")).map_or("", Syntax::text);
+                        let is_literal = value.kind().ends_with("string_literal");
+                        // Go gives the type only to the line that has it, and authors often mean it for those below.
+                        let of = match spec.field("type").or(value.field("function")) {
+                            _ if kind == "var_spec" && !is_literal => continue,
+                            Some(own) => own.text(),
+                            None if is_literal && name.text().starts_with(char::is_uppercase) => above,
+                            None => "",
+                        };
                         self.constants.push(Constant { of, value, document });
                         self.values.insert(name.text(), value);
                     }

@@ -52,7 +52,11 @@ impl OwnerSource for GraphQl {
                 members.extend(values.map(|it| Member::new(it.text(), document.mark(it.span()))));
             }
         }
-        let sets = enums.into_iter().map(|(name, (place, members))| Declared::named(&name, place, Ok(members)));
+        // By custom a schema spells `paid` as `PAID`, and its server maps one to the other.
+        let sets = enums.into_iter().map(|(name, (place, members))| {
+            let lower = members.iter().map(|it| Member::new(&it.text.to_lowercase(), it.place.clone())).collect();
+            Declared { readings: Ok(vec![members, lower]), ..Declared::named(&name, place, Ok(Vec::new())) }
+        });
         Ok(Box::new(sets.collect::<Vec<_>>()))
     }
 }

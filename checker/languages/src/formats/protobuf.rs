@@ -10,6 +10,8 @@ use crate::syntax::{Grammar, Syntax};
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_proto::LANGUAGE.into(), &[]));
 
+const UNSET: [&str; 4] = ["UNSPECIFIED", "UNKNOWN", "INVALID", "UNSET"];
+
 pub struct Protobuf;
 
 impl OwnerSource for Protobuf {
@@ -52,11 +54,14 @@ fn add(holder: Syntax, outer: &str, document: &Document, sets: &mut Vec<Declared
 
 /// The style guide spells `todo` as `LANE_TODO`, and starts with a `LANE_UNSPECIFIED` that stands for no value.
 fn readings(name: &str, all: Vec<Member>) -> Vec<Vec<Member>> {
-    let prefix = name.to_shouty_snake_case() + "_";
-    let is_unset = all.first().is_some_and(|it| it.text.ends_with("UNSPECIFIED"));
+    // `ORDER_STATUS_`, or else `STATUS_`.
+    let whole = format!("_{}_", name.to_shouty_snake_case());
+    let mut endings = whole.match_indices('_').map(|(at, _)| &whole[at + 1..]);
+    let prefix = endings.find(|prefix| all.iter().any(|it| it.text.starts_with(prefix))).unwrap_or_default();
+    let is_unset = all.first().is_some_and(|it| UNSET.iter().any(|end| it.text.ends_with(end)));
     let spellings: [&dyn Fn(&str) -> String; 3] =
-        [&str::to_owned, &|text| text.strip_prefix(&prefix).unwrap_or(text).to_owned(), &|text| {
-            text.strip_prefix(&prefix).unwrap_or(text).to_lowercase()
+        [&str::to_owned, &|text| text.strip_prefix(prefix).unwrap_or(text).to_owned(), &|text| {
+            text.strip_prefix(prefix).unwrap_or(text).to_lowercase()
         }];
     let spelt = |members: &[Member], spell: &dyn Fn(&str) -> String| {
         members.iter().map(|it| Member::new(&spell(&it.text), it.place.clone())).collect()

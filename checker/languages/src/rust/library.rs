@@ -79,6 +79,8 @@ pub(super) enum Macro {
     /// It writes into its first argument.
     Write,
     Json,
+    /// Braces with keys and values.
+    Pairs,
     Matches,
     /// It gives back its argument.
     Same,
@@ -94,7 +96,7 @@ pub(super) enum Macro {
     Semantics,
     /// It compares its first two arguments.
     Compare,
-    /// One of sqlx's. It may name the type of its rows, and its SQL is not read.
+    /// One of sqlx's. It may name the type of its rows.
     Query,
 }
 
@@ -105,6 +107,7 @@ pub(super) fn invocation(name: &str) -> Option<Macro> {
         "concat" => Macro::Concat,
         "write" | "writeln" => Macro::Write,
         "json" => Macro::Json,
+        "named_params" => Macro::Pairs,
         "matches" => Macro::Matches,
         "dbg" | "pin" => Macro::Same,
         "assert_eq" | "assert_ne" | "debug_assert_eq" | "debug_assert_ne" => Macro::Compare,

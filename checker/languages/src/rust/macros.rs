@@ -36,6 +36,7 @@ impl Lowering {
         let (source, range) = (tokens.source(), inside(tokens));
         match known {
             Macro::Json => self.json(&tokens.tokens().collect::<Vec<_>>().split_last()?.1[1..]),
+            Macro::Pairs => self.json(&[tokens]).filter(|_| tokens.text().starts_with('{')),
             Macro::Input => Some(self.ir.unknown(span, Reason::ExternalInput, &[])),
             Macro::Query => reread(source, range, |list| {
                 let row = list.first().filter(|it| it.kind().ends_with("identifier"));

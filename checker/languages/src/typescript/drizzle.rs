@@ -1,5 +1,7 @@
 //! Drizzle's tables and enums. Each is read as a type, and its value is a validator of that type.
 
+use heck::ToSnakeCase;
+
 use super::string::unquote;
 use super::{Lowering, bare};
 use crate::lower::Lower;
@@ -18,6 +20,18 @@ pub(super) fn option<'t>(options: Syntax<'t>, key: &str) -> Option<Syntax<'t>> {
     pairs.find(|it| it.field_text("key").trim_matches(['"', '\'']) == key)?.field("value")
 }
 
+/// Whether an upsert gives a column what it was to insert there: ``status: sql`excluded.status` ``.
+fn is_excluded(call: Syntax) -> bool {
+    let key = call.source()[..call.span().range().start].trim_end().strip_suffix(':');
+    let key = key.and_then(|it| it.rsplit(|it: char| !it.is_alphanumeric() && it != '_').next());
+    let column = call
+        .field_text("arguments")
+        .trim_matches('`')
+        .split_once('.')
+        .filter(|it| it.0.eq_ignore_ascii_case("excluded"));
+    key.zip(column).is_some_and(|(key, (_, column))| key.to_snake_case() == column.trim_matches('"').to_snake_case())
+}
+
 impl Lowering {
     /// A call that defines a table or an enum, or that a query's syntax gives a meaning.
     pub(super) fn drizzle(&mut self, call: Syntax) -> Option<NodeId> {
@@ -34,6 +48,7 @@ impl Lowering {
                 let columns = bare(columns.field("body").unwrap_or(*columns));
                 (columns.kind() == "object").then(|| self.table(call, &unquote(*name), columns, rest))
             }
+            ("sql", _) if is_excluded(call) => Some(self.ir.no_text(call.span(), &[])),
             // A callback is handed the operators: `where: (order, { eq }) => eq(order.status, "paid")`.
             ("eq" | "ne" | "inArray" | "notInArray", [column, value])
                 if column.kind() == "member_expression" && value.kind() != "spread_element" =>

@@ -12,13 +12,14 @@ use crate::path::{join, split_path};
 
 /// With a name after it, the specifier of a component that a template uses and does not import.
 pub(super) const COMPONENT: &str = "<component>/";
-/// Likewise for a function.
+/// Likewise for a function or a type.
 pub(super) const COMPOSABLE: &str = "<composable>/";
 
 static OUTPUT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?m)^generator[^}]*"prisma-client[^}]*\}"#).expect("the pattern is valid"));
-static EXPORTED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^export (?:const|(?:async )?function) (\w+)").expect("the pattern is valid"));
+static EXPORTED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^export (?:const|(?:async )?function|type|interface|enum) (\w+)").expect("the pattern is valid")
+});
 
 #[derive(Default)]
 pub(super) struct Implicit {
@@ -50,7 +51,9 @@ impl Implicit {
                         [name.to_kebab_case(), format!("Lazy{name}"), name],
                     );
                 }
-            } else if folders().take(1).any(|it| matches!(it, "composables" | "utils" | "stores")) && has_components {
+            } else if folders().take(1).any(|it| matches!(it, "composables" | "utils" | "stores" | "types"))
+                && has_components
+            {
                 for name in EXPORTED.captures_iter(&file.text).map(|it| it[1].to_owned()) {
                     implicit.add(format!("{COMPOSABLE}{name}"), file.id, [name]);
                 }

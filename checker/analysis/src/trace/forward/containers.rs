@@ -38,8 +38,8 @@ impl Walk<'_, '_> {
     }
 
     /// Whether to follow the value into this container. A search enters only sequences, `**kwargs`, a record that is
-    /// passed to a call or holds a slot's value, and for a key a top-level constant. Rows of data go everywhere, and
-    /// would cost more than they tell.
+    /// passed to a call or holds a slot's value or a query, and for a key a top-level constant. Rows of data go
+    /// everywhere, and would cost more than they tell.
     pub(super) fn is_worth_entering(&self, container: At, shape: Shape) -> bool {
         let module = self.tracer.program.module(container.unit);
         !self.is_search()
@@ -48,7 +48,7 @@ impl Walk<'_, '_> {
             || matches!(module.kind(container.node), Kind::Parameter(_))
             || self.following == Following::Key && module.node(container.node).function == FunctionId::TOP
             || shape == Shape::Record
-                && (self.following == Following::Value
+                && (matches!(self.following, Following::Value | Following::Query)
                     || module.users(container.node).iter().any(|user| matches!(module.kind(*user), Kind::Call(_))))
     }
 

@@ -191,7 +191,10 @@ impl<'t> Run<'t, '_> {
         match (&callee, method) {
             (Value::Function(function), "") => self.invoke(*function, &arguments),
             (Value::Name(name), "") => built_in(name, first).unwrap_or_else(|| self.library(name, &arguments, &at)),
-            (Value::Name(module), _) => self.library(&format!("{module}.{method}"), &arguments, &at),
+            (Value::Name(module), _) => {
+                let name = format!("{module}.{method}");
+                built_in(&name, first).unwrap_or_else(|| self.library(&name, &arguments, &at))
+            }
             (Value::List(items), "append" | "add" | "extend") => {
                 let added = if method == "extend" { first.items() } else { Some(vec![first.clone()]) };
                 let grown = added.map_or(Value::derived([first]), |it| Value::list([&items[..], &it].concat()));

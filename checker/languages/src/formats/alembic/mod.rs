@@ -71,6 +71,7 @@ impl OwnerSource for Alembic {
         for position in in_order(&revisions)? {
             Run::of(&trees[position], documents[position], &mut catalogue).upgrade(&trees[position]);
         }
+        catalogue.forget_defaults();
         Ok(Box::new(catalogue))
     }
 }

@@ -79,8 +79,8 @@ impl<'t> Run<'t, '_> {
         }
         if !name.starts_with("sqlalchemy") && !name.starts_with("sqlmodel") {
             // A helper from another file may do anything to what it is given the name of.
-            let is_silent =
-                !name.contains('.') || words_in(name).any(|(_, it)| matches!(it, "logging" | "logger" | "warnings"));
+            let is_silent = !name.contains('.')
+                || words_in(name).any(|(_, it)| matches!(it, "logging" | "logger" | "warnings" | "TableReference"));
             let names = arguments
                 .all()
                 .map(|it| if let Value::Enum(it) = it { it.name.clone().unwrap_or_default() } else { it.shown() });

@@ -41,7 +41,9 @@ fn at<'d>(data: &'d Data, path: &str) -> Option<(Span, &'d Data)> {
         named.or_else(|| step(&position.to_string(), item.span, item))
     };
     let entry = data.entries().rev().find_map(|(key, span, value)| step(key, span, value));
-    entry.or_else(|| data.items().iter().enumerate().find_map(item))
+    // A schema has the properties of each part of its `allOf`.
+    let inherited = || data.get("allOf")?.items().iter().find_map(|part| at(part, path));
+    entry.or_else(|| data.items().iter().enumerate().find_map(item)).or_else(inherited)
 }
 
 impl Tree {
@@ -50,7 +52,7 @@ impl Tree {
     }
 
     fn is_description(&self) -> bool {
-        let keys = ["openapi", "swagger", "asyncapi", "$schema", "$defs", "definitions", "components"];
+        let keys = ["openapi", "swagger", "asyncapi", "$schema", "$defs", "definitions", "components", "paths"];
         self.roots.iter().any(|root| keys.iter().any(|key| root.get(key).is_some()))
     }
 

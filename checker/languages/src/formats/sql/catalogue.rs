@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use vocable_ir::{Addition, Declared, Mark, Member, Schema, word};
 
 use super::allowed::Allowed;
-use super::table::{Column, Holds, Table, VALUE};
+use super::table::{Column, Fate, Holds, Table, VALUE};
 use super::token::{identifier, last, literal};
 
 /// How many domains deep a column's type is followed.
@@ -96,6 +96,11 @@ impl Catalogue {
         self.unread.push((words, at.clone()));
     }
 
+    /// For a history whose tool sets defaults in ways that are not followed.
+    pub fn forget_defaults(&mut self) {
+        self.tables.values_mut().flat_map(|it| &mut it.columns).for_each(|it| it.default = None);
+    }
+
     /// Makes every type unreadable, for a statement that alters one and does not show which.
     pub fn doubt_types(&mut self, at: &Mark) {
         self.types.values_mut().for_each(|it| it.doubt(&|_| true, at));
@@ -108,7 +113,9 @@ impl Catalogue {
 
     /// The strings that a column can hold, or `None` if nothing lists them.
     fn members(&self, table: &Table, column: &Column, nesting: usize) -> Result<Option<Vec<Member>>, String> {
-        if let Some(at) = &column.doubt {
+        let dropping =
+            table.limits(&column.name).find_map(|it| if let Fate::Doubted(at) = &it.0.fate { Some(at) } else { None });
+        if let Some(at) = column.doubt.as_ref().or(dropping) {
             return Err(format!("a statement that may change it cannot be read, at {}", at.shown()));
         }
         let mut members = match (&column.holds, self.type_of(column).filter(|_| nesting < MAX_NESTING)) {
@@ -147,6 +154,7 @@ impl Catalogue {
                 table: word(last(&table.name)),
                 name: word(&it.name),
                 position: table.is_whole.then_some(position),
+                default: it.default.clone(),
             };
             held.map(column).collect::<Vec<_>>()
         };

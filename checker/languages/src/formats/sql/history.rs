@@ -1,8 +1,21 @@
 //! How the usual tools lay out their migrations.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 use vocable_ir::{Document, Order};
 
 use crate::path::split_path;
+
+/// How dbmate, goose, sql-migrate, node-pg-migrate, tern and MyBatis start the part that takes a migration back.
+static DOWN: LazyLock<Regex> = LazyLock::new(|| {
+    let marks = r"migrate:down|\+goose down|\+migrate down|down migration\s*$|create above / drop below|//\s*@undo";
+    Regex::new(&format!(r"(?im-u)^[ \t]*--[ -]*(?:{marks})")).expect("the pattern is valid")
+});
+/// Flyway fills in a schema's name.
+static SCHEMA: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?-u)"?\$\{[\w:.]+\}"?\."#).expect("the pattern is valid"));
 
 /// The numbers that a name starts with: `[1, 2]` for Flyway's `V1.2__orders.sql`.
 fn version(name: &str) -> Option<Vec<u128>> {
@@ -26,7 +39,12 @@ pub(super) fn is_undoing(path: &str) -> bool {
 pub(super) fn folder(path: &str) -> Option<&str> {
     let (mut folder, name) = split_path(path);
     let is_numbered = version(name).is_some() || name.starts_with("R__");
-    // Prisma and Diesel give each migration a folder, and Flyway lets them be grouped by year or release.
+    // Flyway searches every folder below its own.
+    let is_flyway = name.starts_with(['V', 'R']) && name.contains("__");
+    if let Some((at, own)) = folder.rmatch_indices("migration/").next().filter(|_| is_flyway) {
+        return Some(&folder[..at + own.len() - 1]);
+    }
+    // Prisma and Diesel give each migration a folder, and others let them be grouped by year or release.
     let is_alone = matches!(name, "migration.sql" | "up.sql");
     while let (outer, own) = split_path(folder)
         && !outer.is_empty()
@@ -49,8 +67,8 @@ pub(super) fn in_order(documents: &[Document]) -> Vec<&Document> {
     ordered
 }
 
-/// A file without the part that takes it back, as dbmate, goose and sql-migrate mark that.
-pub(super) fn forward(text: &str) -> &str {
-    let ends = ["-- migrate:down", "-- +goose Down", "-- +migrate Down"].into_iter().filter_map(|it| text.find(it));
-    &text[..ends.min().unwrap_or(text.len())]
+/// What a file runs when it is applied, with each byte in its place.
+pub(super) fn forward(text: &str) -> Cow<'_, str> {
+    let end = DOWN.find(text).map_or(text.len(), |it| it.start());
+    SCHEMA.replace_all(&text[..end], |it: &Captures| " ".repeat(it[0].len()))
 }

@@ -2,6 +2,7 @@
 
 mod allowed;
 mod catalogue;
+mod clauses;
 mod history;
 mod placeholder;
 mod query;
@@ -39,7 +40,7 @@ impl OwnerSource for Sql {
         let mut catalogue = Catalogue::new(Engine::of(documents.iter().map(|it| &*it.text)));
         for document in history::in_order(documents) {
             let text = history::forward(&document.text);
-            catalogue.run(text, &|span| document.mark(span));
+            catalogue.run(&text, &|span| document.mark(span));
         }
         Ok(Box::new(catalogue))
     }

@@ -15,13 +15,17 @@ pub(super) fn joined(parts: &[Option<&str>]) -> String {
     parts.iter().enumerate().map(part).collect()
 }
 
-/// A parameter becomes `$0` for a position, or `$:name`.
+/// A parameter becomes `$0` for a position, `$+0` for a rank, or `$:name`.
 pub(super) fn normalised(text: &str) -> Option<Vec<Token>> {
     let (all, None) = tokens(text, &GenericDialect) else { return None };
-    let all: Vec<Token> = all.into_iter().map(|it| it.0).collect();
+    let mut all: Vec<Token> = all.into_iter().map(|it| it.0).collect();
+    // A query builder adds the parameter itself.
+    all.extend(matches!(all.last(), Some(Token::Eq | Token::Neq)).then(|| Token::Placeholder(format!("${SPLICE}"))));
     let (mut rest, mut found, mut count) = (&all[..], Vec::new(), 0usize);
     let mut next = || format!("${}", (count += 1, count - 1).1);
     while let Some(first) = rest.first() {
+        // A driver puts a list in parentheses of its own.
+        let is_list = found.last().is_some_and(|it| super::token::is(it, "IN"));
         let (name, length) = match rest {
             [Token::Mod, Token::Word(it), ..] if it.value == "s" => (next(), 2),
             [Token::Mod, Token::LParen, Token::Word(it), Token::RParen, Token::Word(_), ..] => {
@@ -38,17 +42,22 @@ pub(super) fn normalised(text: &str) -> Option<Vec<Token>> {
             [Token::Question, ..] => (next(), 1),
             [Token::Placeholder(it), ..] => match (&it[1..], it[1..].parse::<usize>()) {
                 ("", _) => (next(), 1),
+                (name, _) if name.starts_with(SPLICE) => (next().replace('$', "$+"), 1),
                 (_, Ok(number)) => (format!("${}", number.saturating_sub(1)), 1),
                 (name, _) => (format!("$:{name}"), 1),
             },
+            [Token::Word(it), ..] if it.value.starts_with(SPLICE) && is_list => {
+                found.extend([Token::LParen, first.clone(), Token::RParen]);
+                rest = &rest[1..];
+                continue;
+            }
             _ => {
                 found.push(first.clone());
                 rest = &rest[1..];
                 continue;
             }
         };
-        // A driver puts a list in parentheses of its own.
-        let is_list = found.last().is_some_and(|it| super::token::is(it, "IN"));
+
         found.extend(
             is_list
                 .then_some(Token::LParen)
@@ -62,9 +71,10 @@ pub(super) fn normalised(text: &str) -> Option<Vec<Token>> {
 }
 
 pub(super) fn parameter(placeholder: &str) -> Operand {
-    match placeholder.strip_prefix("$:") {
-        Some(name) => Operand::Keyword(name.to_owned()),
-        None => placeholder[1..].parse().map_or(Operand::Computed, Operand::Position),
+    match placeholder.split_at_checked(2) {
+        Some(("$:", name)) => Operand::Keyword(name.to_owned()),
+        Some(("$+", rank)) => rank.parse().map_or(Operand::Computed, Operand::Counted),
+        _ => placeholder[1..].parse().map_or(Operand::Computed, Operand::Position),
     }
 }
 

@@ -8,43 +8,55 @@ use sqlparser::tokenizer::Token;
 use vocable_ir::{Named, Operand, QueryLanguage, Touch};
 
 use super::placeholder::{SPLICE, joined, normalised, parameter, spliced};
-use super::token::{bare, eat, enclosed, is, is_any, last, listed, name, object_name, parse, text_of};
+use super::token::{bare, is, is_any, last, object_name, parse, text_of};
+
+const FALLBACKS: [&str; 3] = ["coalesce", "ifnull", "nvl"];
 
 pub struct Queries;
 
 impl QueryLanguage for Queries {
-    fn touches(&self, parts: &[Option<&str>]) -> Vec<Touch> {
-        let mut reader = Reader::default();
+    fn touches(&self, parts: &[Option<&str>], others: &[&str]) -> Vec<Touch> {
         let tokens = normalised(&joined(parts)).unwrap_or_default();
-        for statement in tokens.split(|it| *it == Token::SemiColon).filter(|it| !it.is_empty()) {
-            let is_whole = is_any(&statement[0], "SELECT INSERT UPDATE DELETE WITH REPLACE MERGE");
-            match is_whole.then(|| parse(statement, |it| it.parse_statement())).flatten() {
-                Some(parsed) => _ = parsed.visit(&mut reader),
-                None if is_whole => reader.broken(statement),
-                None => reader.fragment(statement),
-            }
-        }
-        reader.touches
+        tokens
+            .split(|it| *it == Token::SemiColon)
+            .filter(|it| !it.is_empty())
+            .flat_map(|it| Reader::read(it, others))
+            .collect()
     }
 }
 
+pub(super) fn is_statement(first: &Token) -> bool {
+    is_any(first, "SELECT INSERT UPDATE DELETE WITH REPLACE MERGE")
+}
+
+/// The names that a query's tables go by, each with a table that it stands for.
+pub(super) type Scope = Vec<(String, String)>;
+
 #[derive(Default)]
-struct Reader {
-    /// For each query around the one at hand, the names that its tables go by, each with the table's own.
-    scopes: Vec<Vec<(String, String)>>,
+pub(super) struct Reader {
+    /// Those of each query around the one at hand.
+    pub scopes: Vec<Scope>,
+    /// All the tables that the statement names. What a subquery gives may come from any.
+    relations: Vec<String>,
+    /// The names that `WITH` gives to subqueries.
+    derived: Vec<String>,
+    /// The names that `AS` gives to what is selected.
+    aliases: Vec<String>,
+    /// The parameters that are compared with a literal, as in `:status = 'all' OR status = :status`.
+    sentinels: Vec<Operand>,
     touches: Vec<Touch>,
 }
 
-fn scope<'f>(factors: impl IntoIterator<Item = &'f TableFactor>) -> Vec<(String, String)> {
-    let named = |factor: &TableFactor| match factor {
-        TableFactor::Table { name, alias, .. } => {
-            let own = last(&object_name(name)).to_owned();
-            (alias.as_ref().map_or(own.clone(), |it| it.name.value.clone()), own)
-        }
-        // What a subquery gives may come from any table.
-        _ => (String::new(), SPLICE.to_owned()),
+/// The arguments of a call, if it is of one of these functions.
+fn arguments<'e>(expr: &'e Expr, names: &[&str]) -> Option<Vec<&'e Expr>> {
+    let Expr::Function(ast::Function { name, args: FunctionArguments::List(list), .. }) = bare(expr) else {
+        return None;
     };
-    factors.into_iter().map(named).collect()
+    let given = list.args.iter().filter_map(|it| match it {
+        FunctionArg::Unnamed(FunctionArgExpr::Expr(it)) => Some(it),
+        _ => None,
+    });
+    names.contains(&object_name(name).to_lowercase().as_str()).then(|| given.collect())
 }
 
 fn factors(joined: &TableWithJoins) -> impl Iterator<Item = &TableFactor> {
@@ -57,17 +69,67 @@ fn shown(tables: Vec<String>) -> Vec<String> {
 }
 
 impl Reader {
+    fn read(tokens: &[Token], others: &[&str]) -> Vec<Touch> {
+        let mut reader = Self::default();
+        match is_statement(&tokens[0]).then(|| parse(tokens, |it| it.parse_statement())) {
+            Some(Some(parsed)) => {
+                _ = ast::visit_relations(&parsed, |it| {
+                    ControlFlow::<()>::Continue(reader.relations.push(last(&object_name(it)).to_owned()))
+                });
+                let aliases = tokens.windows(2).filter_map(|it| {
+                    if let [first, Token::Word(name)] = it
+                        && is(first, "AS")
+                    {
+                        Some(name)
+                    } else {
+                        None
+                    }
+                });
+                reader.aliases = aliases.map(|it| it.value.clone()).collect();
+                _ = parsed.visit(&mut reader);
+            }
+            Some(None) => reader.broken(tokens),
+            None => reader.fragment(tokens, others),
+        }
+        let tests = reader.touches.iter_mut().filter(|it| !it.is_write);
+        tests.for_each(|it| it.operands.retain(|it| !reader.sentinels.contains(it)));
+        reader.touches
+    }
+
+    fn scope<'f>(&self, factors: impl IntoIterator<Item = &'f TableFactor>) -> Scope {
+        let named = |factor: &TableFactor| {
+            let (own, alias) = match factor {
+                TableFactor::Table { name, alias, .. } => (last(&object_name(name)).to_owned(), alias),
+                TableFactor::Derived { alias, .. } => (String::new(), alias),
+                _ => return vec![(String::new(), SPLICE.to_owned())],
+            };
+            let alias = alias.as_ref().map_or(own.clone(), |it| it.name.value.clone());
+            match own.is_empty() || self.derived.contains(&own) {
+                true => [&own].into_iter().chain(&self.relations).map(|it| (alias.clone(), it.clone())).collect(),
+                false => vec![(alias, own)],
+            }
+        };
+        factors.into_iter().flat_map(named).collect()
+    }
+
     /// The tables that a column may be in, and its name.
     fn column(&self, expr: &Expr) -> Option<(Vec<String>, String)> {
-        let (tables, name) = match bare(expr) {
+        let (tables, name): (Vec<String>, _) = match bare(expr) {
             Expr::Identifier(name) => (self.scopes.last().into_iter().flatten().map(|it| it.1.clone()).collect(), name),
+            Expr::CompoundIdentifier(parts) if let [_, table, name] = &parts[..] => (vec![table.value.clone()], name),
             Expr::CompoundIdentifier(parts) if let [.., table, name] = &parts[..] => {
-                let mut known = self.scopes.iter().rev().flatten();
-                (Vec::from_iter(known.find(|it| it.0.eq_ignore_ascii_case(&table.value)).map(|it| it.1.clone())), name)
+                let own = |scope: &Scope| {
+                    Vec::from_iter(
+                        scope.iter().filter(|it| it.0.eq_ignore_ascii_case(&table.value)).map(|it| it.1.clone()),
+                    )
+                };
+                (self.scopes.iter().rev().map(own).find(|it| !it.is_empty()).unwrap_or_default(), name)
             }
             _ => return None,
         };
-        (!name.value.contains(SPLICE)).then(|| (shown(tables), name.value.clone()))
+        let is_derived = tables.iter().any(|it| it.is_empty() || self.derived.contains(it));
+        let is_computed = name.value.contains(SPLICE) || is_derived && self.aliases.contains(&name.value);
+        (!is_computed).then(|| (shown(tables), name.value.clone()))
     }
 
     fn operands(&self, expr: &Expr) -> Vec<Operand> {
@@ -83,17 +145,10 @@ impl Reader {
             Expr::Case { conditions, else_result, .. } => {
                 return all(&mut conditions.iter().map(|it| &it.result).chain(else_result.as_deref()));
             }
-            Expr::Function(function) if let FunctionArguments::List(list) = &function.args => {
-                let given = list.args.iter().filter_map(|it| match it {
-                    FunctionArg::Unnamed(FunctionArgExpr::Expr(it)) => Some(it),
-                    _ => None,
-                });
-                match object_name(&function.name).to_lowercase().as_str() {
-                    "coalesce" | "ifnull" | "nvl" => return all(&mut given.into_iter()),
-                    "if" | "iif" => return all(&mut given.skip(1)),
-                    "nullif" | "values" | "unnest" => return all(&mut given.take(1)),
-                    _ => Operand::Computed,
-                }
+            _ if let Some(given) = arguments(expr, &FALLBACKS) => return all(&mut given.into_iter()),
+            _ if let Some(given) = arguments(expr, &["if", "iif"]) => return all(&mut given.into_iter().skip(1)),
+            _ if let Some(given) = arguments(expr, &["nullif", "values", "unnest"]) => {
+                return all(&mut given.into_iter().take(1));
             }
             _ => Operand::Computed,
         };
@@ -101,18 +156,32 @@ impl Reader {
     }
 
     fn test<'e>(&mut self, subject: &Expr, against: impl IntoIterator<Item = &'e Expr>) {
-        let Some((tables, name)) = self.column(subject) else { return };
-        let operands = against.into_iter().flat_map(|it| self.operands(it)).collect();
+        let mut operands: Vec<Operand> = against.into_iter().flat_map(|it| self.operands(it)).collect();
+        let choices = arguments(subject, &FALLBACKS).unwrap_or(vec![subject]);
+        let Some((first, fallbacks)) = choices.split_first() else { return };
+        let Some((tables, name)) = self.column(first) else {
+            let is_literal = operands.iter().any(|it| matches!(it, Operand::Text(_)));
+            let own = self
+                .operands(subject)
+                .into_iter()
+                .filter(|it| matches!(it, Operand::Keyword(_) | Operand::Position(_)));
+            return self.sentinels.extend(own.filter(|_| is_literal).collect::<Vec<_>>());
+        };
+        operands.retain(|it| !fallbacks.iter().any(|own| self.operands(own).contains(it)));
         self.touches.push(Touch { tables, column: Named::Name(name), is_write: false, operands });
     }
 
-    fn write(&mut self, tables: &[String], column: Named, value: Option<&Expr>) {
-        let column = if matches!(&column, Named::Name(it) if it.contains(SPLICE)) { Named::Any } else { column };
+    pub fn write(&mut self, tables: &[String], column: Named, value: Option<&Expr>) {
+        let (column, value) = if matches!(&column, Named::Name(it) if it.contains(SPLICE)) {
+            (Named::Any, None)
+        } else {
+            (column, value)
+        };
         let operands = value.map_or(vec![Operand::Computed], |it| self.operands(it));
         self.touches.push(Touch { tables: shown(tables.to_vec()), column, is_write: true, operands });
     }
 
-    fn assign(&mut self, tables: &[String], assignments: &[Assignment]) {
+    pub fn assign(&mut self, tables: &[String], assignments: &[Assignment]) {
         let named = |name| Named::Name(last(&object_name(name)).to_owned());
         for Assignment { target, value } in assignments {
             match (target, value) {
@@ -149,7 +218,7 @@ impl Reader {
                     ast::SelectItem::UnnamedExpr(expr) | ast::SelectItem::ExprWithAlias { expr, .. } => Some(expr),
                     _ => None,
                 });
-                self.scopes.push(scope(select.from.iter().flat_map(factors)));
+                self.scopes.push(self.scope(select.from.iter().flat_map(factors)));
                 self.row(tables, columns, values.collect());
                 self.scopes.pop();
             }
@@ -179,7 +248,7 @@ impl Reader {
     }
 
     fn merge(&mut self, merge: &ast::Merge) {
-        let own = scope([&merge.table, &merge.source]);
+        let own = self.scope([&merge.table, &merge.source]);
         let tables = [own[0].1.clone()];
         self.scopes.push(own);
         for clause in &merge.clauses {
@@ -198,84 +267,15 @@ impl Reader {
             }
         }
     }
-
-    /// A clause that other code makes part of a query: `AND status = 'paid'`.
-    fn fragment(&mut self, mut tokens: &[Token]) {
-        if eat(&mut tokens, "SET") {
-            return self.assignments(&[], tokens);
-        }
-        _ = ["WHERE", "AND", "OR", "HAVING"].iter().any(|it| eat(&mut tokens, it));
-        _ = parse(tokens, |it| it.parse_expr()).map(|it| it.visit(self));
-    }
-
-    fn assignments(&mut self, tables: &[String], tokens: &[Token]) {
-        for clause in listed(tokens) {
-            // What is spliced in after a whole assignment is the statement's next clause.
-            let clause = match clause {
-                [whole @ .., Token::Word(it)]
-                    if whole.len() > 2
-                        && it.value.starts_with(SPLICE)
-                        && parse(whole, |it| it.parse_assignment()).is_some() =>
-                {
-                    whole
-                }
-                _ => clause,
-            };
-            match parse(clause, |it| it.parse_assignment()) {
-                Some(assignment) => self.assign(tables, &[assignment]),
-                None => name(&mut &*clause)
-                    .into_iter()
-                    .for_each(|it| self.write(tables, Named::Name(last(&it).to_owned()), None)),
-            }
-        }
-    }
-
-    /// A statement that does not parse, most often since code splices clauses into it. Each clause is read on its own.
-    fn broken(&mut self, tokens: &[Token]) {
-        let after = |keywords: &str| {
-            let starts =
-                tokens.iter().enumerate().filter(|(_, it)| is_any(it, keywords)).map(|(at, _)| &tokens[at + 1..]);
-            starts.collect::<Vec<_>>()
-        };
-        let aliased = |mut rest: &[Token]| {
-            let own = last(&name(&mut rest)?).to_owned();
-            eat(&mut rest, "AS");
-            Some([(own.clone(), own.clone()), (name(&mut rest).unwrap_or_default(), own)])
-        };
-        let own: Vec<_> = after("FROM JOIN INTO UPDATE")
-            .into_iter()
-            .filter_map(aliased)
-            .flatten()
-            .filter(|it| !it.1.eq_ignore_ascii_case("set"))
-            .collect();
-        let written = Vec::from_iter(own.first().map(|it| it.1.clone()));
-        self.scopes.push(own);
-        let is_end = |it: &Token| is_any(it, "WHERE RETURNING ORDER GROUP LIMIT HAVING JOIN ON AND OR UNION FROM");
-        let clause = |rest: &'_ [Token]| rest.iter().position(is_end).unwrap_or(rest.len());
-        after("SET").into_iter().for_each(|rest| self.assignments(&written, &rest[..clause(rest)]));
-        for mut rest in after("INTO").into_iter().filter(|_| !is(&tokens[0], "SELECT")) {
-            let columns = name(&mut rest).and_then(|_| enclosed(&mut rest)).map(listed).unwrap_or_default();
-            let values = eat(&mut rest, "VALUES")
-                .then(|| enclosed(&mut rest))
-                .flatten()
-                .map(listed)
-                .filter(|it| it.len() == columns.len() && rest.first() != Some(&Token::Comma));
-            for (position, mut column) in columns.into_iter().enumerate() {
-                let value = values.as_ref().and_then(|it| parse(it[position], |it| it.parse_expr()));
-                name(&mut column).into_iter().for_each(|it| self.write(&written, Named::Name(it), value.as_ref()));
-            }
-        }
-        for rest in after("WHERE AND OR ON HAVING WHEN") {
-            let rest = &rest[rest.iter().take_while(|it| **it == Token::LParen).count()..];
-            let mut longest_first = (3..=clause(rest).min(64)).rev();
-            _ = longest_first.find_map(|end| parse(&rest[..end], |it| it.parse_expr())).map(|it| it.visit(self));
-        }
-        self.scopes.pop();
-    }
 }
 
 impl Visitor for Reader {
     type Break = ();
+
+    fn pre_visit_query(&mut self, query: &ast::Query) -> ControlFlow<()> {
+        self.derived.extend(query.with.iter().flat_map(|it| &it.cte_tables).map(|it| it.alias.name.value.clone()));
+        ControlFlow::Continue(())
+    }
 
     fn pre_visit_statement(&mut self, statement: &Statement) -> ControlFlow<()> {
         match statement {
@@ -286,13 +286,13 @@ impl Visitor for Reader {
                     .from
                     .iter()
                     .flat_map(|(ast::UpdateTableFromKind::BeforeSet(it) | ast::UpdateTableFromKind::AfterSet(it))| it);
-                let tables: Vec<String> = scope(factors(&update.table)).into_iter().map(|it| it.1).collect();
-                self.scopes.push(scope(factors(&update.table).chain(others.flat_map(factors))));
+                let tables: Vec<String> = self.scope(factors(&update.table)).into_iter().map(|it| it.1).collect();
+                self.scopes.push(self.scope(factors(&update.table).chain(others.flat_map(factors))));
                 self.assign(&tables, &update.assignments);
             }
             Statement::Delete(delete) => {
                 let (ast::FromTable::WithFromKeyword(from) | ast::FromTable::WithoutKeyword(from)) = &delete.from;
-                self.scopes.push(scope(from.iter().chain(delete.using.iter().flatten()).flat_map(factors)));
+                self.scopes.push(self.scope(from.iter().chain(delete.using.iter().flatten()).flat_map(factors)));
             }
             _ => self.scopes.push(Vec::new()),
         }
@@ -305,7 +305,7 @@ impl Visitor for Reader {
     }
 
     fn pre_visit_select(&mut self, select: &ast::Select) -> ControlFlow<()> {
-        self.scopes.push(scope(select.from.iter().flat_map(factors)));
+        self.scopes.push(self.scope(select.from.iter().flat_map(factors)));
         ControlFlow::Continue(())
     }
 

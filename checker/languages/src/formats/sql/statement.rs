@@ -81,7 +81,10 @@ impl Catalogue {
                 let bodies: String = called.map(|(_, body)| format!(" {body}")).collect();
                 let edits_catalogue = is_any(&statement[0], "INSERT UPDATE DELETE")
                     && statement.iter().take(4).any(|it| is_any(it, "pg_enum sqlite_master sqlite_schema"));
+                // MySQL keeps a statement in a variable, to run it on a condition.
+                let is_prepared = is(&statement[0], "SET") && may_alter(text) && has(text, "ENUM CHECK");
                 if !is_any(&statement[0], HARMLESS)
+                    || is_prepared
                     || definition(statement).is_some()
                     || edits_catalogue
                     || !bodies.is_empty()
@@ -96,8 +99,16 @@ impl Catalogue {
     fn block(&mut self, body: &str, at: &Mark) {
         let (all, stop) = tokens(body, &GenericDialect);
         let all: Vec<Token> = all.into_iter().map(|it| it.0).collect();
-        let is_dynamic = stop.is_some() || all.iter().any(|it| is(it, "EXECUTE")) && may_alter(body);
-        let mut is_read = !is_dynamic;
+        let is_dynamic = all.iter().any(|it| is(it, "EXECUTE")) && may_alter(body);
+        // The usual way to drop a check that the database has named is to look its name up.
+        let executed = all.split(|it| *it == Token::SemiColon).filter(|it| it.iter().any(|it| is(it, "EXECUTE")));
+        let only_drops = executed
+            .map(|it| it.iter().map(|it| format!("{it} ")).collect::<String>())
+            .all(|it| it.to_uppercase().contains("DROP CONSTRAINT") && !has(&it, "ADD TYPE RENAME COLUMN"));
+        for table in self.tables.values_mut().filter(|it| is_dynamic && only_drops && has(body, last(&it.name))) {
+            table.lose_check(&|name| has(body, name), at);
+        }
+        let mut is_read = stop.is_none() && (!is_dynamic || only_drops);
         for statement in all.split(|it| *it == Token::SemiColon) {
             is_read &= definition(statement).is_none_or(|start| self.apply(&statement[start..], at).is_some());
         }
@@ -264,8 +275,10 @@ impl Catalogue {
             {
                 let (old, new) = (renamed.from.value, renamed.to.value);
                 place(&old).filter(|_| place(&new).is_none()).into_iter().for_each(|it| members[it] = spelt(&new, at));
-                // A check on such a column refers to the member, and not to its spelling.
+                // A default or a check on such a column refers to the member, and not to its spelling.
                 for Table { columns, checks, .. } in self.tables.values_mut() {
+                    let defaults = columns.iter_mut().filter(|it| is_typed(&it.holds)).flat_map(|it| &mut it.default);
+                    defaults.filter(|it| it.text == old.as_str()).for_each(|it| *it = spelt(&new, at));
                     let limits = checks.iter_mut().flat_map(|it| &mut it.limits);
                     let own =
                         limits.filter(|(name, _)| columns.iter().any(|it| it.name == *name && is_typed(&it.holds)));

@@ -1,17 +1,21 @@
 //! One table's columns and checks, and the clauses that change them.
 
-use sqlparser::ast::{ArrayElemTypeDef, CheckConstraint, ColumnOption, DataType, EnumMember, Ident, TableConstraint};
+use sqlparser::ast::{
+    ArrayElemTypeDef, CheckConstraint, ColumnOption, DataType, EnumMember, Expr, Ident, TableConstraint,
+};
 use sqlparser::tokenizer::Token;
 use vocable_ir::{Mark, Member};
 
 use super::allowed::Allowed;
 use super::catalogue::{Engine, spelt};
-use super::token::{eat, is, is_any, last, name, object_name, parse};
+use super::token::{eat, is, is_any, last, name, object_name, parse, text_of};
 
 /// What a domain's checks call its one column.
 pub(super) const VALUE: &str = "VALUE";
 /// PostgreSQL cuts a longer name short.
 const MAX_NAME_BYTES: usize = 63;
+/// A constraint with one of these in its name is no check.
+const KEYS: [&str; 10] = ["fk", "fkey", "ibfk", "pk", "pkey", "key", "uq", "uk", "uniq", "unique"];
 
 #[derive(Clone)]
 pub(super) struct Table {
@@ -27,6 +31,7 @@ pub(super) struct Column {
     pub name: String,
     pub place: Mark,
     pub holds: Holds,
+    pub default: Option<Member>,
     /// A statement that may have changed it, and could not be read.
     pub doubt: Option<Mark>,
 }
@@ -45,6 +50,23 @@ pub(super) struct Check {
     pub place: Mark,
     /// Each column that it names, with what it lets that hold.
     pub limits: Vec<(String, Allowed)>,
+    pub fate: Fate,
+}
+
+/// A migration may drop a constraint by a name that the history never showed, or by one that it looks up.
+#[derive(Clone)]
+pub(super) enum Fate {
+    Kept,
+    /// This statement dropped some constraint of the table. It was this one if the same file adds another list.
+    Unsure(Mark),
+    /// This statement dropped some constraint, and named the column. Until another list comes, the set is not known.
+    Doubted(Mark),
+}
+
+/// The default's string. That of a list, such as `'{a,b}'`, is left out.
+fn default(expr: &Expr, at: &Mark) -> Option<Member> {
+    let text = text_of(expr).filter(|it| !it.is_empty() && !it.contains(['{', '[', ',']))?;
+    Some(spelt(&text, at))
 }
 
 impl Holds {
@@ -83,7 +105,8 @@ impl Table {
     /// It adds the column if the history has not shown it.
     pub fn column(&mut self, name: &str, at: &Mark) -> &mut Column {
         let position = self.columns.iter().position(|it| it.name.eq_ignore_ascii_case(name)).unwrap_or_else(|| {
-            self.columns.push(Column { name: name.to_owned(), place: at.clone(), holds: Holds::Anything, doubt: None });
+            let (name, place) = (name.to_owned(), at.clone());
+            self.columns.push(Column { name, place, holds: Holds::Anything, default: None, doubt: None });
             self.columns.len() - 1
         });
         &mut self.columns[position]
@@ -147,6 +170,12 @@ impl Table {
         };
         let column = self.column(&definition.name.value, at);
         (column.holds, column.place) = (Holds::of(&definition.data_type, at), at.clone());
+        column.default = definition.options.iter().find_map(|it| match &it.option {
+            ColumnOption::Default(expr) => default(expr, at),
+            _ => None,
+        });
+        // MySQL restates all the values, whatever came before.
+        column.doubt.take_if(|_| matches!(column.holds, Holds::Listed(_)));
         for option in &definition.options {
             if let ColumnOption::Check(check) = &option.option {
                 self.add_check(option.name.as_ref(), check, engine, at);
@@ -158,8 +187,8 @@ impl Table {
         let mut names: Vec<String> = Vec::new();
         _ = sqlparser::ast::visit_expressions(&check.expr, |expr| {
             let name = match expr {
-                sqlparser::ast::Expr::Identifier(name) => Some(name),
-                sqlparser::ast::Expr::CompoundIdentifier(parts) => parts.last(),
+                Expr::Identifier(name) => Some(name),
+                Expr::CompoundIdentifier(parts) => parts.last(),
                 _ => None,
             };
             let name = name.map(|it| &it.value).filter(|it| self.has(it) || !self.is_whole);
@@ -167,10 +196,21 @@ impl Table {
             names.extend(name.filter(|it| !names.contains(it)));
             std::ops::ControlFlow::<()>::Continue(())
         });
+        let limits: Vec<_> = names.iter().map(|it| (it.clone(), Allowed::by(&check.expr, it, true))).collect();
+        let lists = |limits: &[(String, Allowed)], column: &String| {
+            limits.iter().any(|it| it.0 == *column && matches!(it.1, Allowed::Only(_)))
+        };
+        self.checks.retain(|old| {
+            let is_gone = match &old.fate {
+                Fate::Kept => false,
+                Fate::Unsure(by) => by.document.path == at.document.path,
+                Fate::Doubted(_) => true,
+            };
+            !(is_gone && names.iter().any(|it| lists(&limits, it) && lists(&old.limits, it)))
+        });
         let name = given.or(check.name.as_ref()).map_or_else(|| self.check_name(&names, engine), |it| it.value.clone());
-        let limits = names.into_iter().map(|it| (it.clone(), Allowed::by(&check.expr, &it, true))).collect();
         if check.enforced != Some(false) && !self.checks.iter().any(|it| it.name == name && engine != Engine::Sqlite) {
-            self.checks.push(Check { name, place: at.clone(), limits });
+            self.checks.push(Check { name, place: at.clone(), limits, fate: Fate::Kept });
         }
     }
 
@@ -241,6 +281,8 @@ impl Table {
                 let (holds, column) =
                     (Holds::of(&parse(&rest[..end], |it| it.parse_data_type())?, at), self.column(&own, at));
                 (column.holds, column.place) = (holds, at.clone());
+            } else if eat(rest, "SET DEFAULT") || eat(rest, "DROP DEFAULT") {
+                self.column(&own, at).default = parse(rest, |it| it.parse_expr()).and_then(|it| default(&it, at));
             } else {
                 is_any(rest.first()?, "SET DROP ADD RESET RESTART DEFERRABLE NOT").then_some(())?;
             }
@@ -257,9 +299,20 @@ impl Table {
         self.checks.retain(|it| !it.name.eq_ignore_ascii_case(name));
         // A naming convention may have given one of its checks a name that the history does not show.
         let name = name.to_lowercase();
-        let is_of_check = name.split('_').any(|it| matches!(it, "ck" | "chk" | "check"));
-        if self.checks.len() == before && is_certain && is_of_check && !self.checks.is_empty() {
-            self.doubt(&|own| name.contains(&own.to_lowercase()) && own.len() > 2, at);
+        let has = |parts: &[&str]| name.split('_').any(|it| parts.contains(&it));
+        if self.checks.len() == before && is_certain && !has(&KEYS) {
+            self.lose_check(
+                &|own| has(&["ck", "chk", "check"]) && own.len() > 2 && name.contains(&own.to_lowercase()),
+                at,
+            );
+        }
+    }
+
+    /// A statement drops one of its constraints, and does not show which.
+    pub fn lose_check(&mut self, is_named: &dyn Fn(&str) -> bool, at: &Mark) {
+        for check in self.checks.iter_mut().filter(|it| !matches!(it.fate, Fate::Doubted(_))) {
+            let is_likely = is_named(&check.name) || check.limits.iter().any(|it| is_named(&it.0));
+            check.fate = if is_likely { Fate::Doubted } else { Fate::Unsure }(at.clone());
         }
     }
 

@@ -131,6 +131,8 @@ pub(super) fn bare(mut expr: &Expr) -> &Expr {
 pub(super) fn text_of(expr: &Expr) -> Option<String> {
     match bare(expr) {
         Expr::Value(it) if !matches!(it.value, Value::Placeholder(_)) => it.value.clone().into_string(),
+        // MySQL's `_utf8mb4'paid'` is read so in the other dialects.
+        Expr::TypedString(it) => it.value.value.clone().into_string(),
         _ => None,
     }
 }

@@ -4,6 +4,7 @@
 mod astro;
 mod markup;
 mod options;
+mod pinia;
 mod svelte;
 mod template;
 mod vue;
@@ -210,6 +211,7 @@ impl Lowering {
             (Dialect::Svelte, "$props") => Some(self.ir.name(call.span(), PROPS)),
             (Dialect::Vue, "defineProps" | "withDefaults") => self.defined_props(call),
             (_, "watch") => self.watch(call),
+            (_, "defineStore") => self.store_definition(call),
             _ => None,
         }
     }

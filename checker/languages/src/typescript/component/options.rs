@@ -18,18 +18,18 @@ pub(super) fn exported(statement: Syntax) -> Option<Syntax> {
     Some(options).filter(|it| it.kind() == "object")
 }
 
-fn name_of<'t>(member: Syntax<'t>) -> &'t str {
+pub(super) fn name_of<'t>(member: Syntax<'t>) -> &'t str {
     member.field("key").or(member.field("name")).unwrap_or(member).text().trim_matches(['"', '\''])
 }
 
 /// The members of the literal that is a member's value.
-fn members(member: Option<Syntax>) -> Vec<Syntax> {
+pub(super) fn members(member: Option<Syntax>) -> Vec<Syntax> {
     let object = member.and_then(|it| it.field("value")).map(bare).filter(|it| it.kind() == "object");
     object.into_iter().flat_map(Syntax::children).collect()
 }
 
 /// The body of a member that is a function, and the members of the literal that it ends by returning.
-fn returned(member: Option<Syntax>) -> (Vec<Syntax>, Vec<Syntax>) {
+pub(super) fn returned(member: Option<Syntax>) -> (Vec<Syntax>, Vec<Syntax>) {
     let body = member.and_then(|it| it.field("value").map_or(it, bare).field("body")).map(bare);
     let statements: Vec<Syntax> =
         body.filter(|it| it.kind() == "statement_block").into_iter().flat_map(Syntax::children).collect();
@@ -82,7 +82,7 @@ impl Lowering {
     }
 
     /// What a member has. Its functions see the component's `this`.
-    fn option_value(&mut self, member: Syntax) -> NodeId {
+    pub(super) fn option_value(&mut self, member: Syntax) -> NodeId {
         let written = member.field("value").map_or(member, bare);
         match written.kind() {
             "method_definition" | "function_expression" | "arrow_function" => {
@@ -163,7 +163,7 @@ impl Lowering {
         for member in options.children() {
             match name_of(member) {
                 "props" | "data" | "setup" => {}
-                "computed" | "methods" if !members(Some(member)).is_empty() => {}
+                "computed" | "methods" | "watch" if !members(Some(member)).is_empty() => {}
                 "components" => self.register(&members(Some(member)), &mut loose),
                 _ => loose.push(self.option_value(member)),
             }
@@ -174,6 +174,8 @@ impl Lowering {
         let on_this =
             options.descendants().filter(|it| it.field_text("object") == "this").filter_map(|it| it.field("property"));
         used.extend(on_this.map(|it| (it.text(), it.span())));
+        let watchers = members(part("watch"));
+        used.extend(watchers.iter().filter_map(|it| Some((name_of(*it).split('.').next()?, it.span()))));
         let ((_, in_data), (statements, in_setup)) = (returned(part("data")), returned(part("setup")));
         let mut exposed = Vec::new();
         for (name, span) in used.into_iter().filter(|it| may_be_own(it.0)) {
@@ -211,6 +213,7 @@ impl Lowering {
         let instance = self.ir.object(span, Shape::Record, entries);
         self.ir.adjust(instance, |it| it.defines = true);
         steps.push(self.ir.assign(span, this, instance));
+        steps.push(self.later(span, &[], |this| watchers.iter().map(|it| this.watcher(*it)).collect()));
         steps.push(self.later(Span::from(0..text.len()), &[], |lowering| {
             let mut steps = Vec::new();
             for (name, span, holders) in exposed {
@@ -219,10 +222,24 @@ impl Lowering {
                 steps.push(lowering.declare_as(span, name, value));
                 lowering.component.exposed.insert(word(name), holders);
             }
-            steps.push(lowering.nodes(text, template));
+            let props = lowering.ir.name(Span::default(), PROPS);
+            steps.extend([lowering.declare_as(Span::default(), "$props", props), lowering.nodes(text, template)]);
             steps
         }));
         steps
+    }
+
+    /// A member of the option `watch`, which is called with what its name leads to: `"order.status"(now, before) {…}`.
+    fn watcher(&mut self, member: Syntax) -> NodeId {
+        let handler = members(Some(member)).into_iter().find(|it| name_of(*it) == "handler").unwrap_or(member);
+        let (span, function) =
+            (member.field("key").or(member.field("name")).unwrap_or(member).span(), self.option_value(handler));
+        if handler.kind() != "method_definition" && !handler.field("value").is_some_and(is_function) {
+            return self.handed(span, &[function]);
+        }
+        let instance = self.ir.name(span, "this");
+        let value = name_of(member).split('.').fold(instance, |holder, name| self.read(span, holder, name));
+        self.ir.plain_call(span, function, &[value, value])
     }
 
     /// The option `components`, which gives tags their names.

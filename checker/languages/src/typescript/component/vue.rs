@@ -35,8 +35,11 @@ pub(super) fn exposure<'t>(scope: impl Iterator<Item = Syntax<'t>>, name: &str) 
     let Some(statement) = statements.next() else { return Exposure::Either };
     let value =
         statement.children().find(|it| it.field_text("name") == name).and_then(|it| it.field("value")).map(bare);
+    let is_of_cells =
+        |it: Syntax| it.field("value").is_some_and(|it| matches!(it.field_text("function"), "toRefs" | "storeToRefs"));
     match (statement.kind(), value.map(|it| (it.kind(), it.field_text("function")))) {
         (_, Some((_, function))) if CELLS.contains(&function) => Exposure::Cell,
+        (_, None) if statement.children().any(is_of_cells) => Exposure::Cell,
         (_, Some((_, function))) if PLAIN.contains(&function) => Exposure::Plain,
         _ if name.starts_with(char::is_uppercase)
             || statement.has("let")
@@ -101,15 +104,19 @@ impl Lowering {
         });
     }
 
-    /// Nuxt imports the functions that a script calls and does not declare.
+    /// Nuxt imports the functions that a script calls, and the types that it names, if it does not declare them.
     fn auto_imports<'t>(&mut self, scripts: impl Iterator<Item = &'t Tree<'t>>, body: &mut Body) {
-        let callees =
-            scripts.flat_map(Tree::all).filter_map(|it| it.field("function")).filter(|it| it.kind() == "identifier");
-        for (name, span) in callees.map(|it| (it.text(), it.span())) {
+        let used = scripts.flat_map(Tree::all).filter_map(|it| match it.kind() {
+            "type_identifier" => Some(it).filter(|it| it.text().len() > 1),
+            _ => {
+                it.field("function").filter(|it| it.kind() == "identifier" && it.text().starts_with(char::is_lowercase))
+            }
+        });
+        for (name, span) in used.map(|it| (it.text(), it.span())) {
             let is_known = self.library.rows(name).next().is_some()
                 || name.starts_with("define")
                 || matches!(name, "watch" | "withDefaults" | "require");
-            if !is_known && name.starts_with(char::is_lowercase) && self.component.declared.insert(word(name)) {
+            if !is_known && self.component.declared.insert(word(name)) {
                 let import = self
                     .ir
                     .add(span, Kind::Import { module: word(&format!("{COMPOSABLE}{name}")), name: Some(word(name)) });
