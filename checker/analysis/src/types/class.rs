@@ -234,6 +234,7 @@ impl Typing<'_> {
         let is_stored = self.has(lineage, |it| matches!(it, Ty::Library { .. } | Ty::Foreign { .. }));
         let first = *classes.iter().find(|it| {
             self.program.class(**it).is_some_and(|it| it.intercepts || is_stored && it.form == Form::Plain)
+                || self.program.module(it.unit).tables.iter().any(|own| own.class == it.node)
         })?;
         let mut found = Types::default();
         for (holder, annotation) in self.program.backlinks(first, name) {

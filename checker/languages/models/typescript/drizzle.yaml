@@ -3,7 +3,7 @@ models:
   - { name: Table<T>, extends: "T | { $inferSelect: T, $inferInsert: T }" }
   - { name: [InferSelectModel<T>, InferInsertModel<T>, InferModel<T>], extends: "T[$inferSelect]" }
   - { name: [alias, aliasedTable, getTableColumns], means: returns }
-  - { name: drizzle, type: "<S>(any | { schema: S }, { schema: S }) -> Database<S>" }
+  - { name: drizzle, type: "(<S>({ schema: S }) -> Database<S>) | (<S>(any, { schema: S }) -> Database<S>)" }
   - name: Database<S>
     extends: "{ query: mapped<S, Finder<allowed<V>>>, transaction: <R>((Self) -> R, any) -> R } | own"
   - name: [NodePgDatabase<S>, PostgresJsDatabase<S>, NeonHttpDatabase<S>, NeonDatabase<S>, BetterSQLite3Database<S>,
@@ -12,8 +12,10 @@ models:
   - { name: ["SQLiteTransaction<A, B, S>", "BaseSQLiteDatabase<A, B, S>", "PgTransaction<A, S>", "PgDatabase<A, S>"],
       extends: Database<S> }
   - { name: Finder<T>, extends: own }
-  - { name: findFirst, of: Finder, type: "({ where: ((T, own) -> any) | lookups<T> }) -> T" }
-  - { name: findMany, of: Finder, type: "({ where: ((T, own) -> any) | lookups<T> }) -> list<T>" }
+  - { name: findFirst, of: Finder, type: "(Finding<T>) -> T" }
+  - { name: findMany, of: Finder, type: "(Finding<T>) -> list<T>" }
+  - { name: Finding<T>, extends: "{ where: ((T, own) -> any) | lookups<T>, with: mapped<T, Finding<V | element<V>>> }" }
+  - { name: relations, means: relation }
 
   # These are told by their first argument, so that they need no type for the database.
   - { name: [.insert, .update, .delete, .from], type: <T>(Table<T>) -> Statement<T> }

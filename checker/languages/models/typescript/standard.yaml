@@ -80,7 +80,7 @@ models:
 
   - { name: Promise, type: "<T>(((T) -> none, own) -> any) -> T" }
   - { name: Promise.allSettled, type: "<T>(list<T>) -> list<{ status: plain, value: T, reason: own }>" }
-  - { name: .catch, type: "<U>((own) -> U) -> Self | U" }
+  - { name: .catch, type: "<U>((own) -> U) -> Self | given<U, Self>" }
   - { name: .finally, type: (any) -> Self }
   - { name: Array, type: <T>(*any) -> list<T> }
   - { name: Object.groupBy, type: "<T>(list<T>, (T) -> any) -> map<plain, list<T>>" }

@@ -48,6 +48,10 @@ impl Lowering {
                 let columns = bare(columns.field("body").unwrap_or(*columns));
                 (columns.kind() == "object").then(|| self.table(call, &unquote(*name), columns, rest))
             }
+            ("relations", [table, listed]) if is_schema() => {
+                self.relations(*table, bare(listed.field("body")?));
+                None
+            }
             ("sql", _) if is_excluded(call) => Some(self.ir.no_text(call.span(), &[])),
             // A callback is handed the operators: `where: (order, { eq }) => eq(order.status, "paid")`.
             ("eq" | "ne" | "inArray" | "notInArray", [column, value])
@@ -77,6 +81,30 @@ impl Lowering {
                 Some(self.ir.typed(call, Type::Library(word("drizzle-orm.Selection"), [row].into())))
             }
             _ => None,
+        }
+    }
+
+    /// The type of a table's rows, or of an enum's values.
+    fn allowed_by(&mut self, span: Span, value: NodeId) -> NodeId {
+        let validator = self.ir.annotation(span, Type::OfValue(value));
+        self.ir.annotation(span, Type::Named(validator))
+    }
+
+    /// `{ buyer: one(users), items: many(items) }` gives each of a table's rows those fields.
+    fn relations(&mut self, table: Syntax, listed: Syntax) {
+        let mut row = |table: Syntax| {
+            let value = self.expression(table);
+            self.allowed_by(table.span(), value)
+        };
+        let holder = row(table);
+        let pairs = listed.children().filter_map(|it| it.field("key").zip(it.field("value")));
+        let related: Vec<_> =
+            pairs.filter_map(|(key, call)| Some((key, call, row(*arguments(call).first()?)))).collect();
+        for (key, call, mut annotation) in related {
+            if call.field_text("function").ends_with("many") {
+                annotation = self.ir.annotation(call.span(), Type::Collection(annotation));
+            }
+            self.ir.backlink(Backlink { name: word(key.text()), holder, annotation });
         }
     }
 
@@ -149,8 +177,7 @@ impl Lowering {
             None => {
                 let value = self.expression(builder);
                 handed.push(self.ir.no_text(span, &[value]));
-                let validator = self.ir.annotation(builder.span(), Type::OfValue(value));
-                self.ir.annotation(builder.span(), Type::Named(validator))
+                self.allowed_by(builder.span(), value)
             }
         };
         own = annotation.unwrap_or(own);

@@ -38,8 +38,6 @@ impl Lowering {
         let is_data =
             element.attribute(&["type"]).and_then(|it| it.whole()).is_some_and(|it| text[it].contains("json"));
         let script = element.raw.clone().filter(|_| !is_data).map(|it| self.parsed(text, it, &TYPESCRIPT));
-        self.later(element.tag.clone().into(), &[], |this| {
-            script.map(|it| this.statements(it.root())).unwrap_or_default()
-        })
+        self.later(element.tag.clone().into(), |this| script.map(|it| this.statements(it.root())).unwrap_or_default())
     }
 }

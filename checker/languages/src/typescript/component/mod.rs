@@ -2,6 +2,7 @@
 //! call of it. The function runs the script, and then makes a closure of the template.
 
 mod astro;
+mod events;
 mod markup;
 mod options;
 mod pinia;
@@ -44,6 +45,8 @@ pub(super) struct Scope {
     exposed: FxHashMap<Word, Vec<(VariableId, Word)>>,
     /// The variable that each tag's name stands for, where the two differ.
     components: FxHashMap<String, Word>,
+    /// The variable that has what is sent with each event.
+    events: indexmap::IndexMap<String, VariableId>,
     directives: Vec<Span>,
 }
 
@@ -155,7 +158,11 @@ impl Lowering {
         steps.push(self.ir.assign(start, variable, given));
         // What a script exports from inside it is the instance's, and not the module's.
         self.namespaces.push(Vec::new());
+        if self.component.dialect == Dialect::Vue {
+            self.declare_events(text);
+        }
         steps.extend(inside(self));
+        steps.push(self.return_events());
         self.namespaces.pop();
         self.ir.variable_mut(variable).annotation = self.component.props;
         self.ir.describe_parameter(Some(variable), None, self.component.props);
@@ -164,13 +171,9 @@ impl Lowering {
         self.ir.export(DEFAULT_EXPORT, exported);
     }
 
-    /// Code that the framework runs later, any number of times. It is given a value under each of `names`.
-    fn later(&mut self, span: Span, names: &[&str], inside: impl FnOnce(&mut Self) -> Vec<NodeId>) -> NodeId {
+    /// Code that the framework runs later, any number of times.
+    fn later(&mut self, span: Span, inside: impl FnOnce(&mut Self) -> Vec<NodeId>) -> NodeId {
         let (_, mut steps) = self.open(span, "", Role::Plain, false);
-        for name in names {
-            let (value, variable) = (self.ir.unknown(span, Reason::ExternalInput, &[]), self.ir.declare(name));
-            steps.push(self.ir.assign(span, variable, value));
-        }
         steps.extend(inside(self));
         let function = self.close(span, steps);
         self.handed(span, &[function])
@@ -210,6 +213,9 @@ impl Lowering {
         match (self.component.dialect, call.field_text("function")) {
             (Dialect::Svelte, "$props") => Some(self.ir.name(call.span(), PROPS)),
             (Dialect::Vue, "defineProps" | "withDefaults") => self.defined_props(call),
+            (Dialect::Svelte, "$bindable") if call.field_text("arguments") == "()" => Some(self.nothing(call.span())),
+            (Dialect::Vue, "defineModel") => self.defined_model(call),
+            (Dialect::Vue, name) if matches!(name.rsplit(['.', '$']).next(), Some("emit" | "emits")) => self.emit(call),
             (_, "watch") => self.watch(call),
             (_, "defineStore") => self.store_definition(call),
             _ => None,

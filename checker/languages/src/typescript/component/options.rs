@@ -213,8 +213,8 @@ impl Lowering {
         let instance = self.ir.object(span, Shape::Record, entries);
         self.ir.adjust(instance, |it| it.defines = true);
         steps.push(self.ir.assign(span, this, instance));
-        steps.push(self.later(span, &[], |this| watchers.iter().map(|it| this.watcher(*it)).collect()));
-        steps.push(self.later(Span::from(0..text.len()), &[], |lowering| {
+        steps.push(self.later(span, |this| watchers.iter().map(|it| this.watcher(*it)).collect()));
+        steps.push(self.later(Span::from(0..text.len()), |lowering| {
             let mut steps = Vec::new();
             for (name, span, holders) in exposed {
                 let instance = lowering.ir.name(span, "this");

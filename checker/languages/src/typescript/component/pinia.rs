@@ -77,7 +77,7 @@ impl Lowering {
             if how != Exposure::Plain {
                 let (held, own) = (self.ir.add(span, Kind::Variable(cell)), format!("$${name}"));
                 steps.push(self.declare_as(span, &own, held));
-                steps.push(self.later(span, &[], |this| {
+                steps.push(self.later(span, |this| {
                     let (instance, target) = (this.ir.name(span, "this"), this.ir.name(span, &own));
                     let (value, key) = (this.read(span, instance, name), Some(this.ir.text(span, "value")));
                     vec![this.ir.add(span, Kind::Store { target, key, value, access: Access::Attribute })]

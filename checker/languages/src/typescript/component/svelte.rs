@@ -57,13 +57,16 @@ impl Lowering {
                             .and_then(|it| it.field("type").or(it.field("value")?.field("type_arguments")?.first()));
                         this.component.props = written.map(|it| this.annotation(it)).or(this.component.props);
                         this.lower_all(&[statement], &mut inner);
+                        let parts = taking.and_then(|it| it.field("name")).into_iter().flat_map(Syntax::children);
+                        let bindable = parts.filter(|it| it.field_text("right").starts_with("$bindable"));
+                        bindable.for_each(|it| this.send_back(it.field_text("left")));
                     }
                 }
             }
             if fields.iter().any(|it| it.annotation.is_some()) {
                 this.component.props = Some(this.ir.structural(Span::default(), "", Vec::new(), fields));
             }
-            inner.steps.push(this.later(Span::from(0..text.len()), &[], |this| vec![this.nodes(text, &template)]));
+            inner.steps.push(this.later(Span::from(0..text.len()), |this| vec![this.nodes(text, &template)]));
             inner.ordered()
         });
     }
@@ -96,7 +99,14 @@ impl Lowering {
             value = self.ir.logic(declarator.span(), Logic::Default(undefined()), value, default);
         }
         self.bind(name, value, Binder::Lexical, out);
+        self.send_back(name.text());
         Some(Field { key: self.key(name), name: word(name.text()), value: None, annotation, place: Place::Instance })
+    }
+
+    /// A parent that binds this prop gets whatever its variable is given.
+    fn send_back(&mut self, prop: &str) {
+        let variable = self.ir.reference(prop);
+        self.component.events.insert(super::events::update(prop), variable);
     }
 
     /// `$: statement`, which runs again at each change, and declares what it assigns.
@@ -111,7 +121,7 @@ impl Lowering {
                 out.push(self.declare_as(name.span(), name.text(), unset));
             }
         }
-        out.push(self.later(statement.span(), &[], |this| {
+        out.push(self.later(statement.span(), |this| {
             let mut body = Body::default();
             this.statement(statement, &[], &mut body);
             body.ordered()
@@ -229,12 +239,12 @@ impl Lowering {
             ("let", _) => tag.received.push(own),
             ("bind", _) => {
                 let value = self.code(text, own.clone());
-                if tag.is_component {
+                if tag.instance.is_some() {
                     self.give(tag, element, (name, at), value)
                 } else {
                     tag.kept.push(self.ir.no_text(span, &[value]))
                 }
-                tag.models.push(own);
+                tag.models.push((own, name.to_owned()));
             }
             _ => tag.kept.push(self.attribute_value(text, attribute)),
         }

@@ -14,12 +14,13 @@ use vocable_ir::*;
 /// What an element's attributes come to.
 #[derive(Default)]
 pub(super) struct Tag {
-    pub is_component: bool,
     pub props: Vec<Entry>,
     /// What only the framework gets.
     pub kept: Vec<NodeId>,
-    /// The places that the element writes its value back to.
-    pub models: Vec<Bytes>,
+    /// It gets what the component returns.
+    pub instance: Option<VariableId>,
+    /// The places that the element writes its value back to, each with the prop that it is bound to.
+    pub models: Vec<(Bytes, String)>,
     pub component: Option<NodeId>,
     /// The patterns that a component's slot gives values to.
     pub received: Vec<Bytes>,
@@ -156,7 +157,7 @@ impl Lowering {
         }
         match is_styling
             || matches!(name, "key" | "ref" | "slot")
-            || !tag.is_component && library::is_html_attribute(element.name, name)
+            || tag.instance.is_none() && library::is_html_attribute(element.name, name)
         {
             true => tag.kept.push(value),
             false => tag.props.push(Entry::Pair { key: self.ir.text(at.into(), name), value }),
@@ -208,7 +209,8 @@ impl Lowering {
                 self.ir.hold(values, &mut steps)
             });
         self.options = options.or(outer);
-        let mut tag = Tag { is_component, ..Tag::default() };
+        let instance = is_component.then(|| self.ir.declare(&format!("$$tag{}", element.tag.start)));
+        let mut tag = Tag { instance, ..Tag::default() };
         for attribute in &element.attributes {
             if is_vue {
                 self.vue_attribute(text, element, attribute, &mut tag)
@@ -217,12 +219,13 @@ impl Lowering {
             }
         }
         let props = self.ir.object(span, Shape::Record, tag.props);
-        match is_component {
-            true => {
+        match instance {
+            Some(instance) => {
                 let component = tag.component.unwrap_or_else(|| self.named_by(text, element));
-                steps.push(self.ir.plain_call(span, component, &[props]));
+                let result = self.ir.plain_call(span, component, &[props]);
+                steps.push(self.ir.assign(span, instance, result));
             }
-            false => tag.kept.push(self.ir.typed(props, Type::Other)),
+            None => tag.kept.push(self.ir.typed(props, Type::Other)),
         }
         steps.push(self.handed(span, &tag.kept));
         self.ir.enter(ScopeKind::Block);
@@ -230,17 +233,23 @@ impl Lowering {
         steps.push(self.nodes(text, &element.children));
         self.ir.leave();
         self.options = outer;
-        tag.models.into_iter().for_each(|bytes| steps.push(self.written_back(text, bytes, options)));
+        tag.models.into_iter().for_each(|model| steps.push(self.written_back(text, model, options, instance)));
         self.ir.block(span, steps)
     }
 
-    /// The store that a two-way binding makes: of one of `options`, or else of whatever is typed in.
-    fn written_back(&mut self, text: &str, bytes: Bytes, options: Option<VariableId>) -> NodeId {
+    /// The store that a two-way binding makes: of one of `options`, or else of what the tag is sent.
+    fn written_back(
+        &mut self,
+        text: &str,
+        (bytes, prop): (Bytes, String),
+        options: Option<VariableId>,
+        instance: Option<VariableId>,
+    ) -> NodeId {
         let span = Span::from(bytes.clone());
-        self.later(span, &[], |this| {
+        self.later(span, |this| {
             let value = match options.map(|it| this.ir.add(span, Kind::Variable(it))) {
                 Some(options) => this.ir.view(span, options, Part::Elements),
-                None => this.ir.unknown(span, Reason::ExternalInput, &[]),
+                None => this.sent(span, instance, &super::events::update(&prop)),
             };
             vec![this.snippet(text, bytes, ["(", "\n)"], |this, root| {
                 let mut steps = vec![this.ir.no_text(span, &[value])];

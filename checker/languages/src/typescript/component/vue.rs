@@ -88,7 +88,7 @@ impl Lowering {
         let options = exported.first().and_then(|it| super::options::exported(*it));
         if is_taken {
             // A class, or something else that is not followed, has the template's names.
-            return body.steps.push(self.later(Span::default(), &[], |this| vec![this.nodes(text, &template)]));
+            return body.steps.push(self.later(Span::default(), |this| vec![this.nodes(text, &template)]));
         }
         self.export_component(text, body, |this| match options.filter(|_| setup.is_none()) {
             Some(options) => this.with_options(text, options, &template),
@@ -133,7 +133,7 @@ impl Lowering {
                 (name, span, self.component.declared.contains(&word(name)).then(|| self.ir.reference(name)))
             })
             .collect();
-        let closure = self.later(Span::from(0..text.len()), &[], |this| {
+        let closure = self.later(Span::from(0..text.len()), |this| {
             let mut steps = Vec::new();
             for (name, span, variable) in outer {
                 let value = match variable.map(|it| (it, exposure(statements.iter().copied(), name))) {
@@ -219,7 +219,7 @@ impl Lowering {
         (is_vue && is_function(callback) && (is_function(source) || is_path(source))).then_some(())?;
         let (mut steps, watched) = (Vec::new(), self.expression(source));
         let (held, callback) = (self.ir.hold(watched, &mut steps), self.expression(callback));
-        steps.push(self.later(span, &[], |this| {
+        steps.push(self.later(span, |this| {
             let mut value =
                 this.unwrapped(span, held, if is_function(source) { Exposure::Plain } else { Exposure::Either });
             if is_function(source) {
@@ -273,19 +273,32 @@ impl Lowering {
     }
 
     /// A handler is a function, or statements that see `$event`.
-    fn handler(&mut self, text: &str, bytes: Bytes) -> NodeId {
+    fn handler(&mut self, text: &str, bytes: Bytes, instance: Option<VariableId>, event: &str) -> NodeId {
         let span = Span::from(bytes.clone());
-        self.later(span, &["$event"], |this| {
+        self.later(span, |this| {
+            let sent = this.sent(span, instance, event);
+            let start = this.declare_as(span, "$event", sent);
             let around =
                 if text[bytes.clone()].trim_start().starts_with(['{']) || text[bytes.clone()].contains("function") {
                     ["(", "\n)"]
                 } else {
                     ["", "\n;"]
                 };
-            vec![this.snippet(text, bytes, around, |this, root| {
-                let steps = this.statements(root);
-                Some(this.handed(span, &steps))
-            })]
+            vec![
+                start,
+                this.snippet(text, bytes, around, |this, root| {
+                    // The caller of `it => order.status = it` is the tag. One with a type is taken at its word.
+                    let is_simple = |it: &Syntax| {
+                        it.kind() == "arrow_function" && !it.field_text("parameters").contains([':', ',', '.'])
+                    };
+                    if let Some(function) = root.first().and_then(Syntax::first).filter(is_simple) {
+                        let function = this.expression(function);
+                        return Some(this.ir.plain_call(span, function, &[sent]));
+                    }
+                    let steps = this.statements(root);
+                    Some(this.handed(span, &steps))
+                }),
+            ]
         })
     }
 
@@ -302,7 +315,7 @@ impl Lowering {
             _ => ("", written),
         };
         let own = argument.split('.').next().unwrap_or_default();
-        let name = if tag.is_component && own.contains('-') { own.to_lower_camel_case() } else { own.to_owned() };
+        let name = if tag.instance.is_some() && own.contains('-') { own.to_lower_camel_case() } else { own.to_owned() };
         match (directive, value.filter(|it| !text[it.clone()].trim().is_empty())) {
             ("", _) => {
                 let value = self.attribute_value(text, attribute);
@@ -314,11 +327,12 @@ impl Lowering {
                 self.give(tag, element, (&name, at), value);
             }
             ("v-for" | "v-if" | "v-else-if", _) | (_, None) => {}
-            ("v-on", Some(bytes)) => tag.kept.push(self.handler(text, bytes)),
+            ("v-on", Some(bytes)) => tag.kept.push(self.handler(text, bytes, tag.instance, own)),
             ("v-slot", Some(bytes)) => tag.received.push(bytes),
             (_, Some(bytes)) => {
                 let (value, is_model) = (self.code(text, bytes.clone()), directive == "v-model");
-                tag.models.extend((is_model || argument.contains(".sync")).then_some(bytes));
+                let prop = if name.is_empty() { "modelValue" } else { &name };
+                tag.models.extend((is_model || argument.contains(".sync")).then(|| (bytes, prop.to_owned())));
                 match (directive, name.as_str()) {
                     ("v-bind", "") => tag.props.push(Entry::Spread(value)),
                     ("v-bind", "is") if element.name == "component" => tag.component = Some(value),
@@ -327,7 +341,7 @@ impl Lowering {
                         tag.props.push(Entry::Pair { key, value });
                     }
                     // It is `value` in Vue 2.
-                    ("v-model", "") if tag.is_component => {
+                    ("v-model", "") if tag.instance.is_some() => {
                         ["modelValue", "value"].iter().for_each(|it| self.give(tag, element, (it, at.clone()), value))
                     }
                     ("v-bind" | "v-model", _) if !name.is_empty() => self.give(tag, element, (&name, at), value),

@@ -1,0 +1,122 @@
+//! What a component sends back to the tag that uses it: its events, and the props that it writes through a binding.
+//! Each is a variable of the component, whose function returns a getter for them all.
+
+use std::sync::LazyLock;
+
+use heck::ToLowerCamelCase;
+use regex::Regex;
+
+use crate::lower::Lower;
+use crate::syntax::Syntax;
+use crate::typescript::drizzle::option;
+use crate::typescript::string::unquote;
+use crate::typescript::{Lowering, undefined};
+use vocable_ir::*;
+
+/// Each use of Vue's function: with an event's name, in a declaration or in prose, or in any other way.
+static EMIT: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r#"(?-u)setup\s*\([\w\s,:{}]*\)|\bemits?\b(?:\(\s*['"]([\w:-]+)['"]|\s*=\s*defineEmits|\s*:|[ \t]+\w|())"#;
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+/// The event by which a binding of this prop is written.
+pub(super) fn update(prop: &str) -> String {
+    format!("update:{prop}")
+}
+
+/// `update:model-value` is `update:modelValue`.
+fn normalised(event: &str) -> String {
+    event.split(':').map(str::to_lower_camel_case).collect::<Vec<_>>().join(":")
+}
+
+impl Lowering {
+    /// Declares the events that a Vue file emits, unless it may also emit them out of sight.
+    pub(super) fn declare_events(&mut self, text: &str) {
+        let uses = Vec::from_iter(EMIT.captures_iter(text));
+        if uses.iter().any(|it| it.get(2).is_some()) || text.contains("useVModel") {
+            return;
+        }
+        for event in uses.iter().filter_map(|it| Some(normalised(it.get(1)?.as_str()))) {
+            let variable = self.event_variable(&event);
+            // Vue 2 writes `v-model` so.
+            if event == "input" && !text.contains("modelValue") {
+                self.component.events.insert(update("modelValue"), variable);
+            }
+        }
+    }
+
+    fn event_variable(&mut self, event: &str) -> VariableId {
+        let variable =
+            self.component.events.get(event).copied().unwrap_or_else(|| self.ir.declare(&format!("$${event}")));
+        *self.component.events.entry(event.to_owned()).or_insert(variable)
+    }
+
+    /// `emit("change", status)`.
+    pub(super) fn emit(&mut self, call: Syntax) -> Option<NodeId> {
+        let given = Vec::from_iter(call.field("arguments")?.children());
+        let event = normalised(&unquote(*given.first().filter(|it| it.kind() == "string")?));
+        let variable = *self.component.events.get(&event)?;
+        let values: Vec<NodeId> = given[1..].iter().map(|it| self.or_unknown(*it, Some(*it))).collect();
+        let first = values.first().map(|it| self.ir.assign(call.span(), variable, *it));
+        let rest = self.handed(call.span(), values.get(1..).unwrap_or_default());
+        Some(self.ir.block(call.span(), first.into_iter().chain([rest]).collect()))
+    }
+
+    /// `defineModel<Status>("status", { default: "open" })`, a cell that starts as a prop and is sent back.
+    pub(super) fn defined_model(&mut self, call: Syntax) -> Option<NodeId> {
+        let (span, given, mut steps) = (call.span(), Vec::from_iter(call.field("arguments")?.children()), Vec::new());
+        // Its getter and its setter may make anything of the value.
+        let is_plain = |it: Syntax| !matches!(super::options::name_of(it), "get" | "set");
+        given.iter().filter(|it| it.kind() == "object").all(|it| it.children().all(is_plain)).then_some(())?;
+        let name = given
+            .first()
+            .filter(|it| it.kind() == "string")
+            .map_or("modelValue".to_owned(), |it| normalised(&unquote(*it)));
+        let mut value = self.prop(span, &name);
+        if let Some(default) = given.last().and_then(|it| option(*it, "default")) {
+            let default = self.default_value(default, &mut steps);
+            value = self.ir.logic(span, Logic::Default(undefined()), value, default);
+        }
+        let key = self.ir.text(span, "value");
+        let mut cell = self.ir.object(span, Shape::Record, vec![Entry::Pair { key, value }]);
+        self.ir.adjust(cell, |it| it.defines = true);
+        if let Some(of) = call.field("type_arguments").and_then(Syntax::first).map(|it| self.annotation(it)) {
+            cell = self.ir.typed(cell, Type::Library(word("vue.Ref"), [of].into()));
+        }
+        let (held, sent) = (self.ir.hold(cell, &mut steps), self.event_variable(&update(&name)));
+        steps.push(self.later(span, |this| {
+            let cell = this.ir.add(span, Kind::Variable(held));
+            let value = this.read(span, cell, "value");
+            let assignment = this.ir.assign(span, sent, value);
+            vec![this.ir.no_text(span, &[assignment])]
+        }));
+        steps.push(self.ir.add(span, Kind::Variable(held)));
+        Some(self.ir.block(span, steps))
+    }
+
+    /// Ends the component's function. Any other event comes from an element or a component inside it.
+    pub(super) fn return_events(&mut self) -> NodeId {
+        let span = Span::default();
+        let (_, mut steps) = self.open(span, "", Role::Plain, false);
+        let mut entries = vec![Entry::Spread(self.ir.unknown(span, Reason::ExternalInput, &[]))];
+        for (event, variable) in std::mem::take(&mut self.component.events) {
+            entries.push(Entry::Pair {
+                key: self.ir.text(span, &event),
+                value: self.ir.add(span, Kind::Variable(variable)),
+            });
+        }
+        let events = self.defining(span, entries);
+        steps.push(self.ir.add(span, Kind::Return(events)));
+        let getter = self.close(span, steps);
+        self.ir.add(span, Kind::Return(getter))
+    }
+
+    /// What a tag is sent with an event. `instance` has its component's result, and an element has none.
+    pub(super) fn sent(&mut self, span: Span, instance: Option<VariableId>, event: &str) -> NodeId {
+        let Some(instance) = instance else { return self.ir.unknown(span, Reason::ExternalInput, &[]) };
+        let getter = self.ir.add(span, Kind::Variable(instance));
+        let events = self.ir.plain_call(span, getter, &[]);
+        self.read(span, events, &normalised(event))
+    }
+}
