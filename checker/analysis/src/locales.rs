@@ -74,7 +74,7 @@ fn stem(path: &str) -> &str {
 impl Key {
     /// `whole` is a template, a sum or the value alone. One with no dot has to go straight to a translator.
     pub fn of(program: &Program, whole: At) -> Option<Self> {
-        let (module, parts) = (program.module(whole.unit), program.parts(whole));
+        let parts = program.parts(whole);
         let is_key = |it: &Spliced| !matches!(it, Spliced::Text(text) if text.contains([' ', '/', '\n', '=']));
         parts.iter().all(is_key).then_some(())?;
         let (mut sides, mut value) = ([String::new(), String::new()], None);
@@ -87,49 +87,18 @@ impl Key {
                 Spliced::Value(at) => value.replace(at).is_none().then_some(())?,
             }
         }
-        let name = |call: &Call| program.text(whole.to(call.callee)).rsplit('.').next().unwrap_or_default();
-        let holders = Vec::from_iter(program.local_reads(whole).into_iter().chain([whole]).map(|it| it.node));
-        let calls = |node: &NodeId| {
-            let node = *node;
-            module.users(node).iter().filter_map(move |user| match module.kind(*user) {
-                Kind::Call(call) if call.arguments.first().is_some_and(|it| it.value == node) => Some(&**call),
-                _ => None,
-            })
-        };
-        let call = holders.iter().flat_map(calls).find(|it| !GUARDS.contains(&name(it)));
-        // `te(key) ? t(key) : …`, and `t([key, "unknown"])`.
-        let is_guard = |node: NodeId| matches!(module.kind(node), Kind::Call(it) if GUARDS.contains(&name(it)) && it.arguments.first().is_some_and(|it| holders.contains(&it.value) || program.text(whole.to(it.value)) == program.text(whole)));
-        let is_list = |node: &NodeId| matches!(module.kind(*node), Kind::Object(it) if it.shape == Shape::Sequence && it.entries.last().is_some_and(|it| it.value() != whole.node));
-        let is_guarded = || {
-            module.ids().any(is_guard)
-                || module
-                    .users(whole.node)
-                    .iter()
-                    .filter(|it| is_list(it))
-                    .flat_map(calls)
-                    .any(|it| TRANSLATORS.contains(&name(it)))
-        };
-        let callee = call.map(|it| whole.to(it.callee));
-        (call.is_some_and(|it| TRANSLATORS.contains(&name(it))) || sides[0].contains('.')).then_some(())?;
-        let is_fallback = |it: &Argument| match (it.passing, module.kind(it.value)) {
-            (Passing::Keyword(key), _) => module.kind(key).literal().is_some_and(|it| FALLBACKS.contains(&it.as_str())),
-            (_, Kind::Object(options)) => options
-                .entries
-                .iter()
-                .filter_map(|it| module.kind(it.key()?).literal())
-                .any(|it| FALLBACKS.contains(&it.as_str())),
-            (_, kind) => {
-                matches!(kind, Kind::Text(_))
-                    || program.text(whole.to(it.value)) == value.map_or("", |it| program.text(it))
-            }
-        };
-        let has_fallback = call.is_some_and(|it| it.arguments.iter().skip(1).any(is_fallback)) || is_guarded();
+        let holders = Vec::from_iter(program.local_reads(whole).into_iter().chain([whole]));
+        let call = holders.iter().flat_map(|it| calls_with(program, *it)).find(|it| !GUARDS.contains(&it.0));
+        (call.is_some_and(|it| TRANSLATORS.contains(&it.0)) || sides[0].contains('.')).then_some(())?;
+        let (callee, value) = (call.map(|it| whole.to(it.1.callee)), value?);
+        let has_fallback =
+            call.is_some_and(|it| gives_default(program, it.1, value)) || is_guarded(program, whole, &holders);
         let [prefix, suffix] = sides;
         let (namespaces, prefix) = match prefix.split_once(':') {
             Some((namespace, rest)) => (vec![word(namespace)], rest.to_owned()),
             None => (callee.map(|it| namespaces(program, it)).unwrap_or_default(), prefix),
         };
-        Some(Self { at: whole, value: value?, prefix, suffix, namespaces, has_fallback })
+        Some(Self { at: whole, value, prefix, suffix, namespaces, has_fallback })
     }
 
     /// The value may be anything, so only a file's keys tell whether they are for `values`.
@@ -208,6 +177,40 @@ impl Key {
             })
         })
     }
+}
+
+/// The calls whose first argument is `at`, each with the last name of its callee.
+fn calls_with(program: &Program, at: At) -> impl Iterator<Item = (&str, &Call)> {
+    program.module(at.unit).users(at.node).iter().filter_map(move |user| match program.kind(at.to(*user)) {
+        Kind::Call(call) if call.arguments.first().is_some_and(|it| it.value == at.node) => {
+            Some((program.text(at.to(call.callee)).rsplit('.').next()?, &**call))
+        }
+        _ => None,
+    })
+}
+
+/// Whether a translator is given a text, or the `value` itself, for a key that is missing.
+fn gives_default(program: &Program, call: &Call, value: At) -> bool {
+    let names_one = |key: NodeId| program.literal(value.to(key)).is_some_and(|it| FALLBACKS.contains(&it.as_str()));
+    call.arguments.iter().skip(1).any(|it| match (it.passing, program.kind(value.to(it.value))) {
+        (Passing::Keyword(key), _) => names_one(key),
+        (_, Kind::Object(options)) => options.entries.iter().filter_map(|it| it.key()).any(names_one),
+        (_, kind) => matches!(kind, Kind::Text(_)) || program.text(value.to(it.value)) == program.text(value),
+    })
+}
+
+/// Whether code asks for the key first, as in `te(key) ? t(key) : …`, or lists another: `t([key, "unknown"])`.
+fn is_guarded(program: &Program, key: At, holders: &[At]) -> bool {
+    let module = program.module(key.unit);
+    let is_given_to = |at: At, names: &[&str]| calls_with(program, at).any(|it| names.contains(&it.0));
+    let mut copies =
+        module.ids().map(|it| key.to(it)).filter(|it| holders.contains(it) || program.text(*it) == program.text(key));
+    let has_later = |list: &At| match program.kind(*list) {
+        Kind::Object(it) => it.entries.last().is_some_and(|it| it.value() != key.node),
+        _ => false,
+    };
+    let mut lists = module.users(key.node).iter().map(|it| key.to(*it)).filter(has_later);
+    copies.any(|it| is_given_to(it, &GUARDS)) || lists.any(|it| is_given_to(it, &TRANSLATORS))
 }
 
 /// The strings that were given to what made a translator.

@@ -1,5 +1,6 @@
 //! A listed interpreter does not name a value, or a table that is indexed by a slot lacks one and
-//! has no fallback. A file of translations is such a table, for a key that is built from a slot. For a listed interpreter a fallback does not count.
+//! has no fallback. A file of translations is such a table, for a key that is built from a slot.
+//! For a listed interpreter a fallback does not count.
 //!
 //! A new value falls into an old default, or raises at the lookup.
 //!

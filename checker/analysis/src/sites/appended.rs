@@ -7,10 +7,11 @@
 
 use super::Search;
 use super::bound::Bound;
+use super::query::is_tagged;
 use crate::program::{At, Spliced};
 use vocable_ir::*;
 
-/// The methods that add one thing at a time, and then the one that adds a list.
+/// The methods that add one thing at a time.
 const ADDERS: [&str; 4] = ["append", "push", "push_str", "push_bind"];
 const EXTEND: &str = "extend";
 
@@ -18,12 +19,29 @@ fn has_parameter(text: &str) -> bool {
     text.contains(['?', '$', '=']) || text.contains("%s")
 }
 
+/// The place of each statement, if `node` is a block.
+fn statements(module: &Module, node: NodeId) -> Vec<Span> {
+    let Kind::Block(items) = module.kind(node) else { return Vec::new() };
+    let mut all: Vec<Span> = Vec::new();
+    // What a function starts with has the place of all of it.
+    for span in items.iter().map(|it| module.node(*it).span).filter(|it| !it.contains(module.node(node).span)) {
+        match all.last_mut() {
+            // One statement may be several nodes.
+            Some(last) if span.start < last.end && last.start < span.end => {
+                *last = Span { start: last.start.min(span.start), end: last.end.max(span.end) };
+            }
+            _ => all.push(span),
+        }
+    }
+    all
+}
+
 impl Search<'_> {
     /// Whether a string is added to a list, to a builder or to another string.
     pub(super) fn is_appended(&self, string: At) -> bool {
-        let mut users = self.program.module(string.unit).users(string.node).iter();
-        matches!(self.program.parts(string).first(), Some(Spliced::Value(_)))
-            || users.any(|it| ADDERS.contains(&self.method_name(string.to(*it))))
+        let module = self.program.module(string.unit);
+        matches!(self.program.parts(string).first(), Some(Spliced::Value(_))) && !is_tagged(module, string.node)
+            || module.users(string.node).iter().any(|it| ADDERS.contains(&self.method_name(string.to(*it))))
     }
 
     /// The other strings of its function, among which the start of its statement may be.
@@ -36,40 +54,23 @@ impl Search<'_> {
     /// What is added to the parameters in the same statement, or else in the one after or before.
     pub(super) fn bound_beside(&self, clause: At) -> Option<Bound> {
         let (module, span) = (self.program.module(clause.unit), self.program.node(clause).span);
-        let later = |within: Span| Span { start: span.end, ..within };
-        let blocks = module.ids().filter_map(|it| match module.kind(it) {
-            Kind::Block(items) if module.modelling(it).is_none() => {
-                let mut spans = Vec::from_iter(items.iter().map(|it| module.node(*it).span));
-                // What a function starts with has the place of all of it.
-                spans.retain(|own| !own.contains(module.node(it).span));
-                // One statement may be several nodes.
-                spans.dedup_by(|next, kept| {
-                    let is_same = next.start < kept.end && kept.start < next.end;
-                    *kept = if is_same {
-                        Span { start: kept.start.min(next.start), end: kept.end.max(next.end) }
-                    } else {
-                        *kept
-                    };
-                    is_same
-                });
-                Some((spans.iter().position(|it| it.contains(span))?, spans))
-            }
-            _ => None,
-        });
-        let (own, statements) = blocks.filter(|it| it.1.len() > 1).min_by_key(|(own, all)| all[*own].range().len())?;
-        let added = |within: Span| self.added(clause, within);
-        let is_clause =
-            |it: Span| module.within(it).any(|it| module.kind(it).literal().is_some_and(|it| has_parameter(&it)));
-        let count = |is_one: &dyn Fn(Span) -> bool| statements[..own].iter().filter(|it| is_one(**it)).count();
-        let (before, after) = (
-            own.checked_sub(1).and_then(|it| added(statements[it])),
-            statements.get(own + 1).and_then(|it| added(*it)),
-        );
-        let adds_first = count(&|it| added(it).is_some()) > count(&is_clause);
-        added(later(statements[own])).or(if adds_first { before.or(after) } else { after })
+        let blocks = module.ids().filter(|it| module.modelling(*it).is_none()).map(|it| statements(module, it));
+        let around = blocks
+            .filter(|it| it.len() > 1)
+            .filter_map(|all| Some((all.iter().position(|it| it.contains(span))?, all)));
+        let (own, all) = around.min_by_key(|(own, all)| all[*own].range().len())?;
+        let added = |position: usize| self.added(clause, *all.get(position)?);
+        let is_clause = |position: usize| {
+            module.within(all[position]).filter_map(|it| module.kind(it).literal()).any(|it| has_parameter(&it))
+        };
+        // The block's first addition shows whether each comes before its clause, as it must for `$${values.length}`.
+        let is_ahead = self.program.text(clause).contains(".length}")
+            || (0..own).find(|it| added(*it).is_some()).is_some_and(|first| first == 0 || !is_clause(first - 1));
+        let before = own.checked_sub(1).filter(|_| is_ahead).and_then(added);
+        self.added(clause, Span { start: span.end, ..all[own] }).or(before).or_else(|| added(own + 1))
     }
 
-    /// The values that the first addition to end in `within` adds, unless they are SQL.
+    /// The values that a statement, or the end of one, adds to a list or a builder, unless they are SQL.
     fn added(&self, peer: At, within: Span) -> Option<Bound> {
         let (program, module) = (self.program, self.program.module(peer.unit));
         let addition = |node: NodeId| {
@@ -91,12 +92,14 @@ impl Search<'_> {
                 |it: &At| within.contains(program.node(*it).span) && !program.parts(*it).into_iter().any(is_sql);
             (!given.is_empty() && given.iter().all(is_plain)).then(|| Bound::of(given, is_spread))
         };
+        let span = |node: NodeId| module.node(node).span;
         // One in a branch of its own goes with another clause.
-        let ends = |node: &NodeId| module.node(*node).span.end;
-        let is_simple = module.within(within).all(|it| {
-            module.modelling(it).is_some()
-                || !matches!(module.kind(it), Kind::Branch { falls_through: true, .. } | Kind::Loop(_))
-        });
-        module.ids().filter(|it| is_simple && within.start < ends(it) && ends(it) <= within.end).find_map(addition)
+        let is_nested = |node: NodeId| {
+            let mut around =
+                module.within(within).filter(|it| module.modelling(*it).is_none() && span(*it).contains(span(node)));
+            around.any(|it| matches!(module.kind(it), Kind::Branch { .. } | Kind::Loop(_)))
+        };
+        let ending = module.ids().filter(|it| within.start < span(*it).end && span(*it).end <= within.end);
+        ending.filter_map(|it| addition(it).filter(|_| !is_nested(it))).next()
     }
 }

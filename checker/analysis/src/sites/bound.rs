@@ -114,7 +114,10 @@ impl Search<'_> {
                 _ if let Kind::Call(it) = self.program.kind(value)
                     && self.program.text(value.to(it.callee)).ends_with("bindparam") =>
                 {
-                    let is_value = |it: &&Argument| !matches!(it.passing, Passing::Keyword(key) if self.program.literal(value.to(key)).is_some_and(|it| it != "value"));
+                    let is_value = |it: &&Argument| match it.passing {
+                        Passing::Keyword(key) => self.program.literal(value.to(key)).is_some_and(|it| it == "value"),
+                        _ => true,
+                    };
                     if let [name, given, ..] =
                         Vec::from_iter(it.arguments.iter().filter(is_value).map(|it| value.to(it.value)))[..]
                     {

@@ -11,6 +11,7 @@ mod interpreter;
 mod operators;
 mod producer;
 mod queries;
+mod query;
 mod reads;
 mod translated;
 mod undecided;

@@ -2,9 +2,9 @@
 
 use heck::ToLowerCamelCase;
 
-use super::bound::Bound;
+use super::query::{Query, is_tagged};
 use super::{Interpreter, Producer, Search};
-use crate::program::{At, Extent, Space, Spliced};
+use crate::program::{At, Extent};
 use crate::slots::{Carried, Slots, Verdict};
 use crate::sources::UnitId;
 use crate::trace::{Atom, Context, Lost, Selector, Values};
@@ -48,20 +48,6 @@ pub(super) fn audience(slots: &Slots, words: &[Word]) -> Vec<UnitId> {
     program.with_tops(units)
 }
 
-/// One string.
-struct Query {
-    at: At,
-    /// The text between the values that code splices in.
-    texts: Vec<Option<Word>>,
-    /// By part: the value, where it is one value to the database and no piece of SQL.
-    values: Vec<Option<At>>,
-    /// How many of its parameters have a position that is known.
-    counted: usize,
-    /// It is a clause that code adds to a statement.
-    is_appended: bool,
-    bindings: Option<Vec<Bound>>,
-}
-
 impl Search<'_> {
     pub(super) fn queries(&mut self, unit: UnitId, words: &[Word]) {
         let (program, module) = (self.program, self.program.module(unit));
@@ -69,13 +55,10 @@ impl Search<'_> {
             (text.contains([' ', '\n']) || ["='", "=?", "=:", "=%s", "=$"].iter().any(|it| text.contains(it)))
                 && words_in(text).any(|(_, it)| words.iter().any(|own| own.eq_ignore_ascii_case(it)))
         };
-        let is_tagged = |at: At| {
-            module.users(at.node).iter().any(|it| matches!(module.kind(*it), Kind::Opaque { result: Opacity::Unknown(Reason::Unsupported), operands } if operands.len() == 1))
-        };
         let mut strings: Vec<At> = (module.ids())
             .filter(|it| match module.kind(*it) {
                 Kind::Text(text) => is_about_one(text),
-                kind => matches!(kind, Kind::Compute { .. }) && is_tagged(At { unit, node: *it }),
+                kind => matches!(kind, Kind::Compute { .. }) && is_tagged(module, *it),
             })
             .map(|node| program.whole_string(At { unit, node }))
             .collect();
@@ -84,85 +67,12 @@ impl Search<'_> {
         // A docstring is a statement, whose value nothing uses.
         strings.retain(|at| module.users(at.node).iter().any(|it| !matches!(module.kind(*it), Kind::Block(_))));
         for at in strings {
-            let mut query = self.query(at, is_tagged(at), words);
+            let query = Query::of(program, at, words);
             let texts: Vec<Option<&str>> = query.texts.iter().map(|it| it.map(|it| it.as_str())).collect();
-            let others = if query.is_appended { self.strings_beside(at) } else { Vec::new() };
+            let others = if self.is_appended(at) { self.strings_beside(at) } else { Vec::new() };
             for touch in stack::with_room(|| program.sources.readers.queries.touches(&texts, &others)) {
-                self.touch(&mut query, touch, words);
+                self.touch(&query, touch, words);
             }
-        }
-    }
-
-    /// A template that `is_tagged` binds each value that it is given.
-    fn query(&self, at: At, is_tagged: bool, words: &[Word]) -> Query {
-        let program = self.program;
-        let parts = match program.kind(at) {
-            Kind::Compute { operands, .. } if is_tagged => {
-                let part = |(position, it): (usize, &NodeId)| {
-                    program
-                        .literal(at.to(*it))
-                        .filter(|_| position % 2 == 0)
-                        .map_or(Spliced::Value(at.to(*it)), Spliced::Text)
-                };
-                operands.iter().enumerate().map(part).collect()
-            }
-            _ => program.parts(at),
-        };
-        let is_appended = !is_tagged && self.is_appended(at);
-        let mut query =
-            Query { at, texts: Vec::new(), values: Vec::new(), counted: usize::MAX, is_appended, bindings: None };
-        let count = |texts: &[Option<Word>], mark: &str| {
-            texts.iter().flatten().map(|it| it.matches(mark).count()).sum::<usize>()
-        };
-        for (position, part) in parts.iter().enumerate() {
-            let (text, value) = match *part {
-                Spliced::Text(text) => (Some(text), None),
-                // In ``sql`${orders.status} = 'paid'` `` it is a column.
-                Spliced::Value(value)
-                    if is_tagged
-                        && let Kind::Read { target, key, .. } = *program.kind(value)
-                        && let Some(name) = program.literal(value.to(key)).filter(|it| words.contains(it))
-                        && let Some(Spliced::Text(next)) = parts.get(position + 1)
-                        && ["=", "!=", "<>", "in ", "not in "]
-                            .iter()
-                            .any(|it| next.trim_start().to_lowercase().starts_with(it)) =>
-                {
-                    let mut classes = program
-                        .definitions(value.to(target), Space::Types)
-                        .into_iter()
-                        .flat_map(|it| program.meanings(it));
-                    let whole = classes.find_map(|it| {
-                        Some(format!("main.\"{}\".\"{}\"", program.table_of(it)?, program.column_of(it, name)))
-                    });
-                    (Some(whole.map_or(name, |it| word(&it))), None)
-                }
-                Spliced::Value(value) if is_tagged => (None, Some(self.expanded(value))),
-                Spliced::Value(value) if count(&query.texts, "'") % 2 == 1 => (None, Some(value)),
-                Spliced::Value(value) => (program.constant_text(value), None),
-            };
-            // Spliced SQL may have parameters of its own, which shift those after it unless they are numbered.
-            if text.is_none() && value.is_none() && !program.text(at).contains("$1") {
-                query.counted = query.counted.min(count(&query.texts, "?") + count(&query.texts, "%s"));
-            }
-            query.texts.push(text);
-            query.values.push(value);
-        }
-        query
-    }
-
-    /// The list or mapping that a template's helper makes parameters of, as in `sql(order)` and `Prisma.join(list)`.
-    fn expanded(&self, value: At) -> At {
-        match self.program.kind(value) {
-            Kind::Call(call)
-                if let [first, ..] = &call.arguments[..]
-                    && matches!(
-                        self.program.text(value.to(call.callee)),
-                        "sql" | "tx" | "Prisma.join" | "sql.join"
-                    ) =>
-            {
-                value.to(first.value)
-            }
-            _ => value,
         }
     }
 
@@ -181,7 +91,7 @@ impl Search<'_> {
         })
     }
 
-    fn touch(&mut self, query: &mut Query, Touch { tables, column, is_write, operands }: Touch, words: &[Word]) {
+    fn touch(&mut self, query: &Query, Touch { tables, column, is_write, operands }: Touch, words: &[Word]) {
         let known = || tables.iter().flat_map(|it| self.slots.columns_in(it));
         let columns: Vec<(Word, bool)> = match &column {
             Named::Name(name) => {
@@ -221,7 +131,7 @@ impl Search<'_> {
     /// Each place that gives an operand, with what it can be. A literal has a place of its own in the string.
     fn operand(
         &mut self,
-        query: &mut Query,
+        query: &Query,
         operand: &Operand,
         carried: Carried,
         is_write: bool,
@@ -239,18 +149,9 @@ impl Search<'_> {
             Operand::Spliced(position) if let Some(value) = query.values[*position] => {
                 vec![(value, self.tracer.eval(value, Context::LIVE))]
             }
-            // In `IN ({marks})`, if it has no other parameters.
-            Operand::Spliced(_) => {
-                let spliced =
-                    query.texts.iter().filter(|it| it.is_none()).count() - usize::from(query.texts[0].is_none());
-                let is_alone = !is_write
-                    && spliced == 1
-                    && query.texts.iter().flatten().all(|it| !it.contains(['?', '%', '$', ':']));
-                let bindings = match is_alone {
-                    true if query.is_appended => Vec::from_iter(self.bound_beside(at)),
-                    true => self.bindings(at),
-                    false => Vec::new(),
-                };
+            Operand::Spliced(_) if !is_write && query.has_one_list() => {
+                let bindings =
+                    if self.is_appended(at) { Vec::from_iter(self.bound_beside(at)) } else { self.bindings(at) };
                 bindings.iter().flat_map(|it| self.all_bound(it)).collect()
             }
             Operand::Column(tables, name) => match self.slots.of_column(tables, name, at.unit) {
@@ -259,10 +160,7 @@ impl Search<'_> {
                 _ => Vec::new(),
             },
             Operand::Position(_) | Operand::Counted(_)
-                if query.is_appended
-                    && !program
-                        .text(at)
-                        .contains(|it: char| it.is_ascii_digit() && program.text(at).contains(&format!("${it}"))) =>
+                if self.is_appended(at) && !Query::is_numbered(program.text(at)) =>
             {
                 Vec::from_iter(self.bound_beside(at).and_then(|it| self.bound_to(&it, operand)))
             }
@@ -270,10 +168,9 @@ impl Search<'_> {
             // Only a builder is left to add it.
             Operand::Counted(_) if query.texts.contains(&None) => Vec::new(),
             Operand::Position(_) | Operand::Counted(_) | Operand::Keyword(_) => {
-                let bindings = query.bindings.get_or_insert_with(|| self.bindings(at));
-                bindings.iter().filter_map(|it| self.bound_to(it, operand)).collect()
+                self.bindings(at).iter().filter_map(|it| self.bound_to(it, operand)).collect()
             }
-            Operand::Computed => Vec::new(),
+            Operand::Spliced(_) | Operand::Computed => Vec::new(),
         };
         let found = if found.is_empty() { vec![(at, Values::unknown(Reason::Unsupported, at))] } else { found };
         found.into_iter().map(|(at, values)| (at, None, values)).collect()

@@ -131,7 +131,10 @@ impl Search<'_> {
         }
         let values = self.judge.ahead(|judge| judge.eval(at, context));
         // A member that is no string is spelt in some other way.
-        let is_spelt = |it: Atom| !matches!(it, Atom::Member { class, .. } if program.enum_form(class).is_some_and(|it| !it.shows_value && !it.textual));
+        let is_spelt = |it: Atom| match it {
+            Atom::Member { class, .. } => program.enum_form(class).is_none_or(|it| it.shows_value || it.textual),
+            _ => true,
+        };
         let (values, allowed) = (self.judge.wire(&values.filter(is_spelt)), self.judge.declared_strings(at));
         let listed = &self.slots.registry[carried.vocabulary];
         let own = values.trailed().filter_map(|(atom, trail)| match atom {

@@ -48,8 +48,8 @@ impl Slots {
         all.collect()
     }
 
-    /// Whether the field's name, or a read of it, is an argument or a callback's result, or may be part of one. Or whether
-    /// it gives a cell, as in `const { status } = toRefs(order)`.
+    /// Whether the field's name, or a read of it, is an argument or a callback's result, or may be part of one. Or
+    /// whether it gives a cell, as in `const { status } = toRefs(order)`.
     pub fn may_hand_on(&self, unit: UnitId, name: Word) -> bool {
         let module = self.program.module(unit);
         let is_result = |exit: NodeId| {
@@ -76,7 +76,10 @@ impl Slots {
                     .iter()
                     .any(|it| matches!(module.kind(*it), Kind::Assign { variable: own, .. } if *own == variable))
             };
-            let is_opening = |user: &NodeId| matches!(*module.kind(*user), Kind::Read { target, .. } if matches!(*module.kind(target), Kind::Variable(it) if given(it)));
+            let is_opening = |user: &NodeId| match *module.kind(*user) {
+                Kind::Read { target, .. } => matches!(*module.kind(target), Kind::Variable(it) if given(it)),
+                _ => false,
+            };
             module.spelling(word("value")).iter().any(|key| module.users(*key).iter().any(is_opening))
         };
         module.spelling(name).iter().any(|it| {

@@ -55,7 +55,10 @@ impl Tracer<'_> {
             (receivers, dispatch.guessed) = (self.aside(|tracer| tracer.receivers(target, context)), false);
         }
         // What stands beside the variants of a Rust enum for a value that is left out is no string either.
-        let is_variant = |atom: Atom| matches!(atom, Atom::Member { class, .. } if self.program.enum_form(class).is_some_and(|it| it.is_tag));
+        let is_variant = |atom: Atom| match atom {
+            Atom::Member { class, .. } => self.program.enum_form(class).is_some_and(|it| it.is_tag),
+            _ => false,
+        };
         if receivers.iter().any(is_variant) && !receivers.iter().any(|it| it.text().is_some()) {
             receivers = receivers.filter(|it| !matches!(it, Atom::Unlisted(_) | Atom::Vacant { .. }));
         }

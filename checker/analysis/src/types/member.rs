@@ -158,7 +158,8 @@ impl Typing<'_> {
 
     /// Whether a table describes the class of a library's instance.
     pub fn is_modelled(&self, instance: TypeId) -> bool {
-        matches!(self.ty(instance), Ty::Library { class, at, .. } if class == super::term::MAPPED || self.models(at).class_by_key(class).is_some())
+        let Ty::Library { class, at, .. } = self.ty(instance) else { return false };
+        class == super::term::MAPPED || self.models(at).class_by_key(class).is_some()
     }
 
     fn library_name(&mut self, outer: Word, name: Word, at: At, env: Env) -> Types {

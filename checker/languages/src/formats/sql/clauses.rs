@@ -44,8 +44,12 @@ impl Reader {
     /// A clause such as `AND status = 'paid'`, which is about the tables of the statements among `others`.
     pub(super) fn fragment(&mut self, tokens: &[Token], others: &[&str]) {
         // A sentence starts with one capital.
-        let is_sql = |all: &Vec<Token>| matches!(all.first(), Some(first @ Token::Word(it)) if is_statement(first) && (it.value == it.value.to_uppercase() || it.value == it.value.to_lowercase()));
-        let statements: Vec<Vec<Token>> = others.iter().filter_map(|it| normalised(it)).filter(is_sql).collect();
+        let is_sql = |text: &&&str| {
+            let first = text.split_whitespace().next().unwrap_or_default();
+            is_statement(&Token::make_word(first, None))
+                && (first == first.to_uppercase() || first == first.to_lowercase())
+        };
+        let statements: Vec<Vec<Token>> = others.iter().filter(is_sql).filter_map(|it| normalised(it)).collect();
         let updated =
             statements.iter().filter(|it| is(&it[0], "UPDATE")).filter_map(|it| tables(it).into_iter().next());
         let updated: Vec<String> = updated.map(|it| it.1).collect();

@@ -24,7 +24,7 @@ impl OwnerSource for Sql {
     }
 
     fn takes(&self, path: &str) -> bool {
-        path.ends_with(".sql") && !history::is_undoing(path)
+        (path.ends_with(".sql") || path.ends_with(".SQL")) && !history::is_undoing(path)
     }
 
     fn company<'p>(&self, path: &'p str) -> Company<'p> {

@@ -74,7 +74,8 @@ impl Reader {
         match is_statement(&tokens[0]).then(|| parse(tokens, |it| it.parse_statement())) {
             Some(Some(parsed)) => {
                 _ = ast::visit_relations(&parsed, |it| {
-                    ControlFlow::<()>::Continue(reader.relations.push(last(&object_name(it)).to_owned()))
+                    reader.relations.push(last(&object_name(it)).to_owned());
+                    ControlFlow::<()>::Continue(())
                 });
                 let aliases = tokens.windows(2).filter_map(|it| {
                     if let [first, Token::Word(name)] = it

@@ -229,7 +229,7 @@ impl Lowering {
         steps
     }
 
-    /// A member of the option `watch`, which is called with what its name leads to: `"order.status"(now, before) {…}`.
+    /// A member of the option `watch`, which is called with what its name leads to: `"order.status"(now) {…}`.
     fn watcher(&mut self, member: Syntax) -> NodeId {
         let handler = members(Some(member)).into_iter().find(|it| name_of(*it) == "handler").unwrap_or(member);
         let (span, function) =
