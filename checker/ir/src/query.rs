@@ -2,8 +2,8 @@
 
 pub trait QueryLanguage: Sync {
     /// `parts` are a string's literal text, with `None` wherever code splices a value in. A string that is no query
-    /// touches nothing. If it is only a clause, it is one of a statement that is among `others`.
-    fn touches(&self, parts: &[Option<&str>], others: &[&str]) -> Vec<Touch>;
+    /// touches nothing. If it is only a clause, it belongs to the first of `others` that is a statement.
+    fn touches(&self, parts: &[Option<&str>], others: &[String]) -> Vec<Touch>;
 }
 
 /// One write or test of a column.

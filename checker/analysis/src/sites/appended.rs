@@ -5,101 +5,208 @@
 //! parameters.append(status)
 //! ```
 
+use indexmap::IndexMap;
+
 use super::Search;
 use super::bound::Bound;
 use super::query::is_tagged;
-use crate::program::{At, Spliced};
+use crate::program::{At, Program, Space, Spliced};
+use crate::trace::{Atom, Context, Following};
 use vocable_ir::*;
 
 /// The methods that add one thing at a time.
 const ADDERS: [&str; 4] = ["append", "push", "push_str", "push_bind"];
-const EXTEND: &str = "extend";
+/// How the usual names for a list of parameters start.
+const PARAMETERS: [&str; 4] = ["param", "arg", "val", "bind"];
 
-fn has_parameter(text: &str) -> bool {
-    text.contains(['?', '$', '=']) || text.contains("%s")
+/// How many parameters some literal text has. One that ends in `=` leaves its last to a builder.
+fn marks(text: &str) -> usize {
+    let is_mark = |(at, _): &(usize, &str)| text[..*at].ends_with([' ', '(', '=', ',', '<', '>']);
+    let signs = ["?", "%s", "$"].into_iter().flat_map(|it| text.match_indices(it)).filter(is_mark).count();
+    signs + usize::from(text.trim_end().ends_with('='))
 }
 
-/// The place of each statement, if `node` is a block.
-fn statements(module: &Module, node: NodeId) -> Vec<Span> {
+fn is_sql(program: &Program, at: At) -> bool {
+    let is_clause = |text: Word| text.contains(' ') || text.contains('=');
+    program.parts(at).into_iter().any(|it| matches!(it, Spliced::Text(text) if is_clause(text) && (marks(&text) > 0 || text.starts_with([' ', ',']) || text.contains('\''))))
+}
+
+/// The name that some code starts with, as `query` is for `query.push(x).push_bind(y)`.
+fn root(code: &str) -> &str {
+    words_in(code).map(|it| it.1).find(|it| !matches!(*it, "self" | "this")).unwrap_or_default()
+}
+
+/// The place of each item, if `node` is a block.
+fn items(module: &Module, node: NodeId) -> Vec<Span> {
     let Kind::Block(items) = module.kind(node) else { return Vec::new() };
-    let mut all: Vec<Span> = Vec::new();
     // What a function starts with has the place of all of it.
-    for span in items.iter().map(|it| module.node(*it).span).filter(|it| !it.contains(module.node(node).span)) {
-        match all.last_mut() {
-            // One statement may be several nodes.
-            Some(last) if span.start < last.end && last.start < span.end => {
-                *last = Span { start: last.start.min(span.start), end: last.end.max(span.end) };
-            }
-            _ => all.push(span),
-        }
-    }
-    all
+    let all = items.iter().map(|it| module.node(*it).span);
+    all.filter(|it| !it.contains(module.node(node).span) || module.node(node).span == *it && items.len() == 1).collect()
 }
 
 impl Search<'_> {
     /// Whether a string is added to a list, to a builder or to another string.
     pub(super) fn is_appended(&self, string: At) -> bool {
         let module = self.program.module(string.unit);
+        let adds = |user: &NodeId| match module.kind(*user) {
+            Kind::Object(list) => {
+                list.shape == Shape::Sequence
+                    && list.mutability == Mutability::Mutable
+                    && list.entries.iter().all(|it| matches!(it, Entry::Item(_)))
+            }
+            _ => ADDERS.contains(&self.method_name(string.to(*user))),
+        };
         matches!(self.program.parts(string).first(), Some(Spliced::Value(_))) && !is_tagged(module, string.node)
-            || module.users(string.node).iter().any(|it| ADDERS.contains(&self.method_name(string.to(*it))))
+            || module.users(string.node).iter().any(adds)
     }
 
-    /// The other strings of its function, among which the start of its statement may be.
-    pub(super) fn strings_beside(&self, string: At) -> Vec<&'static str> {
-        let module = self.program.module(string.unit);
-        let own = module.ids().filter(|it| module.node(*it).function == module.node(string.node).function);
-        own.filter_map(|it| module.kind(it).literal()).map(|it| it.as_str()).filter(|it| it.contains(' ')).collect()
+    /// The strings of its function, among which its statement may be. Those come first that stand with the name that it
+    /// is added to, and of them the nearest before it.
+    pub(super) fn strings_beside(&self, clause: At) -> Vec<String> {
+        let (program, module) = (self.program, self.program.module(clause.unit));
+        let text = &program.sources.file(clause.unit).text;
+        // From the start of its line.
+        let code = |at: At| {
+            let span = program.node(at).span.range();
+            &text[text[..span.start].rfind('\n').map_or(0, |it| it + 1)..span.end]
+        };
+        let before = &code(clause)[..code(clause).len() - program.text(clause).len()];
+        let name = match program.parts(clause).first() {
+            Some(Spliced::Value(at)) => root(program.text(*at)),
+            _ => root(
+                before
+                    .rsplit([';', ':', '{'])
+                    .next()
+                    .unwrap_or_default()
+                    .trim_start_matches([' ', '\t'])
+                    .trim_start_matches("const "),
+            ),
+        };
+        let own = module.ids().filter(|it| module.node(*it).function == program.node(clause).function);
+        let texts = own.filter(|it| module.kind(*it).literal().is_some_and(|it| it.contains(' ')));
+        let mut strings = Vec::from_iter(texts.map(|it| program.whole_string(clause.to(it))));
+        strings.dedup();
+        strings.order_by_key(|it| {
+            let (start, own) = (program.node(*it).span.start, program.node(clause).span.start);
+            let is_named = words_in(code(*it)).any(|it| it.1 == name);
+            (!is_named, (start > own) == is_named, start.abs_diff(own))
+        });
+        let shown = |it: Spliced| if let Spliced::Text(text) = it { text.as_str() } else { " ? " };
+        strings.into_iter().map(|it| program.parts(it).into_iter().map(shown).collect()).collect()
     }
 
-    /// What is added to the parameters in the same statement, or else in the one after or before.
+    /// A clause's own parameters, if a statement or a block around it adds as many values to one list as it has marks.
     pub(super) fn bound_beside(&self, clause: At) -> Option<Bound> {
         let (module, span) = (self.program.module(clause.unit), self.program.node(clause).span);
-        let blocks = module.ids().filter(|it| module.modelling(*it).is_none()).map(|it| statements(module, it));
-        let around = blocks
-            .filter(|it| it.len() > 1)
-            .filter_map(|all| Some((all.iter().position(|it| it.contains(span))?, all)));
-        let (own, all) = around.min_by_key(|(own, all)| all[*own].range().len())?;
-        let added = |position: usize| self.added(clause, *all.get(position)?);
-        let is_clause = |position: usize| {
-            module.within(all[position]).filter_map(|it| module.kind(it).literal()).any(|it| has_parameter(&it))
-        };
-        // The block's first addition shows whether each comes before its clause, as it must for `$${values.length}`.
-        let is_ahead = self.program.text(clause).contains(".length}")
-            || (0..own).find(|it| added(*it).is_some()).is_some_and(|first| first == 0 || !is_clause(first - 1));
-        let before = own.checked_sub(1).filter(|_| is_ahead).and_then(added);
-        self.added(clause, Span { start: span.end, ..all[own] }).or(before).or_else(|| added(own + 1))
+        let blocks = module.ids().filter(|it| module.modelling(*it).is_none()).flat_map(|it| items(module, it));
+        let statements = blocks.filter(|it| it.contains(span));
+        let is_block = |it: &NodeId| matches!(module.kind(*it), Kind::Block(_)) && module.node(*it).span.contains(span);
+        let mut around = Vec::from_iter(statements.chain(module.ids().filter(is_block).map(|it| module.node(it).span)));
+        around.order_by_key(|it| it.range().len());
+        around.dedup();
+        let scopes = around.into_iter().map(|it| self.straight(clause, it));
+        scopes.take_while(|nodes| nodes.contains(&clause.node)).find_map(|nodes| self.paired(clause, &nodes))
     }
 
-    /// The values that a statement, or the end of one, adds to a list or a builder, unless they are SQL.
-    fn added(&self, peer: At, within: Span) -> Option<Bound> {
-        let (program, module) = (self.program, self.program.module(peer.unit));
-        let addition = |node: NodeId| {
-            let (given, is_spread) = match module.kind(node) {
-                Kind::Call(call)
-                    if let name = self.method_name(peer.to(node))
-                        && (name == EXTEND || ADDERS.contains(&name)) =>
-                {
-                    (Vec::from_iter(call.arguments.iter().map(|it| peer.to(it.value))), name != EXTEND)
-                }
-                Kind::Overloaded(sum) if sum.in_place && matches!(module.kind(sum.operands[1]), Kind::Object(_)) => {
-                    (vec![peer.to(sum.operands[1])], false)
-                }
-                _ => return None,
-            };
-            let is_sql =
-                |it: Spliced| matches!(it, Spliced::Text(text) if has_parameter(&text) || text.starts_with([' ', ',']));
-            let is_plain =
-                |it: &At| within.contains(program.node(*it).span) && !program.parts(*it).into_iter().any(is_sql);
-            (!given.is_empty() && given.iter().all(is_plain)).then(|| Bound::of(given, is_spread))
+    /// The nodes in `span` that are in no branch or loop of their own, in order of place.
+    fn straight(&self, peer: At, span: Span) -> Vec<NodeId> {
+        let module = self.program.module(peer.unit);
+        let own = || module.within(span).filter(|it| module.modelling(*it).is_none());
+        let has_statements = |node: &NodeId| match module.kind(*node) {
+            Kind::Branch { .. } => {
+                self.program.text(peer.to(*node)).starts_with("if")
+                    || module.users(*node).iter().all(|it| matches!(module.kind(*it), Kind::Block(_)))
+            }
+            kind => matches!(kind, Kind::Loop(_)),
         };
-        let span = |node: NodeId| module.node(node).span;
-        // One in a branch of its own goes with another clause.
-        let is_nested = |node: NodeId| {
-            let mut around =
-                module.within(within).filter(|it| module.modelling(*it).is_none() && span(*it).contains(span(node)));
-            around.any(|it| matches!(module.kind(it), Kind::Branch { .. } | Kind::Loop(_)))
+        let nested = Vec::from_iter(own().filter(has_statements).map(|it| module.node(it).span));
+        let mut nodes =
+            Vec::from_iter(own().filter(|it| !nested.iter().any(|outer| outer.contains(module.node(*it).span))));
+        nodes.order_by_key(|it| module.node(*it).span.end);
+        nodes
+    }
+
+    fn paired(&self, clause: At, nodes: &[NodeId]) -> Option<Bound> {
+        let program = self.program;
+        // A query that goes straight to a call has its parameters there.
+        let is_run = |string: At| {
+            let mut calls = program.module(string.unit).users(string.node).iter().map(|it| string.to(*it));
+            calls.any(|it| matches!(program.kind(it), Kind::Call(call) if call.arguments.len() > 1)) && string != clause
         };
-        let ending = module.ids().filter(|it| within.start < span(*it).end && span(*it).end <= within.end);
-        ending.filter_map(|it| addition(it).filter(|_| !is_nested(it))).next()
+        let (mut before, mut all, mut lists) = (None, 0, IndexMap::<&str, Vec<At>>::new());
+        for at in nodes.iter().map(|it| clause.to(*it)) {
+            if let Some((text, whole)) =
+                program.literal(at).map(|it| (it, program.whole_string(at))).filter(|it| !is_run(it.1))
+            {
+                before = before.or((whole == clause).then_some(all));
+                all += marks(&text);
+            }
+            if let Some((name, added)) = self.addition(at) {
+                lists.entry(name).or_default().extend(added.into_iter().filter(|it| !is_sql(program, *it)));
+            }
+        }
+        // With no mark in sight, one list has them all, as for `IN ({marks})`.
+        lists.retain(|_, added| added.len() == all.max(1));
+        let is_usual = |name: &str| PARAMETERS.iter().any(|it| name.to_lowercase().contains(it));
+        let mut fitting = lists.iter().filter(|it| lists.len() == 1 || is_usual(it.0));
+        let (_, added) = fitting.next().filter(|_| fitting.next().is_none())?;
+        Some(Bound::of(added.get(before?..)?.to_vec(), true))
+    }
+
+    /// The values that a node adds to a list or a builder, with the name of that.
+    fn addition(&self, at: At) -> Option<(&str, Vec<At>)> {
+        let program = self.program;
+        let listed = |mut list: At| {
+            if let Kind::Typed { value, .. } = program.kind(list) {
+                list.node = *value;
+            }
+            let Kind::Object(object) = program.kind(list) else { return None };
+            let item = |it: &Entry| if let Entry::Item(value) = it { Some(list.to(*value)) } else { None };
+            object.entries.iter().map(item).collect::<Option<Vec<At>>>().filter(|_| object.shape == Shape::Sequence)
+        };
+        match program.kind(at) {
+            Kind::Call(call) => {
+                let given = Vec::from_iter(call.arguments.iter().map(|it| at.to(it.value)));
+                let added = match (self.method_name(at), &given[..]) {
+                    (name, _) if ADDERS.contains(&name) => given,
+                    ("extend", [list]) => listed(*list).unwrap_or(given),
+                    ("execute" | "query", [_, list]) => listed(*list)?,
+                    _ => return None,
+                };
+                Some((root(program.text(at)), added))
+            }
+            Kind::Assign { variable, value } => {
+                let list = match program.kind(at.to(*value)) {
+                    Kind::Overloaded(sum) if sum.in_place => sum.operands[1],
+                    _ => *value,
+                };
+                Some((root(program.module(at.unit).variable(*variable).name.as_str()), listed(at.to(list))?))
+            }
+            _ => None,
+        }
+    }
+
+    /// The strings that `", ".join(assignments)` is made of, if each is in sight and starts with its column's name.
+    pub(super) fn assignments_in(&mut self, value: At) -> Option<Vec<At>> {
+        let program = self.program;
+        let join = [value]
+            .into_iter()
+            .chain(program.definitions(value, Space::Values))
+            .find(|it| self.method_name(*it) == "join")?;
+        let Kind::Call(call) = program.kind(join) else { return None };
+        let sides = program.receiver(join).into_iter().chain(call.arguments.iter().map(|it| join.to(it.value)));
+        let list = sides.into_iter().find(|it| program.literal(*it).is_none())?;
+        let Atom::Object { at, context } = self.tracer.eval(list, Context::LIVE).only()? else { return None };
+        let Kind::Object(object) = program.kind(at) else { return None };
+        let first = object.entries.iter().map(|it| if let Entry::Item(item) = it { Some(at.to(*item)) } else { None });
+        let later = self.tracer.uses(at, context, Following::Container).iter().map(|it| match *program.kind(it.user) {
+            Kind::Store { key: None, value, .. } if it.escape().is_none() => Some(it.user.to(value)),
+            _ => None,
+        });
+        let is_assignment = |it: &At| {
+            it.unit == value.unit
+                && matches!(program.parts(*it).first(), Some(Spliced::Text(text)) if text.contains('=') && !text.contains('{'))
+        };
+        first.chain(later).map(|it| it.filter(is_assignment)).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Search;
 use crate::program::At;
-use crate::trace::{Atom, Context, Following, Selector, Usage, Values};
+use crate::trace::{Atom, Context, Following, Selector, Usage, Use, Values};
 use vocable_ir::*;
 
 /// How many calls a statement is followed through, from its text to where it is run.
@@ -70,9 +70,9 @@ impl Search<'_> {
                 };
                 let Some(call) = call.map(|it| used.user.to(it)) else { continue };
                 let (name, mut bound) = (self.method_name(call), Bound { context: used.context, ..before.clone() });
-                let is_single = matches!(name, "bind" | "push_bind");
-                let is_taken = !is_receiver || is_single || RUNNERS.contains(&name) && !before.is_spread;
-                (bound.is_spread, bound.is_many) = (bound.is_spread || is_single, name.ends_with("many"));
+
+                let is_taken = !is_receiver || name == "bind" || RUNNERS.contains(&name) && !before.is_spread;
+                (bound.is_spread, bound.is_many) = (bound.is_spread || name == "bind", name.ends_with("many"));
                 if is_taken && self.take_arguments(call, (!is_receiver).then_some(used.operand), &mut bound) {
                     found.push(Bound { context: self.tracer.rooted(used.context, Context::LIVE), ..bound.clone() });
                 }
@@ -183,7 +183,7 @@ impl Search<'_> {
         }
         let carried: Values = CARRIERS.iter().map(|key| inner(self, &holders, Selector::Key(word(key)))).collect();
         holders.merge(carried.filter(|it| !is_list && matches!(it, Atom::Object { .. })));
-        if let Some(Atom::Object { at, .. }) = holders.only()
+        if let Some(Atom::Object { at, context }) = holders.only()
             && let Kind::Object(object) = self.program.kind(at)
         {
             let is_plain = object.entries.iter().all(|it| matches!(it, Entry::Item(_)));
@@ -193,6 +193,13 @@ impl Search<'_> {
                 .filter(|_| is_plain)
                 .and_then(|it| object.entries.get(it))
                 .map(|it| at.to(it.value()));
+            // What is added to its end moves no item, and has no position that is known.
+            let changes = Vec::from_iter(self.tracer.uses(at, context, Following::Container).targets());
+            let is_added =
+                |it: &Use| matches!(self.program.kind(it.user), Kind::Store { key: None, .. } | Kind::Merge { .. });
+            if is_list && is_plain && !changes.is_empty() && changes.iter().all(is_added) {
+                return item.map(|it| (it, self.tracer.eval(it, context)));
+            }
             place = item
                 .or_else(|| keys.iter().find_map(|key| self.tracer.written_sibling(at, word(key))))
                 .unwrap_or(place);

@@ -66,9 +66,21 @@ impl Search<'_> {
         strings.dedup();
         // A docstring is a statement, whose value nothing uses.
         strings.retain(|at| module.users(at.node).iter().any(|it| !matches!(module.kind(*it), Kind::Block(_))));
-        for at in strings {
-            let query = Query::of(program, at, words);
-            let texts: Vec<Option<&str>> = query.texts.iter().map(|it| it.map(|it| it.as_str())).collect();
+        let mut queries = Vec::from_iter(strings.into_iter().map(|at| Query::of(program, at, words)));
+        // In `UPDATE orders SET {", ".join(assignments)}`, each of those is read on its own.
+        let mut assignments = Vec::new();
+        for query in &mut queries {
+            let spliced = query.spliced_assignments(program);
+            if let Some(((position, _), pieces)) = spliced.zip(spliced.and_then(|it| self.assignments_in(it.1))) {
+                query.texts[position] = Some(word("_ = 0"));
+                assignments.extend(pieces);
+            }
+        }
+        for query in queries {
+            let (at, mut texts) = (query.at, Vec::from_iter(query.texts.iter().map(|it| it.map(|it| it.as_str()))));
+            let assignment =
+                texts.first().copied().flatten().filter(|_| assignments.contains(&at)).map(|it| format!("SET {it}"));
+            assignment.iter().for_each(|it| texts[0] = Some(it));
             let others = if self.is_appended(at) { self.strings_beside(at) } else { Vec::new() };
             for touch in stack::with_room(|| program.sources.readers.queries.touches(&texts, &others)) {
                 self.touch(&query, touch, words);
@@ -159,21 +171,26 @@ impl Search<'_> {
                 Verdict::Slot(other, _) => vec![(at, self.tracer.slot_values(other, at))],
                 _ => Vec::new(),
             },
-            Operand::Position(_) | Operand::Counted(_)
-                if self.is_appended(at) && !Query::is_numbered(program.text(at)) =>
-            {
-                Vec::from_iter(self.bound_beside(at).and_then(|it| self.bound_to(&it, operand)))
-            }
-            Operand::Position(position) if *position >= query.counted => Vec::new(),
-            // Only a builder is left to add it.
-            Operand::Counted(_) if query.texts.contains(&None) => Vec::new(),
-            Operand::Position(_) | Operand::Counted(_) | Operand::Keyword(_) => {
-                self.bindings(at).iter().filter_map(|it| self.bound_to(it, operand)).collect()
-            }
+            Operand::Position(_) | Operand::Counted(_) | Operand::Keyword(_) => self.parameter(query, operand),
             Operand::Spliced(_) | Operand::Computed => Vec::new(),
         };
         let found = if found.is_empty() { vec![(at, Values::unknown(Reason::Unsupported, at))] } else { found };
         found.into_iter().map(|(at, values)| (at, None, values)).collect()
+    }
+
+    /// What a parameter is given where the query is run, or else beside its clause.
+    fn parameter(&mut self, query: &Query, parameter: &Operand) -> Vec<(At, Values)> {
+        let (at, is_numbered) = (query.at, Query::is_numbered(self.program.text(query.at)));
+        let is_placed = match parameter {
+            Operand::Position(position) => is_numbered || *position < query.counted && !self.is_appended(at),
+            _ => matches!(parameter, Operand::Keyword(_)),
+        };
+        let bindings = if is_placed { self.bindings(at) } else { Vec::new() };
+        let found = Vec::from_iter(bindings.iter().filter_map(|it| self.bound_to(it, parameter)));
+        let is_beside =
+            found.is_empty() && !matches!(parameter, Operand::Keyword(_)) && !(is_numbered && self.is_appended(at));
+        let beside = is_beside.then(|| self.bound_beside(at)).flatten();
+        found.into_iter().chain(beside.and_then(|it| self.bound_to(&it, parameter))).collect()
     }
 
     fn column_site(

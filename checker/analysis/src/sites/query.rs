@@ -76,6 +76,18 @@ impl Query {
         query
     }
 
+    /// What is spliced in right after `SET`, with its position among the parts.
+    pub fn spliced_assignments(&self, program: &Program) -> Option<(usize, At)> {
+        let is_set = |it: &Option<Word>| {
+            it.is_some_and(|it| it.split_whitespace().last().is_some_and(|it| it.eq_ignore_ascii_case("set")))
+        };
+        let position = self.texts.iter().position(is_set)? + 1;
+        match program.parts(self.at).get(position)? {
+            Spliced::Value(value) if self.values.get(position)?.is_none() => Some((position, *value)),
+            _ => None,
+        }
+    }
+
     /// Whether some code has a parameter such as `$2`.
     pub fn is_numbered(code: &str) -> bool {
         code.split('$').skip(1).any(|it| it.starts_with(|it: char| it.is_ascii_digit()))

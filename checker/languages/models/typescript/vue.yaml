@@ -11,5 +11,4 @@ models:
   - { name: [unref, toValue], type: "<T>((() -> T) | T) -> unwrapped<T>" }
   - { name: Unwrapped<T>, extends: unwrapped<T> }
   - { name: PropType, means: wrapper-type }
-  - { name: "pinia::Patch<T>", extends: "(T | ((T) -> any)) -> none" }
   - { name: pinia::storeToRefs, type: "<T>(T) -> mapped<T, vue::Ref<unwrapped<V>>>" }

@@ -7,7 +7,7 @@ use vocable_ir::Named;
 
 use super::placeholder::{SPLICE, normalised};
 use super::query::{Reader, Scope, is_statement};
-use super::token::{eat, enclosed, is, is_any, last, listed, name, parse};
+use super::token::{depths, eat, enclosed, is, is_any, last, listed, name, parse};
 
 const CONDITIONS: &str = "WHERE AND OR ON HAVING WHEN";
 /// How many tokens of a condition are tried.
@@ -41,19 +41,21 @@ fn tables(tokens: &[Token]) -> Scope {
 }
 
 impl Reader {
-    /// A clause such as `AND status = 'paid'`, which is about the tables of the statements among `others`.
-    pub(super) fn fragment(&mut self, tokens: &[Token], others: &[&str]) {
+    /// A clause such as `AND status = 'paid'`, which is about the tables of the first statement among `others`.
+    pub(super) fn fragment(&mut self, tokens: &[Token], others: &[String]) {
         // A sentence starts with one capital.
-        let is_sql = |text: &&&str| {
+        let is_sql = |text: &&String| {
             let first = text.split_whitespace().next().unwrap_or_default();
             is_statement(&Token::make_word(first, None))
                 && (first == first.to_uppercase() || first == first.to_lowercase())
         };
-        let statements: Vec<Vec<Token>> = others.iter().filter(is_sql).filter_map(|it| normalised(it)).collect();
-        let updated =
-            statements.iter().filter(|it| is(&it[0], "UPDATE")).filter_map(|it| tables(it).into_iter().next());
-        let updated: Vec<String> = updated.map(|it| it.1).collect();
-        self.scopes.push(statements.iter().flat_map(|it| tables(it)).collect());
+        let whole = others.iter().find(is_sql).and_then(|it| normalised(it)).unwrap_or_default();
+        // It is no part of a subquery.
+        let outer =
+            Vec::from_iter(depths(&whole).filter(|it| it.0 == 0 || *it.1 == Token::LParen).map(|it| it.1.clone()));
+        let own = tables(&outer);
+        let updated = Vec::from_iter(own.first().filter(|_| is(&outer[0], "UPDATE")).map(|it| it.1.clone()));
+        self.scopes.push(own);
         let own = &tokens[tokens.iter().take_while(|it| is_spliced(it)).count()..];
         match own {
             [first, rest @ ..] if is(first, "SET") || *first == Token::Comma && !updated.is_empty() => {

@@ -15,7 +15,7 @@ const FALLBACKS: [&str; 3] = ["coalesce", "ifnull", "nvl"];
 pub struct Queries;
 
 impl QueryLanguage for Queries {
-    fn touches(&self, parts: &[Option<&str>], others: &[&str]) -> Vec<Touch> {
+    fn touches(&self, parts: &[Option<&str>], others: &[String]) -> Vec<Touch> {
         let tokens = normalised(&joined(parts)).unwrap_or_default();
         tokens
             .split(|it| *it == Token::SemiColon)
@@ -69,7 +69,7 @@ fn shown(tables: Vec<String>) -> Vec<String> {
 }
 
 impl Reader {
-    fn read(tokens: &[Token], others: &[&str]) -> Vec<Touch> {
+    fn read(tokens: &[Token], others: &[String]) -> Vec<Touch> {
         let mut reader = Self::default();
         match is_statement(&tokens[0]).then(|| parse(tokens, |it| it.parse_statement())) {
             Some(Some(parsed)) => {

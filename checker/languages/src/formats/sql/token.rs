@@ -91,7 +91,8 @@ pub(super) fn last(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 
-fn depths(tokens: &[Token]) -> impl Iterator<Item = (usize, &Token)> {
+/// Each token, with how many brackets are open after it.
+pub(super) fn depths(tokens: &[Token]) -> impl Iterator<Item = (usize, &Token)> {
     tokens.iter().scan(0usize, |depth, token| {
         *depth += usize::from(matches!(token, Token::LParen | Token::LBracket));
         *depth = depth.saturating_sub(usize::from(matches!(token, Token::RParen | Token::RBracket)));

@@ -25,6 +25,11 @@ pub(super) fn update(prop: &str) -> String {
     format!("update:{prop}")
 }
 
+/// The prop that has a tag's function for an event.
+pub(super) fn listener(event: &str) -> String {
+    format!("@{}", normalised(event))
+}
+
 /// `update:model-value` is `update:modelValue`.
 fn normalised(event: &str) -> String {
     event.split(':').map(str::to_lower_camel_case).collect::<Vec<_>>().join(":")
@@ -56,11 +61,13 @@ impl Lowering {
     pub(super) fn emit(&mut self, call: Syntax) -> Option<NodeId> {
         let given = Vec::from_iter(call.field("arguments")?.children());
         let event = normalised(&unquote(*given.first().filter(|it| it.kind() == "string")?));
-        let variable = *self.component.events.get(&event)?;
+        let (span, variable) = (call.span(), self.component.events.get(&event).copied());
         let values: Vec<NodeId> = given[1..].iter().map(|it| self.or_unknown(*it, Some(*it))).collect();
-        let first = values.first().map(|it| self.ir.assign(call.span(), variable, *it));
-        let rest = self.handed(call.span(), values.get(1..).unwrap_or_default());
-        Some(self.ir.block(call.span(), first.into_iter().chain([rest]).collect()))
+        let listener = self.prop(span, &listener(&event));
+        let mut steps = vec![self.ir.plain_call(span, listener, &values)];
+        steps.extend(variable.zip(values.first()).map(|(variable, value)| self.ir.assign(span, variable, *value)));
+        steps.push(self.handed(span, values.get(usize::from(variable.is_some())..).unwrap_or_default()));
+        Some(self.ir.block(span, steps))
     }
 
     /// `defineModel<Status>("status", { default: "open" })`, a cell that starts as a prop and is sent back.
@@ -78,20 +85,9 @@ impl Lowering {
             let default = self.default_value(default, &mut steps);
             value = self.ir.logic(span, Logic::Default(undefined()), value, default);
         }
-        let key = self.ir.text(span, "value");
-        let mut cell = self.ir.object(span, Shape::Record, vec![Entry::Pair { key, value }]);
-        self.ir.adjust(cell, |it| it.defines = true);
-        if let Some(of) = call.field("type_arguments").and_then(Syntax::first).map(|it| self.annotation(it)) {
-            cell = self.ir.typed(cell, Type::Library(word("vue.Ref"), [of].into()));
-        }
-        let (held, sent) = (self.ir.hold(cell, &mut steps), self.event_variable(&update(&name)));
-        steps.push(self.later(span, |this| {
-            let cell = this.ir.add(span, Kind::Variable(held));
-            let value = this.read(span, cell, "value");
-            let assignment = this.ir.assign(span, sent, value);
-            vec![this.ir.no_text(span, &[assignment])]
-        }));
-        steps.push(self.ir.add(span, Kind::Variable(held)));
+        let sent = self.event_variable(&update(&name));
+        let cell = self.cell(span, value, &mut steps, |this, value| this.ir.assign(span, sent, value));
+        steps.push(self.typed_cell(call, cell));
         Some(self.ir.block(span, steps))
     }
 
@@ -114,7 +110,16 @@ impl Lowering {
 
     /// What a tag is sent with an event. `instance` has its component's result, and an element has none.
     pub(super) fn sent(&mut self, span: Span, instance: Option<VariableId>, event: &str) -> NodeId {
-        let Some(instance) = instance else { return self.ir.unknown(span, Reason::ExternalInput, &[]) };
+        let Some(instance) = instance else {
+            let input = self.ir.unknown(span, Reason::ExternalInput, &[]);
+            let Some(options) = self.options.map(|it| self.ir.add(span, Kind::Variable(it))) else { return input };
+            // `$event.target.value` is one of the options in sight.
+            let chosen = self.ir.view(span, options, Part::Elements);
+            return ["value", "target"].into_iter().fold(chosen, |value, key| {
+                let key = self.ir.text(span, key);
+                self.defining(span, vec![Entry::Spread(input), Entry::Pair { key, value }])
+            });
+        };
         let getter = self.ir.add(span, Kind::Variable(instance));
         let events = self.ir.plain_call(span, getter, &[]);
         self.read(span, events, &normalised(event))

@@ -6,6 +6,7 @@ mod events;
 mod markup;
 mod options;
 mod pinia;
+mod refs;
 mod svelte;
 mod template;
 mod vue;
@@ -216,7 +217,8 @@ impl Lowering {
             (Dialect::Svelte, "$bindable") if call.field_text("arguments") == "()" => Some(self.nothing(call.span())),
             (Dialect::Vue, "defineModel") => self.defined_model(call),
             (Dialect::Vue, name) if matches!(name.rsplit(['.', '$']).next(), Some("emit" | "emits")) => self.emit(call),
-            (_, "watch") => self.watch(call),
+            (_, "watch" | "computed" | "toRef" | "toRefs" | "storeToRefs") => self.tying_call(call),
+            (_, name) if name.ends_with(".$patch") => self.patch(call),
             (_, "defineStore") => self.store_definition(call),
             _ => None,
         }

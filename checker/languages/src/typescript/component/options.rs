@@ -110,7 +110,7 @@ impl Lowering {
         self.ir.hold(value, steps)
     }
 
-    fn call_held(&mut self, span: Span, function: VariableId, given: &[NodeId]) -> NodeId {
+    pub(super) fn call_held(&mut self, span: Span, function: VariableId, given: &[NodeId]) -> NodeId {
         let callee = self.ir.add(span, Kind::Variable(function));
         self.ir.plain_call(span, callee, given)
     }

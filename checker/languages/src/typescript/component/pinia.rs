@@ -35,11 +35,8 @@ impl Lowering {
             false => self.options_store(definition, &mut entries, &mut steps),
         };
         let state = state.map(|it| self.ir.annotation(span, Type::OfValue(it)));
-        for name in ["$id", "$state", "$patch"] {
-            let mut value = self.ir.unknown(span, Reason::ExternalCode, &[]);
-            if let Some(state) = state.filter(|_| name == "$patch") {
-                value = self.ir.typed(value, Type::Library(word("pinia.Patch"), [state].into()));
-            }
+        for name in ["$id", "$state"] {
+            let value = self.ir.unknown(span, Reason::ExternalCode, &[]);
             entries.push(Entry::Pair { key: self.ir.text(span, name), value });
         }
         let instance = self.ir.object(span, Shape::Record, entries);
@@ -52,6 +49,17 @@ impl Lowering {
         let getter = self.returning(span, start, |this| this.ir.name(span, "this"));
         let maker = self.returning(span, steps, |_| getter);
         Some(self.ir.plain_call(span, maker, &[]))
+    }
+
+    /// `store.$patch(…)`, which takes a part of the state, or a function that changes it.
+    pub(super) fn patch(&mut self, call: Syntax) -> Option<NodeId> {
+        let (span, given) = (call.span(), call.field("arguments")?.first()?);
+        let (target, source) = (self.operand(call.field("function")?, "object"), self.expression(given));
+        if is_function(given) {
+            return Some(self.ir.plain_call(span, source, &[target]));
+        }
+        let source = self.ir.typed(source, Type::OfValue(target));
+        Some(self.ir.add(span, Kind::Merge { target, source, access: Access::Property }))
     }
 
     /// Closes the open function.

@@ -249,7 +249,8 @@ impl Lowering {
         self.later(span, |this| {
             let value = match options.map(|it| this.ir.add(span, Kind::Variable(it))) {
                 Some(options) => this.ir.view(span, options, Part::Elements),
-                None => this.sent(span, instance, &super::events::update(&prop)),
+                None if instance.is_some() => this.sent(span, instance, &super::events::update(&prop)),
+                None => this.ir.unknown(span, Reason::ExternalInput, &[]),
             };
             vec![this.snippet(text, bytes, ["(", "\n)"], |this, root| {
                 let mut steps = vec![this.ir.no_text(span, &[value])];

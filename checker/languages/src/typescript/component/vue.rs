@@ -7,10 +7,10 @@ use super::template::Tag;
 use super::{Dialect, PROPS, hoisted, names_in};
 use crate::lower::Lower;
 use crate::syntax::{Syntax, Tree};
-use crate::typescript::expression::is_path;
+
 use crate::typescript::implicit::COMPOSABLE;
 use crate::typescript::statement::Body;
-use crate::typescript::{Lowering, bare, is_function};
+use crate::typescript::{Lowering, bare};
 use vocable_ir::*;
 
 /// The words of a template's code that are neither its variables nor the component's.
@@ -18,7 +18,7 @@ const GLOBALS: &str = "true false null undefined in of typeof instanceof new as 
     await function delete console isNaN isFinite parseInt parseFloat encodeURI encodeURIComponent decodeURIComponent";
 /// The calls whose result a template takes as it is, and those that give a cell.
 const PLAIN: [&str; 4] = ["defineProps", "withDefaults", "defineEmits", "reactive"];
-const CELLS: [&str; 6] = ["ref", "shallowRef", "computed", "toRef", "defineModel", "useTemplateRef"];
+pub(super) const CELLS: [&str; 6] = ["ref", "shallowRef", "computed", "toRef", "defineModel", "useTemplateRef"];
 
 /// How a template gets at what a script has under a name.
 #[derive(Clone, Copy, PartialEq)]
@@ -209,27 +209,6 @@ impl Lowering {
         self.ir.assign(span, variable, value)
     }
 
-    /// `watch(source, callback)`, which calls back with the source's value and keeps neither.
-    pub(super) fn watch(&mut self, call: Syntax) -> Option<NodeId> {
-        let (span, name) = (call.span(), self.qualified(call.field("function")?)?);
-        let is_vue = name == "vue.watch"
-            || name.contains("composition-api")
-            || name == "watch" && self.component.dialect == Dialect::Vue;
-        let [source, callback, ..] = call.field("arguments")?.children().collect::<Vec<_>>()[..] else { return None };
-        (is_vue && is_function(callback) && (is_function(source) || is_path(source))).then_some(())?;
-        let (mut steps, watched) = (Vec::new(), self.expression(source));
-        let (held, callback) = (self.ir.hold(watched, &mut steps), self.expression(callback));
-        steps.push(self.later(span, |this| {
-            let mut value =
-                this.unwrapped(span, held, if is_function(source) { Exposure::Plain } else { Exposure::Either });
-            if is_function(source) {
-                value = this.ir.plain_call(span, value, &[]);
-            }
-            vec![this.ir.plain_call(span, callback, &[value, value])]
-        }));
-        Some(self.ir.block(span, steps))
-    }
-
     /// Lowers the first of `nodes`, with the others that are its `v-else`. It also says how many it took.
     pub(super) fn vue_elements(&mut self, text: &str, nodes: &[Markup]) -> (NodeId, usize) {
         let mut elements = nodes.iter().map_while(|it| if let Markup::Element(it) = it { Some(it) } else { None });
@@ -327,6 +306,15 @@ impl Lowering {
                 self.give(tag, element, (&name, at), value);
             }
             ("v-for" | "v-if" | "v-else-if", _) | (_, None) => {}
+            // The component calls a function that is named, and so may the element inside it.
+            ("v-on", Some(bytes))
+                if tag.instance.is_some()
+                    && words_in(&text[bytes.clone()]).next().is_some_and(|it| it.1 == text[bytes.clone()].trim()) =>
+            {
+                let (key, value) = (self.ir.text(at.into(), &super::events::listener(own)), self.code(text, bytes));
+                tag.props.push(Entry::Pair { key, value });
+                tag.kept.push(value);
+            }
             ("v-on", Some(bytes)) => tag.kept.push(self.handler(text, bytes, tag.instance, own)),
             ("v-slot", Some(bytes)) => tag.received.push(bytes),
             (_, Some(bytes)) => {
