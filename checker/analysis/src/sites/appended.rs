@@ -15,7 +15,7 @@ use crate::trace::{Atom, Context, Following};
 use vocable_ir::*;
 
 /// The methods that add one thing at a time.
-const ADDERS: [&str; 4] = ["append", "push", "push_str", "push_bind"];
+const ADDERS: [&str; 5] = ["append", "push", "push_str", "push_bind", "push_bind_unseparated"];
 /// How the usual names for a list of parameters start.
 const PARAMETERS: [&str; 4] = ["param", "arg", "val", "bind"];
 
@@ -128,25 +128,28 @@ impl Search<'_> {
 
     fn paired(&self, clause: At, nodes: &[NodeId]) -> Option<Bound> {
         let program = self.program;
-        // A query that goes straight to a call has its parameters there.
+        // A query that goes straight to a call has its own parameters, or else the last of the list's.
         let is_run = |string: At| {
             let mut calls = program.module(string.unit).users(string.node).iter().map(|it| string.to(*it));
             calls.any(|it| matches!(program.kind(it), Kind::Call(call) if call.arguments.len() > 1)) && string != clause
         };
-        let (mut before, mut all, mut lists) = (None, 0, IndexMap::<&str, Vec<At>>::new());
+        let (mut before, mut all, mut run, mut lists) = (None, 0, 0, IndexMap::<&str, Vec<At>>::new());
         for at in nodes.iter().map(|it| clause.to(*it)) {
-            if let Some((text, whole)) =
-                program.literal(at).map(|it| (it, program.whole_string(at))).filter(|it| !is_run(it.1))
-            {
+            if let Some((text, whole)) = program.literal(at).map(|it| (it, program.whole_string(at))) {
                 before = before.or((whole == clause).then_some(all));
-                all += marks(&text);
+                *(if is_run(whole) { &mut run } else { &mut all }) += marks(&text);
             }
             if let Some((name, added)) = self.addition(at) {
                 lists.entry(name).or_default().extend(added.into_iter().filter(|it| !is_sql(program, *it)));
             }
         }
+        if program.literal(clause).is_some_and(|it| it.trim_end().ends_with('=')) {
+            let start = |at: &At| program.node(*at).span.start;
+            let next = lists.into_values().flatten().filter(|it| start(it) > start(&clause)).min_by_key(start);
+            return next.map(|it| Bound::of(vec![it], true));
+        }
         // With no mark in sight, one list has them all, as for `IN ({marks})`.
-        lists.retain(|_, added| added.len() == all.max(1));
+        lists.retain(|_, added| added.len() == all.max(1) || all > 0 && added.len() == all + run);
         let is_usual = |name: &str| PARAMETERS.iter().any(|it| name.to_lowercase().contains(it));
         let mut fitting = lists.iter().filter(|it| lists.len() == 1 || is_usual(it.0));
         let (_, added) = fitting.next().filter(|_| fitting.next().is_none())?;

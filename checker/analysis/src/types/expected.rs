@@ -48,8 +48,10 @@ impl Typing<'_> {
                 })
             }
             Kind::Store { target, key, value, .. } if *value == node => {
-                let holders = self.holders(user.to(*target), env);
-                self.expected_part(&holders, key.and_then(|it| module.kind(it).literal()), user, env)
+                let (holders, name) =
+                    (self.holders(user.to(*target), env), key.and_then(|it| module.kind(it).literal()));
+                let declared = name.map(|it| self.declared_entry(&holders, it)).unwrap_or_default();
+                self.expected_part(&holders, name, user, env).with(declared)
             }
             Kind::Merge { target, source, .. } if *source == node => {
                 // What is merged into anything at all may be merged into the slot's holder.
@@ -152,6 +154,16 @@ impl Typing<'_> {
         self.each(&types, &mut |this, arm| match this.ty(arm) {
             Ty::Literal { at, env } => this.wanted(at, env).filter(|it| !this.ty(it).is_lost()).with(arm),
             _ => arm.into(),
+        })
+    }
+
+    /// The record type, or the list, that a literal's entry keeps: `Order` in `{ current: null as Order | null }`.
+    fn declared_entry(&mut self, holders: &Types, name: Word) -> Types {
+        let literals = holders.filter(|it| matches!(self.ty(it), Ty::Literal { .. }));
+        let entries = self.each(&literals, &mut |this, it| this.find(it, name).unwrap_or_default());
+        entries.filter(|it| match self.ty(it) {
+            Ty::Instance { class, .. } => self.program.class(class).is_some_and(|it| it.form == Form::Structural),
+            ty => matches!(ty, Ty::List(_)),
         })
     }
 

@@ -20,6 +20,8 @@ static EMIT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
+const CHOICES: [&str; 4] = ["options", "choices", "tabs", "values"];
+
 /// The event by which a binding of this prop is written.
 pub(super) fn update(prop: &str) -> String {
     format!("update:{prop}")
@@ -91,12 +93,22 @@ impl Lowering {
         Some(self.ir.block(span, steps))
     }
 
+    /// A component that loops over the choices that it is given serves many fields, whose values would be mixed up. So
+    /// what it sends is not known.
+    pub(super) fn notice_loop(&mut self, text: &str, list: &str) {
+        let name = list.trim().rsplit('.').next().unwrap_or_default();
+        let is_choices =
+            CHOICES.iter().any(|it| name.to_lowercase().ends_with(it)) && name.starts_with(char::is_lowercase);
+        self.component.is_generic |= is_choices && !text.contains(&format!("const {name} = ["));
+    }
+
     /// Ends the component's function. Any other event comes from an element or a component inside it.
     pub(super) fn return_events(&mut self) -> NodeId {
         let span = Span::default();
         let (_, mut steps) = self.open(span, "", Role::Plain, false);
         let mut entries = vec![Entry::Spread(self.ir.unknown(span, Reason::ExternalInput, &[]))];
-        for (event, variable) in std::mem::take(&mut self.component.events) {
+        let is_known = !self.component.is_generic;
+        for (event, variable) in std::mem::take(&mut self.component.events).into_iter().filter(|_| is_known) {
             entries.push(Entry::Pair {
                 key: self.ir.text(span, &event),
                 value: self.ir.add(span, Kind::Variable(variable)),

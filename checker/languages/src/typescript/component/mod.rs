@@ -48,6 +48,8 @@ pub(super) struct Scope {
     components: FxHashMap<String, Word>,
     /// The variable that has what is sent with each event.
     events: indexmap::IndexMap<String, VariableId>,
+    /// What it sends depends on which tag uses it.
+    is_generic: bool,
     directives: Vec<Span>,
 }
 

@@ -58,8 +58,15 @@ impl Lowering {
         if is_function(given) {
             return Some(self.ir.plain_call(span, source, &[target]));
         }
-        let source = self.ir.typed(source, Type::OfValue(target));
-        Some(self.ir.add(span, Kind::Merge { target, source, access: Access::Property }))
+        let entries =
+            if let Kind::Object(it) = self.ir.kind(source) { it.entries.to_vec() } else { vec![Entry::Spread(source)] };
+        self.ir.adjust(source, |it| it.defines = true);
+        let write = |entry: Entry| match entry {
+            Entry::Pair { key, value } => Kind::Store { target, key: Some(key), value, access: Access::Attribute },
+            _ => Kind::Merge { target, source: entry.value(), access: Access::Property },
+        };
+        let steps = entries.into_iter().map(|it| self.ir.add(span, write(it))).collect();
+        Some(self.ir.block(span, steps))
     }
 
     /// Closes the open function.

@@ -79,7 +79,7 @@ impl Lowering {
         Some(self.ir.block(span, [steps, vec![result]].concat()))
     }
 
-    /// A cell that starts with `value`. `send` is given whatever it comes to have.
+    /// A cell that starts with `value`. `send` is given whatever is put into it later, which a blank twin collects.
     pub(super) fn cell(
         &mut self,
         span: Span,
@@ -87,17 +87,21 @@ impl Lowering {
         steps: &mut Vec<NodeId>,
         send: impl FnOnce(&mut Self, NodeId) -> NodeId,
     ) -> NodeId {
-        let entries = [(UNWRAPS, self.ir.add(span, Kind::Scalar(None))), ("value", value)];
-        let entries = entries.map(|(key, value)| Entry::Pair { key: self.ir.text(span, key), value });
-        let cell = self.ir.object(span, Shape::Record, entries.into());
-        self.ir.adjust(cell, |it| it.defines = true);
-        let held = self.ir.hold(cell, steps);
+        let [cell, twin] = [value, self.ir.add(span, Kind::Absent(Word::default()))].map(|value| {
+            let entries = [(UNWRAPS, self.ir.add(span, Kind::Scalar(None))), ("value", value)];
+            let entries = entries.map(|(key, value)| Entry::Pair { key: self.ir.text(span, key), value });
+            let cell = self.ir.object(span, Shape::Record, entries.into());
+            self.ir.adjust(cell, |it| it.defines = true);
+            cell
+        });
+        let held = self.ir.hold(twin, steps);
         steps.push(self.later(span, |this| {
             let value = this.unwrapped(span, held, Exposure::Cell);
             let sent = send(this, value);
             vec![this.ir.no_text(span, &[sent])]
         }));
-        self.ir.add(span, Kind::Variable(held))
+        let twin = self.ir.add(span, Kind::Variable(held));
+        self.ir.either(span, &[cell, twin])
     }
 
     /// With the type that its call gives it, as `computed<Status>(…)` does.

@@ -94,6 +94,7 @@ impl Lowering {
         patterns: Option<Bytes>,
         inside: impl FnOnce(&mut Self) -> NodeId,
     ) -> NodeId {
+        self.notice_loop(text, &text[list.clone()]);
         let (span, list) = (Span::from(list.clone()), self.code(text, list));
         let mut steps = vec![self.ir.no_text(span, &[list])];
         // Only Vue takes the values of an object.
