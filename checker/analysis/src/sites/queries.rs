@@ -6,13 +6,13 @@ use super::query::{Query, is_tagged};
 use super::{Interpreter, Producer, Search};
 use crate::program::{At, Extent};
 use crate::slots::{Carried, Slots, Verdict};
-use crate::sources::UnitId;
+use crate::sources::{Sources, UnitId};
 use crate::trace::{Atom, Context, Lost, Selector, Values};
 use crate::types::Loss;
 use vocable_ir::*;
 
-/// A unit that has a query holds all the words of one of these.
-const SIGNS: [&[&str]; 18] = [
+/// A unit that has a query holds all the words of one of these, each before the blank or bracket that it has here.
+const SIGNS: [&[&str]; 21] = [
     &["SELECT"],
     &["UPDATE"],
     &["INSERT"],
@@ -20,18 +20,29 @@ const SIGNS: [&[&str]; 18] = [
     &["INTO"],
     &["AND"],
     &["SET"],
-    &["select", "from"],
-    &["update", "set"],
-    &["into"],
+    &["select ", "from"],
+    &["update ", "set"],
+    &["insert ", "into "],
+    &["replace ", "into "],
+    &["merge ", "into "],
+    &["Insert ", "into "],
     &["where"],
     &["andWhere"],
     &["orWhere"],
     &["sql"],
-    &["text", "filter"],
+    &["text(", "filter("],
     &["CheckConstraint"],
-    &["Update", "Set"],
+    &["Update ", "Set"],
     &["Where"],
 ];
+
+fn holds(sources: &Sources, unit: UnitId, sign: &str) -> bool {
+    let (own, text) = (sign.trim_end_matches([' ', '(']), &sources.file(unit).text);
+    let is_followed =
+        |rest: &str| if sign.ends_with('(') { rest.starts_with('(') } else { rest.starts_with(char::is_whitespace) };
+    sources.index.holds(unit, own)
+        && (own == sign || sources.unit(unit).ranges().any(|it| text[it].split(own).skip(1).any(is_followed)))
+}
 
 /// The units that may have a query about a slot's column. A migration's are history.
 pub(super) fn audience(slots: &Slots, words: &[Word]) -> Vec<UnitId> {
@@ -42,7 +53,7 @@ pub(super) fn audience(slots: &Slots, words: &[Word]) -> Vec<UnitId> {
     units.sort();
     units.dedup();
     units.retain(|unit| {
-        let (has, file) = (|word: &&str| sources.index.holds(*unit, word), sources.file(*unit));
+        let (has, file) = (|sign: &&str| holds(sources, *unit, sign), sources.file(*unit));
         file.is_checked() && SIGNS.iter().any(|all| all.iter().all(has)) && !sources.documents.is_history(file)
     });
     program.with_tops(units)
