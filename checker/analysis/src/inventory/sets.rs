@@ -214,10 +214,7 @@ impl Search<'_> {
             let is_borrowed = |origin: At| !program.extent(at).contains(program.extent(origin));
             let is_capitalised = |key: &str| {
                 values.iter().any(|(text, _)| {
-                    text.len() == key.len()
-                        && *text != key
-                        && text.to_lowercase() == key
-                        && !text.bytes().all(|it| !it.is_ascii_lowercase())
+                    *text != key && text.to_lowercase() == key && text.bytes().any(|it| it.is_ascii_lowercase())
                 })
             };
             let are_labels = keys.iter().any(|(key, origin)| is_borrowed(*origin) || is_capitalised(key));

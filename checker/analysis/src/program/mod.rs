@@ -248,6 +248,13 @@ impl Program {
         Some(at.to(target))
     }
 
+    /// The items of a literal list or tuple into which nothing is spread.
+    pub(crate) fn items(&self, at: At) -> Option<Vec<At>> {
+        let Kind::Object(object) = self.kind(at) else { return None };
+        let item = |it: &Entry| if let Entry::Item(value) = it { Some(at.to(*value)) } else { None };
+        (object.shape == Shape::Sequence).then(|| object.entries.iter().map(item).collect())?
+    }
+
     /// The reads of the variables that are given the value of `at`, in its own unit.
     pub(crate) fn local_reads(&self, at: At) -> Vec<At> {
         let (module, mut waiting, mut reads) = (self.module(at.unit), vec![at.node], Vec::new());

@@ -16,7 +16,7 @@ use vocable_ir::*;
 
 /// The methods that add one thing at a time.
 const ADDERS: [&str; 5] = ["append", "push", "push_str", "push_bind", "push_bind_unseparated"];
-/// How the usual names for a list of parameters start.
+/// The usual names for a list of parameters have one of these in them.
 const PARAMETERS: [&str; 4] = ["param", "arg", "val", "bind"];
 
 /// How many parameters some literal text has. One that ends in `=` leaves its last to a builder.
@@ -27,8 +27,10 @@ fn marks(text: &str) -> usize {
 }
 
 fn is_sql(program: &Program, at: At) -> bool {
-    let is_clause = |text: Word| text.contains(' ') || text.contains('=');
-    program.parts(at).into_iter().any(|it| matches!(it, Spliced::Text(text) if is_clause(text) && (marks(&text) > 0 || text.starts_with([' ', ',']) || text.contains('\''))))
+    let is_clause = |text: &str| {
+        text.contains([' ', '=']) && (marks(text) > 0 || text.starts_with([' ', ',']) || text.contains('\''))
+    };
+    program.parts(at).into_iter().any(|it| matches!(it, Spliced::Text(text) if is_clause(&text)))
 }
 
 /// The name that some code starts with, as `query` is for `query.push(x).push_bind(y)`.
@@ -50,9 +52,7 @@ impl Search<'_> {
         let module = self.program.module(string.unit);
         let adds = |user: &NodeId| match module.kind(*user) {
             Kind::Object(list) => {
-                list.shape == Shape::Sequence
-                    && list.mutability == Mutability::Mutable
-                    && list.entries.iter().all(|it| matches!(it, Entry::Item(_)))
+                list.mutability == Mutability::Mutable && self.program.items(string.to(*user)).is_some()
             }
             _ => ADDERS.contains(&self.method_name(string.to(*user))),
         };
@@ -159,13 +159,9 @@ impl Search<'_> {
     /// The values that a node adds to a list or a builder, with the name of that.
     fn addition(&self, at: At) -> Option<(&str, Vec<At>)> {
         let program = self.program;
-        let listed = |mut list: At| {
-            if let Kind::Typed { value, .. } = program.kind(list) {
-                list.node = *value;
-            }
-            let Kind::Object(object) = program.kind(list) else { return None };
-            let item = |it: &Entry| if let Entry::Item(value) = it { Some(list.to(*value)) } else { None };
-            object.entries.iter().map(item).collect::<Option<Vec<At>>>().filter(|_| object.shape == Shape::Sequence)
+        let listed = |list: At| match program.kind(list) {
+            Kind::Typed { value, .. } => program.items(list.to(*value)),
+            _ => program.items(list),
         };
         match program.kind(at) {
             Kind::Call(call) => {
@@ -200,15 +196,14 @@ impl Search<'_> {
         let sides = program.receiver(join).into_iter().chain(call.arguments.iter().map(|it| join.to(it.value)));
         let list = sides.into_iter().find(|it| program.literal(*it).is_none())?;
         let Atom::Object { at, context } = self.tracer.eval(list, Context::LIVE).only()? else { return None };
-        let Kind::Object(object) = program.kind(at) else { return None };
-        let first = object.entries.iter().map(|it| if let Entry::Item(item) = it { Some(at.to(*item)) } else { None });
+        let first = program.items(at)?.into_iter().map(Some);
         let later = self.tracer.uses(at, context, Following::Container).iter().map(|it| match *program.kind(it.user) {
             Kind::Store { key: None, value, .. } if it.escape().is_none() => Some(it.user.to(value)),
             _ => None,
         });
-        let is_assignment = |it: &At| {
-            it.unit == value.unit
-                && matches!(program.parts(*it).first(), Some(Spliced::Text(text)) if text.contains('=') && !text.contains('{'))
+        let is_assignment = |it: &At| match program.parts(*it).first() {
+            Some(Spliced::Text(text)) => it.unit == value.unit && text.contains('=') && !text.contains('{'),
+            _ => false,
         };
         first.chain(later).map(|it| it.filter(is_assignment)).collect()
     }

@@ -50,7 +50,6 @@ impl Search<'_> {
     /// Each way in which the text at `query` is run.
     pub(super) fn bindings(&mut self, query: At) -> Vec<Bound> {
         let (program, module) = (self.program, self.program.module(query.unit));
-
         // `{ text, values }`.
         let beside = module.users(query.node).iter().flat_map(|it| CARRIERS.map(|key| (query.to(*it), word(key))));
         let beside = beside
@@ -70,7 +69,6 @@ impl Search<'_> {
                 };
                 let Some(call) = call.map(|it| used.user.to(it)) else { continue };
                 let (name, mut bound) = (self.method_name(call), Bound { context: used.context, ..before.clone() });
-
                 let is_taken = !is_receiver || name == "bind" || RUNNERS.contains(&name) && !before.is_spread;
                 (bound.is_spread, bound.is_many) = (bound.is_spread || name == "bind", name.ends_with("many"));
                 if is_taken && self.take_arguments(call, (!is_receiver).then_some(used.operand), &mut bound) {
@@ -136,6 +134,13 @@ impl Search<'_> {
         bound.listed.iter().map(|it| (*it, self.tracer.eval(*it, bound.context))).collect()
     }
 
+    /// Whether code changes a list, and only by adding to it.
+    fn only_grows(&mut self, list: At, context: Context) -> bool {
+        let changes = self.tracer.uses(list, context, Following::Container);
+        let adds = |it: Use| matches!(self.program.kind(it.user), Kind::Store { key: None, .. } | Kind::Merge { .. });
+        changes.targets().next().is_some() && changes.targets().all(adds)
+    }
+
     /// Where a parameter is given, and what it can be. `None` if this binding does not have it.
     pub(super) fn bound_to(&mut self, bound: &Bound, parameter: &Operand) -> Option<(At, Values)> {
         let (keys, own) = match parameter {
@@ -171,33 +176,22 @@ impl Search<'_> {
         // rusqlite takes a list of pairs: `&[(":status", status)]`.
         let pair = |atom: Atom| {
             let Atom::Object { at, context } = atom else { return None };
-            let Kind::Object(object) = self.program.kind(at) else { return None };
-            let [Entry::Item(key), Entry::Item(value)] = object.entries[..] else { return None };
+            let [key, value] = self.program.items(at)?[..] else { return None };
             self.program
-                .literal(at.to(key))
+                .literal(key)
                 .filter(|it| keys[1..].iter().any(|own| *it == own.as_str()))
-                .map(|_| (at.to(value), context))
+                .map(|_| (value, context))
         };
         if let Some((value, context)) = holders.iter().find_map(pair) {
             return Some((value, self.tracer.eval(value, context)));
         }
         let carried: Values = CARRIERS.iter().map(|key| inner(self, &holders, Selector::Key(word(key)))).collect();
         holders.merge(carried.filter(|it| !is_list && matches!(it, Atom::Object { .. })));
-        if let Some(Atom::Object { at, context }) = holders.only()
-            && let Kind::Object(object) = self.program.kind(at)
-        {
-            let is_plain = object.entries.iter().all(|it| matches!(it, Entry::Item(_)));
-            let item = keys[0]
-                .parse::<usize>()
-                .ok()
-                .filter(|_| is_plain)
-                .and_then(|it| object.entries.get(it))
-                .map(|it| at.to(it.value()));
+        if let Some(Atom::Object { at, context }) = holders.only() {
+            let items = self.program.items(at);
+            let item = items.as_ref().and_then(|all| all.get(keys[0].parse::<usize>().ok()?).copied());
             // What is added to its end moves no item, and has no position that is known.
-            let changes = Vec::from_iter(self.tracer.uses(at, context, Following::Container).targets());
-            let is_added =
-                |it: &Use| matches!(self.program.kind(it.user), Kind::Store { key: None, .. } | Kind::Merge { .. });
-            if is_list && is_plain && !changes.is_empty() && changes.iter().all(is_added) {
+            if is_list && items.is_some() && self.only_grows(at, context) {
                 return item.map(|it| (it, self.tracer.eval(it, context)));
             }
             place = item

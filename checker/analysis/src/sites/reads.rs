@@ -144,7 +144,10 @@ impl Search<'_> {
     }
 
     fn follow(&mut self, carried: Carried, read: At, path: &[Option<Word>], context: Context) {
-        for whole in self.program.local_reads(read).into_iter().chain([read]).filter(|_| path.is_empty()) {
+        // The value alone may be a translation's key. As a part of one, it is among the uses below.
+        let program = self.program;
+        let alone = program.local_reads(read).into_iter().chain([read]).filter(|it| program.whole_string(*it) == *it);
+        for whole in alone.filter(|_| path.is_empty()) {
             self.translated(carried, read, whole, context);
         }
         for found in self.judge.uses_of_part(read, path, context, Following::Value).iter() {

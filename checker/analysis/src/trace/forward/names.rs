@@ -90,7 +90,7 @@ impl Walk<'_, '_> {
     pub(super) fn attribute(&mut self, state: State, class: At, name: Word, role: Option<Role>) {
         // Of other strings, only a class's constants are followed: what an instance holds is data.
         let is_copy = self.following == Following::Value && role.is_none() && !self.tracer.slots.may_be_slot(name);
-        // So is a prepared statement.
+        // A prepared statement is followed as such a copy is.
         let is_copy = is_copy || self.following == Following::Query;
         if self.is_search() && !is_copy && (self.following != Following::Key || role.is_none()) {
             return;

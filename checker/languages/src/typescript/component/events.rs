@@ -105,7 +105,7 @@ impl Lowering {
     /// Ends the component's function. Any other event comes from an element or a component inside it.
     pub(super) fn return_events(&mut self) -> NodeId {
         let span = Span::default();
-        let (_, mut steps) = self.open(span, "", Role::Plain, false);
+        let (_, steps) = self.open(span, "", Role::Plain, false);
         let mut entries = vec![Entry::Spread(self.ir.unknown(span, Reason::ExternalInput, &[]))];
         let is_known = !self.component.is_generic;
         for (event, variable) in std::mem::take(&mut self.component.events).into_iter().filter(|_| is_known) {
@@ -115,8 +115,7 @@ impl Lowering {
             });
         }
         let events = self.defining(span, entries);
-        steps.push(self.ir.add(span, Kind::Return(events)));
-        let getter = self.close(span, steps);
+        let getter = self.close_returning(span, steps, events);
         self.ir.add(span, Kind::Return(getter))
     }
 
@@ -132,8 +131,7 @@ impl Lowering {
                 self.defining(span, vec![Entry::Spread(input), Entry::Pair { key, value }])
             });
         };
-        let getter = self.ir.add(span, Kind::Variable(instance));
-        let events = self.ir.plain_call(span, getter, &[]);
+        let events = self.call_held(span, instance, &[]);
         self.read(span, events, &normalised(event))
     }
 }

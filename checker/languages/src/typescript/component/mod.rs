@@ -182,6 +182,11 @@ impl Lowering {
         self.handed(span, &[function])
     }
 
+    fn close_returning(&mut self, span: Span, mut steps: Vec<NodeId>, result: NodeId) -> NodeId {
+        steps.push(self.ir.add(span, Kind::Return(result)));
+        self.close(span, steps)
+    }
+
     /// The framework gets hold of these.
     fn handed(&mut self, span: Span, values: &[NodeId]) -> NodeId {
         self.ir.opaque(span, Opacity::Escape(Reason::ExternalCode), values)

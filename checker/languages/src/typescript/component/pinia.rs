@@ -46,8 +46,9 @@ impl Lowering {
         let instance = self.ir.typed(instance, Type::Union(arms));
         steps.push(self.ir.assign(span, this, instance));
         let (_, start) = self.open(span, "", Role::Plain, false);
-        let getter = self.returning(span, start, |this| this.ir.name(span, "this"));
-        let maker = self.returning(span, steps, |_| getter);
+        let instance = self.ir.name(span, "this");
+        let getter = self.close_returning(span, start, instance);
+        let maker = self.close_returning(span, steps, getter);
         Some(self.ir.plain_call(span, maker, &[]))
     }
 
@@ -67,13 +68,6 @@ impl Lowering {
         };
         let steps = entries.into_iter().map(|it| self.ir.add(span, write(it))).collect();
         Some(self.ir.block(span, steps))
-    }
-
-    /// Closes the open function.
-    fn returning(&mut self, span: Span, mut steps: Vec<NodeId>, result: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
-        let value = result(self);
-        steps.push(self.ir.add(span, Kind::Return(value)));
-        self.close(span, steps)
     }
 
     /// The instance has the value of each cell that the function returns, and what it is given goes to the cell.

@@ -53,10 +53,7 @@ impl Lowering {
                 let [get, set] = [get?, set?].map(|it| self.option_value(it));
                 let value = self.ir.plain_call(span, get, &[]);
                 let set = self.ir.hold(set, &mut steps);
-                let cell = self.cell(span, value, &mut steps, |this, value| {
-                    let set = this.ir.add(span, Kind::Variable(set));
-                    this.ir.plain_call(span, set, &[value])
-                });
+                let cell = self.cell(span, value, &mut steps, |this, value| this.call_held(span, set, &[value]));
                 self.typed_cell(call, cell)
             }
             ("toRef", [holder, key]) if key.kind() == "string" => {

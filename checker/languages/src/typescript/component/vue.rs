@@ -7,7 +7,6 @@ use super::template::Tag;
 use super::{Dialect, PROPS, hoisted, names_in};
 use crate::lower::Lower;
 use crate::syntax::{Syntax, Tree};
-
 use crate::typescript::implicit::COMPOSABLE;
 use crate::typescript::statement::Body;
 use crate::typescript::{Lowering, bare};
