@@ -1,8 +1,10 @@
 //! What the rules judge: an analysis, with the state of the generated files, and ways to point into both.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use vocable_analysis::Analysis;
+use vocable_analysis::inventory::{Inventory, Place};
 use vocable_analysis::program::Extent;
 use vocable_analysis::sites::{Producer, Written};
 use vocable_ir::Mark;
@@ -14,6 +16,8 @@ use crate::finding::{Finding, Quoter, Spot};
 pub struct Evidence {
     analysis: Analysis,
     pub bindings: Vec<Binding>,
+    /// The closed sets that the code defines, where the registry has them checked.
+    pub inventory: Option<Arc<Inventory>>,
     pub quoter: Quoter,
 }
 
@@ -27,7 +31,23 @@ impl Deref for Evidence {
 
 impl Evidence {
     pub fn new(analysis: Analysis, bindings: Vec<Binding>) -> Self {
-        Self { quoter: Quoter::of(analysis.program.sources.files.clone()), analysis, bindings }
+        Self { quoter: Quoter::of(analysis.program.sources.files.clone()), analysis, bindings, inventory: None }
+    }
+
+    /// With the inventory, if the registry infers vocabularies.
+    pub fn inferring(self) -> Self {
+        if self.registry.infers { self.with_inventory() } else { self }
+    }
+
+    pub fn with_inventory(self) -> Self {
+        Self { inventory: Some(Arc::new(Inventory::of(&self.program))), ..self }
+    }
+
+    pub fn place(&self, place: &Place) -> Spot {
+        match place {
+            Place::Code(extent) => self.spot(*extent),
+            Place::Document(mark) => Spot::in_document(mark),
+        }
     }
 
     /// Whether two vocabularies have a value in common through a union or a subset.

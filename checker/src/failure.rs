@@ -11,6 +11,18 @@ pub const COULD_NOT_CHECK: u8 = 2;
 pub enum Failure {
     #[error("no `semantics.yaml` or `semantics/registry.yaml` in `{}` or any folder above it", .folder.display())]
     NoRegistry { folder: PathBuf },
+    #[error("`{}` is a baseline, and has no registry beside it", .file.display())]
+    LoneBaseline { file: PathBuf },
+    #[error("no closed set is called `{symbol}`")]
+    NoSet { symbol: String, nearest: Option<String> },
+    #[error("`{symbol}` may be any of {}", .choices.join(", "))]
+    SeveralSets { symbol: String, choices: Vec<String> },
+    #[error("`{symbol}` is an owner of `{vocabulary}` already")]
+    Registered { symbol: String, vocabulary: String },
+    #[error("`{symbol}` cannot be an owner, since it does not list all its values")]
+    NoOwner { symbol: String },
+    #[error("cannot find where to put a vocabulary in `{}`", .file.display())]
+    NoPlace { file: PathBuf },
     #[error("cannot use `{}` as the root: {cause}", .root.display())]
     Root { root: PathBuf, cause: std::io::Error },
     #[error(transparent)]
@@ -93,9 +105,15 @@ impl Failure {
             Failure::NoRegistry { .. } => {
                 Some("draft one with `vocable init`, or name one with `--registry`".to_owned())
             }
-            Failure::NoVocabulary { nearest, .. } | Failure::NoValue { nearest, .. } => {
-                nearest.as_ref().map(|near| format!("did you mean `{near}`?"))
+            Failure::LoneBaseline { .. } => Some("restore the registry, or delete the baseline too".to_owned()),
+            Failure::NoSet { nearest: None, .. } => Some("`vocable inventory --all` lists the sets".to_owned()),
+            Failure::SeveralSets { .. } => Some("name one of those in full".to_owned()),
+            Failure::NoPlace { .. } => {
+                Some("write `vocabularies:` on a line of its own, with its entries below it".to_owned())
             }
+            Failure::NoVocabulary { nearest, .. }
+            | Failure::NoValue { nearest, .. }
+            | Failure::NoSet { nearest, .. } => nearest.as_ref().map(|near| format!("did you mean `{near}`?")),
             Failure::NoRule { nearest, .. } => Some(format!("did you mean `{nearest}`?")),
             Failure::Baseline { .. } => Some("correct the file, or restore it from version control".to_owned()),
             Failure::Base { cause, .. } => Some(cause.remedy().to_owned()),

@@ -16,6 +16,8 @@ const IN_FOLDER: &str = "semantics/registry";
 pub struct Project {
     pub files: Arc<dyn Files>,
     pub registry: Arc<Registry>,
+    /// False if it has no registry, so that this one only says what to scan.
+    pub is_registered: bool,
 }
 
 impl Project {
@@ -30,7 +32,11 @@ impl Project {
             }
         };
         let registry = Arc::new(load_registry(&Disk::new(here), &file)?);
-        Ok(Self { files: Arc::new(Disk::new(given.map_or_else(|| resolve(&home(&file)), Ok)?)), registry })
+        Ok(Self {
+            files: Arc::new(Disk::new(given.map_or_else(|| resolve(&home(&file)), Ok)?)),
+            registry,
+            is_registered: true,
+        })
     }
 }
 

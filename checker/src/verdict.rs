@@ -9,6 +9,11 @@ pub struct Verdict {
     pub findings: Vec<Finding>,
     pub suppressed: Vec<Suppressed>,
     pub baselined: usize,
+    /// How many findings the merge base had too, where there is no registry.
+    pub old: usize,
+    /// How many `new-drift` findings comments accept.
+    pub accepted_drift: usize,
+    pub is_registered: bool,
     pub policy: Policy,
 }
 
@@ -30,7 +35,15 @@ impl Verdict {
         let Findings { open: mut findings, suppressed } = found;
         let baselined = baseline.map_or(0, |it| debt::accept(evidence, it, &mut findings));
         finding::order(&evidence.registry, &mut findings);
-        Self { findings, suppressed, baselined, policy: Policy::NotCompared }
+        Self {
+            findings,
+            suppressed,
+            baselined,
+            old: 0,
+            accepted_drift: 0,
+            is_registered: true,
+            policy: Policy::NotCompared,
+        }
     }
 
     /// Adds what the comparison with a base found. No baseline can accept that, and only approval lets it pass.

@@ -24,6 +24,8 @@ pub struct Registry {
     /// That file, then those that it includes.
     pub files: Vec<PathBuf>,
     pub scan: Scan,
+    /// The closed sets that it does not list are checked too.
+    pub infers: bool,
     /// In written order. Index the registry with a [`VocabularyId`] to get one.
     pub vocabularies: Vec<Vocabulary>,
     pub projections: Vec<Projection>,
@@ -62,6 +64,23 @@ impl Registry {
         all.extend(files);
         let registry = resolve::registry(at, paths, &all, &mut problems);
         problems.finish(Self { settings, ..registry })
+    }
+
+    /// One that is not kept in a file, and so can include none. Problems are reported at `path`.
+    #[doc(hidden)]
+    pub fn of_text(path: &Path, text: &str) -> Result<Self, Invalid> {
+        struct Only<'t>(&'t str);
+
+        impl files::Reader for Only<'_> {
+            fn identity(&self, path: &Path) -> std::io::Result<PathBuf> {
+                Ok(path.to_owned())
+            }
+
+            fn bytes(&self, _: &Path) -> std::io::Result<Vec<u8>> {
+                Ok(self.0.into())
+            }
+        }
+        Self::load_from(&Only(text), path)
     }
 
     /// A registry that only has `use: [name]`.

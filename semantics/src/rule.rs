@@ -44,6 +44,7 @@ rules! {
     CoverageFloor = "coverage-floor",
     RetiredField = "retired-field",
     StaleBinding = "stale-binding",
+    NewDrift = "new-drift",
     LoosenedPolicy = "loosened-policy",
     BreakingChange = "breaking-change",
 }

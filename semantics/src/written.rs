@@ -20,7 +20,9 @@ section! {
         built_ins as "use": List<Text>,
         /// Which source files are checked.
         scan: Scan,
-        /// The closed sets, by name.
+        /// Also check each closed set in the code that is not listed here, as far as the code shows where it is carried.
+infer: bool,
+/// The closed sets, by name.
         vocabularies: Map<Vocabulary>,
         /// Total mappings from one vocabulary to another, by name.
         projections: Map<Projection>,

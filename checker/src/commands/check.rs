@@ -5,7 +5,7 @@ use clap::{ArgGroup, Args};
 use vocable_analysis::{Analysis, Session};
 
 use super::{Options, Outcome};
-use crate::debt::{Baseline, Findings};
+use crate::debt::{self, Baseline, Findings};
 use crate::evidence::Evidence;
 use crate::failure::Failure;
 use crate::policy::{Base, Comparison, Earlier};
@@ -32,21 +32,30 @@ pub struct Check {
 
 impl Check {
     pub(super) fn run(&self, options: &Options, session: &mut Session) -> Outcome {
-        let project = options.project()?;
+        let project = if self.update_baseline { options.project()? } else { options.project_or_draft()? };
         let stored = Baseline::beside(&*project.files, &project.registry.at.file)?;
         let bindings = bindings::survey(&*project.files, &project.registry)?;
         // Listing the files takes only one core, so git has the other meanwhile.
         let read = || session.read(project.files.clone(), &project.registry);
         let (program, base) = rayon::join(read, || self.base(options, &project));
         let (base, policy) = base?;
+        if !project.is_registered && program.sources.scanned().next().is_none() {
+            return Err(Failure::NoCode { root: project.files.root().to_owned() });
+        }
 
-        let now = Evidence::new(Analysis::of(program, project.registry.clone()), bindings);
+        let now = Evidence::new(Analysis::of(program, project.registry.clone()), bindings).inferring();
         let earlier = base.map(|base| Earlier::analyse(base, session, &now));
         let comparison = earlier.as_ref().map(|earlier| Comparison::new(earlier, &now));
-        let found = Findings::of(&now);
+        let mut found = Findings::of(&now);
+        let old = comparison
+            .as_ref()
+            .filter(|_| !project.is_registered && !self.no_baseline)
+            .map_or(0, |it| it.drop_old(&mut found.open));
         let updated = self.update_baseline.then(|| self.updated(&stored, &found, comparison.as_ref()));
         let baseline = updated.as_ref().unwrap_or(&stored);
-        let compared = comparison.map(|it| it.findings(&found, baseline)).unwrap_or_default();
+        let mut compared = comparison.as_ref().map(Comparison::new_drift).unwrap_or_default();
+        let accepted_drift = debt::accept_drift(&now, &mut compared);
+        compared.extend(comparison.iter().flat_map(|it| it.findings(&found, baseline)));
 
         earlier.iter().try_for_each(|it| it.base.verify())?;
         if baseline.entries != stored.entries {
@@ -54,6 +63,7 @@ impl Check {
         }
         let verdict = Verdict::new(&now, found, Some(baseline).filter(|_| !self.no_baseline));
         let verdict = verdict.with_policy(&now, policy, compared, self.approve);
+        let verdict = Verdict { old, accepted_drift, is_registered: project.is_registered, ..verdict };
         Ok((report::check(&now, &verdict, options.format), verdict.is_clean()))
     }
 

@@ -33,18 +33,19 @@ pub(super) fn run(options: &Options, session: &mut Session) -> Outcome {
     }
     let files: Arc<dyn Files> = Arc::new(Disk::new(root.clone()));
     let mut draft = Draft::of(&files)?;
-    let empty = session.analyse(files.clone(), draft.registry(&files)?);
-    if empty.program.sources.scanned().next().is_none() {
+    let program = session.read(files.clone(), &*draft.registry(&files)?);
+    if program.sources.scanned().next().is_none() {
         return Err(Failure::NoCode { root });
     }
-    let inventory = Inventory::of(&empty, true);
-    draft.fill(&empty.program, &inventory)?;
+    let inventory = Arc::new(Inventory::of(&program));
+    draft.fill(&program, &inventory)?;
     draft.registry(&files)?;
     let written =
         replace::draft(&file, &draft.text()).and_then(|it| it.persist_noclobber(&file).map_err(|it| it.error));
     written.map_err(|cause| Failure::Write { path: file.display().to_string(), cause })?;
 
-    let evidence = Evidence::new(Analysis::of(empty.program, load_registry(&*files, &file)?.into()), Vec::new());
+    let mut evidence = Evidence::new(Analysis::of(program, load_registry(&*files, &file)?.into()), Vec::new());
+    evidence.inventory = Some(inventory.clone());
     let verdict = Verdict::new(&evidence, Findings::of(&evidence), None);
     Baseline::beside(&*files, &file)?.accepting(&verdict.findings, |_, found| found).write()?;
     Ok((report::draft(&inventory, &draft, &evidence, &verdict, options.format), true))

@@ -1,5 +1,6 @@
 //! One file a command. Each gives the text to print, and whether all is well.
 
+mod add;
 mod check;
 mod debug;
 mod diff;
@@ -22,6 +23,7 @@ use vocable_semantics::{Registry, Vocabulary, nearest};
 pub use check::Check;
 
 use crate::bindings::Binding;
+use crate::debt::baseline;
 use crate::draft::Draft;
 use crate::evidence::Evidence;
 use crate::failure::Failure;
@@ -34,7 +36,11 @@ use crate::report::Format;
 ///
 /// Exits with 0 if the check is clean, 1 if it found errors, and 2 if it could not check.
 #[derive(Parser)]
-#[command(name = "vocable", version, after_help = "New here? Run `vocable inventory`, then `vocable init`.")]
+#[command(
+    name = "vocable",
+    version,
+    after_help = "New here? Run `vocable`, then `vocable inventory`, then `vocable init`."
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -46,7 +52,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Apply the rules (the default)
+    /// Apply the rules (the default). With no registry, check the closed sets that the code defines
     Check(Check),
     /// List the closed sets in the code, with those that have drifted apart first. Needs no registry
     Inventory {
@@ -56,6 +62,11 @@ pub enum Command {
     },
     /// Draft a registry from the code, and a baseline of what is wrong today
     Init,
+    /// Register the set that a symbol defines, with its twins and slots
+    Add {
+        /// As `inventory` lists it: `api/models.py::OrderStatus`, or the name alone if only one set has it
+        symbol: String,
+    },
     /// Show a rule's page, or who defines, writes and reads a vocabulary or value
     Explain {
         #[arg(value_name = "RULE|VOCABULARY[.VALUE]")]
@@ -114,6 +125,7 @@ impl Command {
             Command::Check(check) => check.run(options, session),
             Command::Inventory { all } => inventory::run(options, session, all),
             Command::Init => init::run(options, session),
+            Command::Add { symbol } => add::run(options, session, &symbol),
             Command::Explain { topic } => explain::run(options, session, &topic),
             Command::Sites { vocabulary } => sites::run(options, session, vocabulary.as_deref()),
             Command::Diff { base } => diff::run(options, session, &base),
@@ -146,12 +158,19 @@ impl Options {
         Base::read(reference, project, self.registry.is_some())
     }
 
-    /// For a command that needs a registry only to say what to scan.
+    /// For a command that can do without a registry.
     fn project_or_draft(&self) -> Result<Project, Failure> {
         match self.project() {
             Err(Failure::NoRegistry { folder }) => {
                 let files: Arc<dyn Files> = Arc::new(Disk::new(folder));
-                Ok(Project { registry: Draft::of(&files)?.registry(&files)?, files })
+                // A baseline shows that there was one, and that more is expected than this run could check.
+                let folders = Registry::candidates(files.root()).map(|it| it.with_file_name(baseline::FILE_NAME));
+                if let Some(file) = folders.into_iter().find(|it| files.exists(it)) {
+                    return Err(Failure::LoneBaseline { file });
+                }
+                let mut draft = Draft::of(&files)?;
+                draft.proves_nothing = true;
+                Ok(Project { registry: draft.registry(&files)?, files, is_registered: false })
             }
             found => found,
         }

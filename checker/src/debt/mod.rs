@@ -6,7 +6,7 @@ mod suppression;
 
 pub use accept::accept;
 pub use baseline::{Baseline, Debt};
-pub use suppression::Suppressed;
+pub use suppression::{Suppressed, accept_drift};
 
 use crate::evidence::Evidence;
 use crate::finding::{self, Finding};

@@ -10,7 +10,7 @@ use vocable_semantics::{Level, Rule, nearest};
 use super::Debt;
 use crate::evidence::Evidence;
 use crate::files::as_typed;
-use crate::finding::Finding;
+use crate::finding::{Finding, Spot};
 use vocable_analysis::program::Extent;
 use vocable_ir::{Document, Mention};
 use vocable_languages::LANGUAGES;
@@ -57,6 +57,10 @@ impl Suppression {
         Some(Self { stale, lines, rules, has_reason: parts[2].chars().any(char::is_alphanumeric) })
     }
 
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.rules.split(',').map(str::trim)
+    }
+
     /// Takes one finding of the rule if there is any, or says what is wrong and what to do.
     fn accept(&self, name: &str, findings: &mut Vec<Finding>) -> Result<Suppressed, (String, String)> {
         let Some(rule) = Rule::named(name) else {
@@ -93,7 +97,8 @@ impl Suppression {
 pub(super) fn apply(evidence: &Evidence, findings: &mut Vec<Finding>) -> Vec<Suppressed> {
     let (mut all, mut stale) = (Vec::new(), Vec::new());
     for suppression in in_code(evidence).into_iter().chain(in_documents(evidence)).chain(in_registry(evidence)) {
-        for name in suppression.rules.split(',').map(str::trim) {
+        // Only a comparison can tell whether it accepts any `new-drift`, and after the merge it does no harm.
+        for name in suppression.names().filter(|it| !suppression.has_reason || *it != Rule::NewDrift.name()) {
             let complaint = suppression.accept(name, findings).map_or_else(Some, |suppressed| {
                 let is_idle = suppressed.finding.is_none() && evidence.registry.level(suppressed.rule) != Level::Off;
                 all.push(suppressed);
@@ -105,6 +110,25 @@ pub(super) fn apply(evidence: &Evidence, findings: &mut Vec<Finding>) -> Vec<Sup
     }
     findings.append(&mut stale);
     all
+}
+
+/// Takes out each `new-drift` that has a comment at either of its twins, and gives their number.
+pub fn accept_drift(evidence: &Evidence, findings: &mut Vec<Finding>) -> usize {
+    let is_accepted = |spot: &Spot| {
+        let text = evidence.program.sources.files.text(spot.path.as_ref()).unwrap_or_default();
+        let parse = |comment: regex::Match| {
+            let line = text[..comment.start()].split('\n').count();
+            let place = || Finding::new(Rule::NewDrift, Spot { line, ..Spot::file(&spot.path) }, String::new());
+            Suppression::parse(&text, comment.range(), place)
+        };
+        let mut comments = DIRECTIVE.find_iter(&text).filter_map(parse);
+        comments.any(|it| {
+            it.has_reason && it.lines.contains(&spot.line) && it.names().any(|it| it == Rule::NewDrift.name())
+        })
+    };
+    let before = findings.len();
+    findings.retain(|it| !is_accepted(&it.spot) && !it.trace.iter().any(|it| is_accepted(&it.0)));
+    before - findings.len()
 }
 
 fn in_code(evidence: &Evidence) -> Vec<Suppression> {

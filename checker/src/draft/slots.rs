@@ -98,13 +98,12 @@ impl<'i> Index<'i> {
         index
     }
 
-    /// The slots, and how many values are seen in them.
-    pub fn slots(&self, sets: &[Set], twin: &Twin) -> (Vec<Slot>, usize) {
+    pub fn slots(&self, sets: &[Set], twin: &Twin) -> Vec<Slot> {
         let origins: BTreeSet<At> = twin.sets.iter().flat_map(|it| sets[*it].origins()).inserted();
         let tally = |sightings: &[&Sighting]| Tally::of(sightings.iter().copied(), twin, &origins);
         let fields: BTreeSet<&'static str> =
             twin.values.iter().filter_map(|it| self.fields.get(it.as_str())).flatten().copied().inserted();
-        let (mut slots, mut seen) = (Vec::new(), 0);
+        let mut slots = Vec::new();
         for field in fields {
             let (name, all) = (Name::of(field), &self.by_field[field]);
             let is_named = twin
@@ -127,7 +126,6 @@ impl<'i> Index<'i> {
             };
             let untyped: Vec<&Sighting> = all.iter().copied().filter(|it| !is_typed(it)).collect();
             if !name.is_common() && name.word_count() > 1 && convinces(&whole) {
-                seen += whole.hits;
                 slots.extend((!untyped.is_empty()).then_some(Slot { field, reach: Reach::Everywhere }));
                 continue;
             }
@@ -143,13 +141,12 @@ impl<'i> Index<'i> {
                 let name = Name::of(&format!("{}.{field}", symbol.rsplit(':').next().unwrap_or_default()));
                 twin.sets.iter().any(|it| sets[*it].names.contains(&name))
             };
-            for (symbol, tally) in classes
+            for (symbol, _) in classes
                 .into_iter()
                 .map(|(symbol, it)| (symbol, tally(&it)))
                 .filter(|(symbol, it)| convinces(it) || it.fits() && is_its_own(symbol))
                 .take(MAX_PLACES)
             {
-                seen += tally.hits;
                 slots.push(Slot { field, reach: Reach::Of(symbol) });
             }
             let within = |place: &str| {
@@ -174,11 +171,11 @@ impl<'i> Index<'i> {
             places.order_by_key(|(_, hits)| std::cmp::Reverse(*hits));
             places.truncate(MAX_PLACES);
             places.order_by(Ord::cmp);
-            seen += places.iter().map(|(_, hits)| hits).sum::<usize>();
+
             let places: Vec<String> = places.into_iter().map(|(place, _)| place.to_owned()).collect();
             slots.extend((!places.is_empty()).then_some(Slot { field, reach: Reach::In(places) }));
         }
-        (slots, seen)
+        slots
     }
 
     fn path(&self, sighting: &Sighting) -> &'i str {

@@ -1,5 +1,5 @@
-//! Tries a draft against the code, and drops the guesses that it does not bear out. A slot that lets
-//! in strings of some other vocabulary would be a run of false alarms on the first day.
+//! Tries a draft against the code, and drops the guesses that it does not bear out. A slot that lets in strings of
+//! some other vocabulary, or what cannot be traced, would be a run of false alarms on the first day.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use vocable_semantics::{Rule, Vocabulary};
 
 use super::slots::{MAX_PLACES, Reach, Slot, is_misspelling, is_under};
-use super::yaml::{Draft, Entry};
+use super::yaml::Draft;
 use crate::debt::Findings;
 use crate::evidence::Evidence;
 use crate::finding::Finding;
@@ -16,58 +16,63 @@ use vocable_analysis::Analysis;
 use vocable_analysis::program::Extent;
 use vocable_ir::{Inserted, Order, Word};
 
-/// A longer draft would not be read.
-const MAX_VOCABULARIES: usize = 20;
+/// A vocabulary is left inferred unless it has so many sound sites for each that is unknown or undecided.
+const SOUND_FOR_EACH: f64 = 20.0;
+/// One that is stored is worth more. It needs only so many, and may have a few such sites in any case.
+const SOUND_FOR_EACH_IF_STORED: f64 = 8.0;
+const FEW: f64 = 2.0;
 
-/// For each file in which a field has sites, the worst of them.
-type Files<'p> = BTreeMap<&'p str, Standing>;
+/// For each file in which a field has sites, whether they are all sound.
+type Files<'p> = BTreeMap<&'p str, bool>;
 
 impl Draft {
-    /// Narrows the slots, and keeps the vocabularies that are then most worth checking.
+    /// Narrows the slots, and tells which vocabularies are noisy even so.
     pub(super) fn narrow(&mut self, evidence: &Evidence) {
         let Analysis { registry, owners, sites, program, .. } = &**evidence;
+        let path = |unit| &*program.sources.file(unit).path;
         for (entry, vocabulary) in self.entries.iter_mut().zip(&registry.vocabularies) {
             let mut read = owners.iter().filter(|it| it.vocabulary == vocabulary.id).map(|it| it.members.is_ok());
             entry.owners.retain(|_| read.next() == Some(true));
             let judged = judge(evidence, vocabulary);
             let ways = |extent: &Extent| sites.fields.get(extent).into_iter().flatten();
-            let path = |unit| &*program.sources.file(unit).path;
             let mut fields: FxHashMap<&str, Files> = FxHashMap::default();
             for (extent, standing) in &judged {
                 for (field, unit) in ways(extent) {
-                    let worst = fields.entry(field.as_str()).or_default().entry(path(*unit)).or_insert(*standing);
-                    *worst = (*worst).max(*standing);
+                    *fields.entry(field.as_str()).or_default().entry(path(*unit)).or_insert(true) &=
+                        *standing == Standing::Sound;
                 }
             }
             let tried = std::mem::take(&mut entry.slots);
             let used = tried.iter().zip(&vocabulary.slots).filter(|(_, slot)| sites.used.contains(&slot.at));
-            entry.slots = used.filter_map(|(slot, _)| slot.borne_out(fields.get(slot.field)?)).collect();
+            // One more class with a slot of a common name makes more places undecided.
+            let is_doubted = |slot: &Slot| {
+                matches!(slot.reach, Reach::Of(_)) && sites.undecided.iter().any(|it| it.name == slot.field)
+            };
+            let used = used.map(|it| it.0).filter(|it| !is_doubted(it));
+            entry.slots = used.filter_map(|slot| slot.borne_out(fields.get(slot.field)?)).collect();
             let remains = |extent: &Extent| {
                 let has = |slots: &[Slot]| {
                     ways(extent).any(|(field, unit)| slots.iter().any(|it| it.covers(field, path(*unit))))
                 };
                 has(&entry.slots) || !has(&tried)
             };
+            // What annotations let in cannot be narrowed.
             let count = |standing| judged.iter().filter(|(at, it)| *it == standing && remains(at)).count();
             let (sound, unknown, foreign) =
-                (count(Standing::Sound), count(Standing::Unknown), count(Standing::Foreign) + count(Standing::Alien));
-            // What annotations let in cannot be narrowed.
-            let is_noisy = foreign > 2 && foreign * 5 > sound;
-            let undecided = sites.undecided.iter().filter(|it| it.vocabularies.contains(&vocabulary.id)).count();
-            entry.worth = if is_noisy { 0 } else { entry.worth(sound.saturating_sub(unknown + undecided)) };
+                (count(Standing::Sound), count(Standing::Unknown), count(Standing::Foreign));
+            // A place that may be a slot of several counts in part for each.
+            let undecided = sites.undecided.iter().filter(|it| it.vocabularies.contains(&vocabulary.id));
+            let open = undecided.map(|it| 1.0 / it.vocabularies.len() as f64).sum::<f64>() + unknown as f64;
+            let most = if entry.is_stored {
+                FEW.max(sound as f64 / SOUND_FOR_EACH_IF_STORED)
+            } else {
+                sound as f64 / SOUND_FOR_EACH
+            };
+            entry.is_noisy = foreign > 2 && foreign * 5 > sound || open > most;
         }
-        self.entries.retain(|entry| !entry.owners.is_empty() && entry.worth > 0);
-        self.entries.order_by_key(|entry| Reverse(entry.worth));
-        let mut kept: Vec<Entry> = Vec::new();
-        for entry in self.entries.drain(..) {
-            if kept.len() < MAX_VOCABULARIES && !kept.iter().any(|it| it.is_variant_of(&entry)) {
-                kept.push(entry);
-            }
-        }
-        self.entries = kept;
     }
 
-    /// Takes the counts for the floors, and tells which vocabularies are mostly written elsewhere.
+    /// Takes the counts for the floors, and tells which vocabularies are written elsewhere.
     pub(super) fn measure(&mut self, evidence: &Evidence) {
         let findings = Findings::of(evidence).open;
         for (entry, vocabulary) in self.entries.iter_mut().zip(&evidence.registry.vocabularies) {
@@ -75,7 +80,9 @@ impl Draft {
             entry.slots.retain(|_| used.next() == Some(true));
             let is_dead =
                 |it: &&Finding| it.rule == Rule::DeadValue && it.vocabulary.as_ref() == Some(&vocabulary.name);
-            entry.is_external = findings.iter().filter(is_dead).count() * 3 > entry.values.len();
+            // Such a finding points to any input or unknown that may write the value.
+            let dead: Vec<&Finding> = findings.iter().filter(is_dead).collect();
+            entry.is_external = dead.len() * 3 > entry.values.len() || dead.iter().any(|it| !it.trace.is_empty());
             entry.producers = evidence.producers(vocabulary.id).count();
         }
         self.files = evidence.files();
@@ -88,22 +95,22 @@ enum Standing {
     Unknown,
     /// It has a string that is neither a value nor a misspelling of one.
     Foreign,
-    /// That string also has punctuation that no value has, as a flag or a sentence does.
-    Alien,
 }
 
 fn judge(evidence: &Evidence, vocabulary: &Vocabulary) -> Vec<(Extent, Standing)> {
     let values = || vocabulary.values.iter().map(|it| it.text.as_str());
-    let is_strange = |mark: char| !mark.is_alphanumeric() && mark != '_' && !values().any(|it| it.contains(mark));
-    let standing = |text: &Word| match vocabulary.value(text).is_some() || is_misspelling(text, values()) {
-        true => Standing::Sound,
-        false if text.contains(is_strange) => Standing::Alien,
-        false => Standing::Foreign,
+    let standing = |text: &Word| {
+        if vocabulary.value(text).is_some() || is_misspelling(text, values()) {
+            Standing::Sound
+        } else {
+            Standing::Foreign
+        }
     };
     let producers = evidence.producers(vocabulary.id).map(|site| {
         let texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
         let least = if site.unknown.is_empty() { Standing::Sound } else { Standing::Unknown };
-        (site.extent, texts.map(standing).fold(least, Standing::max))
+        let is_mixed = site.forwards.iter().any(|it| it.by.vocabulary != vocabulary.id);
+        (site.extent, texts.map(standing).fold(if is_mixed { Standing::Foreign } else { least }, Standing::max))
     });
     let interpreters = evidence.sites.interpreters.iter().filter(|it| it.vocabulary == vocabulary.id).map(|site| {
         let texts = site.names.iter().filter(|it| it.is_impossible).map(|it| &it.text);
@@ -118,18 +125,13 @@ impl Slot {
             && !matches!(&self.reach, Reach::In(places) if !places.iter().any(|place| is_under(path, place)))
     }
 
-    /// As much of the slot as holds no foreign string. A rare name stands through a few, which are findings.
+    /// As much of the slot as has only sound sites. What it leaves out is still checked by inference.
     fn borne_out(&self, files: &Files) -> Option<Slot> {
-        let foreign: Vec<&str> =
-            files.iter().filter(|(_, it)| **it >= Standing::Foreign).map(|(path, _)| *path).collect();
-        let is_clean = |place: &str| !foreign.iter().any(|path| is_under(path, place));
+        let unsound: Vec<&str> = files.iter().filter(|it| !it.1).map(|it| *it.0).collect();
+        let is_clean = |place: &str| !unsound.iter().any(|path| is_under(path, place));
         let roots: Vec<&str> = match &self.reach {
-            Reach::Everywhere
-                if foreign.len() * 10 <= files.len() && !files.values().any(|it| *it == Standing::Alien) =>
-            {
-                return Some(self.clone());
-            }
-            Reach::Of(_) => return foreign.is_empty().then(|| self.clone()),
+            Reach::Everywhere | Reach::Of(_) if unsound.is_empty() => return Some(self.clone()),
+            Reach::Of(_) => return None,
             Reach::Everywhere => vec![""],
             Reach::In(places) => places.iter().map(String::as_str).collect(),
         };
@@ -145,13 +147,5 @@ impl Slot {
         let places: BTreeSet<&str> = places.into_iter().take(MAX_PLACES).map(|(place, _)| place).inserted();
         let reach = Reach::In(places.iter().map(|place| (*place).to_owned()).collect());
         (!places.is_empty()).then_some(Slot { field: self.field, reach })
-    }
-}
-
-impl Entry {
-    /// Whether the two have nearly the same values, so that the second would teach a reader nothing.
-    fn is_variant_of(&self, other: &Entry) -> bool {
-        let shared = self.values.iter().filter(|it| other.values.contains(it)).count();
-        shared > 4 && shared * 10 >= self.values.len().max(other.values.len()) * 8
     }
 }

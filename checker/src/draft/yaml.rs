@@ -9,6 +9,10 @@ const MAX_LINE_BYTES: usize = 110;
 pub struct Draft {
     pub exclude: Vec<String>,
     pub entries: Vec<Entry>,
+    /// An owner of each stored vocabulary that is left inferred, since too much of what writes it cannot be traced.
+    pub(super) noisy: Vec<String>,
+    /// It stands in for a registry, so code that could not be read is no error.
+    pub proves_nothing: bool,
     /// How many files of each language are scanned.
     pub(super) files: Vec<(&'static str, usize)>,
 }
@@ -22,12 +26,13 @@ pub struct Entry {
     /// The name that it would have if no other had it.
     pub(super) stem: String,
     pub(super) values: Vec<&'static str>,
-    pub(super) owners: Vec<String>,
+    pub owners: Vec<String>,
     pub(super) slots: Vec<Slot>,
-    pub(super) languages: usize,
+    pub(super) is_stored: bool,
     pub(super) producers: usize,
     pub(super) is_external: bool,
-    pub(super) worth: usize,
+    /// Its check would be a run of false alarms.
+    pub(super) is_noisy: bool,
 }
 
 /// `text`, in quotes if YAML could take it for anything else.
@@ -76,7 +81,9 @@ fn floors<'n>(head: &str, counts: impl Iterator<Item = (&'n str, usize)>, tenths
 impl Draft {
     pub fn text(&self) -> String {
         let mut lines = vec![
-            "# Drafted by `vocable init`. Keep what is right, and run `vocable` after each edit.\nversion: 1"
+            "# Drafted by `vocable init`. Keep what is right, and run `vocable` after each edit.\nversion: 1\n\n\
+             # Also check the closed sets that are not listed here, wherever the code shows that they are carried.\n\
+             infer: true"
                 .to_owned(),
         ];
         if !self.exclude.is_empty() {
@@ -89,8 +96,16 @@ impl Draft {
                     .to_owned(),
             );
             lines.push("# is a slot without being listed.\nvocabularies:".to_owned());
-            self.entries.iter().for_each(|entry| entry.write(&mut lines));
+            lines.extend(self.entries.iter().map(Entry::text));
         }
+        if !self.noisy.is_empty() {
+            lines.push(
+                "\n# These are stored too, but much of what writes them cannot be traced. `vocable add` registers one:"
+                    .to_owned(),
+            );
+            lines.extend(self.noisy.iter().map(|it| format!("#   {}", scalar(it))));
+        }
+        lines.extend(self.proves_nothing.then(|| "rules: { unparsed-code: warning }".to_owned()));
         if let Some(files) = floors("  files: ", self.files.iter().copied(), 8) {
             lines.push(
                 "\n# The check fails if it sees less than this, so that a move or a rename cannot blind it.\nfloors:"
@@ -104,8 +119,8 @@ impl Draft {
 }
 
 impl Entry {
-    fn write(&self, lines: &mut Vec<String>) {
-        lines.push(format!("  {}:", scalar(&self.name)));
+    pub fn text(&self) -> String {
+        let mut lines = vec![format!("  {}:", scalar(&self.name))];
         if !self.drift.is_empty() {
             lines.push(format!("    # Drift: not every owner has {}.", some_of(&self.drift)));
         }
@@ -129,5 +144,6 @@ impl Entry {
         };
         lines.extend(block("owners", self.owners.iter().map(|it| scalar(it)).collect()));
         lines.extend(block("slots", self.slots.iter().map(slot).collect()));
+        lines.join("\n")
     }
 }

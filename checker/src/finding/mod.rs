@@ -37,6 +37,8 @@ pub struct Finding {
     pub rule: Rule,
     pub severity: Severity,
     pub vocabulary: Option<String>,
+    /// That vocabulary is no entry of the registry's.
+    pub is_inferred: bool,
     pub value: Option<String>,
     pub spot: Spot,
     pub symbol: Option<String>,
@@ -51,7 +53,19 @@ pub struct Finding {
 impl Finding {
     pub fn new(rule: Rule, spot: Spot, message: String) -> Self {
         let (vocabulary, value, symbol, label, help, trace) = Default::default();
-        Self { rule, severity: Severity::Error, vocabulary, value, spot, symbol, message, label, help, trace }
+        Self {
+            rule,
+            severity: Severity::Error,
+            vocabulary,
+            is_inferred: false,
+            value,
+            spot,
+            symbol,
+            message,
+            label,
+            help,
+            trace,
+        }
     }
 
     fn identity(&self) -> impl Ord {

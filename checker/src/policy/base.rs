@@ -20,6 +20,8 @@ pub struct Base {
     pub baseline: Baseline,
     /// The files of the repository that may have changed, by their paths from the root.
     pub touched: BTreeSet<String>,
+    /// The path of its registry, if the work tree has none.
+    pub deleted: Option<String>,
     reference: String,
     tree: Arc<Tree>,
 }
@@ -34,26 +36,22 @@ impl Base {
         let mut tree = Tree::new(&repository, &commit, head.files.clone()).map_err(unreadable)?;
         let touched = repository.touched(&commit).map_err(unreadable)?;
 
-        let file = registry_file(&tree, &repository, head, named);
-        let file = file.ok_or_else(|| failure(NoBase::NoRegistry { commit: commit.clone() }))?;
-        let settings = load_registry(&tree, &file).map_err(Failure::from);
-        let settings = settings.and_then(|registry| Ok((Arc::new(registry), Baseline::beside(&tree, &file)?)));
-        // Approval can excuse invalid settings, so those that git could not supply must not pass for such.
-        tree.verify().map_err(unreadable)?;
-        let (registry, baseline) = settings.map_err(|error| {
-            let cause = error.to_string().replace(&format!("{}/", repository.top.display()), "");
-            failure(NoBase::Invalid { commit: commit.clone(), cause })
-        })?;
-
-        // Bindings that are not committed are generated before a check.
-        let bindings = bindings::survey(&tree, &registry).unwrap_or_default();
-        bindings.into_iter().filter(|it| it.state == State::Missing).for_each(|it| tree.add(&it.file, it.text));
+        let (registry, baseline, deleted) = if head.is_registered {
+            let (registry, baseline) = settings(&mut tree, &repository, head, named, &commit).map_err(failure)?;
+            (registry, baseline, None)
+        } else {
+            let own = Registry::candidates(tree.root())
+                .find(|it| it.starts_with(&repository.top) && (&tree as &dyn Files).exists(it));
+            let path = own.and_then(|it| Some(it.strip_prefix(&repository.top).ok()?.display().to_string()));
+            (head.registry.clone(), Baseline::beside(&*head.files, &head.registry.at.file)?, path)
+        };
         let tree = Arc::new(tree);
-        let project = Project { files: tree.clone(), registry };
+        let project = Project { files: tree.clone(), registry, is_registered: head.is_registered };
 
         let prefix = repository.prefix(head.files.root());
         let touched = touched.iter().map(|path| from_root(&prefix, path)).inserted();
-        Ok(Self { commit, project, baseline, touched, reference: reference.to_owned(), tree })
+        let deleted = deleted.map(|it| from_root(&prefix, &it));
+        Ok(Self { commit, project, baseline, touched, deleted, reference: reference.to_owned(), tree })
     }
 
     /// Files are read as they are needed. Call this before trusting anything that was made of them.
@@ -61,6 +59,31 @@ impl Base {
         let failure = |error| Failure::Base { reference: self.reference.clone(), cause: NoBase::Unreadable(error) };
         self.tree.verify().map_err(failure)
     }
+}
+
+/// The registry and the baseline in `tree`.
+fn settings(
+    tree: &mut Tree,
+    repository: &Repository,
+    head: &Project,
+    named: bool,
+    commit: &str,
+) -> Result<(Arc<Registry>, Baseline), NoBase> {
+    let file =
+        registry_file(tree, repository, head, named).ok_or_else(|| NoBase::NoRegistry { commit: commit.to_owned() })?;
+    let settings = load_registry(tree, &file).map_err(Failure::from);
+    let settings = settings.and_then(|registry| Ok((Arc::new(registry), Baseline::beside(tree, &file)?)));
+    // Approval can excuse invalid settings, so those that git could not supply must not pass for such.
+    tree.verify().map_err(NoBase::Unreadable)?;
+    let (registry, baseline) = settings.map_err(|error| {
+        let cause = error.to_string().replace(&format!("{}/", repository.top.display()), "");
+        NoBase::Invalid { commit: commit.to_owned(), cause }
+    })?;
+
+    // Bindings that are not committed are generated before a check.
+    let bindings = bindings::survey(tree, &registry).unwrap_or_default();
+    bindings.into_iter().filter(|it| it.state == State::Missing).for_each(|it| tree.add(&it.file, it.text));
+    Ok((registry, baseline))
 }
 
 /// The file in `tree` that was to its root what the registry of `head` is now.

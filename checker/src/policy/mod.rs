@@ -3,6 +3,7 @@
 mod base;
 mod breaks;
 mod debt;
+mod drift;
 mod entries;
 mod impact;
 mod imports;
@@ -28,7 +29,7 @@ pub use settings::describe;
 
 use self::moves::Moves;
 use self::writes::Holding;
-use crate::debt::{Baseline, Findings};
+use crate::debt::{Baseline, Debt, Findings};
 use crate::evidence::Evidence;
 use crate::finding::Finding;
 use crate::rules::breaking_change;
@@ -48,6 +49,7 @@ impl Earlier {
     pub fn analyse(base: Base, session: &mut Session, now: &Evidence) -> Self {
         let (files, registry) = (base.project.files.clone(), &base.project.registry);
         let then = Evidence::new(session.analyse(files, registry.clone()), Vec::new());
+        let then = if now.inventory.is_some() { then.with_inventory() } else { then.inferring() };
         let changes = now.registry.changes_since(registry);
         let unamended = || Evidence::new(Analysis::of(now.program.clone(), registry.clone()), Vec::new());
         Self { unamended: (!changes.is_empty()).then(unamended), base, then, changes }
@@ -89,10 +91,35 @@ impl<'p> Comparison<'p> {
 
     /// What needs a maintainer's approval. `found` and `baseline` are the work tree's.
     pub fn findings(&self, found: &Findings, baseline: &Baseline) -> Vec<Finding> {
+        if !self.base.project.is_registered {
+            return self.base.deleted.iter().map(|it| loosened_policy::of_deletion(it)).collect();
+        }
         let loosened = self.loosenings().into_iter().map(loosened_policy::of_change);
         let grown = self.new_debt(found, baseline).into_iter().map(loosened_policy::of_debt);
         let broken = self.breaks().into_iter().map(|it| breaking_change::finding(self.now, it));
         loosened.chain(grown).chain(broken).collect()
+    }
+
+    /// The twins that the change has parted, where vocabularies are inferred.
+    pub fn new_drift(&self) -> Vec<Finding> {
+        let both = self.then.inventory.as_deref().zip(self.now.inventory.as_deref());
+        both.map(|(then, now)| drift::findings(then, now, self.now)).unwrap_or_default()
+    }
+
+    /// With no registry there is no baseline, so the base stands for one. Takes out the findings that it had too, even
+    /// if they have moved, and gives their number.
+    pub fn drop_old(&self, findings: &mut Vec<Finding>) -> usize {
+        let mut old: Vec<&Finding> = self.found.get_or_init(|| Findings::of(self.then)).open.iter().collect();
+        let before = findings.len();
+        for is_in_place in [true, false] {
+            findings.retain(|new| {
+                let is_same = |it: &&Finding| {
+                    (it.rule, &it.value) == (new.rule, &new.value) && (!is_in_place || Debt::of(it) == Debt::of(new))
+                };
+                old.iter().position(is_same).map(|it| old.remove(it)).is_none()
+            });
+        }
+        before - findings.len()
     }
 
     /// Whether a file with this text may have to do with a vocabulary.

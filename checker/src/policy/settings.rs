@@ -82,6 +82,7 @@ impl<'p> Comparison<'p> {
                 None
             }
             ["vocabularies" | "projections" | "tables" | "records" | "use" | "retired_fields", _] if is_added => None,
+            ["infer"] => unless(now.infers || !then.infers, "the sets that are not listed are no longer checked"),
             ["retired_fields", _] => Some("code may use the field again".to_owned()),
             ["vocabularies", name] => {
                 unless(self.went_with_its_code(then.vocabulary(name)?), "its code is no longer checked")

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::evidence::Evidence;
 use crate::verdict::Verdict;
+use vocable_analysis::inventory::Set;
 use vocable_analysis::sites::{Producer, Standing};
 
 #[derive(Serialize)]
@@ -17,6 +18,10 @@ pub struct Coverage<'p> {
     pub undecided: usize,
     /// Those of them that write.
     pub untyped_writes: usize,
+    /// `None` unless vocabularies are inferred.
+    pub inferred: Option<Inferred>,
+    #[serde(skip)]
+    pub is_registered: bool,
     pub suppressed: usize,
     pub baselined: usize,
     #[serde(skip)]
@@ -31,6 +36,12 @@ pub struct Vocabulary {
     interpreters: usize,
     undecided: usize,
     untyped_writes: usize,
+}
+
+#[derive(Serialize)]
+pub struct Inferred {
+    /// The closed sets that are no owners.
+    pub sets: usize,
 }
 
 /// Producer sites. Each is one of resolved, forwarded and unknown.
@@ -81,9 +92,17 @@ impl<'p> Coverage<'p> {
             total: Counts::of(sites.producers.iter()),
             undecided: sites.undecided.len(),
             untyped_writes: sites.undecided.iter().filter(|place| place.is_write).count(),
-            suppressed: verdict.suppressed.iter().filter(|it| it.finding.is_some()).count(),
+            inferred: evidence.inventory.as_ref().map(|inventory| {
+                let is_owner =
+                    |set: &Set| evidence.owners.iter().any(|it| it.path == set.path && it.name == set.symbol);
+                Inferred {
+                    sets: inventory.sets.iter().filter(|it| it.is_defined() && !it.is_lone && !is_owner(it)).count(),
+                }
+            }),
+            is_registered: verdict.is_registered,
+            suppressed: verdict.suppressed.iter().filter(|it| it.finding.is_some()).count() + verdict.accepted_drift,
             git_failure: evidence.program.sources.git_failure.as_deref(),
-            baselined: verdict.baselined,
+            baselined: verdict.baselined + verdict.old,
         }
     }
 }

@@ -21,9 +21,9 @@ pub(super) fn json(draft: &Draft, verdict: &Verdict, coverage: &Coverage) -> Str
 
 pub(super) fn text(inventory: &Inventory, draft: &Draft, verdict: &Verdict, coverage: &Coverage) -> String {
     let mut lines = vec![format!(
-        "Wrote semantics.yaml, with {} from {}.",
+        "Wrote semantics.yaml, with {} from {}: those that are stored or cross a language.",
         count(draft.entries.len(), "vocabulary", "vocabularies"),
-        count(inventory.sets.len(), "closed set", "closed sets"),
+        count(inventory.defined(), "closed set", "closed sets"),
     )];
     let drifting: Vec<&str> =
         draft.entries.iter().filter(|it| !it.drift.is_empty()).map(|it| it.name.as_str()).collect();
@@ -38,9 +38,9 @@ pub(super) fn text(inventory: &Inventory, draft: &Draft, verdict: &Verdict, cove
     });
     lines.extend([String::new(), "Next:".to_owned()]);
     let steps = [
-        (draft.entries.is_empty(), "add a vocabulary to semantics.yaml: no set is both defined and used here"),
         (!rules.is_empty(), "vocable --no-baseline    shows those findings"),
         (true, "vocable                  passes now, and fails on a new one: run it in CI"),
+        (true, "vocable add SYMBOL       registers one more of the sets that `vocable inventory --all` lists"),
     ];
     lines.extend(steps.iter().filter(|(applies, _)| *applies).map(|(_, step)| format!("  {step}")));
     lines.iter().map(|line| printable(line) + "\n").collect()

@@ -8,8 +8,10 @@ use super::json::SCHEMA_VERSION;
 use super::listing::{Listing, Site};
 use super::text::site;
 use crate::evidence::Evidence;
+use crate::finding::{Spot, some_of};
 use crate::rules::remedy;
 use vocable_analysis::owners::Owner;
+use vocable_analysis::queries::Lookalike;
 
 pub(super) struct Explanation<'p> {
     evidence: &'p Evidence,
@@ -74,6 +76,21 @@ impl<'p> Explanation<'p> {
             .collect()
     }
 
+    /// The places that spell a value in question and are no site: each with its symbol, and all the values there.
+    fn lookalikes(&self) -> impl Iterator<Item = (Spot, &'static str, Vec<&'static str>)> {
+        let has_it = |it: &Lookalike| {
+            self.value.is_none_or(|value| it.texts.iter().any(|it| value.spellings().any(|own| *it == own)))
+        };
+        let all = self.evidence.lookalikes(self.vocabulary).into_iter().filter(has_it);
+        all.map(|it| {
+            (
+                self.evidence.spot(it.extent),
+                self.evidence.symbol(it.extent),
+                it.texts.iter().map(|it| it.as_str()).collect(),
+            )
+        })
+    }
+
     fn remedy(&self, site: &Site) -> Option<String> {
         site.unknown.first().map(|stop| remedy(self.evidence, self.vocabulary, stop.cause))
     }
@@ -91,6 +108,7 @@ impl<'p> Explanation<'p> {
         };
         let registry = &self.evidence.registry;
         let projection = |(it, pairs): (&Projection, Vec<(&str, Option<&str>)>)| json!({ "name": it.name, "from": registry[it.from].name, "to": registry[it.to].name, "map": pairs.into_iter().collect::<indexmap::IndexMap<_, _>>() });
+        let outside = |(spot, symbol, values): (Spot, &str, Vec<&str>)| json!({ "path": spot.path, "line": spot.line, "symbol": symbol, "values": values });
         let report = json!({
             "schema_version": SCHEMA_VERSION,
             "vocabulary": self.vocabulary.name,
@@ -101,6 +119,7 @@ impl<'p> Explanation<'p> {
             "interpreters": sites("interpreter"),
             "projections": self.projections().map(projection).collect::<Json>(),
             "rows": self.rows(),
+            "outside": self.lookalikes().map(outside).collect::<Json>(),
         });
         super::json::print(&report)
     }
@@ -128,7 +147,7 @@ impl<'p> Explanation<'p> {
         section("Values", self.values().map(value).collect(), None);
         let owner = |(symbol, lacks): (String, Result<Vec<&str>, &str>)| match lacks {
             Ok(lacks) if lacks.is_empty() => symbol,
-            Ok(lacks) => format!("{symbol} lacks {}", crate::finding::some_of(&lacks)),
+            Ok(lacks) => format!("{symbol} lacks {}", some_of(&lacks)),
             Err(cause) => format!("{symbol} cannot be read: {cause}"),
         };
         section("Owners", self.owners().map(owner).collect(), Some("none"));
@@ -152,6 +171,10 @@ impl<'p> Explanation<'p> {
         };
         section("Projections", self.projections().map(projection).collect(), None);
         section("Rows of tables that give it", self.rows(), None);
+        let outside = self
+            .lookalikes()
+            .map(|(spot, symbol, values)| format!("{}:{} {symbol} has {}", spot.path, spot.line, some_of(&values)));
+        section("Like it, but outside its slots, so not proved", outside.collect(), None);
         lines.iter().map(|line| printable(line) + "\n").collect()
     }
 

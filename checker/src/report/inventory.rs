@@ -6,83 +6,129 @@ use super::escape::printable;
 use super::json::SCHEMA_VERSION;
 use super::text::count;
 use crate::finding::some_of;
-use vocable_analysis::inventory::{Inventory, Place, Set, Twin};
-use vocable_analysis::sources::Sources;
+use vocable_analysis::inventory::{Harm, Inventory, Place, Set, Twin, Written};
+use vocable_analysis::program::Program;
 use vocable_ir::Word;
 
 fn symbol(set: &Set) -> String {
     format!("{}::{}", set.path, set.symbol)
 }
 
-fn line(sources: &Sources, set: &Set) -> usize {
-    match &set.place {
-        Place::Code(extent) => sources.file(extent.unit).position(extent.span).0,
-        Place::Document(mark) => mark.position().0,
+/// The file and the line. That of a history's set is in one of its migrations.
+fn position<'p>(program: &'p Program, place: &'p Place) -> (&'p str, usize) {
+    match place {
+        Place::Code(extent) => {
+            let file = program.sources.file(extent.unit);
+            (&file.path, file.position(extent.span).0)
+        }
+        Place::Document(mark) => (&mark.document.path, mark.position().0),
     }
-}
-
-/// The file that [`line`] is in. That of a history's set is one of its migrations.
-fn file(set: &Set) -> &str {
-    if let Place::Document(mark) = &set.place { &mark.document.path } else { &set.path }
 }
 
 fn texts<'w>(values: impl IntoIterator<Item = &'w Word>) -> Vec<&'static str> {
     values.into_iter().map(Word::as_str).collect()
 }
 
-pub(super) fn json(sources: &Sources, Inventory { sets, twins, subsets, unreadable, .. }: &Inventory) -> String {
-    let set = |it: &Set| json!({ "symbol": symbol(it), "language": it.language, "file": file(it), "line": line(sources, it), "values": texts(it.values.keys()) });
+pub(super) fn json(program: &Program, Inventory { sets, twins, subsets, unreadable, .. }: &Inventory) -> String {
+    let set = |it: &Set| {
+        let (file, line) = position(program, &it.place);
+        let kind = match it.form {
+            Written::Writes => "writes",
+            Written::Tests => "tests",
+            _ => "definition",
+        };
+        json!({ "symbol": symbol(it), "kind": kind, "language": it.language, "file": file, "line": line, "values": texts(it.values.keys()) })
+    };
+    let place = |place: &Place| {
+        let (file, line) = position(program, place);
+        json!({ "file": file, "line": line })
+    };
+    let harm = |it: Harm| json!({ "value": it.value.as_str(), "writer": place(&Place::Code(it.writer)), "reader": place(&sets[it.reader].place) });
     let twin = |it: &Twin| {
         let symbols: Vec<String> = it.sets.iter().map(|it| symbol(&sets[*it])).collect();
-        json!({ "name": it.name(sets).snake(), "symbols": symbols, "differences": texts(&it.differences) })
+        json!({ "name": it.name(sets).snake(), "symbols": symbols, "differences": texts(&it.differences), "harm": it.harm.map(harm) })
     };
     let subset =
         |(part, whole): &(usize, usize)| json!({ "symbol": symbol(&sets[*part]), "of": symbol(&sets[*whole]) });
     let report = json!({
         "schema_version": SCHEMA_VERSION,
-        "sets": sets.iter().map(set).collect::<Value>(),
+        "sets": sets.iter().filter(|it| !it.is_lone).map(set).collect::<Value>(),
         "twins": twins.iter().map(twin).collect::<Value>(),
         "subsets": subsets.iter().map(subset).collect::<Value>(),
-        "unreadable": sources.unreadable.iter().chain(unreadable).map(|it| json!({ "path": it.path, "cause": it.cause })).collect::<Value>(),
+        "unreadable": program.sources.unreadable.iter().chain(unreadable).map(|it| json!({ "path": it.path, "cause": it.cause })).collect::<Value>(),
     });
     super::json::print(&report)
 }
 
-pub(super) fn text(
-    sources: &Sources,
-    Inventory { sets, twins, subsets, unreadable, .. }: &Inventory,
-    shows_all: bool,
-) -> String {
-    let place = |set: &Set| {
-        let is_respelt = set.respells.is_some() && matches!(set.place, Place::Code(_));
-        format!(
-            "{}:{} {}{}",
-            file(set),
-            line(sources, set),
-            set.symbol,
-            if is_respelt { " as it is stored" } else { "" }
-        )
-    };
-    let (drifting, mut lines) = (twins.iter().filter(|it| !it.differences.is_empty()).count(), Vec::new());
-    for twin in twins.iter().filter(|it| shows_all || drifting == 0 || !it.differences.is_empty()) {
-        let standing = if twin.differences.is_empty() { "agree" } else { "drift" };
-        lines.push(format!("{standing}: {} ({})", twin.name(sets).snake(), some_of(&texts(&twin.values))));
-        for set in twin.sets.iter().map(|it| &sets[*it]) {
-            let lacks = texts(twin.differences.iter().filter(|it| !set.values.contains_key(*it)));
-            let lacks = if lacks.is_empty() { String::new() } else { format!(" lacks {}", some_of(&lacks)) };
-            lines.push(format!("  {}{lacks}", place(set)));
+fn at(program: &Program, place: &Place) -> String {
+    let (file, line) = position(program, place);
+    format!("{file}:{line}")
+}
+
+fn named(program: &Program, set: &Set) -> String {
+    let is_respelt = set.respells.is_some() && !set.is_document();
+    format!("{} {}{}", at(program, &set.place), set.symbol, if is_respelt { " as it is stored" } else { "" })
+}
+
+fn twin(program: &Program, sets: &[Set], twin: &Twin) -> Vec<String> {
+    let standing = if twin.differences.is_empty() { "agree" } else { "drift" };
+    let mut lines = vec![format!("{standing}: {} ({})", twin.name(sets).snake(), some_of(&texts(&twin.values)))];
+    let all = || twin.sets.iter().map(|it| &sets[*it]);
+    for set in all() {
+        // One file of translations stands for all that lack the same values.
+        let mut alike = all().filter(|it| it.is_translation && it.symbol == set.symbol && it.values == set.values);
+        if alike.next().is_some_and(|first| set.is_translation && first.path != set.path) {
+            continue;
         }
+        let others = Some(alike.count())
+            .filter(|it| *it > 0)
+            .map(|it| format!(" (and {})", count(it, "more file", "more files")));
+        let (has, mut lacks): (Vec<&Word>, Vec<&Word>) =
+            twin.differences.iter().partition(|it| set.values.contains_key(*it));
+        let is_new = |it: &&Word| all().all(|own| !own.is_defined() || !own.values.contains_key(*it));
+        let verb = match set.form {
+            Written::Writes => Some("is given"),
+            Written::Tests => Some("expects"),
+            _ => None,
+        };
+        lacks.retain(|it| {
+            set.form != Written::Writes && (set.is_defined() || sets[twin.sets[0]].values.contains_key(*it))
+        });
+        let parts = [(verb, texts(has.into_iter().filter(is_new))), (Some("lacks"), texts(lacks))];
+        let parts = parts
+            .iter()
+            .filter(|it| !it.1.is_empty())
+            .filter_map(|(verb, all)| Some(format!(" {} {}", (*verb)?, some_of(all))));
+        lines.push(format!(
+            "  {}{}{}",
+            named(program, set),
+            others.unwrap_or_default(),
+            Vec::from_iter(parts).join(", and")
+        ));
+    }
+    lines.extend(twin.harm.map(|Harm { value, writer, reader }| {
+        let (writer, reader) = (at(program, &Place::Code(writer)), &sets[reader].symbol);
+        format!("  harm: {:?} is written at {writer}, and {reader} does not know it", value.as_str())
+    }));
+    lines
+}
+
+pub(super) fn text(program: &Program, inventory: &Inventory, shows_all: bool) -> String {
+    let (Inventory { sets, twins, subsets, unreadable, .. }, sources) = (inventory, &program.sources);
+    let (drifting, mut lines) = (twins.iter().filter(|it| !it.differences.is_empty()).count(), Vec::new());
+    for it in twins.iter().filter(|it| shows_all || drifting == 0 || !it.differences.is_empty()) {
+        lines.extend(twin(program, sets, it));
         lines.push(String::new());
     }
-    let mut is_paired = vec![false; sets.len()];
+    let mut is_paired: Vec<bool> = sets.iter().map(|it| it.is_lone).collect();
     twins.iter().flat_map(|it| &it.sets).for_each(|position| is_paired[*position] = true);
     for (position, set) in sets.iter().enumerate().filter(|(it, _)| !is_paired[*it] && (shows_all || twins.is_empty()))
     {
         let wider = subsets.iter().find(|(part, _)| *part == position).map(|(_, whole)| *whole);
         lines.push(match wider.or(set.source) {
-            Some(source) if set.is_alias => format!("alias: {} of {}", place(set), symbol(&sets[source])),
-            Some(whole) => format!("subset: {} of {}", place(set), symbol(&sets[whole])),
-            None => format!("single: {} ({})", place(set), some_of(&texts(set.values.keys()))),
+            Some(source) if set.is_alias => format!("alias: {} of {}", named(program, set), symbol(&sets[source])),
+            Some(whole) => format!("subset: {} of {}", named(program, set), symbol(&sets[whole])),
+            None => format!("single: {} ({})", named(program, set), some_of(&texts(set.values.keys()))),
         });
     }
     lines.extend(lines.last().filter(|it| !it.is_empty()).map(|_| String::new()));
@@ -91,7 +137,7 @@ pub(super) fn text(
     );
     lines.push(format!(
         "Found {} in {}. Twins: {drifting} drifting, {} agreeing. Deliberate subsets: {}.",
-        count(sets.len(), "closed set", "closed sets"),
+        count(inventory.defined(), "closed set", "closed sets"),
         count(sources.scanned().filter(|it| !it.is_test && !it.is_generated).count(), "file", "files"),
         twins.len() - drifting,
         subsets.len(),

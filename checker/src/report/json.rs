@@ -54,6 +54,7 @@ fn finding(finding: &Finding) -> Value {
         "rule": finding.rule.name(),
         "severity": finding.severity.name(),
         "vocabulary": finding.vocabulary,
+        "inferred": finding.is_inferred,
         "value": finding.value,
         "path": finding.spot.path,
         "line": finding.spot.line,

@@ -1,5 +1,6 @@
 //! Turns findings and sites into text for people and for other programs. It decides nothing.
 
+mod addition;
 mod concise;
 mod coverage;
 pub mod debug;
@@ -21,14 +22,14 @@ pub use text::failure;
 
 use self::coverage::Coverage;
 use crate::bindings::Binding;
-use crate::draft::Draft;
+use crate::draft::{Draft, Entry};
 use crate::evidence::Evidence;
 use crate::git::Repository;
 use crate::policy::Comparison;
 use crate::rules;
 use crate::verdict::Verdict;
 use vocable_analysis::inventory::Inventory;
-use vocable_analysis::sources::Sources;
+use vocable_analysis::program::Program;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -74,10 +75,10 @@ pub fn bindings(bindings: &[Binding], were_written: bool, format: Format) -> Str
     }
 }
 
-pub fn inventory(sources: &Sources, inventory: &Inventory, shows_all: bool, format: Format) -> String {
+pub fn inventory(program: &Program, inventory: &Inventory, shows_all: bool, format: Format) -> String {
     match format {
-        Format::Json => inventory::json(sources, inventory),
-        _ => inventory::text(sources, inventory, shows_all),
+        Format::Json => inventory::json(program, inventory),
+        _ => inventory::text(program, inventory, shows_all),
     }
 }
 
@@ -86,6 +87,13 @@ pub fn draft(inventory: &Inventory, draft: &Draft, evidence: &Evidence, verdict:
     match format {
         Format::Json => draft::json(draft, verdict, &coverage),
         _ => draft::text(inventory, draft, verdict, &coverage),
+    }
+}
+
+pub fn addition(entry: &Entry, evidence: &Evidence, verdict: &Verdict, format: Format) -> String {
+    match format {
+        Format::Json => addition::json(entry, verdict, &Coverage::of(evidence, verdict)),
+        _ => addition::text(entry, evidence, verdict),
     }
 }
 

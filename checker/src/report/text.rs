@@ -86,6 +86,11 @@ pub(super) fn traced(coverage: &Coverage) -> Vec<String> {
         format!("Scanned {files} ({}).", languages.join(", "))
     }];
 
+    let inferred = coverage.inferred.as_ref().map(|it| count(it.sets, "closed set", "closed sets"));
+    if let Some(sets) = inferred.as_ref().filter(|_| !coverage.is_registered) {
+        lines.push(format!("Inferred {sets}. There is no registry, so nothing is proved: `vocable init` drafts one."));
+        return lines;
+    }
     let untraced: Vec<&str> =
         coverage.vocabularies.iter().filter(|(_, it)| !it.traced).map(|(name, _)| *name).collect();
     let (all, total) = (coverage.vocabularies.len(), &coverage.total);
@@ -110,12 +115,19 @@ pub(super) fn traced(coverage: &Coverage) -> Vec<String> {
             "Undecided: {places} where the type of a field's holder was lost. `vocable sites` lists them."
         ));
     }
+    lines.extend(inferred.map(|sets| format!("Inferred: {sets} besides, of which nothing is proved.")));
     lines
 }
 
 pub(super) fn summary(verdict: &Verdict, coverage: &Coverage) -> String {
     let mut lines = traced(coverage);
     lines.push(match &verdict.policy {
+        Policy::NotCompared if !verdict.is_registered => {
+            "New drift was not looked for: that takes `--base REF`.".to_owned()
+        }
+        Policy::Compared { commit } if !verdict.is_registered => {
+            format!("Twins were compared with the merge base, {commit:.12}.")
+        }
         Policy::NotCompared => "Policy was not compared: that takes `--base REF`.".to_owned(),
         Policy::Compared { commit } => format!("Policy was compared with the merge base, {commit:.12}."),
         Policy::Waived { cause } => format!("Policy was not compared, on approval: {cause}."),
@@ -125,7 +137,8 @@ pub(super) fn summary(verdict: &Verdict, coverage: &Coverage) -> String {
     outcome.extend((warnings > 0).then(|| count(warnings, "warning", "warnings")));
     outcome.extend((notes > 0).then(|| format!("{notes} approved")));
     outcome.extend((coverage.suppressed > 0).then(|| format!("{} suppressed", coverage.suppressed)));
-    outcome.extend((coverage.baselined > 0).then(|| format!("{} in the baseline", coverage.baselined)));
+    outcome.extend((verdict.baselined > 0).then(|| format!("{} in the baseline", verdict.baselined)));
+    outcome.extend((verdict.old > 0).then(|| format!("{} as at the merge base", verdict.old)));
     lines.push(outcome.join(", ") + ".");
     lines.iter().map(|line| printable(line) + "\n").collect()
 }

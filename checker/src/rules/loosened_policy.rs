@@ -36,3 +36,8 @@ pub fn of_debt(loosening: Loosening) -> Finding {
 fn finding(Loosening { spot, symbol, vocabulary, message }: Loosening) -> Finding {
     Finding { symbol, vocabulary, ..Finding::new(Rule::LoosenedPolicy, spot, message) }
 }
+
+pub fn of_deletion(registry: &str) -> Finding {
+    let message = "the registry is deleted, so nothing is proved any more".to_owned();
+    of_change(Loosening { spot: Spot::file(registry), symbol: None, vocabulary: None, message })
+}

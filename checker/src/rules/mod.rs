@@ -5,9 +5,11 @@ pub mod breaking_change;
 mod coverage_floor;
 mod dead_value;
 
+mod inferred;
 mod legacy_value;
 pub mod loosened_policy;
 mod mixed_vocabulary;
+pub mod new_drift;
 mod owner_mismatch;
 mod projection_mismatch;
 
@@ -65,6 +67,7 @@ const RULES: &[Module] = &rules![
 /// A rule's page in the manual, as Markdown.
 pub fn page(rule: Rule) -> String {
     let source = match rule {
+        Rule::NewDrift => include_str!("new_drift.rs"),
         Rule::LoosenedPolicy => include_str!("loosened_policy.rs"),
         Rule::BreakingChange => include_str!("breaking_change.rs"),
         _ => RULES.iter().find(|(_, module, _)| module.replace('_', "-") == rule.name()).map_or("", |(.., it)| it),
@@ -73,10 +76,11 @@ pub fn page(rule: Rule) -> String {
     comment.map(|line| line.strip_prefix(' ').unwrap_or(line).to_owned() + "\n").collect()
 }
 
-/// What the rules find in one revision, in order of place. The two that compare revisions are applied by policy.
+/// What the rules find in one revision, in order of place. The three that compare revisions are applied by policy.
 pub fn apply(evidence: &Evidence) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
         parallel::map(RULES, |(check, ..)| check(evidence)).into_iter().flatten().collect();
+    findings.extend(inferred::check(evidence));
     finding::order(&evidence.registry, &mut findings);
     findings
 }

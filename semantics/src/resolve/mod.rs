@@ -104,6 +104,7 @@ pub(crate) fn registry(
         at,
         files: paths,
         scan,
+        infers: files.iter().any(|file| file.infer == Some(true)),
         vocabularies,
         projections,
         tables,

@@ -21,7 +21,7 @@ fn set(
     values: impl Iterator<Item = Word>,
 ) -> Set {
     let values = values.filter(|it| !it.is_empty()).map(|it| (it, None)).collect();
-    Set::new(path, format, symbol, Place::Document(place), form, values)
+    Set::new(path, (format, format), symbol, Place::Document(place), form, values)
 }
 
 /// Adds the sets of the scan's documents, and gives those that could not be read.
@@ -56,6 +56,7 @@ pub(super) fn add(
             members.iter().map(|it| it.text),
         );
         own.name_after(&declared.name);
+        own.has_columns = !declared.columns.is_empty();
         own.fields.extend(declared.columns.iter().map(|it| Name::of(&it.name)));
         let position = sets.len();
         sets.push(own);
@@ -129,17 +130,8 @@ impl Stored {
         if self.values.iter().all(|it| sets[self.source].values.contains_key(it)) {
             return (sets[self.source].values.len() == self.values.len()).then_some((self.source, column));
         }
-        let (file, place) = (program.sources.file(self.at.unit), Place::Code(program.extent(self.at)));
         let values = self.values.into_iter().map(|it| (it, None)).collect();
-        let mut own = Set::new(
-            file.path.to_string(),
-            file.language.dialect(&file.path),
-            self.symbol.clone(),
-            place,
-            Written::Field,
-            values,
-        );
-        own.name_after(&self.symbol);
+        let mut own = Set::in_code(program, self.symbol, program.extent(self.at), Written::Field, values);
         (own.respells, sets[column].respells) = (Some(self.source), Some(self.source));
         sets.push(own);
         Some((column, sets.len() - 1))
@@ -166,7 +158,7 @@ pub(super) fn add_translations(analysis: &Analysis, units: &[UnitId], sets: &mut
         let values = tracer
             .declared_strings(key.value)
             .unwrap_or_else(|| tracer.aside(|it| it.eval(key.value, Context::SEALED)));
-        let texts = super::sightings::texts(&tracer.wire(&values));
+        let texts = super::survey::texts(&tracer.wire(&values));
         let name = Name::of(&key.prefix);
         let by_name =
             || sets.iter().position(|it| it.form == Written::Type && it.names.contains(&name) && !name.is_common());
@@ -180,11 +172,7 @@ pub(super) fn add_translations(analysis: &Analysis, units: &[UnitId], sets: &mut
         let all: Vec<Word> = sets[source].values.keys().copied().collect();
         let mut files =
             key.translations(program, &Vec::from_iter(all.iter().copied().filter(can_come).map(|it| (it, it))));
-        // One file stands for all that lack the same values.
-        files.order_by_key(|it| {
-            (it.lacks.iter().map(|it| it.0.as_str()).collect::<Vec<_>>(), !it.place.document.path.contains("/en"))
-        });
-        files.dedup_by(|one, other| one.lacks.iter().map(|it| it.0).eq(other.lacks.iter().map(|it| it.0)));
+        files.order_by_key(|it| !it.place.document.path.contains("/en"));
         for file in files {
             let path = file.place.document.path.to_string();
             if !sets.iter().any(|it| it.path == path && it.symbol == file.table) {

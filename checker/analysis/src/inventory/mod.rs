@@ -1,76 +1,123 @@
-//! The closed sets that the code defines, with no registry to say where they are, and which of them
-//! appear to be one vocabulary.
+//! The closed sets that the code defines, with no registry to say where they are: which of them appear to be one
+//! vocabulary, and where code gives one a string that it lacks.
 
+mod columns;
 mod documents;
+mod harm;
+mod kin;
+mod kinship;
 mod name;
 mod sets;
-mod sightings;
+mod strays;
+mod survey;
 mod twins;
+mod usage;
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub use harm::Harm;
 pub use name::{Name, folded};
 pub use sets::{Place, Set, Written};
-pub use sightings::{Seen, Sighting};
+pub use strays::{Misuse, Stray};
+pub use survey::{Seen, Sighting};
 pub use twins::Twin;
 
-use vocable_ir::{Order, Unreadable};
+use rustc_hash::FxHashSet;
+use vocable_ir::{Inserted, Order, Unreadable};
+use vocable_semantics::Registry;
 
+use self::survey::Survey;
 use crate::analysis::Analysis;
+use crate::program::Program;
 use crate::sources::UnitId;
 
 pub struct Inventory {
-    /// Those in code come first, in order of place.
+    /// Those that code defines come first, in order of place.
     pub sets: Vec<Set>,
-    /// Those that differ come first.
+    /// The most harmful come first, and those that agree last.
     pub twins: Vec<Twin>,
     /// The positions of a set that the code narrows on purpose, and of the wider one.
     pub subsets: Vec<(usize, usize)>,
     /// Where fields are seen with strings.
     pub sightings: Vec<Sighting>,
+    /// In order of place.
+    pub strays: Vec<Stray>,
     /// The documents, and the sets in them, that could not be read.
     pub unreadable: Vec<Unreadable>,
 }
 
 impl Inventory {
-    /// Fields that are only seen with literals tell nothing of twins, and are left out unless `is_thorough`.
-    pub fn of(analysis: &Analysis, is_thorough: bool) -> Self {
-        let program = &analysis.program;
-        let is_current = |file: &vocable_ir::File| file.is_checked() && !program.sources.documents.is_history(file);
+    pub fn of(program: &Arc<Program>) -> Self {
+        let analysis = Analysis::of(program.clone(), registry(""));
+        let is_current = |file: &vocable_ir::File| {
+            file.is_checked() && !program.sources.documents.is_history(file) && !is_for_tests(&file.path)
+        };
         let files = program.sources.scanned().filter(|it| is_current(it));
         let units: Vec<UnitId> =
             files.flat_map(|it| program.sources.with_pieces(program.sources.top_of(it.id))).collect();
-        let (found, mut sightings) = sets::find(analysis, &units);
-        let members = (!is_thorough).then(|| found.iter().flat_map(|set| set.origins()).collect());
-        sightings.extend(sightings::find(analysis, &units, members.as_ref()));
+        let (found, mut sightings) = sets::find(&analysis, &units);
+        let listed = sightings.iter().map(|it| Name::of(&it.field)).collect();
+        let mut survey = Survey::of(&analysis, &units, &listed);
+        sightings.append(&mut survey.sightings);
         sightings.order_by_key(|it| it.at.unit);
-        let (mut sets, mut pairs) = (sets::settle(found, &sightings), Vec::new());
+        let (mut sets, mut pairs) = (sets::settle(found, &sightings, &survey.readings), Vec::new());
         let unreadable = documents::add(program, &mut sets, &sightings, &mut pairs);
-        documents::add_translations(analysis, &units, &mut sets, &mut pairs);
-        let (twins, subsets) = twins::find(&sets, &pairs);
-        Self { sets, twins, subsets, sightings, unreadable }.without_lone_tables()
+        documents::add_translations(&analysis, &units, &mut sets, &mut pairs);
+
+        let (mut twins, subsets) = twins::find(&sets, &pairs);
+        let mut strays = strays::of_misfits(program, &sets, std::mem::take(&mut survey.misfits));
+        strays.extend(columns::strays(program, &sets));
+        usage::compare(program, &survey, &sightings, &mut sets, &mut twins, &mut strays);
+        strays::order(program, &mut strays);
+        harm::rank(program, &sets, &sightings, &mut twins);
+        Self { sets, twins, subsets, sightings, strays, unreadable }.with_lone_ones_marked()
     }
 
-    /// Most mappings hold settings. One is a set only if its keys are some other set's values.
-    fn without_lone_tables(mut self) -> Self {
-        let mut keeps: Vec<bool> = self.sets.iter().map(|set| set.form != Written::Keys).collect();
-        let related = self
-            .subsets
-            .iter()
-            .flat_map(|(part, whole)| [*part, *whole])
-            .chain(self.sets.iter().flat_map(|it| it.source.into_iter().chain(it.respells)));
-        related
-            .chain(self.twins.iter().flat_map(|it| it.sets.iter().copied()))
-            .for_each(|position| keeps[position] = true);
-        let moved: Vec<usize> =
-            keeps.iter().scan(0, |kept, keeps| Some(std::mem::replace(kept, *kept + usize::from(*keeps)))).collect();
-        let positions = self
-            .twins
-            .iter_mut()
-            .flat_map(|it| &mut it.sets)
-            .chain(self.subsets.iter_mut().flat_map(|(part, whole)| [part, whole]));
-        positions
-            .chain(self.sets.iter_mut().flat_map(|it| it.source.iter_mut().chain(&mut it.respells)))
-            .for_each(|it| *it = moved[*it]);
-        self.sets = self.sets.into_iter().zip(keeps).filter_map(|(set, keeps)| keeps.then_some(set)).collect();
+    /// How many sets have a definition. The others stand for uses.
+    pub fn defined(&self) -> usize {
+        self.sets.iter().filter(|it| it.is_defined() && !it.is_lone).count()
+    }
+
+    /// The positions of the sets that a database keeps: those of its columns, and those of its models' fields.
+    pub fn stored(&self, program: &Program) -> BTreeSet<usize> {
+        let home = sets::Home::of(&self.sets);
+        let is_row = |class| {
+            program.table_of(class).is_some()
+                || program.module(class.unit).tables.iter().any(|it| it.class == class.node)
+        };
+        let fields = self.sightings.iter().filter(|it| it.how == Seen::Declared && it.class.is_some_and(is_row));
+        let columns = self.sets.iter().enumerate().filter(|it| it.1.has_columns).map(|it| it.0);
+        fields.filter_map(|it| home.of_all(it.texts.iter().map(|it| it.1))).chain(columns).inserted()
+    }
+
+    /// Most mappings hold settings. One is a set only if its keys are some other set's values. Likewise a field that
+    /// has one value is a set only if it has drifted.
+    fn with_lone_ones_marked(mut self) -> Self {
+        let is_tag = |it: &usize| self.sets[*it].values.len() == 1;
+        self.twins.retain(|it| !it.differences.is_empty() || !it.sets.iter().all(is_tag));
+        self.subsets.retain(|it| !is_tag(&it.0));
+        let sources =
+            self.sets.iter().filter(|it| it.values.len() > 1).flat_map(|it| it.source.into_iter().chain(it.respells));
+        let subsets = self.subsets.iter().flat_map(|(part, whole)| [*part, *whole]);
+        let related: FxHashSet<usize> =
+            sources.chain(subsets).chain(self.twins.iter().flat_map(|it| it.sets.iter().copied())).collect();
+        for (position, set) in self.sets.iter_mut().enumerate() {
+            set.is_lone = (set.form == Written::Keys || set.values.len() == 1) && !related.contains(&position);
+        }
         self
     }
+}
+
+/// Whether a file makes up data for tests or for a catalogue of components, though it is no test itself.
+fn is_for_tests(path: &str) -> bool {
+    const MARKS: [&str; 9] = ["__mocks__", "e2e", "fixtures", "mock", "mocks", "stories", "test", "testing", "tests"];
+    path.split(['/', '.']).any(|it| MARKS.contains(&it))
+}
+
+/// A registry with these lines under `vocabularies`. Where they make none, it has no vocabulary.
+fn registry(vocabularies: &str) -> Arc<Registry> {
+    let of = |text: &str| Registry::of_text("<inferred>.yaml".as_ref(), text);
+    let listed = of(&format!("version: 1\nvocabularies: {{{vocabularies}}}\n"));
+    Arc::new(listed.or_else(|_| of("version: 1\n")).expect("that is a valid registry"))
 }

@@ -39,6 +39,39 @@ const COMMON: [&str; 26] = [
     "variant",
 ];
 
+/// These say which side of an API a record is on, and nothing of what it is.
+const SIDES: [&str; 14] = [
+    "api", "base", "create", "data", "db", "dto", "entity", "model", "orm", "out", "read", "response", "row", "update",
+];
+
+/// A set that ends in one of these says how something looks.
+const LOOKS: [&str; 24] = [
+    "align",
+    "alignment",
+    "appearance",
+    "class",
+    "classname",
+    "color",
+    "colour",
+    "emphasis",
+    "gap",
+    "height",
+    "intent",
+    "orientation",
+    "padding",
+    "placement",
+    "position",
+    "radius",
+    "shape",
+    "side",
+    "size",
+    "spacing",
+    "style",
+    "tone",
+    "variant",
+    "width",
+];
+
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(Vec<String>);
 
@@ -67,6 +100,26 @@ impl Name {
         self.0.iter().all(|word| COMMON.contains(&word.as_str()) || FILLERS.contains(&word.as_str()))
     }
 
+    pub fn is_of_looks(&self) -> bool {
+        self.0.last().is_some_and(|word| LOOKS.contains(&word.as_str()))
+    }
+
+    /// `order`, for `OrderResponse` and `OrderRow`.
+    pub fn of_record(mut self) -> Self {
+        self.0.retain(|word| !SIDES.contains(&word.as_str()));
+        self
+    }
+
+    /// Whether this is `other` with more words inside it, after a first word that is no common one.
+    pub fn has_ends_of(&self, other: &Name) -> bool {
+        match (&self.0[..], &other.0[..]) {
+            ([first, .., last], [own, .., end]) => {
+                self.covers(other) && first == own && last == end && !COMMON.contains(&first.as_str())
+            }
+            _ => false,
+        }
+    }
+
     /// Whether this is `other` with more words before it.
     pub fn qualifies(&self, other: &Name) -> bool {
         self.0.len() > other.0.len() && self.0.ends_with(&other.0)
@@ -88,6 +141,11 @@ impl Name {
 
     pub fn last(&self) -> Name {
         Self(self.0.last().cloned().into_iter().collect())
+    }
+
+    /// Each name that this ends with, down to two words: `reasoning_effort`, for `normalize_reasoning_effort`.
+    pub fn endings(&self) -> impl Iterator<Item = Name> {
+        (0..self.0.len().saturating_sub(1)).map(|start| Self(self.0[start..].to_vec()))
     }
 
     pub fn word_count(&self) -> usize {

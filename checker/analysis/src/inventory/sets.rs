@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Name;
-use super::sightings::{Seen, Sighting, texts};
+use super::survey::{Closed, Reading, Seen, Sighting, texts};
 use crate::analysis::Analysis;
 use crate::parallel;
 use crate::program::{At, Extent, Program, Space};
@@ -21,10 +21,13 @@ const MAX_VALUE_WORDS: usize = 3;
 /// How many object types deep a field is looked for.
 const MAX_NESTING: usize = 3;
 const MAX_NAMESAKES: usize = 4;
+const SIZES: [&str; 9] = ["xs", "sm", "md", "base", "lg", "xl", "2xl", "small", "large"];
 
 pub struct Set {
     pub path: String,
     pub language: &'static str,
+    /// The language whose code it runs with: TypeScript, for a Vue component.
+    runtime: &'static str,
     /// Dotted, as a registry would name it.
     pub symbol: String,
     pub place: Place,
@@ -39,10 +42,20 @@ pub struct Set {
     pub uses: usize,
     /// The set that it takes all its values from.
     pub source: Option<usize>,
+    /// It takes some of its values from other sets, and so differs from them on purpose.
+    pub extends: bool,
     /// It has all the values of that set, so it is only another name.
     pub is_alias: bool,
-    /// It is a table that its file only looks up with a fallback, so it may leave values out.
+    /// It may leave values out: it is a menu, or a table in which no lookup needs them all.
     pub is_partial: bool,
+    /// Its type takes any other string too, as `"a" | "b" | string` does.
+    pub is_open: bool,
+    /// It says how a component looks.
+    pub is_styling: bool,
+    /// It is a mapping or a field that is no set, since no other set bears on it.
+    pub is_lone: bool,
+    /// A database holds columns to it.
+    pub has_columns: bool,
     /// Its name tells what each module has one of, as `EXPORTS` does.
     pub is_conventional: bool,
     /// It is this other set, in the spelling that a database keeps.
@@ -55,6 +68,7 @@ pub struct Set {
     spells: bool,
 }
 
+#[derive(Clone)]
 pub enum Place {
     Code(Extent),
     Document(Mark),
@@ -63,7 +77,7 @@ pub enum Place {
 impl Set {
     pub(super) fn new(
         path: String,
-        language: &'static str,
+        (language, runtime): (&'static str, &'static str),
         symbol: String,
         place: Place,
         form: Written,
@@ -71,9 +85,16 @@ impl Set {
     ) -> Self {
         let (names, fields, uses, source, respells, definition) = Default::default();
         let (is_alias, is_partial, is_conventional, is_translation, spells) = Default::default();
+        let (is_open, is_styling, has_columns, extends, is_lone) = Default::default();
         Self {
             path,
+            is_lone,
+            extends,
             language,
+            runtime,
+            is_open,
+            is_styling,
+            has_columns,
             symbol,
             place,
             form,
@@ -90,6 +111,38 @@ impl Set {
             definition,
             spells,
         }
+    }
+
+    pub(super) fn in_code(
+        program: &Program,
+        symbol: String,
+        place: Extent,
+        form: Written,
+        values: IndexMap<Word, Option<At>>,
+    ) -> Self {
+        let file = program.sources.file(place.unit);
+        let languages = (file.language.dialect(&file.path), file.language.name());
+        let mut set = Self::new(file.path.to_string(), languages, symbol.clone(), Place::Code(place), form, values);
+        set.name_after(&symbol);
+        set
+    }
+
+    /// A schema of Prisma's describes a database, though the code that it gives is TypeScript.
+    pub fn runtime(&self) -> &'static str {
+        if self.language == "prisma" { self.language } else { self.runtime }
+    }
+
+    /// False if it only stands for what some code writes or tests.
+    pub fn is_defined(&self) -> bool {
+        !matches!(self.form, Written::Writes | Written::Tests)
+    }
+
+    pub fn is_typed(&self) -> bool {
+        matches!(self.form, Written::Type | Written::Field)
+    }
+
+    pub fn is_document(&self) -> bool {
+        matches!(self.place, Place::Document(_))
     }
 
     pub(super) fn name_after(&mut self, dotted: &str) {
@@ -114,6 +167,11 @@ impl Home {
         Self(own.flat_map(|(position, it)| it.origins().map(move |it| (it, position))).collect())
     }
 
+    /// The set that has just the values of a type.
+    pub fn of_whole(&self, sets: &[Set], closed: &Closed) -> Option<usize> {
+        self.of_all(closed.values.values().copied()).filter(|it| sets[*it].values.len() == closed.values.len())
+    }
+
     /// The one set that all of `origins` are in.
     pub fn of_all(&self, mut origins: impl Iterator<Item = At>) -> Option<usize> {
         let first = *self.0.get(&origins.next()?)?;
@@ -129,6 +187,10 @@ pub enum Written {
     Field,
     /// The keys of a lookup table.
     Keys,
+    /// The strings that code gives a field or a parameter.
+    Writes,
+    /// The strings that code tells a value apart by.
+    Tests,
 }
 
 struct Search<'p> {
@@ -218,15 +280,19 @@ impl Search<'_> {
                 })
             };
             let are_labels = keys.iter().any(|(key, origin)| is_borrowed(*origin) || is_capitalised(key));
-            if are_labels || !(are_members || keys.iter().all(spells)) {
+            if are_labels || !(are_members || keys.iter().filter(|it| spells(it)).count() * 4 > keys.len() * 3) {
                 form = Written::Keys;
                 readings.remove(0);
             }
         }
+        let is_menu = form == Written::Constant
+            && readings.len() > 1
+            && matches!(program.kind(inner), Kind::Object(it) if it.shape == Shape::Sequence);
+
         if let Some(values) = readings.first() {
             let added = self.add(symbol.to_owned(), place, form, values, &[program.extent(at)]);
             if let Some(set) = added {
-                set.is_partial = form == Written::Keys && is_partial(program, at, own);
+                set.is_partial = is_menu;
                 set.definition = (form == Written::Type).then_some(inner);
             }
         }
@@ -259,16 +325,21 @@ impl Search<'_> {
                     self.fields(&symbol, place, inner, nesting - 1);
                 }
                 let (field, texts) = (field.name, texts(&values));
+                let listing = texts.first().map(|it| it.1).filter(|_| !values.is_open());
                 self.sightings.extend((!texts.is_empty()).then_some(Sighting {
                     field,
                     at: only,
                     class: Some(first),
                     texts,
                     how: Seen::Declared,
+                    listing,
                 }));
             }
-            if is_inline && (arms.len() == 1 || is_discriminant) {
-                self.add(symbol, place, Written::Field, &values, &extents);
+            // A name for one string is no set of its own.
+            if (is_inline || values.len() == 1) && (arms.len() == 1 || is_discriminant) {
+                let added = self.add(symbol, place, Written::Field, &values, &extents);
+                // The tags of a union go by its name, as the variants of a Rust enum do.
+                added.filter(|_| arms.len() > 1).into_iter().for_each(|set| set.names.push(Name::of(holder)));
             }
         }
     }
@@ -287,46 +358,42 @@ impl Search<'_> {
         let is_known = self.sets.iter().any(|it| it.symbol == symbol);
         // Codes such as "M" and "F" are values, and a table of other characters is data.
         let is_alphabet = listed.keys().all(|it| it.chars().count() == 1) && listed.keys().any(|it| !it.is_ascii());
-        if values.is_open() || listed.len() < 2 || listed.keys().any(is_prose) || is_alphabet || is_known {
+        let is_string = |at: At| program.language(at.unit).conventions().open_types.contains(&program.text(at));
+        let is_unread = values
+            .iter()
+            .any(|it| self.tracer.stop(it).is_some_and(|(_, at)| !is_string(at) || form == Written::Constant));
+        let least = if form == Written::Field && !values.is_open() { 1 } else { 2 };
+        if is_unread || listed.len() < least || listed.keys().any(is_prose) || is_alphabet || is_known {
             return None;
         }
-        let source = program.sources.file(place.unit);
-
         let spells = listed.values().all(|origin| extents.iter().any(|it| it.contains(program.extent(*origin))));
-        let (path, language) = (source.path.to_string(), source.language.dialect(&source.path));
-        let values = listed.into_iter().map(|(text, origin)| (text, Some(origin))).collect();
-        let mut set = Set { spells, ..Set::new(path, language, symbol.clone(), Place::Code(place), form, values) };
-        set.name_after(&symbol);
+        let is_scale = listed.keys().filter(|it| SIZES.contains(&it.as_str())).count() * 2 > listed.len();
+        let listed = listed.into_iter().map(|(text, origin)| (text, Some(origin))).collect();
+        let mut set = Set { spells, is_open: values.is_open(), ..Set::in_code(program, symbol, place, form, listed) };
+        set.is_styling = is_scale || set.names[0].is_of_looks();
         self.sets.push(set);
         self.sets.last_mut()
     }
 }
 
-fn is_partial(program: &Program, table: At, name: &str) -> bool {
-    let units =
-        program.sources.with_pieces(program.sources.top(table.unit)).filter(|it| program.sources.holds(*it, name));
-    let is_lookup = |at: &At| match *program.kind(*at) {
-        Kind::Read { target, key, .. } if let Kind::Variable(id) = *program.kind(at.to(target)) => {
-            program.module(at.unit).variable(id).name == name && program.literal(at.to(key)).is_none()
-        }
-        _ => false,
-    };
-    let lookups: Vec<At> = units
-        .flat_map(|unit| program.module(unit).ids().map(move |node| At { unit, node }))
-        .filter(is_lookup)
-        .collect();
-    !lookups.is_empty() && lookups.into_iter().all(|it| crate::sites::has_fallback(program, it))
-}
-
 /// Tells which sets take their values from others, and which fields carry each.
-pub(super) fn settle(mut sets: Vec<Set>, sightings: &[Sighting]) -> Vec<Set> {
+pub(super) fn settle(mut sets: Vec<Set>, sightings: &[Sighting], readings: &[Reading]) -> Vec<Set> {
+    let needed: FxHashSet<At> =
+        readings.iter().filter(|it| it.needs_all).flat_map(|it| it.texts.iter().map(|it| it.1)).collect();
+    for set in sets.iter_mut().filter(|it| it.form == Written::Keys) {
+        set.is_partial = !set.values.values().flatten().any(|it| needed.contains(it));
+    }
     let mut order: Vec<usize> = (0..sets.len()).collect();
-    order.order_by_key(|it| (!sets[*it].spells, std::cmp::Reverse(sets[*it].values.len()), sets[*it].form));
+    let is_borrowing = |set: &Set| matches!(set.place, Place::Code(own) if set.origins().any(|it| it.unit != own.unit));
+    order.order_by_key(|it| {
+        (!sets[*it].spells, is_borrowing(&sets[*it]), std::cmp::Reverse(sets[*it].values.len()), sets[*it].form)
+    });
     let mut home = Home::default();
     for position in order {
         let source = home.of_all(sets[position].origins());
         sets[position].origins().for_each(|origin| _ = home.0.entry(origin).or_insert(position));
         sets[position].source = source;
+        sets[position].extends = source.is_none() && sets[position].origins().any(|it| home.0[&it] != position);
         if let Some(source) = source.filter(|it| sets[*it].values.len() == sets[position].values.len()) {
             sets[position].is_alias = true;
             let names = if sets[position].form == Written::Keys { Vec::new() } else { sets[position].names.clone() };

@@ -1,7 +1,4 @@
-//! Pairs the sets that appear to be one vocabulary.
-//!
-//! The less two sets' names say, the more their values must. `low, medium, high` is the same in many
-//! vocabularies, so it takes a name or a field to pair, where a list of error codes pairs on its own.
+//! Gathers the sets that appear to be one vocabulary.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,7 +6,8 @@ use std::collections::BTreeMap;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::{Set, Written, folded};
+use super::kinship::{self, Kinship, Overlap};
+use super::{Harm, Name, Set, Written, folded};
 use vocable_ir::{Order, Word};
 
 pub struct Twin {
@@ -19,90 +17,7 @@ pub struct Twin {
     pub values: IndexSet<Word>,
     /// What some of them lack.
     pub differences: Vec<Word>,
-}
-
-enum Kinship {
-    Twins,
-    /// The smaller is part of the larger on purpose.
-    Subset,
-}
-
-/// What two sets have in common, apart from their names.
-struct Overlap {
-    shared: usize,
-    smaller: usize,
-    larger: usize,
-    /// Chance does not explain the shared values.
-    is_telling: bool,
-    /// Some of them are spelt the same way in both.
-    is_spelt_alike: bool,
-}
-
-impl Overlap {
-    fn is_whole(&self) -> bool {
-        self.shared == self.larger
-    }
-
-    /// Whether the shared values are at least this many tenths of all.
-    fn reaches(&self, tenths: usize) -> bool {
-        self.shared * 10 >= (self.smaller + self.larger - self.shared) * tenths
-    }
-}
-
-fn kinship(small: &Set, large: &Set, overlap: &Overlap) -> Option<Kinship> {
-    let names = || small.names.iter().flat_map(|one| large.names.iter().map(move |other| (one, other)));
-    let shared_name = names().filter(|(one, other)| one == other).map(|(name, _)| name).min_by_key(|it| it.is_common());
-    let is_named_for = |set: &Set, other: &Set| {
-        other.fields.iter().any(|field| set.fields.contains(field) || set.names.iter().any(|it| it.ends_with(field)))
-    };
-    let shares_field = is_named_for(small, large) || is_named_for(large, small);
-    let shares_rare_field = small.fields.iter().any(|it| !it.is_common() && large.fields.contains(it));
-    let is_akin = names().any(|(one, other)| one.is_akin(other));
-    let is_within = overlap.shared == overlap.smaller && !overlap.is_whole();
-    let is_table = small.form == Written::Keys || large.form == Written::Keys;
-    let is_one_language = small.language == large.language;
-    let are_twins = match shared_name {
-        _ if small.is_conventional || large.is_conventional => {
-            overlap.is_whole() && overlap.is_telling && overlap.shared > 3
-        }
-        // Tables side by side hold the settings of sibling classes.
-        _ if small.form == Written::Keys && large.form == Written::Keys && small.path == large.path => false,
-        // Two types that list a field's values in place are free to differ.
-        _ if is_one_language && !overlap.is_whole() && small.form == Written::Field && large.form == Written::Field => {
-            shares_rare_field && shared_name.is_some() && overlap.reaches(6)
-        }
-        Some(_) if !overlap.is_spelt_alike && !overlap.is_whole() => false,
-        Some(name) if name.is_common() => overlap.is_spelt_alike && overlap.reaches(5),
-        Some(_) if is_one_language && small.form != Written::Type && large.form != Written::Type => overlap.reaches(6),
-        Some(_) => overlap.shared * 2 > overlap.smaller && (overlap.shared > 1 || overlap.reaches(5)),
-        // `STATUS_LABELS` is a table of `Status`, and probably one of `OrderStatus`.
-        None if is_table => {
-            let (table, set) = if small.form == Written::Keys { (small, large) } else { (large, small) };
-            let is_for = set.names.iter().any(|name| table.names[0].covers(name));
-            let may_be_for = set.names.iter().any(|name| table.names[0].covers(&name.last()))
-                && overlap.shared == table.values.len()
-                && (overlap.is_telling || overlap.shared > 2 || small.path == large.path);
-            set.form != Written::Keys && overlap.is_spelt_alike && overlap.reaches(6) && (is_for || may_be_for)
-        }
-        None if is_within
-            && small.form != Written::Field
-            && names().any(|(one, other)| one.covers(&other.last()) && !other.qualifies(one)) =>
-        {
-            return (overlap.is_telling || is_akin || small.path == large.path).then_some(Kinship::Subset);
-        }
-        None if !overlap.is_spelt_alike => false,
-        None if overlap.is_whole() => {
-            let ends_alike = names().any(|(one, other)| one.last() == other.last());
-            shares_rare_field
-                || (shares_field || ends_alike) && (is_akin || overlap.is_telling)
-                || overlap.is_telling && (is_akin || overlap.shared > 5)
-        }
-        None => {
-            let is_renamed = names().any(|(one, other)| one.qualifies(other) || other.qualifies(one));
-            !is_one_language && overlap.shared > 2 && overlap.reaches(7) && (shares_rare_field || is_renamed && is_akin)
-        }
-    };
-    are_twins.then_some(if is_within && small.is_partial { Kinship::Subset } else { Kinship::Twins })
+    pub harm: Option<Harm>,
 }
 
 /// The twins, and each deliberate subset with its wider set. `pairs` are twins for certain.
@@ -111,10 +26,17 @@ pub(super) fn find(sets: &[Set], pairs: &[(usize, usize)]) -> (Vec<Twin>, Vec<(u
     let mut holders: IndexMap<String, Vec<usize>> = IndexMap::new();
     let mut leaders: Vec<usize> = (0..sets.len()).collect();
     let mut near = Vec::new();
+    let mut fields: IndexMap<&Name, Vec<usize>> = IndexMap::new();
     let is_open = |set: &Set| !set.is_alias && !set.is_translation && set.respells.is_none();
     for (position, set) in sets.iter().enumerate().filter(|(_, set)| is_open(set)) {
         wholes[position] = set.source;
         let mut shared: BTreeMap<usize, Vec<Word>> = BTreeMap::new();
+        // One field of one record is a twin in two languages, though it shares no value.
+        if set.form == Written::Field {
+            let namesakes = fields.entry(&set.names[0]).or_default();
+            shared.extend(namesakes.iter().map(|it| (*it, Vec::new())));
+            namesakes.push(position);
+        }
         for value in set.values.keys() {
             let holders = holders.entry(folded(value)).or_default();
             if holders.last() != Some(&position) {
@@ -142,12 +64,25 @@ pub(super) fn find(sets: &[Set], pairs: &[(usize, usize)]) -> (Vec<Twin>, Vec<(u
                 is_telling: values.len() + 2 * compounds >= 5,
                 is_spelt_alike: values.iter().any(|it| sets[other].values.contains_key(it)),
             };
-            match kinship(small, large, &overlap) {
-                Some(Kinship::Twins) if overlap.is_whole() => join(&mut leaders, position, other),
+            match kinship::of(small, large, &overlap) {
+                // A table goes to the set that it fits best, and is no bridge to another.
+                Some(Kinship::Twins)
+                    if overlap.is_whole() && small.form != Written::Keys && large.form != Written::Keys =>
+                {
+                    join(&mut leaders, position, other)
+                }
                 Some(Kinship::Twins) => {
                     let is_namesake = small.names.iter().any(|name| large.names.contains(name));
                     let likeness = 1000 * overlap.shared / overlap.larger;
-                    near.push((small.language == large.language, !is_namesake, Reverse(likeness), position, other));
+                    let is_table = small.form == Written::Keys || large.form == Written::Keys;
+                    near.push((
+                        is_table,
+                        small.runtime() == large.runtime(),
+                        !is_namesake,
+                        Reverse(likeness),
+                        position,
+                        other,
+                    ));
                 }
                 Some(Kinship::Subset) => _ = wholes[pair[0]].get_or_insert(pair[1]),
                 None => {}
@@ -158,14 +93,33 @@ pub(super) fn find(sets: &[Set], pairs: &[(usize, usize)]) -> (Vec<Twin>, Vec<(u
     let mut groups: Vec<Vec<usize>> = vec![Vec::new(); sets.len()];
     (0..sets.len()).for_each(|position| groups[leader(&mut leaders, position)].push(position));
     // The likeliest go first, since each join can rule others out.
-    near.order_by(Ord::cmp);
-    for (.., one, other) in near {
-        let languages = [one, other].map(|it| sets[it].language);
+    near.order_by_key(|&(is_table, is_one_language, is_stranger, likeness, one, other)| {
+        (is_table, if is_table { likeness } else { Reverse(0) }, is_one_language, is_stranger, likeness, one, other)
+    });
+    for (is_table, _, is_stranger, _, one, other) in near {
+        let pair = [one, other].map(|it| &sets[it]);
         let (one, other) = (leader(&mut leaders, one), leader(&mut leaders, other));
         // A set that has found its counterpart in a language is no bridge to a second one there.
-        let has = |group: usize, language| groups[group].iter().any(|it| sets[*it].language == language);
-        let is_bridge = languages[0] != languages[1] && (has(one, languages[1]) || has(other, languages[0]));
-        if one != other && !is_bridge && may_join(sets, &groups[one], &groups[other]) {
+        // A list that happens to be equal is no counterpart, beside a type of the same name.
+        let counts = |own: &Set| own.is_typed() || is_stranger || !pair.iter().all(|it| it.is_typed());
+        let has = |group: usize, set: &Set| {
+            groups[group].iter().any(|it| sets[*it].runtime() == set.runtime() && counts(&sets[*it]))
+        };
+        let is_bridge = pair[0].runtime() != pair[1].runtime() && (has(one, pair[1]) || has(other, pair[0]));
+        let are_tables = |group: usize| groups[group].iter().all(|it| sets[*it].form == Written::Keys);
+        // One that may leave values out adds nothing to sets that differ already.
+        let is_idle = |table: usize, group: usize| {
+            groups[table].iter().all(|it| sets[*it].is_partial)
+                && !Twin::of(sets, groups[group].clone()).differences.is_empty()
+        };
+        let fits = || {
+            if is_table {
+                are_tables(one) && !is_idle(one, other) || are_tables(other) && !is_idle(other, one)
+            } else {
+                !is_bridge && may_join(sets, &groups[one], &groups[other])
+            }
+        };
+        if one != other && fits() {
             join(&mut leaders, one, other);
             let mut joined: Vec<usize> = [one, other].map(|it| std::mem::take(&mut groups[it])).concat();
             joined.order_by(Ord::cmp);
@@ -181,19 +135,17 @@ pub(super) fn find(sets: &[Set], pairs: &[(usize, usize)]) -> (Vec<Twin>, Vec<(u
     }
     let subsets = wholes.into_iter().enumerate().filter_map(|(part, whole)| Some((part, whole?)));
     let subsets = subsets.filter(|(part, whole)| leader(&mut leaders, *part) != leader(&mut leaders, *whole)).collect();
-    let mut twins: Vec<Twin> = groups.into_iter().filter(|it| it.len() > 1).map(|it| Twin::of(sets, it)).collect();
-    twins.order_by_key(|twin| (twin.differences.is_empty(), Reverse(twin.languages(sets)), twin.sets[0]));
-    (twins, subsets)
+    (groups.into_iter().filter(|it| it.len() > 1).map(|it| Twin::of(sets, it)).collect(), subsets)
 }
 
 /// Whether two groups that differ can be one vocabulary that has drifted. A difference is taken to be
-/// meant if one file makes it, or if two languages both do.
+/// meant if one file makes it, or if two languages both give it a name of its own.
 fn may_join(sets: &[Set], one: &[usize], other: &[usize]) -> bool {
     let [one, other] = [one, other].map(|group| group.iter().map(|it| &sets[*it]).collect::<Vec<_>>());
-    let is_mirrored = |group: &[&Set]| group.iter().any(|it| it.language != group[0].language);
-    let is_beside = |set: &&Set| {
-        set.form != Written::Keys && other.iter().any(|it| it.form != Written::Keys && it.path == set.path)
+    let is_mirrored = |group: &[&Set]| {
+        group.iter().any(|one| group.iter().any(|it| it.runtime() != one.runtime() && it.names[0] == one.names[0]))
     };
+    let is_beside = |set: &&Set| other.iter().any(|it| it.path == set.path);
     let mut counts: IndexMap<String, usize> = IndexMap::new();
     for set in one.iter().chain(&other) {
         set.values.keys().for_each(|value| *counts.entry(folded(value)).or_default() += 1);
@@ -222,20 +174,20 @@ impl Twin {
         let is_lacked = |value: &Word| sets.iter().any(|it| !all[*it].values.contains_key(value));
         let mut differences: Vec<Word> = values.iter().copied().filter(is_lacked).collect();
         differences.order_by_key(|it| it.as_str());
-        Self { sets, values, differences }
+        Self { sets, values, differences, harm: None }
     }
 
     pub fn languages(&self, all: &[Set]) -> usize {
-        self.sets.iter().map(|it| all[*it].language).collect::<FxHashSet<_>>().len()
+        self.sets.iter().map(|it| all[*it].runtime()).collect::<FxHashSet<_>>().len()
     }
 
     /// The name that most of its sets go by.
-    pub fn name(&self, all: &[Set]) -> super::Name {
-        let mut votes: IndexMap<&super::Name, usize> = IndexMap::new();
+    pub fn name(&self, all: &[Set]) -> Name {
+        let mut votes: IndexMap<&Name, usize> = IndexMap::new();
         for set in self.sets.iter().map(|it| &all[*it]) {
             let (names, weight) = match set.form {
-                Written::Keys => (Vec::from_iter(&set.names), 0),
-                Written::Field => (set.fields.iter().filter(|it| !it.is_common()).chain(&set.names).collect(), 2),
+                Written::Keys | Written::Writes | Written::Tests => (Vec::from_iter(&set.names), 0),
+                Written::Field => (set.fields.iter().filter(|it| !it.is_common()).chain(&set.names[..1]).collect(), 2),
                 Written::Type | Written::Constant => (Vec::from_iter(set.names.first()), 5),
             };
             names.into_iter().for_each(|name| *votes.entry(name).or_default() += weight);

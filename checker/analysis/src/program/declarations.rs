@@ -21,6 +21,14 @@ impl Program {
         Search { program: self, fuel: FUEL }.meanings(annotation)
     }
 
+    /// Whether an annotation is of a kind that lists strings.
+    pub(crate) fn lists_strings(&self, annotation: At) -> bool {
+        let lists = |it: &At| {
+            matches!(self.kind(*it), Kind::Type(Type::Literal(_) | Type::Member(..) | Type::Keys(_)) | Kind::Object(_))
+        };
+        self.meanings(annotation).iter().any(lists)
+    }
+
     /// A class and those that it extends, nearest first.
     pub fn ancestry(&self, class: At) -> Vec<At> {
         self.ancestries.get(class, || Search { program: self, fuel: FUEL }.ancestry(class))
@@ -60,6 +68,13 @@ impl Program {
     fn is_constant(&self, class: At, field: &Field) -> bool {
         let is_data = |value| matches!(self.kind(class.to(value)), Kind::Text(_) | Kind::Object(_) | Kind::Call(_));
         field.place == Place::Shared && field.name.starts_with(char::is_uppercase) && field.value.is_some_and(is_data)
+    }
+
+    /// The enum, or the object of constants, that has the string at `at` as a member.
+    pub(crate) fn enum_of(&self, at: At) -> Option<At> {
+        let defines =
+            |it: &At| self.enum_form(*it).is_some() || matches!(self.kind(*it), Kind::Object(it) if it.defines);
+        self.module(at.unit).users(at.node).iter().map(|it| at.to(*it)).find(defines)
     }
 
     /// An enum's members.

@@ -66,8 +66,13 @@ impl Program {
                 });
             }
         }
-        found.extend(self.resolver(from).submodule(target, &name).map(Export::Module));
+        found.extend(self.submodule(from, target, name));
         found
+    }
+
+    fn submodule(&self, from: UnitId, package: Target, name: Word) -> Option<Export> {
+        let key = (self.language(from).name(), package, name);
+        self.submodules.get(key, || self.resolver(from).submodule(package, &name)).map(Export::Module)
     }
 
     fn find_export(&self, unit: UnitId, name: Word, seen: &mut FxHashSet<UnitId>, found: &mut Vec<Export>) {
@@ -97,7 +102,7 @@ impl Program {
                         self.find_export(source, name, seen, found)
                     }
                     None if self.language(unit).traits().has_fixed_items => {
-                        found.extend(self.resolver(unit).submodule(target, &name).map(Export::Module))
+                        found.extend(self.submodule(unit, target, name))
                     }
                     _ => {}
                 }

@@ -81,6 +81,8 @@ pub struct Program {
     /// In the order of the sources' languages.
     resolvers: Vec<Box<dyn Resolver>>,
     targets: Cache<(FileId, Word), Vec<Target>>,
+    /// By language, package and name.
+    submodules: Cache<(&'static str, Target, Word), Option<Target>>,
     routes: Cache<UnitId, Arc<linkage::Routes>>,
     self_patchers: Cache<UnitId, Vec<UnitId>>,
     importers: Cache<(UnitId, VariableId), Arc<Importers>>,
@@ -117,6 +119,7 @@ impl Program {
                 .collect(),
             sources,
             targets: Cache::new(),
+            submodules: Cache::new(),
             routes: Cache::new(),
             self_patchers: Cache::new(),
             importers: Cache::new(),

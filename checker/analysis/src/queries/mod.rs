@@ -4,6 +4,7 @@
 mod field;
 mod journal;
 mod mapping;
+mod outside;
 
 use vocable_ir::Word;
 use vocable_semantics::Vocabulary;
@@ -11,6 +12,7 @@ use vocable_semantics::Vocabulary;
 pub use field::{FieldAccess, FieldUse};
 pub use journal::Journal;
 pub use mapping::Unmapped;
+pub use outside::Lookalike;
 
 use crate::analysis::Analysis;
 use crate::owners::{Spelt, closest_reading};

@@ -243,14 +243,14 @@ pub(super) fn named_from(judge: &mut Tracer, at: At, context: Context) -> Vec<(A
 }
 
 /// The strings that a value is told apart by.
-struct Choice {
-    strings: Values,
+pub(crate) struct Choice {
+    pub strings: Values,
     /// They are the keys of this table, which has no answer for others.
-    table: Option<At>,
+    pub table: Option<At>,
     is_listed: bool,
 }
 
-fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
+pub(crate) fn choice(judge: &mut Tracer, found: Use) -> Option<Choice> {
     let (at, context) = (found.user, found.context);
     let (containers, is_lookup) = match (found.usage, judge.program.kind(at)) {
         (

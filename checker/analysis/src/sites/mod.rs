@@ -8,7 +8,7 @@ mod expected;
 mod fallback;
 mod forms;
 mod interpreter;
-mod operators;
+pub(crate) mod operators;
 mod producer;
 mod queries;
 mod query;
@@ -25,7 +25,7 @@ use vocable_semantics::{Location, VocabularyId};
 
 pub(crate) use fallback::has_fallback;
 pub use interpreter::Interpreter;
-pub(crate) use interpreter::names_from;
+pub(crate) use interpreter::{Choice, choice, names_from};
 pub use producer::{Producer, Standing, Stop, Written};
 pub use undecided::{Loss, Undecided};
 
@@ -228,7 +228,7 @@ fn without_repeats(producers: &mut Vec<Producer>) {
     });
 }
 
-fn notes(tracer: &Tracer, trail: Trail) -> Vec<Note> {
+pub(crate) fn notes(tracer: &Tracer, trail: Trail) -> Vec<Note> {
     tracer
         .waypoints(trail)
         .into_iter()

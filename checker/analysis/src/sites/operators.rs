@@ -1,5 +1,6 @@
 //! The operators under which a database's client takes a field's value: `{ not: { in: ["paid"] } }`, `{ set: "paid" }`.
 
+use crate::program::{At, Program};
 use crate::trace::{Atom, Selector, Tracer, Values};
 use vocable_ir::*;
 
@@ -9,12 +10,19 @@ const MAX_NESTING: usize = 4;
 
 /// Whether `atom` is a literal whose keys are all among `operators`.
 fn has_only(tracer: &Tracer, atom: Atom, operators: &[&str]) -> bool {
-    let Atom::Object { at, .. } = atom else { return false };
-    let Kind::Object(object) = tracer.program.kind(at) else { return false };
+    matches!(atom, Atom::Object { at, .. } if has_keys(tracer.program, at, operators))
+}
+
+fn has_keys(program: &Program, at: At, operators: &[&str]) -> bool {
+    let Kind::Object(object) = program.kind(at) else { return false };
     let is_operator = |it: &Entry| {
-        it.key().and_then(|key| tracer.program.literal(at.to(key))).is_some_and(|it| operators.contains(&it.as_str()))
+        it.key().and_then(|key| program.literal(at.to(key))).is_some_and(|it| operators.contains(&it.as_str()))
     };
     !object.entries.is_empty() && object.entries.iter().all(is_operator)
+}
+
+pub(crate) fn is_operator(program: &Program, literal: At) -> bool {
+    has_keys(program, literal, &TESTS) || has_keys(program, literal, &WRITES)
 }
 
 fn under(tracer: &mut Tracer, atom: Atom, selectors: impl IntoIterator<Item = Selector>) -> Values {
@@ -27,12 +35,12 @@ fn under(tracer: &mut Tracer, atom: Atom, selectors: impl IntoIterator<Item = Se
 }
 
 /// Those of a field's values that can only be filters.
-pub(super) fn filters(tracer: &Tracer, values: &Values) -> Values {
+pub(crate) fn filters(tracer: &Tracer, values: &Values) -> Values {
     values.filter(|it| has_only(tracer, it, &TESTS))
 }
 
 /// The strings that some filters test for.
-pub(super) fn tested(tracer: &mut Tracer, values: &Values) -> Values {
+pub(crate) fn tested(tracer: &mut Tracer, values: &Values) -> Values {
     (0..MAX_NESTING).fold(values.clone(), |values, _| {
         values.flat_map(|atom| match tracer.shape(atom) {
             Some(Shape::Sequence) => under(tracer, atom, [Selector::Values]),
@@ -42,7 +50,7 @@ pub(super) fn tested(tracer: &mut Tracer, values: &Values) -> Values {
 }
 
 /// `values`, with each operator that writes replaced by what it writes.
-pub(super) fn written(tracer: &mut Tracer, values: &Values) -> Values {
+pub(crate) fn written(tracer: &mut Tracer, values: &Values) -> Values {
     values.flat_map(|it| {
         if has_only(tracer, it, &WRITES) {
             under(tracer, it, WRITES.map(|it| Selector::Key(word(it))))

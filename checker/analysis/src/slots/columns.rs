@@ -57,6 +57,14 @@ impl Slots {
             .for_each(|(column, vocabulary)| self.add_column(column, vocabulary, None));
     }
 
+    /// Drops each slot of some class for which `keeps` is false. The columns stay slots in queries.
+    pub(crate) fn keep_fields(&mut self, keeps: impl Fn(At, Word) -> bool) {
+        self.fields.retain(|name, slots| {
+            slots.retain(|slot| slot.of.iter().flatten().all(|class| keeps(*class, *name)));
+            !slots.is_empty()
+        });
+    }
+
     fn of_model(&self, class: At, field: Word) -> Option<&FieldSlot> {
         self.program.ancestry(class).into_iter().find_map(|it| self.of_class(it, field))
     }

@@ -53,6 +53,12 @@ impl Tracer<'_> {
 
     /// The class and its subclasses in the scan, with an unknown if the search for them was cut short.
     fn heirs(&mut self, class: At) -> Values {
+        // In Rust, only a trait has heirs.
+        let is_data =
+            self.program.class(class).is_some_and(|it| matches!(it.form, Form::Enum(_) | Form::Record { .. }));
+        if is_data && self.program.language(class.unit).traits().enforces_types {
+            return Atom::Class { at: class, exact: true }.into();
+        }
         self.afresh(|tracer| {
             tracer.values(Question::Family(class), class, &|tracer| {
                 let (mut family, mut waiting) = (Values::from(Atom::Class { at: class, exact: true }), vec![class]);

@@ -126,7 +126,7 @@ impl Tracer<'_> {
     }
 
     /// The strings that a type allows.
-    pub(super) fn allowed_by(&mut self, at: At) -> Values {
+    pub fn allowed_by(&mut self, at: At) -> Values {
         self.literals(at, MAX_NESTING)
     }
 
@@ -174,6 +174,13 @@ impl Tracer<'_> {
                 let lists = self.eval(at.to(value), Context::ANY);
                 let rows = self.parts_of(&lists, Selector::Values);
                 self.parts_of(&rows, Selector::Key(*name)).flat_map(|cell| self.listed(cell, Selector::Values, at))
+            }
+            Kind::Type(Type::Member(of, Some(name)))
+                if let [only] = program.meanings(at.to(*of))[..]
+                    && let Kind::Type(Type::OfValue(value)) = *program.kind(only) =>
+            {
+                let objects = self.eval(only.to(value), Context::ANY);
+                self.parts_of(&objects, Selector::Key(*name)).flat_map(|cell| self.listed(cell, Selector::Values, at))
             }
             Kind::Type(Type::Member(of, Some(name))) => {
                 let annotations: Vec<At> = program

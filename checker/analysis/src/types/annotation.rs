@@ -9,7 +9,8 @@ impl Typing<'_> {
     pub fn annotation(&mut self, at: At, env: Env) -> Types {
         match self.program.kind(at) {
             Kind::Type(Type::Absent) => Types::default(),
-            Kind::Type(Type::Literal(_) | Type::Other | Type::Predicate(_) | Type::Keys(_)) => TypeId::PLAIN.into(),
+            Kind::Type(Type::Other | Type::Predicate(_)) => TypeId::PLAIN.into(),
+            Kind::Type(Type::Literal(_) | Type::Keys(_)) if !self.is_exact => TypeId::PLAIN.into(),
             _ => {
                 let id = self.intern(Ty::Written(at, env));
                 self.ask(Question::Force(id), &|this| this.written(at, env))
@@ -29,6 +30,9 @@ impl Typing<'_> {
     }
 
     fn written(&mut self, at: At, env: Env) -> Types {
+        if self.is_exact && self.lists_strings(at, env) {
+            return self.among(at);
+        }
         let written = match self.program.kind(at) {
             Kind::Type(written) => written,
             Kind::Class(class) if class.form == Form::Structural && class.name.is_empty() => {
@@ -45,6 +49,7 @@ impl Typing<'_> {
             }
             Type::Union(arms) => return arms.iter().map(|arm| self.annotation(at.to(*arm), env)).collect(),
             Type::Filter(of, ..) | Type::Spelt(of, By::Name) => return self.annotation(at.to(*of), env),
+            Type::Spelt(of, By::Value) if self.is_exact => return self.annotation(at.to(*of), env),
             Type::Spelt(of, By::Value) => {
                 let types = self.annotation(at.to(*of), env);
                 return self
@@ -91,27 +96,6 @@ impl Typing<'_> {
             Type::Absent | Type::Literal(_) | Type::Other | Type::Predicate(_) | Type::Keys(_) => Ty::Plain,
         };
         self.one(ty)
-    }
-
-    /// `types`, with a note of the name that spells them, if they are a closed set of strings.
-    fn marked(&mut self, types: Types, name: At) -> Types {
-        let is_set = |it: &At| {
-            matches!(
-                self.program.kind(*it),
-                Kind::Type(Type::Literal(_) | Type::Member(..) | Type::Keys(_)) | Kind::Object(_)
-            )
-        };
-        if types != TypeId::PLAIN.into() || !self.program.meanings(name).iter().any(is_set) {
-            return types;
-        }
-        let holder = self.later(name, Env::EMPTY);
-        self.one(Ty::Field { holder, name: Word::default(), of: TypeId::PLAIN })
-    }
-
-    /// The annotation that [`Self::marked`] noted in a type.
-    pub fn mark(&self, id: TypeId) -> Option<At> {
-        let Ty::Field { holder, .. } = self.ty(id) else { return None };
-        if let Ty::Written(name, _) = self.ty(holder) { Some(name) } else { None }
     }
 
     /// Whether it is an enum's member.
@@ -164,6 +148,7 @@ impl Typing<'_> {
                     None => self.annotation(definition, inner),
                 }
             }
+            Kind::Object(_) | Kind::Text(_) if self.is_exact => self.among(definition),
             Kind::Object(_) | Kind::Text(_) | Kind::Scalar(_) | Kind::Absent(_) => TypeId::PLAIN.into(),
             _ => {
                 let classes = self.of(definition, Env::EMPTY);

@@ -218,10 +218,9 @@ impl Typing<'_> {
 
     /// `types`, with the note that a value of them comes from this field, if it is a string or an enum's member.
     fn noted(&mut self, types: Types, holder: TypeId, name: Word) -> Types {
-        let types = self.bare(&types);
-        if types.is_empty()
-            || !types.iter().all(|arm| matches!(self.ty(arm), Ty::Plain | Ty::Text(_)) || self.is_member(arm))
-        {
+        let types = if self.is_exact { types } else { self.bare(&types) };
+        let is_string = |arm| matches!(self.ty(arm), Ty::Plain | Ty::Text(_) | Ty::Field { .. }) || self.is_member(arm);
+        if types.is_empty() || !types.iter().all(is_string) {
             return types;
         }
         let of = self.join(types);

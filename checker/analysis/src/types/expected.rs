@@ -17,7 +17,7 @@ impl Typing<'_> {
 
     /// What is expected of a part of a value, given what is expected of the whole.
     pub fn expected_part(&mut self, whole: &Types, name: Option<Word>, at: At, env: Env) -> Types {
-        self.each(whole, &mut |this, holder| match (this.ty(holder), name) {
+        self.each(&self.with_fields(whole), &mut |this, holder| match (this.ty(holder), name) {
             // A literal has whatever it is given.
             (Ty::Literal { .. } | Ty::Guess | Ty::Input { .. } | Ty::Text(_), _) => Types::default(),
             (Ty::List(_) | Ty::Tuple(_), Some(name)) if name.parse::<i64>().is_err() => Types::default(),
@@ -72,6 +72,10 @@ impl Typing<'_> {
                     return Types::default();
                 };
                 let whole = self.wanted(user, env);
+                // The type was worked out from literals, perhaps from this one.
+                if self.is_exact && self.has(&whole, |it| matches!(it, Ty::Literal { .. })) {
+                    return TypeId::PLAIN.into();
+                }
                 match object.entries[position] {
                     Entry::Spread(_) | Entry::Elements(_) => whole,
                     Entry::Item(_) => {
@@ -138,7 +142,8 @@ impl Typing<'_> {
         match self.program.kind(literal) {
             Kind::Object(object)
                 if let Some(Entry::Spread(original)) = object.entries.first()
-                    && !self.has(&expected, is_declared) =>
+                    && !self.has(&expected, is_declared)
+                    && !self.is_exact =>
             {
                 let originals = self.of(literal.to(*original), env);
                 let lost = originals.filter(|it| matches!(self.ty(it), Ty::Foreign { .. } | Ty::Library { .. }));
@@ -163,6 +168,7 @@ impl Typing<'_> {
         let entries = self.each(&literals, &mut |this, it| this.find(it, name).unwrap_or_default());
         entries.filter(|it| match self.ty(it) {
             Ty::Instance { class, .. } => self.program.class(class).is_some_and(|it| it.form == Form::Structural),
+            Ty::Field { .. } => self.is_exact,
             ty => matches!(ty, Ty::List(_)),
         })
     }
@@ -194,7 +200,7 @@ impl Typing<'_> {
             Ty::Function { .. } | Ty::Modelled(_) => {
                 let types = self.taking(callee, call, argument, env);
                 // What a function takes as anything, it is not known to keep.
-                types.filter(|it| !matches!(self.ty(it), Ty::Unknown { .. }))
+                types.filter(|it| self.is_exact && types.len() > 1 || !matches!(self.ty(it), Ty::Unknown { .. }))
             }
             Ty::Class(_) => {
                 let instances = self.invoke(callee, call, env);

@@ -225,7 +225,7 @@ impl<'p> Typing<'p> {
             }
         }
         // A literal beside a declared type, as a default is, only has to fit that type.
-        let has_class = self.has(&found, |it| matches!(it, Ty::Instance { .. }));
+        let has_class = !self.is_exact && self.has(&found, |it| matches!(it, Ty::Instance { .. }));
         found.filter(|it| match self.ty(it) {
             Ty::Variable(own) => own != key,
             Ty::Literal { .. } => !has_class,

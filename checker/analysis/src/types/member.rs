@@ -14,7 +14,11 @@ const MAX_ENTRIES: usize = 40;
 impl Typing<'_> {
     /// The part of `holders` under `name`, as the read at `at` finds it. An arm that lacks it adds nothing.
     pub fn member(&mut self, holders: &Types, name: Word, access: Access, at: At, env: Env) -> Types {
-        let found = self.each(holders, &mut |this, arm| this.member_of(arm, name, access, at, env));
+        // In a table's `{ input: I } | own`, the library's own part has only the other members.
+        let is_listed = holders.contains(TypeId::PLAIN)
+            && holders.iter().any(|it| matches!(self.ty(it), Ty::Modelled(_)) && self.find(it, name).is_some());
+        let own = self.with_fields(&holders.filter(|it| !is_listed || it != TypeId::PLAIN));
+        let found = self.each(&own, &mut |this, arm| this.member_of(arm, name, access, at, env));
         let is_lost = found.clone().some().is_none() && holders.clone().some().is_some();
         if is_lost { self.unknown(at, Loss::Member) } else { found }
     }
@@ -369,10 +373,15 @@ impl Typing<'_> {
             _ => return TypeId::PLAIN.into(),
         };
         let is_empty = found.clone().some().is_none() && object.mutability == Mutability::Mutable;
-        // Nothing can fill one that is only returned, or is only a fallback.
+        // Nothing can fill one that is only returned, or is only a fallback or a part of one, as in `page ?? { rows: [] }`.
         let (module, is_dropped) = (self.program.module(at.unit), self.program.local_reads(at).is_empty());
-        let is_spent =
-            |user: &NodeId| matches!(module.kind(*user), Kind::Return(_) | Kind::Branch { .. } | Kind::Logic { .. });
+        let is_spent = |user: &NodeId| match module.kind(*user) {
+            Kind::Object(_) => module
+                .users(*user)
+                .iter()
+                .all(|it| matches!(module.kind(*it), Kind::Logic { right, .. } if right == user)),
+            kind => matches!(kind, Kind::Return(_) | Kind::Branch { .. } | Kind::Logic { .. }),
+        };
         if is_empty && (!object.entries.is_empty() || is_dropped && module.users(at.node).iter().all(is_spent)) {
             found
         } else {

@@ -9,6 +9,7 @@
 mod annotation;
 mod call;
 mod class;
+mod closed;
 mod describe;
 mod expected;
 mod expression;
@@ -61,6 +62,9 @@ pub struct Typing<'p> {
     types: IndexSet<Ty<'p>, FxBuildHasher>,
     lists: IndexSet<Box<[TypeId]>, FxBuildHasher>,
     frames: IndexSet<Frame, FxBuildHasher>,
+    /// Each closed set of strings keeps [a note of its annotation](Self::mark), named or not, and a place that takes
+    /// anything says so. Inference needs both, to tell what a place allows.
+    is_exact: bool,
 }
 
 impl Asker for Typing<'_> {
@@ -84,7 +88,11 @@ impl Asker for Typing<'_> {
 impl<'p> Typing<'p> {
     pub fn new(program: &'p Program) -> Self {
         let (types, frames) = (Ty::CONSTANTS.into_iter().collect(), [Frame::Empty].into_iter().collect());
-        Self { program, solver: Solver::default(), types, lists: IndexSet::default(), frames }
+        Self { program, solver: Solver::default(), types, lists: IndexSet::default(), frames, is_exact: false }
+    }
+
+    pub fn exact(program: &'p Program) -> Self {
+        Self { is_exact: true, ..Self::new(program) }
     }
 
     fn ask(&mut self, question: Question, answer: &dyn Fn(&mut Self) -> Types) -> Types {
@@ -148,7 +156,9 @@ impl<'p> Typing<'p> {
     /// `types`, with the type of each field in place of the note that it was read from that field.
     pub fn bare(&mut self, types: &Types) -> Types {
         self.each(types, &mut |this, arm| {
-            if let Ty::Field { of, .. } = this.ty(arm) { this.force(of) } else { arm.into() }
+            let Ty::Field { of, .. } = this.ty(arm) else { return arm.into() };
+            let inner = this.force(of);
+            this.bare(&inner)
         })
     }
 

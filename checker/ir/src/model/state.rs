@@ -58,7 +58,11 @@ impl Builder {
                 let result = self.plain_call(span, initial, &[]);
                 Some(self.annotation(span, Type::OfValue(result)))
             }
-            _ => Some(self.annotation(span, Type::OfValue(initial))),
+            // `useState(Mode.A)` takes more than that one string, where the type `typeof Mode.A` does not.
+            _ => {
+                let widened = self.add(span, Kind::Either([initial].into()));
+                Some(self.annotation(span, Type::OfValue(widened)))
+            }
         });
         let mut pair = [current(self), read(self, setter)];
         if let Some(annotation) = annotation {

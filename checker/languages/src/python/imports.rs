@@ -53,7 +53,8 @@ impl Resolver for Modules {
             return ancestors(folder).nth(levels).and_then(|base| self.at(base, dotted)).into_iter().collect();
         }
         let (top, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
-        let is_other = |target: &Target| *target != Target::File(from);
+        // A package imports its own modules by its full name.
+        let is_other = |target: &Target| *target != Target::File(from) || self.folder(from).is_some();
         let is_file = |target: &Target| matches!(target, Target::File(_));
         if is_standard_module(top) {
             let beside = self.at(folder, dotted).filter(|_| !self.is_package(folder));

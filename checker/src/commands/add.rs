@@ -1,0 +1,79 @@
+//! `vocable add`.
+
+use std::sync::Arc;
+
+use vocable_analysis::inventory::{Inventory, Set};
+use vocable_analysis::{Analysis, Session};
+use vocable_semantics::nearest;
+
+use super::{Options, Outcome};
+use crate::debt::{Baseline, Findings};
+use crate::draft::Draft;
+use crate::evidence::Evidence;
+use crate::failure::Failure;
+use crate::files::{Overlay, as_typed, load_registry};
+use crate::project::Project;
+use crate::verdict::Verdict;
+use crate::{bindings, replace, report};
+
+pub(super) fn run(options: &Options, session: &mut Session, symbol: &str) -> Outcome {
+    let Project { files, registry, is_registered } = options.project_or_draft()?;
+    let program = session.read(files.clone(), &registry);
+    let inventory = Arc::new(Inventory::of(&program));
+    let position = find(&inventory, symbol)?;
+    let symbol = whole(&inventory.sets[position]);
+    if let Some(known) = registry.vocabularies.iter().find(|it| it.owners.iter().any(|it| it.to_string() == symbol)) {
+        return Err(Failure::Registered { symbol, vocabulary: known.name.clone() });
+    }
+    let entry = Draft::entry(&program, &inventory, position, &registry)?;
+    if entry.owners.is_empty() {
+        return Err(Failure::NoOwner { symbol });
+    }
+
+    let file = if is_registered { registry.at.file.to_path_buf() } else { files.root().join("semantics.yaml") };
+    let unwritten = |cause| Failure::Write { path: file.display().to_string(), cause };
+    let before = match is_registered {
+        true => files
+            .bytes(&as_typed(&file))
+            .and_then(|it| String::from_utf8(it).map_err(std::io::Error::other))
+            .map_err(unwritten)?,
+        false => Draft::of(&files)?.text(),
+    };
+    let text = entry.inserted_in(&before);
+    let amended = load_registry(&Overlay::new(files.clone()).with(as_typed(&file), text.clone()), &file).ok();
+    let is_only_change = |it: &vocable_semantics::Registry| !is_registered || it.changes_since(&registry).len() == 1;
+    let amended = amended.filter(is_only_change).ok_or_else(|| Failure::NoPlace { file: file.clone() })?;
+    let (baseline, bindings) = (Baseline::beside(&*files, &file)?, bindings::survey(&*files, &amended)?);
+    let real = files.resolve(&as_typed(&file)).unwrap_or_else(|_| file.clone());
+    replace::draft(&real, &text).and_then(|it| it.persist(&real).map_err(|it| it.error)).map_err(unwritten)?;
+
+    let mut evidence = Evidence::new(Analysis::of(program, amended.into()), bindings);
+    evidence.inventory = Some(inventory).filter(|_| evidence.registry.infers);
+    let verdict = Verdict::new(&evidence, Findings::of(&evidence), Some(&baseline));
+    Ok((report::addition(&entry, &evidence, &verdict, options.format), true))
+}
+
+fn whole(set: &Set) -> String {
+    format!("{}::{}", set.path, set.symbol)
+}
+
+/// The position of the set that a symbol names. A name alone does if all that have it are twins.
+fn find(inventory: &Inventory, symbol: &str) -> Result<usize, Failure> {
+    let symbol = symbol.strip_prefix("./").unwrap_or(symbol);
+    let sets = || inventory.sets.iter().enumerate().filter(|it| it.1.is_defined() && !it.1.is_translation);
+    let named: Vec<usize> = sets().filter(|it| it.1.symbol == symbol || whole(it.1) == symbol).map(|it| it.0).collect();
+    let are_twins = || inventory.twins.iter().any(|twin| named.iter().all(|it| twin.sets.contains(it)));
+    match named[..] {
+        [] => {
+            let all: Vec<String> =
+                sets().map(|it| if symbol.contains("::") { whole(it.1) } else { it.1.symbol.clone() }).collect();
+            let nearest = nearest(symbol, all.iter().map(String::as_str)).map(str::to_owned);
+            Err(Failure::NoSet { symbol: symbol.to_owned(), nearest })
+        }
+        [first, ..] if symbol.contains("::") || named.len() == 1 || are_twins() => Ok(first),
+        _ => Err(Failure::SeveralSets {
+            symbol: symbol.to_owned(),
+            choices: named.iter().map(|it| whole(&inventory.sets[*it])).collect(),
+        }),
+    }
+}

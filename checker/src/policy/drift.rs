@@ -1,0 +1,96 @@
+//! The twins that agreed at the base, and that a change has parted.
+
+use rustc_hash::FxHashMap;
+use vocable_analysis::inventory::{Inventory, Set, Written};
+use vocable_ir::Word;
+
+use crate::evidence::Evidence;
+use crate::finding::Finding;
+use crate::rules::new_drift::{self, Lag};
+
+/// A set at the base, and as it is now.
+#[derive(Clone, Copy)]
+struct Followed<'i> {
+    then: &'i Set,
+    now: &'i Set,
+}
+
+pub(super) fn findings(then: &Inventory, now: &Inventory, evidence: &Evidence) -> Vec<Finding> {
+    let [before, after] = [then, now].map(|it| {
+        let mut named = FxHashMap::<(&str, bool), Vec<&Set>>::default();
+        it.sets.iter().filter(|it| it.is_defined()).for_each(|set| named.entry(key(set)).or_default().push(set));
+        named
+    });
+    let follow = |position: &usize| {
+        let then = &then.sets[*position];
+        let namesakes = after.get(&key(then)).filter(|_| then.is_defined())?;
+        // One that has left its file is taken to be the one of its name that is new somewhere else.
+        let is_new =
+            |it: &&&Set| it.language == then.language && before[&key(then)].iter().all(|own| own.path != it.path);
+        let now = namesakes.iter().find(|it| it.path == then.path).or_else(|| namesakes.iter().find(is_new))?;
+        Some(Followed { then, now })
+    };
+    // A list that names each member of an enum has to follow it too.
+    let mut groups: Vec<(String, Vec<usize>)> =
+        then.twins.iter().map(|it| (it.name(&then.sets).snake(), it.sets.clone())).collect();
+    for (position, set) in then.sets.iter().enumerate().filter(|it| it.1.is_alias && it.1.values.len() > 2) {
+        groups.extend(set.source.map(|it| (then.sets[it].names[0].snake(), vec![it, position])));
+    }
+    let is_owner = |set: &Set| evidence.owners.iter().any(|it| it.path == set.path && it.name == set.symbol);
+    let mut findings = Vec::new();
+    for (name, group) in groups {
+        let all: Vec<Followed> = group.iter().filter_map(follow).collect();
+        for copy in &all {
+            let leads = all.iter().filter(|it| is_copy(copy.then, it.then) && !has_own_twin(copy, it, &all));
+            // Where both are owners, `owner-mismatch` says the same.
+            let mut leads = leads.filter(|it| !it.then.is_partial && !(is_owner(it.now) && is_owner(copy.now)));
+            findings.extend(leads.find_map(|it| lag(&name, *copy, *it)).map(|it| new_drift::finding(evidence, it)));
+        }
+    }
+    findings
+}
+
+fn key(set: &Set) -> (&str, bool) {
+    (&set.symbol, set.respells.is_some())
+}
+
+fn agree(one: &Set, other: &Set) -> bool {
+    one.values.len() == other.values.len() && one.values.keys().all(|it| other.values.contains_key(it))
+}
+
+/// Two types of one language that have the same values and different names are as likely two things.
+fn is_copy(copy: &Set, original: &Set) -> bool {
+    let is_namesake = copy.names.iter().any(|it| original.names.contains(it));
+    agree(copy, original)
+        && (copy.runtime() != original.runtime() || is_namesake || !copy.is_typed() || !original.is_typed())
+        && (copy.form != Written::Keys || original.form != Written::Keys)
+}
+
+/// Whether `copy` is the twin of another set beside `changed`, and still agrees with that one.
+fn has_own_twin(copy: &Followed, changed: &Followed, all: &[Followed]) -> bool {
+    let is_namesake = |set: &Set| set.names[0] == copy.then.names[0];
+    let is_its = |it: &Followed| {
+        !std::ptr::eq(it.now, copy.now)
+            && it.now.runtime() == changed.now.runtime()
+            && is_namesake(it.then)
+            && agree(it.now, copy.now)
+    };
+    !is_namesake(changed.then) && copy.now.runtime() != changed.now.runtime() && all.iter().any(is_its)
+}
+
+fn lag<'i>(name: &str, copy: Followed<'i>, changed: Followed<'i>) -> Option<Lag<'i>> {
+    let only =
+        |one: &Set, other: &Set| Vec::from_iter(one.values.keys().copied().filter(|it| !other.values.contains_key(it)));
+    let (mut lacks, mut keeps): (Vec<Word>, Vec<Word>) =
+        (only(changed.now, changed.then), only(changed.then, changed.now));
+    lacks.retain(|it| !copy.now.values.contains_key(it));
+    // A list or a table may give up a value that its type keeps, and a database keeps one for its old rows.
+    keeps.retain(|it| copy.now.values.contains_key(it) && changed.now.is_typed() && !copy.now.has_columns);
+    (!lacks.is_empty() || !keeps.is_empty()).then(|| Lag {
+        name: name.to_owned(),
+        copy: copy.now,
+        changed: changed.now,
+        lacks,
+        keeps,
+    })
+}
