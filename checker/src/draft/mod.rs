@@ -25,7 +25,7 @@ use crate::files::{Overlay, load_registry};
 
 /// A longer set is a catalogue, such as routes or locales.
 const MAX_VALUES: usize = 48;
-const MAX_TRIALS: usize = 3;
+const MAX_TRIALS: usize = 4;
 
 impl Draft {
     /// One that only says what to scan.
@@ -42,8 +42,8 @@ impl Draft {
     /// Adds the vocabularies that are stored or cross a language, as far as their check bears them out.
     pub fn fill(&mut self, program: &Arc<Program>, inventory: &Inventory) -> Result<(), Failure> {
         let mut all = owners::candidates(program, inventory);
-        all.retain(|it| (it.is_stored || it.crosses(&inventory.sets)) && it.owners.values.len() <= MAX_VALUES);
-        all.order_by_key(|it| !it.is_stored);
+        all.retain(|it| (it.stored.is_some() || it.crosses(&inventory.sets)) && it.owners.values.len() <= MAX_VALUES);
+        all.order_by_key(|it| it.stored.is_none());
         self.propose(program, inventory, &all);
         // A slot may get other places once a vocabulary is dropped, so what is left is tried again.
         let mut trial = self.tried_on(program)?;
@@ -53,7 +53,7 @@ impl Draft {
             self.noisy.extend(
                 self.entries
                     .iter()
-                    .filter(|it| it.is_noisy && it.is_stored)
+                    .filter(|it| it.is_noisy && it.stored.is_some())
                     .filter_map(|it| it.owners.first().cloned()),
             );
             self.entries.retain(|it| !it.owners.is_empty() && !it.is_noisy);
@@ -78,7 +78,7 @@ impl Draft {
         let own = inventory.sets[set].source.filter(|_| inventory.sets[set].is_alias).unwrap_or(set);
         let known = owners::candidates(program, inventory).into_iter().find(|it| it.owners.sets.contains(&own));
         let candidate =
-            known.unwrap_or_else(|| Candidate { owners: Twin::of(&inventory.sets, vec![set]), is_stored: false });
+            known.unwrap_or_else(|| Candidate { owners: Twin::of(&inventory.sets, vec![set]), stored: None });
         let mut draft = Self::default();
         draft.propose(program, inventory, &[candidate]);
         draft.entries[0]
@@ -92,7 +92,7 @@ impl Draft {
 
     fn propose(&mut self, program: &Program, inventory: &Inventory, candidates: &[Candidate]) {
         let (index, mut claimed) = (slots::Index::new(program, &inventory.sightings), Vec::new());
-        for Candidate { owners, is_stored } in candidates {
+        for Candidate { owners, stored } in candidates {
             let mut slots = index.slots(&inventory.sets, owners);
             slots.retain(|slot| !claimed.iter().any(|other| slot.overlaps(other)));
             claimed.extend(slots.iter().cloned());
@@ -107,7 +107,9 @@ impl Draft {
                 values: owners.values.iter().map(|it| it.as_str()).collect(),
                 drift: owners.differences.iter().map(|it| it.as_str()).collect(),
                 owners: owners::symbols(&inventory.sets, owners),
-                is_stored: *is_stored,
+                stored: stored
+                    .as_ref()
+                    .map(|it| (it.values.iter().map(|it| it.as_str()).collect(), owners::symbols(&inventory.sets, it))),
                 slots,
                 ..Entry::default()
             });

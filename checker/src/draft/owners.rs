@@ -11,8 +11,8 @@ const MAX_OWNERS: usize = 6;
 
 pub(super) struct Candidate {
     pub owners: Twin,
-    /// A database keeps its values.
-    pub is_stored: bool,
+    /// If a database keeps its values, the owners on that side of the API.
+    pub stored: Option<Twin>,
 }
 
 impl Candidate {
@@ -47,8 +47,10 @@ pub(super) fn candidates(program: &Program, inventory: &Inventory) -> Vec<Candid
     let is_used = |it: &usize| sets[*it].respells.is_none() && (!sets[*it].is_document() || sets[*it].has_columns);
     let candidate = |group: Vec<usize>| {
         let owners = chosen(sets, group, &stored);
-        let is_stored = owners.sets.iter().any(|it| stored.contains(it));
-        owners.sets.iter().any(is_used).then_some(Candidate { owners, is_stored })
+        let all = || owners.sets.iter().copied();
+        let is_near = |it: &usize| all().any(|own| stored.contains(&own) && sets[own].runtime() == sets[*it].runtime());
+        let stored = all().any(|it| stored.contains(&it)).then(|| Twin::of(sets, all().filter(is_near).collect()));
+        owners.sets.iter().any(is_used).then_some(Candidate { owners, stored })
     };
     groups.into_iter().filter_map(candidate).collect()
 }

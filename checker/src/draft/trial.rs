@@ -11,10 +11,12 @@ use super::slots::{MAX_PLACES, Reach, Slot, is_misspelling, is_under};
 use super::yaml::Draft;
 use crate::debt::Findings;
 use crate::evidence::Evidence;
-use crate::finding::Finding;
+use crate::finding::{Finding, Spot};
+use crate::rules;
 use vocable_analysis::Analysis;
 use vocable_analysis::program::Extent;
-use vocable_ir::{Inserted, Order, Word};
+use vocable_analysis::sites::Stop;
+use vocable_ir::{Inserted, Order, Reason, Word};
 
 /// A vocabulary is left inferred unless it has so many sound sites for each that is unknown or undecided.
 const SOUND_FOR_EACH: f64 = 20.0;
@@ -30,6 +32,7 @@ impl Draft {
     pub(super) fn narrow(&mut self, evidence: &Evidence) {
         let Analysis { registry, owners, sites, program, .. } = &**evidence;
         let path = |unit| &*program.sources.file(unit).path;
+        let failing: Vec<Spot> = rules::undecided_site::check(evidence).into_iter().map(|it| it.spot).collect();
         for (entry, vocabulary) in self.entries.iter_mut().zip(&registry.vocabularies) {
             let mut read = owners.iter().filter(|it| it.vocabulary == vocabulary.id).map(|it| it.members.is_ok());
             entry.owners.retain(|_| read.next() == Some(true));
@@ -62,13 +65,23 @@ impl Draft {
                 (count(Standing::Sound), count(Standing::Unknown), count(Standing::Foreign));
             // A place that may be a slot of several counts in part for each.
             let undecided = sites.undecided.iter().filter(|it| it.vocabularies.contains(&vocabulary.id));
+            let undecided =
+                undecided.filter(|it| entry.stored.is_none() || failing.contains(&evidence.spot(it.extent)));
             let open = undecided.map(|it| 1.0 / it.vocabularies.len() as f64).sum::<f64>() + unknown as f64;
-            let most = if entry.is_stored {
-                FEW.max(sound as f64 / SOUND_FOR_EACH_IF_STORED)
-            } else {
-                sound as f64 / SOUND_FOR_EACH
+            // Input that goes unchecked into a database is a true finding.
+            let most = match entry.stored {
+                Some(_) => FEW.max(sound as f64 / SOUND_FOR_EACH_IF_STORED),
+                None => sound as f64 / SOUND_FOR_EACH - count(Standing::Input) as f64,
             };
             entry.is_noisy = foreign > 2 && foreign * 5 > sound || open > most;
+            // The database's side may be sound where the other is not.
+            let is_strained = entry.is_noisy || open > FEW.max(sound as f64 / SOUND_FOR_EACH);
+            if let Some((values, owners)) =
+                entry.stored.clone().filter(|it| is_strained && it.1.len() < entry.owners.len())
+            {
+                (entry.values, entry.owners, entry.is_noisy) = (values, owners, false);
+                entry.drift.clear();
+            }
         }
     }
 
@@ -92,6 +105,8 @@ impl Draft {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
     Sound,
+    /// It writes input from outside the program.
+    Input,
     Unknown,
     /// It has a string that is neither a value nor a misspelling of one.
     Foreign,
@@ -108,7 +123,8 @@ fn judge(evidence: &Evidence, vocabulary: &Vocabulary) -> Vec<(Extent, Standing)
     };
     let producers = evidence.producers(vocabulary.id).map(|site| {
         let texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
-        let least = if site.unknown.is_empty() { Standing::Sound } else { Standing::Unknown };
+        let stop = |it: &Stop| if it.reason == Reason::ExternalInput { Standing::Input } else { Standing::Unknown };
+        let least = site.unknown.iter().map(stop).min().unwrap_or(Standing::Sound);
         let is_mixed = site.forwards.iter().any(|it| it.by.vocabulary != vocabulary.id);
         (site.extent, texts.map(standing).fold(if is_mixed { Standing::Foreign } else { least }, Standing::max))
     });

@@ -28,7 +28,8 @@ pub struct Entry {
     pub(super) values: Vec<&'static str>,
     pub owners: Vec<String>,
     pub(super) slots: Vec<Slot>,
-    pub(super) is_stored: bool,
+    /// Where it is stored: its values and owners on the side of the database.
+    pub(super) stored: Option<(Vec<&'static str>, Vec<String>)>,
     pub(super) producers: usize,
     pub(super) is_external: bool,
     /// Its check would be a run of false alarms.

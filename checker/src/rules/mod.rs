@@ -18,7 +18,7 @@ mod second_owner;
 mod stale_binding;
 mod stale_entry;
 
-mod undecided_site;
+pub mod undecided_site;
 mod undeclared_producer;
 mod unhandled_value;
 mod unknown_value;

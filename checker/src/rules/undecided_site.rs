@@ -22,7 +22,7 @@ use crate::finding::{Finding, suggestion};
 /// A place with more strings than this that resemble no value is likely some other field, and gets one finding for them.
 const MAX_STRAYS: usize = 2;
 
-pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
+pub fn check(evidence: &Evidence) -> Vec<Finding> {
     let (registry, mut findings) = (&evidence.registry, Vec::new());
     for place in &evidence.sites.undecided {
         let namesakes = evidence.slots.fields(place.name).iter().map(|slot| &slot.carried.vocabulary);

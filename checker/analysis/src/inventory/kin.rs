@@ -10,7 +10,7 @@ use super::{Name, Seen, Set, Sighting, Written};
 use crate::program::{At, Program};
 use vocable_ir::{Inserted, Word};
 
-/// Two records are one, whatever their names, if they share so many fields, and most of all that they have.
+/// Two records are one, whatever their names, if they share so many fields: nearly all of the smaller's, and half of the larger's.
 const MIN_SHARED_FIELDS: usize = 5;
 
 /// What ties a place to a set.
@@ -144,5 +144,7 @@ pub(super) fn is_counterpart(program: &Program, one: At, other: At) -> bool {
         names.map(|it| super::folded(&it)).inserted()
     });
     let shared = own.intersection(&theirs).count();
-    shared >= MIN_SHARED_FIELDS && shared * 10 >= (own.len() + theirs.len() - shared) * 6
+    shared >= MIN_SHARED_FIELDS
+        && shared * 5 >= own.len().min(theirs.len()) * 4
+        && shared * 2 >= own.len().max(theirs.len())
 }

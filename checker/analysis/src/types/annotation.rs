@@ -49,11 +49,17 @@ impl Typing<'_> {
             }
             Type::Union(arms) => return arms.iter().map(|arm| self.annotation(at.to(*arm), env)).collect(),
             Type::Filter(of, ..) | Type::Spelt(of, By::Name) => return self.annotation(at.to(*of), env),
-            Type::Spelt(of, By::Value) if self.is_exact => return self.annotation(at.to(*of), env),
             Type::Spelt(of, By::Value) => {
                 let types = self.annotation(at.to(*of), env);
+                let is_string = |this: &Self, arm| match this.ty(arm) {
+                    Ty::Instance { .. } if this.is_member(arm) => !this.is_exact,
+                    Ty::Instance { class, .. } => {
+                        this.program.class(class).is_some_and(|it| it.form == Form::Structural)
+                    }
+                    _ => false,
+                };
                 return self
-                    .each(&types, &mut |this, arm| if this.is_member(arm) { TypeId::PLAIN } else { arm }.into());
+                    .each(&types, &mut |this, arm| if is_string(this, arm) { TypeId::PLAIN } else { arm }.into());
             }
             Type::Variable(_) => return self.variable(Key::Node(at), env),
             Type::Own => return self.own(at, env),

@@ -58,6 +58,7 @@ impl<'p> Typing<'p> {
             Some((target, name)) => {
                 let receivers = self.receiver(callee, target, env);
                 let receivers = self.bare(&receivers);
+                let receivers = self.having(&receivers, name);
                 let methods = self.each(&receivers, &mut |this, receiver| {
                     let own = this.method(at, receiver, name, env);
                     found.is_modelled |= own.is_none() && trigger == Some(Trigger::Method);

@@ -14,13 +14,17 @@ const MAX_ENTRIES: usize = 40;
 impl Typing<'_> {
     /// The part of `holders` under `name`, as the read at `at` finds it. An arm that lacks it adds nothing.
     pub fn member(&mut self, holders: &Types, name: Word, access: Access, at: At, env: Env) -> Types {
-        // In a table's `{ input: I } | own`, the library's own part has only the other members.
-        let is_listed = holders.contains(TypeId::PLAIN)
-            && holders.iter().any(|it| matches!(self.ty(it), Ty::Modelled(_)) && self.find(it, name).is_some());
-        let own = self.with_fields(&holders.filter(|it| !is_listed || it != TypeId::PLAIN));
-        let found = self.each(&own, &mut |this, arm| this.member_of(arm, name, access, at, env));
+        let own = self.having(holders, name);
+        let found = self.each(&self.with_fields(&own), &mut |this, arm| this.member_of(arm, name, access, at, env));
         let is_lost = found.clone().some().is_none() && holders.clone().some().is_some();
         if is_lost { self.unknown(at, Loss::Member) } else { found }
+    }
+
+    /// `holders`, without a library's own part if its table lists the member, as `{ input: I } | own` does `input`.
+    pub(super) fn having(&mut self, holders: &Types, name: Word) -> Types {
+        let mut lists_it = |arm| matches!(self.ty(arm), Ty::Modelled(_)) && self.find(arm, name).is_some();
+        let is_listed = holders.contains(TypeId::PLAIN) && holders.iter().any(&mut lists_it);
+        holders.filter(|it| !is_listed || it != TypeId::PLAIN)
     }
 
     /// The part of `holders` under a key of these types.

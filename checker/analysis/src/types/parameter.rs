@@ -22,8 +22,14 @@ impl Typing<'_> {
             });
         }
         let found = self.own_receiver(at, position, env).or_else(|| self.passed(at, position, env)).or_else(|| {
-            let is_in_place =
-                function.name.is_empty() || function.owner.is_some_and(|it| self.program.class(at.to(it)).is_none());
+            let module = self.program.module(at.unit);
+            let is_argument = module
+                .users(function.node)
+                .iter()
+                .any(|it| matches!(module.kind(*it), Kind::Call(it) if it.model.is_none()));
+            let is_in_place = function.name.is_empty()
+                || is_argument && function.owner.is_none()
+                || function.owner.is_some_and(|it| self.program.class(at.to(it)).is_none());
             if is_in_place { self.given_in_place(at, position, env) } else { self.overridden(at, position) }
         });
         found.unwrap_or_else(|| self.unknown(at, Loss::Parameter))

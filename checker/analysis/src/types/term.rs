@@ -79,6 +79,7 @@ impl<'p> Typing<'p> {
                     types.filter(|arm| !matches!(self.ty(arm), Ty::Variable(_) | Ty::Unknown { loss: Loss::Any, .. }));
                 return known.some().unwrap_or_else(|| self.force(last));
             }
+            "known" => return self.force(last).filter(|arm| !self.ty(arm).is_lost()),
             "each" => return self.force(last),
             "unwrapped" => {
                 let operand = self.force(last);

@@ -5,9 +5,13 @@ models:
   - name: Root<C>
     extends: "{ context: <D>() -> Root<D>, meta: () -> Self, create: (any) -> Self, procedure: Builder<C, own>,
       router: <R>(R) -> R, createCallerFactory: <R>(R) -> (*any) -> R, mergeRouters: <R>(*R) -> R,
-      middleware: (({ ctx: C, input: any, next: any } | own) -> any) -> own } | own"
+      middleware: <D>(({ ctx: C, input: any, next: Chain } | own) -> Next<D>) -> Next<D> } | own"
+  # A middleware adds to the context what it gives to `next`.
+  - { name: Chain, extends: "<D>({ ctx: D }) -> Next<known<D>>" }
+  - { name: Next<D>, extends: own }
   - name: "Builder<C, I>"
-    extends: "{ input: <S>(S) -> Builder<C, allowed<S>>, use: (({ ctx: C, input: I, next: any } | own) -> any) -> Self,
+    extends: "{ input: <S>(S) -> Builder<C, allowed<S>>,
+      use: <D>(Next<D> | (({ ctx: C, input: I, next: Chain } | own) -> Next<D>)) -> Builder<C | known<D>, I>,
       output: (any) -> Self, meta: (any) -> Self, concat: (any) -> Self, unstable_concat: (any) -> Self }"
   - { name: [query, mutation, subscription], of: Builder,
       type: "<O>(({ ctx: C, input: I } | own) -> O) -> Procedure<I, O>" }
@@ -35,4 +39,4 @@ models:
   - { name: Client<R>, extends: "R | { useUtils: () -> R, useContext: () -> R }" }
   - { name: createTRPCContext, type: "<R>() -> { useTRPC: () -> R, useTRPCClient: () -> R } | own" }
   - { name: [experimental_trpcMiddleware, experimental_standaloneMiddleware],
-      type: "<T>() -> { create: ((T | own) -> any) -> own }" }
+      type: "<T>() -> { create: <D>((T | { next: Chain } | own) -> Next<D>) -> Next<D> }" }

@@ -189,6 +189,12 @@ impl Lowering {
                 )
             }
             ("union_type", _) => Type::Union(self.arms(node)),
+            // Generators of API types write `Status & string`.
+            ("intersection_type", Some(name))
+                if name.kind() == "type_identifier" && second.is_some_and(|it| it.text() == "string") =>
+            {
+                Type::Spelt(self.annotation(name), By::Value)
+            }
             ("intersection_type", _) => {
                 let bases = node.children().map(|part| self.annotation(part)).collect();
                 return self.ir.structural(node.span(), "", bases, Vec::new());

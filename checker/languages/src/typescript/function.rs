@@ -13,7 +13,9 @@ impl Lowering {
     }
 
     pub(super) fn self_named(&mut self, node: Syntax, lower: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
-        let Some(name) = node.field("name") else { return lower(self) };
+        // Most have a name only for stack traces.
+        let is_used = |name: &Syntax| words_in(node.text()).filter(|it| it.1 == name.text()).count() > 1;
+        let Some(name) = node.field("name").filter(is_used) else { return lower(self) };
         self.ir.enter(ScopeKind::Block);
         let (variable, value) = (self.ir.declare(name.text()), lower(self));
         self.ir.leave();

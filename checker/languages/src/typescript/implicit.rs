@@ -15,8 +15,8 @@ pub(super) const COMPONENT: &str = "<component>/";
 /// Likewise for a function or a type.
 pub(super) const COMPOSABLE: &str = "<composable>/";
 
-static OUTPUT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?m)^generator[^}]*"prisma-client[^}]*\}"#).expect("the pattern is valid"));
+static GENERATOR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^generator[^}]*\}").expect("the pattern is valid"));
 static EXPORTED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^export (?:const|(?:async )?function|type|interface|enum) (\w+)").expect("the pattern is valid")
 });
@@ -25,6 +25,8 @@ static EXPORTED: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) struct Implicit {
     /// The files of each Prisma schema, and the folder that its client is written to if it says.
     schemas: Vec<(Vec<FileId>, Option<String>)>,
+    /// The folders that zod-prisma-types writes to and that are not scanned, each with its schema's first file.
+    validators: Vec<(String, FileId)>,
     /// By specifier.
     named: FxHashMap<String, Vec<FileId>>,
     /// The words by which code may reach a file.
@@ -33,6 +35,17 @@ pub(super) struct Implicit {
 
 fn shared_folders(one: &str, other: &str) -> usize {
     split_path(one).0.split('/').zip(split_path(other).0.split('/')).take_while(|(one, other)| one == other).count()
+}
+
+/// The folder that a schema's generator of this kind writes to.
+fn output(parts: &[&File], provider: &str, default: Option<&str>) -> Option<String> {
+    parts.iter().find_map(|file| {
+        let mut generators = GENERATOR.find_iter(&file.text).map(|it| it.as_str());
+        let line =
+            generators.find(|it| it.contains(provider))?.lines().find(|it| it.trim_start().starts_with("output"));
+        let folder = line.and_then(|it| it.split('"').nth(1)).or(default)?;
+        Some(join(split_path(&file.path).0, folder)).filter(|it| !it.contains("node_modules"))
+    })
 }
 
 impl Implicit {
@@ -60,6 +73,7 @@ impl Implicit {
             }
         }
         implicit.add_schemas(scanned.all().iter().filter(|it| it.path.ends_with(".prisma")).collect());
+        implicit.validators.retain(|(folder, _)| !scanned.paths().any(|it| it.starts_with(folder.as_str())));
         implicit
     }
 
@@ -79,12 +93,11 @@ impl Implicit {
         };
         for first in files.iter().filter(|it| main(it) == it.id) {
             let parts: Vec<&File> = files.iter().copied().filter(|it| main(it) == first.id).collect();
-            let output = parts.iter().find_map(|file| {
-                let line =
-                    OUTPUT.find(&file.text)?.as_str().lines().find(|it| it.trim_start().starts_with("output"))?;
-                Some(join(split_path(&file.path).0, line.split('"').nth(1)?)).filter(|it| !it.contains("node_modules"))
-            });
-            let words = ["prisma".to_owned()].into_iter().chain(output.iter().map(|it| split_path(it).1.to_owned()));
+            let (output, zod) =
+                (output(&parts, "\"prisma-client", None), output(&parts, "zod-prisma-types", Some("generated/zod")));
+            let folders = output.iter().chain(&zod).map(|it| split_path(it).1.to_owned());
+            let words: Vec<String> = folders.chain(["prisma".to_owned()]).collect();
+            self.validators.extend(zod.map(|it| (it + "/", first.id)));
             parts.iter().for_each(|it| self.spellings.entry(it.id).or_default().extend(words.clone()));
             self.schemas.push((parts.iter().map(|it| it.id).collect(), output));
         }
@@ -106,6 +119,11 @@ impl Implicit {
             SCHEMA => self.schemas.iter().find(|it| it.0.contains(&from)).map(|it| it.0.clone()),
             "@prisma/client" | "@prisma/client/edge" | ".prisma/client" => {
                 nearest(&mut self.schemas.iter().map(|it| it.0[0]))
+            }
+            _ if let Some((_, schema)) =
+                self.validators.iter().find(|it| paths.iter().any(|path| format!("{path}/").starts_with(&it.0))) =>
+            {
+                Some(vec![*schema])
             }
             _ if let Some(files) = self.named.get(specifier) => nearest(&mut files.iter().copied()),
             _ => self.schemas.iter().find(|it| it.1.as_ref().is_some_and(is_within)).map(|it| vec![it.0[0]]),

@@ -49,7 +49,9 @@ impl Lowering {
         required.and_then(Syntax::first).into_iter().for_each(|local| bind(local, None));
         for clause in node.child("import_clause").into_iter().flat_map(Syntax::children) {
             match clause.kind() {
-                "identifier" => bind(clause, Some(DEFAULT_EXPORT.to_owned())),
+                "identifier" => {
+                    bind(clause, Some(super::prisma::validator_in(&module).unwrap_or(DEFAULT_EXPORT).to_owned()))
+                }
                 "namespace_import" => bind(clause.first().unwrap_or(clause), None),
                 _ => clause.children().for_each(|specifier| {
                     let name = specifier.field("name").unwrap_or(specifier);

@@ -41,6 +41,12 @@ pub(super) fn lower(text: &str) -> Module {
     schema.ir.finish(schema.steps, tree.directives())
 }
 
+/// The one schema in a file of zod-prisma-types, which is also its default export.
+pub(super) fn validator_in(specifier: &str) -> Option<&str> {
+    let mut parts = specifier.trim_end_matches(".js").rsplit('/');
+    parts.next().filter(|it| it.ends_with("Schema") && matches!(parts.next(), Some("modelSchema" | "inputTypeSchemas")))
+}
+
 /// The first argument of `@name(…)` or `@@name(…)`.
 fn attribute<'t>(holder: Syntax<'t>, name: &str) -> Option<Syntax<'t>> {
     let attributes = holder.children().filter(|it| matches!(it.kind(), "attribute" | "block_attribute_declaration"));
@@ -72,6 +78,18 @@ impl<'t> Schema<'t> {
         let variable = self.ir.declare(name);
         self.ir.export(name, variable);
         self.ir.variable_mut(variable).types.push(written);
+    }
+
+    /// `OrderSchema`, as zod-prisma-types makes it of a model or an enum.
+    fn export_validator(&mut self, name: Syntax) {
+        let (span, allowed) = (name.span(), self.named(name.span(), name.text()));
+        let rest = Entry::Spread(self.ir.unknown(span, Reason::ExternalCode, &[]));
+        let implied = Entry::Pair { key: self.ir.text(span, IMPLIED), value: self.ir.either(span, &[]) };
+        let validator = self.ir.object(span, Shape::Record, vec![rest, implied]);
+        self.ir.adjust(validator, |it| {
+            (it.defines, it.mutability, it.validates) = (true, Mutability::Frozen, Some(allowed))
+        });
+        self.export(&format!("{}Schema", name.text()), span, validator);
     }
 
     /// A type that any file of the schema may declare.
@@ -128,6 +146,7 @@ impl<'t> Schema<'t> {
         self.define(name, node, members);
         self.export(name.text(), name.span(), members);
         self.enums.push(name.text());
+        self.export_validator(name);
         // A model in another file cannot tell it from a relation, and asks for these.
         let nothing = self.ir.annotation(name.span(), Type::Union([].into()));
         for suffix in ["WhereInput", "$Filters", "$Writes", "FindManyArgs"] {
@@ -179,6 +198,7 @@ impl<'t> Schema<'t> {
         self.steps.push(class);
         self.define(name, node, class);
         self.export_type(name.text(), class);
+        self.export_validator(name);
         let table = attribute(body, "map").map_or(name.text().to_owned(), unquote);
         self.ir.table(Table { class, name: Some(word(&table)), columns });
         let arguments = self.inputs(name, &relations);

@@ -219,6 +219,7 @@ impl Lowering {
                 self.braced_attribute(text, element, attribute, &mut tag)
             }
         }
+        let options = options.or_else(|| is_vue.then(|| self.offered(element, &tag.props, &mut steps))?);
         let props = self.ir.object(span, Shape::Record, tag.props);
         match instance {
             Some(instance) => {
@@ -236,6 +237,24 @@ impl Lowering {
         self.options = outer;
         tag.models.into_iter().for_each(|model| steps.push(self.written_back(text, model, options, instance)));
         self.ir.block(span, steps)
+    }
+
+    /// The values that a select of Vuetify's can give: each of its `items`, or that item's `value`.
+    fn offered(&mut self, element: &Element, props: &[Entry], steps: &mut Vec<NodeId>) -> Option<VariableId> {
+        let (span, name) = (Span::from(element.tag.clone()), element.name.to_upper_camel_case());
+        let named = |it: &Entry| Some((self.ir.kind(it.key()?).literal()?.to_upper_camel_case(), it.value()));
+        let props: Vec<(String, NodeId)> = props.iter().map(named).collect::<Option<_>>()?;
+        let prop = |name: &str| props.iter().find(|it| it.0 == name).map(|it| it.1);
+        let is_plain = ["ReturnObject", "Multiple"].iter().all(|it| prop(it).is_none());
+        let items = prop("Items").filter(|_| is_plain && ["VSelect", "VAutocomplete"].contains(&name.as_str()))?;
+        let key = prop("ItemValue").map_or(Some(word("value")), |it| self.ir.kind(it).literal())?;
+        let item = self.ir.view(span, items, Part::Elements);
+        let item = self.ir.hold(item, steps);
+        let [tested, text, record] = [(); 3].map(|()| self.ir.add(span, Kind::Variable(item)));
+        let (is_text, value) = (self.ir.test(span, Test::IsText, tested, None), self.read(span, record, &key));
+        let value = self.ir.choose(span, is_text, text, value);
+        let values = self.ir.object(span, Shape::Sequence, vec![Entry::Many(value)]);
+        Some(self.ir.hold(values, steps))
     }
 
     /// The store that a two-way binding makes: of one of `options`, or else of what the tag is sent.
