@@ -23,6 +23,11 @@ pub trait Language: Sync {
         self.name()
     }
 
+    /// Whether the file at `path` is usually held to its types before it can be run.
+    fn is_compiled(&self, _path: &str) -> bool {
+        false
+    }
+
     fn traits(&self) -> &'static Traits;
 
     fn conventions(&self) -> &'static Conventions;

@@ -10,6 +10,8 @@ use vocable_analysis::inventory::{Harm, Inventory, Place, Set, Twin, Written};
 use vocable_analysis::program::Program;
 use vocable_ir::Word;
 
+const MAX_ALIKE: usize = 4;
+
 fn symbol(set: &Set) -> String {
     format!("{}::{}", set.path, set.symbol)
 }
@@ -74,15 +76,17 @@ fn twin(program: &Program, sets: &[Set], twin: &Twin) -> Vec<String> {
     let standing = if twin.differences.is_empty() { "agree" } else { "drift" };
     let mut lines = vec![format!("{standing}: {} ({})", twin.name(sets).snake(), some_of(&texts(&twin.values)))];
     let all = || twin.sets.iter().map(|it| &sets[*it]);
-    for set in all() {
-        // One file of translations stands for all that lack the same values.
-        let mut alike = all().filter(|it| it.is_translation && it.symbol == set.symbol && it.values == set.values);
-        if alike.next().is_some_and(|first| set.is_translation && first.path != set.path) {
+    for (position, set) in all().enumerate() {
+        // A few stand for all that have the same values. The JSON has each.
+        let is_alike =
+            |it: &&Set| it.is_defined() && it.values == set.values && it.is_translation == set.is_translation;
+        let (before, after) =
+            (all().take(position).filter(is_alike).count(), all().skip(position + 1).filter(is_alike).count());
+        let most = if set.is_translation { 1 } else { MAX_ALIKE };
+        if before >= most && set.is_defined() {
             continue;
         }
-        let others = Some(alike.count())
-            .filter(|it| *it > 0)
-            .map(|it| format!(" (and {})", count(it, "more file", "more files")));
+        let others = (before + 1 == most && after > 0).then(|| format!(" (and {after} more like it)"));
         let (has, mut lacks): (Vec<&Word>, Vec<&Word>) =
             twin.differences.iter().partition(|it| set.values.contains_key(*it));
         let is_new = |it: &&Word| all().all(|own| !own.is_defined() || !own.values.contains_key(*it));

@@ -52,10 +52,18 @@ pub(super) fn rank(program: &Program, sets: &[Set], sightings: &[Sighting], twin
     }
     twins.order_by_key(|twin| {
         let is_defined = twin.sets.iter().all(|it| sets[*it].is_defined());
-        let is_table = twin.sets.iter().filter(|it| sets[**it].form != Written::Keys).count() < 2;
+        let others = twin.sets.iter().copied().filter(|it| sets[*it].form != Written::Keys || sets[*it].is_translation);
+        let is_table = Twin::of(sets, others.collect()).differences.is_empty();
+        // A column refuses the value, and a use is a line of code that is wrong.
+        let is_plain = twin.harm.is_some_and(|it| sets[it.reader].has_columns)
+            || twin.sets.iter().any(|it| sets[*it].form == Written::Writes);
+        // A stale copy only lacks values. Where each has some of its own, they may be two things.
+        let is_mutual = is_defined && twin.sets.iter().all(|it| sets[*it].values.len() < twin.values.len());
         (
             twin.differences.is_empty(),
             twin.harm.is_none(),
+            !is_plain,
+            is_mutual,
             is_table,
             Reverse(twin.languages(sets).min(2)),
             !is_defined,

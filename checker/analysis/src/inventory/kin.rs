@@ -107,6 +107,7 @@ impl<'i> Kin<'i> {
         let whole = Name::of(&format!("{}.{field}", record_name(self.program, class)));
         let in_documents = self.named.get(&whole).into_iter().flatten().copied().filter(|it| {
             !record_name(self.program, class).is_empty()
+                && !record_name(self.program, class).ends_with("Props")
                 && self.sets[*it].form == Written::Field
                 && self.sets[*it].is_document()
         });

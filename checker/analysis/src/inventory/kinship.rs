@@ -20,6 +20,10 @@ pub(super) struct Overlap {
     pub is_telling: bool,
     /// Some of them are spelt the same way in both.
     pub is_spelt_alike: bool,
+    /// Some of them are not.
+    pub is_respelt: bool,
+    /// The larger has no other values, unless with a minus before them, as the keys of a sort have.
+    pub is_signed: bool,
 }
 
 impl Overlap {
@@ -48,8 +52,9 @@ pub(super) fn of(small: &Set, large: &Set, overlap: &Overlap) -> Option<Kinship>
     let are_twins = match shared_name {
         // Each component has the sizes and colours that it needs.
         _ if is_one_language && (small.is_styling || large.is_styling) => false,
+        _ if overlap.is_signed && !overlap.is_whole() => false,
         // Only a boundary between languages has a reason to spell a value in another way.
-        _ if is_one_language && !overlap.is_spelt_alike => false,
+        _ if is_one_language && overlap.is_respelt => false,
         _ if !overlap.is_whole() && large.extends && overlap.shared == overlap.smaller => false,
         _ if small.is_conventional || large.is_conventional => {
             overlap.is_whole() && overlap.is_telling && overlap.shared > 3
@@ -75,7 +80,11 @@ pub(super) fn of(small: &Set, large: &Set, overlap: &Overlap) -> Option<Kinship>
         }
         Some(_) if !overlap.is_spelt_alike && !overlap.is_whole() => false,
         Some(name) if name.is_common() => overlap.is_spelt_alike && overlap.reaches(5),
-        Some(_) if is_one_language && small.form != Written::Type && large.form != Written::Type => overlap.reaches(6),
+        Some(_) if is_one_language && is_table && small.form != Written::Type && large.form != Written::Type => {
+            overlap.reaches(6)
+        }
+        // Nothing passes between two types of one language, so only a near copy is worth a look.
+        Some(_) if is_one_language && !is_table => overlap.reaches(if is_within { 6 } else { 7 }),
         Some(name) if !is_one_language && name.word_count() > 1 && small.is_typed() && large.is_typed() => true,
         Some(_) => overlap.shared * 2 > overlap.smaller && overlap.reaches(if overlap.shared > 1 { 3 } else { 5 }),
         // `STATUS_LABELS` is a table of `Status`, and probably one of `OrderStatus`.

@@ -51,7 +51,7 @@ impl Inventory {
     pub fn of(program: &Arc<Program>) -> Self {
         let analysis = Analysis::of(program.clone(), registry(""));
         let is_current = |file: &vocable_ir::File| {
-            file.is_checked() && !program.sources.documents.is_history(file) && !is_for_tests(&file.path)
+            file.is_checked() && !program.sources.documents.is_history(file) && !is_aside(&file.path)
         };
         let files = program.sources.scanned().filter(|it| is_current(it));
         let units: Vec<UnitId> =
@@ -67,7 +67,9 @@ impl Inventory {
 
         let (mut twins, subsets) = twins::find(&sets, &pairs);
         let mut strays = strays::of_misfits(program, &sets, std::mem::take(&mut survey.misfits));
-        strays.extend(columns::strays(program, &sets));
+        strays.extend(
+            columns::strays(program, &sets).into_iter().filter(|it| is_current(program.sources.file(it.at.unit))),
+        );
         usage::compare(program, &survey, &sightings, &mut sets, &mut twins, &mut strays);
         strays::order(program, &mut strays);
         harm::rank(program, &sets, &sightings, &mut twins);
@@ -82,10 +84,7 @@ impl Inventory {
     /// The positions of the sets that a database keeps: those of its columns, and those of its models' fields.
     pub fn stored(&self, program: &Program) -> BTreeSet<usize> {
         let home = sets::Home::of(&self.sets);
-        let is_row = |class| {
-            program.table_of(class).is_some()
-                || program.module(class.unit).tables.iter().any(|it| it.class == class.node)
-        };
+        let is_row = |class| program.is_row(class);
         let fields = self.sightings.iter().filter(|it| it.how == Seen::Declared && it.class.is_some_and(is_row));
         let columns = self.sets.iter().enumerate().filter(|it| it.1.has_columns).map(|it| it.0);
         fields.filter_map(|it| home.of_all(it.texts.iter().map(|it| it.1))).chain(columns).inserted()
@@ -109,9 +108,25 @@ impl Inventory {
     }
 }
 
-/// Whether a file makes up data for tests or for a catalogue of components, though it is no test itself.
-fn is_for_tests(path: &str) -> bool {
-    const MARKS: [&str; 9] = ["__mocks__", "e2e", "fixtures", "mock", "mocks", "stories", "test", "testing", "tests"];
+/// Whether a file makes up data, as mocks and examples do, or is about values that are gone, as a migration is.
+fn is_aside(path: &str) -> bool {
+    const MARKS: [&str; 15] = [
+        "__mocks__",
+        "e2e",
+        "example",
+        "examples",
+        "fixtures",
+        "migration",
+        "migrations",
+        "mock",
+        "mocks",
+        "stories",
+        "test",
+        "test-utils",
+        "test_utils",
+        "testing",
+        "tests",
+    ];
     path.split(['/', '.']).any(|it| MARKS.contains(&it))
 }
 

@@ -39,6 +39,11 @@ const COMMON: [&str; 26] = [
     "variant",
 ];
 
+/// With a common word, these make a name that many libraries have too: `message_type`, `error_code`.
+const WORN: [&str; 12] = [
+    "content", "data", "entity", "error", "file", "input", "item", "message", "node", "request", "resource", "response",
+];
+
 /// These say which side of an API a record is on, and nothing of what it is.
 const SIDES: [&str; 14] = [
     "api", "base", "create", "data", "db", "dto", "entity", "model", "orm", "out", "read", "response", "row", "update",
@@ -98,6 +103,11 @@ impl Name {
 
     pub fn is_common(&self) -> bool {
         self.0.iter().all(|word| COMMON.contains(&word.as_str()) || FILLERS.contains(&word.as_str()))
+    }
+
+    /// Whether it takes several words, of which one is the application's own.
+    pub fn is_distinct(&self) -> bool {
+        self.0.len() > 1 && !self.0.iter().all(|word| COMMON.contains(&word.as_str()) || WORN.contains(&word.as_str()))
     }
 
     pub fn is_of_looks(&self) -> bool {

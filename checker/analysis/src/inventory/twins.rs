@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::kinship::{self, Kinship, Overlap};
 use super::{Harm, Name, Set, Written, folded};
-use vocable_ir::{Order, Word};
+use vocable_ir::{Order, Word, word};
 
 pub struct Twin {
     /// Positions among the sets, in order.
@@ -63,11 +63,16 @@ pub(super) fn find(sets: &[Set], pairs: &[(usize, usize)]) -> (Vec<Twin>, Vec<(u
                 larger: large.values.len(),
                 is_telling: values.len() + 2 * compounds >= 5,
                 is_spelt_alike: values.iter().any(|it| sets[other].values.contains_key(it)),
+                is_signed: large.values.keys().all(|it| small.values.contains_key(&word(it.trim_start_matches('-')))),
+                is_respelt: !values.iter().all(|it| sets[other].values.contains_key(it)),
             };
             match kinship::of(small, large, &overlap) {
                 // A table goes to the set that it fits best, and is no bridge to another.
                 Some(Kinship::Twins)
-                    if overlap.is_whole() && small.form != Written::Keys && large.form != Written::Keys =>
+                    if overlap.is_whole()
+                        && !overlap.is_respelt
+                        && small.form != Written::Keys
+                        && large.form != Written::Keys =>
                 {
                     join(&mut leaders, position, other)
                 }
@@ -116,7 +121,7 @@ pub(super) fn find(sets: &[Set], pairs: &[(usize, usize)]) -> (Vec<Twin>, Vec<(u
             if is_table {
                 are_tables(one) && !is_idle(one, other) || are_tables(other) && !is_idle(other, one)
             } else {
-                !is_bridge && may_join(sets, &groups[one], &groups[other])
+                !is_bridge && may_join(sets, pair, &groups[one], &groups[other])
             }
         };
         if one != other && fits() {
@@ -139,12 +144,16 @@ pub(super) fn find(sets: &[Set], pairs: &[(usize, usize)]) -> (Vec<Twin>, Vec<(u
 }
 
 /// Whether two groups that differ can be one vocabulary that has drifted. A difference is taken to be
-/// meant if one file makes it, or if two languages both give it a name of its own.
-fn may_join(sets: &[Set], one: &[usize], other: &[usize]) -> bool {
+/// meant if one file makes it, or if two languages both do and the names of `pair` do not say otherwise.
+fn may_join(sets: &[Set], pair: [&Set; 2], one: &[usize], other: &[usize]) -> bool {
     let [one, other] = [one, other].map(|group| group.iter().map(|it| &sets[*it]).collect::<Vec<_>>());
-    let is_mirrored = |group: &[&Set]| {
-        group.iter().any(|one| group.iter().any(|it| it.runtime() != one.runtime() && it.names[0] == one.names[0]))
-    };
+    let is_mirrored = |group: &[&Set]| group.iter().any(|it| it.runtime() != group[0].runtime());
+    let [own, theirs] = pair.map(|it| &it.names[0]);
+    // Two types of one name may be two things, each with its own twin. Two lists of one name are copies.
+    let runtimes = |group: &[&Set]| group.iter().map(|it| it.runtime()).collect::<FxHashSet<_>>();
+    let are_two = pair.iter().any(|it| it.is_typed()) && runtimes(&one).intersection(&runtimes(&other)).count() > 1;
+    let is_one_name =
+        own == theirs && !own.is_common() && !are_two || own.has_ends_of(theirs) || theirs.has_ends_of(own);
     let is_beside = |set: &&Set| other.iter().any(|it| it.path == set.path);
     let mut counts: IndexMap<String, usize> = IndexMap::new();
     for set in one.iter().chain(&other) {
@@ -152,7 +161,7 @@ fn may_join(sets: &[Set], one: &[usize], other: &[usize]) -> bool {
     }
     let all = one.len() + other.len();
     let stays_whole = all == 2 || counts.values().filter(|count| **count >= all).count() * 2 >= counts.len();
-    stays_whole && !(is_mirrored(&one) && is_mirrored(&other)) && !one.iter().any(is_beside)
+    stays_whole && (is_one_name || !(is_mirrored(&one) && is_mirrored(&other))) && !one.iter().any(is_beside)
 }
 
 fn leader(leaders: &mut [usize], mut position: usize) -> usize {

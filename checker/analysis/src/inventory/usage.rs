@@ -134,7 +134,7 @@ impl Comparison<'_> {
         let (Some((tie, sets)), Some(first)) = (self.kin.of(&[carrier], &[]), texts.first()) else { return };
         let name = Name::of(&carrier.field);
         // A field that is called as its set is stands for it in all the code of one language.
-        let is_namesake = name.word_count() > 1
+        let is_namesake = name.is_distinct()
             && sets.iter().any(|it| self.sets[*it].form == Written::Type && self.sets[*it].names[0] == name);
         let company = all.get(&(carrier.field, self.program.language(first.1.unit).name())).filter(|_| is_namesake);
         self.judge(
@@ -184,6 +184,12 @@ impl Comparison<'_> {
         company.extend(uses.texts.keys());
         let (fitting, foreign) = (shared(&mut company.iter(), best), company.iter().filter(|it| !is_known(it)).count());
         let is_sure = match tie {
+            // Much else is called `size` or `plan`, and a list is seldom all that a field is given.
+            Tie::Name
+                if uses.form == Written::Writes && (set.form == Written::Constant || names[0].word_count() < 2) =>
+            {
+                false
+            }
             Tie::Company | Tie::Name => {
                 fitting > 1
                     && foreign < fitting + usize::from(company.len() > uses.texts.len()) * 3
@@ -191,7 +197,13 @@ impl Comparison<'_> {
             }
             Tie::Record | Tie::Flow => hits > 0 && strays.len() <= hits + 1,
         };
-        strays.iter().filter(|_| is_sure && !set.is_open).for_each(|text| self.report(&uses, *text, best));
+        // Another spelling of a value may well be a third party's, and prose is no value.
+        let is_word = |text: &&Word| !text.contains(' ') && set.values.keys().all(|it| folded(it) != folded(text));
+        strays
+            .iter()
+            .filter(is_word)
+            .filter(|_| is_sure && !set.is_open)
+            .for_each(|text| self.report(&uses, *text, best));
 
         // A name is enough only across an API, where nothing else could show the tie.
         let is_its = |name: &Name| {
@@ -243,7 +255,8 @@ impl Comparison<'_> {
     fn against_writes(&mut self, uses: Use, reading: &Reading, written: &[(Carrier, Vec<(Word, At)>)]) {
         let program = self.program;
         let is_same = |own: &Carrier, other: &Carrier| {
-            own.class.zip(other.class).is_some_and(|(one, two)| {
+            // Only what a row is given has been followed to the callers.
+            own.class.zip(other.class.filter(|it| program.is_row(*it))).is_some_and(|(one, two)| {
                 program.language(one.unit).name() != program.language(two.unit).name()
                     && folded(&own.field) == folded(&other.field)
                     && is_counterpart(program, one, two)

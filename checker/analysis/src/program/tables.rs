@@ -18,6 +18,11 @@ fn stem(name: &str) -> String {
 }
 
 impl Program {
+    /// Whether a class is a database's model, or gives columns to one.
+    pub(crate) fn is_row(&self, class: At) -> bool {
+        self.table_of(class).is_some() || self.module(class.unit).tables.iter().any(|it| it.class == class.node)
+    }
+
     /// What a class and those that it extends say of their table.
     fn mappings(&self, class: At) -> impl Iterator<Item = &Table> {
         self.ancestry(class)

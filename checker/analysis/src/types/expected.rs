@@ -72,6 +72,9 @@ impl Typing<'_> {
                     return Types::default();
                 };
                 let whole = self.wanted(user, env);
+                // A mapping that is made into a list gives it its keys.
+                let is_mapping = self.is_exact && object.shape != Shape::Sequence;
+                let whole = whole.filter(|it| !is_mapping || !matches!(self.ty(it), Ty::List(_) | Ty::Tuple(_)));
                 // The type was worked out from literals, perhaps from this one.
                 if self.is_exact && self.has(&whole, |it| matches!(it, Ty::Literal { .. })) {
                     return TypeId::PLAIN.into();

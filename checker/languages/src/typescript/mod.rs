@@ -55,6 +55,10 @@ impl Language for TypeScript {
             .unwrap_or(self.name())
     }
 
+    fn is_compiled(&self, path: &str) -> bool {
+        [".ts", ".tsx", ".mts", ".cts"].iter().any(|it| path.ends_with(it))
+    }
+
     fn traits(&self) -> &'static Traits {
         &Traits {
             has_open_modules: false,

@@ -4,7 +4,7 @@ use super::{Carrier, Closed, Walk};
 use crate::inventory::Name;
 use crate::program::{At, Signature, Supply};
 use crate::trace::Context;
-use crate::types::Env;
+use crate::types::{Env, Types};
 use vocable_ir::*;
 
 /// How many nodes one value is followed through, and how many of those may be a parameter.
@@ -37,7 +37,13 @@ impl Walk<'_> {
     /// The class that declares a field of the value at `holder`.
     pub(super) fn class_of(&mut self, holder: At) -> Option<At> {
         let types = self.typing.holders(holder, Env::EMPTY);
-        self.typing.classes(&types).first().copied()
+        self.only_class(&types)
+    }
+
+    /// None for a union, whose arms may each declare a field in their own way.
+    pub(super) fn only_class(&mut self, types: &Types) -> Option<At> {
+        let classes = self.typing.classes(types);
+        classes.first().copied().filter(|first| classes.iter().all(|it| it == first))
     }
 
     fn follow(&mut self, at: At, calls: usize, found: &mut Sources) {
@@ -82,10 +88,12 @@ impl Walk<'_> {
                 found.names.extend(function.endings().filter(|_| calls == MAX_CALLS));
                 (self.arguments(at), calls - 1)
             }
-            // Most sets are in one case already.
+            // Code lowers the case of what may be any text, so only a name that says much still counts.
             Kind::Compute { operation: Operation::Lower, ref operands } => {
-                found.is_open = true;
-                (own(&operands[..1]), calls)
+                self.follow(at.to(operands[0]), calls, found);
+                found.carriers.clear();
+                found.names.retain(|it| it.word_count() > 1);
+                (None, calls)
             }
             Kind::Read { target, key, .. } if let Some(field) = program.literal(at.to(key)) => {
                 let holder = self.tracer.source(at.to(target));

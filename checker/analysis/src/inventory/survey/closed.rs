@@ -110,9 +110,9 @@ impl Walk<'_> {
                 !form.is_tag && !program.ancestry(class).iter().any(is_lenient) && self.add_listing(class, closed)
             }
             // `string & {}` is a record with no field, and takes any string.
-            Ty::Instance { class, .. } => {
-                program.class(class).is_some_and(|it| it.form != Form::Plain && !it.fields.is_empty())
-            }
+            Ty::Instance { class, .. } => program
+                .class(class)
+                .is_some_and(|it| it.form != Form::Plain && it.fields.iter().any(|it| it.place != Place::Omitted)),
             Ty::Text(text) => {
                 closed.others.push(text);
                 !is_place

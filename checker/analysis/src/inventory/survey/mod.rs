@@ -87,6 +87,8 @@ pub(super) struct Survey {
     /// How often each string is spelt other than as a key, or as what a value is tested for.
     pub spelt: FxHashMap<Word, usize>,
     pub tested: FxHashSet<Word>,
+    /// The strings that some type lists.
+    pub typed: FxHashSet<Word>,
     /// The keys that code reads by name.
     pub read: FxHashSet<Word>,
 }
@@ -110,6 +112,29 @@ pub(super) fn texts(values: &Values) -> Vec<(Word, At)> {
         _ => None,
     };
     values.iter().filter_map(text).collect()
+}
+
+impl Misfit {
+    /// Whether a compiler has checked this very string against this very place. If it let the string pass, and some
+    /// type lists it, that type is likelier to be the place's than the one that was worked out here.
+    fn is_compiled(&self, program: &Program) -> bool {
+        let (module, file) = (program.module(self.at.unit), program.sources.file(self.at.unit));
+        let around = |node: &NodeId| {
+            module
+                .users(*node)
+                .iter()
+                .copied()
+                .find(|it| matches!(module.kind(*it), Kind::Object(_) | Kind::Typed { .. }))
+        };
+        let is_cast = |node: NodeId| match *module.kind(node) {
+            Kind::Typed { value, annotation } => module.node(annotation).span.start > module.node(value).span.start,
+            _ => false,
+        };
+        file.language.is_compiled(&file.path)
+            && matches!(self.what, super::Misuse::Written | super::Misuse::Tested)
+            && program.extent(self.at).contains(program.extent(self.origin))
+            && !std::iter::successors(Some(self.origin.node), around).any(is_cast)
+    }
 }
 
 impl Survey {
@@ -137,7 +162,9 @@ impl Survey {
             share.spelt.into_iter().for_each(|(text, count)| *all.spelt.entry(text).or_default() += count);
             all.tested.extend(share.tested);
             all.read.extend(share.read);
+            all.typed.extend(share.typed);
         }
+        all.misfits.retain(|it| !(all.typed.contains(&it.text) && it.is_compiled(program)));
         all
     }
 }
@@ -146,12 +173,20 @@ impl Walk<'_> {
     fn count(&mut self, at: At) {
         let module = self.program.module(at.unit);
         let (Kind::Text(text) | Kind::Type(Type::Literal(text))) = *module.kind(at.node) else { return };
+        self.found.typed.extend(matches!(module.kind(at.node), Kind::Type(_)).then_some(text));
         match module.users(at.node).iter().map(|it| module.kind(*it)).find(|it| it.has_key(at.node)) {
             _ if self.tested.contains(&at) => _ = self.found.tested.insert(text),
             Some(Kind::Read { .. }) => _ = self.found.read.insert(text),
             Some(_) => {}
             None => *self.found.spelt.entry(text).or_default() += 1,
         }
+    }
+
+    /// Whether the code says that it knows better than the type, as `"legacy" as any` does.
+    fn is_waved_through(&self, at: At) -> bool {
+        let Kind::Typed { annotation, .. } = *self.program.kind(at) else { return false };
+        self.program.text(at.to(annotation)) == "any"
+            && self.program.node(at.to(annotation)).span.start > self.program.node(at).span.start
     }
 
     /// Whether `at` is spelt as a constant is, or a choice of them.

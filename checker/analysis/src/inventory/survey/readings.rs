@@ -58,7 +58,10 @@ impl Walk<'_> {
     fn test(&mut self, at: At, subject: At, against: At) {
         let program = self.program;
         let is_wrapped = |it: At| matches!(program.kind(it), Kind::Call(call) if call.model.is_some());
-        if !self.is_constant(against) && !is_wrapped(self.tracer.source(against)) {
+        if !self.is_constant(against) && !is_wrapped(self.tracer.source(against))
+            || self.is_waved_through(against)
+            || self.is_waved_through(subject)
+        {
             return;
         }
         let all = self.choice(at, subject, Usage::Tested).map(|it| texts(&it.strings)).unwrap_or_default();
@@ -196,16 +199,20 @@ impl Walk<'_> {
             return;
         }
         let types = self.typing.of(key, Env::EMPTY);
-        let is_cast = matches!(program.kind(key), Kind::Typed { .. });
+        // An enum's own method is called on the members that it suits.
+        let is_own = program.enclosing(key).owner.is_some()
+            && matches!(program.kind(self.tracer.source(key)), Kind::Parameter(0));
+        let is_picked = is_own || matches!(program.kind(key), Kind::Typed { .. });
         let (closed, is_bare) = (self.held(&types), !has_fallback(program, at) && !self.is_tested(key));
         let needs_all = is_bare
             && closed.is_none()
             && !self.typing.has(&types, |it| matches!(it, Ty::Foreign { .. } | Ty::Library { .. }));
-        if let Some(closed) = closed.filter(|_| !is_cast && is_bare) {
+        if let Some(closed) = closed.filter(|_| !is_picked && is_bare) {
             let is_field = self.typing.has(&types, |it| matches!(it, Ty::Field { name, .. } if !name.is_empty()));
             let lacks: Vec<Word> =
                 closed.values.keys().copied().filter(|text| keys.iter().all(|it| it.0 != *text)).collect();
-            if !lacks.is_empty() && lacks.len() < closed.values.len() {
+            // A table of the lesser part of a set is for values that its callers have picked out.
+            if !lacks.is_empty() && lacks.len() * 2 <= closed.values.len() {
                 let values = self.tracer.ahead(|it| it.eval(key, Context::LIVE));
                 let values = self.tracer.wire(&values);
                 let can_come =

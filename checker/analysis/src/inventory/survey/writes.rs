@@ -39,6 +39,12 @@ impl Walk<'_> {
             }
             Kind::Store { key, value, .. } => vec![(*value, key.and_then(name))],
             Kind::Assign { variable, value } if module.variable(*variable).annotation.is_some() => vec![(*value, None)],
+            // `ALL.includes(text as Status)` asks whether it is one.
+            Kind::Typed { .. }
+                if module.users(at.node).iter().any(|it| matches!(module.kind(*it), Kind::Test { .. })) =>
+            {
+                return;
+            }
             Kind::Typed { value, .. } | Kind::Return(value) => vec![(*value, None)],
             // The default in `const { size = "small" } = props`.
             Kind::Logic { operator: Logic::Default(_), left, right } if module.modelling(at.node).is_none() => {
@@ -80,6 +86,7 @@ impl Walk<'_> {
             Kind::Branch { arms, .. } => arms.iter().map(|it| it.then).collect(),
             Kind::Either(choices) => choices.to_vec(),
             Kind::Block(items) => items.last().copied().into_iter().collect(),
+            _ if self.is_waved_through(at) => return,
             Kind::Await(value) | Kind::Typed { value, .. } => vec![*value],
             Kind::Object(_) if operators::is_operator(self.program, at) => return found.push(at),
             Kind::Text(_) | Kind::Variable(_) | Kind::Read { .. } | Kind::Call(_) | Kind::View { .. } => {
@@ -203,10 +210,10 @@ impl Walk<'_> {
             Kind::Call(_) => self.typing.keywords(at, Some(field), Env::EMPTY),
             _ => self.typing.wanted(at, Env::EMPTY),
         };
-        let class = self.typing.classes(&types).first().copied();
+        let class = self.only_class(&types);
         // What a row is given is worth a search of the callers.
         let context = match name {
-            Some(_) if class.is_some_and(|it| program.table_of(it).is_some()) => Context::LIVE,
+            Some(_) if class.is_some_and(|it| program.is_row(it)) => Context::LIVE,
             Some(name) if name.word_count() < 2 || name.is_common() => return,
             _ => Context::SEALED,
         };

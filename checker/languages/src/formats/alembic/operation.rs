@@ -27,7 +27,8 @@ fn enumeration<'t>(arguments: &Arguments<'t>) -> Value<'t> {
         texts => (None, texts.iter().map(Value::known).collect()),
     };
     let is_native = arguments.keyword("native_enum").and_then(Value::truth) != Some(false);
-    Value::Enum(Rc::new(Enum { name: given.or(name), members, is_native }))
+    let is_enforced = is_native || arguments.keyword("create_constraint").is_some_and(|it| it.truth() != Some(false));
+    Value::Enum(Rc::new(Enum { name: given.or(name), members, is_native, is_enforced }))
 }
 
 fn check(name: Option<&str>, sql: &str) -> String {
@@ -160,6 +161,7 @@ impl<'t> Run<'t, '_> {
                 }
                 format!("\"{name}\"")
             }
+            _ if !listing.is_enforced => "VARCHAR".to_owned(),
             _ => format!("ENUM({})", listed(&listing.members)),
         }
     }

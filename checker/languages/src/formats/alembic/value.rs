@@ -41,6 +41,8 @@ pub(super) struct Enum {
     /// `None` if they are not all known.
     pub members: Option<Vec<String>>,
     pub is_native: bool,
+    /// False if its column is a plain string to the database.
+    pub is_enforced: bool,
 }
 
 impl<'t> Value<'t> {
