@@ -22,7 +22,9 @@ pub enum Failure {
     #[error("`{symbol}` cannot be an owner, since it does not list all its values")]
     NoOwner { symbol: String },
     #[error("cannot find where to put a vocabulary in `{}`", .file.display())]
-    NoPlace { file: PathBuf },
+    NoPlace { file: PathBuf, entry: String },
+    #[error("`{symbol}` appears to be the vocabulary `{vocabulary}`")]
+    TwinRegistered { symbol: String, vocabulary: String },
     #[error("cannot use `{}` as the root: {cause}", .root.display())]
     Root { root: PathBuf, cause: std::io::Error },
     #[error(transparent)]
@@ -108,9 +110,8 @@ impl Failure {
             Failure::LoneBaseline { .. } => Some("restore the registry, or delete the baseline too".to_owned()),
             Failure::NoSet { nearest: None, .. } => Some("`vocable inventory --all` lists the sets".to_owned()),
             Failure::SeveralSets { .. } => Some("name one of those in full".to_owned()),
-            Failure::NoPlace { .. } => {
-                Some("write `vocabularies:` on a line of its own, with its entries below it".to_owned())
-            }
+            Failure::NoPlace { entry, .. } => Some(format!("put this under `vocabularies` yourself:\n{entry}")),
+            Failure::TwinRegistered { vocabulary, .. } => Some(format!("list it under the `owners` of `{vocabulary}`")),
             Failure::NoVocabulary { nearest, .. }
             | Failure::NoValue { nearest, .. }
             | Failure::NoSet { nearest, .. } => nearest.as_ref().map(|near| format!("did you mean `{near}`?")),

@@ -18,6 +18,7 @@ mod failure;
 mod files;
 mod finding;
 mod git;
+mod inferred;
 mod policy;
 mod progress;
 mod project;

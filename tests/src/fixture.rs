@@ -8,7 +8,8 @@ use serde_json::Value;
 use crate::{Output, Project, REGISTRY, items, repository, text, vocable};
 
 /// The documents whose marks are findings. In the others they are producer sites.
-const OF_FINDINGS: [&str; 8] = [
+const OF_FINDINGS: [&str; 9] = [
+    "inferred.md",
     "rules.md",
     "frameworks.md",
     "places.md",
@@ -104,9 +105,15 @@ impl Case {
         format!("{}: {}", self.document, self.name)
     }
 
+    /// A later file replaces an earlier one of its path.
+    fn files(&self) -> Vec<(&str, &str)> {
+        let registry = (self.document == "inferred.md").then_some(("semantics.yaml", "version: 1\ninfer: true\n"));
+        registry.into_iter().chain(self.files.iter().map(|(path, code)| (path.as_str(), code.as_str()))).collect()
+    }
+
     /// What is wrong with its reports.
     pub fn check(&self) -> Vec<String> {
-        let files: Vec<(&str, &str)> = self.files.iter().map(|(path, code)| (path.as_str(), code.as_str())).collect();
+        let files = self.files();
         let (project, mut failures) = (Project::new(&files), Vec::new());
         project.run(&["generate"]);
         let command = if OF_FINDINGS.contains(&self.document.as_str()) { "check" } else { "sites" };
@@ -134,8 +141,7 @@ impl Case {
     /// Makes `folder` hold its project, and nothing else.
     pub fn save(&self, folder: &Path) {
         let _ = std::fs::remove_dir_all(folder);
-        let files = self.files.iter().map(|(path, code)| (path.as_str(), code.as_str()));
-        for (path, code) in [("semantics.yaml", REGISTRY)].into_iter().chain(files) {
+        for (path, code) in [("semantics.yaml", REGISTRY)].into_iter().chain(self.files()) {
             crate::write(&folder.join(path), code);
         }
         // Otherwise this repository's own ignore file would hide it.

@@ -66,3 +66,8 @@ fn documents() {
 fn components() {
     check("components.md");
 }
+
+#[test]
+fn inferred() {
+    check("inferred.md");
+}

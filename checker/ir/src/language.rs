@@ -141,6 +141,10 @@ pub struct Conventions {
     pub open_types: &'static [&'static str],
     /// The keywords by which a declaration of a field takes an option, and which name no field.
     pub field_options: &'static [&'static str],
+    /// What a schema holds if it changes its input before it validates it.
+    pub coercions: &'static [&'static str],
+    /// The comments that silence a type checker.
+    pub waivers: &'static [&'static str],
     /// A unit that gives a field another name holds one of these words.
     pub alias_words: &'static [&'static str],
     /// The folders that package managers fill.

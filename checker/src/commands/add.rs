@@ -22,8 +22,18 @@ pub(super) fn run(options: &Options, session: &mut Session, symbol: &str) -> Out
     let inventory = Arc::new(Inventory::of(&program));
     let position = find(&inventory, symbol)?;
     let symbol = whole(&inventory.sets[position]);
-    if let Some(known) = registry.vocabularies.iter().find(|it| it.owners.iter().any(|it| it.to_string() == symbol)) {
-        return Err(Failure::Registered { symbol, vocabulary: known.name.clone() });
+    let owned_by = |symbol: &str| {
+        let known = registry.vocabularies.iter().find(|it| it.owners.iter().any(|it| it.to_string() == symbol));
+        known.map(|it| it.name.clone())
+    };
+    if let Some(vocabulary) = owned_by(&symbol) {
+        return Err(Failure::Registered { symbol, vocabulary });
+    }
+    let twins = inventory.twins.iter().filter(|it| it.sets.contains(&position)).flat_map(|it| &it.sets);
+    let mut namesakes =
+        twins.map(|it| &inventory.sets[*it]).filter(|it| it.names[0] == inventory.sets[position].names[0]);
+    if let Some(vocabulary) = namesakes.find_map(|it| owned_by(&whole(it))) {
+        return Err(Failure::TwinRegistered { symbol, vocabulary });
     }
     let entry = Draft::entry(&program, &inventory, position, &registry)?;
     if entry.owners.is_empty() {
@@ -42,7 +52,8 @@ pub(super) fn run(options: &Options, session: &mut Session, symbol: &str) -> Out
     let text = entry.inserted_in(&before);
     let amended = load_registry(&Overlay::new(files.clone()).with(as_typed(&file), text.clone()), &file).ok();
     let is_only_change = |it: &vocable_semantics::Registry| !is_registered || it.changes_since(&registry).len() == 1;
-    let amended = amended.filter(is_only_change).ok_or_else(|| Failure::NoPlace { file: file.clone() })?;
+    let amended =
+        amended.filter(is_only_change).ok_or_else(|| Failure::NoPlace { file: file.clone(), entry: entry.text() })?;
     let (baseline, bindings) = (Baseline::beside(&*files, &file)?, bindings::survey(&*files, &amended)?);
     let real = files.resolve(&as_typed(&file)).unwrap_or_else(|_| file.clone());
     replace::draft(&real, &text).and_then(|it| it.persist(&real).map_err(|it| it.error)).map_err(unwritten)?;

@@ -64,7 +64,7 @@ pub enum Command {
     Init,
     /// Register the set that a symbol defines, with its twins and slots
     Add {
-        /// As `inventory` lists it: `api/models.py::OrderStatus`, or the name alone if only one set has it
+        /// A path and a name, as in `api/models.py::OrderStatus`, or the name alone if only one set has it
         symbol: String,
     },
     /// Show a rule's page, or who defines, writes and reads a vocabulary or value

@@ -41,7 +41,7 @@ fn scalar(text: &str) -> String {
     let is_plain = text.starts_with(|it: char| it.is_alphabetic() || it == '_')
         && !text.ends_with(':')
         && text.chars().all(|it| it.is_alphanumeric() || "_-./:".contains(it))
-        && !["null", "true", "false"].contains(&text.to_lowercase().as_str());
+        && !["null", "true", "false", "yes", "no", "on", "off"].contains(&text.to_lowercase().as_str());
     let escaped = |it: char| match it {
         '"' | '\\' => format!("\\{it}"),
         _ if it.escape_debug().len() > 2 || it.is_control() => format!("\\U{:08x}", u32::from(it)),

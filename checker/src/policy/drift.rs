@@ -1,5 +1,7 @@
 //! The twins that agreed at the base, and that a change has parted.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use vocable_analysis::inventory::{Inventory, Set, Written};
 use vocable_ir::Word;
@@ -15,20 +17,34 @@ struct Followed<'i> {
     now: &'i Set,
 }
 
-pub(super) fn findings(then: &Inventory, now: &Inventory, evidence: &Evidence) -> Vec<Finding> {
+pub(super) fn findings(
+    then: &Inventory,
+    now: &Inventory,
+    evidence: &Evidence,
+    touched: &BTreeSet<String>,
+) -> Vec<Finding> {
     let [before, after] = [then, now].map(|it| {
         let mut named = FxHashMap::<(&str, bool), Vec<&Set>>::default();
         it.sets.iter().filter(|it| it.is_defined()).for_each(|set| named.entry(key(set)).or_default().push(set));
         named
     });
     let follow = |position: &usize| {
-        let then = &then.sets[*position];
-        let namesakes = after.get(&key(then)).filter(|_| then.is_defined())?;
+        let then = Some(&then.sets[*position]).filter(|it| it.is_defined())?;
+        let namesakes = || after.get(&key(then)).into_iter().flatten().copied();
+        let is_new = |it: &&Set| {
+            it.language == then.language && before.get(&key(it)).into_iter().flatten().all(|own| own.path != it.path)
+        };
+        let is_renamed = |it: &&Set| {
+            let kept = then.values.keys().filter(|value| it.values.contains_key(*value)).count();
+            it.path == then.path
+                && it.form == then.form
+                && it.source.is_none()
+                && kept * 2 > it.values.len()
+                && is_new(it)
+        };
         // One that has left its file is taken to be the one of its name that is new somewhere else.
-        let is_new =
-            |it: &&&Set| it.language == then.language && before[&key(then)].iter().all(|own| own.path != it.path);
-        let now = namesakes.iter().find(|it| it.path == then.path).or_else(|| namesakes.iter().find(is_new))?;
-        Some(Followed { then, now })
+        let own = namesakes().find(|it| it.path == then.path).or_else(|| namesakes().find(is_new));
+        Some(Followed { then, now: own.or_else(|| now.sets.iter().find(is_renamed))? })
     };
     // A list that names each member of an enum has to follow it too.
     let mut groups: Vec<(String, Vec<usize>)> =
@@ -40,11 +56,14 @@ pub(super) fn findings(then: &Inventory, now: &Inventory, evidence: &Evidence) -
     let mut findings = Vec::new();
     for (name, group) in groups {
         let all: Vec<Followed> = group.iter().filter_map(follow).collect();
-        for copy in &all {
+        // A table's annotation says which keys it needs, and a type that no column has any more holds nothing back.
+        for copy in all.iter().filter(|it| !it.now.fits_its_type && (it.now.has_columns || !it.then.has_columns)) {
             let leads = all.iter().filter(|it| is_copy(copy.then, it.then) && !has_own_twin(copy, it, &all));
             // Where both are owners, `owner-mismatch` says the same.
             let mut leads = leads.filter(|it| !it.then.is_partial && !(is_owner(it.now) && is_owner(copy.now)));
-            findings.extend(leads.find_map(|it| lag(&name, *copy, *it)).map(|it| new_drift::finding(evidence, it)));
+            let lag =
+                leads.find_map(|it| lag(&name, *copy, *it)).filter(|it| !is_migrated_by_code(it, evidence, touched));
+            findings.extend(lag.map(|it| new_drift::finding(evidence, it)));
         }
     }
     findings
@@ -66,7 +85,15 @@ fn is_copy(copy: &Set, original: &Set) -> bool {
         && (copy.form != Written::Keys || original.form != Written::Keys)
 }
 
-/// Whether `copy` is the twin of another set beside `changed`, and still agrees with that one.
+/// Whether the change adds the values in a migration that is code of no known form, such as one for Knex.
+fn is_migrated_by_code(Lag { copy, lacks, .. }: &Lag, evidence: &Evidence, touched: &BTreeSet<String>) -> bool {
+    let sources = &evidence.program.sources;
+    let code = touched.iter().filter(|it| copy.is_document() && it.starts_with(&format!("{}/", copy.path)));
+    let mut texts = code.filter(|it| !it.ends_with(".sql")).filter_map(|it| sources.files.text(it.as_ref()).ok());
+    !lacks.is_empty() && texts.any(|text| lacks.iter().all(|it| text.contains(&format!("'{it}'"))))
+}
+
+/// Whether `copy` is another thing than `changed`: one of the two has a namesake in the other's language.
 fn has_own_twin(copy: &Followed, changed: &Followed, all: &[Followed]) -> bool {
     let is_namesake = |set: &Set| set.names[0] == copy.then.names[0];
     let is_its = |it: &Followed| {
@@ -75,7 +102,16 @@ fn has_own_twin(copy: &Followed, changed: &Followed, all: &[Followed]) -> bool {
             && is_namesake(it.then)
             && agree(it.now, copy.now)
     };
-    !is_namesake(changed.then) && copy.now.runtime() != changed.now.runtime() && all.iter().any(is_its)
+    let is_the_others = |it: &Followed| {
+        copy.now.form == Written::Type
+            && it.then.is_typed()
+            && it.now.runtime() == copy.now.runtime()
+            && it.then.names[0] == changed.then.names[0]
+            && !copy.then.names[0].is_akin(&changed.then.names[0])
+    };
+    !is_namesake(changed.then)
+        && copy.now.runtime() != changed.now.runtime()
+        && all.iter().any(|it| is_its(it) || is_the_others(it))
 }
 
 fn lag<'i>(name: &str, copy: Followed<'i>, changed: Followed<'i>) -> Option<Lag<'i>> {
@@ -83,9 +119,10 @@ fn lag<'i>(name: &str, copy: Followed<'i>, changed: Followed<'i>) -> Option<Lag<
         |one: &Set, other: &Set| Vec::from_iter(one.values.keys().copied().filter(|it| !other.values.contains_key(it)));
     let (mut lacks, mut keeps): (Vec<Word>, Vec<Word>) =
         (only(changed.now, changed.then), only(changed.then, changed.now));
-    lacks.retain(|it| !copy.now.values.contains_key(it));
-    // A list or a table may give up a value that its type keeps, and a database keeps one for its old rows.
-    keeps.retain(|it| copy.now.values.contains_key(it) && changed.now.is_typed() && !copy.now.has_columns);
+    lacks.retain(|it| !copy.now.values.contains_key(it) && changed.now.catch_all != Some(*it));
+    // A list or a table may give up a value that its type keeps. A database and its labels keep one for old rows.
+    let is_kept = copy.now.is_translation || copy.now.is_history;
+    keeps.retain(|it| copy.now.values.contains_key(it) && changed.now.is_typed() && !is_kept);
     (!lacks.is_empty() || !keeps.is_empty()).then(|| Lag {
         name: name.to_owned(),
         copy: copy.now,

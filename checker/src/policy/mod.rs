@@ -103,7 +103,7 @@ impl<'p> Comparison<'p> {
     /// The twins that the change has parted, where vocabularies are inferred.
     pub fn new_drift(&self) -> Vec<Finding> {
         let both = self.then.inventory.as_deref().zip(self.now.inventory.as_deref());
-        both.map(|(then, now)| drift::findings(then, now, self.now)).unwrap_or_default()
+        both.map(|(then, now)| drift::findings(then, now, self.now, &self.base.touched)).unwrap_or_default()
     }
 
     /// With no registry there is no baseline, so the base stands for one. Takes out the findings that it had too, even

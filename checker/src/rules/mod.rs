@@ -5,7 +5,6 @@ pub mod breaking_change;
 mod coverage_floor;
 mod dead_value;
 
-mod inferred;
 mod legacy_value;
 pub mod loosened_policy;
 mod mixed_vocabulary;
@@ -80,7 +79,7 @@ pub fn page(rule: Rule) -> String {
 pub fn apply(evidence: &Evidence) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
         parallel::map(RULES, |(check, ..)| check(evidence)).into_iter().flatten().collect();
-    findings.extend(inferred::check(evidence));
+    findings.extend(crate::inferred::check(evidence));
     finding::order(&evidence.registry, &mut findings);
     findings
 }

@@ -36,11 +36,21 @@ pub fn finding(evidence: &Evidence, Lag { name, copy, changed, lacks, keeps }: L
     let (state, change, help) = match (lacks.is_empty(), keeps.is_empty()) {
         (false, true) => (format!("lacks {}", listed(&lacks)), "gained", "add it here too"),
         (true, false) => (format!("still has {}", listed(&keeps)), "lost", "remove it here too"),
-        _ => (format!("has {} and lacks {}", listed(&keeps), listed(&lacks)), "changed", "make the same change here"),
+        _ => (
+            format!("lacks {}, and still has {}", listed(&lacks), listed(&keeps)),
+            "changed",
+            "make the same change here",
+        ),
     };
-    let message = format!("`{}` {state}, which its twin `{}` has {change}", copy.symbol, changed.symbol);
-    let declared = copy.is_document().then(|| evidence.program.declared(&copy.path, &copy.symbol)?.ok()).flatten();
-    let addition = declared.and_then(|it| Some(it.addition?(lacks.first()?)));
+    let twin =
+        if copy.symbol == changed.symbol { format!("in {}", changed.path) } else { format!("`{}`", changed.symbol) };
+    let message = match change {
+        "changed" => format!("`{}` {state}, since its twin {twin} has changed", copy.symbol),
+        _ => format!("`{}` {state}, which its twin {twin} has {change}", copy.symbol),
+    };
+    let declared =
+        |set: &Set| set.is_document().then(|| evidence.program.declared(&set.path, &set.symbol)?.ok()).flatten();
+    let addition = declared(copy).and_then(|it| Some(it.addition?(lacks.first()?)));
     let help =
         format!("{}, or accept it with `vocable: ignore[new-drift] reason`", addition.as_deref().unwrap_or(help));
     let symbol = Some(copy.symbol.clone());
@@ -48,7 +58,9 @@ pub fn finding(evidence: &Evidence, Lag { name, copy, changed, lacks, keeps }: L
     let finding = Finding { symbol, vocabulary: Some(name), is_inferred: true, ..finding };
     let value = lacks.first().or(keeps.first()).map_or("", Word::as_str);
     let origin = lacks.first().and_then(|it| changed.values[it]).map(|it| evidence.program.extent(it));
-    let origin: Option<Spot> = origin.filter(|_| matches!(changed.place, Place::Code(_))).map(|it| evidence.spot(it));
+    let members = declared(changed).into_iter().flat_map(|it| it.readings.into_iter().flatten().flatten());
+    let mut member = members.filter(|it| Some(&it.text) == lacks.first()).map(|it| Place::Document(it.place));
+    let origin: Option<Spot> = origin.map(Place::Code).or_else(|| member.next()).map(|it| evidence.place(&it));
     let finding = finding.value(value).help(help).note(evidence.place(&changed.place), "it agreed with this before");
     origin.into_iter().fold(finding, |finding, spot| finding.note(spot, "new here"))
 }

@@ -56,6 +56,12 @@ pub(super) fn add(
             members.iter().map(|it| it.text),
         );
         own.name_after(&declared.name);
+        // SQLAlchemy calls the type for `OrderStatus` `orderstatus`.
+        let is_joined = |it: &&Name| it.word_count() > 1 && Name::of(&it.snake().replace('_', "")) == own.names[0];
+        if let Some(name) = sets.iter().flat_map(|it| it.names.first()).find(is_joined) {
+            own.names[0] = name.clone();
+        }
+        own.is_history = declared.addition.is_some();
         own.has_columns = !declared.columns.is_empty();
         own.fields.extend(declared.columns.iter().map(|it| Name::of(&it.name)));
         let position = sets.len();

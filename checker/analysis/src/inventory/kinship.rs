@@ -52,6 +52,8 @@ pub(super) fn of(small: &Set, large: &Set, overlap: &Overlap) -> Option<Kinship>
     let are_twins = match shared_name {
         // Each component has the sizes and colours that it needs.
         _ if is_one_language && (small.is_styling || large.is_styling) => false,
+        // Each page has its own `Tab` and `SortKey`.
+        _ if small.is_private && large.is_private && !overlap.is_whole() && overlap.shared < 5 => false,
         _ if overlap.is_signed && !overlap.is_whole() => false,
         // Only a boundary between languages has a reason to spell a value in another way.
         _ if is_one_language && overlap.is_respelt => false,

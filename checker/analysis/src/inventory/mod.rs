@@ -2,6 +2,7 @@
 //! vocabulary, and where code gives one a string that it lacks.
 
 mod columns;
+mod definitions;
 mod documents;
 mod harm;
 mod kin;
@@ -56,7 +57,7 @@ impl Inventory {
         let files = program.sources.scanned().filter(|it| is_current(it));
         let units: Vec<UnitId> =
             files.flat_map(|it| program.sources.with_pieces(program.sources.top_of(it.id))).collect();
-        let (found, mut sightings) = sets::find(&analysis, &units);
+        let (found, mut sightings) = definitions::find(&analysis, &units);
         let listed = sightings.iter().map(|it| Name::of(&it.field)).collect();
         let mut survey = Survey::of(&analysis, &units, &listed);
         sightings.append(&mut survey.sightings);

@@ -180,7 +180,10 @@ fn join(leaders: &mut [usize], one: usize, other: usize) {
 impl Twin {
     pub fn of(all: &[Set], sets: Vec<usize>) -> Self {
         let values: IndexSet<Word> = sets.iter().flat_map(|it| all[*it].values.keys().copied()).collect();
-        let is_lacked = |value: &Word| sets.iter().any(|it| !all[*it].values.contains_key(value));
+        let is_lacked = |value: &Word| {
+            sets.iter().any(|it| !all[*it].values.contains_key(value))
+                && sets.iter().all(|it| all[*it].catch_all != Some(*value))
+        };
         let mut differences: Vec<Word> = values.iter().copied().filter(is_lacked).collect();
         differences.order_by_key(|it| it.as_str());
         Self { sets, values, differences, harm: None }

@@ -151,7 +151,10 @@ impl Comparison<'_> {
             ..Use::new(Written::Tests, symbol.to_owned(), reading.texts.iter().copied())
         };
         if let Some(set) = self.parsed_by(symbol, reading.subject) {
-            return self.parser(uses, set);
+            let takes_any_case = program.text(reading.subject).contains("case(");
+            return if !takes_any_case {
+                self.parser(uses, set)
+            };
         }
         let others = reading.closed.iter().flat_map(|it| it.values.keys().chain(&it.others)).copied().collect();
         let by_flow = reading.closed.as_ref().and_then(|it| self.home.of_all(it.values.values().copied()));
@@ -197,6 +200,9 @@ impl Comparison<'_> {
             }
             Tie::Record | Tie::Flow => hits > 0 && strays.len() <= hits + 1,
         };
+        // Code that handles all the values and more, or many others, serves other values too.
+        let is_sure =
+            is_sure && (uses.form == Written::Writes || hits < set.values.len() && strays.len() * 2 <= hits + 1);
         // Another spelling of a value may well be a third party's, and prose is no value.
         let is_word = |text: &&Word| !text.contains(' ') && set.values.keys().all(|it| folded(it) != folded(text));
         strays

@@ -83,10 +83,21 @@ impl Tracer<'_> {
             Atom::Object { at: object, context } => {
                 let is_sequence = self.shape(atom) == Some(Shape::Sequence);
                 let selector = if is_sequence { Selector::Values } else { selector };
+                // A column's choices may be in groups: `{"Audio": {"cd": "CD"}}`.
+                let is_choices = selector == Selector::Keys
+                    && matches!(self.program.kind(at), Kind::Type(_))
+                    && self.program.language(at.unit).traits().has_open_modules;
                 self.written_part(object, context, selector).flat_map(|item| match item {
                     // In `[("draft", "Draft"), …]`, each pair is a value and its label.
                     Atom::Object { at, context } if is_sequence && self.shape(item) == Some(Shape::Sequence) => {
-                        self.written_part(at, context, Selector::Key(word("0")))
+                        let label = self.written_part(at, context, Selector::Key(word("1")));
+                        self.grouped(&label, at)
+                            .unwrap_or_else(|| self.written_part(at, context, Selector::Key(word("0"))))
+                    }
+                    Atom::Text { text, .. } if is_choices && !is_sequence => {
+                        let label = self.written_part(object, context, Selector::Key(text));
+                        let group = label.only().filter(|it| matches!(it, Atom::Object { .. }));
+                        group.map_or(item.into(), |it| self.listed(it, selector, at))
                     }
                     other => other.into(),
                 })
@@ -109,6 +120,18 @@ impl Tracer<'_> {
                 Values::default()
             }
             _ => self.lost(item, Reason::Unsupported, at),
+        })
+    }
+
+    /// The values of the pairs that stand in place of a label, as in `("Audio", [("cd", "CD")])`.
+    fn grouped(&mut self, label: &Values, at: At) -> Option<Values> {
+        let group = label.only().filter(|it| self.shape(*it) == Some(Shape::Sequence))?;
+        let rows = self.parts_of(label, Selector::Values);
+        let are_pairs = !rows.is_empty() && rows.iter().all(|it| self.shape(it) == Some(Shape::Sequence));
+        let is_inside = matches!(group, Atom::Object { at: own, .. } if own != at);
+        (are_pairs && is_inside).then(|| {
+            let firsts = self.parts_of(&rows, Selector::Key(word("0")));
+            self.wire(&firsts)
         })
     }
 

@@ -1,8 +1,27 @@
 //! The notes by which a type of strings tells which annotation lists them.
 
 use super::{Env, Ty, TypeId, Types, Typing};
-use crate::program::At;
+use crate::program::{At, Program};
+use crate::sources::UnitId;
 use vocable_ir::*;
+
+impl Program {
+    /// Whether a compiler holds the code of a unit to its types.
+    pub fn is_compiled(&self, unit: UnitId) -> bool {
+        let file = self.sources.file(unit);
+        file.language.is_compiled(&file.path)
+    }
+
+    /// Whether `at` gives a parameter another value, and with that another type, as `side = side.upper()` does.
+    pub fn rebinds_parameter(&self, at: At) -> bool {
+        let module = self.module(at.unit);
+        let Kind::Assign { variable, .. } = *module.kind(at.node) else { return false };
+        let is_parameter = |it: &NodeId| matches!(*module.kind(*it), Kind::Assign { value, .. } if matches!(module.kind(value), Kind::Parameter(_)));
+        !is_parameter(&at.node)
+            && module.variable(variable).assignments.iter().any(is_parameter)
+            && !self.is_compiled(at.unit)
+    }
+}
 
 impl Typing<'_> {
     /// A string that is one of those which the node at `listing` stands for.
@@ -41,7 +60,8 @@ impl Typing<'_> {
                 is_constant(of) && {
                     let holders = self.annotation(at.to(of), env);
                     let parts = self.element(&holders, Part::Values, at);
-                    !self.has(&parts, |it| !matches!(it, Ty::Text(_) | Ty::Plain | Ty::Guess))
+                    !self.is_widened(&holders)
+                        && !self.has(&parts, |it| !matches!(it, Ty::Text(_) | Ty::Plain | Ty::Guess))
                 }
             }
             // `(typeof OPTIONS)[number]["value"]`, or `(typeof ACTIONS)["ADD"]`.
@@ -60,6 +80,16 @@ impl Typing<'_> {
             }
             _ => false,
         }
+    }
+
+    /// Without `as const`, a compiler takes the strings of a literal for any.
+    fn is_widened(&self, literals: &Types) -> bool {
+        self.has(literals, |it| {
+            let Ty::Literal { at, .. } = it else { return false };
+            let is_spelt = |it: &Entry| matches!(self.program.kind(at.to(it.value())), Kind::Text(_));
+            matches!(self.program.kind(at), Kind::Object(it) if it.mutability == Mutability::Mutable && it.entries.iter().any(is_spelt))
+                && self.program.language(at.unit).traits().checks_callbacks
+        })
     }
 
     /// In `Entry | string`, only the record has fields.

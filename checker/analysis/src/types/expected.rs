@@ -1,5 +1,7 @@
 //! The type of the place that a value goes to: `Order` for the literal in `order: Order = {…}`.
 
+use vocable_semantics::Term;
+
 use super::ty::Purpose;
 use super::{Env, Loss, Question, Ty, TypeId, Types, Typing};
 use crate::program::{At, Given};
@@ -20,6 +22,9 @@ impl Typing<'_> {
         self.each(&self.with_fields(whole), &mut |this, holder| match (this.ty(holder), name) {
             // A literal has whatever it is given.
             (Ty::Literal { .. } | Ty::Guess | Ty::Input { .. } | Ty::Text(_), _) => Types::default(),
+            // A setter takes a record or a function, and a record is not the function.
+            (Ty::Modelled(it), _) if this.is_exact && matches!(it.term.0, Term::Function(_)) => Types::default(),
+            (Ty::Function { .. }, _) if this.is_exact => Types::default(),
             (Ty::List(_) | Ty::Tuple(_), Some(name)) if name.parse::<i64>().is_err() => Types::default(),
             (_, Some(name)) => this.member_of(holder, name, Access::Property, at, env),
             (_, None) => this.element(&holder.into(), Part::Values, at),
@@ -212,6 +217,8 @@ impl Typing<'_> {
                         this.each(&constructors, &mut |this, it| this.expected_argument(it, call, argument, env))
                     }
                     _ if !matches!(this.ty(instance), Ty::Instance { .. }) => Types::default(),
+                    // `Status("open")`.
+                    (None, None) if this.is_exact && this.is_member(instance) => instance.into(),
                     (None, Some(name)) => this.find(instance, name).unwrap_or_default(),
                     (None, None) => this.expected_field(instance, call, argument),
                 })

@@ -94,7 +94,9 @@ impl Typing<'_> {
             Kind::Assign { variable, value } => {
                 let is_parameter = matches!(module.kind(*value), Kind::Parameter(_));
                 let bound = is_parameter.then(|| self.lookup(Key::Node(at.to(*value)), env)).flatten();
-                let declared = bound.or_else(|| self.declared(at, module.variable(*variable).annotation, env));
+                let annotation =
+                    module.variable(*variable).annotation.filter(|_| !(self.is_exact && program.rebinds_parameter(at)));
+                let declared = bound.or_else(|| self.declared(at, annotation, env));
                 declared.unwrap_or_else(|| self.of(at.to(*value), env))
             }
             Kind::Await(value) | Kind::Store { value, .. } => self.of(at.to(*value), env),
@@ -119,7 +121,8 @@ impl Typing<'_> {
         let keys: Vec<Word> = object.entries.iter().filter_map(|it| self.program.literal(at.to(it.key()?))).collect();
         self.each(&originals, &mut |this, arm| match this.ty(arm) {
             Ty::Instance { class, .. } if this.program.class(class).is_some_and(|it| it.form == Form::Structural) => {
-                let has_all = keys.iter().all(|key| this.find(arm, *key).is_some());
+                // A key of its own may have another type than the original's.
+                let has_all = keys.iter().all(|key| !this.is_exact && this.find(arm, *key).is_some());
                 if has_all { arm.into() } else { this.one(Ty::Literal { at, env }) }
             }
             Ty::Fields { .. } | Ty::Table(_) | Ty::Guess => arm.into(),

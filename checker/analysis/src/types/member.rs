@@ -66,6 +66,7 @@ impl Typing<'_> {
         match self.ty(holder) {
             Ty::Text(_) => TypeId::PLAIN.into(),
             Ty::Field { .. } if name == MEMBER_VALUE => holder.into(),
+            Ty::Instance { .. } if name == MEMBER_VALUE && self.is_exact && self.is_member(holder) => holder.into(),
             Ty::Field { of, .. } => {
                 let inner = self.force(of);
                 self.each(&inner, &mut |this, arm| this.member_of(arm, name, access, at, env))

@@ -39,4 +39,4 @@ models:
   - { name: Client<R>, extends: "R | { useUtils: () -> R, useContext: () -> R }" }
   - { name: createTRPCContext, type: "<R>() -> { useTRPC: () -> R, useTRPCClient: () -> R } | own" }
   - { name: [experimental_trpcMiddleware, experimental_standaloneMiddleware],
-      type: "<T>() -> { create: <D>((T | { next: Chain } | own) -> Next<D>) -> Next<D> }" }
+      type: "<T>() -> { create: <D>(({ ctx: T[ctx], input: T[input], next: Chain } | own) -> Next<D>) -> Next<D> }" }

@@ -75,6 +75,8 @@ impl Language for Python {
             // SQLAlchemy's `String` stands in annotations too.
             open_types: &["str", "Any", "object", "String"],
             field_options: &["default"],
+            coercions: &["\"before\"", "'before'", "pre=True", "BeforeValidator", "converter="],
+            waivers: &["type: ignore", "pyright: ignore", "ty: ignore"],
             interpreters: &["python", "pypy", "uv"],
             alias_words: &hook::ALIASES,
             installed: &["site-packages"],

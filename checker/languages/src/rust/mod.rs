@@ -74,6 +74,8 @@ impl Language for Rust {
             boilerplate: &["#", "//", "/*", "* ", "use "],
             open_types: &["str", "String", "Any"],
             field_options: &["default"],
+            coercions: &[],
+            waivers: &[],
             interpreters: &[],
             alias_words: &["rename", "rename_all", "alias"],
             installed: &[],

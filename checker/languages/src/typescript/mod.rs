@@ -86,6 +86,8 @@ impl Language for TypeScript {
             boilerplate: &["//", "/*", "* ", "import "],
             open_types: &["string", "String", "any", "unknown", "object"],
             field_options: &["default"],
+            coercions: &[".preprocess(", ".catch(", ".pipe("],
+            waivers: &["@ts-expect-error", "@ts-ignore"],
             interpreters: &["node", "nodejs", "tsx", "ts-node", "bun", "deno", "zx"],
             alias_words: &[],
             installed: &["node_modules", "bower_components"],

@@ -5,7 +5,9 @@
 
 mod carriers;
 mod closed;
+mod lookups;
 mod readings;
+mod waivers;
 mod writes;
 
 use indexmap::IndexMap;
@@ -114,29 +116,6 @@ pub(super) fn texts(values: &Values) -> Vec<(Word, At)> {
     values.iter().filter_map(text).collect()
 }
 
-impl Misfit {
-    /// Whether a compiler has checked this very string against this very place. If it let the string pass, and some
-    /// type lists it, that type is likelier to be the place's than the one that was worked out here.
-    fn is_compiled(&self, program: &Program) -> bool {
-        let (module, file) = (program.module(self.at.unit), program.sources.file(self.at.unit));
-        let around = |node: &NodeId| {
-            module
-                .users(*node)
-                .iter()
-                .copied()
-                .find(|it| matches!(module.kind(*it), Kind::Object(_) | Kind::Typed { .. }))
-        };
-        let is_cast = |node: NodeId| match *module.kind(node) {
-            Kind::Typed { value, annotation } => module.node(annotation).span.start > module.node(value).span.start,
-            _ => false,
-        };
-        file.language.is_compiled(&file.path)
-            && matches!(self.what, super::Misuse::Written | super::Misuse::Tested)
-            && program.extent(self.at).contains(program.extent(self.origin))
-            && !std::iter::successors(Some(self.origin.node), around).any(is_cast)
-    }
-}
-
 impl Survey {
     pub fn of(analysis: &Analysis, units: &[UnitId], listed: &FxHashSet<Name>) -> Self {
         let program = &*analysis.program;
@@ -164,7 +143,7 @@ impl Survey {
             all.read.extend(share.read);
             all.typed.extend(share.typed);
         }
-        all.misfits.retain(|it| !(all.typed.contains(&it.text) && it.is_compiled(program)));
+        all.misfits.retain(|it| !it.is_excused(program, &all.typed));
         all
     }
 }
@@ -180,13 +159,6 @@ impl Walk<'_> {
             Some(_) => {}
             None => *self.found.spelt.entry(text).or_default() += 1,
         }
-    }
-
-    /// Whether the code says that it knows better than the type, as `"legacy" as any` does.
-    fn is_waved_through(&self, at: At) -> bool {
-        let Kind::Typed { annotation, .. } = *self.program.kind(at) else { return false };
-        self.program.text(at.to(annotation)) == "any"
-            && self.program.node(at.to(annotation)).span.start > self.program.node(at).span.start
     }
 
     /// Whether `at` is spelt as a constant is, or a choice of them.

@@ -1,11 +1,11 @@
-//! The tests and lookups that tell strings apart.
+//! The tests that tell strings apart.
 
 use super::{Closed, Misfit, Reading, Seen, Sighting, Walk, texts};
 use crate::inventory::Misuse;
 use crate::program::At;
-use crate::sites::{Choice, choice, has_fallback};
-use crate::trace::{Atom, Context, Selector, Usage, Use};
-use crate::types::{Env, Ty};
+use crate::sites::{Choice, choice};
+use crate::trace::{Context, Usage, Use};
+use crate::types::Env;
 use vocable_ir::*;
 
 impl Walk<'_> {
@@ -50,7 +50,7 @@ impl Walk<'_> {
         }
     }
 
-    fn choice(&mut self, user: At, operand: At, usage: Usage) -> Option<Choice> {
+    pub(super) fn choice(&mut self, user: At, operand: At, usage: Usage) -> Option<Choice> {
         let found = Use { context: Context::SEALED, ..Use::plain(user, operand.node, usage) };
         self.tracer.aside(|tracer| choice(tracer, found))
     }
@@ -98,7 +98,7 @@ impl Walk<'_> {
         }
     }
 
-    fn add_reading(&mut self, subject: At, table: Option<At>, needs_all: bool, texts: Vec<(Word, At)>) {
+    pub(super) fn add_reading(&mut self, subject: At, table: Option<At>, needs_all: bool, texts: Vec<(Word, At)>) {
         let sources = self.sources(subject);
         let closed = sources.closed();
         self.found.readings.push(Reading {
@@ -143,108 +143,5 @@ impl Walk<'_> {
             _ => return None,
         };
         self.read_by(at.to(inner), nesting.checked_sub(1)?)
-    }
-
-    /// `CODES["EXPIRED"]`, where a constant lists its keys.
-    fn entry_of_constant(&mut self, at: At, target: At, key: At, text: Word) {
-        let program = self.program;
-        if !program.text(key).starts_with(['"', '\'']) || !super::is_constant(program, target, 2) {
-            return;
-        }
-        let Some(Atom::Object { at: table, context }) = self.tracer.aside(|it| it.eval(target, Context::SEALED)).only()
-        else {
-            return;
-        };
-        let is_listed =
-            |it: &Object| it.shape != Shape::Sequence && !it.total && it.validates.is_none() && it.entries.len() > 1;
-        if !matches!(program.kind(table), Kind::Object(it) if is_listed(it)) || has_fallback(program, at) {
-            return;
-        }
-        let keys = self.tracer.ahead(|it| it.written_part(table, context, Selector::Keys));
-        if !keys.is_open() {
-            let closed =
-                Closed { values: texts(&keys).into_iter().collect(), listings: vec![table], ..Closed::default() };
-            self.misfits(Misuse::Key, at, &[(text, key)], &closed);
-        }
-    }
-
-    /// The keys of a table that is declared to be a `Record<Status, …>`.
-    fn typed_keys(&mut self, at: At, object: &Object) {
-        let Some((keys, _)) = self.tracer.declared_keys(at) else { return };
-        let keys = self.tracer.wire(&keys);
-        let module = self.program.module(at.unit);
-        let spelt =
-            |key: NodeId| if let Kind::Text(text) = *module.kind(key) { Some((text, at.to(key))) } else { None };
-        let own: Vec<(Word, At)> = object.entries.iter().filter_map(|it| spelt(it.key()?)).collect();
-        let values: indexmap::IndexMap<Word, At> = texts(&keys).into_iter().collect();
-        if !keys.is_open() && own.iter().any(|it| values.contains_key(&it.0)) {
-            let listings = values.values().take(1).copied().collect();
-            self.misfits(Misuse::Tested, at, &own, &Closed { values, listings, ..Closed::default() });
-        }
-    }
-
-    fn lookup(&mut self, at: At, target: At, key: At) {
-        let program = self.program;
-        let is_literal = matches!(program.kind(self.tracer.source(target)), Kind::Object(it) if it.entries.len() > 1);
-        if !is_literal && !self.is_constant(target) {
-            return;
-        }
-        let Some(Choice { strings, table: Some(table), .. }) = self.choice(at, key, Usage::Key) else { return };
-        let (keys, declared) = (texts(&strings), self.tracer.declared_keys(table));
-        // A compiler holds a `Record<Status, …>` to its keys.
-        let is_kept_whole = declared.as_ref().is_some_and(|(keys, is_partial)| {
-            *is_partial || !keys.is_open() && !keys.is_empty() && program.language(at.unit).traits().checks_callbacks
-        });
-        if strings.is_open() || keys.len() < 2 || is_kept_whole {
-            return;
-        }
-        let types = self.typing.of(key, Env::EMPTY);
-        // An enum's own method is called on the members that it suits.
-        let is_own = program.enclosing(key).owner.is_some()
-            && matches!(program.kind(self.tracer.source(key)), Kind::Parameter(0));
-        let is_picked = is_own || matches!(program.kind(key), Kind::Typed { .. });
-        let (closed, is_bare) = (self.held(&types), !has_fallback(program, at) && !self.is_tested(key));
-        let needs_all = is_bare
-            && closed.is_none()
-            && !self.typing.has(&types, |it| matches!(it, Ty::Foreign { .. } | Ty::Library { .. }));
-        if let Some(closed) = closed.filter(|_| !is_picked && is_bare) {
-            let is_field = self.typing.has(&types, |it| matches!(it, Ty::Field { name, .. } if !name.is_empty()));
-            let lacks: Vec<Word> =
-                closed.values.keys().copied().filter(|text| keys.iter().all(|it| it.0 != *text)).collect();
-            // A table of the lesser part of a set is for values that its callers have picked out.
-            if !lacks.is_empty() && lacks.len() * 2 <= closed.values.len() {
-                let values = self.tracer.ahead(|it| it.eval(key, Context::LIVE));
-                let values = self.tracer.wire(&values);
-                let can_come =
-                    |text: &Word| values.iter().any(|it| it.text() == Some(*text)) || is_field && values.is_open();
-                for text in lacks.into_iter().filter(can_come) {
-                    let (what, closed) = (Misuse::Unhandled, closed.clone());
-                    self.found.misfits.push(Misfit { what, text, at, origin: table, way: Vec::new(), closed });
-                }
-            }
-        }
-        self.add_reading(key, Some(table), needs_all, keys);
-    }
-
-    /// Whether a condition before it names the value at `at`, and so may keep some of its strings away.
-    fn is_tested(&self, at: At) -> bool {
-        let (program, module) = (self.program, self.program.module(at.unit));
-        let outer = |it: &FunctionId| Some(module.function(*it).parent).filter(|it| *it != FunctionId::TOP);
-        let around = std::iter::successors(Some(module.node(at.node).function), outer).last();
-        let first = around.map_or(NodeId(0), |it| module.function(it).first);
-        let names =
-            [program.text(at), program.text(self.tracer.source(at))].map(|it| words_in(it).last().map(|it| it.1));
-        let names_it = |node: NodeId| words_in(program.text(at.to(node))).any(|it| names.contains(&Some(it.1)));
-        module.ids().take(at.node.index()).skip(first.index()).any(|node| match module.kind(node) {
-            Kind::Test { test, subject, .. } => *test != Test::IsAbsent && names_it(*subject),
-            Kind::Call(_) => {
-                let is_condition = |user: &NodeId| match module.kind(*user) {
-                    Kind::Branch { arms, .. } => arms.iter().any(|it| it.when == Some(node)),
-                    kind => matches!(kind, Kind::Not(_) | Kind::Logic { operator: Logic::And, .. }),
-                };
-                module.users(node).iter().any(is_condition) && names_it(node)
-            }
-            _ => false,
-        })
     }
 }

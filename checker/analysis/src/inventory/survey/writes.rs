@@ -11,6 +11,10 @@ use vocable_ir::*;
 /// One value that a node gives to a place, with the name of the field if that is one.
 type Given = (NodeId, Option<Word>);
 
+fn is_own_name(variable: &str) -> bool {
+    variable.starts_with(char::is_alphabetic) && !variable.to_lowercase().ends_with("props")
+}
+
 impl Walk<'_> {
     pub(super) fn writes(&mut self, at: At) {
         let (program, module) = (self.program, self.program.module(at.unit));
@@ -38,6 +42,7 @@ impl Walk<'_> {
                 module.function(*id).parameters.iter().filter_map(|it| Some((it.default?, None))).collect()
             }
             Kind::Store { key, value, .. } => vec![(*value, key.and_then(name))],
+            Kind::Assign { .. } if self.is_unbound(at) => return,
             Kind::Assign { variable, value } if module.variable(*variable).annotation.is_some() => vec![(*value, None)],
             // `ALL.includes(text as Status)` asks whether it is one.
             Kind::Typed { .. }
@@ -46,9 +51,11 @@ impl Walk<'_> {
                 return;
             }
             Kind::Typed { value, .. } | Kind::Return(value) => vec![(*value, None)],
-            // The default in `const { size = "small" } = props`.
+            // The default in `const { size = "small" } = props`. One for another object's field is only a fallback.
             Kind::Logic { operator: Logic::Default(_), left, right } if module.modelling(at.node).is_none() => {
                 if let Kind::Text(text) = *module.kind(*right)
+                    && let Kind::Read { target, .. } = *module.kind(*left)
+                    && !matches!(*module.kind(target), Kind::Variable(id) if is_own_name(&module.variable(id).name))
                     && let Some(closed) = self.declared(at.to(*left))
                 {
                     self.misfits(Misuse::Written, at.to(*right), &[(text, at.to(*right))], &closed);
@@ -64,7 +71,7 @@ impl Walk<'_> {
                 continue;
             }
             let expected = self.expected(at, value);
-            let closed = self.taken(&expected);
+            let closed = self.taken(&expected).filter(|_| !self.is_unbound(at));
             let (listing, lists) = (closed.as_ref().and_then(Closed::first), self.elements(&expected, at));
             if let Some(closed) = closed.or_else(|| self.taken(&lists)) {
                 let is_pattern = closed.is_pattern || self.is_filter(at);

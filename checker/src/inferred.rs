@@ -10,7 +10,7 @@ use vocable_semantics::{Rule, nearest};
 use crate::evidence::Evidence;
 use crate::finding::{Finding, some_of};
 
-pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
+pub fn check(evidence: &Evidence) -> Vec<Finding> {
     let Some(inventory) = evidence.inventory.as_ref().filter(|_| evidence.registry.infers) else { return Vec::new() };
     // The registry has the last word on a string that one of its sites writes or names.
     let written = evidence.sites.producers.iter().flat_map(|it| &it.values).map(|it| (it.origin, it.text));
