@@ -50,7 +50,9 @@ fn finding(evidence: &Evidence, stray: &Stray) -> Finding {
         ),
     };
     let values: Vec<&str> = set.values.iter().map(Word::as_str).collect();
-    let near = nearest(text, values.iter().copied()).filter(|it| *it != text);
+    // A number is no misspelling, and nor is a string that comes from afar.
+    let may_be_misspelt = stray.at == stray.origin && text.contains(char::is_alphabetic);
+    let near = nearest(text, values.iter().copied()).filter(|it| may_be_misspelt && *it != text);
     let finding =
         Finding { vocabulary: Some(set.name.clone()), is_inferred: true, ..evidence.in_code(rule, stray.at, message) };
     let finding = finding.value(text).help(near.map_or(remedy.to_owned(), |it| format!("did you mean {it:?}?")));

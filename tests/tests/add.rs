@@ -77,3 +77,10 @@ fn what_it_cannot_do_changes_nothing() {
     project.write("semantics.yaml", format!("version: 1\nvocabularies:\n{ENTRY}"));
     assert!(refusal(&project, "web/lanes.ts::Lane").contains("is an owner of `lane` already"));
 }
+
+#[test]
+fn the_twin_of_a_registered_set_belongs_among_its_owners() {
+    let project =
+        project(Some("version: 1\nvocabularies:\n  lane: { values: [fast, slow], owners: [api/lanes.py::Lane] }\n"));
+    assert!(refusal(&project, "web/lanes.ts::Lane").contains("under the `owners` of `lane`"));
+}

@@ -164,3 +164,50 @@ fn to_delete_the_registry_or_its_key_loosens_policy() {
     assert_eq!(gate(&project), ["loosened-policy semantics.yaml -"]);
     assert_eq!(project.run(&["--base", "HEAD", "--approve"]).status, 0);
 }
+
+#[test]
+fn a_renamed_set_is_followed() {
+    let project = shop();
+    add_to_python(&project);
+    project.edit("api/orders.py", "OrderStatus", "OrderState");
+    assert!(gate(&project).contains(&"new-drift web/order.ts held".to_owned()));
+}
+
+#[test]
+fn what_need_not_follow_is_not_named() {
+    let project = shop();
+    project.write("web/parcel.ts", "export type ParcelStatus = 'open' | 'paid' | 'lost';\n");
+    project.edit("web/badge.ts", "TONES =", "TONES: Partial<Record<OrderStatus, number>> =");
+    project.commit();
+    add_to_python(&project);
+    project.write("db/migrations/002_held.ts", "knex.raw(\"ALTER TYPE order_status ADD VALUE 'held'\");\n");
+    assert_eq!(
+        gate(&project),
+        ["api/forms.py", "web/locales/en.json", "web/order.ts"].map(|it| format!("new-drift {it} held"))
+    );
+}
+
+#[test]
+fn a_new_migration_can_accept_that_it_goes_first() {
+    let project = shop();
+    let statement = "ALTER TYPE order_status ADD VALUE 'held';\n";
+    project.write("db/migrations/002_held.sql", statement);
+    assert!(gate(&project).contains(&"new-drift api/orders.py held".to_owned()));
+    project.write(
+        "db/migrations/002_held.sql",
+        format!("-- vocable: ignore[new-drift] the code comes later\n{statement}"),
+    );
+    assert_eq!(gate(&project), [""; 0]);
+}
+
+#[test]
+fn sqlalchemys_name_for_a_type_is_its_classs() {
+    let project = Project::empty();
+    project.write(FILES[0].0, FILES[0].1);
+    let column = "sa.Column('status', sa.Enum('open', 'paid', 'lost', name='orderstatus'))";
+    let head = "import sqlalchemy as sa\nfrom alembic import op\nrevision = 'a'\ndown_revision = None\n";
+    project.write("alembic/versions/a.py", format!("{head}def upgrade():\n    op.create_table('orders', {column})\n"));
+    project.commit();
+    add_to_python(&project);
+    assert_eq!(gate(&project), ["new-drift alembic/versions/a.py held"]);
+}

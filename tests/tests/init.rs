@@ -85,6 +85,7 @@ def reply() -> Answer:
     return '010'
 ";
     project.write("my app/[id], é.py", code);
+    project.write("answer.ts", "export type Answer = 'null' | '010' | 'a: #b' | 'é\"\\n]' | '*x';\n");
     let output = project.run(&["init"]);
     assert_eq!((output.status, project.run(&["--no-baseline"]).status), (0, 0), "{}", output.stderr);
     let report = project.run(&["explain", "answer", "--format", "json"]).json();
@@ -96,6 +97,7 @@ def reply() -> Answer:
 fn a_slot_leaves_out_a_table_that_is_about_its_field() {
     let project = Project::empty();
     project.write("shop/kinds.py", "REFUND_REASONS = ('late', 'broken')\n");
+    project.write("web/kinds.ts", "export type RefundReason = 'late' | 'broken';\n");
     for (number, reason) in ["late", "broken"].iter().cycle().take(12).enumerate() {
         project.write(&format!("shop/refund_{number}.py"), format!("REFUND = {{'refund_reason': '{reason}'}}\n"));
     }
@@ -103,4 +105,31 @@ fn a_slot_leaves_out_a_table_that_is_about_its_field() {
     project.run(&["init"]);
     assert!(registry(&project).contains("{ field: refund_reason, in: [shop] }"), "{}", registry(&project));
     assert_eq!(project.run(&["--no-baseline"]).status, 0);
+}
+
+#[test]
+fn it_registers_each_stored_set_and_leaves_the_others_inferred() {
+    let project = Project::empty();
+    let model = |it| {
+        format!("class Row{it}(models.Model):\n    step = models.CharField(choices=[('a{it}', 'A'), ('b{it}', 'B')])\n")
+    };
+    project.write("models.py", format!("from django.db import models\n{}", String::from_iter((0..25).map(model))));
+    project.write("button.ts", "export type Tone = 'calm' | 'loud';\n");
+    let report = project.run(&["init", "--format", "json"]).json();
+    assert_eq!(vocable_tests::items(&report["vocabularies"]).len(), 25);
+    assert!(!registry(&project).contains("calm"), "{}", registry(&project));
+    project.write("page.ts", "import type { Tone } from './button';\nexport const tone: Tone = 'shrill';\n");
+    assert_eq!(project.findings(), ["page.ts:2 unregistered-value shrill"]);
+}
+
+#[test]
+fn explain_lists_what_looks_like_a_vocabulary_outside_its_slots() {
+    let project = shop();
+    project.run(&["init"]);
+    project.write("report/totals.py", "def is_done(row):\n    return row[3] in ('paid', 'canceled')\n");
+    let outside = project.run(&["explain", "order_status", "--format", "json"]).json()["outside"].clone();
+    assert_eq!(
+        outside,
+        json!([{ "path": "report/totals.py", "line": 2, "symbol": "is_done", "values": ["paid", "canceled"] }])
+    );
 }

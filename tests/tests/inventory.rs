@@ -51,7 +51,7 @@ fn drift_comes_first_and_says_who_lacks_what() {
 #[test]
 fn json_lists_each_set_with_its_place() {
     let report = inventory(&ROLES);
-    let set = json!({ "symbol": "sdk/role.rs::Role", "language": "rust", "file": "sdk/role.rs", "line": 3, "values": ["user", "system"] });
+    let set = json!({ "symbol": "sdk/role.rs::Role", "kind": "definition", "language": "rust", "file": "sdk/role.rs", "line": 3, "values": ["user", "system"] });
     assert_eq!((&report["schema_version"], &report["sets"][1]), (&json!(1), &set));
     assert_eq!(twins(&ROLES), ["api/roles.py::Role sdk/role.rs::Role web/role.ts::Role | tool"]);
 }
@@ -114,4 +114,89 @@ fn a_table_of_characters_is_no_set() {
 fn the_settings_of_sibling_classes_are_no_twins() {
     let class = |name| format!("class {name}:\n    BASE_HEADERS = {{'Accept': 'a/b', 'User-Agent': '{name}'}}\n");
     assert!(twins(&[("auth.py", &(class("Plain") + &class("Azure")))]).is_empty());
+}
+
+#[test]
+fn drift_that_does_harm_comes_first_with_both_places() {
+    let files = [
+        ("a/level.py", "from typing import Literal\nAlertLevel = Literal['info', 'warn', 'page']\n"),
+        ("a/level.ts", "export type AlertLevel = 'info' | 'warn';\n"),
+        (
+            "b/job.py",
+            "from typing import Literal\nJobState = Literal['idle', 'busy', 'stuck']\nclass Job:\n    state: JobState\n\
+             def watch(job: Job):\n    job.state = 'stuck'\n",
+        ),
+        ("b/job.ts", "export type JobState = 'idle' | 'busy';\n"),
+    ];
+    let report = inventory(&files);
+    let harm = json!({ "value": "stuck", "writer": { "file": "b/job.py", "line": 6 }, "reader": { "file": "b/job.ts", "line": 1 } });
+    assert_eq!((&report["twins"][0]["harm"], &report["twins"][1]["harm"]), (&harm, &Value::Null));
+    let shown = project(&files).run(&["inventory"]).stdout;
+    assert!(
+        shown.starts_with("drift: job_state") && shown.contains("harm: \"stuck\" is written at b/job.py:6"),
+        "{shown}"
+    );
+}
+
+#[test]
+fn a_tagged_enum_is_a_twin_of_its_discriminated_union() {
+    let rust = "#[derive(serde::Serialize)]\n#[serde(tag = \"op\", rename_all = \"snake_case\")]\n\
+                pub enum ClientMessage { Join { id: u32 }, Leave, Kick { id: u32 } }\n";
+    let union = "export type ClientMessage = { op: 'join'; id: number } | { op: 'leave' };\n";
+    assert_eq!(twins(&[("a.rs", rust), ("b.ts", union)]), ["a.rs::ClientMessage b.ts::ClientMessage.op | kick"]);
+}
+
+#[test]
+fn a_union_that_takes_any_string_is_still_a_twin() {
+    let python = ("a.py", "from typing import Literal\nJobState = Literal['idle', 'busy', 'stuck']\n");
+    for rest in ["string", "(string & {})"] {
+        let open = format!("export type JobState = 'idle' | 'busy' | {rest};\n");
+        assert_eq!(twins(&[python, ("b.ts", &open)]), ["a.py::JobState b.ts::JobState | stuck"]);
+    }
+}
+
+#[test]
+fn a_parser_drifts_if_it_does_not_take_what_serde_writes() {
+    let code = |subject: &str| {
+        format!(
+            "#[derive(serde::Serialize)]\npub enum Level {{ Debug, Info }}\nimpl std::str::FromStr for Level {{\n\
+             type Err = ();\nfn from_str(text: &str) -> Result<Self, ()> {{\n\
+             match {subject} {{ \"debug\" => Ok(Self::Debug), \"info\" => Ok(Self::Info), _ => Err(()) }}\n}}\n}}\n"
+        )
+    };
+    assert_eq!(twins(&[("a.rs", &code("text"))]), ["a.rs::Level a.rs::Level.from_str | Debug Info debug info"]);
+    assert_eq!(twins(&[("a.rs", &code("text.to_lowercase().as_str()"))]), [""; 0]);
+}
+
+#[test]
+fn a_catch_all_is_no_difference() {
+    let rust = "#[derive(serde::Deserialize)]\n#[serde(rename_all = \"snake_case\")]\n\
+                pub enum JobState { Idle, Busy, #[serde(other)] Unknown }\n";
+    let union = "export type JobState = 'idle' | 'busy';\n";
+    assert_eq!(twins(&[("a.rs", rust), ("b.ts", union)]), ["a.rs::JobState b.ts::JobState | "]);
+}
+
+#[test]
+fn styling_menus_and_the_types_of_single_pages_are_no_drift() {
+    let pairs = [
+        ["export type ButtonSize = 'sm' | 'md' | 'lg' | 'xl';\n", "export type ButtonSize = 'sm' | 'md' | 'lg';\n"],
+        ["type Tab = 'members' | 'roles' | 'audit' | 'keys';\n", "type Tab = 'members' | 'roles' | 'audit';\n"],
+        [
+            "export type SortOrder = 'newest' | 'oldest' | 'name' | 'size';\n",
+            "export const SORT_ORDERS = [{ value: 'newest', label: 'New' }, { value: 'oldest', label: 'Old' }, { value: 'name', label: 'A to Z' }];\n",
+        ],
+    ];
+    for [one, other] in pairs {
+        assert_eq!(twins(&[("a.ts", one), ("b.ts", other)]), [""; 0], "{one}");
+    }
+}
+
+#[test]
+fn the_arguments_of_a_function_are_compared_with_a_set_of_its_name() {
+    let files = [
+        ("a.py", "from typing import Literal\nAuditTopic = Literal['login', 'logout', 'export']\n"),
+        ("b.ts", "import { sendTopic } from 'bus';\nsendTopic('login');\nsendTopic('logout');\nsendTopic('purge');\n"),
+    ];
+    assert_eq!(twins(&files), ["a.py::AuditTopic b.ts::sendTopic | purge"]);
+    assert_eq!(inventory(&files)["sets"][1]["kind"], "writes");
 }

@@ -68,8 +68,9 @@ fn commands(page: &str) -> Vec<Vec<String>> {
 #[test]
 fn the_readmes_commands_run_in_order() {
     let project = Project::empty();
-    project.write("api/buttons.py", "BUTTON_TYPES = ['primary', 'danger', 'outline_only']\n");
-    project.write("web/buttons.ts", "export type ButtonType = 'primary' | 'danger' | 'outline_only';\n");
+    project.write("api/state.py", "STATE_GROUPS = ['backlog', 'started', 'triage']\n");
+    project.write("web/state.ts", "export type StateGroup = 'backlog' | 'started' | 'triage';\n");
+    project.write("web/page.ts", "export type TPageNavigationTabs = 'public' | 'private';\n");
     let commands = commands("README.md");
     assert!(commands.len() >= 7, "{commands:?}");
     for arguments in commands {
@@ -81,7 +82,7 @@ fn the_readmes_commands_run_in_order() {
         let output = project.run(&Vec::from_iter(arguments.iter().map(String::as_str)));
         assert_eq!(output.status, 0, "{arguments:?}: {}{}", output.stdout, output.stderr);
     }
-    assert!(project.read("api/semantics.py").contains("class ButtonType"));
+    assert!(project.read("api/semantics.py").contains("class StateGroup"));
 }
 
 #[test]

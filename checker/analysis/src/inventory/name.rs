@@ -4,7 +4,7 @@
 use heck::ToSnakeCase;
 
 /// These say how a set is defined, and nothing of what it holds.
-const FILLERS: [&str; 25] = [
+const FILLERS: [&str; 26] = [
     "abstract",
     "all",
     "allowed",
@@ -30,6 +30,7 @@ const FILLERS: [&str; 25] = [
     "z",
     "t",
     "i",
+    "e",
 ];
 
 /// Sets of all kinds are called this, and fields carry all kinds of set under these names.

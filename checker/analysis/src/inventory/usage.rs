@@ -133,6 +133,11 @@ impl Comparison<'_> {
         let uses = Use::new(Written::Writes, symbol_of(self.program, carrier), texts.iter().copied());
         let (Some((tie, sets)), Some(first)) = (self.kin.of(&[carrier], &[]), texts.first()) else { return };
         let name = Name::of(&carrier.field);
+        // Two records that are not one may each have a `sort_dir` of their own.
+        let is_of_other_record = |it: &usize| self.sets[*it].form == Written::Field;
+        if tie == Tie::Name && carrier.class.is_some() && sets.iter().all(is_of_other_record) {
+            return;
+        }
         // A field that is called as its set is stands for it in all the code of one language.
         let is_namesake = name.is_distinct()
             && sets.iter().any(|it| self.sets[*it].form == Written::Type && self.sets[*it].names[0] == name);

@@ -159,9 +159,7 @@ impl Walk<'_> {
             });
         }
         let values = self.tracer.wire(&values);
-        // A cast or a compiler has narrowed an enum to some of its members.
-        let whole = closed.values.values().find_map(|it| program.enum_of(*it));
-        let is_stray = |atom: Atom| matches!(atom, Atom::Text { text, origin } if !closed.allows(text) && (whole.is_none() || program.enum_of(origin) != whole));
+        let is_stray = |atom: Atom| matches!(atom, Atom::Text { text, .. } if !closed.allows(text));
         let distinct =
             |values: &Values| texts(values).iter().map(|it| it.0).collect::<rustc_hash::FxHashSet<_>>().len();
         // So many are the sign of a helper or a component that several fields share.
@@ -171,7 +169,10 @@ impl Walk<'_> {
         }
         for (atom, trail) in values.trailed().filter(|it| is_stray(it.0)) {
             let Atom::Text { text, origin } = atom else { continue };
-            if self.tracer.waypoints(trail).iter().any(|it| it.step == Step::Stored && self.has_lost_holder(it.at)) {
+            let mut way = self.tracer.waypoints(trail).into_iter();
+            if self.is_of_another_set(origin, text)
+                || way.any(|it| it.step == Step::Stored && self.is_blind_store(it.at))
+            {
                 continue;
             }
             let (way, closed) = (notes(&self.tracer, trail), closed.clone());
@@ -179,14 +180,28 @@ impl Walk<'_> {
         }
     }
 
-    /// The tracer takes a store into an object of no known type for one into any object that has such a field.
-    fn has_lost_holder(&mut self, stored: At) -> bool {
+    /// Whether a string is right where it is spelt. Casts and tests of a tag, which the tracer may not see, then keep it
+    /// from the places of other sets.
+    fn is_of_another_set(&mut self, origin: At, text: Word) -> bool {
+        if self.program.enum_of(origin).is_some() || matches!(self.program.kind(origin), Kind::Type(_)) {
+            return true;
+        }
+        self.program.module(origin.unit).users(origin.node).iter().any(|user| {
+            let expected = self.expected(origin.to(*user), origin.node);
+            self.taken(&expected).is_some_and(|it| it.allows(text))
+        })
+    }
+
+    /// The tracer takes a store into an object of no known type for one into any object that has such a field, and a
+    /// merge for a store under any key.
+    fn is_blind_store(&mut self, stored: At) -> bool {
         let module = self.program.module(stored.unit);
         module.users(stored.node).iter().copied().chain([stored.node]).any(|node| match *module.kind(node) {
             Kind::Store { target, key: Some(_), .. } => {
                 let holders = self.typing.of(stored.to(target), Env::EMPTY);
                 self.typing.has(&holders, Ty::is_lost)
             }
+            Kind::Merge { .. } => true,
             _ => false,
         })
     }
