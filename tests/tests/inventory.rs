@@ -156,16 +156,16 @@ fn a_union_that_takes_any_string_is_still_a_twin() {
 }
 
 #[test]
-fn a_parser_drifts_if_it_does_not_take_what_serde_writes() {
-    let code = |subject: &str| {
+fn a_parser_drifts_if_it_has_another_spelling_than_serde() {
+    let code = |attribute: &str| {
         format!(
-            "#[derive(serde::Serialize)]\npub enum Level {{ Debug, Info }}\nimpl std::str::FromStr for Level {{\n\
+            "#[derive(serde::Serialize)]\n{attribute}pub enum Level {{ Debug, Info }}\nimpl std::str::FromStr for Level {{\n\
              type Err = ();\nfn from_str(text: &str) -> Result<Self, ()> {{\n\
-             match {subject} {{ \"debug\" => Ok(Self::Debug), \"info\" => Ok(Self::Info), _ => Err(()) }}\n}}\n}}\n"
+             match text {{ \"debug\" => Ok(Self::Debug), \"info\" => Ok(Self::Info), _ => Err(()) }}\n}}\n}}\n"
         )
     };
-    assert_eq!(twins(&[("a.rs", &code("text"))]), ["a.rs::Level a.rs::Level.from_str | Debug Info debug info"]);
-    assert_eq!(twins(&[("a.rs", &code("text.to_lowercase().as_str()"))]), [""; 0]);
+    assert_eq!(twins(&[("a.rs", &code(""))]), ["a.rs::Level a.rs::Level.from_str | Debug Info debug info"]);
+    assert_eq!(twins(&[("a.rs", &code("#[serde(rename_all = \"lowercase\")]\n"))]), [""; 0]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Finds the definitions of closed sets in code.
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashSet;
 
 use super::survey::{Seen, Sighting, texts};
 use super::{Name, Place, Set, Written};
@@ -93,17 +94,17 @@ impl Search<'_> {
         {
             // A mapping defines members if each value spells its key, or if its keys are spelt as constants.
             let (keys, values) = (texts(keys), texts(values));
-            let spells =
-                |(key, _): &(Word, At)| values.iter().any(|(text, _)| super::folded(text) == super::folded(key));
+            let folded: FxHashSet<String> = values.iter().map(|it| super::folded(&it.0)).collect();
+            let spells = |(key, _): &(Word, At)| folded.contains(&super::folded(key));
             let is_member = |key: &str| key.starts_with(char::is_uppercase) && !key.contains(['-', ' ']);
             let are_members = keys.iter().all(|(key, _)| is_member(key)) && values.len() == keys.len();
             // These only label another set's values: `{ [Role.SIGNER]: "Signer" }`, `{ daily: "Daily" }`.
             let is_borrowed = |origin: At| !program.extent(at).contains(program.extent(origin));
-            let is_capitalised = |key: &str| {
-                values.iter().any(|(text, _)| {
-                    *text != key && text.to_lowercase() == key && text.bytes().any(|it| it.is_ascii_lowercase())
-                })
-            };
+            let is_mixed =
+                |text: &&str| text.contains(char::is_uppercase) && text.bytes().any(|it| it.is_ascii_lowercase());
+            let capitalised: FxHashSet<String> =
+                values.iter().map(|it| it.0.as_str()).filter(is_mixed).map(str::to_lowercase).collect();
+            let is_capitalised = |key: &str| capitalised.contains(key);
             let are_labels = keys.iter().any(|(key, origin)| is_borrowed(*origin) || is_capitalised(key));
             if are_labels || !(are_members || keys.iter().filter(|it| spells(it)).count() * 4 > keys.len() * 3) {
                 form = Written::Keys;

@@ -56,7 +56,8 @@ pub(super) fn of(small: &Set, large: &Set, overlap: &Overlap) -> Option<Kinship>
         _ if small.is_private && large.is_private && !overlap.is_whole() && overlap.shared < 5 => false,
         _ if overlap.is_signed && !overlap.is_whole() => false,
         // Only a boundary between languages has a reason to spell a value in another way.
-        _ if is_one_language && overlap.is_respelt => false,
+        // A Prisma schema gives the code its own spelling, so code that has another has chosen it.
+        _ if overlap.is_respelt && (is_one_language || small.client == large.client) => false,
         _ if !overlap.is_whole() && large.extends && overlap.shared == overlap.smaller => false,
         _ if small.is_conventional || large.is_conventional => {
             overlap.is_whole() && overlap.is_telling && overlap.shared > 3

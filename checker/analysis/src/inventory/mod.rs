@@ -128,7 +128,9 @@ fn is_aside(path: &str) -> bool {
         "testing",
         "tests",
     ];
+    let is_suffix = |it: &str| it.ends_with("test") || it.ends_with("spec");
     path.split(['/', '.']).any(|it| MARKS.contains(&it))
+        || path.rsplit('/').next().unwrap_or(path).split('.').skip(1).any(is_suffix)
 }
 
 /// A registry with these lines under `vocabularies`. Where they make none, it has no vocabulary.

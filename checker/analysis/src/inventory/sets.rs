@@ -16,7 +16,7 @@ pub struct Set {
     pub path: String,
     pub language: &'static str,
     /// The language whose code it runs with: TypeScript, for a Vue component.
-    runtime: &'static str,
+    pub(super) client: &'static str,
     /// Dotted, as a registry would name it.
     pub symbol: String,
     pub place: Place,
@@ -74,7 +74,7 @@ pub enum Place {
 impl Set {
     pub(super) fn new(
         path: String,
-        (language, runtime): (&'static str, &'static str),
+        (language, client): (&'static str, &'static str),
         symbol: String,
         place: Place,
         form: Written,
@@ -93,7 +93,7 @@ impl Set {
             is_lone,
             extends,
             language,
-            runtime,
+            client,
             is_open,
             is_styling,
             has_columns,
@@ -131,7 +131,7 @@ impl Set {
 
     /// A schema of Prisma's describes a database, though the code that it gives is TypeScript.
     pub fn runtime(&self) -> &'static str {
-        if self.language == "prisma" { self.language } else { self.runtime }
+        if self.language == "prisma" { self.language } else { self.client }
     }
 
     /// False if it only stands for what some code writes or tests.

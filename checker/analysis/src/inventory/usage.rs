@@ -133,15 +133,28 @@ impl Comparison<'_> {
         let uses = Use::new(Written::Writes, symbol_of(self.program, carrier), texts.iter().copied());
         let (Some((tie, sets)), Some(first)) = (self.kin.of(&[carrier], &[]), texts.first()) else { return };
         let name = Name::of(&carrier.field);
-        // Two records that are not one may each have a `sort_dir` of their own.
-        let is_of_other_record = |it: &usize| self.sets[*it].form == Written::Field;
-        if tie == Tie::Name && carrier.class.is_some() && sets.iter().all(is_of_other_record) {
+        // Two records that are not one may each have a `sort_dir` of their own, and so may two files.
+        let file = self.program.sources.file(first.1.unit);
+        let is_of_other_record = |it: &usize| {
+            let set = &self.sets[*it];
+            set.form == Written::Field
+                && (carrier.class.is_some() || set.runtime() == file.language.name() && *set.path != *file.path)
+                || set.is_private && *set.path != *file.path
+        };
+        let company = all.get(&(carrier.field, file.language.name()));
+        let is_stranger = |it: &usize| {
+            company.into_iter().flatten().filter(|text| self.sets[*it].values.contains_key(*text)).count() < 2
+        };
+        // A header, such as `Content-Type`, is no field.
+        if tie == Tie::Name
+            && (carrier.field.contains('-') || sets.iter().all(|it| is_of_other_record(it) || is_stranger(it)))
+        {
             return;
         }
         // A field that is called as its set is stands for it in all the code of one language.
         let is_namesake = name.is_distinct()
             && sets.iter().any(|it| self.sets[*it].form == Written::Type && self.sets[*it].names[0] == name);
-        let company = all.get(&(carrier.field, self.program.language(first.1.unit).name())).filter(|_| is_namesake);
+        let company = company.filter(|_| is_namesake);
         self.judge(
             uses,
             Tied { tie, sets, names: vec![name], others: Vec::new(), company: company.cloned().unwrap_or_default() },
@@ -156,10 +169,7 @@ impl Comparison<'_> {
             ..Use::new(Written::Tests, symbol.to_owned(), reading.texts.iter().copied())
         };
         if let Some(set) = self.parsed_by(symbol, reading.subject) {
-            let takes_any_case = program.text(reading.subject).contains("case(");
-            return if !takes_any_case {
-                self.parser(uses, set)
-            };
+            return self.parser(uses, set);
         }
         let others = reading.closed.iter().flat_map(|it| it.values.keys().chain(&it.others)).copied().collect();
         let by_flow = reading.closed.as_ref().and_then(|it| self.home.of_all(it.values.values().copied()));
@@ -319,6 +329,9 @@ impl Comparison<'_> {
                 (Use::new(Written::Writes, function.to_string(), texts.iter().copied()), Name::of(function));
             let mut sets = self.kin.holding(uses.texts.keys());
             sets.retain(|it| self.sets[*it].names[0].last() == name.last() && !name.last().is_common());
+            // One component's prop is not what every function of a like name takes.
+            let language = self.program.language(texts[0].1.unit).name();
+            sets.retain(|it| self.sets[*it].form != Written::Field || self.sets[*it].runtime() != language);
             let is_known = |text: &&Word| sets.iter().any(|it| self.sets[*it].values.contains_key(*text));
             let strays: Vec<Word> = uses.texts.keys().filter(|it| !is_known(it)).copied().collect();
             let shared = |set: &usize| uses.texts.keys().filter(|it| self.sets[*set].values.contains_key(*it)).count();

@@ -57,7 +57,13 @@ impl Program {
     pub fn exports(&self, from: UnitId, target: Target, name: Word) -> Vec<Export> {
         let mut found = Vec::new();
         if let Some(unit) = self.top_of(target) {
-            self.find_export(unit, name, &mut FxHashSet::default(), &mut found);
+            let module = self.module(unit);
+            found = match module.exports.get(&name) {
+                Some(variable) => vec![Export::Variable(unit, *variable)],
+                None if module.stars.is_empty() => found,
+                // An index may pass on hundreds of modules.
+                None => self.passed_on.get((unit, name), || self.starred(unit, &module.stars, name)),
+            };
             if let Some(whole) = self.module(unit).exports.get(&word(WHOLE_MODULE)).filter(|_| found.is_empty()) {
                 found.push(if name == DEFAULT_EXPORT {
                     Export::Variable(unit, *whole)

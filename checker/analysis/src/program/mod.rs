@@ -83,6 +83,8 @@ pub struct Program {
     targets: Cache<(FileId, Word), Vec<Target>>,
     /// By language, package and name.
     submodules: Cache<(&'static str, Target, Word), Option<Target>>,
+    /// What a module's star imports give it under a name.
+    passed_on: Cache<(UnitId, Word), Vec<Export>>,
     routes: Cache<UnitId, Arc<linkage::Routes>>,
     self_patchers: Cache<UnitId, Vec<UnitId>>,
     importers: Cache<(UnitId, VariableId), Arc<Importers>>,
@@ -120,6 +122,7 @@ impl Program {
             sources,
             targets: Cache::new(),
             submodules: Cache::new(),
+            passed_on: Cache::new(),
             routes: Cache::new(),
             self_patchers: Cache::new(),
             importers: Cache::new(),

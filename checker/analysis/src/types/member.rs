@@ -56,6 +56,10 @@ impl Typing<'_> {
                 self.with_argument(holder, given)
             }
 
+            // A list of keys picks parts that may lie at any depth.
+            _ if self.is_exact && self.has(keys, |it| matches!(it, Ty::Literal { .. })) => {
+                self.unknown(at, Loss::Member)
+            }
             Ty::Foreign { env, .. } => self.one(Ty::Foreign { at, env }),
             _ => self.element(&holder.into(), Part::Values, at),
         }

@@ -18,6 +18,12 @@ fn is_option(tag: Syntax) -> bool {
         && tag.fields("attribute").any(|it| it.first().is_some_and(|it| it.text() == "value"))
 }
 
+/// Whether nobody can ever pick an option. A spread might enable it again.
+fn is_disabled(tag: Syntax) -> bool {
+    tag.fields("attribute").any(|it| ["disabled", "disabled={true}"].contains(&it.text()))
+        && tag.fields("attribute").all(|it| it.kind() != "jsx_expression")
+}
+
 /// Whether nothing in a list but its visible options can add one. All else in it is HTML, text, or one of the list's
 /// own parts, as `SelectContent` is of `Select`.
 fn shows_all_options(list: Syntax) -> bool {
@@ -77,7 +83,7 @@ impl Lowering {
                         continue;
                     }
                 }
-                "value" if let Some(options) = self.options.filter(|_| is_option(tag)) => {
+                "value" if let Some(options) = self.options.filter(|_| is_option(tag) && !is_disabled(tag)) => {
                     let target = self.ir.add(span, Kind::Variable(options));
                     native.push(self.ir.add(span, Kind::Store { target, key: None, value, access: Access::Item }));
                 }

@@ -115,8 +115,8 @@ impl Walk<'_> {
                 || declared.chain(result.map(|it| at.to(it))).any(|it| program.text(it).contains("undefined")))
     }
 
-    /// Whether what comes before may keep some of the strings at `at` away: a condition that names the value or asks
-    /// its holder a question, such as `order.is_paid`, or a write of it.
+    /// Whether what comes before may keep some of the strings at `at` away: a condition that names the value or sorts
+    /// its holder, as `order.is_paid` and `order.kind == "gift"` do, or a write of it.
     fn is_tested(&self, at: At) -> bool {
         let (program, module) = (self.program, self.program.module(at.unit));
         let outer = |it: &FunctionId| Some(module.function(*it).parent).filter(|it| *it != FunctionId::TOP);
@@ -137,7 +137,11 @@ impl Walk<'_> {
                 module.kind(*key).literal().is_some_and(is_question) && is_holder(*target)
             }
             Kind::Store { target, key: Some(key), .. } => is_holder(*target) && names_it(*key),
-            Kind::Test { test, subject, .. } => *test != Test::IsAbsent && names_it(*subject),
+            Kind::Test { test, subject, against } => {
+                let is_tag = matches!(*module.kind(*subject), Kind::Read { target, .. } if is_holder(target))
+                    && against.is_some_and(|it| self.is_constant(at.to(it)));
+                *test != Test::IsAbsent && names_it(*subject) || is_tag
+            }
             Kind::Call(_) => {
                 let is_condition = |user: &NodeId| match module.kind(*user) {
                     Kind::Branch { arms, .. } => arms.iter().any(|it| it.when == Some(node)),

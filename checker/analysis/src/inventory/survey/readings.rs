@@ -99,7 +99,13 @@ impl Walk<'_> {
     }
 
     pub(super) fn add_reading(&mut self, subject: At, table: Option<At>, needs_all: bool, texts: Vec<(Word, At)>) {
-        let sources = self.sources(subject);
+        let mut sources = self.sources(subject);
+        // A value whose own type lists some strings is not of another set that has its name.
+        let types = self.typing.of(subject, Env::EMPTY);
+        if types.iter().any(|it| self.typing.mark(it).is_some()) {
+            sources.names.clear();
+            sources.carriers.clear();
+        }
         let closed = sources.closed();
         self.found.readings.push(Reading {
             subject,

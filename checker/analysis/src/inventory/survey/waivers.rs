@@ -8,6 +8,12 @@ use crate::program::{At, Program};
 use crate::types::{Env, Ty};
 use vocable_ir::*;
 
+/// Whether the node is `value as Type`, and not a declaration with its annotation.
+pub(super) fn is_cast(program: &Program, at: At) -> bool {
+    let start = |node: NodeId| program.node(at.to(node)).span.start;
+    matches!(*program.kind(at), Kind::Typed { value, annotation } if start(annotation) > start(value))
+}
+
 impl Misfit {
     /// `typed` are the strings that some type lists.
     pub(super) fn is_excused(&self, program: &Program, typed: &FxHashSet<Word>) -> bool {
@@ -59,14 +65,10 @@ impl Misfit {
                 .copied()
                 .find(|it| matches!(module.kind(*it), Kind::Object(_) | Kind::Typed { .. }))
         };
-        let is_cast = |node: NodeId| match *module.kind(node) {
-            Kind::Typed { value, annotation } => module.node(annotation).span.start > module.node(value).span.start,
-            _ => false,
-        };
         program.is_compiled(self.at.unit)
             && matches!(self.what, Misuse::Written | Misuse::Tested)
             && program.extent(self.at).contains(program.extent(self.origin))
-            && !std::iter::successors(Some(self.origin.node), around).any(is_cast)
+            && !std::iter::successors(Some(self.origin.node), around).any(|it| is_cast(program, self.at.to(it)))
     }
 }
 
@@ -74,9 +76,7 @@ impl Walk<'_> {
     /// Whether a cast says that the code knows better than the type, as `"legacy" as any` does.
     pub(super) fn is_waved_through(&self, at: At) -> bool {
         let Kind::Typed { annotation, value } = *self.program.kind(at) else { return false };
-        let annotation = at.to(annotation);
-        ["any", "unknown", "never"].contains(&self.program.text(annotation))
-            && self.program.node(annotation).span.start > self.program.node(at).span.start
+        is_cast(self.program, at) && ["any", "unknown", "never"].contains(&self.program.text(at.to(annotation)))
             || self.is_waved_through(at.to(value))
     }
 

@@ -1,5 +1,8 @@
 //! The places that are given a value: fields, arguments, results, variables and the items of lists.
 
+use rustc_hash::FxHashSet;
+
+use super::waivers::is_cast;
 use super::{Closed, Misfit, Seen, Sighting, Walk, texts};
 use crate::inventory::{Misuse, Name};
 use crate::program::At;
@@ -7,6 +10,9 @@ use crate::sites::{notes, operators};
 use crate::trace::{Atom, Context, Selector, Step, Values};
 use crate::types::{Env, Ty, Types};
 use vocable_ir::*;
+
+/// How many wrong strings can come to one place, before the trace is likelier to be wrong than the code.
+const MAX_STRAYS: usize = 2;
 
 /// One value that a node gives to a place, with the name of the field if that is one.
 type Given = (NodeId, Option<Word>);
@@ -44,12 +50,9 @@ impl Walk<'_> {
             Kind::Store { key, value, .. } => vec![(*value, key.and_then(name))],
             Kind::Assign { .. } if self.is_unbound(at) => return,
             Kind::Assign { variable, value } if module.variable(*variable).annotation.is_some() => vec![(*value, None)],
-            // `ALL.includes(text as Status)` asks whether it is one.
-            Kind::Typed { .. }
-                if module.users(at.node).iter().any(|it| matches!(module.kind(*it), Kind::Test { .. })) =>
-            {
-                return;
-            }
+            // Code casts a value to ask whether it fits, as in `ALL.includes(text as Status)`. So only a place that the
+            // value is then given to counts.
+            Kind::Typed { value, .. } if is_cast(program, at) && name(*value).is_none() => return,
             Kind::Typed { value, .. } | Kind::Return(value) => vec![(*value, None)],
             // The default in `const { size = "small" } = props`. One for another object's field is only a fallback.
             Kind::Logic { operator: Logic::Default(_), left, right } if module.modelling(at.node).is_none() => {
@@ -160,15 +163,18 @@ impl Walk<'_> {
         }
         let values = self.tracer.wire(&values);
         let is_stray = |atom: Atom| matches!(atom, Atom::Text { text, .. } if !closed.allows(text));
-        let distinct =
-            |values: &Values| texts(values).iter().map(|it| it.0).collect::<rustc_hash::FxHashSet<_>>().len();
+        let distinct = |values: &Values| texts(values).iter().map(|it| it.0).collect::<FxHashSet<_>>().len();
         // So many are the sign of a helper or a component that several fields share.
         let strays = distinct(&values.filter(is_stray));
-        if strays > 1 && strays * 2 > distinct(&values) {
+        if strays > MAX_STRAYS || strays > 1 && strays * 2 > distinct(&values) {
             return;
         }
         for (atom, trail) in values.trailed().filter(|it| is_stray(it.0)) {
             let Atom::Text { text, origin } = atom else { continue };
+            // A string that is put together has each combination of its parts, and some never occur.
+            if program.literal(origin).is_none() && matches!(program.kind(origin), Kind::Compute { .. }) {
+                continue;
+            }
             let mut way = self.tracer.waypoints(trail).into_iter();
             if self.is_of_another_set(origin, text)
                 || way.any(|it| it.step == Step::Stored && self.is_blind_store(it.at))
