@@ -60,7 +60,7 @@ pub(super) fn findings(
         for copy in all.iter().filter(|it| !it.now.fits_its_type && (it.now.has_columns || !it.then.has_columns)) {
             let leads = all.iter().filter(|it| is_copy(copy.then, it.then) && !has_own_twin(copy, it, &all));
             // Where both are owners, `owner-mismatch` says the same.
-            let mut leads = leads.filter(|it| !it.then.is_partial && !(is_owner(it.now) && is_owner(copy.now)));
+            let mut leads = leads.filter(|it| !(it.then.is_partial || is_owner(it.now) && is_owner(copy.now)));
             let lag =
                 leads.find_map(|it| lag(&name, *copy, *it)).filter(|it| !is_migrated_by_code(it, evidence, touched));
             findings.extend(lag.map(|it| new_drift::finding(evidence, it)));

@@ -47,10 +47,10 @@ fn analyse(session: &mut Session, files: Arc<dyn Files>) -> Evidence {
 
 /// All that the commands would print.
 fn reports(evidence: &Evidence) -> String {
-    let (verdict, inventory) = (Verdict::new(evidence, Findings::of(evidence), None), Inventory::of(evidence, true));
+    let (verdict, inventory) = (Verdict::new(evidence, Findings::of(evidence), None), Inventory::of(&evidence.program));
     report::check(evidence, &verdict, Format::Json)
         + &report::sites(evidence, None, Format::Json)
-        + &report::inventory(&evidence.program.sources, &inventory, true, Format::Json)
+        + &report::inventory(&evidence.program, &inventory, true, Format::Json)
 }
 
 fn lowered(evidence: &Evidence) -> Vec<&str> {
@@ -134,7 +134,8 @@ fn the_base_shares_each_unchanged_files_module_with_the_work_tree() {
     let now = analyse(&mut session, folder.disk());
     assert_ne!(reports(&now), committed);
 
-    let head = Project { files: now.program.sources.files.clone(), registry: now.registry.clone() };
+    let head =
+        Project { files: now.program.sources.files.clone(), registry: now.registry.clone(), is_registered: true };
     let then = analyse(&mut session, Base::read("HEAD", &head, false).unwrap().project.files);
     assert_eq!(reports(&then), committed);
     assert_eq!(lowered(&then), ["app/steps.py"]);

@@ -196,7 +196,9 @@ impl Comparison<'_> {
         let best = sets.iter().copied().rev().max_by_key(fit);
         let is_known = |text: &Word| others.contains(text) || sets.iter().any(|it| all[*it].values.contains_key(text));
         let strays: Vec<Word> = uses.texts.keys().copied().filter(|it| !is_known(it)).collect();
-        let Some(best) = best.filter(|_| !strays.is_empty()) else { return };
+        // A mapping such as `{ a: "a", b: "c" }` is a set of its values, and its keys are no use of that set.
+        let is_itself = |it: &usize| uses.is_table && all[*it].symbol == uses.symbol;
+        let Some(best) = best.filter(|it| !strays.is_empty() && !is_itself(it)) else { return };
         let (set, hits) = (&all[best], shared(&mut uses.texts.keys(), best));
 
         company.extend(uses.texts.keys());

@@ -5,7 +5,7 @@ models:
   - { name: "CellContext<A, B, V>", extends: "ContextOf<A | given<B, none>, given<V, B>>" }
   - { name: "ColumnDef<A, B, V>", extends: "ColumnOf<A | given<B, none>, given<V, B>>" }
   - name: RowOf<T>
-    extends: "{ original: T, getValue: <K>(K) -> T[K], renderValue: <K>(K) -> T[K], subRows: list<Self>,
+    extends: "{ original: T, getValue: <V, K>(K) -> T[K], renderValue: <V, K>(K) -> T[K], subRows: list<Self>,
       originalSubRows: list<T>, getParentRow: () -> Self, getParentRows: () -> list<Self>,
       getLeafRows: () -> list<Self>, getAllCells: any, getVisibleCells: any, table: any } | own"
   - name: "ContextOf<T, V>"
