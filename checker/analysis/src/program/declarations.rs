@@ -200,6 +200,16 @@ impl Search<'_> {
             let fields = program.class(holder)?.fields.iter().filter(|field| field.name == name);
             Some(fields.filter_map(annotation).collect::<Vec<At>>()).filter(|found| !found.is_empty())
         };
-        own(class).or_else(|| self.ancestry(class).into_iter().find_map(own)).unwrap_or_default()
+        own(class).unwrap_or_else(|| {
+            let ancestry = self.ancestry(class);
+            let Some(first) = ancestry.iter().copied().find(|it| own(*it).is_some()) else { return Vec::new() };
+            // In `(A | B) & C`, each arm of the union has its say.
+            let records = ancestry
+                .iter()
+                .filter_map(|it| Some((*it, program.class(*it).filter(|it| it.form == Form::Structural)?)));
+            let bases: Vec<At> = records.flat_map(|(at, it)| it.bases.iter().map(move |base| at.to(*base))).collect();
+            let arms = bases.into_iter().map(|it| self.each(std::iter::once(it))).find(|it| it.contains(&first));
+            arms.unwrap_or(vec![first]).into_iter().filter_map(own).flatten().collect()
+        })
     }
 }

@@ -132,7 +132,12 @@ impl Typing<'_> {
                 // A compiler's own types, such as the browser's, hold nothing of the program's.
                 let is_built_in = is_bare && given.is_empty() && program.language(at.unit).traits().checks_callbacks;
                 found.some().unwrap_or_else(|| {
-                    if is_built_in { TypeId::PLAIN.into() } else { self.library_type(outside, given.to_vec(), at) }
+                    // They may have any field, though, and so may a name that is not declared at all.
+                    if is_built_in && !self.is_exact {
+                        TypeId::PLAIN.into()
+                    } else {
+                        self.library_type(outside, given.to_vec(), at)
+                    }
                 })
             }
         };

@@ -174,7 +174,9 @@ impl Typing<'_> {
             let payload = annotation.filter(|_| !is_class);
             return Some(payload.map_or(instance.into(), |it| self.annotation(class.to(it), env)));
         }
-        let declared = annotation.map(|it| self.annotation(class.to(it), inner));
+        // An overloaded function takes what any of its signatures does.
+        let overloads = fields.iter().filter_map(|it| it.annotation).take(if self.is_exact { fields.len() } else { 1 });
+        let declared = annotation.map(|_| overloads.map(|it| self.annotation(class.to(it), inner)).collect());
         if let Some(declared) = declared {
             let own = self.noted(declared, instance, name);
             // In a query, `Order.status` stands for that field of every row.

@@ -25,6 +25,9 @@ use crate::trace::{Atom, Tracer, Values};
 use crate::types::Typing;
 use vocable_ir::*;
 
+/// With more strings outside one type than this, the type is likelier to be misread than the code to be wrong.
+const MAX_STRAYS_OF_A_SET: usize = 5;
+
 /// Where a field is visibly given, tested for or declared with some strings.
 pub struct Sighting {
     pub field: Word,
@@ -144,6 +147,11 @@ impl Survey {
             all.typed.extend(share.typed);
         }
         all.misfits.retain(|it| !it.is_excused(program, &all.typed));
+        let mut strays = FxHashMap::<Option<At>, FxHashSet<Word>>::default();
+        for it in all.misfits.iter().filter(|it| it.what != super::Misuse::Unhandled) {
+            strays.entry(it.closed.first()).or_default().insert(it.text);
+        }
+        all.misfits.retain(|it| strays.get(&it.closed.first()).is_none_or(|it| it.len() <= MAX_STRAYS_OF_A_SET));
         all
     }
 }
