@@ -55,7 +55,8 @@ pub struct Set {
     pub is_translation: bool,
     /// It is a table that has just the keys that its annotation asks for.
     pub fits_its_type: bool,
-    /// The value that stands for all that a reader does not know, as a variant under `#[serde(other)]` does.
+    /// The value that stands for all that a reader does not know, as protobuf's `UNSPECIFIED` and a variant under
+    /// `#[serde(other)]` do.
     pub catch_all: Option<Word>,
     /// Other files cannot name it.
     pub(super) is_private: bool,
@@ -85,7 +86,10 @@ impl Set {
         let (is_open, is_styling, has_columns, extends, is_lone) = Default::default();
         let (fits_its_type, is_private, is_history) = Default::default();
         Self {
-            catch_all: values.keys().copied().find(|it| it.to_lowercase().ends_with("unspecified")),
+            catch_all: values
+                .keys()
+                .copied()
+                .rfind(|it| ["UNSPECIFIED", "UNRECOGNIZED"].iter().any(|end| it.to_uppercase().ends_with(end))),
             fits_its_type,
             is_private,
             is_history,
