@@ -23,6 +23,8 @@ const SOUND_FOR_EACH: f64 = 20.0;
 /// One that is stored is worth more. It needs only so many, and may have a few such sites in any case.
 const SOUND_FOR_EACH_IF_STORED: f64 = 8.0;
 const FEW: f64 = 2.0;
+/// An undecided place that fails the check is seldom a slot, so it counts as so many.
+const FALSE_ALARM: f64 = 10.0;
 
 /// For each file in which a field has sites, whether they are all sound.
 type Files<'p> = BTreeMap<&'p str, bool>;
@@ -65,9 +67,12 @@ impl Draft {
                 (count(Standing::Sound), count(Standing::Unknown), count(Standing::Foreign));
             // A place that may be a slot of several counts in part for each.
             let undecided = sites.undecided.iter().filter(|it| it.vocabularies.contains(&vocabulary.id));
-            let undecided =
-                undecided.filter(|it| entry.stored.is_none() || failing.contains(&evidence.spot(it.extent)));
-            let open = undecided.map(|it| 1.0 / it.vocabularies.len() as f64).sum::<f64>() + unknown as f64;
+            let weight = |extent: Extent| match failing.contains(&evidence.spot(extent)) {
+                true => FALSE_ALARM,
+                false => f64::from(entry.stored.is_none()),
+            };
+            let open =
+                undecided.map(|it| weight(it.extent) / it.vocabularies.len() as f64).sum::<f64>() + unknown as f64;
             // Input that goes unchecked into a database is a true finding.
             let most = match entry.stored {
                 Some(_) => FEW.max(sound as f64 / SOUND_FOR_EACH_IF_STORED),
