@@ -78,7 +78,9 @@ impl Draft {
                 Some(_) => FEW.max(sound as f64 / SOUND_FOR_EACH_IF_STORED),
                 None => sound as f64 / SOUND_FOR_EACH - count(Standing::Input) as f64,
             };
-            entry.is_noisy = foreign > 2 && foreign * 5 > sound || open > most;
+            // A foreign string is mostly another set's. Inference reports one that is certain to be wrong.
+            let is_mixed = if entry.stored.is_some() { foreign > 2 && foreign * 5 > sound } else { foreign > 0 };
+            entry.is_noisy = is_mixed || open > most;
             // The database's side may be sound where the other is not.
             let is_strained = entry.is_noisy || open > FEW.max(sound as f64 / SOUND_FOR_EACH);
             if let Some((values, owners)) =
