@@ -47,7 +47,7 @@ fn check_as_json() {
         "schema_version": 1,
         "ok": false, "base": null,
         "findings": [{
-            "rule": "unregistered-value", "severity": "error", "vocabulary": "phase", "value": "lve",
+            "rule": "unregistered-value", "severity": "error", "vocabulary": "phase", "inferred": false, "value": "lve",
             "path": "posts.py", "line": 4, "column": 15, "symbol": "publish",
             "message": "`phase` has no value \"lve\"", "help": "did you mean \"live\"?",
             "trace": [{ "path": "flow.py", "line": 4, "column": 12, "note": "comes from here" }],
@@ -55,6 +55,7 @@ fn check_as_json() {
         "coverage": {
             "files": { "python": 2 }, "vocabularies": { "phase": counts },
             "sites": 1, "resolved": 1, "forwarded": 0, "unknown": 0, "undecided": 0, "untyped_writes": 0, "suppressed": 0, "baselined": 0,
+            "inferred": { "sets": 0 },
         },
     });
     assert_eq!(drifted().run(&["check", "--format", "json"]).json(), expected);
@@ -112,9 +113,11 @@ fn the_registry_is_found_upward_or_given() {
     let elsewhere = Project::empty();
     let registry = project.root().join("semantics/registry.yaml");
     assert_eq!(path(elsewhere.run(&["--registry", registry.to_str().unwrap(), "--format", "json"])), "other/app.py");
-    for (arguments, cause) in
-        [(&[][..], "no `semantics.yaml`"), (&["--root", "gone"], "`gone`"), (&["--registry", "gone.yaml"], "gone.yaml")]
-    {
+    for (arguments, cause) in [
+        (&["sites"][..], "no `semantics.yaml`"),
+        (&["--root", "gone"], "`gone`"),
+        (&["--registry", "gone.yaml"], "gone.yaml"),
+    ] {
         let output = elsewhere.run(arguments);
         assert!(output.status == 2 && output.stderr.contains(cause), "{}", output.stderr);
     }
