@@ -55,7 +55,7 @@ fn check_as_json() {
         "coverage": {
             "files": { "python": 2 }, "vocabularies": { "phase": counts },
             "sites": 1, "resolved": 1, "forwarded": 0, "unknown": 0, "undecided": 0, "untyped_writes": 0, "suppressed": 0, "baselined": 0,
-            "inferred": { "sets": 0 },
+            "inferred": null,
         },
     });
     assert_eq!(drifted().run(&["check", "--format", "json"]).json(), expected);

@@ -34,7 +34,7 @@ fn a_new_value_lists_the_code_that_must_learn_it() {
     assert_eq!((&change["kind"], &change["breaks"], &change["loosens"]), (&json!("added"), &json!([]), &Value::Null));
     assert_eq!(sites(change), ["app/models.py::Phase!", "web/badge.ts::colour!", "app/sort.py::rank"]);
     let output = project.run(&["diff", "--base", "main"]).stdout;
-    let shown = vocable_tests::blocks("docs/gate.md", "text").remove(0);
+    let shown = vocable_tests::blocks("docs/gate.md", "text").remove(1);
     assert!(output.starts_with(&shown), "{output}");
 }
 
