@@ -200,3 +200,36 @@ fn the_arguments_of_a_function_are_compared_with_a_set_of_its_name() {
     assert_eq!(twins(&files), ["a.py::AuditTopic b.ts::sendTopic | purge"]);
     assert_eq!(inventory(&files)["sets"][1]["kind"], "writes");
 }
+
+#[test]
+fn a_file_that_is_kept_as_it_was_is_no_stale_copy() {
+    let events = |more: &str| format!("export const PAYMENT_EVENTS = ['paid', 'refunded', 'disputed'{more}];\n");
+    let of = |one: &str, other: &str| twins(&[(one, &events("")), (other, &events(", 'voided'"))]).len();
+    assert_eq!((of("hook-old.ts", "hook.ts"), of("api/v1/hook.ts", "api/v2/hook.ts")), (0, 0));
+    assert_eq!((of("folder.ts", "hook.ts"), of("api/v1/hook.ts", "lib/hook.ts")), (1, 1));
+}
+
+#[test]
+fn a_mapping_that_spreads_an_enum_extends_it() {
+    let files = [
+        ("migrations/001.sql", "CREATE TYPE \"JobState\" AS ENUM ('IDLE', 'BUSY', 'DONE', 'LOST');\n"),
+        ("a.ts", "export const JobState = { IDLE: 'IDLE', BUSY: 'BUSY', DONE: 'DONE', LOST: 'LOST' } as const;\n"),
+        (
+            "b.ts",
+            "import { JobState } from './a';\nexport const WiderJobState = { ...JobState, ALL: 'ALL' } as const;\n",
+        ),
+    ];
+    assert_eq!(twins(&files), ["a.ts::JobState migrations::JobState | "]);
+}
+
+#[test]
+fn a_label_in_a_prop_is_no_drift_and_another_word_is() {
+    let files = |word: &str| {
+        let page = format!(
+            "import {{ Plan }} from './plan';\nfunction Badge(props: {{ plan: string }}) {{ return <b>{{props.plan}}</b>; }}\n\
+             export const Page = () => <><Badge plan={{Plan.Team}} /><Badge plan=\"{word}\" /></>;\n"
+        );
+        twins(&[("plan.ts", "export enum Plan { Pro = 'Pro', Team = 'Team' }\n"), ("page.tsx", &page)]).len()
+    };
+    assert_eq!((files("pro"), files("gold")), (0, 1));
+}

@@ -105,7 +105,11 @@ impl Search<'_> {
             let capitalised: FxHashSet<String> =
                 values.iter().map(|it| it.0.as_str()).filter(is_mixed).map(str::to_lowercase).collect();
             let is_capitalised = |key: &str| capitalised.contains(key);
-            let are_labels = keys.iter().any(|(key, origin)| is_borrowed(*origin) || is_capitalised(key));
+            // In `{ ...Status, ALL: "ALL" }`, each key that is borrowed comes with its own value.
+            let spread: FxHashSet<&str> =
+                values.iter().filter(|it| is_borrowed(it.1)).map(|it| it.0.as_str()).collect();
+            let is_keyed_by = |key: &str, origin: At| is_borrowed(origin) && !spread.contains(key);
+            let are_labels = keys.iter().any(|(key, origin)| is_keyed_by(key, *origin) || is_capitalised(key));
             if are_labels || !(are_members || keys.iter().filter(|it| spells(it)).count() * 4 > keys.len() * 3) {
                 form = Written::Keys;
                 readings.remove(0);

@@ -37,6 +37,16 @@ impl Overlap {
     }
 }
 
+/// Whether one of two files is kept as it was, while the other moves on: `hook-old.ts` beside `hook.ts`, or `v1/` beside `v2/`.
+fn are_of_two_ages(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|path| {
+        let mut words = path.split(['/', '.', '-', '_']);
+        let is_version = |it: &&str| it.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
+        (words.clone().any(|it| ["old", "legacy", "deprecated"].contains(&it)), words.rfind(is_version))
+    });
+    one.0 != other.0 || one.1.zip(other.1).is_some_and(|(own, theirs)| own != theirs)
+}
+
 pub(super) fn of(small: &Set, large: &Set, overlap: &Overlap) -> Option<Kinship> {
     let names = || small.names.iter().flat_map(|one| large.names.iter().map(move |other| (one, other)));
     let shared_name = names().filter(|(one, other)| one == other).map(|(name, _)| name).min_by_key(|it| it.is_common());
@@ -52,6 +62,7 @@ pub(super) fn of(small: &Set, large: &Set, overlap: &Overlap) -> Option<Kinship>
     let are_twins = match shared_name {
         // Each component has the sizes and colours that it needs.
         _ if is_one_language && (small.is_styling || large.is_styling) => false,
+        _ if is_one_language && are_of_two_ages(&small.path, &large.path) => false,
         // Each page has its own `Tab` and `SortKey`.
         _ if small.is_private && large.is_private && !overlap.is_whole() && overlap.shared < 5 => false,
         _ if overlap.is_signed && !overlap.is_whole() => false,

@@ -19,6 +19,9 @@ use vocable_ir::*;
 /// The methods by which a Rust enum is read from a string.
 const PARSERS: [&str; 3] = ["from_str", "try_from", "parse"];
 
+/// A name that goes with more other sets than this, as `block_id` does with each form's own, ties a place to none.
+const MAX_UNRELATED: usize = 2;
+
 /// Some strings that code uses in one way.
 struct Use {
     form: Written,
@@ -26,6 +29,8 @@ struct Use {
     /// Each with every place that spells it.
     texts: IndexMap<Word, Vec<At>>,
     is_table: bool,
+    /// They go into a database's row.
+    is_stored: bool,
 }
 
 /// A use, and a set that it does not keep to.
@@ -67,7 +72,7 @@ impl Use {
     fn new(form: Written, symbol: String, all: impl IntoIterator<Item = (Word, At)>) -> Self {
         let mut texts = IndexMap::<Word, Vec<At>>::new();
         all.into_iter().for_each(|(text, origin)| texts.entry(text).or_default().push(origin));
-        Self { form, symbol, texts, is_table: false }
+        Self { form, symbol, texts, is_table: false, is_stored: false }
     }
 
     /// As a set, which stands where the first of `strays` does.
@@ -130,7 +135,10 @@ fn symbol_of(program: &Program, Carrier { field, class }: Carrier) -> String {
 
 impl Comparison<'_> {
     fn written(&mut self, carrier: Carrier, texts: &[(Word, At)], all: &Company) {
-        let uses = Use::new(Written::Writes, symbol_of(self.program, carrier), texts.iter().copied());
+        let uses = Use {
+            is_stored: carrier.class.is_some_and(|it| self.program.is_row(it)),
+            ..Use::new(Written::Writes, symbol_of(self.program, carrier), texts.iter().copied())
+        };
         let (Some((tie, sets)), Some(first)) = (self.kin.of(&[carrier], &[]), texts.first()) else { return };
         let name = Name::of(&carrier.field);
         // Two records that are not one may each have a `sort_dir` of their own, and so may two files.
@@ -203,7 +211,9 @@ impl Comparison<'_> {
 
         company.extend(uses.texts.keys());
         let (fitting, foreign) = (shared(&mut company.iter(), best), company.iter().filter(|it| !is_known(it)).count());
+        let unrelated = sets.iter().filter(|it| shared(&mut set.values.keys(), **it) == 0).count();
         let is_sure = match tie {
+            Tie::Name if unrelated > MAX_UNRELATED => false,
             // Much else is called `size` or `plan`, and a list is seldom all that a field is given.
             Tie::Name
                 if uses.form == Written::Writes && (set.form == Written::Constant || names[0].word_count() < 2) =>
@@ -242,7 +252,12 @@ impl Comparison<'_> {
             Written::Writes => !set.is_open || hits * 2 <= set.values.len(),
             _ => misses && !set.is_open,
         };
-        if is_tied && hits > 0 && strays.len() <= hits + 1 && differs {
+        // Within one language, `<Badge plan="pro">` beside `Plan.Pro = "Pro"` is a label.
+        let is_label = !uses.is_stored
+            && uses.form == Written::Writes
+            && set.runtime() == language
+            && !strays.iter().any(|it| is_word(&it));
+        if is_tied && !is_label && hits > 0 && strays.len() <= hits + 1 && differs {
             self.departures.push(Departure { uses, set: Ok(best), strays });
         }
     }
