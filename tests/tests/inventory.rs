@@ -233,3 +233,31 @@ fn a_label_in_a_prop_is_no_drift_and_another_word_is() {
     };
     assert_eq!((files("pro"), files("gold")), (0, 1));
 }
+
+#[test]
+fn a_word_that_a_name_repeats_tells_it_from_another() {
+    let python = "from typing import Literal\nUserUserGrant = Literal['read', 'write', 'share']\n\
+                  UserGrant = Literal['read', 'write', 'share', 'audit']\n";
+    let wide = "export type UserGrant = 'read' | 'write' | 'share' | 'audit';\n";
+    let narrow = "export type UserUserGrant = 'read' | 'write' | 'share';\n";
+    let all = twins(&[("a.py", python), ("b.ts", wide), ("c.ts", narrow)]);
+    assert_eq!(all, ["a.py::UserUserGrant c.ts::UserUserGrant | ", "a.py::UserGrant b.ts::UserGrant | "]);
+}
+
+#[test]
+fn each_list_has_its_own_keys_to_sort_by() {
+    let python = "from typing import Literal\nclass Invoices:\n    FIELD: Literal['created', 'updated', 'name']\n";
+    let query = "export interface Members { FIELD: 'created' | 'updated' | 'name' | 'joined' }\n";
+    let of =
+        |field| twins(&[("a.py", &python.replace("FIELD", field)), ("b.ts", &query.replace("FIELD", field))]).len();
+    assert_eq!((of("sort_by"), of("badge_source")), (0, 1));
+}
+
+#[test]
+fn one_write_of_several_strays_is_listed_once() {
+    let code = "from django.db import models\nclass Job(models.Model):\n    \
+                lane = models.CharField(choices=[('fast', 'F'), ('slow', 'S')])\n\
+                def run(lane):\n    Job.objects.create(lane=lane)\n\
+                run('fast'), run('slow'), run('bus'), run('bike')\n";
+    assert_eq!(twins(&[("a.py", code)]), ["a.py::Job.lane a.py::run | bike bus"]);
+}

@@ -129,8 +129,10 @@ fn is_aside(path: &str) -> bool {
         "tests",
     ];
     let is_suffix = |it: &str| it.ends_with("test") || it.ends_with("spec");
+    let name = path.rsplit('/').next().unwrap_or(path);
     path.split(['/', '.']).any(|it| MARKS.contains(&it))
-        || path.rsplit('/').next().unwrap_or(path).split('.').skip(1).any(is_suffix)
+        || name.split('.').skip(1).any(is_suffix)
+        || name.split(['.', '_', '-']).any(|it| it == "backfill")
 }
 
 /// A registry with these lines under `vocabularies`. Where they make none, it has no vocabulary.

@@ -34,10 +34,10 @@ const FILLERS: [&str; 26] = [
 ];
 
 /// Sets of all kinds are called this, and fields carry all kinds of set under these names.
-const COMMON: [&str; 26] = [
-    "action", "category", "class", "code", "event", "field", "format", "id", "key", "kind", "level", "method", "mode",
-    "name", "object", "option", "reason", "result", "role", "source", "state", "status", "tag", "type", "value",
-    "variant",
+const COMMON: [&str; 28] = [
+    "action", "by", "category", "class", "code", "event", "field", "format", "id", "key", "kind", "level", "method",
+    "mode", "name", "object", "option", "reason", "result", "role", "sort", "source", "state", "status", "tag", "type",
+    "value", "variant",
 ];
 
 /// With a common word, these make a name that many libraries have too: `message_type`, `error_code`.
@@ -94,11 +94,18 @@ fn singular(word: &str) -> String {
 
 impl Name {
     pub fn of(dotted: &str) -> Self {
-        let mut words: Vec<String> = dotted.to_snake_case().split('_').map(singular).collect();
-        if words.iter().any(|word| !FILLERS.contains(&word.as_str())) {
-            words.retain(|word| !FILLERS.contains(&word.as_str()));
+        let words_of = |part: &str| Vec::from_iter(part.to_snake_case().split('_').map(singular));
+        let mut parts: Vec<Vec<String>> = dotted.split('.').map(words_of).collect();
+        let is_filler = |word: &String| FILLERS.contains(&word.as_str());
+        if !parts.iter().flatten().all(is_filler) {
+            parts.iter_mut().for_each(|part| part.retain(|word| !is_filler(word)));
         }
-        words.dedup();
+        // `Order.order_status` repeats a word by the way, where `UserUserRole` is another thing than `UserRole`.
+        let mut words = Vec::new();
+        for part in parts {
+            words.pop_if(|last| Some(&*last) == part.first());
+            words.extend(part);
+        }
         Self(words)
     }
 

@@ -396,8 +396,18 @@ fn list(
             twin.differences.extend(differences);
             twin.differences.order_by_key(|it| it.as_str());
             twin.differences.dedup();
-            twin.sets.push(sets.len());
-            sets.push(uses);
+            let write = |set: &Set| match set.place {
+                Place::Code(at) if set.form == Written::Writes => Some(at),
+                _ => None,
+            };
+            let is_there = |it: &usize| write(&uses).is_some() && write(&sets[*it]) == write(&uses);
+            match twin.sets.iter().copied().find(is_there) {
+                Some(same) => sets[same].values.extend(uses.values),
+                None => {
+                    twin.sets.push(sets.len());
+                    sets.push(uses);
+                }
+            }
             twin
         }
     };
