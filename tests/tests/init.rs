@@ -133,3 +133,20 @@ fn explain_lists_what_looks_like_a_vocabulary_outside_its_slots() {
         json!([{ "path": "report/totals.py", "line": 2, "symbol": "is_done", "values": ["paid", "canceled"] }])
     );
 }
+
+#[test]
+fn a_value_that_is_written_outside_the_slots_is_not_called_dead() {
+    let dead = |more: &str| {
+        let project = Project::empty();
+        project.write("web/lane.ts", "export type Lane = 'fast' | 'slow' | 'bus' | 'bike';\n");
+        let python = "from dataclasses import dataclass\nfrom enum import StrEnum\n\
+                      class Lane(StrEnum):\n    FAST = 'fast'\n    SLOW = 'slow'\n    BUS = 'bus'\n    BIKE = 'bike'\n\
+                      @dataclass\nclass Car:\n    lane: Lane\n\
+                      CARS = [Car(lane=Lane.FAST), Car(lane=Lane.SLOW), Car(lane=Lane.BUS)]\n";
+        project.write("api/lane.py", format!("{python}{more}"));
+        project.run(&["init"]);
+        project.run(&["--no-baseline"]).stdout.contains("nothing in the scan writes \"bike\"")
+    };
+    let elsewhere = "def sign(on):\n    return [{'type': Lane.BIKE}, {'type': 'stop'}, {'type': 'yield'}]\n";
+    assert_eq!((dead(""), dead(elsewhere)), (true, false));
+}

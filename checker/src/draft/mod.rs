@@ -10,8 +10,9 @@ mod yaml;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use vocable_analysis::Analysis;
-use vocable_analysis::inventory::{Inventory, Name, Twin};
+use vocable_analysis::inventory::{Inventory, Name, Seen, Twin};
 use vocable_analysis::program::Program;
 use vocable_ir::{Files, Inserted, Order};
 use vocable_semantics::Registry;
@@ -92,6 +93,8 @@ impl Draft {
 
     fn propose(&mut self, program: &Program, inventory: &Inventory, candidates: &[Candidate]) {
         let (index, mut claimed) = (slots::Index::new(program, &inventory.sightings), Vec::new());
+        let writes = inventory.sightings.iter().filter(|it| it.how == Seen::Written);
+        let given: FxHashSet<_> = writes.flat_map(|it| it.texts.iter().copied()).collect();
         for Candidate { owners, stored } in candidates {
             let mut slots = index.slots(&inventory.sets, owners);
             slots.retain(|slot| !claimed.iter().any(|other| slot.overlaps(other)));
@@ -102,6 +105,7 @@ impl Draft {
             let name = if is_vague { Name::of(&first.symbol) } else { name }
                 .snake()
                 .replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+            let origins: FxHashSet<_> = owners.sets.iter().flat_map(|it| inventory.sets[*it].origins()).collect();
             self.entries.push(Entry {
                 stem: if name.starts_with(char::is_alphabetic) { name } else { format!("set_{name}") },
                 values: owners.values.iter().map(|it| it.as_str()).collect(),
@@ -111,6 +115,7 @@ impl Draft {
                     .as_ref()
                     .map(|it| (it.values.iter().map(|it| it.as_str()).collect(), owners::symbols(&inventory.sets, it))),
                 slots,
+                given: given.iter().filter(|it| origins.contains(&it.1)).map(|it| it.0.as_str()).collect(),
                 ..Entry::default()
             });
         }

@@ -102,7 +102,9 @@ impl Draft {
                 |it: &&Finding| it.rule == Rule::DeadValue && it.vocabulary.as_ref() == Some(&vocabulary.name);
             // Such a finding points to any input or unknown that may write the value.
             let dead: Vec<&Finding> = findings.iter().filter(is_dead).collect();
-            entry.is_external = dead.len() * 3 > entry.values.len() || dead.iter().any(|it| !it.trace.is_empty());
+            let is_given = |it: &Finding| it.value.as_deref().is_some_and(|it| entry.given.contains(&it));
+            entry.is_external =
+                dead.len() * 3 > entry.values.len() || dead.iter().any(|it| !it.trace.is_empty() || is_given(it));
             entry.producers = evidence.producers(vocabulary.id).count();
         }
         self.files = evidence.files();

@@ -31,6 +31,8 @@ pub struct Entry {
     /// Where it is stored: its values and owners on the side of the database.
     pub(super) stored: Option<(Vec<&'static str>, Vec<String>)>,
     pub(super) producers: usize,
+    /// The values that some field is given by way of an owner, in a slot or not.
+    pub(super) given: Vec<&'static str>,
     pub(super) is_external: bool,
     /// Its check would be a run of false alarms.
     pub(super) is_noisy: bool,

@@ -19,7 +19,13 @@ impl Typing<'_> {
 
     /// What is expected of a part of a value, given what is expected of the whole.
     pub fn expected_part(&mut self, whole: &Types, name: Option<Word>, at: At, env: Env) -> Types {
+        let records = whole.filter(|it| matches!(self.ty(it), Ty::Instance { .. }));
+        let is_option = name.is_some_and(|name| records.iter().any(|it| self.find(it, name).is_some()));
         self.each(&self.with_fields(whole), &mut |this, holder| match (this.ty(holder), name) {
+            // A filter has a row's fields, and beside them options such as `OR`, which the row need not know.
+            (Ty::Fields { .. }, Some(name)) if is_option => this
+                .member_of(holder, name, Access::Property, at, env)
+                .filter(|it| !matches!(this.ty(it), Ty::Unknown { at: own, loss: Loss::Member } if own == at)),
             // A literal has whatever it is given.
             (Ty::Literal { .. } | Ty::Guess | Ty::Input { .. } | Ty::Text(_), _) => Types::default(),
             // A setter takes a record or a function, and a record is not the function.
@@ -28,6 +34,17 @@ impl Typing<'_> {
             (Ty::List(_) | Ty::Tuple(_), Some(name)) if name.parse::<i64>().is_err() => Types::default(),
             (_, Some(name)) => this.member_of(holder, name, Access::Property, at, env),
             (_, None) => this.element(&holder.into(), Part::Values, at),
+        })
+    }
+
+    /// The arms that are meant for a list: of `Filter | Filter[]`, the second.
+    pub fn for_list(&self, expected: &Types) -> Types {
+        let takes_list = self.has(expected, |it| matches!(it, Ty::List(_)));
+        let is_record = |it: &Class| it.form == Form::Structural && it.bases.is_empty() && it.interfaces.is_empty();
+        expected.filter(|it| match self.ty(it) {
+            Ty::Instance { class, .. } => !(takes_list && self.program.class(class).is_some_and(is_record)),
+            Ty::Fields { .. } => !takes_list,
+            _ => true,
         })
     }
 
@@ -87,7 +104,7 @@ impl Typing<'_> {
                 match object.entries[position] {
                     Entry::Spread(_) | Entry::Elements(_) => whole,
                     Entry::Item(_) => {
-                        let whole = whole.filter(|it| !matches!(self.ty(it), Ty::Literal { .. }));
+                        let whole = self.for_list(&whole).filter(|it| !matches!(self.ty(it), Ty::Literal { .. }));
                         self.element(&whole, Part::Nth(position as u32), user)
                     }
                     entry => {

@@ -251,6 +251,11 @@ impl<'t> Schema<'t> {
             let written = self.ir.annotation(span, Type::Union(arms));
             suffixes.split(' ').for_each(|suffix| self.export_type(&format!("{name}{suffix}"), written));
         }
+        // These are keyed by its fields, and hold none of their values.
+        let order = self.ir.annotation(span, Type::Other);
+        for suffix in ["OrderByWithRelationInput", "OrderByWithAggregationInput"] {
+            self.export_type(&format!("{name}{suffix}"), order);
+        }
         let row = self.named(span, name);
         self.export_type(&format!("{name}GetPayload"), row);
         self.named(span, &format!("{name}FindManyArgs"))

@@ -39,8 +39,9 @@ impl Walk<'_, '_> {
         let wraps: Vec<_> = state.wraps.iter().flatten().collect();
         let Some((_, outer)) = wraps.split_last() else { return false };
         for wrap in outer {
-            types =
-                typing.expected_part(&types, wrap.key.filter(|_| wrap.shape != Shape::Sequence), state.at, Env::EMPTY);
+            let (whole, key) =
+                if wrap.shape == Shape::Sequence { (typing.for_list(&types), None) } else { (types, wrap.key) };
+            types = typing.expected_part(&whole, key, state.at, Env::EMPTY);
         }
         // Code that is not known may do anything with a mapping, and is not taken to make it an instance.
         let module = program.module(at.unit);
