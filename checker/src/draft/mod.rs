@@ -94,7 +94,7 @@ impl Draft {
     fn propose(&mut self, program: &Program, inventory: &Inventory, candidates: &[Candidate]) {
         let (index, mut claimed) = (slots::Index::new(program, &inventory.sightings), Vec::new());
         let writes = inventory.sightings.iter().filter(|it| it.how == Seen::Written);
-        let given: FxHashSet<_> = writes.flat_map(|it| it.texts.iter().copied()).collect();
+        let given: FxHashSet<_> = writes.flat_map(|it| it.texts.iter().map(|it| it.1)).collect();
         for Candidate { owners, stored } in candidates {
             let mut slots = index.slots(&inventory.sets, owners);
             slots.retain(|slot| !claimed.iter().any(|other| slot.overlaps(other)));
@@ -105,7 +105,7 @@ impl Draft {
             let name = if is_vague { Name::of(&first.symbol) } else { name }
                 .snake()
                 .replace(|it: char| !it.is_ascii_alphanumeric(), "_");
-            let origins: FxHashSet<_> = owners.sets.iter().flat_map(|it| inventory.sets[*it].origins()).collect();
+            let members = owners.sets.iter().flat_map(|it| &inventory.sets[*it].values);
             self.entries.push(Entry {
                 stem: if name.starts_with(char::is_alphabetic) { name } else { format!("set_{name}") },
                 values: owners.values.iter().map(|it| it.as_str()).collect(),
@@ -115,7 +115,10 @@ impl Draft {
                     .as_ref()
                     .map(|it| (it.values.iter().map(|it| it.as_str()).collect(), owners::symbols(&inventory.sets, it))),
                 slots,
-                given: given.iter().filter(|it| origins.contains(&it.1)).map(|it| it.0.as_str()).collect(),
+                given: members
+                    .filter(|it| it.1.is_some_and(|at| given.contains(&at)))
+                    .map(|it| it.0.as_str())
+                    .collect(),
                 ..Entry::default()
             });
         }
