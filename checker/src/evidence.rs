@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use vocable_analysis::Analysis;
-use vocable_analysis::inventory::{Inventory, Place};
+use vocable_analysis::inventory::{Inventory, Place, Set};
 use vocable_analysis::program::Extent;
 use vocable_analysis::sites::{Producer, Written};
 use vocable_ir::Mark;
@@ -41,6 +41,11 @@ impl Evidence {
 
     pub fn with_inventory(self) -> Self {
         Self { inventory: Some(Arc::new(Inventory::of(&self.program))), ..self }
+    }
+
+    /// Whether the registry lists a set of the inventory's as an owner.
+    pub fn has_owner(&self, set: &Set) -> bool {
+        self.owners.iter().any(|it| it.path == set.path && it.name == set.symbol)
     }
 
     pub fn place(&self, place: &Place) -> Spot {

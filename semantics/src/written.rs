@@ -21,8 +21,8 @@ section! {
         /// Which source files are checked.
         scan: Scan,
         /// Also check each closed set in the code that is not listed here, as far as the code shows where it is carried.
-infer: bool,
-/// The closed sets, by name.
+        infer: bool,
+        /// The closed sets, by name.
         vocabularies: Map<Vocabulary>,
         /// Total mappings from one vocabulary to another, by name.
         projections: Map<Projection>,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use vocable_analysis::inventory::{Inventory, Set};
+use vocable_analysis::inventory::Inventory;
 use vocable_analysis::{Analysis, Session};
 use vocable_semantics::nearest;
 
@@ -21,7 +21,7 @@ pub(super) fn run(options: &Options, session: &mut Session, symbol: &str) -> Out
     let program = session.read(files.clone(), &registry);
     let inventory = Arc::new(Inventory::of(&program));
     let position = find(&inventory, symbol)?;
-    let symbol = whole(&inventory.sets[position]);
+    let symbol = inventory.sets[position].qualified();
     let owned_by = |symbol: &str| {
         let known = registry.vocabularies.iter().find(|it| it.owners.iter().any(|it| it.to_string() == symbol));
         known.map(|it| it.name.clone())
@@ -32,7 +32,7 @@ pub(super) fn run(options: &Options, session: &mut Session, symbol: &str) -> Out
     let twins = inventory.twins.iter().filter(|it| it.sets.contains(&position)).flat_map(|it| &it.sets);
     let mut namesakes =
         twins.map(|it| &inventory.sets[*it]).filter(|it| it.names[0] == inventory.sets[position].names[0]);
-    if let Some(vocabulary) = namesakes.find_map(|it| owned_by(&whole(it))) {
+    if let Some(vocabulary) = namesakes.find_map(|it| owned_by(&it.qualified())) {
         return Err(Failure::TwinRegistered { symbol, vocabulary });
     }
     let entry = Draft::entry(&program, &inventory, position, &registry)?;
@@ -64,27 +64,24 @@ pub(super) fn run(options: &Options, session: &mut Session, symbol: &str) -> Out
     Ok((report::addition(&entry, &evidence, &verdict, options.format), true))
 }
 
-fn whole(set: &Set) -> String {
-    format!("{}::{}", set.path, set.symbol)
-}
-
 /// The position of the set that a symbol names. A name alone does if all that have it are twins.
 fn find(inventory: &Inventory, symbol: &str) -> Result<usize, Failure> {
     let symbol = symbol.strip_prefix("./").unwrap_or(symbol);
     let sets = || inventory.sets.iter().enumerate().filter(|it| it.1.is_defined() && !it.1.is_translation);
-    let named: Vec<usize> = sets().filter(|it| it.1.symbol == symbol || whole(it.1) == symbol).map(|it| it.0).collect();
+    let named: Vec<usize> =
+        sets().filter(|it| it.1.symbol == symbol || it.1.qualified() == symbol).map(|it| it.0).collect();
     let are_twins = || inventory.twins.iter().any(|twin| named.iter().all(|it| twin.sets.contains(it)));
     match named[..] {
         [] => {
             let all: Vec<String> =
-                sets().map(|it| if symbol.contains("::") { whole(it.1) } else { it.1.symbol.clone() }).collect();
+                sets().map(|it| if symbol.contains("::") { it.1.qualified() } else { it.1.symbol.clone() }).collect();
             let nearest = nearest(symbol, all.iter().map(String::as_str)).map(str::to_owned);
             Err(Failure::NoSet { symbol: symbol.to_owned(), nearest })
         }
         [first, ..] if symbol.contains("::") || named.len() == 1 || are_twins() => Ok(first),
         _ => Err(Failure::SeveralSets {
             symbol: symbol.to_owned(),
-            choices: named.iter().map(|it| whole(&inventory.sets[*it])).collect(),
+            choices: named.iter().map(|it| inventory.sets[*it].qualified()).collect(),
         }),
     }
 }

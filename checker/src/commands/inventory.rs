@@ -4,7 +4,6 @@ use vocable_analysis::Session;
 use vocable_analysis::inventory::Inventory;
 
 use super::{Options, Outcome};
-
 use crate::report;
 
 pub(super) fn run(options: &Options, session: &mut Session, shows_all: bool) -> Outcome {

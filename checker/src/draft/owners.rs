@@ -94,5 +94,5 @@ pub(super) fn symbols(sets: &[Set], owners: &Twin) -> Vec<String> {
     let is_stored = |set: &&Set| set.is_document() && set.respells.is_some_and(|it| owners.sets.contains(&it));
     let own = owners.sets.iter().map(|it| &sets[*it]);
     let all = own.chain(sets.iter().filter(is_type).take(1)).chain(sets.iter().filter(is_stored));
-    all.map(|set| format!("{}::{}", set.path, set.symbol)).collect()
+    all.map(Set::qualified).collect()
 }

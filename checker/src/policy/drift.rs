@@ -52,7 +52,6 @@ pub(super) fn findings(
     for (position, set) in then.sets.iter().enumerate().filter(|it| it.1.is_alias && it.1.values.len() > 2) {
         groups.extend(set.source.map(|it| (then.sets[it].names[0].snake(), vec![it, position])));
     }
-    let is_owner = |set: &Set| evidence.owners.iter().any(|it| it.path == set.path && it.name == set.symbol);
     let mut findings = Vec::new();
     for (name, group) in groups {
         let all: Vec<Followed> = group.iter().filter_map(follow).collect();
@@ -60,7 +59,8 @@ pub(super) fn findings(
         for copy in all.iter().filter(|it| !it.now.fits_its_type && (it.now.has_columns || !it.then.has_columns)) {
             let leads = all.iter().filter(|it| is_copy(copy.then, it.then) && !has_own_twin(copy, it, &all));
             // Where both are owners, `owner-mismatch` says the same.
-            let mut leads = leads.filter(|it| !(it.then.is_partial || is_owner(it.now) && is_owner(copy.now)));
+            let mut leads =
+                leads.filter(|it| !(it.then.is_partial || evidence.has_owner(it.now) && evidence.has_owner(copy.now)));
             let lag =
                 leads.find_map(|it| lag(&name, *copy, *it)).filter(|it| !is_migrated_by_code(it, evidence, touched));
             findings.extend(lag.map(|it| new_drift::finding(evidence, it)));

@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use crate::evidence::Evidence;
 use crate::verdict::Verdict;
-use vocable_analysis::inventory::Set;
 use vocable_analysis::sites::{Producer, Standing};
 
 #[derive(Serialize)]
@@ -92,12 +91,8 @@ impl<'p> Coverage<'p> {
             total: Counts::of(sites.producers.iter()),
             undecided: sites.undecided.len(),
             untyped_writes: sites.undecided.iter().filter(|place| place.is_write).count(),
-            inferred: evidence.inventory.as_ref().map(|inventory| {
-                let is_owner =
-                    |set: &Set| evidence.owners.iter().any(|it| it.path == set.path && it.name == set.symbol);
-                Inferred {
-                    sets: inventory.sets.iter().filter(|it| it.is_defined() && !it.is_lone && !is_owner(it)).count(),
-                }
+            inferred: evidence.inventory.as_ref().map(|inventory| Inferred {
+                sets: inventory.sets.iter().filter(|it| it.counts() && !evidence.has_owner(it)).count(),
             }),
             is_registered: verdict.is_registered,
             suppressed: verdict.suppressed.iter().filter(|it| it.finding.is_some()).count() + verdict.accepted_drift,

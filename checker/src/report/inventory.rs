@@ -12,10 +12,6 @@ use vocable_ir::Word;
 
 const MAX_ALIKE: usize = 4;
 
-fn symbol(set: &Set) -> String {
-    format!("{}::{}", set.path, set.symbol)
-}
-
 /// The file and the line. That of a history's set is in one of its migrations.
 fn position<'p>(program: &'p Program, place: &'p Place) -> (&'p str, usize) {
     match place {
@@ -39,7 +35,7 @@ pub(super) fn json(program: &Program, Inventory { sets, twins, subsets, unreadab
             Written::Tests => "tests",
             _ => "definition",
         };
-        json!({ "symbol": symbol(it), "kind": kind, "language": it.language, "file": file, "line": line, "values": texts(it.values.keys()) })
+        json!({ "symbol": it.qualified(), "kind": kind, "language": it.language, "file": file, "line": line, "values": texts(it.values.keys()) })
     };
     let place = |place: &Place| {
         let (file, line) = position(program, place);
@@ -47,11 +43,11 @@ pub(super) fn json(program: &Program, Inventory { sets, twins, subsets, unreadab
     };
     let harm = |it: Harm| json!({ "value": it.value.as_str(), "writer": place(&Place::Code(it.writer)), "reader": place(&sets[it.reader].place) });
     let twin = |it: &Twin| {
-        let symbols: Vec<String> = it.sets.iter().map(|it| symbol(&sets[*it])).collect();
+        let symbols: Vec<String> = it.sets.iter().map(|it| sets[*it].qualified()).collect();
         json!({ "name": it.name(sets).snake(), "symbols": symbols, "differences": texts(&it.differences), "harm": it.harm.map(harm) })
     };
     let subset =
-        |(part, whole): &(usize, usize)| json!({ "symbol": symbol(&sets[*part]), "of": symbol(&sets[*whole]) });
+        |(part, whole): &(usize, usize)| json!({ "symbol": sets[*part].qualified(), "of": sets[*whole].qualified() });
     let report = json!({
         "schema_version": SCHEMA_VERSION,
         "sets": sets.iter().filter(|it| !it.is_lone).map(set).collect::<Value>(),
@@ -130,8 +126,8 @@ pub(super) fn text(program: &Program, inventory: &Inventory, shows_all: bool) ->
     {
         let wider = subsets.iter().find(|(part, _)| *part == position).map(|(_, whole)| *whole);
         lines.push(match wider.or(set.source) {
-            Some(source) if set.is_alias => format!("alias: {} of {}", named(program, set), symbol(&sets[source])),
-            Some(whole) => format!("subset: {} of {}", named(program, set), symbol(&sets[whole])),
+            Some(source) if set.is_alias => format!("alias: {} of {}", named(program, set), sets[source].qualified()),
+            Some(whole) => format!("subset: {} of {}", named(program, set), sets[whole].qualified()),
             None => format!("single: {} ({})", named(program, set), some_of(&texts(set.values.keys()))),
         });
     }

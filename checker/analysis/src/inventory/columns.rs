@@ -19,7 +19,7 @@ pub(super) fn strays(program: &Arc<Program>, sets: &[Set]) -> Vec<Stray> {
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
     let entry = |(position, set): &(usize, &Set)| {
         let values: Vec<String> = set.values.keys().map(|it| quoted(it)).collect();
-        let owner = quoted(&format!("{}::{}", set.path, set.symbol));
+        let owner = quoted(&set.qualified());
         format!("set_{position}: {{ values: [{}], owners: [{owner}] }}", values.join(", "))
     };
     let entries: Vec<String> = stored.iter().map(entry).collect();

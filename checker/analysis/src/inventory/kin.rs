@@ -38,17 +38,9 @@ pub(super) struct Kin<'i> {
 }
 
 impl<'i> Kin<'i> {
-    pub fn new(program: &'i Program, sets: &'i [Set], sightings: &[Sighting]) -> Self {
-        let (home, mut kin) = (
-            Home::of(sets),
-            Self {
-                program,
-                sets,
-                fields: FxHashMap::default(),
-                named: FxHashMap::default(),
-                holders: FxHashMap::default(),
-            },
-        );
+    pub fn new(program: &'i Program, sets: &'i [Set], home: &Home, sightings: &[Sighting]) -> Self {
+        let (fields, named, holders) = Default::default();
+        let mut kin = Self { program, sets, fields, named, holders };
         for sighting in sightings.iter().filter(|it| matches!(it.how, Seen::Declared | Seen::Written)) {
             let set = home.of_all(sighting.texts.iter().map(|it| it.1));
             // A field that is given an enum's members may be given much else, unless it is named for the enum.

@@ -79,7 +79,7 @@ impl Inventory {
 
     /// How many sets have a definition. The others stand for uses.
     pub fn defined(&self) -> usize {
-        self.sets.iter().filter(|it| it.is_defined() && !it.is_lone).count()
+        self.sets.iter().filter(|it| it.counts()).count()
     }
 
     /// The positions of the sets that a database keeps: those of its columns, and those of its models' fields.

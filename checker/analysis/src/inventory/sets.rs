@@ -143,6 +143,16 @@ impl Set {
         !matches!(self.form, Written::Writes | Written::Tests)
     }
 
+    /// Whether a report counts it as a closed set.
+    pub fn counts(&self) -> bool {
+        self.is_defined() && !self.is_lone
+    }
+
+    /// As a registry names an owner: `api/models.py::OrderStatus`.
+    pub fn qualified(&self) -> String {
+        format!("{}::{}", self.path, self.symbol)
+    }
+
     pub fn is_typed(&self) -> bool {
         matches!(self.form, Written::Type | Written::Field)
     }

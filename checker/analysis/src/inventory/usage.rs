@@ -92,7 +92,8 @@ pub(super) fn compare(
     strays: &mut Vec<Stray>,
 ) {
     let listed = sets.iter().filter(|it| it.form != Written::Keys).flat_map(|it| it.values.keys().copied()).collect();
-    let (kin, home) = (Kin::new(program, sets, sightings), Home::of(sets));
+    let home = Home::of(sets);
+    let kin = Kin::new(program, sets, &home, sightings);
     let mut all = Comparison { program, survey, sets, kin, home, listed, departures: Vec::new(), strays: Vec::new() };
     let written = writes(program, sightings);
     let mut company = Company::default();

@@ -19,11 +19,12 @@ impl Typing<'_> {
 
     /// What is expected of a part of a value, given what is expected of the whole.
     pub fn expected_part(&mut self, whole: &Types, name: Option<Word>, at: At, env: Env) -> Types {
-        let records = whole.filter(|it| matches!(self.ty(it), Ty::Instance { .. }));
-        let is_option = name.is_some_and(|name| records.iter().any(|it| self.find(it, name).is_some()));
+        let is_option = |this: &mut Self, name: Word| {
+            whole.iter().any(|it| matches!(this.ty(it), Ty::Instance { .. }) && this.find(it, name).is_some())
+        };
         self.each(&self.with_fields(whole), &mut |this, holder| match (this.ty(holder), name) {
             // A filter has a row's fields, and beside them options such as `OR`, which the row need not know.
-            (Ty::Fields { .. }, Some(name)) if is_option => this
+            (Ty::Fields { .. }, Some(name)) if is_option(this, name) => this
                 .member_of(holder, name, Access::Property, at, env)
                 .filter(|it| !matches!(this.ty(it), Ty::Unknown { at: own, loss: Loss::Member } if own == at)),
             // A literal has whatever it is given.

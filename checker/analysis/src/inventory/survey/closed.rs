@@ -41,22 +41,18 @@ impl Closed {
 impl Walk<'_> {
     /// What a place of these types takes. One that is only seen to hold some string, as `useState("a")` is, takes any.
     pub(super) fn taken(&mut self, types: &Types) -> Option<Closed> {
-        let mut closed = Closed::default();
-        types
-            .iter()
-            .all(|arm| self.add_arm(arm, true, &mut closed))
-            .then_some(closed)
-            .filter(|it| !it.values.is_empty())
+        self.listed_by(types, true)
     }
 
     /// What a value of these types can be.
     pub(super) fn held(&mut self, types: &Types) -> Option<Closed> {
+        self.listed_by(types, false)
+    }
+
+    fn listed_by(&mut self, types: &Types, is_place: bool) -> Option<Closed> {
         let mut closed = Closed::default();
-        types
-            .iter()
-            .all(|arm| self.add_arm(arm, false, &mut closed))
-            .then_some(closed)
-            .filter(|it| !it.values.is_empty())
+        let is_closed = types.iter().all(|arm| self.add_arm(arm, is_place, &mut closed));
+        (is_closed && !closed.values.is_empty()).then_some(closed)
     }
 
     /// What the expression at `at` can be. A test of a union's tag does not count, since an arm that it has ruled out
