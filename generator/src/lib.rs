@@ -7,6 +7,7 @@
 //! that are hidden from them serve Vocable's other crates, and may change in any release.
 
 mod arms;
+mod clashes;
 mod json_schema;
 mod markdown;
 #[doc(hidden)]
@@ -14,12 +15,13 @@ pub mod names;
 mod plan;
 mod python;
 mod rust;
+mod sql;
 mod text;
 mod typescript;
 
 use vocable_semantics::{Invalid, Language, Location, Problem, Registry, Target};
 
-use crate::plan::Plan;
+use crate::plan::{Options, Plan};
 
 /// Stands near the top of every generated file.
 #[doc(hidden)]
@@ -65,24 +67,28 @@ fn plan<'r>(
     registry: &'r Registry,
     only: Option<&[String]>,
     language: Language,
+    options: Options,
     at: &Location,
 ) -> Result<Plan<'r>, Vec<Problem>> {
-    let plan = Plan::new(registry, only);
+    let plan = Plan::new(registry, only, options);
     if plan.size() > MAX_SIZE {
         let message = format!("this is past the limit of {MAX_SIZE} values and fields in one target");
         return Err(vec![Problem::new(at, message, LESS)]);
     }
-    names::check(&plan, language).map(|()| plan)
+    clashes::check(&plan, language).map(|()| plan)
 }
 
 fn file(registry: &Registry, target: &Target) -> Result<String, Vec<Problem>> {
-    let plan = plan(registry, target.only.as_deref(), target.language, &target.at)?;
+    let plan = plan(registry, target.only.as_deref(), target.language, target.into(), &target.at)?;
     Ok(match target.language {
-        Language::Rust => rust::file(&plan, RustStyle { schemars: target.schemars, ..RustStyle::default() }),
+        Language::Rust => {
+            rust::file(&plan, RustStyle { schemars: target.schemars, tolerant: target.tolerant, non_exhaustive: false })
+        }
         Language::Python => python::file(&plan),
-        Language::TypeScript => typescript::file(&plan),
+        Language::TypeScript => typescript::file(&plan)?,
         Language::JsonSchema => json_schema::file(&plan),
         Language::Markdown => markdown::file(&plan),
+        Language::Sql => sql::file(&plan, target)?,
         _ => return Err(vec![Problem::new(&target.at, "this generator is older than that language", "upgrade it")]),
     })
 }
@@ -96,6 +102,13 @@ pub struct RustStyle {
     /// Types are `#[non_exhaustive]` and records have builders, so that a library can export them
     /// and still add values and optional fields.
     pub non_exhaustive: bool,
+    /// Each vocabulary and record also has a type that keeps unknown values and fields.
+    pub tolerant: bool,
+}
+
+fn rust_plan<'r>(registry: &'r Registry, only: Option<&[String]>, style: RustStyle) -> Result<Plan<'r>, Invalid> {
+    let options = Options { tolerant: style.tolerant, ..Options::default() };
+    plan(registry, only, Language::Rust, options, &registry.at).map_err(Invalid::new)
 }
 
 /// The items of the Rust binding, for all of the registry or `only` those names and what they need.
@@ -108,7 +121,7 @@ pub fn rust(
     only: Option<&[String]>,
     style: RustStyle,
 ) -> Result<proc_macro2::TokenStream, Invalid> {
-    let plan = plan(registry, only, Language::Rust, &registry.at).map_err(Invalid::new)?;
+    let plan = rust_plan(registry, only, style)?;
     let mut tokens = proc_macro2::TokenStream::new();
     rust::items(&plan, style, |items| tokens.extend(items));
     Ok(tokens)
@@ -116,13 +129,13 @@ pub fn rust(
 
 /// As much as `semantics!` can expand to, as a file for the checker to read.
 #[doc(hidden)]
-pub fn expansion(registry: &Registry) -> Result<String, Invalid> {
-    let plan = plan(registry, None, Language::Rust, &registry.at).map_err(Invalid::new)?;
-    Ok(rust::file(&plan, RustStyle { non_exhaustive: true, ..RustStyle::default() }))
+pub fn expansion(registry: &Registry, tolerant: bool) -> Result<String, Invalid> {
+    let style = RustStyle { non_exhaustive: true, tolerant, schemars: false };
+    Ok(rust::file(&rust_plan(registry, None, style)?, style))
 }
 
 /// The vocabularies that a target defines a type for.
 #[doc(hidden)]
 pub fn vocabularies<'r>(registry: &'r Registry, target: &Target) -> Vec<&'r vocable_semantics::Vocabulary> {
-    Plan::new(registry, target.only.as_deref()).vocabularies
+    Plan::new(registry, target.only.as_deref(), target.into()).vocabularies
 }

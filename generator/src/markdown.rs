@@ -3,8 +3,8 @@
 use vocable_semantics::{Composition, Outcome, Shape, Table, Vocabulary, VocabularyId};
 
 use crate::NOTICE;
-use crate::plan::{Plan, parts};
-use crate::text::{is_unsafe, joined, prose, put};
+use crate::plan::{Plan, is_labelled, parts};
+use crate::text::{self, is_unsafe, joined, prose, put};
 
 pub(crate) fn file(plan: &Plan) -> String {
     let mut out = format!("<!-- {NOTICE} -->\n\n# Glossary\n");
@@ -111,14 +111,19 @@ fn vocabulary(out: &mut String, plan: &Plan, vocabulary: &Vocabulary) {
         Composition::Subset(_) => put!(out, "\nA subset of {sources}."),
         _ => {}
     }
+    let has_labels = is_labelled(vocabulary);
     let rows = vocabulary.values.iter().map(|value| {
         let aliases = (!value.aliases.is_empty())
             .then(|| format!("Also read as {}.", joined(value.aliases.iter().map(|it| code(it)), ", ")));
         let marks = [("Legacy", &value.legacy), ("External", &value.external)]
             .map(|(mark, reason)| Some(format!("{mark}: {}", plain(reason.as_ref()?))));
-        vec![code(&value.text), cell(&value.doc), joined(aliases.into_iter().chain(marks.into_iter().flatten()), " ")]
+        let notes = joined(aliases.into_iter().chain(marks.into_iter().flatten()), " ");
+        let label = has_labels.then(|| plain(&text::label(value)));
+        [code(&value.text)].into_iter().chain(label).chain([cell(&value.doc), notes]).collect()
     });
-    grid(out, titles(&["Value", "Meaning", "Notes"]), rows);
+    let columns: &[&str] =
+        if has_labels { &["Value", "Label", "Meaning", "Notes"] } else { &["Value", "Meaning", "Notes"] };
+    grid(out, titles(columns), rows);
     if !vocabulary.retired.is_empty() {
         put!(out, "\nRetired: {}.", joined(vocabulary.retired.iter().map(|it| code(it)), ", "));
     }

@@ -1,14 +1,26 @@
 //! The identifiers that bindings give to the registry's names and values.
 
-use std::collections::HashMap;
-
 use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
-use vocable_semantics::{Field, Language, Location, Problem, Value, Vocabulary};
+use vocable_semantics::{Field, Language, Value, Vocabulary};
 
-use crate::plan::Plan;
+/// How a decoder treats a value or field that the registry does not have.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
+    /// It refuses it.
+    Strict,
+    /// It keeps it, since a newer writer may know it.
+    Tolerant,
+}
 
-/// A type's name is repeated beside each of its values.
-const MAX_BYTES: usize = 255;
+impl Reader {
+    /// The name that this reader's identifiers for a vocabulary or record are made from.
+    pub fn name(self, name: &str) -> String {
+        match self {
+            Reader::Strict => name.to_owned(),
+            Reader::Tolerant => format!("tolerant_{name}"),
+        }
+    }
+}
 
 /// The type of a vocabulary or record, in every language.
 pub fn of_type(name: &str) -> String {
@@ -21,6 +33,29 @@ pub fn of_parser(name: &str, language: Language) -> String {
         Language::TypeScript => format!("parse{}", of_type(name)),
         _ => format!("parse_{}", name.to_snake_case()),
     }
+}
+
+/// The type of a string that is no value of a vocabulary, in Python and TypeScript.
+pub fn of_unknown(name: &str) -> String {
+    format!("Unknown{}", of_type(name))
+}
+
+/// A vocabulary's model field for Django.
+pub fn of_django_field(name: &str) -> String {
+    format!("{}Field", of_type(name))
+}
+
+/// A vocabulary's column type for SQLAlchemy.
+pub fn of_sqlalchemy_type(name: &str) -> String {
+    format!("{}Type", of_type(name))
+}
+
+/// The attribute of each of those two that names the type of what a row holds.
+pub const HELD_TYPE: &str = "_holds";
+
+/// The zod schema of a vocabulary or record.
+pub fn of_schema(name: &str) -> String {
+    format!("{}Schema", name.to_lower_camel_case())
 }
 
 /// A value's variant in Rust.
@@ -65,6 +100,13 @@ pub(crate) fn of_list(name: &str) -> String {
     format!("{}_VALUES", name.to_shouty_snake_case())
 }
 
+pub(crate) fn of_labels(name: &str) -> String {
+    format!("{}_LABELS", name.to_shouty_snake_case())
+}
+
+/// The field of a tolerant record in Rust that holds the fields that the registry does not have.
+pub(crate) const UNKNOWN_FIELDS: &str = "unknown_fields";
+
 /// A function, parameter or Rust field. One that the language has a use for gets a `_`.
 pub(crate) fn lower(name: &str, language: Language) -> String {
     let (name, taken) = match language {
@@ -79,7 +121,7 @@ pub(crate) fn of_field(field: &Field) -> String {
     lower(field.identifier.as_ref().unwrap_or(&field.name), Language::Rust)
 }
 
-fn spelling(value: &Value) -> &str {
+pub(crate) fn spelling(value: &Value) -> &str {
     value.name.as_ref().unwrap_or(&value.text)
 }
 
@@ -96,105 +138,3 @@ const TYPESCRIPT_WORDS: &str = "arguments await break case catch class const con
     new null package private protected public return static super switch this throw true try typeof undefined var \
     void while with yield checkInput decodeBool decodeFields decodeFloat decodeInt decodeJson decodeList decodeMap \
     decodeNullable decodeObject decodeString mismatch";
-/// Types that bindings define or cannot do without.
-const OWN_TYPES: &str = "Callable DecodeError DecodeJson Exception False Generic NamedTuple None NotRequired \
-    RejectedError Self StrEnum TableDecision True TypeVar TypedDict ValueError";
-
-/// Identifiers in one namespace, none of which may be given twice.
-struct Namespace<'a> {
-    taken: HashMap<String, (&'a str, &'a Location)>,
-    help: &'static str,
-}
-
-impl<'a> Namespace<'a> {
-    fn new(help: &'static str) -> Self {
-        Self { taken: HashMap::new(), help }
-    }
-
-    /// Takes the identifiers that `spelling` gives to the item called `name`.
-    fn claim(
-        &mut self,
-        name: &'a str,
-        spelling: &str,
-        at: &'a Location,
-        identifiers: &[String],
-        problems: &mut Vec<Problem>,
-    ) {
-        if spelling.len() > MAX_BYTES {
-            let message = format!("this name is past the limit of {MAX_BYTES} bytes in an identifier");
-            return problems.push(Problem::new(at, message, self.help));
-        }
-        let is_separator = |it: char| " _-./:".contains(it);
-        let is_plain = spelling.trim_start_matches(is_separator).starts_with(|it: char| it.is_ascii_alphabetic())
-            && spelling.chars().all(|it| it.is_ascii_alphanumeric() || is_separator(it));
-        if !is_plain {
-            return problems.push(Problem::new(
-                at,
-                format!("no plain ASCII identifier follows from `{spelling}`"),
-                self.help,
-            ));
-        }
-        let clash = identifiers.iter().find_map(|identifier| Some((identifier, *self.taken.get(identifier)?)));
-        if let Some((identifier, earlier)) = clash {
-            let [(name, at), (other, first)] =
-                if at.is_built_in() { [earlier, (name, at)] } else { [(name, at), earlier] };
-            let place = if first.is_built_in() { "built in".to_owned() } else { format!("line {}", first.line) };
-            let message = format!("`{name}` and `{other}` ({place}) would both be called `{identifier}`");
-            return problems.push(Problem::new(at, message, self.help));
-        }
-        self.taken.extend(identifiers.iter().map(|identifier| (identifier.clone(), (name, at))));
-    }
-}
-
-/// Members are checked for all three languages at once, so that adding a target renames nothing.
-pub(crate) fn check(plan: &Plan, language: Language) -> Result<(), Vec<Problem>> {
-    if matches!(language, Language::JsonSchema | Language::Markdown) {
-        return Ok(());
-    }
-    let (mut problems, mut top) = (Vec::new(), Namespace::new("rename it"));
-    let types =
-        plan.vocabularies.iter().map(|it| (&it.name, &it.at)).chain(plan.records.iter().map(|it| (&it.name, &it.at)));
-    for (name, at) in types {
-        let own = of_type(name);
-        if OWN_TYPES.split_whitespace().any(|taken| taken == own) {
-            problems.push(Problem::new(at, format!("bindings need the name `{own}` for themselves"), "rename it"));
-        }
-        top.claim(name, name, at, &[format!("is{own}"), own, of_parser(name, language), of_list(name)], &mut problems);
-    }
-    for vocabulary in &plan.vocabularies {
-        let mut members = Namespace::new("set `name` on the value, to an ASCII identifier of its own");
-        for value in &vocabulary.values {
-            members.claim(
-                &value.text,
-                spelling(value),
-                &value.at,
-                &[of_member(value), of_variant(value)],
-                &mut problems,
-            );
-        }
-    }
-    let projections = plan.projections.iter().map(|it| (&it.name, &it.at));
-    for (name, at) in projections.chain(plan.tables.iter().map(|it| (&it.name, &it.at))) {
-        top.claim(name, name, at, &[lower(name, language)], &mut problems);
-    }
-    for table in &plan.tables {
-        let mut inputs = Namespace::new("rename the input");
-        table
-            .inputs
-            .iter()
-            .for_each(|it| inputs.claim(&it.name, &it.name, &it.at, &[lower(&it.name, language)], &mut problems));
-    }
-    for record in plan.records.iter().filter(|_| language == Language::Rust) {
-        let mut fields = Namespace::new("set `name` on the field, to an ASCII identifier of its own");
-        for field in &record.fields {
-            fields.claim(
-                &field.name,
-                field.identifier.as_ref().unwrap_or(&field.name),
-                &field.at,
-                &[of_field(field)],
-                &mut problems,
-            );
-        }
-    }
-    if problems.is_empty() { Ok(()) } else { Err(problems) }
-}

@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use vocable_semantics::{
-    Composition, Outcome, Projection, Record, Registry, Row, Shape, Table, Vocabulary, VocabularyId,
+    Composition, Outcome, Projection, Record, Registry, Row, Shape, Table, Target, Vocabulary, VocabularyId,
 };
+
+use crate::names::Reader;
 
 /// Each list is in the registry's order.
 pub(crate) struct Plan<'r> {
@@ -15,6 +17,23 @@ pub(crate) struct Plan<'r> {
     pub records: Vec<&'r Record>,
     /// The identifiers of the vocabularies and records.
     pub types: HashSet<String>,
+    pub options: Options,
+}
+
+/// What a target asks for beyond the plain bindings. Each is described on [`Target`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Options {
+    pub tolerant: bool,
+    pub django: bool,
+    pub sqlalchemy: bool,
+    pub pydantic: bool,
+    pub zod: bool,
+}
+
+impl From<&Target> for Options {
+    fn from(&Target { tolerant, django, sqlalchemy, pydantic, zod, .. }: &Target) -> Self {
+        Self { tolerant, django, sqlalchemy, pydantic, zod }
+    }
 }
 
 /// The vocabularies that a union or subset is made from.
@@ -24,6 +43,15 @@ pub(crate) fn parts(vocabulary: &Vocabulary) -> &[VocabularyId] {
         Composition::Subset(whole) => std::slice::from_ref(whole),
         _ => &[],
     }
+}
+
+/// Whether its bindings offer labels. A value with none of its own then gets one from its text.
+pub(crate) fn is_labelled(vocabulary: &Vocabulary) -> bool {
+    vocabulary.values.iter().any(|value| value.label.is_some())
+}
+
+pub(crate) fn aliases(vocabulary: &Vocabulary) -> impl Iterator<Item = &str> {
+    vocabulary.values.iter().flat_map(|value| &value.aliases).map(String::as_str)
 }
 
 pub(crate) fn shapes(record: &Record) -> impl Iterator<Item = &Shape> {
@@ -48,7 +76,7 @@ fn closure<T: Ord + Copy>(mut waiting: Vec<T>, next: impl Fn(T) -> Vec<T>) -> BT
 }
 
 impl<'r> Plan<'r> {
-    pub fn new(registry: &'r Registry, only: Option<&[String]>) -> Self {
+    pub fn new(registry: &'r Registry, only: Option<&[String]>, options: Options) -> Self {
         let only: Option<HashSet<&String>> = only.map(|only| only.iter().collect());
         let is_wanted = |name: &String| only.as_ref().is_none_or(|only| only.contains(name));
         let projections: Vec<&Projection> = registry.projections.iter().filter(|it| is_wanted(&it.name)).collect();
@@ -69,7 +97,7 @@ impl<'r> Plan<'r> {
         let vocabularies: Vec<&Vocabulary> = vocabularies.into_iter().map(|id| &registry[id]).collect();
         let names = vocabularies.iter().map(|it| &it.name).chain(records.iter().map(|it| &it.name));
         let types = names.map(|name| crate::names::of_type(name)).collect();
-        Self { registry, vocabularies, projections, tables, records, types }
+        Self { registry, vocabularies, projections, tables, records, types, options }
     }
 
     /// How many values, records and fields it spells out, at most.
@@ -91,6 +119,10 @@ impl<'r> Plan<'r> {
 
     pub fn has(&self, is_it: impl Fn(&Shape) -> bool) -> bool {
         self.records.iter().flat_map(|record| shapes(record)).any(is_it)
+    }
+
+    pub fn readers(&self) -> &'static [Reader] {
+        if self.options.tolerant { &[Reader::Strict, Reader::Tolerant] } else { &[Reader::Strict] }
     }
 
     pub fn has_functions(&self) -> bool {

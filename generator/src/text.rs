@@ -1,5 +1,9 @@
 //! Puts the registry's text into source code as text.
 
+use vocable_semantics::{Record, Value};
+
+use crate::names::{Reader, of_type};
+
 /// Appends one formatted line.
 macro_rules! put {
     ($out:expr) => { $out.push('\n') };
@@ -32,10 +36,30 @@ pub(crate) fn prose(text: &str) -> Vec<String> {
 }
 
 /// All that the registry says about a value.
-pub(crate) fn about(value: &vocable_semantics::Value) -> Option<String> {
+pub(crate) fn about(value: &Value) -> Option<String> {
     let legacy = value.legacy.as_ref().map(|reason| format!("Legacy, so read but never written: {reason}"));
     let paragraphs: Vec<&str> = [&value.doc, &legacy].into_iter().flatten().map(|it| it.trim()).collect();
     (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n"))
+}
+
+/// What the type of a record says of itself.
+pub(crate) fn about_record(record: &Record, reader: Reader) -> Option<String> {
+    match reader {
+        Reader::Strict => record.doc.clone(),
+        Reader::Tolerant => {
+            Some(format!("`{}`, with the values and fields that only a newer writer knows.", of_type(&record.name)))
+        }
+    }
+}
+
+/// What people are shown for a value. With no `label`, `on_hold` is `On hold`.
+pub(crate) fn label(value: &Value) -> String {
+    if let Some(label) = &value.label {
+        return label.trim().to_owned();
+    }
+    let spaced = value.text.replace(['_', '-'], " ");
+    let mut letters = spaced.trim().chars();
+    letters.next().map_or(value.text.clone(), |first| first.to_uppercase().chain(letters).collect())
 }
 
 pub(crate) fn joined(items: impl IntoIterator<Item = String>, separator: &str) -> String {

@@ -30,13 +30,19 @@ impl Parse for Request {
             match option.to_string().as_str() {
                 "schemars" => request.style.schemars = true,
                 "non_exhaustive" => request.style.non_exhaustive = true,
+                "tolerant" => request.style.tolerant = true,
                 "only" => {
                     let names;
                     input.parse::<Token![=]>()?;
                     syn::bracketed!(names in input);
                     request.only = Some(names.parse_terminated(Ident::parse_any, Token![,])?.into_iter().collect());
                 }
-                _ => return Err(Error::new(option.span(), "expected `only = [...]`, `schemars` or `non_exhaustive`")),
+                _ => {
+                    return Err(Error::new(
+                        option.span(),
+                        "expected `only = [...]`, `schemars`, `non_exhaustive` or `tolerant`",
+                    ));
+                }
             }
         }
         Ok(request)

@@ -16,7 +16,7 @@ use proc_macro::TokenStream;
 ///
 /// `semantics!("semantics.yaml")` gives all of it, and `semantics!(use = "agent")` a built-in one.
 /// Add `only = [order_status]` for some items and what they need, `schemars` to derive `JsonSchema`,
-/// and `non_exhaustive` for types that a library exports.
+/// `non_exhaustive` for types that a library exports, and `tolerant` for readers that keep unknown values and fields.
 #[proc_macro]
 pub fn semantics(input: TokenStream) -> TokenStream {
     binding::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()

@@ -45,7 +45,7 @@ pub use registry::{
 };
 pub use rule::{Level, Rule};
 pub use table::{Input, Outcome, Row, Table};
-pub use target::{Language, Target};
+pub use target::{CheckedColumn, Dialect, Language, Target};
 #[doc(hidden)]
 pub use {
     files::Reader,

@@ -214,6 +214,8 @@ pub struct Value {
     /// The vocabulary that lists it.
     pub home: VocabularyId,
     pub doc: Option<String>,
+    /// What people are shown for it, where the registry says.
+    pub label: Option<String>,
     pub aliases: Vec<String>,
     /// Why it is still read though never written.
     pub legacy: Option<String>,

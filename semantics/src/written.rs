@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use crate::decode::{Decode, Form, List, Located, Map, Text, expected, section};
 use crate::problem::Problems;
 use crate::rule::Level;
-use crate::target::Language;
+use crate::target::{Dialect, Language};
 use crate::yaml::{Content, Node};
 
 section! {
@@ -116,6 +116,8 @@ section! {
     Value {
         /// What the value says.
         doc: Text,
+        /// What people are shown for the value, such as `Paid in full`.
+        label: Text,
         /// Other spellings, which decoders accept and producers may not write.
         aliases: List<Text>,
         /// Why the value is still read though never written.
@@ -256,6 +258,20 @@ section! {
         only: List<Text>,
         /// Whether Rust types derive `schemars::JsonSchema`.
         schemars: bool,
+        /// Whether Rust, Python or TypeScript also gets readers that keep unknown values and fields.
+        tolerant: bool,
+        /// Whether Python's vocabularies are Django's choices, each with a model field.
+        django: bool,
+        /// Whether Python's vocabularies each have a column type for SQLAlchemy.
+        sqlalchemy: bool,
+        /// Whether Python's records can be validated by pydantic.
+        pydantic: bool,
+        /// Whether TypeScript's vocabularies and records each have a zod schema.
+        zod: bool,
+        /// The database that SQL is for. The default is `postgres`.
+        dialect: Dialect,
+        /// The vocabulary that SQL holds each column to, by `table.column`.
+        columns: Map<Text>,
     }
 }
 
@@ -289,8 +305,15 @@ impl Decode for Language {
             ("typescript", Self::TypeScript),
             ("json-schema", Self::JsonSchema),
             ("markdown", Self::Markdown),
+            ("sql", Self::Sql),
         ];
         choice(&languages, node, problems)
+    }
+}
+
+impl Decode for Dialect {
+    fn decode(node: &Node, problems: &mut Problems) -> Option<Self> {
+        choice(&[("postgres", Self::Postgres), ("sqlite", Self::Sqlite)], node, problems)
     }
 }
 

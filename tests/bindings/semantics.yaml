@@ -109,3 +109,5 @@ generate:
   - { language: typescript, path: generated/bindings.ts }
   - { language: json-schema, path: generated/bindings.json }
   - { language: markdown, path: generated/bindings.md }
+  - { language: python, path: generated/parcel_pydantic.py, only: [parcel, odd, empty], pydantic: true }
+  - { language: typescript, path: generated/parcel_zod.ts, only: [parcel, empty], zod: true }

@@ -2,8 +2,11 @@
 
 #[path = "../bindings/generated/bindings.rs"]
 pub mod bindings;
+pub mod drivers;
 pub mod fixture;
 pub mod fuzz;
+#[path = "../bindings/generated/shop.rs"]
+pub mod shop;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

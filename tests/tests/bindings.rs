@@ -3,17 +3,13 @@
 //! Each language gets a list of `[type, value]` to decode, and reports the values of `hostile`, the
 //! projection of every carrier, the decision for every input of `route`, and what it decoded.
 
-use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::{Value, json};
 use vocable_semantics::Registry;
 use vocable_tests::bindings::{self as b, AnyDay, Carrier, Size, Zone};
-use vocable_tests::{Output, Project, items, repository, vocable};
-
-fn folder() -> PathBuf {
-    repository().join("tests/bindings")
-}
+use vocable_tests::drivers::{self, folder};
+use vocable_tests::{Output, items, vocable};
 
 /// Each type and value, with what it decodes to or the path of its fault.
 fn samples() -> Vec<(&'static str, Value, Value)> {
@@ -108,8 +104,11 @@ fn agrees(report: &Value) {
 
 #[test]
 fn the_committed_output_is_what_the_generator_writes() {
-    let output = Output::of(vocable(&folder()).args(["generate", "--check"]));
-    assert_eq!(output.status, 0, "run `vocable generate` in tests/bindings\n{}{}", output.stdout, output.stderr);
+    for registry in ["semantics.yaml", "shop.yaml"] {
+        let Output { status, stdout, stderr } =
+            Output::of(vocable(&folder()).args(["generate", "--check", "--registry", registry]));
+        assert_eq!(status, 0, "run `vocable generate --registry {registry}` in tests/bindings\n{stdout}{stderr}");
+    }
 }
 
 #[test]
@@ -121,12 +120,31 @@ fn python_agrees() {
 
 #[test]
 fn typescript_agrees() {
-    let built = Project::empty();
-    let mut tsc = Command::new(repository().join("tests/lint/node_modules/.bin/tsc"));
-    tsc.args(["--strict", "--target", "es2022", "--lib", "es2022", "--module", "nodenext", "driver.ts", "--outDir"]);
-    let compiled = Output::of(tsc.arg(built.root()).current_dir(folder()));
-    assert_eq!(compiled.status, 0, "{}", compiled.stdout);
-    agrees(&Output::of(Command::new("node").arg(built.root().join("driver.js")).arg(requests().to_string())).json());
+    agrees(&drivers::typescript("driver", &["--lib", "es2022"], &requests()));
+}
+
+/// Checks what a library made of each sample that it is given.
+#[track_caller]
+fn decodes_alike(is_given: impl Fn(&str, &Value) -> bool, decode: impl Fn(&Value) -> Value) {
+    let samples = Vec::from_iter(samples().into_iter().filter(|(kind, value, _)| is_given(kind, value)));
+    let decoded = decode(&samples.iter().map(|(kind, value, _)| json!([kind, value])).collect());
+    assert!(samples.len() > 25 && items(&decoded).len() == samples.len());
+    for ((kind, value, expected), found) in samples.iter().zip(items(&decoded)) {
+        assert_eq!(found, expected, "for the {kind} {value}");
+    }
+}
+
+#[test]
+fn pydantic_agrees() {
+    decodes_alike(|_, _| true, |requests| drivers::python(&["pydantic_driver.py", &requests.to_string()]).json());
+}
+
+#[test]
+fn zod_agrees() {
+    // `odd` has fields that zod is refused for, and zod drops a map's key `__proto__`.
+    let is_given =
+        |kind: &str, value: &Value| !["odd", "hostile"].contains(&kind) && value["marks"].get("__proto__").is_none();
+    decodes_alike(is_given, |requests| drivers::typescript("zod_driver", &[], requests));
 }
 
 #[test]
@@ -183,8 +201,7 @@ fn both_json_schemas_accept_what_may_be_written() {
         samples.retain(|(_, value, _)| !(is_derived && is_wide(value)));
         let name = |kind: &str| if is_derived { kind[..1].to_uppercase() + &kind[1..] } else { kind.to_owned() };
         let requests: Value = samples.iter().map(|(kind, value, _)| json!([name(kind), value])).collect();
-        let mut python = Command::new(repository().join("target/linters/bin/python"));
-        let verdicts = Output::of(python.arg(folder().join("validate.py")).args([schema, requests.to_string()])).json();
+        let verdicts = drivers::python(&["validate.py", &schema, &requests.to_string()]).json();
         for (index, (kind, value, decoded)) in samples.iter().enumerate() {
             let is_alias = decoded.get("carrier").unwrap_or(decoded) == "courier";
             assert_eq!(verdicts[index], decoded.get("bad").is_none() && !is_alias, "for the {kind} {value}");
@@ -197,4 +214,14 @@ fn the_glossary_keeps_text_as_text() {
     let page = std::fs::read_to_string(folder().join("generated/bindings.md")).unwrap();
     assert!(page.contains("| <code>a\\|b\\`c</code> |") && page.contains("\\<b\\>, \\[link\\]"));
     assert_eq!(page.matches("\n```").count(), 2, "only the map is fenced");
+}
+
+#[test]
+fn a_value_with_no_label_gets_one_from_its_text() {
+    let labels = json!(["Pending", "Paid in full", "Called \"off\"", "On hold"]);
+    assert_eq!(json!(vocable_tests::shop::OrderStatus::ALL.map(|it| it.label())), labels);
+    let code = "import json; from generated.shop import *; print(json.dumps([it.label for it in OrderStatus]))";
+    assert_eq!(drivers::python(&["-S", "-c", code]).json(), labels);
+    let page = std::fs::read_to_string(folder().join("generated/shop.md")).unwrap();
+    assert!(page.contains("| `paid` | Paid in full |") && page.contains("| `on_hold` | On hold |"), "{page}");
 }

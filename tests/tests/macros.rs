@@ -10,6 +10,10 @@ pub mod expanded {
     vocable_macros::semantics!("bindings/semantics.yaml", schemars);
 }
 
+pub mod tolerant {
+    vocable_macros::semantics!("bindings/semantics.yaml", tolerant, schemars, non_exhaustive);
+}
+
 pub mod few {
     vocable_macros::semantics!("bindings/semantics.yaml", only = [carrier_to_lane]);
 }
@@ -41,6 +45,8 @@ impl Stage {
 fn correct_uses_compile_and_run() {
     assert_eq!(few::carrier_to_lane(few::Carrier::Courier), Ok(few::Lane::Fast));
     assert_eq!(schemars::schema_for!(expanded::Parcel), schemars::schema_for!(vocable_tests::bindings::Parcel));
+    let newer = serde_json::json!({ "class": "many", "content-type": "", "colour": "red" });
+    assert_eq!(serde_json::json!(tolerant::TolerantOdd::from_json(&newer).unwrap()), newer);
     assert_eq!(serde_json::from_str::<Stage>("\"review\"").unwrap().label(0), "hidden");
 }
 

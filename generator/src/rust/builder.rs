@@ -6,13 +6,13 @@ use vocable_semantics::{Field, Record, Shape};
 
 use super::record::complexity_exemption;
 use super::{Scope, docs, ident, type_of};
-use crate::names::of_field;
+use crate::names::{Reader, of_field};
 
 impl Scope<'_> {
     /// The parameter for a field, and the statement that gives it the field's type.
     fn parameter(&self, record: &Record, field: &Field) -> (TokenStream, Option<TokenStream>) {
         let (name, kind, into) =
-            (ident(&of_field(field)), self.field_kind(record, field), self.prelude("convert", "Into"));
+            (ident(&of_field(field)), self.field_kind(record, field, Reader::Strict), self.prelude("convert", "Into"));
         match field.shape {
             Shape::String => (quote!(#name: impl #into<#kind>), Some(quote!(let #name = #name.into();))),
             _ => (quote!(#name: #kind), None),

@@ -4,6 +4,7 @@ mod builder;
 mod cycles;
 mod function;
 mod record;
+mod tolerant;
 mod vocabulary;
 
 use proc_macro2::TokenStream;
@@ -13,7 +14,7 @@ use vocable_semantics::Vocabulary;
 
 use self::cycles::Cycles;
 use crate::arms::Function;
-use crate::names;
+use crate::names::{self, Reader};
 use crate::plan::Plan;
 use crate::text::prose;
 use crate::{NOTICE, RustStyle};
@@ -91,11 +92,14 @@ fn docs(text: Option<&str>) -> TokenStream {
 pub(crate) fn items(plan: &Plan, style: RustStyle, take: impl FnMut(TokenStream)) {
     let scope = Scope { plan, style, cycles: Cycles::new(&plan.registry.records) };
     let functions = Function::all(plan);
-    ([scope.decode_error(), scope.function_support(&functions), scope.record_support()].into_iter())
-        .chain(plan.vocabularies.iter().map(|it| scope.vocabulary(it)))
-        .chain(functions.iter().map(|it| scope.function(it)))
-        .chain(plan.records.iter().map(|it| scope.record(it)))
-        .for_each(take);
+    ([scope.decode_error(), scope.function_support(&functions), scope.record_support(), scope.tolerant_support()]
+        .into_iter())
+    .chain(plan.vocabularies.iter().map(|it| scope.vocabulary(it)))
+    .chain(functions.iter().map(|it| scope.function(it)))
+    .chain(plan.records.iter().map(|it| scope.record(it, Reader::Strict)))
+    .chain(plan.vocabularies.iter().filter(|_| style.tolerant).map(|it| scope.tolerant_vocabulary(it)))
+    .chain(plan.records.iter().filter(|_| style.tolerant).map(|it| scope.record(it, Reader::Tolerant)))
+    .for_each(take);
 }
 
 pub(crate) fn file(plan: &Plan, style: RustStyle) -> String {

@@ -6,7 +6,8 @@ use quote::quote;
 use vocable_semantics::{Field, Record, Shape, Vocabulary};
 
 use super::{Scope, docs, ident, type_of};
-use crate::names;
+use crate::names::{self, Reader};
+use crate::text::about_record;
 
 /// Lets a record through clippy if a field nests five types deep, which is where it may object.
 pub(super) fn complexity_exemption(record: &Record) -> Option<TokenStream> {
@@ -14,8 +15,36 @@ pub(super) fn complexity_exemption(record: &Record) -> Option<TokenStream> {
     record.fields.iter().any(is_deep).then(|| quote!(#[allow(clippy::type_complexity)]))
 }
 
+/// The parts of a record's code that deal with the fields that the registry does not have.
+#[derive(Default)]
+pub(super) struct Strays {
+    /// The struct's field for them.
+    pub declared: Option<TokenStream>,
+    /// The decoder's statement that refuses them.
+    pub refusal: Option<TokenStream>,
+    /// The decoder's value for that field.
+    pub decoded: Option<TokenStream>,
+    /// The item that tells them from the record's own.
+    pub known: Option<TokenStream>,
+}
+
+fn refused(record: &Record) -> Strays {
+    let keys = record.fields.iter().map(|field| &field.name);
+    let stray = if record.fields.is_empty() {
+        quote!(next())
+    } else {
+        quote!(find(|key| ![#(#keys),*].contains(&key.as_str())))
+    };
+    let refusal = quote! {
+        if let Some(key) = fields.keys().#stray {
+            return Err(DecodeError::field(path, key, "no such field"));
+        }
+    };
+    Strays { refusal: Some(refusal), ..Strays::default() }
+}
+
 impl Scope<'_> {
-    fn decoder(&self, generics: TokenStream, kind: TokenStream, body: TokenStream) -> TokenStream {
+    pub(super) fn decoder(&self, generics: TokenStream, kind: TokenStream, body: TokenStream) -> TokenStream {
         let result = self.result();
         quote! {
             impl #generics DecodeJson for #kind {
@@ -106,9 +135,9 @@ impl Scope<'_> {
     }
 
     /// `is_boxed` if a record here would otherwise hold itself.
-    fn kind(&self, shape: &Shape, is_boxed: bool) -> TokenStream {
+    fn kind(&self, shape: &Shape, is_boxed: bool, reader: Reader) -> TokenStream {
         let around = |outer: TokenStream, inner: TokenStream| quote!(#outer<#inner>);
-        let named = |name: &str| quote::ToTokens::into_token_stream(type_of(name));
+        let named = |name: &str| quote::ToTokens::into_token_stream(type_of(&reader.name(name)));
         match shape {
             Shape::String => self.string(),
             Shape::Int => quote!(i64),
@@ -116,28 +145,29 @@ impl Scope<'_> {
             Shape::Bool => quote!(bool),
             Shape::Json => quote!(serde_json::Value),
             Shape::Vocabulary(id) => named(&self.plan.registry[*id].name),
-            Shape::Record(_) if is_boxed => around(self.prelude("boxed", "Box"), self.kind(shape, false)),
+            Shape::Record(_) if is_boxed => around(self.prelude("boxed", "Box"), self.kind(shape, false, reader)),
             Shape::Record(position) => named(&self.plan.registry.records[*position].name),
-            Shape::List(inner) => around(self.prelude("vec", "Vec"), self.kind(inner, false)),
+            Shape::List(inner) => around(self.prelude("vec", "Vec"), self.kind(inner, false, reader)),
             Shape::Map(inner) => {
-                let (string, inner) = (self.string(), self.kind(inner, false));
+                let (string, inner) = (self.string(), self.kind(inner, false, reader));
                 quote!(std::collections::BTreeMap<#string, #inner>)
             }
-            Shape::Nullable(inner) => around(self.option(), self.kind(inner, is_boxed)),
+            Shape::Nullable(inner) => around(self.option(), self.kind(inner, is_boxed, reader)),
         }
     }
 
     /// The type of a field that is present.
-    pub(super) fn field_kind(&self, record: &Record, field: &Field) -> TokenStream {
-        self.kind(&field.shape, self.cycles.leads_back(record, field))
+    pub(super) fn field_kind(&self, record: &Record, field: &Field, reader: Reader) -> TokenStream {
+        self.kind(&field.shape, self.cycles.leads_back(record, field), reader)
     }
 
-    pub(super) fn record(&self, record: &Record) -> TokenStream {
+    pub(super) fn record(&self, record: &Record, reader: Reader) -> TokenStream {
         let (option, result) = (self.option(), self.result());
-        let builder = self.style.non_exhaustive.then(|| self.builder(record));
-        let (name, doc, styled) = (type_of(&record.name), docs(record.doc.as_deref()), self.styled());
+        let builder = (self.style.non_exhaustive && reader == Reader::Strict).then(|| self.builder(record));
+        let (name, doc, styled) =
+            (type_of(&reader.name(&record.name)), docs(about_record(record, reader).as_deref()), self.styled());
         let declared = record.fields.iter().map(|field| {
-            let kind = self.field_kind(record, field);
+            let kind = self.field_kind(record, field, reader);
             let (own, key, doc) = (ident(&names::of_field(field)), &field.name, docs(field.doc.as_deref()));
             let rename = (own != key).then(|| quote!(#[serde(rename = #key)]));
             if !field.optional {
@@ -156,22 +186,17 @@ impl Scope<'_> {
             );
             quote!(#own: DecodeJson::#how(value, path, #key)?)
         });
-        let keys = record.fields.iter().map(|field| &field.name);
-        let required = record.fields.iter().filter(|field| !field.optional).map(|field| &field.name);
-        let closed = self
-            .style
-            .schemars
-            .then(|| quote!(#[schemars(deny_unknown_fields, extend("required" = [#(#required),*]))]));
-        let stray = if record.fields.is_empty() {
-            quote!(next())
-        } else {
-            quote!(find(|key| ![#(#keys),*].contains(&key.as_str())))
+        let Strays { declared: kept, refusal, decoded: gathered, known } = match reader {
+            Reader::Strict => refused(record),
+            Reader::Tolerant => self.kept(record),
         };
+        let (declared, decoded) = (declared.chain(kept), decoded.chain(gathered));
+        let required = record.fields.iter().filter(|field| !field.optional).map(|field| &field.name);
+        let denial = (reader == Reader::Strict).then(|| quote!(deny_unknown_fields,));
+        let schema = self.style.schemars.then(|| quote!(#[schemars(#denial extend("required" = [#(#required),*]))]));
         let body = quote! {
             let fields = value.as_object().ok_or_else(|| DecodeError::mismatch(path, "an object", value))?;
-            if let Some(key) = fields.keys().#stray {
-                return Err(DecodeError::field(path, key, "no such field"));
-            }
+            #refusal
             Ok(Self { #(#decoded),* })
         };
         let decoder = self.decoder(quote!(), quote!(#name), body);
@@ -180,7 +205,7 @@ impl Scope<'_> {
             #doc
             #[derive(Clone, Debug, PartialEq, serde::Serialize)]
             #styled
-            #closed
+            #schema
             #exemption
             pub struct #name { #(#declared),* }
 
@@ -196,6 +221,7 @@ impl Scope<'_> {
             }
 
             #builder
+            #known
             #decoder
 
             impl<'de> serde::Deserialize<'de> for #name {

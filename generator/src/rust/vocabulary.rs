@@ -6,8 +6,8 @@ use vocable_semantics::{Composition, Vocabulary};
 
 use super::{Scope, docs, ident, type_of, variant};
 use crate::names;
-use crate::plan::parts;
-use crate::text::about;
+use crate::plan::{is_labelled, parts};
+use crate::text::{about, label};
 
 impl Scope<'_> {
     pub(super) fn decode_error(&self) -> TokenStream {
@@ -55,6 +55,15 @@ impl Scope<'_> {
             Composition::Union(_) => self.conversions(&self.plan.registry[*other], vocabulary),
             _ => self.conversions(vocabulary, &self.plan.registry[*other]),
         });
+        let labels = is_labelled(vocabulary).then(|| {
+            let labels = vocabulary.values.iter().map(label);
+            quote! {
+                /// What people are shown for the value.
+                pub const fn label(self) -> &'static str {
+                    match self { #(#variants => #labels),* }
+                }
+            }
+        });
         let decoder = (!self.plan.records.is_empty()).then(|| self.vocabulary_decoder(vocabulary));
         quote! {
             #doc
@@ -71,6 +80,8 @@ impl Scope<'_> {
                 pub const fn as_str(self) -> &'static str {
                     match self { #(#variants => #texts),* }
                 }
+
+                #labels
             }
 
             impl std::fmt::Display for #name {

@@ -73,7 +73,7 @@ pub(crate) fn registry(
     let named_projections =
         files.iter().flat_map(|file| entries(&file.projections)).map(|(name, _)| name.value.as_str());
     let names = written.keys().chain(named_tables.keys()).chain(named_records.keys()).copied().chain(named_projections);
-    let targets = target::resolve(files, &names.collect::<IndexSet<_>>(), problems);
+    let targets = target::resolve(files, &names.collect::<IndexSet<_>>(), &known, problems);
 
     let floors = || files.iter().filter_map(|file| file.floors.as_ref());
     let mut file_floors = Vec::new();

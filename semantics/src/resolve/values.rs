@@ -26,8 +26,8 @@ impl Set {
 
     /// The bytes of each value, alias and retired value.
     fn sizes(&self) -> impl Iterator<Item = usize> {
-        let sizes = self.values.iter().map(|Value { text, doc, legacy, external, name, .. }| {
-            text.len() + [doc, legacy, external, name].into_iter().flatten().map(String::len).sum::<usize>()
+        let sizes = self.values.iter().map(|Value { text, doc, label, legacy, external, name, .. }| {
+            text.len() + [doc, label, legacy, external, name].into_iter().flatten().map(String::len).sum::<usize>()
         });
         sizes.chain(self.values.iter().flat_map(|value| &value.aliases).chain(&self.retired).map(String::len))
     }
@@ -138,11 +138,19 @@ impl Resolver<'_> {
                     self.problems.duplicate(&spelling.at, &what, first);
                 }
             }
+            if let Some(label) = detail.label.as_ref().filter(|it| it.value.trim().is_empty()) {
+                self.problems.advise(
+                    &label.at,
+                    "a label cannot be blank",
+                    "leave it out, and one is made from the value",
+                );
+            }
             set.values.push(Value {
                 text: value.value.clone(),
                 at: value.at.clone(),
                 home,
                 doc,
+                label: text(&detail.label),
                 aliases: texts(items(&detail.aliases)),
                 legacy: text(&detail.legacy),
                 external: text(&detail.external),

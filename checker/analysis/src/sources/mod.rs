@@ -223,9 +223,13 @@ fn expand<'f>(
     registry: &Registry,
     shelf: &mut Shelf,
 ) -> Result<Option<(File, Arc<Content>)>, Unreadable> {
-    let asking = files.filter(|it| !it.is_test).find_map(|it| Some((it, it.language.expansion(&it.text)?)));
-    let Some((asking, expansion)) = asking else { return Ok(None) };
-    let text = vocable_generator::expansion(registry).map_err(|invalid| {
+    let all =
+        Vec::from_iter(files.filter(|it| !it.is_test).filter_map(|it| Some((it, it.language.expansion(&it.text)?))));
+    let Some((asking, expansion)) = all.first() else { return Ok(None) };
+    // The word may be there for another reason, in a project whose names leave no room for the tolerant types.
+    let may_be_tolerant = all.iter().any(|(file, _)| file.text.contains("tolerant"));
+    let tolerant = may_be_tolerant.then(|| vocable_generator::expansion(registry, true).ok()).flatten();
+    let text = tolerant.map_or_else(|| vocable_generator::expansion(registry, false), Ok).map_err(|invalid| {
         let problem = invalid.problems.first().map_or("", |it| &it.message);
         let cause = format!("`{}` cannot expand the whole registry: {problem}", expansion.name);
         Unreadable { path: asking.path.to_string(), cause }
