@@ -13,6 +13,11 @@ pub enum Reader {
 }
 
 impl Reader {
+    /// Those of a target.
+    pub fn all(is_tolerant: bool) -> &'static [Reader] {
+        if is_tolerant { &[Reader::Strict, Reader::Tolerant] } else { &[Reader::Strict] }
+    }
+
     /// The name that this reader's identifiers for a vocabulary or record are made from.
     pub fn name(self, name: &str) -> String {
         match self {
@@ -49,9 +54,6 @@ pub fn of_django_field(name: &str) -> String {
 pub fn of_sqlalchemy_type(name: &str) -> String {
     format!("{}Type", of_type(name))
 }
-
-/// The attribute of each of those two that names the type of what a row holds.
-pub const HELD_TYPE: &str = "_holds";
 
 /// The zod schema of a vocabulary or record.
 pub fn of_schema(name: &str) -> String {

@@ -122,7 +122,7 @@ impl<'r> Plan<'r> {
     }
 
     pub fn readers(&self) -> &'static [Reader] {
-        if self.options.tolerant { &[Reader::Strict, Reader::Tolerant] } else { &[Reader::Strict] }
+        Reader::all(self.options.tolerant)
     }
 
     pub fn has_functions(&self) -> bool {

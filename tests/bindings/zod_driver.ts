@@ -26,6 +26,8 @@ expect(z.toJSONSchema(shop.orderStatusSchema).enum, shop.ORDER_STATUS_VALUES);
 expect(z.toJSONSchema(shop.orderSchema).required, ["id", "status", "lines"]);
 expect(shop.orderSchema.pick({ status: true }).parse({ status: "cancelled" }), { status: "canceled" });
 expect(shop.lineSchema.safeParse({ "item-name": "tea", status: "paid" }).success, false);
+expect(z.object({ status: shop.orderStatusSchema }).safeParse({}).success, false);
+expect(z.object({ status: shop.orderStatusSchema.exactOptional() }).parse({}), {});
 expect(Object.values(shop.ORDER_STATUS_LABELS), ["Pending", "Paid in full", 'Called "off"', "On hold"]);
 
 const schemas = { carrier: b.carrierSchema, parcel: b.parcelSchema, empty: b.emptySchema };

@@ -114,3 +114,98 @@ fn a_path_that_cannot_be_a_file_stops_everything() {
     refuses(&project, &["semantics.yaml:7:", "web/phases.ts"]);
     refuses(&with_values("[draft]", &TARGETS.replace("web/phases.ts", "api/Phases.py")), &["twice"]);
 }
+
+#[test]
+fn an_option_on_another_language_is_refused_at_its_target() {
+    let misfits = [
+        ("rust", "django: true", "only a Python target can have `django`"),
+        ("typescript", "sqlalchemy: true", "only a Python target can have `sqlalchemy`"),
+        ("json-schema", "pydantic: false", "only a Python target can have `pydantic`"),
+        ("python", "zod: true", "only a TypeScript target can have `zod`"),
+        ("sql", "tolerant: true", "only a Rust, Python or TypeScript target can have `tolerant`"),
+        ("python", "dialect: sqlite", "only an SQL target can have `dialect`"),
+        ("python", "columns: { posts.phase: phase }", "only an SQL target can have `columns`"),
+        ("sql", "dialect: mysql", "expected one of `postgres`, `sqlite`"),
+        ("sql", "dialect: sqlite", "needs `columns`"),
+        ("sql", "dialect: sqlite, only: [phase], columns: { posts.phase: phase }", "cannot have `only`"),
+        ("sql", "dialect: sqlite, columns: { main.posts.phase: phase }", "does not name a column"),
+        ("sql", "dialect: sqlite, columns: { a_b.c: phase, A.b_c: phase }", "would both be called"),
+        ("sql", "columns: { phase: phase }", "`phase` does not name a column"),
+        ("sql", "columns: { posts.: phase }", "`posts.` does not name a column"),
+        ("sql", "columns: { posts.phase: phaze }", "did you mean `phase`?"),
+        ("sql", r#"columns: { "posts.a\nb": phase }"#, "cannot be printed"),
+        ("sql", &format!("columns: {{ posts.{}: phase }}", "é".repeat(32)), "limit of 63 bytes"),
+    ];
+    for (language, options, message) in misfits {
+        let target = format!("generate: [{{ language: {language}, path: api/phases.py, {options} }}]");
+        refuses(&with_values("[draft]", &target), &["semantics.yaml:5:", message]);
+    }
+}
+
+#[test]
+fn a_name_that_an_option_needs_is_refused_only_with_that_option() {
+    let vocabulary = |name: &str| format!("  {name}: {{ values: [one] }}");
+    let function =
+        |name: &str| format!("projections: {{ {name}: {{ from: phase, to: phase, map: {{ draft: draft }} }} }}");
+    let field = |name: &str| format!("records: {{ post: {{ fields: {{ {name}: string }} }} }}");
+    let clashes = [
+        ("python", "django", vocabulary("phase_field"), "would both be called `PhaseField`"),
+        ("python", "sqlalchemy", vocabulary("phase_type"), "would both be called `PhaseType`"),
+        ("python", "tolerant", vocabulary("unknown_phase"), "would both be called `UnknownPhase`"),
+        ("python", "pydantic", vocabulary("annotated"), "with `pydantic` need the name `Annotated`"),
+        ("python", "django", function("models"), "with `django` need the name `models`"),
+        ("rust", "tolerant", vocabulary("tolerant_phase"), "would both be called `TolerantPhase`"),
+        ("rust", "tolerant", field("unknown_fields"), "set `name` on the field"),
+        ("typescript", "zod", function("phase_schema"), "would both be called `phaseSchema`"),
+        ("typescript", "zod", function("z"), "with `zod` need the name `z`"),
+        ("typescript", "zod", field("constructor"), "what every object inherits"),
+    ];
+    for (language, option, entry, message) in clashes {
+        let project = |is_on: bool| {
+            let target = format!("{{ language: {language}, path: api/phases.py, {option}: {is_on} }}");
+            with_values("[draft]", &format!("{entry}\ngenerate: [{target}]"))
+        };
+        refuses(&project(true), &["semantics.yaml:5:", message]);
+        assert_eq!(project(false).run(&["generate"]).status, 0, "{entry}");
+    }
+}
+
+#[test]
+fn text_that_a_database_or_a_reader_cannot_take_is_refused_at_its_value() {
+    let sql = |options: &str| format!("generate: [{{ language: sql, path: phases.sql, {options} }}]");
+    let long = format!("{{ draft: {{ aliases: [{}] }} }}", "x".repeat(64));
+    refuses(&with_values(&long, &sql("")), &["semantics.yaml:4:", "63 bytes", "`columns`"]);
+    refuses(&with_values(r#"["a\0b"]"#, &sql("")), &["semantics.yaml:4:", "U+0000"]);
+    refuses(&with_values("{ draft: { label: ' ' } }", ""), &["semantics.yaml:4:", "blank"]);
+
+    let checked = with_values(&long, &sql("only: [], columns: { blog.posts.phase: phase }"));
+    assert_eq!(checked.run(&["generate"]).status, 0);
+    let script = read(&checked, "phases.sql");
+    assert!(script.contains(r#"ALTER TABLE "blog"."posts""#) && script.contains(&"x".repeat(64)), "{script}");
+}
+
+#[test]
+fn generated_code_adds_nothing_to_the_check_or_the_inventory_until_it_is_stale() {
+    let targets = "infer: true
+generate:
+  - { language: sql, path: db/migrations/2_phases.sql, columns: { posts.phase: phase } }
+  - { language: sql, path: db/lite.sql, dialect: sqlite, columns: { posts.phase: phase } }
+  - { language: python, path: phases.py, tolerant: true, django: true, sqlalchemy: true, pydantic: true }
+  - { language: typescript, path: phases.ts, tolerant: true, zod: true }
+";
+    let values = "{ draft: { label: Not yet }, live: { aliases: [public] }, done: }";
+    let reports = |project: &Project| {
+        project.write("db/migrations/1_posts.sql", "CREATE TABLE posts (phase text);");
+        project.write("app.py", "SIZES = ['small', 'large']\n");
+        assert_eq!(project.run(&["generate"]).status, 0);
+        (project.findings(), project.run(&["inventory", "--all", "--format", "json"]).json())
+    };
+    let project = with_values(values, targets);
+    let without = with_values(
+        values,
+        "infer: true\ngenerate: [{ language: python, path: phases.py }, { language: typescript, path: phases.ts }]",
+    );
+    assert_eq!(reports(&project), reports(&without));
+    project.edit("db/lite.sql", "'live'", "'lyve'");
+    assert!(project.findings().iter().any(|it| it.starts_with("db/lite.sql") && it.ends_with("stale-binding")));
+}

@@ -8,7 +8,7 @@ use vocable_semantics::Registry;
 
 use crate::analysis::Analysis;
 use crate::program::Program;
-use crate::sources::{Catalogue, Shelf, Sources, Tables};
+use crate::sources::{Catalogue, Shelf, Sources, Tables, listed_models};
 
 /// Keeps each file's modules and words by its text. Nothing that was traced is kept: an answer depends on how much
 /// budget its question had, so it cannot be reused where other questions come first.
@@ -35,8 +35,9 @@ impl Session {
 
     /// The code that `registry` scans. None of it is parsed until something asks.
     pub fn read(&mut self, files: Arc<dyn Files>, registry: &Registry) -> Arc<Program> {
-        if !self.catalogue.is_of(&registry.models) {
-            self.catalogue = Arc::new(Catalogue::new(self.readers.languages, &registry.models, self.tables));
+        let models = listed_models(registry);
+        if !self.catalogue.is_of(&models) {
+            self.catalogue = Arc::new(Catalogue::new(self.readers.languages, &models, self.tables));
             self.shelf.clear();
         }
         // A file with a test's name is no test if other code imports it.

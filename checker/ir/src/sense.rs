@@ -41,7 +41,9 @@ pub enum Sense {
     NamesMembers,
     /// In a class body, it declares a field that a framework manages.
     Column,
-    /// Such a field that refers to rows of the class that it is first given.
+    /// A generated class of such a field, or of a column's type, which holds one vocabulary.
+    VocabularyColumn,
+    /// A managed field that refers to rows of the class that it is first given.
     Relation(Relation),
 }
 
@@ -131,6 +133,7 @@ impl Sense {
             "fills" => Sense::Fills,
             "names-members" => Sense::NamesMembers,
             "column" => Sense::Column,
+            "vocabulary-column" => Sense::VocabularyColumn,
             "to-one" => Sense::Relation(Relation::ToOne),
             "one-to-one" => Sense::Relation(Relation::OneToOne),
             "to-many" => Sense::Relation(Relation::ToMany),

@@ -2,13 +2,14 @@
 
 use vocable_semantics::Vocabulary;
 
-use crate::names::{HELD_TYPE, Reader, of_type, of_unknown};
+use crate::names::{Reader, of_type, of_unknown};
 use crate::plan::{Plan, aliases};
 use crate::text::{joined, put, quoted};
 
 /// A column is this wide unless a value is longer, so that a new value seldom alters the column's type.
 const LENGTH: usize = 255;
 
+/// The checker reads `_holds` too, as the annotation of a model's field.
 const BASE: &str = r#"class _Column:
     """How a column of text keeps one vocabulary."""
 
@@ -68,7 +69,7 @@ fn class(framework: &Framework, vocabulary: &Vocabulary, reader: Reader) -> Stri
     let (name, held) = (of_type(&vocabulary.name), of_type(&own));
     put!(out, "class {}({}):", (framework.class)(&own), framework.base);
     put!(out, "    \"\"\"A column of `{held}`. It reads an alias as its value.\"\"\"\n");
-    put!(out, "    _name = {}\n    _vocabulary = {name}\n    {HELD_TYPE} = {held}", quoted(&vocabulary.name));
+    put!(out, "    _name = {}\n    _vocabulary = {name}\n    _holds = {held}", quoted(&vocabulary.name));
     if aliases(vocabulary).next().is_some() {
         put!(out, "    _aliases = ({})", joined(aliases(vocabulary).map(|it| quoted(it) + ","), " "));
     }

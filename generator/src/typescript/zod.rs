@@ -6,7 +6,7 @@ use vocable_semantics::{Problem, Record, Shape, Vocabulary};
 
 use super::parser;
 use super::record::key;
-use crate::names::{Reader, of_list, of_schema, of_type};
+use crate::names::{Reader, of_schema, of_type};
 use crate::plan::{Plan, aliases, shapes};
 use crate::text::{joined, put, quoted};
 
@@ -52,14 +52,17 @@ fn parts_first<'r>(plan: &Plan<'r>) -> Vec<&'r Record> {
 
 fn vocabulary(vocabulary: &Vocabulary, reader: Reader) -> String {
     let (own, name) = (reader.name(&vocabulary.name), of_type(&vocabulary.name));
-    // zod's second argument is no path.
-    let decoded = format!(".transform((value) => {}(value))", parser(&own));
-    let schema = match (reader, joined(aliases(vocabulary).map(quoted), ", ")) {
-        (Reader::Tolerant, _) => format!("z.string(){decoded}"),
-        (Reader::Strict, none) if none.is_empty() => format!("z.enum({name})"),
-        // The last step checks nothing new, and gives `z.toJSONSchema` the values.
-        (Reader::Strict, aliases) => {
-            format!("z\n  .enum([...{}, {aliases}])\n  {decoded}\n  .pipe(z.enum({name}))", of_list(&vocabulary.name))
+    let (parser, aliases) = (parser(&own), Vec::from_iter(aliases(vocabulary).map(quoted)));
+    let schema = match reader {
+        // A parser cannot be passed as it is, since zod's second argument is no path.
+        Reader::Tolerant => format!("z.string().transform((value) => {parser}(value))"),
+        Reader::Strict if aliases.is_empty() => format!("z.enum({name})"),
+        Reader::Strict => {
+            let (input, is_alias) =
+                (aliases.join(" | "), joined(aliases.iter().map(|it| format!("value === {it}")), " || "));
+            format!(
+                "z.preprocess(\n  (value: {name} | {input}) =>\n    {is_alias} ? {parser}(value) : value,\n  z.enum({name}),\n)"
+            )
         }
     };
     format!("export const {} = {schema};\n", of_schema(&own))

@@ -334,10 +334,11 @@ export function parseEmpty(value: unknown, path = "$"): Empty {
 
 export const zoneSchema = z.enum(Zone);
 
-export const carrierSchema = z
-  .enum([...CARRIER_VALUES, "express", "same-day"])
-  .transform((value) => parseCarrier(value))
-  .pipe(z.enum(Carrier));
+export const carrierSchema = z.preprocess(
+  (value: Carrier | "express" | "same-day") =>
+    value === "express" || value === "same-day" ? parseCarrier(value) : value,
+  z.enum(Carrier),
+);
 
 export const sizeSchema = z.enum(Size);
 

@@ -293,17 +293,19 @@ export function parseTolerantLine(value: unknown, path = "$"): TolerantLine {
   };
 }
 
-export const orderStatusSchema = z
-  .enum([...ORDER_STATUS_VALUES, "cancelled", "void"])
-  .transform((value) => parseOrderStatus(value))
-  .pipe(z.enum(OrderStatus));
+export const orderStatusSchema = z.preprocess(
+  (value: OrderStatus | "cancelled" | "void") =>
+    value === "cancelled" || value === "void" ? parseOrderStatus(value) : value,
+  z.enum(OrderStatus),
+);
 
 export const openStatusSchema = z.enum(OpenStatus);
 
-export const markSchema = z
-  .enum([...MARK_VALUES, "$$ $_$ -- ; %s :name ?"])
-  .transform((value) => parseMark(value))
-  .pipe(z.enum(Mark));
+export const markSchema = z.preprocess(
+  (value: Mark | "$$ $_$ -- ; %s :name ?") =>
+    value === "$$ $_$ -- ; %s :name ?" ? parseMark(value) : value,
+  z.enum(Mark),
+);
 
 export const lineSchema = z.strictObject({
   "item-name": z.string(),

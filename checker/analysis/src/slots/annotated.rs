@@ -21,6 +21,7 @@ impl Slots {
         for owner in self.owners.iter().filter(|owner| owner.definitions.is_ok() && owner.declared.is_none()) {
             names.extend(owner.name.rsplit('.').next().map(|name| (word(name), None)));
         }
+        names.extend(self.generated.names.iter().map(|name| (*name, None)));
         // `Order["status"]` is a name for the type of a listed slot.
         for class in self.fields.values().flatten().flat_map(|it| it.of.iter().flatten()) {
             let own = program.class(*class).filter(|_| program.language(class.unit).traits().has_field_types);
@@ -178,11 +179,17 @@ impl Slots {
             .then(|| self.carried(annotation, MAX_NESTING))?
     }
 
+    /// What any annotation carries, be it a list or a union.
+    pub(crate) fn carried_within(&self, annotation: At) -> Option<Carried> {
+        self.carried(annotation, MAX_NESTING)
+    }
+
     /// The vocabulary that a type allows the values of, apart from absence.
     fn carried(&self, at: At, nesting: usize) -> Option<Carried> {
         let (program, nesting) = (&*self.program, nesting.checked_sub(1)?);
         let plain = |vocabulary| Carried::new(vocabulary, None);
         match (program.kind(at), self.owned_by(at)) {
+            _ if let Some(tolerant) = self.tolerated_by(at) => Some(tolerant),
             (Kind::Class(_), Some(vocabulary)) => program.enum_form(at).map(|_| Carried::new(vocabulary, Some(at))),
             (Kind::Type(Type::Spelt(of, by)), _) => {
                 let own = self.carried(at.to(*of), nesting).or(self.owned_by(at).map(plain))?;
@@ -224,6 +231,10 @@ impl Slots {
             (Kind::Type(written @ (Type::Member(of, None) | Type::Keys(of))), _) => {
                 let Kind::Type(Type::OfValue(value)) = *program.kind(at.to(*of)) else { return None };
                 let (constant, vocabulary) = self.constant(at.to(value))?;
+                // Django takes a class of choices as it is: `choices=Phase`.
+                if program.enum_form(constant).is_some() && !program.language(at.unit).traits().has_field_types {
+                    return Some(Carried::new(vocabulary, Some(constant)));
+                }
                 // A mapping owns either its keys or its values.
                 let is_listed = |node| {
                     program
@@ -258,8 +269,10 @@ impl Slots {
     fn shared(&self, types: Vec<At>, nesting: usize) -> Option<Carried> {
         let arms: Vec<Carried> = types.into_iter().map(|it| self.carried(it, nesting)).collect::<Option<_>>()?;
         let first = *arms.first().filter(|first| arms.iter().all(|arm| arm.is_table == first.is_table))?;
+        let first = Carried { unknown: arms.iter().find_map(|arm| arm.unknown), ..first };
         if arms.iter().all(|arm| arm.vocabulary == first.vocabulary) {
-            return Some(Carried { members: first.members.filter(|_| arms.iter().all(|arm| *arm == first)), ..first });
+            let is_alike = |arm: &Carried| Carried { unknown: first.unknown, ..*arm } == first;
+            return Some(Carried { members: first.members.filter(|_| arms.iter().all(is_alike)), ..first });
         }
         let written: BTreeSet<_> = arms.iter().map(|arm| arm.vocabulary).inserted();
         let is_their_union = |composition: &Composition| match composition {

@@ -4,6 +4,7 @@
 mod annotated;
 mod audience;
 mod columns;
+mod generated;
 mod owners;
 
 use std::cmp::Reverse;
@@ -17,6 +18,7 @@ use vocable_semantics::{Carrier, Globs, Location, Registry, Slot, Symbol, Vocabu
 pub(crate) use audience::ROW_KEYS;
 use columns::ColumnSlot;
 pub(crate) use columns::Verdict;
+use generated::Generated;
 pub(crate) use owners::OwnerSymbol;
 
 use crate::program::{At, Program, Space};
@@ -31,11 +33,13 @@ pub struct Carried {
     pub is_table: bool,
     /// It is a column that stores each of those members by its name.
     pub is_by_name: bool,
+    /// It may also hold a string that a tolerant reader kept. This is the generated type of such strings.
+    pub unknown: Option<At>,
 }
 
 impl Carried {
     pub fn new(vocabulary: VocabularyId, members: Option<At>) -> Self {
-        Self { vocabulary, members, is_table: false, is_by_name: false }
+        Self { vocabulary, members, is_table: false, is_by_name: false, unknown: None }
     }
 
     /// What one entry of the mapping holds, if it is one.
@@ -98,14 +102,13 @@ pub struct Slots {
     columns: Vec<ColumnSlot>,
     paths: Vec<Vec<Word>>,
     owned: FxHashMap<At, VocabularyId>,
-    /// The generated functions that decode a vocabulary.
-    parsers: FxHashMap<At, VocabularyId>,
+    generated: Generated,
 }
 
 impl Slots {
     pub(crate) fn new(registry: Arc<Registry>, program: Arc<Program>) -> Self {
         let (owners, fields, parameters, results, function_types, library) = Default::default();
-        let (containers, unresolved, paths, owned, parsers) = Default::default();
+        let (containers, unresolved, paths, owned, generated) = Default::default();
         let mut slots = Self {
             registry: registry.clone(),
             program,
@@ -120,9 +123,10 @@ impl Slots {
             columns: Vec::new(),
             paths,
             owned,
-            parsers,
+            generated,
         };
         slots.find_owners();
+        slots.find_generated();
         for vocabulary in &registry.vocabularies {
             for slot in &vocabulary.slots {
                 if let Err(cause) = slots.add_listed(vocabulary.id, slot) {
@@ -294,20 +298,6 @@ impl Slots {
 
     pub fn has_function_types(&self) -> bool {
         !self.function_types.is_empty()
-    }
-
-    /// What a generated parser gives.
-    pub fn parsed_by(&self, function: At) -> Option<Carried> {
-        let (vocabulary, sources) = (*self.parsers.get(&function)?, &self.program.sources);
-        let beside = self
-            .owners
-            .iter()
-            .filter(|owner| owner.vocabulary == vocabulary && *owner.path == *sources.file(function.unit).path);
-        let members = beside
-            .flat_map(|owner| owner.definitions.iter().flatten())
-            .map(|(at, _)| *at)
-            .find(|at| self.program.class(*at).is_some());
-        Some(Carried::new(vocabulary, members))
     }
 
     pub fn owned_by(&self, definition: At) -> Option<VocabularyId> {

@@ -4,7 +4,7 @@ use vocable_generator::names;
 use vocable_ir::Declared;
 use vocable_semantics::{Location, VocabularyId};
 
-use super::Slots;
+use super::{Slots, generated};
 use crate::program::{At, Extent, Space};
 
 /// An owner whose values have not been read.
@@ -26,21 +26,13 @@ impl Slots {
         let listed = listed.flat_map(|(id, own)| {
             program.each_of(own).into_iter().map(move |it| (id, it.path, it.name, Some(&own.at)))
         });
-        let targets = registry.targets.iter().filter(|target| program.sources.find(&target.path).is_some());
-        let generated = targets.flat_map(|target| {
-            vocable_generator::vocabularies(registry, target).into_iter().map(move |it| (target, it))
-        });
-        for (target, vocabulary) in generated.clone() {
-            let parsers = program
-                .symbol_in(&target.path, &names::of_parser(&vocabulary.name, target.language))
-                .unwrap_or_default();
-            self.parsers.extend(parsers.into_iter().map(|(at, _)| (at, vocabulary.id)));
-        }
-        let expansion = program.sources.expansion.map(|file| &*program.sources.set.get(file).path);
-        let expanded = expansion.into_iter().flat_map(|path| registry.vocabularies.iter().map(move |it| (path, it)));
-        let generated = generated.map(|(target, it)| (target.path.as_str(), it)).chain(expanded);
+        let generated = generated::vocabularies(program, registry);
         let all: Vec<_> = listed
-            .chain(generated.map(|(path, it)| (it.id, path.to_owned(), names::of_type(&it.name), None)))
+            .chain(
+                generated
+                    .iter()
+                    .map(|it| (it.vocabulary.id, it.path.to_owned(), names::of_type(&it.vocabulary.name), None)),
+            )
             .collect();
         let files = all.iter().filter_map(|(_, path, ..)| program.sources.find(path));
         program.load(&files.map(|file| program.sources.top_of(file.id)).collect::<Vec<_>>());

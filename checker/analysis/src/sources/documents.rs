@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 use vocable_ir::*;
-use vocable_semantics::{Globs, Scan, nearest};
+use vocable_semantics::{Globs, Registry, nearest};
 
 use crate::parallel;
 
@@ -19,6 +19,8 @@ pub struct Documents {
     readers: &'static Readers,
     include: Option<Globs>,
     exclude: Globs,
+    /// The paths of the generated SQL, which only repeats the registry.
+    generated: Vec<String>,
     in_scan: OnceLock<Vec<String>>,
     /// By the paths that were read together.
     read: Mutex<FxHashMap<Vec<String>, Read>>,
@@ -60,9 +62,11 @@ fn folder_of(path: &str) -> &str {
 }
 
 impl Documents {
-    pub(super) fn new(files: Arc<dyn Files>, readers: &'static Readers, scan: &Scan) -> Self {
-        let (include, exclude) = (scan.include.clone(), scan.exclude.clone());
-        Self { files, readers, include, exclude, in_scan: OnceLock::new(), read: Mutex::default() }
+    pub(super) fn new(files: Arc<dyn Files>, readers: &'static Readers, registry: &Registry) -> Self {
+        let (include, exclude) = (registry.scan.include.clone(), registry.scan.exclude.clone());
+        let sql = registry.targets.iter().filter(|it| it.language == vocable_semantics::Language::Sql);
+        let generated = sql.map(|it| it.path.clone()).collect();
+        Self { files, readers, include, exclude, generated, in_scan: OnceLock::new(), read: Mutex::default() }
     }
 
     fn source(&self, path: &str) -> Option<&'static dyn OwnerSource> {
@@ -83,12 +87,13 @@ impl Documents {
         unreadable.first().map_or(Ok(paths), |it| Err(format!("cannot read `{}`: {}", it.path, it.cause)))
     }
 
-    /// Those that the scan covers, apart from tests' data.
+    /// Those that the scan covers, apart from tests' data and generated SQL.
     pub fn in_scan(&self) -> &[String] {
         self.in_scan.get_or_init(|| {
             let is_test = |path: &str| self.readers.languages.iter().any(|it| it.is_test(path));
             let mut paths = self.list("", self.exclude.clone()).0;
             paths.retain(|path| self.include.as_ref().is_none_or(|it| it.matches(path)) && !is_test(path));
+            paths.retain(|path| !self.generated.contains(path));
             paths
         })
     }

@@ -15,7 +15,7 @@ use vocable_ir::{
 use vocable_semantics::Registry;
 
 pub use documents::{Documents, HISTORY, Survey};
-pub(crate) use models::{Catalogue, LibraryClass};
+pub(crate) use models::{Catalogue, LibraryClass, listed as listed_models};
 pub use models::{Models, Tables};
 pub use scan::paths;
 pub(crate) use shelf::Shelf;
@@ -30,6 +30,8 @@ id! {
     /// use its [`FileId`].
     UnitId
 }
+
+type Scanned = (File, Arc<Content>);
 
 /// Searches go through thousands of units, and this fits a cache.
 #[derive(Clone, Copy)]
@@ -54,6 +56,8 @@ pub struct Sources {
     pub(crate) set: Arc<FileSet>,
     /// What a macro makes of the registry, if some code asks for that. It is the last file.
     pub(crate) expansion: Option<FileId>,
+    /// Whether that has the tolerant types too.
+    pub(crate) expands_tolerantly: bool,
     pub(crate) index: Index,
     pub(crate) pace: Pace,
     pub(crate) catalogue: Arc<Catalogue>,
@@ -97,6 +101,8 @@ impl Sources {
         }
         let expanded = expand(read.iter().map(|(file, _)| file), registry, shelf);
         let expanded = expanded.map_err(|failure| unreadable.push(failure)).ok().flatten();
+        let expands_tolerantly = expanded.as_ref().is_some_and(|it| it.1);
+        let expanded = expanded.map(|it| it.0);
         let expansion = expanded.as_ref().map(|(file, _)| file.id);
         let (scanned, contents): (Vec<File>, Vec<Arc<Content>>) = read.into_iter().chain(expanded).unzip();
         shelf.keep(&contents);
@@ -111,7 +117,7 @@ impl Sources {
         let set = Arc::new(FileSet::new(root_name, scanned, found.links, found.manifests));
         let (contents, git_failure) = (contents.into_iter().zip(tops).collect(), found.git_failure);
         Self {
-            documents: Documents::new(files.clone(), readers, &registry.scan),
+            documents: Documents::new(files.clone(), readers, registry),
             files,
             readers,
             unreadable,
@@ -119,6 +125,7 @@ impl Sources {
             git_failure,
             set,
             expansion,
+            expands_tolerantly,
             index,
             pace,
             catalogue,
@@ -217,18 +224,19 @@ impl Sources {
     }
 }
 
-/// What a macro makes of the registry, if one of `files` that is no test has such a macro.
+/// What a macro makes of the registry, if one of `files` that is no test has such a macro, and whether it is tolerant.
 fn expand<'f>(
     files: impl Iterator<Item = &'f File>,
     registry: &Registry,
     shelf: &mut Shelf,
-) -> Result<Option<(File, Arc<Content>)>, Unreadable> {
+) -> Result<Option<(Scanned, bool)>, Unreadable> {
     let all =
         Vec::from_iter(files.filter(|it| !it.is_test).filter_map(|it| Some((it, it.language.expansion(&it.text)?))));
     let Some((asking, expansion)) = all.first() else { return Ok(None) };
     // The word may be there for another reason, in a project whose names leave no room for the tolerant types.
     let may_be_tolerant = all.iter().any(|(file, _)| file.text.contains("tolerant"));
     let tolerant = may_be_tolerant.then(|| vocable_generator::expansion(registry, true).ok()).flatten();
+    let is_tolerant = tolerant.is_some();
     let text = tolerant.map_or_else(|| vocable_generator::expansion(registry, false), Ok).map_err(|invalid| {
         let problem = invalid.problems.first().map_or("", |it| &it.message);
         let cause = format!("`{}` cannot expand the whole registry: {problem}", expansion.name);
@@ -238,5 +246,5 @@ fn expand<'f>(
     let content = shelf.content(id, text.into(), asking.language);
     let mut file = content.file.clone();
     file.is_generated = true;
-    Ok(Some((file, content)))
+    Ok(Some(((file, content), is_tolerant)))
 }

@@ -3,8 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use vocable_generator::names;
 use vocable_ir::{Known, Language, Library, Meaning, Sense, Word, word};
-use vocable_semantics::{Model, Term};
+use vocable_semantics::{Model, Registry, Term};
 
 /// Which built-in tables count.
 #[derive(Clone, Copy, PartialEq)]
@@ -86,6 +87,41 @@ fn sense(row: &Model) -> Option<Sense> {
         Some(vocabulary) => Some(Sense::Call(Meaning::Decode(word(vocabulary), position))),
         None => Some(Sense::named(row.means.as_ref()?, position).expect("a table has only known meanings")),
     }
+}
+
+/// The registry's own rows, and then those for the Django fields and SQLAlchemy types that it generates.
+pub(crate) fn listed(registry: &Registry) -> Vec<Model> {
+    let mut rows = registry.models.clone();
+    for target in registry.targets.iter().filter(|it| it.django || it.sqlalchemy) {
+        let mut add = |name: String, means: &str| {
+            rows.push(Model {
+                // A module may be imported by many paths, and through others.
+                packages: vec!["*".to_owned()],
+                of: None,
+                name,
+                variables: Vec::new(),
+                means: Some(means.to_owned()),
+                argument: 0,
+                vocabulary: None,
+                term: None,
+                extends: None,
+                at: target.at.clone(),
+            })
+        };
+        for vocabulary in vocable_generator::vocabularies(registry, target) {
+            for own in names::Reader::all(target.tolerant).iter().map(|it| it.name(&vocabulary.name)) {
+                if target.django {
+                    ["column", "vocabulary-column"]
+                        .into_iter()
+                        .for_each(|means| add(names::of_django_field(&own), means));
+                }
+                if target.sqlalchemy {
+                    add(names::of_sqlalchemy_type(&own), "vocabulary-column");
+                }
+            }
+        }
+    }
+    rows
 }
 
 impl Catalogue {

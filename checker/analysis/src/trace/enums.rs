@@ -9,7 +9,7 @@ use vocable_ir::*;
 pub enum InColumn {
     /// What it means anywhere.
     Same,
-    /// The column stores members by name, and it names this one.
+    /// It stands for this: the member that it names in a column of names, or what a tolerant slot may hold.
     Name(Atom),
     /// The column stores members by name, and it is a member's value.
     Misnamed,
@@ -17,6 +17,14 @@ pub enum InColumn {
 
 impl Tracer<'_> {
     pub fn in_column(&mut self, slot: Carried, atom: Atom) -> InColumn {
+        // A tolerant slot takes any string from outside, since nothing that is read from it counts as proved.
+        let is_kept = match atom {
+            Atom::Instance { class, .. } | Atom::Member { class, .. } => self.slots.tolerated_by(class).is_some(),
+            _ => matches!(atom, Atom::Unknown { reason: Reason::ExternalInput, .. }),
+        };
+        if is_kept && slot.unknown.is_some() {
+            return InColumn::Name(Atom::Unlisted(slot.vocabulary));
+        }
         let (Some(class), Atom::Text { text, origin }) = (slot.members.filter(|_| slot.is_by_name), atom) else {
             return InColumn::Same;
         };
@@ -113,7 +121,7 @@ impl Tracer<'_> {
     }
 
     /// What a generated decoder makes of `inputs`. It turns an alias into its value, and raises for
-    /// any other string.
+    /// any other string, unless it is tolerant.
     pub(super) fn parse(&mut self, parsed: Carried, inputs: &Values, at: At) -> Values {
         let (vocabulary, listed) = (parsed.vocabulary, &self.slots.registry[parsed.vocabulary]);
         let values =
@@ -132,7 +140,16 @@ impl Tracer<'_> {
                 }
                 _ => Values::default(),
             });
-        parsed.members.map_or(values.clone(), |class| self.decode(class, &values, at))
+        let known = parsed.members.map_or(values.clone(), |class| self.decode(class, &values, at));
+        let Some(unknown) = parsed.unknown else { return known };
+        let kept = self.wire(inputs).flat_map(|input| match input.text() {
+            Some(text) if listed.decode(&text).is_none() => input.into(),
+            None if input.is_open() || matches!(input, Atom::Instance { .. } | Atom::Unlisted(_)) => {
+                Atom::kept_by(unknown).into()
+            }
+            _ => Values::default(),
+        });
+        [known, kept].into_iter().collect()
     }
 
     /// The members that a call such as `Phase(raw)` can give for `inputs`. An unknown input can give any member, and

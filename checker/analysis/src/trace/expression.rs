@@ -49,9 +49,13 @@ impl Tracer<'_> {
     /// Where the language enforces types, a value whose type is an enum is one of its members.
     fn as_typed(&mut self, at: At, values: Values) -> Values {
         let is_declared = matches!(self.program.kind(at), Kind::Assign { .. } | Kind::Typed { .. } | Kind::Call(_));
-        let class = is_declared.then(|| self.typing().sole_class(at)).flatten();
-        match class.filter(|(class, _)| self.slots.owned_by(*class).is_some() && self.enum_form(*class).is_some()) {
-            Some((class, _)) => {
+        let class = is_declared.then(|| {
+            let mut typing = self.typing();
+            typing.sole_class(at).map(|(class, _)| class).or_else(|| typing.sole_class_of_field(at))
+        });
+        match class.flatten().filter(|class| self.slots.owned_by(*class).is_some() && self.enum_form(*class).is_some())
+        {
+            Some(class) => {
                 let members = self.decode(class, &values.filter(Atom::is_open), at);
                 [values.filter(|it| !it.is_open()), members].into_iter().collect()
             }

@@ -216,6 +216,7 @@ impl<'p> Tracer<'p> {
                 spellings.map(|text| Atom::Vouched { text: word(text), by }).collect()
             }
         };
+        let values = slot.unknown.into_iter().fold(values, |values, at| values.with(Atom::kept_by(at)));
         self.through(values, at, Step::Read).with(Atom::Unlisted(slot.vocabulary)).with(Atom::VACANT)
     }
 

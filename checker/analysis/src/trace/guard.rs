@@ -320,6 +320,7 @@ impl Tracer<'_> {
                 Atom::Instance { .. } | Atom::Member { .. } | Atom::Class { .. } => atom.into(),
                 _ => Values::default(),
             }),
+            (_, false) => values.filter(|atom| atom != Atom::kept_by(class)),
             _ => values,
         }
     }

@@ -3,6 +3,7 @@
 use super::{Atom, Context, Selector, Tracer, Values};
 use crate::program::At;
 use crate::slots::Carried;
+use crate::types::{Env, Purpose, Ty};
 use vocable_ir::*;
 
 impl Tracer<'_> {
@@ -33,6 +34,10 @@ impl Tracer<'_> {
             };
             if wants_own {
                 return own;
+            }
+            if let Some(tolerant) = self.validated_type(validator).and_then(|it| self.slots.tolerated_by(it)) {
+                let inputs = self.eval(value, context);
+                return self.parse(tolerant, &inputs, at).with(Atom::VACANT);
             }
             let Some(allowed) = self.validated_type(validator).and_then(|it| self.strings_of(it)) else {
                 return self.lost(validator, Reason::ExternalCode, at);
@@ -114,10 +119,17 @@ impl Tracer<'_> {
         self.foreign_bases(class).iter().any(|it| matches!(it, Some(Base::Validating | Base::Settings)))
     }
 
+    /// Whether `at` goes to be validated as a generated record, as in `TypeAdapter(Post).validate_python(at)`.
+    fn is_adapted(&mut self, class: At, at: At) -> bool {
+        let mut typing = self.typing();
+        let expected = self.program.sources.file(class.unit).is_generated.then(|| typing.expected(at, Env::EMPTY));
+        expected.is_some_and(|it| typing.has(&it, |ty| matches!(ty, Ty::Fields { purpose: Purpose::Validated, .. })))
+    }
+
     pub fn validated_by(&mut self, class: At, name: Word, values: Values, at: At) -> Values {
         let program = self.program;
         if let [annotation] = program.annotations(class, name)[..]
-            && self.is_validating(class)
+            && (self.is_validating(class) || self.is_adapted(class, at))
             && !self.lineage(class).iter().any(|it| program.class(*it).is_some_and(|it| it.intercepts))
         {
             return self.narrowed_to(annotation, values, at);
@@ -127,8 +139,17 @@ impl Tracer<'_> {
 
     /// `values`, with each unknown replaced by the strings that a checked annotation allows.
     pub fn narrowed_to(&mut self, annotation: At, values: Values, at: At) -> Values {
-        let Some(allowed) = self.strings_of(annotation) else { return values };
-        let admitted = self.among(values.filter(Atom::is_open), &allowed, Some(at));
+        let admitted = match (self.strings_of(annotation), self.slots.carried_within(annotation)) {
+            (Some(allowed), _) => self.among(values.filter(Atom::is_open), &allowed, Some(at)),
+            // It is tolerant, or a map or a list of values.
+            (None, Some(slot))
+                if values.is_open()
+                    && (slot.unknown.is_some() || slot.is_table || !self.allowed_by(annotation).is_open()) =>
+            {
+                self.slot_values(slot, at)
+            }
+            (None, _) => return values,
+        };
         [values.filter(|atom| !atom.is_open()), admitted].into_iter().collect()
     }
 }

@@ -102,6 +102,11 @@ impl Atom {
         if spelling.is_empty() { Atom::VACANT } else { Atom::Absent(spelling) }
     }
 
+    /// Any string that a tolerant reader kept, and gave the generated type at `at`.
+    pub fn kept_by(at: At) -> Atom {
+        Atom::Unknown { reason: Reason::ExternalInput, at }
+    }
+
     pub fn is_absent(self) -> bool {
         matches!(self, Atom::Absent(_) | Atom::Vacant { .. })
     }

@@ -208,6 +208,15 @@ impl<'p> Typing<'p> {
         if let (true, [only]) = (is_one, &self.classes(&types)[..]) { Some((*only, is_validated)) } else { None }
     }
 
+    /// The one class of an expression that has a field's type, as `phase` has in the pattern `Known(phase)`.
+    pub fn sole_class_of_field(&mut self, at: At) -> Option<At> {
+        let types = self.of(at, Env::EMPTY);
+        let [arm] = Vec::from_iter(types.iter())[..] else { return None };
+        let Ty::Field { of, .. } = self.ty(arm) else { return None };
+        let [held] = Vec::from_iter(self.force(of).iter())[..] else { return None };
+        if let Ty::Instance { class, .. } = self.ty(held) { Some(class) } else { None }
+    }
+
     /// Whether an instance has a field of this name, or may have through a base that is not known.
     pub fn may_have_field(&mut self, class: At, name: Word) -> bool {
         let instance = self.instance(class);

@@ -8,6 +8,8 @@ use vocable_ir::*;
 /// The keywords that give a column's default, and those that list what it allows.
 const DEFAULTS: [&str; 6] = ["default", "server_default", "db_default", "insert_default", "onupdate", "initial"];
 const CHOICES: [&str; 2] = ["choices", "objects"];
+/// The attribute by which a generated field or column type names the type of its values.
+const HELD_TYPE: &str = "_holds";
 
 pub(super) fn arguments(call: Syntax) -> impl Iterator<Item = Syntax> + Clone {
     call.field("arguments").into_iter().flat_map(Syntax::children)
@@ -89,6 +91,9 @@ impl Lowering {
         if let Sense::Relation(relation) = managed {
             return self.relation(call, relation).filter(|_| declared.is_none());
         }
+        if let Some(held) = self.held_type(call) {
+            return Some(held);
+        }
         let is_listing = |it: &Syntax| it.kind() == "call" && matches!(last_name(&self.head(*it)), "Enum" | "ENUM");
         let (listing, choices) = (arguments(call).find(is_listing), keyword(call, &CHOICES));
         let written = match (declared, choices, listing) {
@@ -114,6 +119,19 @@ impl Lowering {
             listing.is_some() || !arguments(call).any(is_type) && !call.source().contains("type_annotation_map");
         let by_name = is_enum && !call.text().contains("values_callable") && !call.text().contains("type_=");
         Some(if by_name { self.ir.annotation(self.ir.span(written), Type::Spelt(written, By::Name)) } else { written })
+    }
+
+    /// What a generated class says that a column holds, in `PhaseField()` or `mapped_column(PhaseType())`. It
+    /// stores values, and never members' names.
+    fn held_type(&mut self, call: Syntax) -> Option<NodeId> {
+        let mut candidates = [call].into_iter().chain(
+            arguments(call).map(|it| it.field("value").filter(|_| it.kind() == "keyword_argument").unwrap_or(it)),
+        );
+        let found = candidates.find(|it| self.library.means(&self.head(*it), Sense::VocabularyColumn))?;
+        let (span, target) = (found.span(), self.expression(found.field("function").unwrap_or(found)));
+        let key = self.ir.text(span, HELD_TYPE);
+        let held = self.ir.add(span, Kind::Read { target, key, access: Access::Attribute, missing: None });
+        Some(self.ir.annotation(span, Type::Named(held)))
     }
 
     /// The type of a field that refers to other rows. It also gives their class the way back.

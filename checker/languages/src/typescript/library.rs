@@ -63,6 +63,8 @@ pub(super) enum Schema {
     Transform,
     /// Gives what its last argument, another schema, allows.
     Pipe,
+    /// Gives what its argument, a function that returns a schema, declares that schema to give.
+    Lazy,
     /// Allows values of any shape.
     Any,
     /// Allows the instances of its argument.
@@ -90,15 +92,17 @@ pub(super) fn schema(name: &str) -> Option<Schema> {
         "omit" => Schema::Without,
         "array" | "set" => Schema::List,
         "record" => Schema::Table,
-        "optional" | "nullable" | "nullish" | "describe" | "meta" | "readonly" | "brand" | "strict" | "strip"
-        | "passthrough" | "partial" | "required" | "pick" | "min" | "max" | "nonempty" | "openapi" => Schema::Same,
+        "optional" | "exactOptional" | "nullable" | "nullish" | "describe" | "meta" | "readonly" | "brand"
+        | "strict" | "strip" | "passthrough" | "partial" | "required" | "pick" | "min" | "max" | "nonempty"
+        | "openapi" => Schema::Same,
         "default" | "prefault" | "catch" => Schema::Default,
         "instanceof" => Schema::Instance,
         "regex" => Schema::Pattern,
         "refine" | "superRefine" => Schema::Refine,
         "transform" => Schema::Transform,
         "pipe" | "preprocess" => Schema::Pipe,
-        "any" | "unknown" | "custom" | "lazy" | "tuple" | "map" | "catchall" | "unwrap" => Schema::Any,
+        "any" | "unknown" | "custom" | "tuple" | "map" | "catchall" | "unwrap" => Schema::Any,
+        "lazy" => Schema::Lazy,
         "extract" => Schema::Filter(true),
         "exclude" => Schema::Filter(false),
         _ => return None,

@@ -20,6 +20,12 @@ fn names_a_schema(name: &str) -> bool {
     name.ends_with("Schema") || matches!(rest, [b'A'..=b'Z', b'a'..=b'z', ..])
 }
 
+/// `Order`, for the function `(): z.ZodType<Order> => orderSchema`.
+fn declared_output(function: Syntax) -> Option<Syntax> {
+    let declared = function.field("return_type")?.first().filter(|it| it.field_text("name").ends_with("ZodType"))?;
+    declared.field("type_arguments")?.first()
+}
+
 impl Lowering {
     fn link<'t>(&self, call: Syntax<'t>) -> Option<Link<'t>> {
         let function = call.field("function").filter(|_| call.kind() == "call_expression")?;
@@ -145,6 +151,10 @@ impl Lowering {
             (Some(Schema::Without), [whole, keys]) => {
                 let whole = self.allowed(*whole, handed);
                 return self.without(node, whole, *keys);
+            }
+            (Some(Schema::Lazy), [function]) if let Some(output) = declared_output(*function) => {
+                handed.push(self.expression(*function));
+                return self.annotation(output);
             }
             (Some(Schema::Instance), [class, ..]) => Type::Named(self.expression(*class)),
             (Some(Schema::List), [element]) => Type::Collection(self.allowed(*element, handed)),

@@ -161,7 +161,9 @@ impl<'p> Tracer<'p> {
             plain.of.is_none()
                 && plain.when.is_empty()
                 && slots().all(|it| {
-                    it.carried.vocabulary == plain.carried.vocabulary && (it.of.is_none() || it.entry.is_none())
+                    it.carried.vocabulary == plain.carried.vocabulary
+                        && it.carried.unknown.is_none()
+                        && (it.of.is_none() || it.entry.is_none())
                 })
         });
         let (asked, mut owners) = (Asked { holder, name, is_write, is_covered, is_followed: false }, Owners::default());
