@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use vocable_tests::drivers::{python, succeeds};
-use vocable_tests::{Project, repository};
+use vocable_tests::{Project, blocks, repository};
 
 /// Runs a file of `unittest` cases, which some versions of Python let pass if it has none.
 #[track_caller]
@@ -39,19 +39,21 @@ fn each_mix_of_options_has_what_it_uses_and_no_more() {
 version: 1
 vocabularies: { phase: { values: { draft: , live: { aliases: [public] } } } }
 records: { bare: {}, note: { fields: { text: string } }, post: { fields: { phase: phase, views: { list: int } } } }
+tables: { first: { inputs: { ready: bool }, output: phase, rows: [{ id: only, then: draft }] } }
 generate:
 "
     .to_owned();
     let options = ["tolerant", "django", "sqlalchemy", "pydantic"];
-    for only in ["", "phase", "bare", "note", "post"] {
+    for only in ["", "phase", "bare", "note", "post, first"] {
+        let name = only.replace(", ", "_");
         for mix in 0..1 << options.len() {
             let chosen = options.iter().enumerate().filter(|(bit, _)| mix >> bit & 1 == 1);
             let chosen: String = chosen.map(|(_, option)| format!(", {option}: true")).collect();
-            registry += &format!("  - {{ language: python, path: of_{only}_{mix}.py, only: [{only}]{chosen} }}\n");
+            registry += &format!("  - {{ language: python, path: of_{name}_{mix}.py, only: [{only}]{chosen} }}\n");
         }
         for (mix, chosen) in ["tolerant: true", "zod: true", "tolerant: true, zod: true"].iter().enumerate() {
             registry +=
-                &format!("  - {{ language: typescript, path: of_{only}_{mix}.ts, only: [{only}], {chosen} }}\n");
+                &format!("  - {{ language: typescript, path: of_{name}_{mix}.ts, only: [{only}], {chosen} }}\n");
         }
     }
     let project = Project::new(&[
@@ -69,4 +71,11 @@ generate:
     run("target/linters/bin/ruff", &["check", "--no-cache"]);
     run("target/linters/bin/python", &["-c", "import glob; [__import__(it[:-3]) for it in glob.glob('*.py')]"]);
     run("tests/lint/node_modules/.bin/tsc", &["--skipLibCheck"]);
+}
+
+#[test]
+fn the_page_opens_with_a_registry_that_generates() {
+    let project = Project::new(&[("semantics.yaml", &blocks("docs/frameworks.md", "yaml")[0])]);
+    assert_eq!(project.run(&["generate"]).status, 0);
+    assert!(project.read("db/semantics.sql").contains("IN ('pending', 'paid', 'canceled', 'cancelled')"));
 }

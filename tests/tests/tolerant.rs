@@ -87,3 +87,25 @@ fn its_json_schema_allows_what_it_keeps() {
     assert_eq!((&schema["required"], schema.get("additionalProperties")), (&json!(["id", "status", "lines"]), None));
     assert_eq!(json!(schemars::schema_for!(TolerantOrderStatus))["type"], "string");
 }
+
+#[test]
+fn the_checker_still_judges_comparisons_and_interpreters() {
+    let registry = "\
+version: 1
+vocabularies: { phase: { values: [draft, live], external: A writer., interpreters: [app.py::name] } }
+records: { post: { fields: { stage: phase } } }
+generate:
+  - { language: python, path: bindings.py, tolerant: true }
+  - { language: typescript, path: bindings.ts, tolerant: true }
+";
+    let python = "from bindings import Phase, TolerantPhase\ndef name(phase: TolerantPhase):\n    return 1 if phase == Phase.DRAFT else 2 if phase == 'lve' else 3\n";
+    let typescript = "import type { TolerantPost } from './bindings.js';\nexport const isOut = (post: TolerantPost) => post.stage === 'lyve';\n";
+    let project = Project::new(&[("semantics.yaml", registry), ("app.py", python), ("app.ts", typescript)]);
+    assert_eq!(project.run(&["generate"]).status, 0);
+    let expected = [
+        "app.py:2 unhandled-value live",
+        "app.py:3 unregistered-comparison lve",
+        "app.ts:2 unregistered-comparison lyve",
+    ];
+    assert_eq!(project.findings(), expected);
+}

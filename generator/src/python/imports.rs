@@ -4,10 +4,17 @@ use crate::NOTICE;
 use crate::plan::Plan;
 use crate::text::joined;
 
+/// ruff's default, past which it wants an import wrapped.
+const MAX_LINE: usize = 88;
+
 /// `from module import …`, if any of the names is used.
 fn import(module: &str, names: &[(&str, bool)]) -> Option<String> {
-    let used = joined(names.iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name.to_string()), ", ");
-    (!used.is_empty()).then(|| format!("from {module} import {used}\n"))
+    let used = Vec::from_iter(names.iter().filter(|(_, is_used)| *is_used).map(|(name, _)| *name));
+    match format!("from {module} import {}", used.join(", ")) {
+        _ if used.is_empty() => None,
+        line if line.len() <= MAX_LINE => Some(line + "\n"),
+        _ => Some(format!("from {module} import (\n    {},\n)\n", used.join(",\n    "))),
+    }
 }
 
 pub(super) fn head(plan: &Plan) -> String {

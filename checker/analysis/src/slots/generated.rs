@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use vocable_generator::names::{self, Reader};
-use vocable_ir::{Word, word};
+use vocable_ir::{Kind, Type, Word, word};
 use vocable_semantics::{Language, Registry, Target, Vocabulary};
 
 use super::{Carried, Slots};
@@ -81,6 +81,20 @@ impl Slots {
     /// What a generated parser gives.
     pub fn parsed_by(&self, function: At) -> Option<Carried> {
         self.generated.parsers.get(&function).copied()
+    }
+
+    /// Whether a model's field has a generated class, such as `PhaseField()` or `mapped_column(PhaseType())`. Those read
+    /// a stored alias as its value, and their filters find it.
+    pub fn reads_aliases(&self, model: At, field: Word) -> bool {
+        let program = &*self.program;
+        let is_generated =
+            |class: &At| program.class(*class).is_some() && program.sources.file(class.unit).is_generated;
+        // The front end annotates such a field with an attribute of its class.
+        program.annotations(model, field).into_iter().any(|at| {
+            let Kind::Type(Type::Named(held)) = *program.kind(at) else { return false };
+            let Kind::Read { target, .. } = *program.kind(at.to(held)) else { return false };
+            program.definitions(at.to(target), Space::Values).iter().any(is_generated)
+        })
     }
 
     /// What a generated type carries, if it allows an unknown value.

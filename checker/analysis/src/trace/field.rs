@@ -216,7 +216,9 @@ impl<'p> Tracer<'p> {
                 spellings.map(|text| Atom::Vouched { text: word(text), by }).collect()
             }
         };
-        let values = slot.unknown.into_iter().fold(values, |values, at| values.with(Atom::kept_by(at)));
+        // A test is still judged by the vocabulary, or a misspelt comparison with a tolerant slot would pass.
+        let kept = slot.unknown.filter(|_| !self.trusting).map(Atom::kept_by);
+        let values = kept.into_iter().fold(values, Values::with);
         self.through(values, at, Step::Read).with(Atom::Unlisted(slot.vocabulary)).with(Atom::VACANT)
     }
 
