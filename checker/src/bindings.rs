@@ -3,11 +3,11 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
 use vocable_generator::NOTICE;
 use vocable_ir::Files;
 use vocable_semantics::{Invalid, Problem, Registry, Target};
 
+use crate::edit::Revision;
 use crate::failure::Failure;
 
 pub struct Binding {
@@ -77,8 +77,8 @@ fn state(files: &dyn Files, file: &Path, text: &str) -> io::Result<State> {
     })
 }
 
-/// Writes those that are missing or stale. No file is replaced until all have been written beside it.
-pub fn write(bindings: &[Binding]) -> Result<(), Failure> {
+/// Puts those that are missing or stale into `revision`.
+pub fn update(revision: &mut Revision, bindings: &[Binding]) -> Result<(), Failure> {
     let foreign = bindings.iter().filter(|it| it.state == State::Foreign).map(|it| {
         let message = format!("`{}` exists, and Vocable did not generate it", it.target.path);
         Problem::new(&it.target.at, message, "move it away, or choose another path")
@@ -86,12 +86,5 @@ pub fn write(bindings: &[Binding]) -> Result<(), Failure> {
     if let problems @ [_, ..] = &foreign.collect::<Vec<_>>()[..] {
         return Err(Invalid::new(problems.to_vec()).into());
     }
-    let failed = |binding: &Binding, cause| Failure::Write { path: binding.target.path.clone(), cause };
-    let due = || bindings.iter().filter(|binding| binding.state != State::Current);
-    let drafts: Vec<NamedTempFile> = due()
-        .map(|it| crate::replace::draft(&it.file, &it.text).map_err(|cause| failed(it, cause)))
-        .collect::<Result<_, _>>()?;
-    due()
-        .zip(drafts)
-        .try_for_each(|(it, draft)| draft.persist(&it.file).map(drop).map_err(|error| failed(it, error.error)))
+    bindings.iter().filter(|it| it.state != State::Current).try_for_each(|it| revision.set(&it.target.path, &it.text))
 }

@@ -49,6 +49,16 @@ pub enum Failure {
     NoLine { file: PathBuf, line: usize },
     #[error("cannot write `{path}`: {cause}")]
     Write { path: String, cause: std::io::Error },
+    #[error("`{vocabulary}` is built in, and cannot be renamed")]
+    BuiltIn { vocabulary: String },
+    #[error("cannot rename it to {name:?}: {cause}")]
+    BadName { name: String, cause: String },
+    #[error("cannot edit `{path}`, where a YAML alias or merge stands for what has to change")]
+    NoEdit { path: String },
+    #[error("nothing was written, since {cause}")]
+    Unsafe { cause: String },
+    #[error("`{path}` has changed since it was read, so nothing was written")]
+    Changed { path: String },
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the report: {0}")]
@@ -125,6 +135,9 @@ impl Failure {
                 Some("name a file of code that `scan` covers, and git does not ignore".to_owned())
             }
             Failure::NoCode { .. } => Some("run it at the root of a project, or name one with `--root`".to_owned()),
+            Failure::NoEdit { .. } => Some("write that part out in full, and run the command again".to_owned()),
+            Failure::Unsafe { .. } => Some("change that place by hand first, or choose another name".to_owned()),
+            Failure::Changed { .. } => Some("run the command again".to_owned()),
             _ => None,
         }
     }

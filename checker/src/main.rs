@@ -3,7 +3,7 @@
 //! This crate supplies files to a session, and judges the analysis that comes back:
 //!
 //! ```text
-//! files → finding → evidence → rules → debt → policy → verdict → draft → report → commands
+//! files → edit → finding → evidence → rules → debt → rename → policy → verdict → fix, draft → report → commands
 //! ```
 //!
 //! It must not know the tracer's contexts, atoms or budgets. It never runs or imports the code that it reads, and
@@ -13,15 +13,18 @@ mod bindings;
 mod commands;
 mod debt;
 mod draft;
+mod edit;
 mod evidence;
 mod failure;
 mod files;
 mod finding;
+mod fix;
 mod git;
 mod inferred;
 mod policy;
 mod progress;
 mod project;
+mod rename;
 mod replace;
 mod report;
 mod rules;

@@ -1,6 +1,6 @@
 //! What a check comes to, once debt and policy have had their say.
 
-use crate::debt::{self, Baseline, Findings, Suppressed};
+use crate::debt::{self, Baseline, Debt, Findings, Suppressed};
 use crate::evidence::Evidence;
 use crate::finding::{self, Finding, Severity};
 
@@ -9,6 +9,10 @@ pub struct Verdict {
     pub findings: Vec<Finding>,
     pub suppressed: Vec<Suppressed>,
     pub baselined: usize,
+    /// The baseline's entries that accept more findings than there are, each with how many more.
+    pub spare: Vec<(Debt, usize)>,
+    /// The findings that `--fix` has mended, as they stood.
+    pub fixed: Vec<Finding>,
     /// How many findings the merge base had too, where there is no registry.
     pub old: usize,
     /// How many `new-drift` findings comments accept.
@@ -33,12 +37,14 @@ impl Verdict {
     /// With no `baseline`, only comments accept a finding.
     pub fn new(evidence: &Evidence, found: Findings, baseline: Option<&Baseline>) -> Self {
         let Findings { open: mut findings, suppressed } = found;
-        let baselined = baseline.map_or(0, |it| debt::accept(evidence, it, &mut findings));
+        let (baselined, spare) = baseline.map(|it| debt::accept(evidence, it, &mut findings)).unwrap_or_default();
         finding::order(&evidence.registry, &mut findings);
         Self {
             findings,
             suppressed,
             baselined,
+            spare,
+            fixed: Vec::new(),
             old: 0,
             accepted_drift: 0,
             is_registered: true,

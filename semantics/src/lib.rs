@@ -23,6 +23,7 @@ mod files;
 mod limit;
 mod lookup;
 mod model;
+mod outline;
 mod pattern;
 mod problem;
 mod record;
@@ -50,6 +51,7 @@ pub use target::{CheckedColumn, Dialect, Language, Target};
 pub use {
     files::Reader,
     model::Model,
+    outline::{Outline, Written},
     problem::nearest,
     settings::{Change, Setting},
     term::{Callable, Parameter, Term},

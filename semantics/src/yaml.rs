@@ -1,4 +1,4 @@
-//! YAML text to a tree that keeps every scalar's text and place. No other module sees the parser.
+//! YAML text to a tree that keeps every scalar's text and place. Only this and `outline` see the parser.
 
 use std::collections::HashMap;
 use std::path::Path;

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! sources → program → solver → types → symbols, locales → slots → trace → owners → sites → analysis
-//!     → queries, inventory
+//!     → queries, inventory → spellings
 //! ```
 //!
 //! This crate must not know a grammar, a finding, git or the disk. The tracer stays inside it: other crates ask
@@ -23,6 +23,7 @@ pub mod sites;
 pub mod slots;
 mod solver;
 pub mod sources;
+pub mod spellings;
 mod symbols;
 mod trace;
 mod types;

@@ -1,10 +1,12 @@
 //! The files of translations, and the keys that code builds to look a value up in them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use vocable_ir::*;
 
 use crate::program::{At, Program, Space, Spliced};
+use crate::sources::UnitId;
 
 const FOLDERS: [&str; 11] = [
     "locale",
@@ -50,10 +52,12 @@ pub struct Translations {
     pub lacks: Vec<(Word, String)>,
     /// It has keys there that are for no value.
     has_others: bool,
+    /// What comes before the value in each key.
+    prefix: String,
 }
 
 /// The part of a path that names a language, as `pt-BR` does.
-fn language_tag(path: &str) -> Option<&str> {
+pub fn language_tag(path: &str) -> Option<&str> {
     let is_among_locales = path.split('/').any(|it| FOLDERS.contains(&it));
     path.rsplit_once('.')?.0.rsplit(['/', '.']).take(3).find(|tag| {
         let (language, region) = tag.split_at(tag.find(|it: char| !it.is_lowercase()).unwrap_or(tag.len()));
@@ -65,6 +69,21 @@ fn language_tag(path: &str) -> Option<&str> {
             && parts.all(|it| (2..=4).contains(&it.len()))
             && (LANGUAGES.contains(&language) || is_short && is_among_locales)
     })
+}
+
+/// The files that may be translations.
+fn paths(program: &Program) -> impl Iterator<Item = &str> {
+    let code = program.sources.scanned().filter(|it| it.is_checked()).map(|it| &*it.path);
+    program.sources.documents.in_scan().iter().map(String::as_str).chain(code)
+}
+
+/// The keys in all files of translations that have `piece` in them.
+pub(crate) fn keys_with(program: &Program, piece: Word) -> BTreeSet<String> {
+    let files =
+        paths(program).filter(|it| language_tag(it).is_some()).map(|it| keys_of(program, it, &[(piece, piece)]));
+    files
+        .flat_map(|keys| Vec::from_iter(keys.iter().filter(|it| it.0.contains(piece.as_str())).map(|it| it.0.clone())))
+        .collect()
 }
 
 fn stem(path: &str) -> &str {
@@ -101,6 +120,55 @@ impl Key {
         Some(Self { at: whole, value, prefix, suffix, namespaces, has_fallback })
     }
 
+    /// Those that a unit builds, or hands straight to a translator.
+    pub fn all_in(program: &Program, unit: UnitId) -> impl Iterator<Item = Self> {
+        let all = program.module(unit).ids().map(move |node| At { unit, node });
+        let is_whole = |at: &At| match program.kind(*at) {
+            Kind::Compute { operation: Operation::Add | Operation::Interpolate, .. } => {
+                program.whole_string(*at) == *at
+            }
+            Kind::Variable(_) | Kind::Read { .. } => calls_with(program, *at).any(|it| TRANSLATORS.contains(&it.0)),
+            _ => false,
+        };
+        all.filter(is_whole).filter_map(|it| Self::of(program, it))
+    }
+
+    /// The key as the code would spell it for one value.
+    pub fn with(&self, piece: &str) -> String {
+        format!("{}{piece}{}", self.prefix, self.suffix)
+    }
+
+    /// Whether one of `keys` may be this one for `piece`. It costs far less than to search the files.
+    pub fn may_be_among(&self, keys: &BTreeSet<String>, piece: &str) -> bool {
+        // The first part may be a file's name.
+        let whole = self.with(piece);
+        let own = if self.prefix.contains('.') { whole.split_once('.').map_or(&*whole, |it| it.1) } else { &whole };
+        keys.iter().any(|it| it.contains(own))
+    }
+
+    /// Where each file spells the part of its keys that stands for `value`, which is among `pieces`.
+    pub fn entries(&self, program: &Program, pieces: &[(Word, Word)], value: Word) -> Vec<Mark> {
+        let Some((_, piece)) = pieces.iter().find(|it| it.0 == value) else { return Vec::new() };
+        let mut found = Vec::new();
+        for (path, Translations { prefix, .. }) in self.files(program, pieces) {
+            let wanted = format!("{prefix}{piece}{}", self.suffix);
+            let is_end = |rest: &str| rest.is_empty() || PLURALS.iter().any(|it| rest.starts_with(it));
+            for (key, mark) in keys_of(program, path, pieces).iter() {
+                // In a tree of keys, the value may be any one on the way to this.
+                let Some(rest) = key.strip_prefix(&wanted).filter(|it| is_end(it)) else { continue };
+                let tail = format!("{piece}{}", format!("{}{rest}", self.suffix).split('.').next().unwrap_or_default());
+                let before = &mark.document.text[..mark.span.range().end];
+                let is_key = |at: &usize| {
+                    let after = mark.document.text[at + tail.len()..].trim_start_matches(['"', '\'']);
+                    *at >= mark.span.range().start || after.trim_start().starts_with(':')
+                };
+                let start = before.rmatch_indices(&tail).map(|it| it.0).find(is_key);
+                found.extend(start.map(|at| mark.document.mark(at..at + piece.len())));
+            }
+        }
+        found
+    }
+
     /// The value may be anything, so only a file's keys tell whether they are for `values`.
     pub fn translations_if_about(&self, program: &Program, values: &[Word]) -> Vec<Translations> {
         let mut found = self.translations(program, &Vec::from_iter(values.iter().map(|it| (*it, *it))));
@@ -111,12 +179,10 @@ impl Key {
     }
 
     /// The files that have a translation for any of `pieces`, each of which is a value and what it puts into the key.
-    pub fn translations(&self, program: &Program, pieces: &[(Word, Word)]) -> Vec<Translations> {
+    fn files<'p>(&self, program: &'p Program, pieces: &[(Word, Word)]) -> Vec<(&'p str, Translations)> {
         let sources = &program.sources;
-        let code = sources.scanned().filter(|it| it.is_checked()).map(|it| &*it.path);
-        let paths = sources.documents.in_scan().iter().map(String::as_str).chain(code);
         let mut found: Vec<(&str, Translations)> =
-            paths.filter_map(|path| Some((path, self.in_file(program, path, pieces)?))).collect();
+            paths(program).filter_map(|path| Some((path, self.in_file(program, path, pieces)?))).collect();
         let is_named = |path: &str| self.namespaces.iter().any(|it| *it == stem(path));
         let has_named = found.iter().any(|it| is_named(it.0));
         found.retain(|it| !has_named || is_named(it.0));
@@ -125,6 +191,12 @@ impl Key {
         let nearness = |path: &str| path.split('/').zip(own.split('/')).take_while(|(one, other)| one == other).count();
         let nearest = found.iter().map(|it| nearness(it.0)).max();
         found.retain(|it| Some(nearness(it.0)) == nearest);
+        found
+    }
+
+    /// Those of the files that have to translate every one of `pieces`.
+    pub fn translations(&self, program: &Program, pieces: &[(Word, Word)]) -> Vec<Translations> {
+        let mut found = self.files(program, pieces);
         // Of one language's files, the key is in that which has most of it.
         let language = |path: &'_ str| language_tag(path).map(str::to_owned);
         found.order_by_key(|(path, it)| (language(path), it.lacks.len()));
@@ -174,6 +246,7 @@ impl Key {
                 place,
                 lacks,
                 has_others,
+                prefix: prefix.clone(),
             })
         })
     }
@@ -273,9 +346,7 @@ fn add_keys(program: &Program, at: At, prefix: &str, nesting: usize, keys: &mut 
         _ => None,
     };
     let Some((at, object)) = literal(at).filter(|_| keys.len() < 200_000) else { return };
-    let file = program.sources.file(at.unit);
-    let mark =
-        |node| Document { path: file.path.clone(), text: file.text.clone() }.mark(program.node(at.to(node)).span);
+    let mark = |node| program.mark(program.extent(at.to(node)));
     for entry in &object.entries {
         let value = at.to(entry.value());
         match (entry.key().and_then(|key| Some((key, program.literal(at.to(key))?))), literal(value)) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use vocable_ir::{Files, Pace, Readers};
+use vocable_ir::{FileId, Files, Pace, Readers};
 use vocable_semantics::Registry;
 
 use crate::analysis::Analysis;
@@ -35,23 +35,31 @@ impl Session {
 
     /// The code that `registry` scans. None of it is parsed until something asks.
     pub fn read(&mut self, files: Arc<dyn Files>, registry: &Registry) -> Arc<Program> {
+        self.read_with_tests(files, registry, Vec::new())
+    }
+
+    /// Likewise, but each of `checked` is ordinary code even if it is a test.
+    pub fn read_with_tests(
+        &mut self,
+        files: Arc<dyn Files>,
+        registry: &Registry,
+        mut checked: Vec<FileId>,
+    ) -> Arc<Program> {
         let models = listed_models(registry);
         if !self.catalogue.is_of(&models) {
             self.catalogue = Arc::new(Catalogue::new(self.readers.languages, &models, self.tables));
             self.shelf.clear();
         }
         // A file with a test's name is no test if other code imports it.
-        let mut imported = Vec::new();
         loop {
             let (files, catalogue) = (files.clone(), self.catalogue.clone());
-            let sources =
-                Sources::read(files, registry, self.readers, self.pace, catalogue, &imported, &mut self.shelf);
+            let sources = Sources::read(files, registry, self.readers, self.pace, catalogue, &checked, &mut self.shelf);
             let program = Program::new(sources, self.progress());
             let more = if registry.scan.tests.is_none() { program.imported_tests() } else { Vec::new() };
             if more.is_empty() {
                 return Arc::new(program);
             }
-            imported.extend(more);
+            checked.extend(more);
         }
     }
 

@@ -282,6 +282,10 @@ impl Builder {
         self.module.stored.push((value, word(text)));
     }
 
+    pub fn mark_strict(&mut self, span: Span, also: Vec<Word>) {
+        self.module.strict.push((span, also));
+    }
+
     pub fn shield(&mut self, key: NodeId) {
         self.module.shielded.push(key);
     }

@@ -103,17 +103,23 @@ pub struct Declared {
     pub readings: Result<Vec<Vec<Member>>, String>,
     /// The columns of a database that hold it.
     pub columns: Vec<Column>,
-    /// Says what to write so that it has one more value.
-    pub addition: Option<Addition>,
+    /// How to change it, if it is a database's.
+    pub migration: Option<Arc<dyn Migration>>,
 }
 
-pub type Addition = Arc<dyn Fn(&str) -> String + Send + Sync>;
+/// Says what to write, as in "add a migration with `ALTER TYPE …`".
+pub trait Migration: Send + Sync {
+    fn adding(&self, value: &str) -> String;
+
+    /// The rows that hold the value change too.
+    fn renaming(&self, old: &str, new: &str) -> String;
+}
 
 impl Declared {
     /// A type of its own, with one reading.
     pub fn named(name: &str, place: Mark, members: Result<Vec<Member>, String>) -> Self {
         let (selector, name, readings) = (name.to_owned(), name.to_owned(), members.map(|it| vec![it]));
-        Self { selector, name, is_field: false, place, readings, columns: Vec::new(), addition: None }
+        Self { selector, name, is_field: false, place, readings, columns: Vec::new(), migration: None }
     }
 }
 

@@ -108,7 +108,7 @@ pub fn check_size(bytes: u64) -> io::Result<()> {
 }
 
 /// UTF-8, unless a comment on the first two lines names another, as Python's `# coding: latin-1` does.
-fn encoding(bytes: &[u8]) -> io::Result<&'static encoding_rs::Encoding> {
+pub fn encoding(bytes: &[u8]) -> io::Result<&'static encoding_rs::Encoding> {
     let comments = bytes.split(|it| *it == b'\n').take(2).map(<[u8]>::trim_ascii);
     let mut comments = comments.take_while(|it| it.is_empty() || it.starts_with(b"#") && !it.starts_with(b"#["));
     let label = comments.find_map(|line| {

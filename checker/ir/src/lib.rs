@@ -31,9 +31,11 @@ mod words;
 
 pub use builder::Builder;
 pub use declaration::*;
-pub use document::{Addition, Column, Company, Declared, Document, Mark, Member, OwnerSource, Schema};
+pub use document::{Column, Company, Declared, Document, Mark, Member, Migration, OwnerSource, Schema};
 pub use file::{File, FileId, FileSet, Piece, Unit};
-pub use files::{Files, Listed, Listing, MAX_PARSED_BYTES, PathKind, Selection, Unreadable, check_size, decode};
+pub use files::{
+    Files, Listed, Listing, MAX_PARSED_BYTES, PathKind, Selection, Unreadable, check_size, decode, encoding,
+};
 pub use flow::{Def, DefId, Flow, Outcome};
 pub use language::*;
 pub use library::{Known, Library};
@@ -48,7 +50,7 @@ pub use query::{Named, Operand, QueryLanguage, Touch};
 pub use reason::Reason;
 pub use scopes::ScopeKind;
 pub use sense::{Base, Generic, Relation, Sense};
-pub use words::{Mention, Mentions, ascii_words_in, is_word_byte, words_in};
+pub use words::{Mention, Mentions, ascii_words_in, folded, is_word_byte, words_in};
 
 /// An interned string. Its order and address mean nothing, so never sort or iterate by either.
 pub type Word = ustr::Ustr;

@@ -84,3 +84,8 @@ fn mask(bytes: &[u8], belongs: impl Fn(u8) -> bool) -> u64 {
     let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     flags.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight))
 }
+
+/// A value without its case and separators, which is what two spellings of it share.
+pub fn folded(value: &str) -> String {
+    value.chars().filter(|letter| !"_- ".contains(*letter)).flat_map(char::to_lowercase).collect()
+}

@@ -19,6 +19,7 @@ mod typescript;
 use vocable_ir::{Language, Readers};
 
 pub use allocator::parse_with_mimalloc;
+pub use formats::updating;
 
 pub const LANGUAGES: &[&dyn Language] = &[&python::Python, &typescript::TypeScript, &rust::Rust];
 

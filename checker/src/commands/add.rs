@@ -9,12 +9,14 @@ use vocable_semantics::nearest;
 use super::{Options, Outcome};
 use crate::debt::{Baseline, Findings};
 use crate::draft::Draft;
+use crate::edit::Revision;
 use crate::evidence::Evidence;
 use crate::failure::Failure;
-use crate::files::{Overlay, as_typed, load_registry};
+use crate::files::load_registry;
+use crate::finding::Quoter;
 use crate::project::Project;
 use crate::verdict::Verdict;
-use crate::{bindings, replace, report};
+use crate::{bindings, report};
 
 pub(super) fn run(options: &Options, session: &mut Session, symbol: &str) -> Outcome {
     let Project { files, registry, is_registered } = options.project_or_draft()?;
@@ -41,22 +43,14 @@ pub(super) fn run(options: &Options, session: &mut Session, symbol: &str) -> Out
     }
 
     let file = if is_registered { registry.at.file.to_path_buf() } else { files.root().join("semantics.yaml") };
-    let unwritten = |cause| Failure::Write { path: file.display().to_string(), cause };
-    let before = match is_registered {
-        true => files
-            .bytes(&as_typed(&file))
-            .and_then(|it| String::from_utf8(it).map_err(std::io::Error::other))
-            .map_err(unwritten)?,
-        false => Draft::of(&files)?.text(),
-    };
-    let text = entry.inserted_in(&before);
-    let amended = load_registry(&Overlay::new(files.clone()).with(as_typed(&file), text.clone()), &file).ok();
+    let (path, mut revision) = (Quoter::of(files.clone()).path(&file), Revision::of(files.clone()));
+    let no_place = || Failure::NoPlace { file: file.clone(), entry: entry.text() };
+    let before = files.text(path.as_ref()).map_or_else(|_| Draft::of(&files).map(|it| it.text().into()), Ok)?;
+    revision.set(&path, &entry.inserted_in(&before).ok_or_else(no_place)?)?;
     let is_only_change = |it: &vocable_semantics::Registry| !is_registered || it.changes_since(&registry).len() == 1;
-    let amended =
-        amended.filter(is_only_change).ok_or_else(|| Failure::NoPlace { file: file.clone(), entry: entry.text() })?;
+    let amended = load_registry(&*revision.files(), &file).ok().filter(is_only_change).ok_or_else(no_place)?;
     let (baseline, bindings) = (Baseline::beside(&*files, &file)?, bindings::survey(&*files, &amended)?);
-    let real = files.resolve(&as_typed(&file)).unwrap_or_else(|_| file.clone());
-    replace::draft(&real, &text).and_then(|it| it.persist(&real).map_err(|it| it.error)).map_err(unwritten)?;
+    revision.save()?;
 
     let mut evidence = Evidence::new(Analysis::of(program, amended.into()), bindings);
     evidence.inventory = Some(inventory).filter(|_| evidence.registry.infers);

@@ -8,6 +8,7 @@ mod explain;
 mod generate;
 mod init;
 mod inventory;
+mod rename;
 mod sites;
 
 use std::path::PathBuf;
@@ -18,7 +19,7 @@ use clap_complete::Shell;
 use vocable_analysis::Session;
 use vocable_analysis::sources::Tables;
 use vocable_ir::{Files, Pace};
-use vocable_semantics::{Registry, Vocabulary, nearest};
+use vocable_semantics::{Registry, Value, Vocabulary, nearest};
 
 pub use check::Check;
 
@@ -66,6 +67,15 @@ pub enum Command {
     Add {
         /// A path and a name, as in `api/models.py::OrderStatus`, or the name alone if only one set has it
         symbol: String,
+    },
+    /// Rename a vocabulary or one of its values, in the registry and in the code
+    Rename {
+        #[arg(value_name = "VOCABULARY[.VALUE]")]
+        subject: String,
+        new: String,
+        /// Write nothing, and print the changes as a patch
+        #[arg(long)]
+        diff: bool,
     },
     /// Show a rule's page, or who defines, writes and reads a vocabulary or value
     Explain {
@@ -126,6 +136,7 @@ impl Command {
             Command::Inventory { all } => inventory::run(options, session, all),
             Command::Init => init::run(options, session),
             Command::Add { symbol } => add::run(options, session, &symbol),
+            Command::Rename { subject, new, diff } => rename::run(options, session, &subject, &new, diff),
             Command::Explain { topic } => explain::run(options, session, &topic),
             Command::Sites { vocabulary } => sites::run(options, session, vocabulary.as_deref()),
             Command::Diff { base } => diff::run(options, session, &base),
@@ -186,4 +197,17 @@ fn vocabulary<'r>(registry: &'r Registry, name: &str) -> Result<&'r Vocabulary, 
         let nearest = nearest(name, registry.vocabularies.iter().map(|it| it.name.as_str()));
         Failure::NoVocabulary { nearest: nearest.map(str::to_owned), name: name.to_owned() }
     })
+}
+
+/// What `VOCABULARY[.VALUE]` names. An alias stands for its value.
+fn subject<'r>(registry: &'r Registry, written: &str) -> Result<(&'r Vocabulary, Option<&'r Value>), Failure> {
+    let Some((name, text)) = written.split_once('.').filter(|_| registry.vocabulary(written).is_none()) else {
+        return Ok((vocabulary(registry, written)?, None));
+    };
+    let vocabulary = vocabulary(registry, name)?;
+    let value = vocabulary.decode(text).ok_or_else(|| {
+        let nearest = nearest(text, vocabulary.values.iter().map(|it| it.text.as_str())).map(str::to_owned);
+        Failure::NoValue { vocabulary: name.to_owned(), value: text.to_owned(), nearest }
+    })?;
+    Ok((vocabulary, Some(value)))
 }

@@ -8,8 +8,8 @@ use crate::evidence::Evidence;
 use crate::finding::{Finding, Spot};
 
 /// Removes the findings that entries accept, adds one for each entry that has too few, and gives
-/// the number removed.
-pub fn accept(evidence: &Evidence, baseline: &Baseline, findings: &mut Vec<Finding>) -> usize {
+/// the number removed, and those entries with how many findings each has to spare.
+pub fn accept(evidence: &Evidence, baseline: &Baseline, findings: &mut Vec<Finding>) -> (usize, Vec<(Debt, usize)>) {
     let mut found: FxHashMap<Debt, usize> = FxHashMap::default();
     let before = findings.len();
     findings.retain_mut(|finding| {
@@ -23,11 +23,12 @@ pub fn accept(evidence: &Evidence, baseline: &Baseline, findings: &mut Vec<Findi
         }
         *count > *accepted
     });
-    let accepted = before - findings.len();
+    let (accepted, mut spare) = (before - findings.len(), Vec::new());
     let path = evidence.quoter.path(&baseline.file);
     for (debt, (count, line)) in &baseline.entries {
         let left = found.get(debt).copied().unwrap_or_default();
         if left < *count && Rule::named(&debt.rule).is_none_or(|rule| evidence.registry.level(rule) != Level::Off) {
+            spare.push((debt.clone(), count - left));
             let place = debt.place();
             let message =
                 format!("the baseline accepts {count} `{}` in `{place}`, and the check finds {left}", debt.rule);
@@ -39,5 +40,5 @@ pub fn accept(evidence: &Evidence, baseline: &Baseline, findings: &mut Vec<Findi
             );
         }
     }
-    accepted
+    (accepted, spare)
 }

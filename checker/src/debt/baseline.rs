@@ -11,9 +11,10 @@ use serde_json::value::RawValue;
 
 use vocable_ir::{Files, Inserted};
 
+use crate::edit::Revision;
 use crate::failure::Failure;
 use crate::files::as_typed;
-use crate::finding::Finding;
+use crate::finding::{Finding, Quoter};
 
 pub const FILE_NAME: &str = "semantics.baseline.json";
 const SCHEMA_VERSION: u32 = 1;
@@ -115,18 +116,36 @@ impl Baseline {
         }
     }
 
-    /// Replaces the file. Each entry has a line of its own, so that changes merge.
+    /// The same file, with each entry under the debt that `change` makes of it.
+    pub fn mapped(&self, change: impl Fn(&Debt) -> Debt) -> Self {
+        let mut entries = BTreeMap::<Debt, (usize, usize)>::new();
+        for (debt, (count, line)) in &self.entries {
+            entries.entry(change(debt)).or_insert((0, *line)).0 += count;
+        }
+        Self { file: self.file.clone(), entries }
+    }
+
+    /// Puts it in place of `stored`, unless the two have the same entries.
+    pub fn put(&self, stored: &Self, revision: &mut Revision) -> Result<(), Failure> {
+        let counts = |it: &'_ Self| Vec::from_iter(it.entries.iter().map(|(debt, it)| (debt.clone(), it.0)));
+        let path = Quoter::of(revision.files()).path(&self.file);
+        if counts(self) == counts(stored) { Ok(()) } else { revision.set(&path, &self.text()) }
+    }
+
     pub fn write(&self) -> Result<(), Failure> {
+        let written = crate::replace::draft(&self.file, self.text())
+            .and_then(|draft| draft.persist(&self.file).map_err(|it| it.error));
+        written.map(drop).map_err(|cause| Failure::Write { path: self.file.display().to_string(), cause })
+    }
+
+    /// Each entry has a line of its own, so that changes merge.
+    pub fn text(&self) -> String {
         let entry = |(debt, (count, _)): (&Debt, &(usize, usize))| {
             let Debt { path, symbol, rule, vocabulary, value } = debt.clone();
             let entry = Entry { rule, vocabulary, value, path, symbol, count: NonZeroUsize::new(*count)? };
             Some(format!("\n    {}", serde_json::to_string(&entry).ok()?))
         };
         let entries: Vec<String> = self.entries.iter().filter_map(entry).collect();
-        let text =
-            format!("{{\n  \"schema_version\": {SCHEMA_VERSION},\n  \"findings\": [{}\n  ]\n}}\n", entries.join(","));
-        let written =
-            crate::replace::draft(&self.file, &text).and_then(|draft| draft.persist(&self.file).map_err(|it| it.error));
-        written.map(drop).map_err(|cause| Failure::Write { path: self.file.display().to_string(), cause })
+        format!("{{\n  \"schema_version\": {SCHEMA_VERSION},\n  \"findings\": [{}\n  ]\n}}\n", entries.join(","))
     }
 }

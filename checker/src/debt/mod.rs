@@ -2,11 +2,12 @@
 
 mod accept;
 pub mod baseline;
+mod comment;
 mod suppression;
 
 pub use accept::accept;
 pub use baseline::{Baseline, Debt};
-pub use suppression::{Suppressed, accept_drift};
+pub use suppression::{Suppressed, accept_drift, renaming_value};
 
 use crate::evidence::Evidence;
 use crate::finding::{self, Finding};

@@ -1,6 +1,7 @@
 //! A draft, and its text.
 
 use super::slots::{Reach, Slot};
+use crate::edit::yaml::scalar;
 use crate::finding::some_of;
 
 const MAX_LINE_BYTES: usize = 110;
@@ -36,20 +37,6 @@ pub struct Entry {
     pub(super) is_external: bool,
     /// Its check would be a run of false alarms.
     pub(super) is_noisy: bool,
-}
-
-/// `text`, in quotes if YAML could take it for anything else.
-fn scalar(text: &str) -> String {
-    let is_plain = text.starts_with(|it: char| it.is_alphabetic() || it == '_')
-        && !text.ends_with(':')
-        && text.chars().all(|it| it.is_alphanumeric() || "_-./:".contains(it))
-        && !["null", "true", "false", "yes", "no", "on", "off"].contains(&text.to_lowercase().as_str());
-    let escaped = |it: char| match it {
-        '"' | '\\' => format!("\\{it}"),
-        _ if it.escape_debug().len() > 2 || it.is_control() => format!("\\U{:08x}", u32::from(it)),
-        _ => it.to_string(),
-    };
-    if is_plain { text.to_owned() } else { format!("\"{}\"", text.chars().map(escaped).collect::<String>()) }
 }
 
 /// `items` between brackets after `head`, on as many lines as they need.
@@ -128,6 +115,7 @@ impl Entry {
             lines.push(format!("    # Drift: not every owner has {}.", some_of(&self.drift)));
         }
         lines.push(list("    values: ", &self.values));
+        lines.extend(self.stored.is_some().then(|| "    persisted: true".to_owned()));
         if self.is_external {
             lines.push(
                 "    external: Many values are not seen to be written here. Delete this line to list them.".to_owned(),

@@ -13,7 +13,7 @@ use super::walk::relative;
 pub struct Overlay {
     below: Arc<dyn Files>,
     /// By where each would be saved, past any links.
-    texts: BTreeMap<PathBuf, String>,
+    texts: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl Overlay {
@@ -22,7 +22,7 @@ impl Overlay {
     }
 
     /// Replaces a file's text, or adds a file.
-    pub fn with(mut self, path: impl AsRef<Path>, text: impl Into<String>) -> Self {
+    pub fn with(mut self, path: impl AsRef<Path>, text: impl Into<Vec<u8>>) -> Self {
         self.texts.insert(self.place(path.as_ref()), text.into());
         self
     }
@@ -31,7 +31,7 @@ impl Overlay {
         self.below.resolve(path).unwrap_or_else(|_| self.root().join(path))
     }
 
-    fn unsaved(&self, path: &Path) -> Option<&String> {
+    fn unsaved(&self, path: &Path) -> Option<&Vec<u8>> {
         if self.texts.is_empty() { None } else { self.texts.get(&self.place(path)) }
     }
 }
@@ -65,7 +65,7 @@ impl Files for Overlay {
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
         match self.unsaved(path) {
-            Some(text) => check_size(text.len() as u64).map(|()| text.clone().into_bytes()),
+            Some(text) => check_size(text.len() as u64).map(|()| text.clone()),
             None => self.below.bytes(path),
         }
     }

@@ -11,6 +11,8 @@ use vocable_semantics::{Level, Registry, Rule, Vocabulary, nearest};
 pub use quoter::Quoter;
 pub use spot::Spot;
 
+use crate::edit::Edit;
+
 /// A way with more steps shows its first and last.
 const MAX_NOTES: usize = 6;
 
@@ -48,11 +50,33 @@ pub struct Finding {
     pub help: String,
     /// How the value got there, from where it starts.
     pub trace: Vec<(Spot, String)>,
+    pub fix: Option<Fix>,
+}
+
+/// Edits that mend a finding and are safe to make unasked.
+#[derive(Clone)]
+pub struct Fix {
+    pub message: String,
+    pub edits: Vec<Edit>,
+    /// The line and column at which each edit starts and ends.
+    pub places: Vec<[(usize, usize); 2]>,
+    /// It drops what accepts a finding that is gone. Another fix may bring that finding back, and so goes first.
+    pub is_tidying: bool,
+}
+
+impl Fix {
+    pub fn new(message: impl Into<String>, edits: Vec<Edit>) -> Self {
+        Self { message: message.into(), edits, places: Vec::new(), is_tidying: false }
+    }
+
+    pub fn tidying(message: &str, edits: Vec<Edit>) -> Self {
+        Self { is_tidying: true, ..Self::new(message, edits) }
+    }
 }
 
 impl Finding {
     pub fn new(rule: Rule, spot: Spot, message: String) -> Self {
-        let (vocabulary, value, symbol, label, help, trace) = Default::default();
+        let (vocabulary, value, symbol, label, help, trace, fix) = Default::default();
         Self {
             rule,
             severity: Severity::Error,
@@ -65,6 +89,7 @@ impl Finding {
             label,
             help,
             trace,
+            fix,
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use vocable_analysis::Session;
 use vocable_ir::{Files, Inserted};
 use vocable_semantics::Registry;
 
@@ -52,6 +53,16 @@ impl Base {
         let touched = touched.iter().map(|path| from_root(&prefix, path)).inserted();
         let deleted = deleted.map(|it| from_root(&prefix, &it));
         Ok(Self { commit, project, baseline, touched, deleted, reference: reference.to_owned(), tree })
+    }
+
+    /// Makes it what `vocable rename` would have made of it, so that the rename itself is no change.
+    pub(super) fn rename(&mut self, session: &mut Session, old: &str, new: &str) -> Option<()> {
+        let registry = self.project.registry.clone();
+        let renaming = crate::rename::of_vocabulary(session, &self.project, registry.vocabulary(old)?, new).ok()?;
+        let files = renaming.revision.files();
+        self.baseline = Baseline::beside(&*files, &registry.at.file).ok()?;
+        self.project = Project { files, registry: renaming.registry, is_registered: true };
+        Some(())
     }
 
     /// Files are read as they are needed. Call this before trusting anything that was made of them.

@@ -58,6 +58,14 @@ impl Comparison<'_> {
                 spare.insert(debt.clone(), unused);
                 count - unused
             });
+        // Debt about a value that is renamed stays the same debt.
+        for debt in Vec::from_iter(old.keys().cloned()) {
+            let value =
+                debt.vocabulary.as_ref().zip(debt.value.as_ref()).map(|(it, text)| self.respelt(it, text).to_owned());
+            let renamed = Debt { value: value.or(debt.value.clone()), ..debt.clone() };
+            let account = (!old.contains_key(&renamed)).then(|| old.remove(&debt)).flatten();
+            old.extend(account.map(|it| (renamed, it)));
+        }
         let mut new = ledger(findings, baseline, |debt, count, found| {
             count - count.saturating_sub(found).min(spare.get(debt).copied().unwrap_or_default())
         });

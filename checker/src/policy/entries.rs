@@ -200,7 +200,11 @@ impl Comparison<'_> {
         let wider = new.slots.iter().filter_map(|it| {
             let Carrier::Field { names, of, within, when: own, .. } = &it.carrier else { return None };
             let is_implied = |(sibling, allowed): &(String, Vec<String>)| {
-                when.iter().any(|(other, values)| other == sibling && values.iter().all(|it| allowed.contains(it)))
+                let is_allowed = |text: &String| {
+                    let mut renamed = self.respellings.iter().filter(|it| it.old == text);
+                    allowed.contains(text) || renamed.any(|it| allowed.iter().any(|own| own == it.new))
+                };
+                when.iter().any(|(other, values)| other == sibling && values.iter().all(is_allowed))
             };
             let is_of = of.as_ref().is_none_or(|it| class == Some(Some((it.path.clone(), it.name.clone()))));
             (names.contains(name) && is_of && own.iter().all(is_implied)).then_some(within.as_ref())

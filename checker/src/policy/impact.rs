@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use vocable_ir::{Inserted, Order};
-use vocable_semantics::{Change, Symbol, Vocabulary};
+use vocable_semantics::{Change, Language, Symbol, Target, Vocabulary};
 
 use super::moves::checked;
+use super::renames::Respelt;
 use super::{Comparison, Site, describe, key, sites};
 use crate::debt::Findings;
 use crate::evidence::Evidence;
@@ -13,15 +14,31 @@ use crate::finding::{Finding, Spot, some_of};
 use crate::rules::breaking_change::{Break, Cause};
 use vocable_analysis::program::Extent;
 
-pub struct Impact<'p> {
-    pub change: &'p Change,
+pub struct Impact {
+    pub key: Vec<String>,
+    pub kind: Kind,
+    /// The setting's text on each side, or for a rename the two names.
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub spot: Spot,
+    pub message: String,
     /// Why it is not known to be safe.
     pub loosens: Option<String>,
     /// Code that is written against the base's values or bindings may stop working.
     pub breaks_source: bool,
     /// What was stored or sent before may no longer be read as it was.
     pub breaks_data: bool,
+    /// A program that was built from the base refuses what one built from the work tree may send it.
+    pub breaks_readers: bool,
     pub touched: Vec<Touched>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Added,
+    Removed,
+    Changed,
+    Renamed,
 }
 
 pub struct Touched {
@@ -33,7 +50,7 @@ pub struct Touched {
 }
 
 impl<'p> Comparison<'p> {
-    pub fn impacts(&self) -> Vec<Impact<'p>> {
+    pub fn impacts(&self) -> Vec<Impact> {
         let (breaks, findings) = (self.breaks(), Findings::of(self.now).open);
         let impact = |change: &'p Change| {
             let reason = |(part, reason): (&Change, String)| match std::ptr::eq(part, change) {
@@ -41,17 +58,105 @@ impl<'p> Comparison<'p> {
                 false => format!("{}: {reason}", describe(part)),
             };
             let reasons: Vec<String> = self.reasons(change).into_iter().map(reason).collect();
-            let mut touched = self.touched(change, &findings);
-            touched.order_by_key(|it| (!it.must_change, it.spot.path.clone(), it.spot.line, it.spot.column));
+            let touched = in_order(self.touched(change, &findings));
+            let [before, after] = [&change.before, &change.after].map(|it| it.as_ref().map(|it| it.text.clone()));
             Impact {
-                change,
+                key: change.key.clone(),
+                kind: match (&before, &after) {
+                    (None, _) => Kind::Added,
+                    (_, None) => Kind::Removed,
+                    _ => Kind::Changed,
+                },
+                before: before.filter(|it| !it.is_empty()),
+                after: after.filter(|it| !it.is_empty()),
+                spot: self.now.entry(&change.at),
+                message: describe(change),
+                breaks_readers: self.breaks_readers(change),
                 breaks_source: self.breaks_source(change, !reasons.is_empty()),
                 breaks_data: breaks_data(change, &breaks, !reasons.is_empty()),
                 loosens: (!reasons.is_empty()).then(|| reasons.join("; ")),
                 touched,
             }
         };
-        self.changes.iter().map(impact).collect()
+        let mut impacts =
+            Vec::from_iter(self.renames.iter().filter_map(|(old, new)| self.renamed_vocabulary(old, new)));
+        impacts.extend(self.changes.iter().map(impact));
+        self.respellings.iter().for_each(|it| self.join_halves(it, &mut impacts));
+        impacts
+    }
+
+    fn renamed_vocabulary(&self, old: &str, new: &str) -> Option<Impact> {
+        let (registry, vocabulary) = (&self.now.registry, self.now.registry.vocabulary(new)?);
+        let generated = self.now.owners.iter().any(|it| it.vocabulary == vocabulary.id && it.entry.is_none());
+        Some(Impact {
+            key: vec!["vocabularies".to_owned(), old.to_owned()],
+            kind: Kind::Renamed,
+            before: Some(old.to_owned()),
+            after: Some(new.to_owned()),
+            spot: self.now.entry(&registry[vocabulary.id].at),
+            message: format!("`vocabularies.{old}` is renamed to `{new}`"),
+            loosens: None,
+            breaks_source: generated,
+            breaks_data: false,
+            breaks_readers: false,
+            touched: Vec::new(),
+        })
+    }
+
+    /// Makes one change of the value that is lost, the one that is gained, and the entry that retires the first.
+    fn join_halves(&self, Respelt { vocabulary, old, new }: &Respelt, impacts: &mut Vec<Impact>) {
+        let keys = [("values", old), ("values", new), ("retired", old)]
+            .map(|(list, it)| ["vocabularies", vocabulary, list, it]);
+        let is_half = |it: &Impact| keys.iter().any(|key| it.key == key);
+        let Some(position) = impacts.iter().position(is_half) else { return };
+        let halves = Vec::from_iter(impacts.extract_if(.., |it| is_half(it)));
+        let reasons = Vec::from_iter(halves.iter().filter_map(|it| it.loosens.clone()));
+        let any = |is: fn(&Impact) -> bool| halves.iter().any(is);
+        let whole = Impact {
+            key: keys[0].map(str::to_owned).into(),
+            kind: Kind::Renamed,
+            before: Some((*old).to_owned()),
+            after: Some((*new).to_owned()),
+            spot: halves.iter().find(|it| it.key == keys[1]).unwrap_or(&halves[0]).spot.clone(),
+            message: format!("`vocabularies.{vocabulary}.values.{old}` is renamed to `{new}`"),
+            loosens: (!reasons.is_empty()).then(|| reasons.join("; ")),
+            breaks_source: any(|it| it.breaks_source),
+            breaks_data: any(|it| it.breaks_data),
+            breaks_readers: any(|it| it.breaks_readers),
+            touched: in_order(halves.into_iter().flat_map(|it| it.touched).collect()),
+        };
+        impacts.insert(position, whole);
+    }
+
+    fn breaks_readers(&self, change: &Change) -> bool {
+        let (then, now) = (&self.then.registry, &self.now.registry);
+        // With no target, the readers are a macro's or are written by hand.
+        let is_strict = |name: &str| {
+            let readers = then.targets.iter().filter(|it| !matches!(it.language, Language::Markdown));
+            let holds = |target: &&Target| match then.vocabulary(name) {
+                Some(_) => vocable_generator::vocabularies(then, target).iter().any(|it| it.name == name),
+                None => {
+                    target.only.iter().flatten().any(|it| then.records.iter().any(|own| own.name == *it))
+                        || target.only.is_none()
+                }
+            };
+            let mut own = readers.filter(holds).peekable();
+            own.peek().is_none() || own.any(|it| !it.tolerant)
+        };
+        match key(change)[..] {
+            ["vocabularies", name, "values", _] | ["vocabularies", name, "union" | "subset", ..] => {
+                let (Some(old), Some(new)) = (then.vocabulary(name), now.vocabulary(name)) else { return false };
+                let is_meant = |text: &str| change.key[2] != "values" || change.key[3] == text;
+                new.values.iter().any(|it| is_meant(&it.text) && old.decode(&it.text).is_none())
+                    && (is_strict(name) || !old.owners.is_empty())
+            }
+            ["records", name, "fields", _] if change.before.is_none() => is_strict(name),
+            ["records", _, "fields", _] => !change.parts.iter().any(|it| key(it).last() == Some(&"optional")),
+            ["records", _, "fields", _, "doc" | "name"] => false,
+            ["records", _, "fields", _, .., "optional" | "nullable"] => super::settings::is_true(change),
+            ["records", _, "fields", ..] => true,
+            _ => false,
+        }
     }
 
     fn breaks_source(&self, change: &Change, is_unsafe: bool) -> bool {
@@ -83,7 +188,9 @@ impl<'p> Comparison<'p> {
         let (now, registry) = (self.now, &self.now.registry);
         match key(change)[..] {
             ["vocabularies", name, "values" | "retired", text, ..] => {
-                let is_new = change.before.is_none() && change.key.len() == 4 && change.key[2] == "values";
+                let is_renamed = self.respellings.iter().any(|it| it.vocabulary == name && it.new == text);
+                let is_new =
+                    change.before.is_none() && change.key.len() == 4 && change.key[2] == "values" && !is_renamed;
                 registry.vocabulary(name).map(|it| self.around_value(it, text, is_new, findings)).unwrap_or_default()
             }
             ["vocabularies", name] | ["vocabularies", name, "slots", _] => {
@@ -185,6 +292,13 @@ impl Site<'_> {
             (false, _) => format!("names {}", some_of(&texts)),
         }
     }
+}
+
+/// Those that must change come first, and each place is there once.
+fn in_order(mut touched: Vec<Touched>) -> Vec<Touched> {
+    touched.order_by_key(|it| (!it.must_change, it.spot.path.clone(), it.spot.line, it.spot.column));
+    touched.dedup_by(|one, other| one.spot == other.spot && one.note == other.note);
+    touched
 }
 
 fn touch(evidence: &Evidence, extent: Extent, note: &str) -> Touched {

@@ -9,6 +9,7 @@ mod impact;
 mod imports;
 mod likeness;
 mod moves;
+mod renames;
 mod scan;
 mod settings;
 mod side;
@@ -24,10 +25,11 @@ use vocable_ir::{Inserted, Word, words_in};
 use vocable_semantics::{Change, Vocabulary};
 
 pub use base::Base;
-pub use impact::Impact;
-pub use settings::describe;
+pub use impact::{Impact, Kind};
+pub use moves::Moves;
 
-use self::moves::Moves;
+use self::renames::Respelt;
+use self::settings::describe;
 use self::writes::Holding;
 use crate::debt::{Baseline, Debt, Findings};
 use crate::evidence::Evidence;
@@ -40,19 +42,22 @@ pub struct Earlier {
     pub base: Base,
     then: Evidence,
     changes: Vec<Change>,
+    renames: Vec<(String, String)>,
     /// Today's code under the base's registry, if that is another.
     unamended: Option<Evidence>,
 }
 
 impl Earlier {
     /// `session` is the one that gave `now`, so that only the files that differ are parsed again.
-    pub fn analyse(base: Base, session: &mut Session, now: &Evidence) -> Self {
+    pub fn analyse(mut base: Base, session: &mut Session, now: &Evidence) -> Self {
+        let mut renames = renames::of_vocabularies(&base.project.registry, &now.registry);
+        renames.retain(|(old, new)| base.rename(session, old, new).is_some());
         let (files, registry) = (base.project.files.clone(), &base.project.registry);
         let then = Evidence::new(session.analyse(files, registry.clone()), Vec::new());
         let then = if now.inventory.is_some() { then.with_inventory() } else { then.inferring() };
         let changes = now.registry.changes_since(registry);
         let unamended = || Evidence::new(Analysis::of(now.program.clone(), registry.clone()), Vec::new());
-        Self { unamended: (!changes.is_empty()).then(unamended), base, then, changes }
+        Self { unamended: (!changes.is_empty()).then(unamended), base, then, changes, renames }
     }
 }
 
@@ -63,7 +68,10 @@ pub struct Comparison<'p> {
     /// Today's code under the base's registry.
     unamended: &'p Evidence,
     pub changes: &'p [Change],
-    moves: Moves<'p>,
+    /// The vocabularies that are renamed. All else here sees the base with their new names.
+    pub renames: &'p [(String, String)],
+    respellings: Vec<Respelt<'p>>,
+    pub moves: Moves<'p>,
     /// The words by which code can come to a site or an owner of the base.
     words: BTreeSet<&'p str>,
     holdings: OnceCell<Vec<Holding<'p>>>,
@@ -82,11 +90,12 @@ struct Site<'p> {
 }
 
 impl<'p> Comparison<'p> {
-    pub fn new(Earlier { base, then, changes, unamended }: &'p Earlier, now: &'p Evidence) -> Self {
+    pub fn new(Earlier { base, then, changes, renames, unamended }: &'p Earlier, now: &'p Evidence) -> Self {
         let (moves, unamended) =
             (Moves::new(&then.program, &now.program, &base.touched), unamended.as_ref().unwrap_or(now));
         let (holdings, found) = Default::default();
-        Self { base, then, now, unamended, changes, moves, words: words(then), holdings, found }
+        let respellings = renames::of_values(&then.registry, &now.registry);
+        Self { base, then, now, unamended, changes, renames, respellings, moves, words: words(then), holdings, found }
     }
 
     /// What needs a maintainer's approval. `found` and `baseline` are the work tree's.

@@ -78,6 +78,26 @@ impl<'p> Moves<'p> {
         })
     }
 
+    /// Whether the base has a symbol.
+    pub fn had(&self, path: &str, name: &str) -> bool {
+        self.base.symbol_in(path, name).is_ok()
+    }
+
+    /// What a path or a glob has become, if all the code that it covered has moved together.
+    pub fn path(&self, written: &str) -> Option<String> {
+        let fixed =
+            written.split_inclusive('/').take_while(|it| !it.contains(['*', '?', '[', '{'])).collect::<String>();
+        let fixed =
+            Some(fixed.trim_end_matches('/')).filter(|it| !it.is_empty() && !self.head.sources.files.exists(it))?;
+        let inside = |path: &'p str| path.strip_prefix(fixed).filter(|it| it.is_empty() || it.starts_with('/'));
+        let homes = self.moved().filter_map(|(old, new)| Some(new.strip_suffix(inside(old)?)));
+        let homes: BTreeSet<&str> = homes.collect::<Option<_>>()?;
+        homes
+            .first()
+            .filter(|it| homes.len() == 1 && !it.is_empty())
+            .map(|it| format!("{it}{}", &written[fixed.len()..]))
+    }
+
     /// The path that a file had at the base. A new one gives its own.
     pub fn origin<'a>(&'a self, path: &'a str) -> &'a str {
         self.moved().find(|(_, new)| *new == path).map_or(path, |(old, _)| old)

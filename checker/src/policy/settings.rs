@@ -7,6 +7,9 @@ use super::{Comparison, Loosening, key};
 /// The reason given for a change that nothing here classifies.
 const UNCLASSIFIED: &str = "that is not known to be safe";
 
+/// The options of a target that only add to what it generates.
+const OPTIONS: [&str; 6] = ["schemars", "django", "sqlalchemy", "pydantic", "zod", "tolerant"];
+
 /// A change in words, which a reason can follow.
 pub fn describe(change: &Change) -> String {
     let (whole, (last, holder)) = (change.key.join("."), change.key.split_last().expect("a change has a key"));
@@ -61,11 +64,12 @@ impl<'p> Comparison<'p> {
             ["vocabularies", _, "values", _, "external" | "legacy" | "aliases", ..] if part.after.is_some() => {
                 self.reason(part)
             }
-            ["vocabularies", _, "values", _, "doc" | "name" | "external" | "legacy" | "aliases", ..]
+            ["vocabularies", _, "values", _, "doc" | "label" | "name" | "external" | "legacy" | "aliases", ..]
             | ["vocabularies", _, "slots", _, "field" | "returns" | "argument" | "of" | "in" | "when" | "path", ..]
             | ["vocabularies", _, "interpreters", _, "ignores", _]
             | ["tables", _, "rows", _, "when" | "then" | "reject" | "because", ..]
-            | ["generate", _, "language" | "only" | "schemars"] => None,
+            | ["generate", _, "language" | "only"] => None,
+            ["generate", _, option, ..] if OPTIONS.contains(&option) => None,
             ["vocabularies", _, "values" | "slots" | "interpreters", _, _, ..]
             | ["tables", _, "rows", _, _, ..]
             | ["generate", ..] => Some(UNCLASSIFIED.to_owned()),
@@ -107,6 +111,7 @@ impl<'p> Comparison<'p> {
                 unless(change.parts.iter().any(is_optional), "messages without it are now refused")
             }
             ["generate", _] => self.changed_target(change),
+            ["generate", _, option, ..] if OPTIONS.contains(&option) => unless(is_true(change), "less is generated"),
             ["generate", _, "only"] => unless(is_removed, "less is generated"),
             ["generate", _, "only", name] => unless(is_added || now.names().all(|it| it != name), "less is generated"),
             ["floors", "files", language] => self.lowered_file_floor(language),
@@ -124,17 +129,17 @@ impl<'p> Comparison<'p> {
         let before = || change.before.as_ref().map(|it| &it.at);
         match *key {
             // Whether a value may go is for `breaking-change` to say.
-            ["values", _, "doc"] | ["values", _] => None,
+            ["values", _, "doc" | "label"] | ["values", _] => None,
             ["values", text, "external" | "legacy" | "aliases", ..] => {
                 let value = new.value(text)?;
                 match key[2..] {
-                    ["external"] => newly_external(old, value),
-                    ["legacy"] => changed_legacy(old, value),
+                    ["external"] => self.newly_external(old, value),
+                    ["legacy"] => self.changed_legacy(old, value),
                     [_, alias] if is_added => new_alias(old, value, alias),
                     _ => None,
                 }
             }
-            ["external"] if is_added => new.values.iter().find_map(|value| newly_external(old, value)),
+            ["external"] if is_added => new.values.iter().find_map(|value| self.newly_external(old, value)),
             ["external"] => None,
             ["union", _] | ["subset", "of"] | ["subset", "without", _] => self.widened(old, new),
             ["retired", text] => {
@@ -147,8 +152,11 @@ impl<'p> Comparison<'p> {
             ["slots", _] => self.dropped_slot(old, new, before()?),
             ["interpreters", _] => self.changed_interpreter(old, new, change),
             ["interpreters", _, "ignores", text] => {
-                let was_ignored = |alias| is_ignored_by(old, key[1], alias);
-                let is_respelt = new.value(text).is_some_and(|value| value.aliases.iter().any(|it| was_ignored(it)));
+                let earlier = new
+                    .value(text)
+                    .into_iter()
+                    .flat_map(|value| value.aliases.iter().chain(self.earlier(old, value).map(|it| &it.text)));
+                let is_respelt = earlier.into_iter().any(|it| is_ignored_by(old, key[1], it));
                 unless(is_removed || is_respelt, "the interpreter need no longer handle it")
             }
             ["producers"] => unless(is_added, "any code may now choose a value"),
@@ -162,10 +170,11 @@ impl<'p> Comparison<'p> {
     fn widened(&self, old: &Vocabulary, new: &Vocabulary) -> Option<String> {
         let reason = |value: &Value| {
             let home = self.then.registry.vocabulary(&self.now.registry[value.home].name);
-            let is_taken_in = earlier(old, value).is_none() && home.is_some_and(|it| earlier(it, value).is_some());
+            let is_taken_in =
+                self.earlier(old, value).is_none() && home.is_some_and(|it| self.earlier(it, value).is_some());
             unless(!is_taken_in, &format!("its slots now take {:?}", value.text))
-                .or_else(|| newly_external(old, value))
-                .or_else(|| changed_legacy(old, value))
+                .or_else(|| self.newly_external(old, value))
+                .or_else(|| self.changed_legacy(old, value))
                 .or_else(|| value.aliases.iter().find_map(|alias| new_alias(old, value, alias)))
         };
         new.values.iter().filter(|_| new.composition != Composition::Listed).find_map(reason)
@@ -209,22 +218,25 @@ fn is_ignored_by(old: &Vocabulary, site: &str, text: &str) -> bool {
     old.interpreters.iter().any(|it| it.site.to_string() == site && it.ignores.iter().any(|it| it == text))
 }
 
-/// What `value` was in `old`, under this spelling or one that is now its alias.
-fn earlier<'v>(old: &'v Vocabulary, value: &Value) -> Option<&'v Value> {
-    value.spellings().find_map(|text| old.value(text))
-}
+impl Comparison<'_> {
+    /// What `value` was in `old`, under this spelling, one that is now its alias, or the one that it was renamed from.
+    fn earlier<'v>(&self, old: &'v Vocabulary, value: &Value) -> Option<&'v Value> {
+        let renamed = || old.values.iter().find(|it| self.respelt(&old.name, &it.text) == value.text);
+        value.spellings().find_map(|text| old.value(text)).or_else(renamed)
+    }
 
-fn newly_external(old: &Vocabulary, value: &Value) -> Option<String> {
-    let was_external = |it: &Value| it.external.is_some();
-    let was = earlier(old, value).map_or_else(|| old.values.iter().all(was_external), was_external);
-    unless(was || value.external.is_none(), &format!("nothing need write {:?}", value.text))
-}
+    fn newly_external(&self, old: &Vocabulary, value: &Value) -> Option<String> {
+        let was_external = |it: &Value| it.external.is_some();
+        let was = self.earlier(old, value).map_or_else(|| old.values.iter().all(was_external), was_external);
+        unless(was || value.external.is_none(), &format!("nothing need write {:?}", value.text))
+    }
 
-fn changed_legacy(old: &Vocabulary, value: &Value) -> Option<String> {
-    match (earlier(old, value).is_some_and(|it| it.legacy.is_some()), value.legacy.is_some()) {
-        (false, true) => Some(format!("nothing need write {:?}", value.text)),
-        (true, false) => Some(format!("code may write {:?} again", value.text)),
-        _ => None,
+    fn changed_legacy(&self, old: &Vocabulary, value: &Value) -> Option<String> {
+        match (self.earlier(old, value).is_some_and(|it| it.legacy.is_some()), value.legacy.is_some()) {
+            (false, true) => Some(format!("nothing need write {:?}", value.text)),
+            (true, false) => Some(format!("code may write {:?} again", value.text)),
+            _ => None,
+        }
     }
 }
 

@@ -5,28 +5,26 @@ use serde_json::{Value, json};
 use super::escape::printable;
 use super::json::{self, SCHEMA_VERSION};
 use super::text::count;
-use crate::policy::{Comparison, Impact, describe};
+use crate::policy::{Comparison, Impact, Kind};
 
 /// In text, a change that touches more sites only counts those that need not change.
 const MAX_SITES: usize = 20;
 
 pub(super) fn json(comparison: &Comparison) -> String {
     let change = |impact: &Impact| {
-        let (change, spot) = (impact.change, comparison.now.entry(&impact.change.at));
-        let [before, after] =
-            [&change.before, &change.after].map(|it| it.as_ref().map(|it| &it.text).filter(|it| !it.is_empty()));
+        let Impact { key, before, after, spot, message, .. } = impact;
         let sites = impact.touched.iter().map(|it| {
             json!({ "path": it.spot.path, "line": it.spot.line, "column": it.spot.column, "symbol": it.symbol, "note": it.note, "must_change": it.must_change })
         });
         json!({
-            "key": change.key,
+            "key": key,
             "kind": kind(impact).0,
             "before": before,
             "after": after,
             "path": spot.path,
             "line": spot.line,
             "column": spot.column,
-            "message": describe(change),
+            "message": message,
             "loosens": impact.loosens,
             "breaks": breaks(impact),
             "sites": sites.collect::<Value>(),
@@ -39,10 +37,13 @@ pub(super) fn json(comparison: &Comparison) -> String {
 pub(super) fn text(comparison: &Comparison) -> String {
     let (impacts, mut lines) = (comparison.impacts(), Vec::new());
     for impact in &impacts {
-        let spot = comparison.now.entry(&impact.change.at);
-        lines.push(format!("{} {} ({}:{})", kind(impact).1, describe(impact.change), spot.path, spot.line));
-        let broken: Vec<&str> =
-            breaks(impact).into_iter().map(|it| if it == "data" { "stored data" } else { it }).collect();
+        lines.push(format!("{} {} ({}:{})", kind(impact).1, impact.message, impact.spot.path, impact.spot.line));
+        let words = |it| match it {
+            "data" => "stored data",
+            "readers" => "old readers, so deploy the new ones before anything writes it",
+            other => other,
+        };
+        let broken: Vec<&str> = breaks(impact).into_iter().map(words).collect();
         lines.extend((!broken.is_empty()).then(|| format!("  breaks {}", broken.join(" and "))));
         lines.extend(impact.loosens.iter().map(|reason| format!("  loosens the check: {reason}")));
         let shown = impact.touched.iter().filter(|it| it.must_change).count().max(MAX_SITES);
@@ -58,11 +59,12 @@ pub(super) fn text(comparison: &Comparison) -> String {
     lines.push(match impacts.len() {
         0 => format!("The registry has not changed since {:.12}.", comparison.base.commit),
         all => format!(
-            "{} since {:.12}. Break source: {}. Break stored data: {}. Loosen the check: {}.",
+            "{} since {:.12}. Break source: {}. Break stored data: {}. Break old readers: {}. Loosen the check: {}.",
             count(all, "change", "changes"),
             comparison.base.commit,
             those(|it| it.breaks_source),
             those(|it| it.breaks_data),
+            those(|it| it.breaks_readers),
             those(|it| it.loosens.is_some()),
         ),
     });
@@ -71,13 +73,18 @@ pub(super) fn text(comparison: &Comparison) -> String {
 }
 
 fn kind(impact: &Impact) -> (&'static str, char) {
-    match (&impact.change.before, &impact.change.after) {
-        (None, _) => ("added", '+'),
-        (_, None) => ("removed", '-'),
-        _ => ("changed", '~'),
+    match impact.kind {
+        Kind::Added => ("added", '+'),
+        Kind::Removed => ("removed", '-'),
+        Kind::Changed => ("changed", '~'),
+        Kind::Renamed => ("renamed", '>'),
     }
 }
 
 fn breaks(impact: &Impact) -> Vec<&'static str> {
-    [(impact.breaks_source, "source"), (impact.breaks_data, "data")].iter().filter(|it| it.0).map(|it| it.1).collect()
+    [(impact.breaks_source, "source"), (impact.breaks_data, "data"), (impact.breaks_readers, "readers")]
+        .iter()
+        .filter(|it| it.0)
+        .map(|it| it.1)
+        .collect()
 }

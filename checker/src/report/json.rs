@@ -15,7 +15,8 @@ pub(super) fn print(report: &Value) -> String {
     super::escape::json(&format!("{report:#}\n"))
 }
 
-pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
+/// `diff` is what `--fix --diff` would change.
+pub fn check(verdict: &Verdict, coverage: &Coverage, diff: Option<String>) -> String {
     let findings: Vec<Value> = verdict.findings.iter().map(finding).collect();
     let base = if let Policy::Compared { commit } = &verdict.policy { Some(commit) } else { None };
     print(&json!({
@@ -23,6 +24,8 @@ pub fn check(verdict: &Verdict, coverage: &Coverage) -> String {
         "ok": verdict.is_clean(),
         "base": base,
         "findings": findings,
+        "fixed": verdict.fixed.iter().map(finding).collect::<Value>(),
+        "diff": diff,
         "coverage": coverage,
     }))
 }
@@ -48,7 +51,7 @@ pub fn bindings(bindings: &[Binding], were_written: bool) -> String {
     print(&json!({ "schema_version": SCHEMA_VERSION, "files": files }))
 }
 
-fn finding(finding: &Finding) -> Value {
+pub(super) fn finding(finding: &Finding) -> Value {
     let step = |(spot, note): &(Spot, String)| json!({ "path": spot.path, "line": spot.line, "column": spot.column, "note": note });
     json!({
         "rule": finding.rule.name(),
@@ -62,6 +65,7 @@ fn finding(finding: &Finding) -> Value {
         "symbol": finding.symbol,
         "message": finding.message,
         "help": finding.help,
+        "fix": finding.fix.as_ref().map(super::fixes::json),
         "trace": finding.trace.iter().map(step).collect::<Vec<_>>(),
     })
 }

@@ -8,24 +8,31 @@ mod diff;
 mod draft;
 mod escape;
 mod explanation;
+mod fixes;
 mod github;
 mod inventory;
 mod json;
 mod listing;
+mod patch;
+mod renaming;
 mod sarif;
 mod text;
 
 use vocable_semantics::{Rule, Value, Vocabulary, VocabularyId};
 
 pub use github::failure as annotations;
+pub use renaming::Subject;
 pub use text::failure;
 
 use self::coverage::Coverage;
 use crate::bindings::Binding;
 use crate::draft::{Draft, Entry};
+use crate::edit::Revision;
 use crate::evidence::Evidence;
+use crate::finding::Finding;
 use crate::git::Repository;
 use crate::policy::Comparison;
+use crate::rename::Renaming;
 use crate::rules;
 use crate::verdict::Verdict;
 use vocable_analysis::inventory::Inventory;
@@ -42,14 +49,46 @@ pub enum Format {
 
 pub fn check(evidence: &Evidence, verdict: &Verdict, format: Format) -> String {
     let coverage = Coverage::of(evidence, verdict);
-    let root = evidence.program.sources.files.root();
-    let prefix = Repository::around(root).map(|it| it.prefix(root)).unwrap_or_default();
+    let prefix = prefix(evidence.program.sources.files.root());
     match format {
         Format::Text => text::check(verdict, &coverage),
         Format::Concise => concise::check(verdict, &coverage),
-        Format::Json => json::check(verdict, &coverage),
+        Format::Json => json::check(verdict, &coverage, None),
         Format::Github => github::check(verdict, &coverage, &prefix),
         Format::Sarif => sarif::check(verdict, &coverage, &prefix),
+    }
+}
+
+/// What `--fix` would do, after which the check would have so many errors `left`.
+pub fn proposal(
+    evidence: &Evidence,
+    verdict: &Verdict,
+    revision: &Revision,
+    fixed: &[Finding],
+    left: usize,
+    format: Format,
+) -> String {
+    let prefix = prefix(evidence.program.sources.files.root());
+    match format {
+        Format::Json => json::check(verdict, &Coverage::of(evidence, verdict), Some(patch::of(revision, &prefix))),
+        Format::Github | Format::Sarif => check(evidence, verdict, format),
+        Format::Text | Format::Concise => {
+            let end = if fixed.is_empty() { "Nothing can be fixed." } else { "Nothing was written." };
+            let left = text::count(left, "error", "errors");
+            format!(
+                "{}{}{end} {left} would be left.\n",
+                patch::text(revision, &prefix),
+                fixes::lines("Would fix", fixed)
+            )
+        }
+    }
+}
+
+pub fn renaming(subject: &Subject, renaming: &Renaming, verdict: &Verdict, is_written: bool, format: Format) -> String {
+    let prefix = prefix(renaming.revision.files().root());
+    match format {
+        Format::Json => renaming::json(subject, renaming, verdict, is_written, &prefix),
+        _ => renaming::text(subject, renaming, verdict, is_written, &prefix),
     }
 }
 
@@ -110,6 +149,11 @@ pub fn explanation(evidence: &Evidence, vocabulary: &Vocabulary, value: Option<&
         Format::Json => explanation.json(),
         _ => explanation.text(),
     }
+}
+
+/// The way from the top of the repository to `root`.
+fn prefix(root: &std::path::Path) -> String {
+    Repository::around(root).map(|it| it.prefix(root)).unwrap_or_default()
 }
 
 /// A finding's path from the top of the repository, where `prefix` leads from there to the root.

@@ -1,5 +1,6 @@
 //! SARIF 2.1.0, for code scanning. A finding's trace is its code flow.
 
+use indexmap::IndexMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use vocable_ir::Order;
@@ -7,6 +8,7 @@ use vocable_semantics::Rule;
 
 use super::coverage::Coverage;
 use super::escape::printable;
+use super::fixes::{self, Placed};
 use super::json;
 use super::text::summary;
 use crate::finding::{Finding, Spot};
@@ -68,21 +70,38 @@ fn result(finding: &Finding, rules: &[Rule], prefix: &str) -> Value {
         });
         result["codeFlows"] = json!([{ "threadFlows": [{ "locations": steps.collect::<Value>() }] }]);
     }
+    if let Some(fix) = &finding.fix {
+        let mut files = IndexMap::<&str, Vec<Value>>::new();
+        for Placed { path, start, end, text } in fixes::placed(fix) {
+            let region = json!({ "startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1 });
+            files
+                .entry(path)
+                .or_default()
+                .push(json!({ "deletedRegion": region, "insertedContent": { "text": text } }));
+        }
+        let change =
+            |(path, replacements)| json!({ "artifactLocation": artifact(path, prefix), "replacements": replacements });
+        let changes: Value = files.into_iter().map(change).collect();
+        result["fixes"] = json!([{ "description": message(&fix.message), "artifactChanges": changes }]);
+    }
     result
 }
 
-fn location(spot: &Spot, prefix: &str) -> Value {
-    let path = super::from_top(prefix, &spot.path);
+fn artifact(path: &str, prefix: &str) -> Value {
+    let path = super::from_top(prefix, path);
     let uri = utf8_percent_encode(&path, IN_PATH).to_string();
-    let artifact = match path.starts_with('/') {
+    match path.starts_with('/') {
         true => json!({ "uri": format!("file://{uri}") }),
         false => json!({ "uri": uri, "uriBaseId": "%SRCROOT%" }),
-    };
+    }
+}
+
+fn location(spot: &Spot, prefix: &str) -> Value {
     let mut region = json!({ "startLine": spot.line, "startColumn": spot.column });
     if let Some(end) = spot.end_column() {
         region["endColumn"] = json!(end);
     }
-    json!({ "physicalLocation": { "artifactLocation": artifact, "region": region } })
+    json!({ "physicalLocation": { "artifactLocation": artifact(&spot.path, prefix), "region": region } })
 }
 
 /// Even in plain text, `{0}` is a placeholder and `[text](place)` is a link.

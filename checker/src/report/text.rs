@@ -50,7 +50,8 @@ fn finding(finding: &Finding) -> String {
         }
     }
     let group = lines.iter().enumerate().fold(group, |group, (position, marks)| mark(group, marks, position == 0));
-    render(group, Some(&finding.help))
+    let fix = finding.fix.iter().map(|it| Level::NOTE.with_name("fix").message(printable(&it.message)));
+    render(group.element(Level::HELP.message(printable(&finding.help))).elements(fix), None)
 }
 
 fn mark<'a>(group: Group<'a>, marks: &[(&'a Spot, &'a str)], is_primary: bool) -> Group<'a> {
@@ -139,8 +140,10 @@ pub(super) fn summary(verdict: &Verdict, coverage: &Coverage) -> String {
     outcome.extend((coverage.suppressed > 0).then(|| format!("{} suppressed", coverage.suppressed)));
     outcome.extend((verdict.baselined > 0).then(|| format!("{} in the baseline", verdict.baselined)));
     outcome.extend((verdict.old > 0).then(|| format!("{} as at the merge base", verdict.old)));
+    let fixable = verdict.findings.iter().filter(|it| it.fix.is_some()).count();
+    lines.extend((fixable > 0).then(|| format!("`--fix` mends {}.", count(fixable, "finding", "findings"))));
     lines.push(outcome.join(", ") + ".");
-    lines.iter().map(|line| printable(line) + "\n").collect()
+    super::fixes::lines("Fixed", &verdict.fixed) + &lines.iter().map(|line| printable(line) + "\n").collect::<String>()
 }
 
 pub fn bindings(bindings: &[Binding], were_written: bool) -> String {

@@ -7,6 +7,7 @@ mod dead_value;
 
 mod legacy_value;
 pub mod loosened_policy;
+mod missing_member;
 mod mixed_vocabulary;
 pub mod new_drift;
 mod owner_mismatch;
@@ -16,12 +17,14 @@ mod retired_field;
 mod second_owner;
 mod stale_binding;
 mod stale_entry;
+mod stale_spelling;
 
 pub mod undecided_site;
 mod undeclared_producer;
 mod unhandled_value;
 mod unknown_value;
 mod unparsed_code;
+mod unread_alias;
 mod unregistered_comparison;
 mod unregistered_value;
 
@@ -54,6 +57,9 @@ const RULES: &[Module] = &rules![
     undecided_site,
     unregistered_comparison,
     unhandled_value,
+    stale_spelling,
+    unread_alias,
+    missing_member,
     projection_mismatch,
     bare_literal,
     stale_entry,
@@ -63,13 +69,22 @@ const RULES: &[Module] = &rules![
     retired_field
 ];
 
+fn module(rule: Rule) -> Option<&'static Module> {
+    RULES.iter().find(|(_, module, _)| module.replace('_', "-") == rule.name())
+}
+
+/// What one rule finds, whatever its level.
+pub fn only(rule: Rule, evidence: &Evidence) -> Vec<Finding> {
+    module(rule).map(|(check, ..)| check(evidence)).unwrap_or_default()
+}
+
 /// A rule's page in the manual, as Markdown.
 pub fn page(rule: Rule) -> String {
     let source = match rule {
         Rule::NewDrift => include_str!("new_drift.rs"),
         Rule::LoosenedPolicy => include_str!("loosened_policy.rs"),
         Rule::BreakingChange => include_str!("breaking_change.rs"),
-        _ => RULES.iter().find(|(_, module, _)| module.replace('_', "-") == rule.name()).map_or("", |(.., it)| it),
+        _ => module(rule).map_or("", |(.., it)| it),
     };
     let comment = source.lines().map_while(|line| line.strip_prefix("//!"));
     comment.map(|line| line.strip_prefix(' ').unwrap_or(line).to_owned() + "\n").collect()

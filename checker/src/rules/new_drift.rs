@@ -50,7 +50,7 @@ pub fn finding(evidence: &Evidence, Lag { name, copy, changed, lacks, keeps }: L
     };
     let declared =
         |set: &Set| set.is_document().then(|| evidence.program.declared(&set.path, &set.symbol)?.ok()).flatten();
-    let addition = declared(copy).and_then(|it| Some(it.addition?(lacks.first()?)));
+    let addition = declared(copy).and_then(|it| Some(it.migration?.adding(lacks.first()?)));
     let help =
         format!("{}, or accept it with `vocable: ignore[new-drift] reason`", addition.as_deref().unwrap_or(help));
     let symbol = Some(copy.symbol.clone());

@@ -26,7 +26,7 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
 /// What to write so that a database has a value too.
 fn addition(owner: &Owner, value: &str) -> Option<String> {
     let stored = owner.stored.iter().find(|it| it.1 == value).map_or(value, |it| it.0.as_str());
-    Some(owner.declared.as_ref()?.addition.as_ref()?(stored))
+    Some(owner.declared.as_ref()?.migration.as_ref()?.adding(stored))
 }
 
 fn compare(evidence: &Evidence, owner: &Owner) -> Vec<Finding> {

@@ -1,5 +1,6 @@
-//! An owner's name is defined again, as a set that has at least half of its values and owns no
-//! vocabulary. Test code counts.
+//! An owner's name is defined again, as a set that owns no vocabulary and has half of its values, or two of them,
+//! or one of them and a field of the same name as a slot. Test code counts. A name that sets of all kinds have, such as
+//! `Status`, needs half of the values of either set.
 //!
 //! Nothing checks such a copy, so it drifts. A definition that takes its values from the owner is
 //! no copy.
@@ -17,6 +18,7 @@ use vocable_semantics::Rule;
 
 use crate::evidence::Evidence;
 use crate::finding::Finding;
+use vocable_analysis::inventory::Name;
 use vocable_analysis::owners::Owner;
 use vocable_analysis::program::{At, Extent};
 use vocable_analysis::queries::Inquiry;
@@ -57,7 +59,9 @@ fn copies(evidence: &Evidence, inquiry: &mut Inquiry, owner: &Owner) -> Vec<Find
                 .map(|it| it.text.as_str())
                 .inserted::<BTreeSet<_>>()
                 .len();
-            if count > 0 && count * 2 >= vocabulary.values.len() {
+            let is_telling = !Name::of(name).is_common() || count * 2 >= copied.len();
+            let is_stale = is_telling && (count > 1 || count == 1 && evidence.shares_a_field(at, last, vocabulary.id));
+            if count > 0 && count * 2 >= vocabulary.values.len() || is_stale {
                 let finding = evidence.in_code(
                     Rule::SecondOwner,
                     place,

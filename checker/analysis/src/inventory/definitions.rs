@@ -94,8 +94,8 @@ impl Search<'_> {
         {
             // A mapping defines members if each value spells its key, or if its keys are spelt as constants.
             let (keys, values) = (texts(keys), texts(values));
-            let folded: FxHashSet<String> = values.iter().map(|it| super::folded(&it.0)).collect();
-            let spells = |(key, _): &(Word, At)| folded.contains(&super::folded(key));
+            let spelt: FxHashSet<String> = values.iter().map(|it| folded(&it.0)).collect();
+            let spells = |(key, _): &(Word, At)| spelt.contains(&folded(key));
             let is_member = |key: &str| key.starts_with(char::is_uppercase) && !key.contains(['-', ' ']);
             let are_members = keys.iter().all(|(key, _)| is_member(key)) && values.len() == keys.len();
             // These only label another set's values: `{ [Role.SIGNER]: "Signer" }`, `{ daily: "Daily" }`.

@@ -61,7 +61,7 @@ pub(super) fn add(
         if let Some(name) = sets.iter().flat_map(|it| it.names.first()).find(is_joined) {
             own.names[0] = name.clone();
         }
-        own.is_history = declared.addition.is_some();
+        own.is_history = declared.migration.is_some();
         own.has_columns = !declared.columns.is_empty();
         own.fields.extend(declared.columns.iter().map(|it| Name::of(&it.name)));
         let position = sets.len();
@@ -72,7 +72,7 @@ pub(super) fn add(
         });
         let stored = match field {
             Some((field, source)) => Stored::by_field(program, field, source),
-            None if declared.addition.is_some() => Stored::by_name(program, sets, position),
+            None if declared.migration.is_some() => Stored::by_name(program, sets, position),
             None => None,
         };
         pairs.extend(stored.and_then(|it| it.pair(program, sets, position)));
@@ -83,7 +83,7 @@ pub(super) fn add(
 fn is_field_for(program: &Program, field: &Sighting, column: &Column) -> bool {
     field.how == Seen::Declared
         && field.class.is_some_and(|class| {
-            super::folded(&program.column_of(class, field.field)) == super::folded(&column.name)
+            folded(&program.column_of(class, field.field)) == folded(&column.name)
                 && program.is_row_of(class, &column.table) == Some(true)
                 && (program.table_of(class).is_some() || program.mapped_to(&column.table).is_empty())
         })
@@ -131,7 +131,7 @@ impl Stored {
 
     /// Pairs it with the database's set. If that has another spelling, it adds a set in that spelling to pair it with.
     fn pair(self, program: &Program, sets: &mut Vec<Set>, column: usize) -> Option<Pair> {
-        let shares = |text: &Word| sets[column].values.keys().any(|it| super::folded(it) == super::folded(text));
+        let shares = |text: &Word| sets[column].values.keys().any(|it| folded(it) == folded(text));
         self.values.iter().any(shares).then_some(())?;
         if self.values.iter().all(|it| sets[self.source].values.contains_key(it)) {
             return (sets[self.source].values.len() == self.values.len()).then_some((self.source, column));

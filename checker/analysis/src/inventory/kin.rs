@@ -8,7 +8,7 @@ use super::sets::Home;
 use super::survey::Carrier;
 use super::{Name, Seen, Set, Sighting, Written};
 use crate::program::{At, Program};
-use vocable_ir::{Inserted, Word};
+use vocable_ir::{Inserted, Word, folded};
 
 /// Two records are one, whatever their names, if they share so many fields: nearly all of the smaller's, and half of the larger's.
 const MIN_SHARED_FIELDS: usize = 5;
@@ -134,7 +134,7 @@ pub(super) fn is_counterpart(program: &Program, one: At, other: At) -> bool {
     let [own, theirs] = [one, other].map(|class| -> BTreeSet<String> {
         let fields = program.ancestry(class).into_iter().filter_map(|it| program.class(it)).flat_map(|it| &it.fields);
         let names = fields.filter(|it| it.annotation.is_some()).map(|it| -> Word { it.name });
-        names.map(|it| super::folded(&it)).inserted()
+        names.map(|it| folded(&it)).inserted()
     });
     let shared = own.intersection(&theirs).count();
     shared >= MIN_SHARED_FIELDS

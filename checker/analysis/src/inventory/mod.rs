@@ -18,7 +18,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use harm::Harm;
-pub use name::{Name, folded};
+pub use name::Name;
 pub use sets::{Place, Set, Written};
 pub use strays::{Misuse, Stray};
 pub use survey::{Seen, Sighting};
@@ -42,6 +42,8 @@ pub struct Inventory {
     pub subsets: Vec<(usize, usize)>,
     /// Where fields are seen with strings.
     pub sightings: Vec<Sighting>,
+    /// The tests and tables of values whose types list no strings.
+    pub(crate) readings: Vec<survey::Reading>,
     /// In order of place.
     pub strays: Vec<Stray>,
     /// The documents, and the sets in them, that could not be read.
@@ -74,7 +76,7 @@ impl Inventory {
         usage::compare(program, &survey, &sightings, &mut sets, &mut twins, &mut strays);
         strays::order(program, &mut strays);
         harm::rank(program, &sets, &sightings, &mut twins);
-        Self { sets, twins, subsets, sightings, strays, unreadable }.with_lone_ones_marked()
+        Self { sets, twins, subsets, sightings, readings: survey.readings, strays, unreadable }.with_lone_ones_marked()
     }
 
     /// How many sets have a definition. The others stand for uses.

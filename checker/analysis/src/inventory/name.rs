@@ -174,8 +174,3 @@ impl Name {
         self.0.join("_")
     }
 }
-
-/// A value without its case and separators, which is what two spellings of it share.
-pub fn folded(value: &str) -> String {
-    value.chars().filter(|letter| !"_- ".contains(*letter)).flat_map(char::to_lowercase).collect()
-}

@@ -7,8 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::kinship::{self, Kinship, Overlap};
-use super::{Harm, Name, Set, Written, folded};
-use vocable_ir::{Order, Word, word};
+use super::{Harm, Name, Set, Written};
+use vocable_ir::{Order, Word, folded, word};
 
 pub struct Twin {
     /// Positions among the sets, in order.

@@ -12,7 +12,7 @@ use super::kin::{Kin, Tie, is_counterpart, record_name};
 use super::sets::Home;
 use super::strays::Inferred;
 use super::survey::{Carrier, Reading, Survey};
-use super::{Misuse, Name, Place, Seen, Set, Sighting, Stray, Twin, Written, folded};
+use super::{Misuse, Name, Place, Seen, Set, Sighting, Stray, Twin, Written};
 use crate::program::{At, Extent, Program};
 use vocable_ir::*;
 

@@ -302,6 +302,12 @@ impl Program {
         Extent { unit: at.unit, span: self.node(at).span }
     }
 
+    /// The text at `extent`, in the form that a document's has.
+    pub fn mark(&self, extent: Extent) -> Mark {
+        let file = self.sources.file(extent.unit);
+        Document { path: file.path.clone(), text: file.text.clone() }.mark(extent.span)
+    }
+
     /// The dotted name of the innermost function, class or top-level variable around `extent`.
     pub fn symbol_at(&self, extent: Extent) -> &'static str {
         self.module(extent.unit).symbol_at(extent.span)

@@ -37,6 +37,14 @@ impl Program {
         parts
     }
 
+    /// Whether the value at `at` becomes a part of a name or a path, as in `f"{kind}_count"`, and not of a sentence.
+    pub(crate) fn is_name_with(&self, at: At) -> bool {
+        let parts = self.parts(self.whole_string(at));
+        let mut texts =
+            parts.iter().filter_map(|it| if let Part::Text(text) = it { Some(text) } else { None }).peekable();
+        texts.peek().is_some() && texts.all(|it| !it.contains(char::is_whitespace))
+    }
+
     /// The one string that a name is defined as.
     pub(crate) fn constant_text(&self, name: At) -> Option<Word> {
         match self.definitions(name, Space::Values)[..] {

@@ -1,11 +1,11 @@
 //! The code that uses a field by its name, whether or not that is a slot.
 
-use vocable_ir::{Kind, Mention, NodeId, Test, Word};
+use vocable_ir::{Field, Kind, Mention, NodeId, Test, Word};
 use vocable_semantics::VocabularyId;
 
 use super::Inquiry;
 use crate::analysis::Analysis;
-use crate::program::{At, Extent};
+use crate::program::{At, Extent, Space};
 use crate::trace::{Atom, Context, Holder, Usage};
 
 #[derive(Clone, Copy)]
@@ -97,5 +97,26 @@ impl Analysis {
             });
         }
         found
+    }
+}
+
+impl Analysis {
+    /// Whether the type at `definition`, which is called `name`, is that of a field with the name of a vocabulary's slot.
+    pub fn shares_a_field(&self, definition: At, name: &str, vocabulary: VocabularyId) -> bool {
+        let program = &*self.program;
+        let meant = program.definitions(definition, Space::Types);
+        let units = program.holding(name, Mention::Anyhow).into_iter();
+        let classes = units.flat_map(|unit| program.module(unit).ids().map(move |node| At { unit, node }));
+        classes.filter_map(|at| Some((at, program.class(at)?))).any(|(at, class)| {
+            let is_slot = |it: &&Field| self.slots.fields(it.name).iter().any(|it| it.carried.vocabulary == vocabulary);
+            let mut annotations =
+                class.fields.iter().filter(is_slot).filter_map(|it| it.annotation).map(|it| at.to(it));
+            annotations.any(|it| {
+                program
+                    .meanings(it)
+                    .iter()
+                    .any(|it| meant.iter().any(|own| program.extent(*own).contains(program.extent(*it))))
+            })
+        })
     }
 }

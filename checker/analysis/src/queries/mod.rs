@@ -1,10 +1,14 @@
 //! What rules and policy may ask beyond the sites. Each answer is in strings and places, so that its reader need
 //! not know how the tracer works.
 
+mod aliases;
 mod field;
 mod journal;
 mod mapping;
+mod members;
+mod names;
 mod outside;
+mod storage;
 
 use vocable_ir::Word;
 use vocable_semantics::Vocabulary;
@@ -12,7 +16,9 @@ use vocable_semantics::Vocabulary;
 pub use field::{FieldAccess, FieldUse};
 pub use journal::Journal;
 pub use mapping::Unmapped;
+pub use names::NameUses;
 pub use outside::Lookalike;
+pub use storage::ModelColumn;
 
 use crate::analysis::Analysis;
 use crate::owners::{Spelt, closest_reading};

@@ -230,7 +230,7 @@ pub(crate) fn names_from(judge: &mut Tracer, at: At) -> Vec<Word> {
 }
 
 /// Each test of the value of `at` for some strings, with those and where they are spelt.
-pub(super) fn named_from(judge: &mut Tracer, at: At, context: Context) -> Vec<(At, Vec<(Word, At)>)> {
+pub(crate) fn named_from(judge: &mut Tracer, at: At, context: Context) -> Vec<(At, Vec<(Word, At)>)> {
     let uses = judge.aside(|judge| judge.uses(at, context, Following::Value));
     let named = |found: Use| {
         let context = judge.rooted(found.context, Context::SEALED);

@@ -25,7 +25,7 @@ use vocable_semantics::{Location, VocabularyId};
 
 pub(crate) use fallback::has_fallback;
 pub use interpreter::Interpreter;
-pub(crate) use interpreter::{Choice, choice, names_from};
+pub(crate) use interpreter::{Choice, choice, named_from, names_from};
 pub use producer::{Producer, Standing, Stop, Written};
 pub use undecided::{Loss, Undecided};
 
@@ -53,6 +53,8 @@ pub struct Sites {
     /// The registry's slots that some code reads or writes.
     pub used: BTreeSet<Location>,
     pub undecided: Vec<Undecided>,
+    /// The names and paths that are made of a slot's value, as `f"{order.status}_count"` is.
+    pub names: Vec<(VocabularyId, Extent)>,
     /// The fields that led to each site, with the units that access them.
     pub fields: BTreeMap<Extent, Vec<(Word, UnitId)>>,
 }
@@ -194,6 +196,7 @@ fn merge(program: &Program, shares: Vec<Sites>) -> Sites {
             }
         }
         all.used.extend(share.used);
+        all.names.extend(share.names.into_iter().filter(|it| is_written_by_hand(it.1)));
         share.fields.into_iter().for_each(|(extent, fields)| all.fields.entry(extent).or_default().extend(fields));
         for place in share.undecided.into_iter().filter(|it| is_written_by_hand(it.extent)) {
             match undecided.get_mut(&(place.extent, place.name)) {

@@ -18,6 +18,8 @@ pub struct Producer {
     pub values: Vec<Written>,
     /// The text of each of `values` and whether it is bare, to keep out repeats.
     pub(super) known: FxHashSet<(Word, bool)>,
+    /// Each place that spells one of `values`, which has only the first for each.
+    pub origins: Vec<(Word, Extent)>,
     pub forwards: Vec<Forward>,
     pub unknown: Vec<Stop>,
     /// It stands for code that names a slot's field and did not parse.
@@ -61,8 +63,8 @@ pub enum Standing {
 
 impl Producer {
     pub(super) fn new(vocabulary: VocabularyId, extent: Extent) -> Self {
-        let (values, known, forwards, unknown) = Default::default();
-        Self { vocabulary, extent, values, known, forwards, unknown, is_hole: false, is_copy: false }
+        let (values, known, origins, forwards, unknown) = Default::default();
+        Self { vocabulary, extent, values, known, origins, forwards, unknown, is_hole: false, is_copy: false }
     }
 
     /// The site at `at` that writes `values`. There is none if they are all objects or numbers.
@@ -94,6 +96,7 @@ impl Producer {
         let (program, way) = (tracer.program, notes(tracer, trail));
         match atom {
             Atom::Text { text, origin } if !text.is_empty() => {
+                self.origins.push((text, program.extent(origin)));
                 self.add_value(Written {
                     text,
                     origin: program.extent(origin),
@@ -136,6 +139,7 @@ impl Producer {
     }
 
     pub(super) fn absorb(&mut self, other: Producer) {
+        self.origins.extend(other.origins);
         other.values.into_iter().for_each(|written| self.add_value(written));
         other.forwards.into_iter().for_each(|forward| self.add_forward(forward));
         other.unknown.into_iter().for_each(|stop| self.add_stop(stop));

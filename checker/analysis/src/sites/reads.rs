@@ -160,7 +160,13 @@ impl Search<'_> {
                         self.write(carried, found.user.to(*value), Context::LIVE);
                     }
                 }
-                (Usage::Spliced, _) => self.translated(carried, read, found.operand(), found.context),
+                (Usage::Spliced, _) => {
+                    let whole = program.extent(program.whole_string(found.operand()));
+                    self.found
+                        .names
+                        .extend(program.is_name_with(found.operand()).then_some((carried.vocabulary, whole)));
+                    self.translated(carried, read, found.operand(), found.context)
+                }
                 _ => self.found.interpreters.extend(Interpreter::at(&mut self.judge, carried, read, found)),
             }
         }

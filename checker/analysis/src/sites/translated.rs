@@ -50,13 +50,8 @@ impl Search<'_> {
 
     /// The keys that a unit builds from an owner's own values, as a menu does that loops over them.
     pub(super) fn translated_owners(&mut self, unit: UnitId) {
-        let (program, module) = (self.program, self.program.module(unit));
-        let is_built = |it: &NodeId| {
-            matches!(module.kind(*it), Kind::Compute { operation: Operation::Add | Operation::Interpolate, .. })
-        };
-        let strings =
-            module.ids().filter(is_built).map(|node| At { unit, node }).filter(|it| program.whole_string(*it) == *it);
-        for key in strings.filter_map(|it| Key::of(program, it)) {
+        let program = self.program;
+        for key in Key::all_in(program, unit).filter(|it| matches!(program.kind(it.at), Kind::Compute { .. })) {
             let found = self.judge.aside(|judge| judge.eval(key.value, Context::ANY));
             let found = self.judge.wire(&found);
             let Some(vocabulary) = self.judge.origins.owner_within(&found, &self.slots.registry) else { continue };

@@ -181,7 +181,7 @@ impl Slots {
                 .map(|it| it.carried)
                 .filter(|it| it.vocabulary == vocabulary)
         };
-        match declared.addition {
+        match declared.migration {
             Some(_) => self.stored(declared.columns.iter().find_map(model).unwrap_or(Carried::new(vocabulary, None))),
             None => Vec::new(),
         }

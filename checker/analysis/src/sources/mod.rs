@@ -73,7 +73,7 @@ impl Sources {
         readers: &'static Readers,
         pace: Pace,
         catalogue: Arc<Catalogue>,
-        imported: &[FileId],
+        checked: &[FileId],
         shelf: &mut Shelf,
     ) -> Self {
         let generated = Vec::from_iter(registry.targets.iter().map(|it| it.path.as_str()));
@@ -87,11 +87,8 @@ impl Sources {
             let mut file = content.file.clone();
             file.is_generated = generated.contains(&path.as_str());
             file.is_test = !file.is_generated
-                && registry
-                    .scan
-                    .tests
-                    .as_ref()
-                    .map_or_else(|| language.is_test(path) && !imported.contains(&id), |tests| tests.matches(path));
+                && !checked.contains(&id)
+                && registry.scan.tests.as_ref().map_or_else(|| language.is_test(path), |tests| tests.matches(path));
             Ok((file, content))
         };
         let results: Vec<Result<_, Unreadable>> = parallel::map(&listed, read_one);

@@ -10,6 +10,7 @@ mod sql;
 use vocable_ir::{Document, OwnerSource};
 
 pub(crate) use sql::Queries;
+pub use sql::updating;
 
 use crate::syntax::{Grammar, Syntax, Tree};
 

@@ -117,6 +117,9 @@ impl Lowering {
         let is_type = |it: Syntax| !matches!(it.kind(), "keyword_argument" | "string");
         let is_enum =
             listing.is_some() || !arguments(call).any(is_type) && !call.source().contains("type_annotation_map");
+        if is_enum && self.head(call).contains("sqlalchemy") {
+            self.ir.mark_strict(statement.span(), Vec::new());
+        }
         let by_name = is_enum && !call.text().contains("values_callable") && !call.text().contains("type_=");
         Some(if by_name { self.ir.annotation(self.ir.span(written), Type::Spelt(written, By::Name)) } else { written })
     }

@@ -279,6 +279,11 @@ impl Lowering {
             });
             fields.push(Field { key: self.ir.text(span, &name), name, value, annotation, place: Place::Member });
         }
+        let is_lenient = own.iter().any(|it| it.1.has("serde", &["other", "untagged"]));
+        if let Some((first, _)) = own.first().filter(|_| shared.has("derive", &["Deserialize"]) && !is_lenient) {
+            let aliases = own.iter().flat_map(|it| it.1.options("serde")).filter(|it| it.name == "alias");
+            self.ir.mark_strict(first.span(), aliases.filter_map(|it| it.text.as_deref().map(word)).collect());
+        }
         if let (false, Some((first, _))) = (spellings.are_referred, own.first()) {
             let (key, name) = (self.ir.text(first.span(), "as_ref()"), word("as_ref()"));
             self.ir.open_function("", None);

@@ -13,7 +13,7 @@ mod writes;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) use closed::Closed;
+pub(crate) use closed::Closed;
 
 use super::Name;
 use crate::analysis::Analysis;
@@ -52,13 +52,13 @@ pub enum Seen {
 
 /// A field that a value was read from.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Carrier {
+pub(crate) struct Carrier {
     pub field: Word,
     pub class: Option<At>,
 }
 
 /// All the strings that one function tells a value apart by, or the keys of a table that it looks the value up in.
-pub(super) struct Reading {
+pub(crate) struct Reading {
     /// The value, where it is first tested.
     pub subject: At,
     pub table: Option<At>,

@@ -44,7 +44,7 @@ impl OwnerSource for Alembic {
         let parse = |it: &'_ Document| std::iter::once(0..it.text.len()).collect::<Vec<_>>();
         let trees: Vec<Tree> = documents.iter().map(|it| python::parse(&it.text, &parse(it), Pace::Quick)).collect();
         let mut catalogue = Catalogue::new(engine(&documents));
-        catalogue.wrap = |sql| format!("op.execute({:?})", sql.trim_end_matches(';'));
+        catalogue.is_alembic = true;
         let mut revisions = Vec::new();
         for (tree, document) in trees.iter().zip(&documents) {
             let run = Run::of(tree, document, &mut catalogue);

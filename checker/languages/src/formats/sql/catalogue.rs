@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use vocable_ir::{Addition, Declared, Mark, Member, Schema, word};
+use vocable_ir::{Declared, Mark, Member, Schema, word};
 
 use super::allowed::Allowed;
+use super::migration::Target;
 use super::table::{Column, Fate, Holds, Table, VALUE};
-use super::token::{identifier, last, literal};
+use super::token::{last, literal};
 
 /// How many domains deep a column's type is followed.
 const MAX_NESTING: usize = 8;
@@ -56,14 +57,13 @@ pub struct Catalogue {
     unread: Vec<(Vec<String>, Mark)>,
     /// Counts the changes to any set.
     pub changes: usize,
-    /// Puts a statement into the form that a new migration would have.
-    pub wrap: fn(&str) -> String,
+    pub is_alembic: bool,
 }
 
 impl Catalogue {
     pub fn new(engine: Engine) -> Self {
         let (tables, types, functions) = Default::default();
-        Self { engine, tables, types, functions, unread: Vec::new(), changes: 0, wrap: str::to_owned }
+        Self { engine, tables, types, functions, unread: Vec::new(), changes: 0, is_alembic: false }
     }
 
     pub fn table_names(&self) -> impl Iterator<Item = &str> {
@@ -160,38 +160,36 @@ impl Catalogue {
         };
         let listing = table.limits(&column.name).filter(|it| matches!(it.1, Allowed::Only(_))).last();
         let place = listing.map_or(&column.place, |(check, _)| &check.place);
-        let addition = members.as_ref().ok().map(|members| self.addition(table, column, is_type, members));
-        let columns = self.tables.values().flat_map(holder).collect();
+        let columns: Vec<vocable_ir::Column> = self.tables.values().flat_map(holder).collect();
+        let target = members.as_ref().ok().map(|members| self.target(table, column, is_type, members, &columns));
+        let migration = target.map(|it| Arc::new(it) as _);
         let place = within(if is_type { last(&table.name) } else { &column.name }, place);
-        Declared { is_field: !is_type, columns, addition, ..Declared::named(&name, place, members) }
+        Declared { is_field: !is_type, columns, migration, ..Declared::named(&name, place, members) }
     }
 
-    fn addition(&self, table: &Table, column: &Column, is_type: bool, members: &[Member]) -> Addition {
+    fn target(
+        &self,
+        table: &Table,
+        column: &Column,
+        is_type: bool,
+        members: &[Member],
+        columns: &[vocable_ir::Column],
+    ) -> Target {
         let listing = table.limits(&column.name).filter(|it| matches!(it.1, Allowed::Only(_))).last();
         if let (None, Some(named)) = (listing, self.type_of(column).filter(|it| self.type_of(&it.columns[0]).is_none()))
         {
-            return self.addition(named, &named.columns[0], true, members);
+            return self.target(named, &named.columns[0], true, members, columns);
         }
-        let quote = if self.engine == Engine::MySql { |it: &str| identifier(it).replace('"', "`") } else { identifier };
-        let (name, own) = (quote(&table.name), if is_type { VALUE.to_owned() } else { quote(&column.name) });
-        let (check, engine, wrap) = (listing.map(|it| quote(&it.0.name)), self.engine, self.wrap);
-        let known: String = members.iter().map(|it| literal(&it.text) + ", ").collect();
-        Arc::new(move |value| {
-            let (value, kind) = (literal(value), if is_type { "DOMAIN" } else { "TABLE" });
-            let statement = match &check {
-                None if is_type => format!("ALTER TYPE {name} ADD VALUE {value};"),
-                _ if engine == Engine::Sqlite => {
-                    return format!("add a migration that rebuilds `{name}` with `CHECK ({own} IN ({known}{value}))`");
-                }
-                None => format!("ALTER TABLE {name} MODIFY {own} ENUM({known}{value}) …;"),
-                Some(check) => {
-                    let alter = format!("ALTER {kind} {name}");
-                    let added = format!("ADD CONSTRAINT {check} CHECK ({own} IN ({known}{value}))");
-                    format!("{alter} DROP CONSTRAINT {check}; {alter} {added};")
-                }
-            };
-            format!("add a migration with `{}`", wrap(&statement))
-        })
+        Target {
+            engine: self.engine,
+            is_alembic: self.is_alembic,
+            name: self.engine.quoted(&table.name),
+            own: if is_type { VALUE.to_owned() } else { self.engine.quoted(&column.name) },
+            is_type,
+            check: listing.map(|it| self.engine.quoted(&it.0.name)),
+            values: members.iter().map(|it| it.text.to_string()).collect(),
+            columns: columns.to_vec(),
+        }
     }
 }
 

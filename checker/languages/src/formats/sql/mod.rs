@@ -4,6 +4,7 @@ mod allowed;
 mod catalogue;
 mod clauses;
 mod history;
+mod migration;
 mod placeholder;
 mod query;
 mod statement;
@@ -13,6 +14,7 @@ mod token;
 use vocable_ir::{Company, Document, OwnerSource, Schema};
 
 pub(super) use catalogue::{Catalogue, Engine};
+pub use migration::updating;
 pub use query::Queries;
 pub(super) use token::{identifier, literal};
 

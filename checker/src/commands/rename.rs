@@ -1,0 +1,38 @@
+//! `vocable rename`.
+
+use vocable_analysis::Session;
+
+use super::{Options, Outcome};
+use crate::debt::{Baseline, Findings};
+use crate::evidence::Evidence;
+use crate::failure::Failure;
+use crate::verdict::Verdict;
+use crate::{bindings, rename, report};
+
+pub(super) fn run(options: &Options, session: &mut Session, subject: &str, new: &str, only_shows: bool) -> Outcome {
+    let project = options.project()?;
+    let (vocabulary, value) = super::subject(&project.registry, subject)?;
+    let home = value.map_or(vocabulary, |it| &project.registry[it.home]);
+    if !project.registry.files.iter().any(|it| **it == *home.at.file) {
+        return Err(Failure::BuiltIn { vocabulary: home.name.clone() });
+    }
+    if let Some(value) = value.filter(|it| !subject.ends_with(&format!(".{}", it.text))) {
+        let cause = format!("`{subject}` is only an alias, of {:?}", value.text);
+        return Err(Failure::BadName { name: new.to_owned(), cause });
+    }
+    let committed = || Some(options.base("HEAD", &project).ok()?.project.registry);
+    let renaming = match value {
+        Some(value) => rename::of_value(session, &project, value, new, committed)?,
+        None => rename::of_vocabulary(session, &project, vocabulary, new)?,
+    };
+
+    let (files, registry) = (renaming.revision.files(), renaming.registry.clone());
+    let (baseline, bindings) = (Baseline::beside(&*files, &registry.at.file)?, bindings::survey(&*files, &registry)?);
+    let after = Evidence::new(session.analyse(files, registry), bindings).inferring();
+    let verdict = Verdict::new(&after, Findings::of(&after), Some(&baseline));
+    if !only_shows {
+        renaming.revision.save()?;
+    }
+    let subject = report::Subject { vocabulary: &home.name, value: value.map(|it| it.text.as_str()), new };
+    Ok((report::renaming(&subject, &renaming, &verdict, !only_shows, options.format), true))
+}

@@ -1,0 +1,62 @@
+//! The edit that respells one string, key or name, in the syntax that it stands in.
+
+use vocable_analysis::spellings::{Form, Spelling};
+use vocable_ir::Mark;
+
+use super::names::{is_identifier, respellings, whole};
+use crate::edit::Edit;
+use crate::edit::yaml::scalar;
+
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+
+pub(super) fn source(mark: &Mark) -> &str {
+    &mark.document.text[mark.span.range()]
+}
+
+/// The edit, or why there can be none.
+pub(super) fn respelling(
+    Spelling { mark, form, at, .. }: &Spelling,
+    old: &str,
+    new: &str,
+) -> Result<Edit, &'static str> {
+    let (own, text, span) = (source(mark), &mark.document.text, mark.span.range());
+    let found = Vec::from_iter(whole(own, old));
+    let range = match (&found[..], form) {
+        ([only], _) => only.clone(),
+        // A path such as `paid::Status::paid` ends in the name.
+        ([.., last], Form::Name) => last.clone(),
+        // A document may spell it in its own way, as protobuf does `STATUS_PAID`.
+        ([], _) if at.is_none() && is_identifier(own) => {
+            let (old, new) = respellings(old, new).find(|it| own.ends_with(&it.0)).ok_or("it is computed")?;
+            return Ok(Edit::within(mark, own.len() - old.len()..own.len(), new));
+        }
+        ([], _) => return Err("the string is computed or escaped here"),
+        _ => return Err("the string has it more than once"),
+    };
+    let (before, after) = (&text[..span.start + range.start], &text[span.start + range.end..]);
+    let is_bare = range.len() == own.len() && !before.ends_with(QUOTES) && !after.starts_with(QUOTES);
+    let is_yaml = [".yaml", ".yml"].iter().any(|it| mark.document.path.ends_with(it));
+    // One part of a dotted key, inside its quotes.
+    let is_part =
+        before.ends_with(['.', '_', '-']) && *form == Form::Key || after.starts_with(['.', '_', '-']) && at.is_none();
+    let key = if is_identifier(new) { new.to_owned() } else { format!("\"{new}\"") };
+    let written = match form {
+        _ if is_bare && is_yaml && !is_part => scalar(new),
+        Form::Shorthand => format!("{key}: {old}"),
+        _ if is_identifier(new) => new.to_owned(),
+        Form::Name => return Err("a name cannot be spelt so"),
+        _ if !is_bare || is_part => new.to_owned(),
+        Form::Key => key,
+        Form::Attribute if before.ends_with("?.") => format!("[{key}]"),
+        Form::Attribute if before.ends_with('.') => {
+            let path = mark.document.path.to_string();
+            return Ok(Edit { path, range: span.start - 1..span.end, text: format!("[{key}]") });
+        }
+        // One of a pattern's alternatives, or a bare word in a schema.
+        Form::Text if before.ends_with(['(', '|', '^']) && !new.contains(|it: char| "|()[]*+?.^".contains(it)) => {
+            new.to_owned()
+        }
+        _ => return Err("a name cannot be spelt so"),
+    };
+    Ok(Edit::within(mark, range, written))
+}

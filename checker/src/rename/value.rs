@@ -1,0 +1,153 @@
+//! Renames one value.
+
+use vocable_analysis::Session;
+use vocable_analysis::spellings::{Member, Standing};
+use vocable_semantics::{Registry, Value, Vocabulary};
+
+use super::{Plan, Renaming, code, names, proof, registry, reloaded, steps, with_tests};
+use crate::debt::{self, Baseline, Debt};
+use crate::edit::Revision;
+use crate::evidence::Evidence;
+use crate::failure::Failure;
+use crate::project::Project;
+
+/// What becomes of the old spelling.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    Retired,
+    Alias,
+    /// The rename takes back an earlier one, whose spelling nothing can have come to hold.
+    Forgotten,
+}
+
+pub(super) struct Change<'e> {
+    pub evidence: &'e Evidence,
+    /// The one that lists the value.
+    pub vocabulary: &'e Vocabulary,
+    pub value: &'e Value,
+    pub old: &'e str,
+    pub new: &'e str,
+    pub keeps_alias: bool,
+}
+
+impl Change<'_> {
+    /// The vocabulary, and each union and subset that has the value from it.
+    pub fn kin(&self) -> impl Iterator<Item = &Vocabulary> {
+        self.evidence.registry.vocabularies.iter().filter(|it| self.evidence.holds(it.id, self.value))
+    }
+
+    fn is_about(&self, debt: &Debt) -> bool {
+        debt.value.as_deref() == Some(self.old) && self.kin().any(|it| debt.vocabulary.as_ref() == Some(&it.name))
+    }
+}
+
+/// `committed` gives the registry of the last commit, if there is one.
+pub fn of_value(
+    session: &mut Session,
+    project: &Project,
+    value: &Value,
+    new: &str,
+    committed: impl FnOnce() -> Option<std::sync::Arc<Registry>>,
+) -> Result<Renaming, Failure> {
+    let (vocabulary, old) = (&project.registry[value.home], value.text.as_str());
+    let fate = fate(&project.registry, value, new, committed)?;
+    let spellings = Vec::from_iter(names::respellings(old, new).map(|it| it.0));
+    let words = Vec::from_iter(spellings.iter().map(String::as_str));
+    let evidence = with_tests(session, &project.files, &project.registry, &words).inferring();
+    let change = Change { evidence: &evidence, vocabulary, value, old, new, keeps_alias: fate == Fate::Alias };
+    let (plan, members) = plan(&change)?;
+
+    let mut revision = Revision::of(project.files.clone());
+    revision.apply(&plan.edits)?;
+    registry::rename_value(&mut revision, &change, fate)?;
+    let baseline = Baseline::beside(&*project.files, &project.registry.at.file)?;
+    let renamed =
+        |it: &Debt| Debt { value: change.is_about(it).then(|| new.to_owned()).or(it.value.clone()), ..it.clone() };
+    baseline.mapped(renamed).put(&baseline, &mut revision)?;
+    let after = reloaded(&mut revision, &project.registry)?;
+    proof::of_value(session, &change, &revision, &after)?;
+    Ok(Renaming { fate: Some(fate), steps: steps::for_data(&change, &members), ..plan.finish(revision, after) })
+}
+
+fn fate(
+    registry: &Registry,
+    value: &Value,
+    new: &str,
+    committed: impl FnOnce() -> Option<std::sync::Arc<Registry>>,
+) -> Result<Fate, Failure> {
+    let home = &registry[value.home];
+    let kin = || registry.vocabularies.iter().filter(|it| it.value(&value.text).is_some_and(|it| it.home == home.id));
+    let refuse = |cause: String| Err(Failure::BadName { name: new.to_owned(), cause });
+    if new.trim().is_empty()
+        || new.trim() != new
+        || new.contains(|it: char| it.is_control() || "\"'`\\{}$%".contains(it))
+    {
+        return refuse(
+            "it is empty, ends in a space, or has a sign that each language would have to escape".to_owned(),
+        );
+    }
+    let is_own_alias = value.aliases.iter().any(|it| it == new);
+    if let Some(other) = kin().find(|it| it.decode(new).is_some() && !is_own_alias) {
+        return refuse(format!("`{}` has it already", other.name));
+    }
+    let (is_retired, is_stored) = (home.retired.iter().any(|it| it == new), kin().any(|it| it.persisted));
+    let committed = (is_retired || is_own_alias).then(committed).flatten();
+    let committed = committed.as_ref().and_then(|it| it.vocabulary(&home.name));
+    let is_taken_back = committed.map_or(!is_stored && is_retired, |it| it.decode(&value.text).is_none());
+    match () {
+        () if is_retired
+            && (committed.is_some_and(|it| it.retired.iter().any(|it| it == new))
+                || home.retired.last().is_some_and(|it| it != new)) =>
+        {
+            refuse(format!("`{}` has retired it, and a retired value is never reused", home.name))
+        }
+        () if (is_retired || is_own_alias) && is_taken_back => Ok(Fate::Forgotten),
+        () if is_stored => Ok(Fate::Alias),
+        () => Ok(Fate::Retired),
+    }
+}
+
+/// Also gives each member that is renamed, with its new name.
+fn plan(change: &Change) -> Result<(Plan, Vec<(Member, String)>), Failure> {
+    let (evidence, mut plan) = (change.evidence, Plan::default());
+    let (program, files) = (&evidence.program, &*evidence.program.sources.files);
+    let spellings = evidence.spellings(change.vocabulary, change.old, evidence.inventory.as_deref());
+    let is_renamed = |it: &Standing| matches!(it, Standing::Certain | Standing::Likely);
+    let generated =
+        evidence.owners.iter().filter(|it| it.entry.is_none() && evidence.holds(it.vocabulary, change.value));
+    let generated = generated.flat_map(|it| it.members.iter().flatten()).filter(|it| it.text == change.old);
+    let literals = spellings.iter().filter(|it| is_renamed(&it.standing)).filter_map(|it| it.at);
+    let mut members: Vec<(Member, String)> = Vec::new();
+    for member in literals.chain(generated.filter_map(|it| it.origin)).filter_map(|it| evidence.member_with(it)) {
+        if !members.iter().any(|it| super::overlap(&it.0.spellings[0].mark, &member.spellings[0].mark)) {
+            let name = plan.member(change, &member)?;
+            members.push((member, name));
+        }
+    }
+    for spelling in &spellings {
+        let mark = &spelling.mark;
+        let is_member =
+            members.iter().any(|it| it.0.attributes.is_some() && super::overlap(&it.0.spellings[0].mark, mark));
+        match (&spelling.standing, code::respelling(spelling, change.old, change.new)) {
+            _ if is_member => {}
+            (Standing::Foreign, _) => plan.foreign.push(mark.clone()),
+            (Standing::Shared(other), _) => {
+                plan.leave(mark, format!("it also serves something else, at {}", other.shown()))
+            }
+            (Standing::Doubtful, _) => plan.leave(mark, "nothing shows what it belongs to"),
+            (_, Err(reason)) => plan.leave(mark, reason),
+            (standing, Ok(edit)) => {
+                plan.inferred.extend(matches!(standing, Standing::Likely).then(|| mark.clone()));
+                plan.take(files, mark, edit);
+            }
+        }
+    }
+    let is_translated = |at| evidence.sites.interpreters.iter().any(|it| it.extent == at);
+    for (_, name) in evidence.sites.names.iter().filter(|it| evidence.holds(it.0, change.value) && !is_translated(it.1))
+    {
+        plan.leave(&program.mark(*name), "it makes a name or a path of the value");
+    }
+    plan.edits.extend(debt::renaming_value(evidence, change.new, |it| change.is_about(it)));
+    plan.leftovers(change, &members);
+    Ok((plan, members))
+}
