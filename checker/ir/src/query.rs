@@ -28,7 +28,12 @@ pub enum Named {
 /// What a column is given, or is compared with.
 #[derive(Clone, PartialEq)]
 pub enum Operand {
-    Text(String),
+    /// A literal, with how many equal ones the query has before it, and in all.
+    Text {
+        text: String,
+        rank: usize,
+        count: usize,
+    },
     /// The bound parameter at this position, from 0.
     Position(usize),
     Keyword(String),

@@ -20,7 +20,7 @@ pub(super) fn run(options: &Options, session: &mut Session, subject: &str, new: 
         let cause = format!("`{subject}` is only an alias, of {:?}", value.text);
         return Err(Failure::BadName { name: new.to_owned(), cause });
     }
-    let committed = || Some(options.base("HEAD", &project).ok()?.project.registry);
+    let committed = || Some(options.base("HEAD", &project).ok()?.project);
     let renaming = match value {
         Some(value) => rename::of_value(session, &project, value, new, committed)?,
         None => rename::of_vocabulary(session, &project, vocabulary, new)?,

@@ -60,6 +60,13 @@ impl Yaml {
         keys.iter().try_fold(&self.root, |node, key| node.get(key))
     }
 
+    /// From the last of `keys` to the end of the line on which its entry ends.
+    pub fn lines_of(&self, keys: &[&str]) -> Option<Range<usize>> {
+        let (last, outer) = keys.split_last()?;
+        let (key, value) = self.at(outer)?.entries().iter().find(|it| it.0.text() == Some(last))?;
+        Some(key.range.start..self.line_end(value.range.end))
+    }
+
     /// The file after splices that do not overlap.
     pub fn spliced(&self, mut splices: Vec<Splice>) -> Option<Self> {
         splices.sort_by_key(|it| it.0.start);

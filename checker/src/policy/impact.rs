@@ -107,7 +107,20 @@ impl<'p> Comparison<'p> {
     fn join_halves(&self, Respelt { vocabulary, old, new }: &Respelt, impacts: &mut Vec<Impact>) {
         let keys = [("values", old), ("values", new), ("retired", old)]
             .map(|(list, it)| ["vocabularies", vocabulary, list, it]);
-        let is_half = |it: &Impact| keys.iter().any(|key| it.key == key);
+        // A subset, a projection or a table that only follows the new spelling.
+        let follows = |it: &Impact| {
+            let (last, outer) = it.key.split_last().expect("a change has a key");
+            let is_partner = |other: &Impact| {
+                other.key.split_last().is_some_and(|own| own.1 == outer && own.0 == if last == old { new } else { old })
+                    && (&other.before, &other.after) == (&it.after, &it.before)
+            };
+            let is_respelt = (it.before.as_deref(), it.after.as_deref()) == (Some(old), Some(new));
+            it.loosens.is_none()
+                && outer.last().is_none_or(|it| it != "values")
+                && (is_respelt || (last == old || last == new) && impacts.iter().any(is_partner))
+        };
+        let followers = Vec::from_iter(impacts.iter().filter(|it| follows(it)).map(|it| it.key.clone()));
+        let is_half = |it: &Impact| keys.iter().any(|key| it.key == key) || followers.contains(&it.key);
         let Some(position) = impacts.iter().position(is_half) else { return };
         let halves = Vec::from_iter(impacts.extract_if(.., |it| is_half(it)));
         let reasons = Vec::from_iter(halves.iter().filter_map(|it| it.loosens.clone()));

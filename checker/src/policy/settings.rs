@@ -68,7 +68,7 @@ impl<'p> Comparison<'p> {
             | ["vocabularies", _, "slots", _, "field" | "returns" | "argument" | "of" | "in" | "when" | "path", ..]
             | ["vocabularies", _, "interpreters", _, "ignores", _]
             | ["tables", _, "rows", _, "when" | "then" | "reject" | "because", ..]
-            | ["generate", _, "language" | "only"] => None,
+            | ["generate", _, "language" | "only" | "dialect" | "columns", ..] => None,
             ["generate", _, option, ..] if OPTIONS.contains(&option) => None,
             ["vocabularies", _, "values" | "slots" | "interpreters", _, _, ..]
             | ["tables", _, "rows", _, _, ..]
@@ -112,6 +112,7 @@ impl<'p> Comparison<'p> {
             }
             ["generate", _] => self.changed_target(change),
             ["generate", _, option, ..] if OPTIONS.contains(&option) => unless(is_true(change), "less is generated"),
+            ["generate", _, "columns", _] => unless(is_added, "the column is no longer held to those values"),
             ["generate", _, "only"] => unless(is_removed, "less is generated"),
             ["generate", _, "only", name] => unless(is_added || now.names().all(|it| it != name), "less is generated"),
             ["floors", "files", language] => self.lowered_file_floor(language),

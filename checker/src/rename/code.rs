@@ -22,13 +22,17 @@ pub(super) fn respelling(
     let (own, text, span) = (source(mark), &mark.document.text, mark.span.range());
     let found = Vec::from_iter(whole(own, old));
     let range = match (&found[..], form) {
+        (_, Form::Computed) => return Err("the string is computed or escaped here"),
         ([only], _) => only.clone(),
         // A path such as `paid::Status::paid` ends in the name.
         ([.., last], Form::Name) => last.clone(),
-        // A document may spell it in its own way, as protobuf does `STATUS_PAID`.
-        ([], _) if at.is_none() && is_identifier(own) => {
-            let (old, new) = respellings(old, new).find(|it| own.ends_with(&it.0)).ok_or("it is computed")?;
-            return Ok(Edit::within(mark, own.len() - old.len()..own.len(), new));
+        // A database or a document may spell it in its own way: `'PAID'`, or protobuf's `STATUS_PAID`.
+        ([], _) if at.is_none() => {
+            let inner = own.trim_end_matches(QUOTES);
+            let found = respellings(old, new)
+                .find(|it| inner.ends_with(&it.0) && is_identifier(inner.trim_start_matches(QUOTES)));
+            let (old, new) = found.ok_or("the string is computed or escaped here")?;
+            return Ok(Edit::within(mark, inner.len() - old.len()..inner.len(), new));
         }
         ([], _) => return Err("the string is computed or escaped here"),
         _ => return Err("the string has it more than once"),
@@ -40,6 +44,18 @@ pub(super) fn respelling(
     let is_part =
         before.ends_with(['.', '_', '-']) && *form == Form::Key || after.starts_with(['.', '_', '-']) && at.is_none();
     let key = if is_identifier(new) { new.to_owned() } else { format!("\"{new}\"") };
+    // `{ paid: settled }` is what `{ settled }` became, if this takes a rename back.
+    let rest = after
+        .strip_prefix(": ")
+        .and_then(|it| it.strip_prefix(new))
+        .filter(|it| it.trim_start().starts_with([',', '}', '=']));
+    if *form == Form::Key
+        && is_bare
+        && at.is_some()
+        && rest.is_some_and(|it| !it.trim_start().starts_with("=>") && !it.trim_start().starts_with("=="))
+    {
+        return Ok(Edit::within(mark, 0..own.len() + ": ".len(), ""));
+    }
     let written = match form {
         _ if is_bare && is_yaml && !is_part => scalar(new),
         Form::Shorthand => format!("{key}: {old}"),

@@ -57,10 +57,13 @@ impl Plan {
             }
         }
         let is_target = |path: &str| evidence.registry.targets.iter().any(|it| it.path == path);
+        let is_code = |path: &str| vocable_ir::language_of(sources.readers.languages, path).is_some();
         let unread = leftovers::holding(&*sources.files, &Vec::from_iter(used.iter().copied()));
-        for document in unread.iter().filter(|it| sources.find(&it.path).is_none() && !is_target(&it.path)) {
+        for document in
+            unread.iter().filter(|it| sources.find(&it.path).is_none() && is_code(&it.path) && !is_target(&it.path))
+        {
             for range in used.iter().flat_map(|it| whole(&document.text, it)) {
-                self.leave(&document.mark(range), "its file is not read as code");
+                self.leave(&document.mark(range), "its file is outside the scan");
             }
         }
         Ok(())

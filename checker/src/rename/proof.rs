@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use vocable_analysis::owners::Spelt;
 use vocable_analysis::{Analysis, Session};
 use vocable_ir::Inserted;
 use vocable_semantics::{Registry, Rule};
@@ -35,6 +36,16 @@ pub(super) fn of_value(
         }
     }
     let now = analysed(session, then, revision, registry)?;
+    for (was, is) in then.owners.iter().zip(&now.owners) {
+        let is_stray =
+            |it: &&Spelt| !was.has(&it.text) && !it.is_misspelt && registry[is.vocabulary].decode(&it.text).is_none();
+        // A database's rows are the steps' to change.
+        let mut members =
+            is.members.iter().flatten().filter(|_| is.declared.as_ref().is_none_or(|it| it.migration.is_none()));
+        if let Some(stray) = members.find(is_stray) {
+            return refuse(format!("`{}` in {} would come to have {:?}", is.name, is.path, stray.text.as_str()));
+        }
+    }
     let (before, after) = (writes(then), writes(&now));
     for (place @ (path, symbol, position), was) in &before {
         let (vocabulary, none) = (&then.registry.vocabularies[*position], BTreeSet::new());

@@ -6,6 +6,8 @@ use super::value::{Change, Fate};
 use crate::edit::Revision;
 use crate::edit::yaml::{Yaml, rewrite};
 use crate::failure::Failure;
+use crate::files::as_typed;
+use crate::project::Project;
 
 /// The entries of the map under `key`, by name.
 fn section<'o>(holder: &'o Outline, key: &str) -> impl Iterator<Item = (&'o str, &'o Outline)> + use<'o> {
@@ -24,14 +26,20 @@ fn replaced(file: &Yaml, nodes: Vec<&Outline>, old: &str, new: &str) -> Option<Y
     file.spliced(nodes.into_iter().filter(|it| it.text() == Some(old)).map(|it| file.replacing(it, new)).collect())
 }
 
-pub(super) fn rename_value(revision: &mut Revision, change: &Change, fate: Fate) -> Result<(), Failure> {
+pub(super) fn rename_value(
+    revision: &mut Revision,
+    change: &Change,
+    fate: Fate,
+    committed: Option<&Project>,
+) -> Result<(), Failure> {
     let (registry, name, old, new) =
         (&*change.evidence.registry, change.vocabulary.name.as_str(), change.old, change.new);
     rewrite(revision, registry, |mut file| {
         let (own, aliases) = (["vocabularies", name], ["vocabularies", name, "values", old, "aliases"]);
         let is_home = file.at(&own).is_some();
         if is_home && change.value.aliases.iter().any(|it| it == new) {
-            file = file.without_item(&aliases, new)?;
+            let restored = committed.filter(|_| fate == Fate::Forgotten).and_then(|it| as_committed(&file, change, it));
+            file = restored.or_else(|| file.without_item(&aliases, new))?;
         } else if is_home && change.vocabulary.retired.iter().any(|it| it == new) {
             file = file.without_item(&["vocabularies", name, "retired"], new)?;
         }
@@ -42,6 +50,19 @@ pub(super) fn rename_value(revision: &mut Revision, change: &Change, fate: Fate)
             _ => Some(file),
         }
     })
+}
+
+/// An alias may have turned a list of values into a map. If nothing else has changed there since the last commit, the
+/// values get back the form that they had.
+fn as_committed(file: &Yaml, change: &Change, committed: &Project) -> Option<Yaml> {
+    let (name, keys) = (&change.vocabulary.name, ["vocabularies", change.vocabulary.name.as_str(), "values"]);
+    let home = as_typed(&committed.registry.vocabulary(name)?.at.file);
+    let then = Yaml::of(&committed.files.text(&home).ok()?)?;
+    let renamed = replaced(&then, with_values(&then.root, change), change.new, change.old)?
+        .with_alias(name, change.old, change.new)?;
+    let [was, became, is] = [&then, &renamed, file].map(|it| it.lines_of(&keys));
+    let (range, was) = (is?, then.text[was?].to_owned());
+    (renamed.text[became?] == file.text[range.clone()]).then(|| file.spliced(vec![(range, was)]))?
 }
 
 /// The scalars that are values of the vocabulary, or of a union or subset that has the renamed one.
@@ -103,7 +124,11 @@ fn with_vocabularies(root: &Outline) -> Vec<&Outline> {
             ["type", "list", "map"].iter().find_map(|key| it.get(key))
         }));
     }
-    found.extend(list(root, "generate").iter().flat_map(|it| list(it, "only")));
+    found.extend(
+        list(root, "generate")
+            .iter()
+            .flat_map(|it| list(it, "only").iter().chain(section(it, "columns").map(|it| it.1))),
+    );
     found.extend(root.get("floors").into_iter().flat_map(|it| keys(it, "producers")));
     found.extend(list(root, "models").iter().filter_map(|it| it.get("vocabulary")));
     found

@@ -41,16 +41,18 @@ impl Change<'_> {
     }
 }
 
-/// `committed` gives the registry of the last commit, if there is one.
+/// `committed` gives the project at the last commit, if there is one.
 pub fn of_value(
     session: &mut Session,
     project: &Project,
     value: &Value,
     new: &str,
-    committed: impl FnOnce() -> Option<std::sync::Arc<Registry>>,
+    committed: impl FnOnce() -> Option<Project>,
 ) -> Result<Renaming, Failure> {
     let (vocabulary, old) = (&project.registry[value.home], value.text.as_str());
-    let fate = fate(&project.registry, value, new, committed)?;
+    let is_known = vocabulary.decode(new).is_some() || vocabulary.retired.iter().any(|it| it == new);
+    let committed = is_known.then(committed).flatten();
+    let fate = fate(&project.registry, value, new, committed.as_ref().map(|it| &*it.registry))?;
     let spellings = Vec::from_iter(names::respellings(old, new).map(|it| it.0));
     let words = Vec::from_iter(spellings.iter().map(String::as_str));
     let evidence = with_tests(session, &project.files, &project.registry, &words).inferring();
@@ -59,7 +61,7 @@ pub fn of_value(
 
     let mut revision = Revision::of(project.files.clone());
     revision.apply(&plan.edits)?;
-    registry::rename_value(&mut revision, &change, fate)?;
+    registry::rename_value(&mut revision, &change, fate, committed.as_ref())?;
     let baseline = Baseline::beside(&*project.files, &project.registry.at.file)?;
     let renamed =
         |it: &Debt| Debt { value: change.is_about(it).then(|| new.to_owned()).or(it.value.clone()), ..it.clone() };
@@ -69,12 +71,7 @@ pub fn of_value(
     Ok(Renaming { fate: Some(fate), steps: steps::for_data(&change, &members), ..plan.finish(revision, after) })
 }
 
-fn fate(
-    registry: &Registry,
-    value: &Value,
-    new: &str,
-    committed: impl FnOnce() -> Option<std::sync::Arc<Registry>>,
-) -> Result<Fate, Failure> {
+fn fate(registry: &Registry, value: &Value, new: &str, committed: Option<&Registry>) -> Result<Fate, Failure> {
     let home = &registry[value.home];
     let kin = || registry.vocabularies.iter().filter(|it| it.value(&value.text).is_some_and(|it| it.home == home.id));
     let refuse = |cause: String| Err(Failure::BadName { name: new.to_owned(), cause });
@@ -91,8 +88,7 @@ fn fate(
         return refuse(format!("`{}` has it already", other.name));
     }
     let (is_retired, is_stored) = (home.retired.iter().any(|it| it == new), kin().any(|it| it.persisted));
-    let committed = (is_retired || is_own_alias).then(committed).flatten();
-    let committed = committed.as_ref().and_then(|it| it.vocabulary(&home.name));
+    let committed = committed.and_then(|it| it.vocabulary(&home.name));
     let is_taken_back = committed.map_or(!is_stored && is_retired, |it| it.decode(&value.text).is_none());
     match () {
         () if is_retired
@@ -146,6 +142,13 @@ fn plan(change: &Change) -> Result<(Plan, Vec<(Member, String)>), Failure> {
     for (_, name) in evidence.sites.names.iter().filter(|it| evidence.holds(it.0, change.value) && !is_translated(it.1))
     {
         plan.leave(&program.mark(*name), "it makes a name or a path of the value");
+    }
+    for (_, test, affix) in evidence.sites.affixes.iter().filter(|it| evidence.holds(it.0, change.value)) {
+        let [old, new] =
+            [change.old, change.new].map(|it| (it.starts_with(affix.as_str()), it.ends_with(affix.as_str())));
+        if old != new {
+            plan.leave(&program.mark(*test), "it tests a part of the value");
+        }
     }
     plan.edits.extend(debt::renaming_value(evidence, change.new, |it| change.is_about(it)));
     plan.leftovers(change, &members);

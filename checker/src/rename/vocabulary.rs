@@ -1,7 +1,7 @@
 //! Renames a vocabulary. Its values stay, so in the code only the names of its bindings change.
 
 use vocable_analysis::Session;
-use vocable_semantics::Vocabulary;
+use vocable_semantics::{Language, Vocabulary};
 
 use super::{Plan, Renaming, names, proof, registry, reloaded, with_tests};
 use crate::debt::{Baseline, Debt};
@@ -40,7 +40,7 @@ pub fn of_vocabulary(
     plan.macros(&evidence, old, new);
     revision.apply(&plan.edits)?;
     proof::of_vocabulary(session, &evidence, &revision, &after)?;
-    let is_stored = after.targets.iter().any(|it| it.path.ends_with(".sql"));
+    let is_stored = after.targets.iter().any(|it| it.language == Language::Sql);
     let steps = Vec::from_iter(is_stored.then(|| {
         format!(
             "The generated SQL names its types and checks after `{new}`. Rename them in a database that has `{old}`."

@@ -13,9 +13,10 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let number = |position: usize| arguments.get(position).and_then(|it| it.parse::<u64>().ok());
     let (name, first) = (arguments.first().map_or("", String::as_str), number(2).unwrap_or(0));
+    let (name, renames) = name.strip_suffix("-rename").map_or((name, false), |it| (it, true));
     let language = [PYTHON, PYTHON_PLACES, TYPESCRIPT, TYPESCRIPT_PLACES].into_iter().find(|it| it.name == name);
     let Some(count) = number(1).filter(|_| language.is_some() || name == "damage") else {
-        eprintln!("usage: fuzz python[-places]|typescript[-places]|damage COUNT [FIRST_SEED]");
+        eprintln!("usage: fuzz python[-places|-rename]|typescript[-places|-rename]|damage COUNT [FIRST_SEED]");
         return ExitCode::from(2);
     };
     let (vocable, seeds) =
@@ -23,14 +24,14 @@ fn main() -> ExitCode {
     let total = match language {
         Some(language) => on_all_cores(seeds, || {
             let mut fuzzer = Fuzzer::new(language, &language.grammar(), vocable);
-            move |seed| fuzzer.run(seed)
+            move |seed| if renames { fuzzer.rename(seed) } else { fuzzer.run(seed) }
         }),
         None => on_all_cores(seeds, || {
             let damage = Damage::default();
             move |seed| Tally { programs: 1, failures: Vec::from_iter(damage.run(vocable, seed)), ..Tally::default() }
         }),
     };
-    let Tally { programs, invalid, resolved, forwarded, unknown, undecided, failures } = &total;
+    let Tally { programs, invalid, resolved, forwarded, unknown, undecided, renamed, failures } = &total;
     println!("{} of {programs} programs failed.", failures.len());
     if let Some(share) = (100 * resolved).checked_div(total.sites()) {
         println!("{invalid} were invalid. In the others, {} sites wrote a string.", total.sites());
@@ -38,6 +39,7 @@ fn main() -> ExitCode {
             "{resolved} were resolved ({share}%), {forwarded} forwarded, {unknown} unknown and {undecided} undecided."
         );
     }
+    renamed.iter().for_each(|(outcome, count)| println!("{outcome:?}: {count}"));
     ExitCode::from(u8::from(!failures.is_empty()))
 }
 

@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::generate::program;
 use super::grammar::Grammar;
-use super::report;
 use super::tree::Tree;
+use super::{Renamed, report};
 use crate::{Project, items, repository, text};
 
 /// The values of the vocabulary `level` in each language's `programs.yaml`.
@@ -66,6 +66,8 @@ pub struct Tally {
     pub forwarded: usize,
     pub unknown: usize,
     pub undecided: usize,
+    /// How many programs each outcome of a rename had.
+    pub renamed: BTreeMap<Renamed, usize>,
     /// The smallest form of each program that has an unsound site, or gets no report.
     pub failures: Vec<String>,
 }
@@ -82,14 +84,15 @@ impl Tally {
         self.forwarded += other.forwarded;
         self.unknown += other.unknown;
         self.undecided += other.undecided;
+        other.renamed.into_iter().for_each(|(outcome, count)| *self.renamed.entry(outcome).or_default() += count);
         self.failures.extend(other.failures);
     }
 }
 
 pub struct Fuzzer {
     language: Language,
-    grammar: Grammar,
-    vocable: PathBuf,
+    pub(super) grammar: Grammar,
+    pub(super) vocable: PathBuf,
     runner: Option<Child>,
 }
 
@@ -131,13 +134,18 @@ impl Fuzzer {
         modules.iter().map(|(name, tree)| (format!("app/{name}.{}", self.language.extension), tree.text())).collect()
     }
 
-    fn compare(&mut self, modules: &[(String, Tree)]) -> Tally {
+    /// The program on disk, and the text of each file that was generated.
+    pub(super) fn project(&self, modules: &[(String, Tree)]) -> (Project, Vec<(String, String)>) {
         let (project, files) = (Project::empty(), self.texts(modules));
         let shared = format!("{}.{}", self.language.shared, self.language.extension);
         project.write("semantics.yaml", self.language.file(&format!("{}.yaml", self.language.subject)));
         project.write(&format!("app/{shared}"), self.language.file(&shared));
         files.iter().for_each(|(path, code)| project.write(path, code));
+        (project, files)
+    }
 
+    fn compare(&mut self, modules: &[(String, Tree)]) -> Tally {
+        let (project, files) = self.project(modules);
         let mut tally = Tally { programs: 1, ..Tally::default() };
         let Some(writes) = self.execute(project.root()) else { return Tally { invalid: 1, ..tally } };
         if writes.is_empty() {
@@ -173,7 +181,7 @@ impl Fuzzer {
     }
 
     /// The strings that each site wrote, or `None` if the program is invalid.
-    fn execute(&mut self, root: &Path) -> Option<BTreeMap<usize, BTreeSet<String>>> {
+    pub(super) fn execute(&mut self, root: &Path) -> Option<BTreeMap<usize, BTreeSet<String>>> {
         let Language { runner: command, .. } = self.language;
         let runner = self.runner.get_or_insert_with(|| {
             let mut runner = Command::new(command[0]);

@@ -4,6 +4,7 @@ mod damage;
 mod differential;
 mod generate;
 mod grammar;
+mod renaming;
 mod tree;
 
 use std::path::Path;
@@ -13,6 +14,7 @@ use crate::Project;
 
 pub use damage::Damage;
 pub use differential::{Fuzzer, Language, PYTHON, PYTHON_PLACES, TYPESCRIPT, TYPESCRIPT_PLACES, Tally};
+pub use renaming::Renamed;
 
 /// The limits only turn a hang or a leak into a failure.
 const CAPPED: &str = "ulimit -t 60 && ulimit -d 1000000 && exec \"$0\" \"$@\"";

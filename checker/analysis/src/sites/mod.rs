@@ -55,6 +55,8 @@ pub struct Sites {
     pub undecided: Vec<Undecided>,
     /// The names and paths that are made of a slot's value, as `f"{order.status}_count"` is.
     pub names: Vec<(VocabularyId, Extent)>,
+    /// The tests of a value's first or last letters, as in `order.status.startswith("refund")`, with those letters.
+    pub affixes: Vec<(VocabularyId, Extent, Word)>,
     /// The fields that led to each site, with the units that access them.
     pub fields: BTreeMap<Extent, Vec<(Word, UnitId)>>,
 }
@@ -196,6 +198,7 @@ fn merge(program: &Program, shares: Vec<Sites>) -> Sites {
             }
         }
         all.used.extend(share.used);
+        all.affixes.extend(share.affixes.into_iter().filter(|it| is_written_by_hand(it.1)));
         all.names.extend(share.names.into_iter().filter(|it| is_written_by_hand(it.1)));
         share.fields.into_iter().for_each(|(extent, fields)| all.fields.entry(extent).or_default().extend(fields));
         for place in share.undecided.into_iter().filter(|it| is_written_by_hand(it.extent)) {

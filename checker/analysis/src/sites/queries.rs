@@ -162,10 +162,12 @@ impl Search<'_> {
         let (program, at) = (self.program, query.at);
         let found = match operand {
             // `%` and `format` fill these in.
-            Operand::Text(text) if text.contains(['%', '{']) => Vec::new(),
-            Operand::Text(text) => {
+            Operand::Text { text, .. } if text.contains(['%', '{']) => Vec::new(),
+            Operand::Text { text, rank, count } => {
                 let (whole, quoted) = (program.extent(at), format!("'{text}'"));
-                let start = program.text(at).find(&quoted).map(|it| whole.span.range().start + it);
+                let starts = Vec::from_iter(program.text(at).match_indices(&quoted).map(|it| it.0));
+                let start =
+                    starts.get(*rank).filter(|_| starts.len() == *count).map(|it| whole.span.range().start + it);
                 let span = start.map_or(whole.span, |it| Span::from(it..it + quoted.len()));
                 return vec![(at, Some(Extent { span, ..whole }), Atom::Text { text: word(text), origin: at }.into())];
             }
@@ -229,6 +231,7 @@ impl Search<'_> {
         let carried = Carried { members: carried.members.filter(|_| literal.is_none()), ..carried };
         if is_write && let Some(mut site) = Producer::writing(&mut self.tracer, carried, at, &values) {
             site.extent = literal.unwrap_or(site.extent);
+            site.origins.iter_mut().for_each(|it| it.1 = literal.unwrap_or(it.1));
             for written in &mut site.values {
                 (written.origin, written.is_misnamed) =
                     (literal.unwrap_or(written.origin), misspelt.contains(&written.text));

@@ -10,6 +10,8 @@ use crate::trace::{Context, Following, Holder, Placement, Usage};
 use crate::types::{Env, Ty};
 use vocable_ir::*;
 
+const AFFIX_TESTS: [&str; 6] = ["startswith", "endswith", "startsWith", "endsWith", "starts_with", "ends_with"];
+
 impl Search<'_> {
     pub(super) fn field_reads(&mut self, unit: UnitId, name: Word) {
         for access in self.judge.accesses_in(&[unit], name).iter() {
@@ -143,12 +145,31 @@ impl Search<'_> {
         self.follow(table.entry(), read, &[None], context);
     }
 
+    fn affixes(&mut self, carried: Carried, value: At) {
+        let module = self.program.module(value.unit);
+        for method in module.users(value.node) {
+            let Kind::Read { key, .. } = *module.kind(*method) else { continue };
+            let is_test = module.kind(key).literal().is_some_and(|it| AFFIX_TESTS.contains(&it.as_str()));
+            let Some((call, Kind::Call(given))) =
+                module.call_of(*method).filter(|_| is_test).map(|it| (it, module.kind(it)))
+            else {
+                continue;
+            };
+            let given = given.arguments.first().into_iter().flat_map(|it| module.within(module.node(it.value).span));
+            let extent = self.program.extent(value.to(call));
+            self.found
+                .affixes
+                .extend(given.filter_map(|it| module.kind(it).literal()).map(|it| (carried.vocabulary, extent, it)));
+        }
+    }
+
     fn follow(&mut self, carried: Carried, read: At, path: &[Option<Word>], context: Context) {
         // The value alone may be a translation's key. As a part of one, it is among the uses below.
         let program = self.program;
         let alone = program.local_reads(read).into_iter().chain([read]).filter(|it| program.whole_string(*it) == *it);
         for whole in alone.filter(|_| path.is_empty()) {
             self.translated(carried, read, whole, context);
+            self.affixes(carried, whole);
         }
         for found in self.judge.uses_of_part(read, path, context, Following::Value).iter() {
             match (found.usage, self.program.kind(found.user)) {

@@ -77,14 +77,21 @@ impl Search<'_> {
             return vec![self.node(at(*string))];
         }
         let mut found = Vec::new();
-        for node in own {
-            let Kind::Compute { operands, .. } = module.kind(node) else { continue };
+        for node in own.iter().copied() {
+            // These leave any value as it is, where a slice only happens to.
+            let Kind::Compute { operation: Operation::Show | Operation::Interpolate | Operation::Add, operands } =
+                module.kind(node)
+            else {
+                continue;
+            };
             let values: Values =
                 operands.iter().map(|it| self.tracer.aside(|own| own.eval(at(*it), Context::ANY))).collect();
             let earlier = self.origins(&values).into_iter().filter(|it| program.literal(*it).is_some());
             found.extend(earlier.map(|it| self.node(it)));
         }
-        if found.is_empty() { vec![self.web.node(program.mark(origin), None, Form::Text)] } else { found }
+        let is_computed = own.iter().any(|it| matches!(module.kind(*it), Kind::Compute { .. }));
+        let form = if is_computed { Form::Computed } else { Form::Text };
+        if found.is_empty() { vec![self.web.node(program.mark(origin), None, form)] } else { found }
     }
 
     /// Where a listed table or function has the string: as what it is given, or else as what it gives.
@@ -152,7 +159,7 @@ impl Search<'_> {
         }
     }
 
-    /// Whether a test is of a field that is no slot, and has neither a slot's name nor a type that lists its values.
+    /// Whether a test is of a field that is not traced, is no slot, and has neither a slot's name nor a type that lists its values.
     fn is_other_field(&mut self, test: At, subject: At) -> bool {
         let (program, source) = (self.program, self.tracer.source(subject));
         let Kind::Read { key, .. } = *program.kind(source) else { return false };
@@ -160,7 +167,7 @@ impl Search<'_> {
             |name: Word| self.analysis.slots.fields(name).iter().any(|it| self.is_ours(it.carried.vocabulary));
         let is_site = self.analysis.sites.interpreters.iter().any(|it| it.extent == program.extent(test));
         let is_other = !is_site && program.literal(source.to(key)).is_some_and(|it| it != MEMBER_VALUE && !is_slot(it));
-        is_other && {
+        is_other && self.tracer.aside(|it| it.eval(subject, Context::ANY)).is_open() && {
             let types = self.typing.of(subject, Env::EMPTY);
             types.iter().all(|it| self.typing.mark(it).is_none() && !matches!(self.typing.ty(it), Ty::Field { .. }))
                 || self.analysis.program.language(test.unit).traits().has_open_modules
@@ -190,9 +197,11 @@ impl Search<'_> {
 
     /// Whether the value at `read` becomes a part of a name or a path, a field that is no slot, or a key.
     fn serves_other(&mut self, read: At) -> bool {
-        let (program, extent, sites) = (self.program, self.program.extent(read), &self.analysis.sites);
+        let (program, sites) = (self.program, &self.analysis.sites);
         let places = sites.producers.iter().map(|it| it.extent).chain(sites.interpreters.iter().map(|it| it.extent));
-        if places.chain(sites.undecided.iter().map(|it| it.extent)).any(|it| it.contains(extent)) {
+        let places = Vec::from_iter(places.chain(sites.undecided.iter().map(|it| it.extent)));
+        if self.tracer.reached(read, true).into_iter().any(|at| places.iter().any(|it| it.contains(program.extent(at))))
+        {
             return false;
         }
         let module = program.module(read.unit);
@@ -229,6 +238,7 @@ impl Search<'_> {
             Kind::Object(_) => {
                 let keys = self.tracer.declared_keys(holder).map(|it| it.0).unwrap_or_default();
                 self.meet(node, &keys, holder);
+                self.lookups(node, holder);
                 let wanted = self.typing.wanted(holder, Env::EMPTY);
                 self.declarations(node, &wanted);
             }
@@ -237,6 +247,21 @@ impl Search<'_> {
                 self.declarations(node, &wanted);
             }
             _ => {}
+        }
+    }
+
+    /// Makes a key meet what its table is looked up by.
+    fn lookups(&mut self, node: usize, table: At) {
+        for at in self.tracer.reached(table, false) {
+            let module = self.program.module(at.unit);
+            for user in module.users(at.node) {
+                if let Kind::Read { target, key, .. } = *module.kind(*user)
+                    && target == at.node
+                    && module.kind(key).literal().is_none()
+                {
+                    self.meet_value(node, at.to(key), Context::ANY);
+                }
+            }
         }
     }
 

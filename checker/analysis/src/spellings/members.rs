@@ -93,7 +93,10 @@ impl Analysis {
             _ => None,
         });
         // `getattr(Status, "PAID")`, or what a column holds that stores members by name.
-        let Some(target) = target else { return (form(program, at) == Form::Text).then_some(Standing::Doubtful) };
+        let Some(target) = target else {
+            let is_like_one = program.language(at.unit).conventions().names_member(&program.literal(at)?);
+            return (is_like_one && form(program, at) == Form::Text).then_some(Standing::Doubtful);
+        };
         let is_holder = |it: At| it == holder || program.class(it).is_some() && program.ancestry(it).contains(&holder);
         let named = program.definitions(target, Space::Values);
         if named.iter().any(|it| is_holder(*it)) {

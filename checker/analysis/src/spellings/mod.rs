@@ -43,6 +43,8 @@ pub enum Form {
     Attribute,
     /// A name that cannot be put in quotes, such as a keyword argument's.
     Name,
+    /// An expression that comes to the string: `"PAID".lower()`.
+    Computed,
 }
 
 #[derive(Clone)]
@@ -207,10 +209,15 @@ impl Search<'_> {
             site.origins.iter().filter(|it| it.0 == text).map(|it| (site.vocabulary, site.extent, it.1))
         });
         // A translation's key names each value, and spells none.
-        let tests = sites.interpreters.iter().flat_map(|site| {
-            let own = site.names.iter().filter(|it| it.text == text && !(site.is_lookup && it.origin == site.extent));
-            own.map(|it| (site.vocabulary, site.extent, it.origin))
-        });
+        // To be compared with a vocabulary that lacks the string is no use of it.
+        let knows_it = |id| self.is_ours(id) || self.analysis.registry[id].decode(&text).is_some();
+        let tests = Vec::from_iter(sites.interpreters.iter().filter(|it| knows_it(it.vocabulary)))
+            .into_iter()
+            .flat_map(|site| {
+                let own =
+                    site.names.iter().filter(|it| it.text == text && !(site.is_lookup && it.origin == site.extent));
+                own.map(|it| (site.vocabulary, site.extent, it.origin))
+            });
         for (vocabulary, site, origin) in written.chain(tests) {
             for node in self.spelt_at(origin) {
                 self.tie(node, vocabulary, Tie::Site, program.mark(site));

@@ -74,7 +74,7 @@ struct Walk<'t, 'p> {
     given_up: Option<Depth>,
 }
 
-impl Tracer<'_> {
+impl<'p> Tracer<'p> {
     /// Where the value of the expression at `at` goes.
     pub fn uses(&mut self, at: At, context: Context, following: Following) -> Uses {
         self.found(Question::Uses(at, context, following), at, &|tracer| tracer.walk(at, &[], context, following))
@@ -87,7 +87,21 @@ impl Tracer<'_> {
         self.as_one(|tracer| tracer.noting(question, at, |tracer| tracer.noting_round(walk))).uses
     }
 
+    /// The expressions that are seen to get the value at `at`: itself, or if `may_be_wrapped` also inside a container.
+    pub fn reached(&mut self, at: At, may_be_wrapped: bool) -> Vec<At> {
+        let states = |tracer: &mut Self| tracer.walked(at, &[], Context::LIVE, Following::Value).states;
+        self.as_one(|tracer| tracer.aside(states))
+            .iter()
+            .filter(|it| may_be_wrapped || it.outer().is_none())
+            .map(|it| it.at)
+            .collect()
+    }
+
     fn walk(&mut self, at: At, path: &[Option<Word>], context: Context, following: Following) -> Uses {
+        self.walked(at, path, context, following).found
+    }
+
+    fn walked(&mut self, at: At, path: &[Option<Word>], context: Context, following: Following) -> Walk<'_, 'p> {
         let is_readonly =
             matches!(self.program.kind(at), Kind::Object(object) if object.mutability != Mutability::Mutable);
         let ends_at_escape = following == Following::Container && !is_readonly;
@@ -109,7 +123,7 @@ impl Tracer<'_> {
                 walk.visit(state);
             }
         }
-        walk.found
+        walk
     }
 }
 

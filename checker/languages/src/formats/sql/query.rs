@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use rustc_hash::FxHashMap;
 use sqlparser::ast::{self, Assignment, AssignmentTarget, BinaryOperator, Expr, SetExpr, Statement, Visit, Visitor};
 use sqlparser::ast::{FunctionArg, FunctionArgExpr, FunctionArguments, TableFactor, TableWithJoins, Value};
 use sqlparser::tokenizer::Token;
@@ -16,13 +17,43 @@ pub struct Queries;
 
 impl QueryLanguage for Queries {
     fn touches(&self, parts: &[Option<&str>], others: &[String]) -> Vec<Touch> {
-        let tokens = normalised(&joined(parts)).unwrap_or_default();
+        let tokens = ranked(normalised(&joined(parts)).unwrap_or_default());
         tokens
             .split(|it| *it == Token::SemiColon)
             .filter(|it| !it.is_empty())
             .flat_map(|it| Reader::read(it, others))
             .collect()
     }
+}
+
+/// The parser keeps no token's place. So a literal that is repeated carries its rank and their number in its text, behind this.
+const RANK: char = '\u{1}';
+
+fn ranked(mut tokens: Vec<Token>) -> Vec<Token> {
+    let mut repeats = FxHashMap::<String, Vec<&mut String>>::default();
+    for token in &mut tokens {
+        if let Token::SingleQuotedString(text) = token
+            && !text.contains(['{', RANK])
+            && !text.contains(SPLICE)
+        {
+            repeats.entry(text.clone()).or_default().push(text);
+        }
+    }
+    for all in repeats.into_values().filter(|it| it.len() > 1) {
+        let count = all.len();
+        all.into_iter().enumerate().for_each(|(rank, text)| *text += &format!("{RANK}{rank}{RANK}{count}"));
+    }
+    tokens
+}
+
+fn literal(ranked: String) -> Operand {
+    let mut parts = ranked.split(RANK);
+    let (text, mut number) = (parts.next().unwrap_or_default().to_owned(), || parts.next()?.parse().ok());
+    Operand::Text { text, rank: number().unwrap_or(0), count: number().unwrap_or(1) }
+}
+
+fn is_same(one: &Operand, other: &Operand) -> bool {
+    one == other || matches!((one, other), (Operand::Text { text, .. }, Operand::Text { text: own, .. }) if text == own)
 }
 
 pub(super) fn is_statement(first: &Token) -> bool {
@@ -136,7 +167,7 @@ impl Reader {
     fn operands(&self, expr: &Expr) -> Vec<Operand> {
         let all = |items: &mut dyn Iterator<Item = &Expr>| items.flat_map(|it| self.operands(it)).collect();
         let one = match bare(expr) {
-            _ if let Some(text) = text_of(expr) => spliced(&text).unwrap_or(Operand::Text(text)),
+            _ if let Some(text) = text_of(expr) => spliced(&text).unwrap_or(literal(text)),
             Expr::Value(it) if let Value::Placeholder(name) = &it.value => parameter(name),
             Expr::Value(_) => return Vec::new(),
             Expr::Identifier(name) if name.value.eq_ignore_ascii_case("default") => return Vec::new(),
@@ -161,14 +192,14 @@ impl Reader {
         let choices = arguments(subject, &FALLBACKS).unwrap_or(vec![subject]);
         let Some((first, fallbacks)) = choices.split_first() else { return };
         let Some((tables, name)) = self.column(first) else {
-            let is_literal = operands.iter().any(|it| matches!(it, Operand::Text(_)));
+            let is_literal = operands.iter().any(|it| matches!(it, Operand::Text { .. }));
             let own = self
                 .operands(subject)
                 .into_iter()
                 .filter(|it| matches!(it, Operand::Keyword(_) | Operand::Position(_)));
             return self.sentinels.extend(own.filter(|_| is_literal).collect::<Vec<_>>());
         };
-        operands.retain(|it| !fallbacks.iter().any(|own| self.operands(own).contains(it)));
+        operands.retain(|it| !fallbacks.iter().any(|own| self.operands(own).iter().any(|own| is_same(own, it))));
         self.touches.push(Touch { tables, column: Named::Name(name), is_write: false, operands });
     }
 
@@ -326,7 +357,7 @@ impl Visitor for Reader {
             Expr::AnyOp { left, right, .. } | Expr::AllOp { left, right, .. } => {
                 match super::allowed::elements(right).zip(self.column(left)) {
                     Some((texts, (tables, name))) => {
-                        let operands = texts.into_iter().map(Operand::Text).collect();
+                        let operands = texts.into_iter().map(literal).collect();
                         self.touches.push(Touch { tables, column: Named::Name(name), is_write: false, operands });
                     }
                     None => {
