@@ -8,7 +8,8 @@ use serde_json::Value;
 use crate::{Output, Project, REGISTRY, items, repository, text, vocable};
 
 /// The documents whose marks are findings. In the others they are producer sites.
-const OF_FINDINGS: [&str; 9] = [
+const OF_FINDINGS: [&str; 10] = [
+    "changes.md",
     "inferred.md",
     "rules.md",
     "frameworks.md",

@@ -71,3 +71,8 @@ fn components() {
 fn inferred() {
     check("inferred.md");
 }
+
+#[test]
+fn changes() {
+    check("changes.md");
+}

@@ -1,7 +1,9 @@
 //! A seeded share of each fuzzer. `fuzz/README.md` says how to run more.
 
 use vocable_tests::binary;
-use vocable_tests::fuzz::{Damage, Fuzzer, Language, PYTHON, PYTHON_PLACES, TYPESCRIPT, TYPESCRIPT_PLACES, Tally};
+use vocable_tests::fuzz::{
+    Damage, Fuzzer, Language, PYTHON, PYTHON_PLACES, Renamed, TYPESCRIPT, TYPESCRIPT_PLACES, Tally,
+};
 
 const PROGRAMS: u64 = 200;
 
@@ -32,6 +34,26 @@ fn python_writes_are_sites_or_undecided() {
 #[test]
 fn typescript_writes_are_sites_or_undecided() {
     is_sound(TYPESCRIPT_PLACES);
+}
+
+fn renames_safely(language: Language) {
+    let (mut fuzzer, mut total) = (Fuzzer::new(language, &language.grammar(), &binary("vocable")), Tally::default());
+    (0..60).for_each(|seed| total.add(fuzzer.rename(seed)));
+    assert!(total.failures.is_empty(), "{}", total.failures.join("\n"));
+    // A rename that refuses or leaves everything may not pass.
+    let count = |outcome| total.renamed.get(&outcome).copied().unwrap_or_default();
+    assert!(count(Renamed::Wholly) > 15 && count(Renamed::Wholly) > 2 * count(Renamed::Partly), "{:?}", total.renamed);
+    assert_eq!(count(Renamed::Uneven), 0);
+}
+
+#[test]
+fn python_writes_the_same_after_a_rename() {
+    renames_safely(PYTHON);
+}
+
+#[test]
+fn typescript_writes_the_same_after_a_rename() {
+    renames_safely(TYPESCRIPT);
 }
 
 /// An annotation is trusted, so one that is false loses the receiver's type without a trace.

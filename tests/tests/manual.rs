@@ -86,6 +86,26 @@ fn the_readmes_commands_run_in_order() {
 }
 
 #[test]
+fn the_changes_page_shows_what_a_rename_prints() {
+    let project = Project::new(&[
+        ("semantics.yaml", &first_block("changes.md", "yaml")),
+        (
+            "models.py",
+            "from enum import StrEnum\nclass AccountStatus(StrEnum):\n    ACTIVE = 'active'\n    PAUSED = 'paused'\n",
+        ),
+        (
+            "api.py",
+            "from models import AccountStatus\na.status = AccountStatus.PAUSED if a.status != 'paused' else 'active'\n",
+        ),
+        ("db/migrations/001.sql", "CREATE TYPE account_status AS ENUM ('active', 'paused');\n"),
+        ("seed.json", "[{ \"status\": \"paused\" }]\n"),
+    ]);
+    let block = first_block("changes.md", "console");
+    let (command, shown) = block.strip_prefix("$ vocable ").unwrap().split_once('\n').unwrap();
+    assert_eq!(project.run(&Vec::from_iter(command.split(' '))).stdout, shown);
+}
+
+#[test]
 fn the_readmes_registry_finds_a_misspelt_value() {
     let project = Project::new(&[
         ("semantics.yaml", &blocks("README.md", "yaml")[0]),

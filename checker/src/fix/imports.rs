@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use vocable_analysis::program::{At, Program, Space};
-use vocable_ir::{File, FileId, Kind, Target, words_in};
+use vocable_ir::{File, FileId, words_in};
 
 use crate::edit::Edit;
 use crate::evidence::Evidence;
@@ -77,18 +77,7 @@ fn leads_to(program: &Program, start: &File, wanted: FileId) -> bool {
     let mut seen = indexmap::IndexSet::<FileId>::from([start.id]);
     let mut done = 0;
     while let Some(file) = seen.get_index(done).copied().filter(|_| !seen.contains(&wanted)) {
-        let (top, module) = (program.sources.top_of(file), program.module(program.sources.top_of(file)));
-        for node in module.ids() {
-            let Kind::Import { module: from, name } = *module.kind(node) else { continue };
-            let named = name.map(|_| program.definitions(At { unit: top, node }, Space::Values)).unwrap_or_default();
-            seen.extend(named.iter().map(|it| program.sources.file(it.unit).id));
-            seen.extend(
-                program
-                    .resolve(top, from)
-                    .iter()
-                    .filter_map(|it| if let Target::File(id) = it { Some(*id) } else { None }),
-            );
-        }
+        seen.extend(program.imported_by(file));
         done += 1;
     }
     seen.contains(&wanted)

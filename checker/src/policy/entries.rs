@@ -9,6 +9,7 @@ use super::moves::{Place, last};
 use super::{Comparison, sites};
 use crate::bindings::State;
 use crate::evidence::Evidence;
+use crate::rules;
 use vocable_analysis::program::Space;
 use vocable_ir::{Declared, word, words_in};
 
@@ -46,6 +47,19 @@ impl Comparison<'_> {
             (it.selector == symbol.name || old.is_some() && texts(it) == old) && !then.may_have(path, &it.selector)
         });
         found.map(|(path, _, it)| (path, it.selector))
+    }
+
+    /// Whether a removed entry checked nothing at the base, and would check nothing now.
+    pub(super) fn matched_nothing(&self, change: &Change) -> bool {
+        let is_stale = |evidence: &Evidence, at| {
+            let spot = evidence.entry(at);
+            // For a glob, the finding may be about only one of its files.
+            !change.key.last().is_some_and(|it| it.contains('*'))
+                && rules::only(Rule::StaleEntry, evidence)
+                    .iter()
+                    .any(|it| (&it.spot.path, it.spot.line, it.spot.column) == (&spot.path, spot.line, spot.column))
+        };
+        change.before.as_ref().is_some_and(|it| is_stale(self.then, &it.at) && is_stale(self.unamended, &it.at))
     }
 
     pub(super) fn is_deleted(&self, symbol: &Symbol) -> bool {

@@ -151,7 +151,9 @@ impl<'p> Comparison<'p> {
     fn untraced_vocabularies(&self) -> Vec<Loosening> {
         let is_untraced = |new: &&Vocabulary| {
             let old = self.then.registry.vocabulary(&new.name);
-            old.is_some_and(|old| self.then.is_traced(old.id)) && !self.now.is_traced(new.id) && self.now.is_own(new)
+            old.is_some_and(|old| self.then.is_traced(old.id) && !self.lost_only_debt(old))
+                && !self.now.is_traced(new.id)
+                && self.now.is_own(new)
         };
         let loosening = |it: &Vocabulary| Loosening {
             spot: self.now.entry(&it.at),
@@ -163,6 +165,16 @@ impl<'p> Comparison<'p> {
             ),
         };
         self.now.registry.vocabularies.iter().filter(is_untraced).map(loosening).collect()
+    }
+
+    /// Whether each of a vocabulary's producer sites is deleted, and had a finding that was only accepted.
+    fn lost_only_debt(&self, old: &Vocabulary) -> bool {
+        let found = self.found.get_or_init(|| Findings::of(self.then));
+        let findings = || found.suppressed.iter().flat_map(|it| &it.finding).chain(&found.open);
+        let sites = Vec::from_iter(self.then.producers(old.id).map(|it| self.then.spot(it.extent)));
+        !sites.is_empty()
+            && sites.iter().all(|site| findings().any(|it| it.spot == *site))
+            && self.deleted_sites(old) == sites.len()
     }
 
     /// Whether a slot of `new` takes nothing that one of the base's `old` would refuse.

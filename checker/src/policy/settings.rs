@@ -82,6 +82,11 @@ impl<'p> Comparison<'p> {
         let (then, now) = (&self.then.registry, &self.now.registry);
         let (is_added, is_removed) = (change.before.is_none(), change.after.is_none());
         match key(change)[..] {
+            ["vocabularies" | "projections", _, "owners" | "slots" | "interpreters", _]
+                if is_removed && self.matched_nothing(change) =>
+            {
+                None
+            }
             ["vocabularies" | "projections" | "tables" | "records", _, "doc"] | ["records", _, "fields", _, "doc"] => {
                 None
             }

@@ -48,7 +48,7 @@ impl Plan {
             let (path, text, code) = (&*document.path, &document.text, sources.find(&document.path));
             if evidence.registry.files.iter().any(|it| evidence.quoter.path(it) == path)
                 || evidence.registry.targets.iter().any(|it| it.path == path)
-                || code.is_some_and(|it| sources.documents.is_history(it))
+                || code.is_some_and(|it| *it.path != *path || sources.documents.is_history(it))
                 || language_tag(path).is_some()
             {
                 continue;

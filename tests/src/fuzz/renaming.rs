@@ -72,9 +72,15 @@ impl Fuzzer {
             return failure("renaming back was refused".into());
         }
         let [was, is] = [original, texts(&project)].map(|it| it.concat());
-        if let Some((was, is)) = was.split('\n').zip(is.split('\n')).find(|it| it.0 != it.1).or((was != is).then_some(("", ""))) {
+        if let Some((was, is)) =
+            was.split('\n').zip(is.split('\n')).find(|it| it.0 != it.1).or((was != is).then_some(("", "")))
+        {
             let is_told = !items(&report["left"]).is_empty();
-            return if is_told { Ok(Renamed::Uneven) } else { failure(format!("renaming back gave `{is}` for `{was}`")) };
+            return if is_told {
+                Ok(Renamed::Uneven)
+            } else {
+                failure(format!("renaming back gave `{is}` for `{was}`"))
+            };
         }
         Ok(if is_same {
             Renamed::Wholly

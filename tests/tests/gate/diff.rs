@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::*;
 
-fn changes(project: &Project) -> Vec<Value> {
+pub fn changes(project: &Project) -> Vec<Value> {
     let output = project.run(&["diff", "--base", "main", "--format", "json"]);
     assert_eq!((output.status, &output.json()["schema_version"]), (0, &json!(1)));
     items(&output.json()["changes"]).to_vec()
@@ -31,7 +31,10 @@ fn a_new_value_lists_the_code_that_must_learn_it() {
     project.edit(YAML, "      done:", "      done:\n      paused:");
     let [change] = &changes(&project)[..] else { panic!() };
     assert_eq!(change["key"], json!(["vocabularies", "phase", "values", "paused"]));
-    assert_eq!((&change["kind"], &change["breaks"], &change["loosens"]), (&json!("added"), &json!([]), &Value::Null));
+    assert_eq!(
+        (&change["kind"], &change["breaks"], &change["loosens"]),
+        (&json!("added"), &json!(["readers"]), &Value::Null)
+    );
     assert_eq!(sites(change), ["app/models.py::Phase!", "web/badge.ts::colour!", "app/sort.py::rank"]);
     let output = project.run(&["diff", "--base", "main"]).stdout;
     let shown = vocable_tests::blocks("docs/gate.md", "text").remove(1);
@@ -59,12 +62,26 @@ fn a_dropped_slot_lists_what_is_no_longer_checked() {
     assert_eq!(sites(change), ["app/queue.py::next_phase"]);
 }
 
-#[test]
-fn a_required_field_breaks_stored_records_and_an_optional_one_does_not() {
+/// What a change of a record's fields, and a new value, break where the base generates `targets`.
+fn breaks(targets: &str) -> Vec<String> {
     let project = blog();
-    project.edit(YAML, "floors:", "records:\n  note:\n    fields:\n      body: string\nfloors:");
+    let more = format!(
+        "  tone: {{ values: [calm] }}\nrecords:\n  note:\n    fields:\n      body: string\ngenerate: [{targets}]\nfloors:"
+    );
+    project.edit(YAML, "floors:", &more);
+    project.run(&["generate"]);
     as_base(&project);
     project.edit(YAML, "body: string", "body: string\n      by: string\n      at: { type: int, optional: true }");
-    let breaks: Vec<_> = changes(&project).iter().map(|it| (it["key"][3].clone(), it["breaks"].clone())).collect();
-    assert!(breaks.contains(&(json!("by"), json!(["source", "data"]))) && breaks.contains(&(json!("at"), json!([]))));
+    project.edit(YAML, "[calm]", "[calm, loud]");
+    changes(&project).iter().map(|it| format!("{} {}", text(&it["key"][3]), it["breaks"]).replace('"', "")).collect()
+}
+
+#[test]
+fn a_new_value_or_field_breaks_old_readers_unless_they_are_tolerant() {
+    let (strict, tolerant) =
+        ("{ language: python, path: a.py }", "{ language: typescript, path: b.ts, tolerant: true }");
+    let broken = ["loud [readers]", "by [source,data,readers]", "at [readers]"];
+    assert_eq!(breaks(""), broken);
+    assert_eq!(breaks(&format!("{strict}, {tolerant}")), broken);
+    assert_eq!(breaks(tolerant), ["loud []", "by [source,data]", "at []"]);
 }

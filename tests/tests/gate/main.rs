@@ -6,6 +6,7 @@ mod diff;
 mod dodges;
 mod honest;
 mod jobs;
+mod renames;
 mod settings;
 
 use vocable_tests::{Project, items, text};

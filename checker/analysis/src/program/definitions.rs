@@ -40,6 +40,22 @@ impl Program {
         Search { program: self, seen: FxHashSet::with_capacity_and_hasher(14, FxBuildHasher) }.node(at, space)
     }
 
+    /// The files that the top of a file imports, or takes a definition from.
+    pub fn imported_by(&self, file: FileId) -> Vec<FileId> {
+        let (unit, mut found) = (self.sources.top_of(file), Vec::new());
+        for node in self.module(unit).ids() {
+            let Kind::Import { module, .. } = *self.module(unit).kind(node) else { continue };
+            let named = self.lookup(At { unit, node }, Space::Values).into_iter().filter_map(|it| match it {
+                Found::Node(at) => Some(self.target(at.unit)),
+                Found::Module(target) => Some(target),
+                Found::Outside(_) => None,
+            });
+            let targets = named.chain(self.resolve(unit, module));
+            found.extend(targets.filter_map(|it| if let Target::File(id) = it { Some(id) } else { None }));
+        }
+        found
+    }
+
     /// The keys and values, and if asked the annotations, that a class or object gives `name`.
     pub(crate) fn members(&self, holder: At, name: Word, with_types: bool) -> Vec<(At, At)> {
         let pairs: Vec<(NodeId, NodeId)> = match self.kind(holder) {

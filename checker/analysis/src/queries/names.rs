@@ -39,7 +39,11 @@ impl Analysis {
                     }
                     _ => false,
                 };
-                if is_named && program.text(at).contains(name) {
+                // In `import { Phase as P }`, the node stands at `P`.
+                let start = file.text[..span.range().end].rfind(name).filter(|_| is_named);
+                let is_import = matches!(program.kind(at), Kind::Import { .. });
+                if let Some(start) = start.filter(|it| is_import || *it >= span.range().start) {
+                    let span = Span::from(start.min(span.range().start)..span.range().end);
                     let mut definitions =
                         [Space::Types, Space::Values].into_iter().flat_map(|it| program.definitions(at, it));
                     let is_generated = definitions.any(|it| program.sources.file(it.unit).is_generated);
