@@ -282,7 +282,7 @@ impl Builder {
         self.module.stored.push((value, word(text)));
     }
 
-    pub fn mark_strict(&mut self, span: Span, also: Vec<Word>) {
+    pub fn mark_strict(&mut self, span: Span, also: Vec<(Word, Word)>) {
         self.module.strict.push((span, also));
     }
 

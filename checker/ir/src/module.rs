@@ -40,9 +40,9 @@ pub struct Module {
     pub tables: Vec<Table>,
     /// The string of an enum's member, and the other one that a database keeps for it.
     pub stored: Vec<(NodeId, Word)>,
-    /// The columns, and the first members of enums, that refuse to load a string which they do not list. Each has
-    /// the other strings that it takes.
-    pub strict: Vec<(Span, Vec<Word>)>,
+    /// The columns, schemas and first members of enums that refuse to load a string which they do not list. Each has
+    /// the other strings that it takes, with the value that each becomes.
+    pub strict: Vec<(Span, Vec<(Word, Word)>)>,
     pub(crate) generics: FxHashMap<NodeId, Box<[NodeId]>>,
 }
 

@@ -30,6 +30,15 @@ pub(super) fn attach(evidence: &Evidence, baseline: &Baseline, moves: Option<&Mo
         let line = baseline.entries[debt].1;
         let place = moves.and_then(|it| it.symbol(&debt.path, debt.symbol.as_ref()?));
         let successor = place.map(|(path, symbol)| Debt { path, symbol: Some(symbol), ..debt.clone() });
+        // Git may not show the change: a file that an earlier commit moved, or a vocabulary renamed by hand.
+        let has_lost_file = !evidence.program.sources.files.is_file(&debt.path);
+        let has_lost_name = debt.vocabulary.as_ref().is_some_and(|it| evidence.registry.vocabulary(it).is_none());
+        let is_it = |it: &&Debt| {
+            let path = if has_lost_file && it.symbol.is_some() { it } else { debt }.path.clone();
+            let vocabulary = if has_lost_name { it } else { debt }.vocabulary.clone();
+            **it == Debt { path, vocabulary, ..debt.clone() }
+        };
+        let successor = successor.filter(|it| open.contains(it)).or_else(|| open.iter().find(is_it).cloned());
         let moved = open.extract_if(.., |it| Some(&*it) == successor.as_ref()).take(spare).count();
         entries.entry(debt.clone()).and_modify(|it| it.0 -= spare);
         successor.filter(|_| moved > 0).into_iter().for_each(|it| entries.entry(it).or_insert((0, line)).0 += moved);

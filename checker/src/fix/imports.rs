@@ -104,6 +104,12 @@ fn script(program: &Program, file: &File, home: &File, name: &str, imports: &str
     let is_package = |parts: &[&str]| {
         (shared + 1..parts.len()).any(|end| program.sources.files.is_file(parts[..end].join("/") + "/package.json"))
     };
+    // An import would make a module of a script, and JavaScript cannot load TypeScript.
+    let is_module = !imports.is_empty() || file.text.lines().any(|it| it.starts_with("export "));
+    let is_typed = |it: &File| it.path.rsplit('.').next().is_some_and(|it| it.contains("ts"));
+    if !is_module && !is_typed(file) || is_typed(home) && !is_typed(file) {
+        return None;
+    }
     if is_package(&own) || is_package(&theirs) || file.path.ends_with(".cjs") || file.text.contains("require(") {
         return None;
     }

@@ -30,10 +30,10 @@ pub(super) fn fix(evidence: &Evidence, finding: &Finding) -> Option<Fix> {
     let vocabulary = evidence.registry.vocabulary(finding.vocabulary.as_ref()?)?;
     let owners = evidence.owners.iter().filter(|it| it.vocabulary == vocabulary.id);
     // The one that takes the fewest edits is the one that the file has already.
-    owners.filter_map(|it| with_member(evidence, it, file, at, finding)).min_by_key(|it| it.edits.len())
+    owners.filter_map(|it| with_member(evidence, it, file, at)).min_by_key(|it| it.edits.len())
 }
 
-fn with_member(evidence: &Evidence, owner: &Owner, file: &File, at: At, finding: &Finding) -> Option<Fix> {
+fn with_member(evidence: &Evidence, owner: &Owner, file: &File, at: At) -> Option<Fix> {
     let (program, text) = (&evidence.program, evidence.program.literal(at)?);
     let home = program.sources.find(&owner.path).filter(|it| it.language.name() == file.language.name())?;
     let origin = owner.members.iter().flatten().find(|it| it.text == text)?.origin?;
@@ -48,7 +48,11 @@ fn with_member(evidence: &Evidence, owner: &Owner, file: &File, at: At, finding:
     // A member stands for its string everywhere only if it prints as that too.
     let ending = match program.class(holder).map(|it| it.form) {
         Some(Form::Enum(form)) if form.is_tag => return None,
-        Some(Form::Enum(form)) if !form.textual || !form.shows_value && !finding.trace.is_empty() => ".value",
+        Some(Form::Enum(form))
+            if !form.textual || !form.shows_value && !matches!(user(evidence, at), Some(Kind::Test { .. })) =>
+        {
+            ".value"
+        }
         _ => "",
     };
     let member = format!("{}.{name}{ending}", owner.name);
@@ -58,7 +62,10 @@ fn with_member(evidence: &Evidence, owner: &Owner, file: &File, at: At, finding:
         && matches!(user(evidence, at), Some(Kind::Object(_)));
     let written = if is_attribute { format!("{{{member}}}") } else { member.clone() };
     let mut edits = imports::naming(evidence, file, home, outermost).filter(|_| is_defined && is_own)?;
-    edits.push(Edit { path: file.path.to_string(), range: extent.span.range(), text: written });
+    // Only a literal or an enum's member may be asserted constant.
+    let mut range = extent.span.range();
+    range.end += if file.text[range.end..].starts_with(" as const") { " as const".len() } else { 0 };
+    edits.push(Edit { path: file.path.to_string(), range, text: written });
     Some(Fix::new(format!("write `{member}`"), edits))
 }
 

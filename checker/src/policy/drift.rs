@@ -109,9 +109,21 @@ fn has_own_twin(copy: &Followed, changed: &Followed, all: &[Followed]) -> bool {
             && it.then.names[0] == changed.then.names[0]
             && !copy.then.names[0].is_akin(&changed.then.names[0])
     };
-    !is_namesake(changed.then)
-        && copy.now.runtime() != changed.now.runtime()
-        && all.iter().any(|it| is_its(it) || is_the_others(it))
+    // `crawlStatus` is no copy of a `taggingStatus` that has a copy of its own name.
+    let [own, theirs] = [copy, changed].map(|it| field(it.then));
+    let is_paired = all.iter().filter(|it| field(it.then) == theirs).count() > 1;
+    own.zip(theirs).is_some_and(|it| it.0 != it.1) && is_paired
+        || !is_namesake(changed.then)
+            && copy.now.runtime() != changed.now.runtime()
+            && all.iter().any(|it| is_its(it) || is_the_others(it))
+}
+
+/// The field whose type a set is, in any case.
+fn field(set: &Set) -> Option<String> {
+    set.symbol
+        .rsplit_once('.')
+        .filter(|it| set.is_typed() && it.1.starts_with(char::is_lowercase))
+        .map(|it| vocable_ir::folded(it.1))
 }
 
 fn lag<'i>(name: &str, copy: Followed<'i>, changed: Followed<'i>) -> Option<Lag<'i>> {

@@ -19,7 +19,8 @@ pub(super) fn of_vocabularies(then: &Registry, now: &Registry) -> Vec<(String, S
     for old in only_in(then, now).into_iter().map(|it| &then.vocabularies[it]) {
         let likeness = |it: &usize| {
             let new = &now.vocabularies[*it];
-            let values = old.values.iter().filter(|it| new.decode(&it.text).is_some()).count();
+            let values =
+                old.values.iter().filter(|it| new.decode(&it.text).is_some() || new.retired.contains(&it.text)).count();
             let owners = old.owners.iter().filter(|it| new.owners.iter().any(|own| own.to_string() == it.to_string()));
             let fields = fields(old).filter(|it| fields(new).any(|own| own == *it));
             (values * 2 > old.values.len()).then(|| (owners.count() + fields.count(), values))

@@ -246,8 +246,10 @@ impl Comparison<'_> {
     }
 }
 
-/// An alias is safe where it keeps a spelling that the base could read.
+/// An alias is safe where it keeps a spelling that the base could read, or one that a renamed value had on the way.
 fn new_alias(old: &Vocabulary, value: &Value, alias: &str) -> Option<String> {
-    let is_kept = old.decode(alias).is_some_and(|was| value.spellings().any(|it| it == was.text));
+    let is_own = |was: &Value| value.spellings().any(|it| it == was.text);
+    let is_renamed = old.value(&value.text).is_none() && old.values.iter().any(is_own);
+    let is_kept = old.decode(alias).map_or(is_renamed && old.retired.iter().all(|it| it != alias), is_own);
     unless(is_kept, &format!("owners and tests may now hold {alias:?}"))
 }

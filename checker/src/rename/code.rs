@@ -4,6 +4,7 @@ use vocable_analysis::spellings::{Form, Spelling};
 use vocable_ir::Mark;
 
 use super::names::{is_identifier, respellings, whole};
+use super::value::Change;
 use crate::edit::Edit;
 use crate::edit::yaml::scalar;
 
@@ -11,6 +12,18 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 pub(super) fn source(mark: &Mark) -> &str {
     &mark.document.text[mark.span.range()]
+}
+
+/// An arm of Rust's `match` is how an enum is parsed by hand, so it goes on taking an alias: `"settled" | "paid" =>`.
+pub(super) fn as_pattern(mark: &Mark, change: &Change) -> Option<Edit> {
+    let (own, after, new) = (source(mark), &mark.document.text[mark.span.range().end..], format!("\"{}\"", change.new));
+    let is_arm = after.trim_start().starts_with("=>") || after.starts_with(" | ");
+    match after.strip_prefix(" | ").is_some_and(|it| it.starts_with(&new)) {
+        _ if !mark.document.path.ends_with(".rs") || !is_arm || own != format!("\"{}\"", change.old) => None,
+        true if !change.keeps_alias => Some(Edit::within(mark, 0..own.len() + " | ".len(), "")),
+        false if change.keeps_alias => Some(Edit::within(mark, 0..own.len(), format!("{new} | {own}"))),
+        _ => None,
+    }
 }
 
 /// The edit, or why there can be none.

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use vocable_analysis::locales::language_tag;
-use vocable_analysis::sources::HISTORY;
+use vocable_analysis::sources::is_migration;
 use vocable_analysis::spellings::Member;
 use vocable_ir::{Document, Files, MAX_PARSED_BYTES, Order, Selection};
 use vocable_languages::LANGUAGES;
@@ -14,28 +14,35 @@ use super::value::Change;
 use super::{Plan, members};
 use crate::debt::baseline;
 
-/// All but what a package manager has installed, and migrations, which are right to keep an old spelling.
-struct Current;
+/// What a tool writes for itself: the packages that it has chosen, or the schema after each migration.
+const RECORDS: [&str; 5] = [baseline::FILE_NAME, "-lock.json", "-lock.yaml", ".lock", "_snapshot.json"];
 
-impl Selection for Current {
+/// All but what a package manager has installed.
+struct Own;
+
+impl Selection for Own {
     fn excludes(&self, path: &str) -> bool {
         let installed = || LANGUAGES.iter().flat_map(|it| it.conventions().installed);
-        path.split('/').any(|part| installed().chain(&HISTORY).any(|it| *it == part))
+        path.split('/').any(|part| installed().any(|it| *it == part))
     }
 
     fn wants(&self, path: &str) -> bool {
-        !path.ends_with(baseline::FILE_NAME)
+        !RECORDS.iter().any(|it| path.ends_with(it))
     }
 }
 
-/// The files of text that hold one of `words`.
+pub(super) fn is_prose(path: &str) -> bool {
+    [".md", ".mdx", ".rst", ".adoc"].iter().any(|it| path.ends_with(it))
+}
+
+/// The files of text that hold one of `words`, apart from migrations, which are right to keep an old spelling.
 pub(super) fn holding(files: &dyn Files, words: &[&str]) -> Vec<Document> {
-    let mut listed = files.list(Arc::new(Current)).files;
+    let mut listed = files.list(Arc::new(Own)).files;
     listed.order_by(|one, other| one.path.cmp(&other.path));
     let open = |path: &str| {
         let bytes = files.bytes(path.as_ref()).ok().filter(|it| it.len() <= MAX_PARSED_BYTES && !it.contains(&0))?;
         let text = vocable_ir::decode(&bytes).ok().filter(|text| words.iter().any(|it| text.contains(it)))?;
-        Some(Document { path: path.into(), text })
+        (!is_migration(path, &text)).then(|| Document { path: path.into(), text })
     };
     listed.iter().filter_map(|it| open(&it.path)).collect()
 }
@@ -58,21 +65,34 @@ impl Plan {
                 let (before, after) = (text[..at.start].chars().next_back(), text[at.end..].chars().next());
                 let is_alone = text[..at.start].trim_end_matches(' ').ends_with([':', '-', '=', ',', '[', '\n'])
                     && after.is_none_or(|it| [',', ']', '\n'].contains(&it));
-                before == after && before.is_some_and(|it| ['"', '\''].contains(&it)) || is_data && is_alone
+                let (head, tail) = (&text[..at.start], &text[at.end..]);
+                // A pattern's alternative, or the field of a format that a table may fill.
+                let is_in_pattern =
+                    matches!((before, after), (Some('(' | '|' | '^'), Some('|' | '$')) | (Some('|'), Some(')' | '/')))
+                        || head.ends_with("(/") && after == Some('/')
+                        || head.ends_with("%(") && after == Some(')')
+                        || before == Some('{')
+                            && after == Some('}')
+                            && tail.lines().next().is_some_and(|it| it.contains(".format"));
+                before == after && before.is_some_and(|it| ['"', '\''].contains(&it))
+                    || is_data && is_alone
+                    || is_in_pattern
             };
             let quoted = whole(text, change.old).filter(is_value).map(|it| document.mark(it));
-            let named =
-                renamed.iter().filter(|it| it.0.name != it.1).flat_map(|it| members::references(&document, &it.0));
+            // A template may have the enum under a name of its own.
+            let is_template = code.is_none() && [".html", ".htm"].iter().any(|it| path.ends_with(it));
+            let named = renamed.iter().filter(|it| it.0.name != it.1).flat_map(|(member, _)| {
+                let read = whole(text, &member.name).filter(|it| is_template && text[..it.start].ends_with('.'));
+                members::references(&document, member).into_iter().chain(read.map(|it| document.mark(it)))
+            });
+            let reason = match code {
+                _ if is_prose(path) => "it is in prose",
+                Some(_) => "it is in text that is not read as code",
+                None => "its file is not read as code",
+            };
             for mark in quoted.chain(named) {
                 if !self.covers(&mark) {
-                    self.leave(
-                        &mark,
-                        if code.is_some() {
-                            "it is in text that is not read as code"
-                        } else {
-                            "its file is not read as code"
-                        },
-                    );
+                    self.leave(&mark, reason);
                 }
             }
         }

@@ -36,7 +36,7 @@ impl Plan {
                 (Standing::Certain, Err(reason)) => self.leave(&spelling.mark, reason),
                 (Standing::Foreign, _) => self.foreign.push(spelling.mark.clone()),
                 // The string's own spellings are judged apart.
-                _ if old == change.old => {}
+                _ if old == change.old && !is_qualified(&spelling.mark, member) => {}
                 _ => self.leave(&spelling.mark, format!("it may name `{}.{old}`, which is now `{new}`", member.holder)),
             }
         }
@@ -84,8 +84,9 @@ impl Plan {
         }
         let serde = heading.split("#[serde").skip(1).find_map(|it| it.split(']').next()?.split_once("rename_all"));
         let rule = serde.and_then(|it| it.1.split('"').nth(1)).unwrap_or_default();
-        let is_misspelt =
-            heading.contains("erialize") && !own.contains(&old) && as_serde_spells(name, rule) != change.new;
+        let is_misspelt = ["Serialize", "Deserialize"].iter().any(|it| whole(heading, it).next().is_some())
+            && !own.contains(&old)
+            && as_serde_spells(name, rule) != change.new;
         let needs_alias = heading.contains("Deserialize") && change.keeps_alias;
         let gap = own
             .rsplit_once('\n')
@@ -101,11 +102,11 @@ impl Plan {
 
 /// Where a file has a member's name right after its holder's.
 pub(super) fn references(document: &Document, member: &Member) -> Vec<Mark> {
-    let is_qualified = |at: usize| {
-        let before = document.text[..at].strip_suffix('.').or(document.text[..at].strip_suffix("::"));
-        before
-            .and_then(|it| it.strip_suffix(member.holder))
-            .is_some_and(|it| !it.ends_with(|it: char| it.is_alphanumeric() || it == '_'))
-    };
-    whole(&document.text, &member.name).filter(|it| is_qualified(it.start)).map(|it| document.mark(it)).collect()
+    whole(&document.text, &member.name).map(|it| document.mark(it)).filter(|it| is_qualified(it, member)).collect()
+}
+
+fn is_qualified(name: &Mark, member: &Member) -> bool {
+    let before = &name.document.text[..name.span.range().start];
+    let outer = before.strip_suffix('.').or(before.strip_suffix("::")).and_then(|it| it.strip_suffix(member.holder));
+    outer.is_some_and(|it| !it.ends_with(|it: char| it.is_alphanumeric() || it == '_'))
 }

@@ -38,10 +38,31 @@ pub struct Renaming {
     pub places: usize,
     /// Those of them that only the code around them ties to the vocabulary.
     pub inferred: Vec<Spot>,
-    /// What it does not change and may have to, with the reason.
-    pub left: Vec<(Spot, String)>,
+    pub left: Vec<Left>,
     /// What stored data needs.
     pub steps: Vec<String>,
+}
+
+/// A place that a rename does not change, and that may have to change.
+pub struct Left {
+    pub spot: Spot,
+    pub reason: String,
+    /// The text around it, unless that is prose.
+    pub excerpt: Option<String>,
+}
+
+/// How many characters of its line an excerpt has on each side.
+const CONTEXT: usize = 50;
+
+impl Left {
+    fn of((mark, reason): &(Mark, String)) -> Self {
+        let (before, after) = mark.document.text.split_at(mark.span.range().start);
+        let before = Vec::from_iter(before.chars().rev().take_while(|it| *it != '\n').take(CONTEXT));
+        let line =
+            String::from_iter(before.into_iter().rev().chain(after.chars().take_while(|it| *it != '\n').take(CONTEXT)));
+        let excerpt = (!leftovers::is_prose(&mark.document.path)).then(|| line.trim().to_owned());
+        Self { spot: Spot::in_document(mark), reason: reason.clone(), excerpt }
+    }
 }
 
 /// The edits to code and documents.
@@ -85,9 +106,9 @@ impl Plan {
 
     fn finish(self, revision: Revision, registry: Arc<Registry>) -> Renaming {
         let mut left = Vec::from_iter(self.left.iter().filter(|it| !self.changes(&it.0)));
-        left.sort_by_key(|(it, _)| (it.document.path.clone(), it.span.start));
-        let mut left = Vec::from_iter(left.into_iter().map(|(mark, reason)| (Spot::in_document(mark), reason.clone())));
-        left.dedup_by_key(|(it, _)| (it.path.clone(), it.line));
+        left.sort_by_key(|(it, _)| (leftovers::is_prose(&it.document.path), it.document.path.clone(), it.span.start));
+        let mut left = Vec::from_iter(left.into_iter().map(Left::of));
+        left.dedup_by_key(|it| (it.spot.path.clone(), it.spot.line));
         let inferred = self.inferred.iter().map(Spot::in_document).collect();
         Renaming { revision, registry, fate: None, places: self.edits.len(), inferred, left, steps: Vec::new() }
     }

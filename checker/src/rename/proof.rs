@@ -17,16 +17,17 @@ use crate::rules;
 /// By file, symbol and vocabulary's position: the strings that its sites can write, with `None` for an unknown.
 type Writes<'e> = BTreeMap<(&'e str, &'e str, usize), BTreeSet<Option<&'e str>>>;
 
-fn refuse(cause: String) -> Result<(), Failure> {
+fn refuse<T>(cause: String) -> Result<T, Failure> {
     Err(Failure::Unsafe { cause })
 }
 
+/// Gives the project as it would be.
 pub(super) fn of_value(
     session: &mut Session,
     change: &Change,
     revision: &Revision,
     registry: &Arc<Registry>,
-) -> Result<(), Failure> {
+) -> Result<Evidence, Failure> {
     let (then, old, new) = (change.evidence, change.old, change.new);
     for (was, is) in then.registry.vocabularies.iter().zip(&registry.vocabularies) {
         let is_kin = then.holds(was.id, change.value);
@@ -43,10 +44,23 @@ pub(super) fn of_value(
         let mut members =
             is.members.iter().flatten().filter(|_| is.declared.as_ref().is_none_or(|it| it.migration.is_none()));
         if let Some(stray) = members.find(is_stray) {
-            return refuse(format!("`{}` in {} would come to have {:?}", is.name, is.path, stray.text.as_str()));
+            let (own, other) = (&change.vocabulary.name, &registry[is.vocabulary].name);
+            let advice = match then.holds(was.vocabulary, change.value) {
+                true => String::new(),
+                false => {
+                    format!(". It owns `{other}`, so make one of `{own}` and `{other}` a `subset` of the other first")
+                }
+            };
+            return refuse(format!(
+                "`{}` in {} would come to have {:?}{advice}",
+                is.name,
+                is.path,
+                stray.text.as_str()
+            ));
         }
     }
-    let (before, after) = (writes(then), writes(&now));
+    // What a slot only passes on may now be the alias, even past a test that took the value out.
+    let (before, after) = (writes(then, None), writes(&now, change.keeps_alias.then_some(old)));
     for (place @ (path, symbol, position), was) in &before {
         let (vocabulary, none) = (&then.registry.vocabularies[*position], BTreeSet::new());
         let is = after.get(place).unwrap_or(&none);
@@ -58,7 +72,8 @@ pub(super) fn of_value(
             return refuse(format!("`{symbol}` in {path} would {verb} {text} into `{}`", vocabulary.name));
         }
     }
-    Ok(())
+    drop(after);
+    Ok(now)
 }
 
 pub(super) fn of_vocabulary(
@@ -68,8 +83,8 @@ pub(super) fn of_vocabulary(
     registry: &Arc<Registry>,
 ) -> Result<(), Failure> {
     let now = analysed(session, then, revision, registry)?;
-    let after = writes(&now);
-    match writes(then).into_iter().find(|(place, was)| after.get(place) != Some(was)) {
+    let after = writes(&now, None);
+    match writes(then, None).into_iter().find(|(place, was)| after.get(place) != Some(was)) {
         Some(((path, symbol, _), _)) => refuse(format!("the check of `{symbol}` in {path} would change")),
         None => Ok(()),
     }
@@ -93,19 +108,20 @@ fn analysed(
                 && !before.iter().any(|own| crate::debt::Debt::of(own) == crate::debt::Debt::of(it))
         };
         if let Some(found) = after.iter().find(is_new) {
-            refuse(format!("at {}:{}, {}", found.spot.path, found.spot.line, found.message))?;
+            return refuse(format!("at {}:{}, {}", found.spot.path, found.spot.line, found.message));
         }
     }
     Ok(now)
 }
 
-fn writes(evidence: &Evidence) -> Writes<'_> {
+fn writes<'e>(evidence: &'e Evidence, alias: Option<&str>) -> Writes<'e> {
     let mut all = Writes::new();
     for site in &evidence.sites.producers {
         let position =
             evidence.registry.vocabularies.iter().position(|it| it.id == site.vocabulary).unwrap_or_default();
         let place = (&*evidence.program.sources.file(site.extent.unit).path, evidence.symbol(site.extent), position);
-        let texts = site.values.iter().map(|it| &it.text).chain(site.forwards.iter().flat_map(|it| &it.texts));
+        let forwarded = site.forwards.iter().flat_map(|it| &it.texts).filter(|it| Some(it.as_str()) != alias);
+        let texts = site.values.iter().map(|it| &it.text).chain(forwarded);
         let own: BTreeSet<_> = texts.map(|it| Some(it.as_str())).chain(site.unknown.iter().map(|_| None)).inserted();
         all.entry(place).or_default().extend(own);
     }

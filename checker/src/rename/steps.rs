@@ -1,39 +1,48 @@
 //! What stored data needs after a value is renamed.
 
-use vocable_analysis::spellings::Member;
+use vocable_ir::Word;
 use vocable_languages::updating;
 
 use super::value::Change;
+use crate::evidence::Evidence;
 
-pub(super) fn for_data(change: &Change, members: &[(Member, String)]) -> Vec<String> {
-    let (evidence, old, new, mut steps) = (change.evidence, change.old, change.new, Vec::new());
-    // A column may hold the member's name, which has changed too, or a spelling that the code still gives it.
-    let respelt = |stored: &str| match members.iter().find(|it| it.0.name == stored) {
-        _ if stored == old => Some(new.to_owned()),
-        member => member.map(|it| it.1.clone()).filter(|it| it != stored),
-    };
-    let mut migrated = Vec::new();
-    for owner in evidence.owners.iter().filter(|it| evidence.holds(it.vocabulary, change.value)) {
+/// What a database keeps for a value, which may be its member's name.
+fn kept<'t>(stored: &'t [(Word, Word)], value: &'t str) -> &'t str {
+    stored.iter().find(|it| it.1 == value).map_or(value, |it| it.0.as_str())
+}
+
+/// `renamed` is the project as the change leaves it.
+pub(super) fn for_data(change: &Change, renamed: &Evidence) -> Vec<String> {
+    let (evidence, mut steps, mut migrated) = (change.evidence, Vec::new(), Vec::new());
+    let owners = evidence.owners.iter().zip(&renamed.owners);
+    for (owner, after) in owners.filter(|it| evidence.holds(it.0.vocabulary, change.value)) {
         let Some((declared, migration)) = owner.declared.as_ref().and_then(|it| Some((it, it.migration.as_ref()?)))
         else {
             continue;
         };
-        let stored = owner.stored.iter().find(|it| it.1 == old).map_or(old, |it| it.0.as_str());
+        let (old, new) = (kept(&owner.stored, change.old), kept(&after.stored, change.new));
         migrated.extend(declared.columns.iter().map(|it| (it.table.to_lowercase(), it.name.to_lowercase())));
-        let step = respelt(stored).filter(|_| owner.has(old)).map(|new| migration.renaming(stored, &new));
-        steps.extend(step.map(|it| format!("For `{}::{}`, {it}.", owner.path, owner.name)));
+        if owner.has(change.old) && old != new {
+            steps.push(format!("For `{}::{}`, {}.", owner.path, owner.name, migration.renaming(old, new)));
+        }
     }
-    for column in change.kin().flat_map(|it| evidence.columns(it.id)) {
-        let stored = column.stored.iter().find(|it| it.1 == old).map_or(old, |it| it.0.as_str());
-        let key = (column.table.to_lowercase(), column.name.to_lowercase());
-        if let Some(new) = respelt(stored).filter(|_| !migrated.contains(&key)) {
-            steps.push(format!("Add a migration with `{}`", updating(&column.table, &column.name, stored, &new)));
+    for (column, after) in change.kin().flat_map(|it| evidence.columns(it.id).into_iter().zip(renamed.columns(it.id))) {
+        let (old, new) = (kept(&column.stored, change.old), kept(&after.stored, change.new));
+        let (key, name) = ((column.table.to_lowercase(), column.name.to_lowercase()), &column.name);
+        if let Some(limit) = column.width.filter(|it| *it < new.chars().count()) {
+            steps.push(format!("Widen `{}.{name}`, which holds {limit} characters at most.", column.table));
+        }
+        if old != new && !migrated.contains(&key) {
+            let typed = ". If the column has an enum type in the database, rename the value in that type instead.";
+            let ending = if column.lists.is_some() { typed } else { "" };
+            steps.push(format!("Add a migration with `{}`{ending}", updating(&column.table, name, old, new)));
             migrated.push(key);
         }
     }
     if change.keeps_alias {
         steps.push(format!(
-            "Rewrite whatever else holds {old:?}. Once nothing does, move it from `aliases` to `retired`, which a maintainer has to approve."
+            "Rewrite whatever else holds {:?}. Once nothing does, move it from `aliases` to `retired`, which a maintainer has to approve.",
+            change.old
         ));
     }
     steps

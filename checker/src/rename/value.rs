@@ -57,7 +57,7 @@ pub fn of_value(
     let words = Vec::from_iter(spellings.iter().map(String::as_str));
     let evidence = with_tests(session, &project.files, &project.registry, &words).inferring();
     let change = Change { evidence: &evidence, vocabulary, value, old, new, keeps_alias: fate == Fate::Alias };
-    let (plan, members) = plan(&change)?;
+    let plan = plan(&change)?;
 
     let mut revision = Revision::of(project.files.clone());
     revision.apply(&plan.edits)?;
@@ -67,8 +67,8 @@ pub fn of_value(
         |it: &Debt| Debt { value: change.is_about(it).then(|| new.to_owned()).or(it.value.clone()), ..it.clone() };
     baseline.mapped(renamed).put(&baseline, &mut revision)?;
     let after = reloaded(&mut revision, &project.registry)?;
-    proof::of_value(session, &change, &revision, &after)?;
-    Ok(Renaming { fate: Some(fate), steps: steps::for_data(&change, &members), ..plan.finish(revision, after) })
+    let renamed = proof::of_value(session, &change, &revision, &after)?;
+    Ok(Renaming { fate: Some(fate), steps: steps::for_data(&change, &renamed), ..plan.finish(revision, after) })
 }
 
 fn fate(registry: &Registry, value: &Value, new: &str, committed: Option<&Registry>) -> Result<Fate, Failure> {
@@ -103,8 +103,7 @@ fn fate(registry: &Registry, value: &Value, new: &str, committed: Option<&Regist
     }
 }
 
-/// Also gives each member that is renamed, with its new name.
-fn plan(change: &Change) -> Result<(Plan, Vec<(Member, String)>), Failure> {
+fn plan(change: &Change) -> Result<Plan, Failure> {
     let (evidence, mut plan) = (change.evidence, Plan::default());
     let (program, files) = (&evidence.program, &*evidence.program.sources.files);
     let spellings = evidence.spellings(change.vocabulary, change.old, evidence.inventory.as_deref());
@@ -122,8 +121,9 @@ fn plan(change: &Change) -> Result<(Plan, Vec<(Member, String)>), Failure> {
     }
     for spelling in &spellings {
         let mark = &spelling.mark;
+        // The string may follow from the member's name, as in Rust or after Python's `auto()`.
         let is_member =
-            members.iter().any(|it| it.0.attributes.is_some() && super::overlap(&it.0.spellings[0].mark, mark));
+            members.iter().any(|(member, _)| member.derived.as_ref().is_some_and(|it| super::overlap(it, mark)));
         match (&spelling.standing, code::respelling(spelling, change.old, change.new)) {
             _ if is_member => {}
             (Standing::Foreign, _) => plan.foreign.push(mark.clone()),
@@ -134,7 +134,7 @@ fn plan(change: &Change) -> Result<(Plan, Vec<(Member, String)>), Failure> {
             (_, Err(reason)) => plan.leave(mark, reason),
             (standing, Ok(edit)) => {
                 plan.inferred.extend(matches!(standing, Standing::Likely).then(|| mark.clone()));
-                plan.take(files, mark, edit);
+                plan.take(files, mark, code::as_pattern(mark, change).unwrap_or(edit));
             }
         }
     }
@@ -152,5 +152,5 @@ fn plan(change: &Change) -> Result<(Plan, Vec<(Member, String)>), Failure> {
     }
     plan.edits.extend(debt::renaming_value(evidence, change.new, |it| change.is_about(it)));
     plan.leftovers(change, &members);
-    Ok((plan, members))
+    Ok(plan)
 }

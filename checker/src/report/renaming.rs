@@ -8,7 +8,7 @@ use super::json::SCHEMA_VERSION;
 use super::patch;
 use super::text::count;
 use crate::finding::{Finding, Severity, Spot};
-use crate::rename::{Fate, Renaming};
+use crate::rename::{Fate, Left, Renaming};
 use crate::verdict::Verdict;
 
 /// The text form only counts the errors past this many.
@@ -32,7 +32,7 @@ pub(super) fn json(
     let left = renaming
         .left
         .iter()
-        .map(|(it, reason)| json!({ "path": it.path, "line": it.line, "column": it.column, "reason": reason }));
+        .map(|Left { spot: it, reason, .. }| json!({ "path": it.path, "line": it.line, "column": it.column, "reason": reason }));
     super::json::print(&json!({
         "schema_version": SCHEMA_VERSION,
         "vocabulary": subject.vocabulary,
@@ -62,20 +62,25 @@ pub(super) fn text(
     let verb = if is_written { "Renamed" } else { "Would rename" };
     let mut lines = vec![format!("{verb} {what}: the registry and {places}, in {}.", count(files, "file", "files"))];
     lines.extend(renaming.fate.zip(*value).map(|(fate, old)| match fate {
-        Fate::Retired => format!("{old:?} is retired."),
+        Fate::Retired => {
+            format!("{old:?} is retired, since the vocabulary is not `persisted`. Data that holds it will not be read.")
+        }
         Fate::Alias => format!("{old:?} stays as an alias, since the vocabulary is persisted."),
         Fate::Forgotten => format!("That takes back an earlier rename, so {old:?} is not kept."),
     }));
     if !renaming.inferred.is_empty() {
         lines.push(String::new());
         lines.push("Changed by inference, in code that no slot reaches. Look these over:".to_owned());
-        lines.extend(by_file(renaming.inferred.iter(), "  "));
+        lines.extend(by_file(renaming.inferred.iter()));
     }
-    let mut reasons = IndexMap::<&str, Vec<&Spot>>::new();
-    renaming.left.iter().for_each(|(spot, reason)| reasons.entry(reason).or_default().push(spot));
-    for (reason, spots) in reasons {
+    let mut reasons = IndexMap::<&str, Vec<&Left>>::new();
+    renaming.left.iter().for_each(|it| reasons.entry(&it.reason).or_default().push(it));
+    for (reason, left) in reasons {
         lines.extend([String::new(), format!("Not changed, since {reason}:")]);
-        lines.extend(by_file(spots.into_iter(), "  "));
+        lines.extend(
+            left.iter().filter_map(|it| Some(format!("  {}:{}: {}", it.spot.path, it.spot.line, it.excerpt.as_ref()?))),
+        );
+        lines.extend(by_file(left.iter().filter(|it| it.excerpt.is_none()).map(|it| &it.spot)));
     }
     if !renaming.steps.is_empty() {
         lines.extend([String::new(), "Stored data needs these steps:".to_owned()]);
@@ -95,13 +100,14 @@ pub(super) fn text(
     let error = |it: &&Finding| format!("  {}:{}: [{}] {}", it.spot.path, it.spot.line, it.rule, it.message);
     lines.extend(errors.iter().take(MAX_ERRORS).map(error));
     lines.extend((errors.len() > MAX_ERRORS).then(|| format!("  and {} more", errors.len() - MAX_ERRORS)));
+    lines.extend((is_written && !errors.is_empty()).then(|| "Run `vocable` to see how to mend each.".to_owned()));
     let shown = if is_written { String::new() } else { patch::text(&renaming.revision, prefix) + "\n" };
     shown + &lines.iter().map(|line| printable(line) + "\n").collect::<String>()
 }
 
 /// One line a file: `api/orders.py:12, 40`.
-fn by_file<'s>(spots: impl Iterator<Item = &'s Spot>, indent: &str) -> Vec<String> {
+fn by_file<'s>(spots: impl Iterator<Item = &'s Spot>) -> Vec<String> {
     let mut files = IndexMap::<&str, indexmap::IndexSet<String>>::new();
     spots.for_each(|it| _ = files.entry(&it.path).or_default().insert(it.line.to_string()));
-    files.into_iter().map(|(path, lines)| format!("{indent}{path}:{}", Vec::from_iter(lines).join(", "))).collect()
+    files.into_iter().map(|(path, lines)| format!("  {path}:{}", Vec::from_iter(lines).join(", "))).collect()
 }

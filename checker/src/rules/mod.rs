@@ -95,6 +95,18 @@ pub fn apply(evidence: &Evidence) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
         parallel::map(RULES, |(check, ..)| check(evidence)).into_iter().flatten().collect();
     findings.extend(crate::inferred::check(evidence));
+    findings.retain(|it| !is_past(evidence, it));
     finding::order(&evidence.registry, &mut findings);
     findings
+}
+
+/// Whether a finding is about an old spelling in a migration, which is right to have it.
+fn is_past(evidence: &Evidence, finding: &Finding) -> bool {
+    let (sources, vocabulary) = (&evidence.program.sources, finding.vocabulary.as_ref());
+    let is_old = |(vocabulary, text): (&vocable_semantics::Vocabulary, &String)| {
+        vocabulary.retired.contains(text) || vocabulary.decode(text).is_some_and(|it| it.text != *text)
+    };
+    vocabulary.and_then(|it| evidence.registry.vocabulary(it)).zip(finding.value.as_ref()).is_some_and(is_old)
+        && finding.rule != Rule::OwnerMismatch
+        && sources.find(&finding.spot.path).is_some_and(|it| sources.documents.is_history(it))
 }

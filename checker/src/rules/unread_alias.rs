@@ -62,7 +62,7 @@ fn unread(evidence: &Evidence, vocabulary: &Vocabulary, value: &Value, alias: &s
             .any(|it| !it.decodes && it.lists.as_ref().is_none_or(|all| all.iter().any(|it| *it == alias))),
     };
     for owner in owners().filter(|it| is_let_out && !it.has(alias)) {
-        findings.extend(evidence.refusing(owner, alias).map(|it| {
+        findings.extend(evidence.refusing(owner, alias, &value.text).map(|it| {
             finding(it, format!("this schema, by `{}`,", owner.name))
                 .help("decode the alias before it is validated, or migrate the data and then retire the alias")
         }));

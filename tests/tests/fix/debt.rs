@@ -73,3 +73,14 @@ fn debt_stays_while_an_entry_has_lost_the_code_that_it_is_in() {
     project.edit(YAML, "field: phase", "field: fase");
     is_left(&project);
 }
+
+#[test]
+fn debt_follows_a_move_that_is_committed_and_a_vocabulary_that_is_renamed_by_hand() {
+    let project = indebted();
+    project.git(&["mv", "app/importer.py", "app/loader.py"]);
+    project.commit();
+    assert_eq!(project.run(&["--fix"]).status, 0);
+    project.edit(YAML, "  phase:", "  stage:");
+    assert_eq!(project.run(&["--fix"]).status, 0);
+    assert!(project.read(BASELINE).contains(r#""vocabulary":"stage","value":"older","path":"app/loader.py""#));
+}

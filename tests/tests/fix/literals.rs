@@ -68,6 +68,7 @@ fn a_member_that_is_no_string_gives_its_value() {
 fn nothing_changes_where_the_name_would_not_work() {
     let cases = [
         ("web/post.ts", "import type { Phase } from './phase';\nexport const post = { phase: 'live' };\n"),
+        ("web/page.js", "window.post.phase = 'live';\n"),
         ("app/run.py", "def run(post, Phase):\n    post.phase = 'live'\n"),
         (
             "app/run.py",
@@ -79,4 +80,11 @@ fn nothing_changes_where_the_name_would_not_work() {
     let project = blog(FORBID, &[("app/base.py", "post.phase = 'live'\n")]);
     project.write("app/models.py", format!("from . import base\n{MODELS}"));
     is_left(&project);
+}
+
+#[test]
+fn an_assertion_that_only_a_literal_takes_goes_with_it() {
+    let project = blog(FORBID, &[("web/post.ts", "export const post = { phase: 'live' as const };\n")]);
+    is_mended(&project);
+    assert!(project.read("web/post.ts").ends_with("{ phase: Phase.Live };\n"));
 }

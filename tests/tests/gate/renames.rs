@@ -100,3 +100,32 @@ fn a_comment_for_all_findings_still_needs_approval_for_one_more() {
     project.edit("app/importer.py", "\"restored\"", "\"restored\" if backup else \"lost\"");
     needs_approval(&project, "loosened-policy", "accepts 1 more `unregistered-value` for \"lost\"");
 }
+
+#[test]
+fn several_renames_on_one_branch_need_no_approval() {
+    let registry = "version: 1\nvocabularies:\n  phase:\n    values: [draft, live, done]\n    external: Sent.\n    slots: [{ field: phase }]\n";
+    let code = "def is_new(post):\n    return post.phase == 'draft'\n";
+    for (stored, renames) in [
+        ("    persisted: true\n", &[["phase.live", "on_air"], ["phase.on_air", "shown"]][..]),
+        ("", &[["phase.live", "on_air"], ["phase.done", "over"], ["phase", "stage"]]),
+    ] {
+        let project = Project::new(&[(YAML, &format!("{registry}{stored}")), ("post.py", code)]);
+        project.commit();
+        as_base(&project);
+        renames.iter().for_each(|[old, new]| assert_eq!(project.run(&["rename", old, new]).status, 0));
+        passes(&project);
+    }
+}
+
+#[test]
+fn a_field_that_only_has_the_same_values_does_not_drift() {
+    let all = "Literal['pending', 'failure', 'success']";
+    let python = format!("from typing import Literal\nclass Page:\n    tagging_status: {all}\n");
+    let script = "export interface Page { taggingStatus: 'pending' | 'failure' | 'success' }\n\
+                  export interface Feed { crawlStatus: 'pending' | 'failure' | 'success' }\n";
+    let project = Project::new(&[("page.py", &python), ("page.ts", script)]);
+    project.commit();
+    project.edit("page.py", "'pending'", "'queued'");
+    let output = project.run(&["--base", "main"]).stdout;
+    assert!(output.contains("`Page.taggingStatus` lacks") && !output.contains("`Feed.crawlStatus` lacks"), "{output}");
+}

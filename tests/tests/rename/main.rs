@@ -1,6 +1,7 @@
 //! `vocable rename`.
 
 mod code;
+mod frameworks;
 mod registry;
 mod safety;
 mod stored;

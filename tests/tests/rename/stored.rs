@@ -81,3 +81,32 @@ fn a_variant_whose_name_cannot_give_the_spelling_gets_an_attribute() {
     renamed(&project, "phase.live", "on_air");
     assert!(project.read("src/lib.rs").contains("Draft, #[serde(rename = \"on_air\")] OnAir, Done"));
 }
+
+#[test]
+fn so_does_one_whose_member_was_spelt_as_its_value() {
+    let yaml = registry("owners: [post.py::Phase]").replace("live", "LIVE");
+    let project = Project::new(&[(YAML, &yaml), ("post.py", &MODEL.replace("'live'", "'LIVE'"))]);
+    let report = renamed(&project, "phase.LIVE", "OnAir");
+    assert_eq!(statement(&report), r#"UPDATE "posts" SET "phase" = 'ON_AIR' WHERE "phase" = 'LIVE';"#);
+}
+
+#[test]
+fn a_column_that_is_too_narrow_has_to_grow() {
+    let code = "from django.db import models\nclass Post(models.Model):\n    \
+                phase = models.CharField(max_length=5, choices=[('draft', 'A'), ('live', 'B'), ('done', 'C')])\n";
+    let project = Project::new(&[(YAML, &registry("owners: [app/models.py::Post.phase]")), ("app/models.py", code)]);
+    assert!(
+        text(&renamed(&project, "phase.live", "on_air")["steps"][0]).ends_with("which holds 5 characters at most.")
+    );
+}
+
+#[test]
+fn a_type_that_adds_a_field_to_a_model_has_no_column() {
+    let schema =
+        "enum Phase {\n  draft\n  live\n  done\n}\nmodel Post {\n  phase Phase\n}\nmodel Blog {\n  id Int\n}\n";
+    let code = "import { Blog, Phase } from '@prisma/client';\nexport type Shown = Blog & { phase: Phase };\n";
+    let project =
+        Project::new(&[(YAML, &registry("owners: [schema.prisma::Phase]")), ("schema.prisma", schema), ("a.ts", code)]);
+    let report = renamed(&project, "phase.live", "on_air");
+    assert_eq!((items(&report["steps"]).len(), statement(&report).contains("\"Post\"")), (1, true));
+}

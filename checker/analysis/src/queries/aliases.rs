@@ -6,6 +6,7 @@ use vocable_semantics::VocabularyId;
 use crate::analysis::Analysis;
 use crate::owners::Owner;
 use crate::program::{At, Extent, Program, Space};
+use crate::sources::UnitId;
 
 impl Program {
     /// Whether the code that tests for an old spelling at `test` is ready for the `new` one as well: the same decision
@@ -44,6 +45,27 @@ impl Program {
             })
         };
         let condition = std::iter::successors(Some(own), outer).last().unwrap_or(own);
+        // A query goes on in the methods that are called on it, and filters are joined by operators.
+        let extends = |it: &NodeId| match module.kind(*it) {
+            Kind::Call(call) => module.node(call.callee).span.contains(test.span),
+            Kind::Compute { .. } | Kind::Overloaded(_) => self.text(at(*it)).contains(") | "),
+            _ => false,
+        };
+        let is_around = |it: &NodeId| {
+            module.node(*it).span.contains(test.span) && module.node(*it).function == module.node(own).function
+        };
+        if module.ids().filter(is_around).filter(extends).any(spells) {
+            return true;
+        }
+        // A variable may keep the answer for a later condition.
+        let kept = module
+            .users(condition)
+            .iter()
+            .find_map(|it| if let Kind::Assign { variable, .. } = *module.kind(*it) { Some(variable) } else { None });
+        let reads = module.ids().filter(|it| matches!(*module.kind(*it), Kind::Variable(id) if Some(id) == kept));
+        if reads.filter_map(|it| std::iter::successors(Some(it), outer).last()).any(spells) {
+            return true;
+        }
         let decides = |it: &NodeId| matches!(module.kind(*it), Kind::Branch { arms, .. } if arms.iter().any(|it| it.when == Some(condition)));
         let Some(branch) = module.users(condition).iter().copied().find(decides) else { return spells(condition) };
         let arms = |node: NodeId| if let Kind::Branch { arms, .. } = module.kind(node) { &arms[..] } else { &[] };
@@ -71,7 +93,9 @@ impl Program {
                 }
                 _ => false,
             });
-        then.is_some_and(spells) && (keeps_others || arms(branch).iter().any(|it| self.text(at(it.then)) == name))
+        let is_kept =
+            |result: &str| name.strip_prefix(result).is_some_and(|it| it.is_empty() || it.starts_with(['.', '[']));
+        then.is_some_and(spells) && (keeps_others || arms(branch).iter().any(|it| is_kept(self.text(at(it.then)))))
     }
 
     /// The test that a string is compared by, if it stands in one.
@@ -92,36 +116,73 @@ impl Program {
     }
 
     fn has_coercion(&self, at: At) -> bool {
-        self.language(at.unit).conventions().coercions.iter().any(|it| self.text(at).contains(it))
+        self.is_coercing(at.unit, self.text(at))
+    }
+
+    fn is_coercing(&self, unit: UnitId, code: &str) -> bool {
+        self.language(unit).conventions().coercions.iter().any(|it| code.contains(it))
+    }
+
+    /// Whether a model changes what one field is given before it validates that: in its declaration, or by a decorator.
+    fn coerces(&self, class: At, field: &str) -> bool {
+        let (declarations, rest) = self.text(class).split_once('@').unwrap_or((self.text(class), ""));
+        let own = declarations.split_once(&format!(" {field}:")).map_or("", |it| it.1);
+        let indent = declarations
+            .lines()
+            .find(|it| it.trim_start().starts_with(&format!("{field}:")))
+            .map_or(0, |it| it.len() - it.trim_start().len());
+        let is_continued = |line: &&str| line.len() - line.trim_start().len() > indent;
+        let is_about = |it: &&str| {
+            it.contains('*') || words_in(it).any(|it| [field, "model_validator", "root_validator"].contains(&it.1))
+        };
+        let decorators = rest.split('@').filter_map(|it| it.split("def ").next()).filter(is_about);
+        let declaration = own.lines().take(1).chain(own.lines().skip(1).take_while(is_continued));
+        declaration.chain(decorators).any(|it| self.is_coercing(class.unit, it))
+    }
+
+    /// The definitions that put a step before an owner, as `z.preprocess(decode, Status)` does, each with its unit.
+    fn wrappers(&self, owner: &str) -> Vec<(Word, UnitId)> {
+        let name = owner.rsplit('.').next().unwrap_or(owner);
+        let mut units = self.mentioning(name, Mention::Anyhow);
+        units.retain(|it| self.sources.file(*it).is_checked() && self.is_coercing(*it, &self.sources.file(*it).text));
+        let in_unit = |unit: UnitId| {
+            self.module(unit).definitions.iter().filter_map(move |it| {
+                let code = &self.sources.file(unit).text[it.encloses?.range()];
+                (self.is_coercing(unit, code) && words_in(code).any(|it| it.1 == name)).then_some((it.name, unit))
+            })
+        };
+        units.into_iter().flat_map(in_unit).collect()
     }
 }
 
 impl Analysis {
-    /// Where an owner is a schema or gives one its values, if that refuses `text`, which the owner lacks.
-    pub fn refusing(&self, owner: &Owner, text: &str) -> Option<Extent> {
+    /// Where an owner is a schema or gives one its values, if that cannot read `alias` as `value`.
+    pub fn refusing(&self, owner: &Owner, alias: &str, value: &str) -> Option<Extent> {
         let program = &*self.program;
+        let wrappers = program.wrappers(&owner.name);
         owner.definitions.iter().find_map(|(at, name)| {
             let (module, span) = (program.module(at.unit), program.node(*at).span);
-            if let Some((_, also)) =
-                module.strict.iter().find(|it| span.contains(it.0) && program.enum_form(*at).is_some())
-            {
-                return also.iter().all(|it| *it != text).then_some(*name);
+            let mut readers =
+                module.strict.iter().filter(|it| span.contains(it.0) && program.enum_form(*at).is_some()).peekable();
+            if readers.peek().is_some() {
+                return readers.any(|own| own.1.iter().all(|it| it.0 != alias || it.1 != value)).then_some(*name);
             }
             let around = module.definitions.iter().filter(|it| it.encloses.is_some_and(|it| it.contains(span)));
             let mut wholes = around.flat_map(|it| program.definitions(at.to(it.value), Space::Values));
             let is_lenient = program.has_coercion(*at) || wholes.clone().any(|it| program.has_coercion(it));
             let has_hook =
                 program.enum_form(*at).is_some_and(|it| !program.members(*at, word(it.missing_hook), false).is_empty());
-            match wholes.any(|it| matches!(program.kind(it), Kind::Object(it) if it.validates.is_some())) {
+            let is_schema = |it: At| program.module(it.unit).strict.iter().any(|own| own.0 == program.node(it).span);
+            match wholes.any(is_schema) {
                 _ if is_lenient || has_hook => None,
-                true => Some(*name),
-                false => self.validated_field(owner.vocabulary, *at),
+                true => wrappers.iter().all(|it| !program.sources.file(it.1).text.contains(alias)).then_some(*name),
+                false => self.validated_field(owner.vocabulary, *at, &Vec::from_iter(wrappers.iter().map(|it| it.0))),
             }
         })
     }
 
-    /// A model's field that validates what it is given by the type at `definition`.
-    fn validated_field(&self, vocabulary: VocabularyId, definition: At) -> Option<Extent> {
+    /// A model's field that validates what it is given by the type at `definition`, and not by one of its `wrappers`.
+    fn validated_field(&self, vocabulary: VocabularyId, definition: At, wrappers: &[Word]) -> Option<Extent> {
         let (program, tracer) = (&*self.program, self.tracer());
         let slots = self.slots.fields.iter().flat_map(|(name, slots)| slots.iter().map(move |it| (*name, it)));
         let own = slots.filter(|it| it.1.carried.vocabulary == vocabulary);
@@ -134,7 +195,8 @@ impl Analysis {
                 .into_iter()
                 .find(|it| lists(*it) || program.meanings(*it).into_iter().any(lists))?;
             let validates = !tracer.typing().implied(class, "model_validate").is_empty();
-            (validates && !program.has_coercion(class)).then(|| program.extent(annotation))
+            let is_wrapped = words_in(program.text(annotation)).any(|it| wrappers.contains(&word(it.1)));
+            (validates && !is_wrapped && !program.coerces(class, &name)).then(|| program.extent(annotation))
         });
         validated.min()
     }

@@ -5,9 +5,10 @@ use vocable_ir::*;
 use crate::analysis::Analysis;
 use crate::owners::Owner;
 use crate::program::{At, Extent, Space};
+use crate::trace::{Atom, Context};
 
 impl Analysis {
-    /// Each read such as `Status.PAYED`, with its name, where `is_like_one` takes that for a member's.
+    /// Each read such as `Status.PAYED` or `Status("payed")`, with its name, where `is_like_one` takes that for a member's.
     pub fn missing_members(&self, owner: &Owner, is_like_one: impl Fn(&str) -> bool) -> Vec<(Word, Extent)> {
         let (program, mut found) = (&*self.program, Vec::<(Word, At)>::new());
         let own = owner.name.rsplit('.').next().unwrap_or_default();
@@ -20,6 +21,18 @@ impl Analysis {
             return Vec::new();
         };
         let is_missing = |name: &str| is_like_one(name) && !names.iter().any(|it| *it == name);
+        let is_parsed = program.enum_form(holder).is_some_and(|it| names.iter().all(|own| *own != it.missing_hook));
+        let mut tracer = self.tracer();
+        // A class within another is also reached through an instance: `self.Status`.
+        let mut is_holder = |at: At| {
+            let named = program.definitions(at, Space::Values);
+            named.into_iter().filter(|it| !matches!(program.kind(*it), Kind::Type(_))).eq([holder])
+                || tracer
+                    .eval(at, Context::ANY)
+                    .iter()
+                    .map(|it| matches!(it, Atom::Class { at, .. } if at == holder))
+                    .eq([true])
+        };
         let mut tops =
             Vec::from_iter(program.mentioning(own, Mention::Anyhow).into_iter().map(|it| program.sources.top(it)));
         tops.dedup();
@@ -31,17 +44,14 @@ impl Analysis {
                 .with_pieces(top)
                 .filter(|unit| suspects.iter().any(|it| program.sources.holds(*unit, it)));
             for at in units.flat_map(|unit| program.module(unit).ids().map(move |node| At { unit, node })) {
-                let (Kind::Read { target, key, .. } | Kind::Store { target, key: Some(key), .. }) = *program.kind(at)
-                else {
-                    continue;
+                let (target, key) = match program.kind(at) {
+                    Kind::Read { target, key, .. } | Kind::Store { target, key: Some(key), .. } => (*target, *key),
+                    Kind::Call(call) if is_parsed && let [only] = &call.arguments[..] => (call.callee, only.value),
+                    _ => continue,
                 };
-                let name = program.literal(at.to(key)).filter(|it| suspects.contains(&it.as_str()));
-                let named = |it: &At| !matches!(program.kind(*it), Kind::Type(_));
-                if let Some(name) = name
-                    && program.definitions(at.to(target), Space::Values).into_iter().filter(named).eq([holder])
-                {
-                    found.push((name, at));
-                }
+                let is_value = |text: &Word| matches!(program.kind(at), Kind::Call(_)) && owner.has(text);
+                let name = program.literal(at.to(key)).filter(|it| suspects.contains(&it.as_str()) && !is_value(it));
+                found.extend(name.filter(|_| is_holder(at.to(target))).map(|it| (it, at)));
             }
         }
         let added =
@@ -74,6 +84,7 @@ fn suspects<'t>(text: &'t str, holder: &str, is_missing: impl Fn(&str) -> bool) 
     let first = |rest: &'t str| words_in(rest).next().filter(|it| it.0 == 0).map(|it| it.1);
     let aliases = after(holder).filter_map(|it| first(it.strip_prefix(" as ")?));
     let reads = Vec::from_iter(aliases).into_iter().flat_map(after).chain(after(holder));
-    let read = |rest: &'t str| first([".", "?.", "[\"", "['"].iter().find_map(|it| rest.strip_prefix(it))?);
+    let read =
+        |rest: &'t str| first([".", "?.", "[\"", "['", "(\"", "('"].iter().find_map(|it| rest.strip_prefix(it))?);
     reads.filter_map(read).filter(|it| is_missing(it)).collect()
 }

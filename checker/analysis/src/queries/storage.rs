@@ -19,6 +19,8 @@ pub struct ModelColumn {
     pub lists: Option<Vec<Word>>,
     /// Its type is generated, and so turns an alias into its value.
     pub decodes: bool,
+    /// The most characters that it takes, if its model says.
+    pub width: Option<usize>,
 }
 
 impl Analysis {
@@ -28,7 +30,11 @@ impl Analysis {
             let own = slots.iter().filter(|it| it.carried.vocabulary == vocabulary);
             for (slot, class) in own.flat_map(|slot| slot.of.iter().flatten().map(move |it| (slot, *it))) {
                 let column = program.column_of(class, *name);
-                let Some((holder, field)) = program.field_for(class, &column).filter(|_| program.is_row(class)) else {
+                // A type that only adds a field to a model's, as `Team & { role: Role }` does, adds no column.
+                let is_mapped = |at: At| program.module(at.unit).tables.iter().any(|it| it.class == at.node);
+                let Some((holder, field)) =
+                    program.field_for(class, &column).filter(|it| is_mapped(class) || is_mapped(it.0))
+                else {
                     continue;
                 };
                 let key: At = holder.to(field.key);
@@ -39,6 +45,9 @@ impl Analysis {
                     field: program.extent(key),
                     stored: self.slots.stored(slot.carried),
                     lists: self.is_strict(holder, field).then(|| self.listed_by(program.annotations(class, *name))),
+                    width: field.value.and_then(|_| {
+                        width(&program.sources.file(key.unit).text[program.node(key).span.range().end..])
+                    }),
                     decodes: self.slots.reads_aliases(class, *name),
                 });
             }
@@ -51,9 +60,9 @@ impl Analysis {
     fn is_strict(&self, class: At, field: &Field) -> bool {
         let (program, file) = (&*self.program, self.program.sources.file(class.unit));
         let key = program.node(class.to(field.key)).span;
-        let is_enum = |it: NodeId| program.meanings(class.to(it)).into_iter().any(|it| program.enum_form(it).is_some());
         program.module(class.unit).strict.iter().any(|it| it.0.contains(key))
-            || file.language.dialect(&file.path) == "prisma" && field.annotation.is_some_and(is_enum)
+            || file.language.dialect(&file.path) == "prisma"
+                && !self.listed_by(Vec::from_iter(field.annotation.map(|it| class.to(it)))).is_empty()
     }
 
     fn listed_by(&self, annotations: Vec<At>) -> Vec<Word> {
@@ -61,4 +70,12 @@ impl Analysis {
         let allowed = annotations.into_iter().map(|it| tracer.allowed_by(it)).collect();
         tracer.wire(&allowed).iter().filter_map(|it| it.text()).collect()
     }
+}
+
+/// The length that a column's declaration gives, which `rest` starts with.
+fn width(rest: &str) -> Option<usize> {
+    let own = rest.split_inclusive(")\n").next()?.split("\n\n").next()?;
+    let after =
+        ["max_length=", "String(length=", "String(", "length: "].iter().find_map(|it| Some(own.split_once(it)?.1))?;
+    after.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()
 }

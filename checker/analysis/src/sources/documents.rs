@@ -9,8 +9,20 @@ use vocable_semantics::{Globs, Registry, nearest};
 
 use crate::parallel;
 
-/// The code in a folder of such a name is history: it has each set as it once was.
+/// A folder of such a name may be history, whose code has each set as it once was.
 pub const HISTORY: [&str; 3] = ["migrations", "_migrations", "alembic"];
+
+/// Whether a file is one step in such a folder: it has a number, or a way up. The folder may as well hold live code,
+/// such as importers from other products.
+pub fn is_migration(path: &str, text: &str) -> bool {
+    let mut below = path.split('/').skip_while(|it| !HISTORY.contains(it)).peekable();
+    let is_numbered = |name: &str| {
+        name.starts_with(|it: char| it.is_ascii_digit())
+            || name.as_bytes().windows(3).any(|it| it.iter().all(u8::is_ascii_digit))
+    };
+    let ways_up = ["def upgrade(", " up(", ".up =", " up =", " up:", "migrations.Migration"];
+    below.peek().is_some() && (below.any(is_numbered) || ways_up.iter().any(|it| text.contains(it)))
+}
 
 type Read = Result<Arc<dyn Schema>, String>;
 
@@ -102,7 +114,7 @@ impl Documents {
     pub fn is_history(&self, file: &File) -> bool {
         let is_revision =
             |it: &dyn OwnerSource| matches!(it.company(&file.path), Company::History(_)) && it.may_define(&file.text);
-        file.path.split('/').any(|it| HISTORY.contains(&it)) || self.source(&file.path).is_some_and(is_revision)
+        is_migration(&file.path, &file.text) || self.source(&file.path).is_some_and(is_revision)
     }
 
     pub fn open(&self, path: &str) -> Result<Document, String> {

@@ -14,7 +14,7 @@ use vocable_ir::{
 };
 use vocable_semantics::Registry;
 
-pub use documents::{Documents, HISTORY, Survey};
+pub use documents::{Documents, HISTORY, Survey, is_migration};
 pub(crate) use models::{Catalogue, LibraryClass, listed as listed_models};
 pub use models::{Models, Tables};
 pub use scan::paths;

@@ -110,7 +110,9 @@ impl Search<'_> {
             && set.form != Written::Keys
             && self.split(&texts).0 > 1
             && self.is_mostly_ours(&texts)
-            && self.has_name(|it| set.names.first() == Some(it))
+            && self.has_name(|it| {
+                set.names.first() == Some(it) || set.symbol.rsplit_once('.').is_some_and(|own| Name::of(own.1) == *it)
+            })
             && owners.all(|it| self.is_ours(it.vocabulary))
     }
 
@@ -157,7 +159,10 @@ impl Search<'_> {
             let (shared, foreign) = self.split(texts);
             // A type with a name of its own may well be another thing that has the same values.
             let is_named = *is_type && self.is_in_named_set(at);
+            let mut others = self.analysis.registry.vocabularies.iter().filter(|it| !self.is_ours(it.id));
+            let is_anothers = foreign > 0 && others.any(|other| texts.iter().all(|it| other.decode(it).is_some()));
             match (is_type, are_keys) {
+                (_, true) if is_anothers => self.web.disown(node, self.web.mark(node)),
                 (true, _) if !self.is_mostly_ours(texts) && self.web.tie(node) < Tie::Owner => {
                     self.web.disown(node, self.web.mark(node))
                 }

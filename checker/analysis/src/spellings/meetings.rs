@@ -17,7 +17,7 @@ impl Search<'_> {
         let holders = module.users(at.node).iter().map(|it| at.to(*it));
         match holders.clone().find(|it| self.program.kind(*it).has_key(at.node)) {
             Some(holder) => self.key(node, holder),
-            None if matches!(module.kind(at.node), Kind::Type(_)) => {}
+            None if matches!(module.kind(at.node), Kind::Type(_)) => self.operand(node, at),
             // All that uses an owner finds it from its own end.
             None if self.web.tie(node) == Tie::Owner => {}
             None => {
@@ -27,6 +27,19 @@ impl Search<'_> {
                     self.used(node, at, found);
                 }
                 self.other_uses(node, at);
+            }
+        }
+    }
+
+    /// Makes a literal type meet the type that it picks from, as in `Exclude<Status, "paid">`.
+    fn operand(&mut self, node: usize, at: At) {
+        let (module, span) = (self.program.module(at.unit), self.program.node(at).span);
+        for whole in module.ids().filter(|it| module.node(*it).span.contains(span)) {
+            if let Kind::Type(Type::Filter(of, by, _)) = *module.kind(whole)
+                && module.node(by).span.contains(span)
+            {
+                let allowed = self.tracer.allowed_by(at.to(of));
+                self.meet(node, &allowed, at.to(whole));
             }
         }
     }
@@ -238,7 +251,13 @@ impl Search<'_> {
             Kind::Object(_) => {
                 let keys = self.tracer.declared_keys(holder).map(|it| it.0).unwrap_or_default();
                 self.meet(node, &keys, holder);
+                // A table whose type takes its keys from an owner has to follow that, whatever it is looked up by.
+                let listed = Vec::from_iter(self.origins(&keys).into_iter().map(|it| self.node(it)));
+                if !listed.is_empty() && listed.iter().all(|it| self.web.tie(*it) == Tie::Owner) {
+                    self.web.claim(node, Tie::Twin);
+                }
                 self.lookups(node, holder);
+                self.spreads(node, holder);
                 let wanted = self.typing.wanted(holder, Env::EMPTY);
                 self.declarations(node, &wanted);
             }
@@ -247,6 +266,20 @@ impl Search<'_> {
                 self.declarations(node, &wanted);
             }
             _ => {}
+        }
+    }
+
+    /// `show(**counts)` makes the names of parameters of a table's keys.
+    fn spreads(&mut self, node: usize, table: At) {
+        let (program, module) = (self.program, self.program.module(table.unit));
+        for id in module.ids() {
+            let Kind::Call(call) = module.kind(id) else { continue };
+            for argument in call.arguments.iter().filter(|it| it.passing == Passing::Keywords) {
+                let values = self.tracer.aside(|it| it.eval(table.to(argument.value), Context::ANY));
+                if values.iter().any(|it| matches!(it, Atom::Object { at, .. } if at == table)) {
+                    self.web.disown(node, program.mark(program.extent(table.to(id))));
+                }
+            }
         }
     }
 

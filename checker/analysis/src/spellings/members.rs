@@ -17,7 +17,12 @@ pub struct Member {
     pub spellings: Vec<Spelling>,
     /// What stands between it and the member before, if it takes its string from there: `#[serde(rename = "paid")]`.
     pub attributes: Option<Mark>,
+    /// What stands for its string, if that follows from its name.
+    pub derived: Option<Mark>,
 }
+
+/// The key and the value of each member.
+type Pairs = Vec<(NodeId, NodeId)>;
 
 impl Analysis {
     /// The enum, class or object that has the string at `at` as a member, and that member's name.
@@ -26,15 +31,17 @@ impl Analysis {
         Some((holder, self.program.literal(at.to(pairs[position].0))?))
     }
 
-    /// That holder, with the key and the value of each of its members, and the position of this one.
-    fn holder_of(&self, at: At) -> Option<(At, Vec<(NodeId, NodeId)>, usize)> {
+    /// That holder, with its members, and the position of this one.
+    fn holder_of(&self, at: At) -> Option<(At, Pairs, usize)> {
         let (program, module, span) = (&*self.program, self.program.module(at.unit), self.program.node(at).span);
         let is_owner = |holder: At| {
             let mut definitions = self.owners.iter().flat_map(|it| &it.definitions);
             definitions.any(|it| program.extent(it.0).contains(program.extent(holder)))
         };
-        module.ids().map(|it| at.to(it)).find_map(|holder| {
-            let pairs: Vec<(NodeId, NodeId)> = match program.kind(holder) {
+        // An enum comes before the record that holds its tag.
+        let enums = module.ids().filter(|it| program.enum_form(at.to(*it)).is_some());
+        enums.chain(module.ids()).map(|it| at.to(it)).find_map(|holder| {
+            let pairs: Pairs = match program.kind(holder) {
                 Kind::Class(class) if self.is_owned(at) || matches!(class.form, vocable_ir::Form::Enum(_)) => {
                     class.fields.iter().filter_map(|it| Some((it.key, it.value?))).collect()
                 }
@@ -81,6 +88,7 @@ impl Analysis {
             holder: program.symbol_at(program.extent(holder)).rsplit('.').next()?,
             all: pairs.iter().filter_map(entry).collect(),
             spellings,
+            derived: (own == span || program.text(at).ends_with("auto()")).then(|| program.mark(program.extent(at))),
             attributes: (own == span && before < own.start).then(|| program.mark(attributes)),
         })
     }

@@ -126,7 +126,9 @@ fn form(program: &Program, at: At) -> Form {
         _ if before.ends_with('.') => Form::Attribute,
         _ if after.starts_with([':', '(']) => Form::Key,
         Kind::Object(it) if it.defines => Form::Key,
-        _ if after.starts_with([',', '}']) || matches!(holder, Kind::Read { .. }) => Form::Shorthand,
+        _ if (after.starts_with([',', '}']) || matches!(holder, Kind::Read { .. })) && !before.ends_with('(') => {
+            Form::Shorthand
+        }
         _ => Form::Name,
     }
 }

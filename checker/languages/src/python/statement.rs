@@ -136,6 +136,13 @@ impl Lowering {
         let targets: Vec<Syntax> = chain.iter().filter_map(|link| link.field("left")).collect();
         let written = chain.last().and_then(|link| link.field("right"));
         let annotation = written.and_then(|it| self.column_type(node, it));
+        // SQLAlchemy makes a column of a bare annotation too.
+        if written.is_none()
+            && node.field_text("type").starts_with("Mapped[")
+            && !node.source().contains("type_annotation_map")
+        {
+            self.ir.mark_strict(node.span(), Vec::new());
+        }
         let annotation = annotation.or_else(|| node.field("type").map(|it| self.annotation(it)));
         let Some(target) = targets.first().copied() else { return };
         if let Some(annotation) = annotation.or_else(|| self.annotation_from_parameter(target, written?)) {

@@ -40,6 +40,14 @@ fn is_for(implementation: Syntax, item: Syntax) -> bool {
         && implementation.field("type").map(segments).is_some_and(|path| path == [word(name_of(item))])
 }
 
+/// Each derive that parses an enum and refuses a string that no variant has. With it are its attribute, the option that
+/// gives a variant another spelling, and those that make one take the rest.
+const READERS: [(&str, &str, &str, &[&str]); 3] = [
+    ("Deserialize", "serde", "alias", &["other", "untagged"]),
+    ("EnumString", "strum", "serialize", &["default"]),
+    ("Type", "sqlx", "rename", &[]),
+];
+
 impl Lowering {
     /// Lowers a file or an inline module. Gives the names that it defines.
     pub(super) fn items(&mut self, list: Syntax, out: &mut Vec<NodeId>) -> Vec<Word> {
@@ -279,10 +287,18 @@ impl Lowering {
             });
             fields.push(Field { key: self.ir.text(span, &name), name, value, annotation, place: Place::Member });
         }
-        let is_lenient = own.iter().any(|it| it.1.has("serde", &["other", "untagged"]));
-        if let Some((first, _)) = own.first().filter(|_| shared.has("derive", &["Deserialize"]) && !is_lenient) {
-            let aliases = own.iter().flat_map(|it| it.1.options("serde")).filter(|it| it.name == "alias");
-            self.ir.mark_strict(first.span(), aliases.filter_map(|it| it.text.as_deref().map(word)).collect());
+        for (derive, library, alias, fallbacks) in READERS {
+            let is_strict = shared.has("derive", &[derive]) && !own.iter().any(|it| it.1.has(library, fallbacks));
+            let values = fields.iter().map(|it| self.ir.kind(it.value?).literal());
+            let aliases = own.iter().zip(values).flat_map(|((_, attributes), value)| {
+                let options = attributes.options(library).filter(|it| it.name == alias);
+                options.filter_map(move |it| Some((word(it.text.as_deref()?), value?)))
+            });
+            let aliases = Vec::from_iter(aliases);
+            own.first()
+                .filter(|_| is_strict)
+                .into_iter()
+                .for_each(|it| self.ir.mark_strict(it.0.span(), aliases.clone()));
         }
         if let (false, Some((first, _))) = (spellings.are_referred, own.first()) {
             let (key, name) = (self.ir.text(first.span(), "as_ref()"), word("as_ref()"));

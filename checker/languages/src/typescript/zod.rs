@@ -79,6 +79,7 @@ impl Lowering {
         }
         let validator = self.defining(span, entries);
         self.ir.adjust(validator, |object| object.validates = Some(allowed));
+        self.ir.mark_strict(self.ir.span(validator), Vec::new());
         validator
     }
 

@@ -98,8 +98,10 @@ impl Migration for Target {
                 return format!("add a migration with `{own}`{}", if has_others { &elsewhere } else { "" });
             }
             _ if self.engine == Engine::Sqlite => {
+                let is_default = self.columns.iter().flat_map(|it| &it.default).any(|it| it.text == old);
+                let default = if is_default { format!("DEFAULT {to} ") } else { String::new() };
                 return format!(
-                    "add a migration that rebuilds `{name}` with `CHECK ({own} IN ({renamed}))`, and copies that \
+                    "add a migration that rebuilds `{name}` with `{default}CHECK ({own} IN ({renamed}))`, and copies that \
                      column as `CASE {own} WHEN {from} THEN {to} ELSE {own} END`"
                 );
             }
