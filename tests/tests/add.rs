@@ -36,7 +36,10 @@ fn it_goes_last_among_the_vocabularies_and_leaves_the_rest_as_it_is() {
 #[test]
 fn it_keeps_to_how_the_file_was_saved() {
     let before = "\u{feff}version: 1\r\nvocabularies:\r\n    tone:\r\n        values: [calm]";
-    assert_eq!(added_to(before), format!("{before}\r\n{}", ENTRY.replace("  ", "    ").replace('\n', "\r\n")));
+    assert_eq!(
+        added_to(before),
+        format!("{before}\r\n{}", ENTRY.trim_end().replace("  ", "    ").replace('\n', "\r\n"))
+    );
 }
 
 #[test]

@@ -49,9 +49,11 @@ fn check_as_json() {
         "findings": [{
             "rule": "unregistered-value", "severity": "error", "vocabulary": "phase", "inferred": false, "value": "lve",
             "path": "posts.py", "line": 4, "column": 15, "symbol": "publish",
-            "message": "`phase` has no value \"lve\"", "help": "did you mean \"live\"?",
+            "message": "`phase` has no value \"lve\"", "help": "did you mean \"live\"?", "fix": null,
             "trace": [{ "path": "flow.py", "line": 4, "column": 12, "note": "comes from here" }],
         }],
+        "fixed": [],
+        "diff": null,
         "coverage": {
             "files": { "python": 2 }, "vocabularies": { "phase": counts },
             "sites": 1, "resolved": 1, "forwarded": 0, "unknown": 0, "undecided": 0, "untyped_writes": 0, "suppressed": 0, "baselined": 0,

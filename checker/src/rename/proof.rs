@@ -59,8 +59,7 @@ pub(super) fn of_value(
             ));
         }
     }
-    // What a slot only passes on may now be the alias, even past a test that took the value out.
-    let (before, after) = (writes(then, None), writes(&now, change.keeps_alias.then_some(old)));
+    let (before, after) = (writes(then), writes(&now));
     for (place @ (path, symbol, position), was) in &before {
         let (vocabulary, none) = (&then.registry.vocabularies[*position], BTreeSet::new());
         let is = after.get(place).unwrap_or(&none);
@@ -83,8 +82,8 @@ pub(super) fn of_vocabulary(
     registry: &Arc<Registry>,
 ) -> Result<(), Failure> {
     let now = analysed(session, then, revision, registry)?;
-    let after = writes(&now, None);
-    match writes(then, None).into_iter().find(|(place, was)| after.get(place) != Some(was)) {
+    let after = writes(&now);
+    match writes(then).into_iter().find(|(place, was)| after.get(place) != Some(was)) {
         Some(((path, symbol, _), _)) => refuse(format!("the check of `{symbol}` in {path} would change")),
         None => Ok(()),
     }
@@ -114,13 +113,15 @@ fn analysed(
     Ok(now)
 }
 
-fn writes<'e>(evidence: &'e Evidence, alias: Option<&str>) -> Writes<'e> {
+fn writes(evidence: &Evidence) -> Writes<'_> {
     let mut all = Writes::new();
     for site in &evidence.sites.producers {
         let position =
             evidence.registry.vocabularies.iter().position(|it| it.id == site.vocabulary).unwrap_or_default();
         let place = (&*evidence.program.sources.file(site.extent.unit).path, evidence.symbol(site.extent), position);
-        let forwarded = site.forwards.iter().flat_map(|it| &it.texts).filter(|it| Some(it.as_str()) != alias);
+        // A slot may pass on an alias, even past a test that took its value out.
+        let is_alias = |text: &str| evidence.registry[site.vocabulary].decode(text).is_some_and(|it| it.text != text);
+        let forwarded = site.forwards.iter().flat_map(|it| &it.texts).filter(|it| !is_alias(it));
         let texts = site.values.iter().map(|it| &it.text).chain(forwarded);
         let own: BTreeSet<_> = texts.map(|it| Some(it.as_str())).chain(site.unknown.iter().map(|_| None)).inserted();
         all.entry(place).or_default().extend(own);

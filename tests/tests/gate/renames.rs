@@ -123,7 +123,7 @@ fn a_field_that_only_has_the_same_values_does_not_drift() {
     let python = format!("from typing import Literal\nclass Page:\n    tagging_status: {all}\n");
     let script = "export interface Page { taggingStatus: 'pending' | 'failure' | 'success' }\n\
                   export interface Feed { crawlStatus: 'pending' | 'failure' | 'success' }\n";
-    let project = Project::new(&[("page.py", &python), ("page.ts", script)]);
+    let project = Project::new(&[(YAML, "version: 1\ninfer: true\n"), ("page.py", &python), ("page.ts", script)]);
     project.commit();
     project.edit("page.py", "'pending'", "'queued'");
     let output = project.run(&["--base", "main"]).stdout;

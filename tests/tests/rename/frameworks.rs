@@ -18,7 +18,8 @@ fn a_member_whose_string_follows_from_its_name_needs_only_that() {
     let tagged = "#[derive(Serialize)]\n#[serde(tag = \"kind\", rename_all = \"snake_case\")]\n\
                   pub enum Step { Draft, ‹Live|OnAir›, Done { at: u64 } }\npub fn first() -> Step { Step::‹Live|OnAir› }\n";
     let owners = registry("owners: [a.py::Phase, a.rs::Phase, b.rs::Step]");
-    let report = check(&owners, &[("a.py", python), ("a.rs", strum), ("b.rs", tagged)]);
+    let report =
+        check(&owners, &[("a.py", python), ("a.rs", strum), ("b.rs", tagged), ("b.py", "post.phase = 'done'\n")]);
     assert_eq!((places(&report["left"]), places(&report["findings"])), (vec![], vec![]));
 }
 
@@ -86,7 +87,7 @@ fn a_slot_may_pass_on_the_alias_past_a_test() {
 #[test]
 fn a_vocabulary_that_takes_the_value_from_the_owner_must_be_a_subset() {
     let code = "from enum import StrEnum\nfrom typing import Literal\nclass Phase(StrEnum):\n    DRAFT = 'draft'\n    \
-                LIVE = 'live'\n    DONE = 'done'\nSeen = Literal[Phase.LIVE, Phase.DONE]\n";
+                LIVE = 'live'\n    DONE = 'done'\nSeen = Literal[Phase.LIVE, Phase.DONE]\npost.phase = Phase.DONE\n";
     let both = registry("owners: [a.py::Phase]") + "  seen: { values: [live, done], owners: [a.py::Seen] }\n";
     let project = Project::new(&[(YAML, &both), ("a.py", code)]);
     is_refused(&project, "phase.live", "on_air", "a `subset` of the other");

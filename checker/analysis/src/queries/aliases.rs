@@ -14,6 +14,11 @@ impl Program {
     pub fn also_handles(&self, test: Extent, new: &str) -> bool {
         let module = self.module(test.unit);
         let at = |node| At { unit: test.unit, node };
+        let is_query =
+            |it: &NodeId| matches!(module.kind(*it), Kind::Text(_)) && module.node(*it).span.contains(test.span);
+        if module.ids().filter(is_query).any(|it| self.text(at(it)).contains(&format!("'{new}'"))) {
+            return true;
+        }
         let Some(own) = module
             .within(test.span)
             .filter(|it| module.node(*it).span == test.span)

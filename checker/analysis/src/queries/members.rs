@@ -5,7 +5,6 @@ use vocable_ir::*;
 use crate::analysis::Analysis;
 use crate::owners::Owner;
 use crate::program::{At, Extent, Space};
-use crate::trace::{Atom, Context};
 
 impl Analysis {
     /// Each read such as `Status.PAYED` or `Status("payed")`, with its name, where `is_like_one` takes that for a member's.
@@ -22,16 +21,16 @@ impl Analysis {
         };
         let is_missing = |name: &str| is_like_one(name) && !names.iter().any(|it| *it == name);
         let is_parsed = program.enum_form(holder).is_some_and(|it| names.iter().all(|own| *own != it.missing_hook));
-        let mut tracer = self.tracer();
-        // A class within another is also reached through an instance: `self.Status`.
-        let mut is_holder = |at: At| {
+        // A class within another is also reached through that one's instance: `self.Status`.
+        let is_holder = |at: At| {
+            let is_inner = |outer: &str| {
+                program.text(at).split_once('.').is_some_and(|it| ["self", "cls"].contains(&it.0) && it.1 == own)
+                    && *program.sources.file(at.unit).path == *owner.path
+                    && program.symbol_at(program.extent(at)).starts_with(&format!("{outer}."))
+            };
             let named = program.definitions(at, Space::Values);
             named.into_iter().filter(|it| !matches!(program.kind(*it), Kind::Type(_))).eq([holder])
-                || tracer
-                    .eval(at, Context::ANY)
-                    .iter()
-                    .map(|it| matches!(it, Atom::Class { at, .. } if at == holder))
-                    .eq([true])
+                || owner.name.rsplit_once('.').is_some_and(|it| is_inner(it.0))
         };
         let mut tops =
             Vec::from_iter(program.mentioning(own, Mention::Anyhow).into_iter().map(|it| program.sources.top(it)));

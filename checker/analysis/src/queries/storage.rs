@@ -45,9 +45,7 @@ impl Analysis {
                     field: program.extent(key),
                     stored: self.slots.stored(slot.carried),
                     lists: self.is_strict(holder, field).then(|| self.listed_by(program.annotations(class, *name))),
-                    width: field.value.and_then(|_| {
-                        width(&program.sources.file(key.unit).text[program.node(key).span.range().end..])
-                    }),
+                    width: width(&program.sources.file(key.unit).text[program.node(key).span.range().end..]),
                     decodes: self.slots.reads_aliases(class, *name),
                 });
             }
@@ -74,7 +72,12 @@ impl Analysis {
 
 /// The length that a column's declaration gives, which `rest` starts with.
 fn width(rest: &str) -> Option<usize> {
-    let own = rest.split_inclusive(")\n").next()?.split("\n\n").next()?;
+    let mut depth = 0;
+    let ends = |sign: char| {
+        depth += i32::from(sign == '(') - i32::from(sign == ')');
+        sign == '\n' && depth == 0
+    };
+    let own = rest.split(ends).next()?;
     let after =
         ["max_length=", "String(length=", "String(", "length: "].iter().find_map(|it| Some(own.split_once(it)?.1))?;
     after.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()

@@ -252,8 +252,7 @@ impl Search<'_> {
                 let keys = self.tracer.declared_keys(holder).map(|it| it.0).unwrap_or_default();
                 self.meet(node, &keys, holder);
                 // A table whose type takes its keys from an owner has to follow that, whatever it is looked up by.
-                let listed = Vec::from_iter(self.origins(&keys).into_iter().map(|it| self.node(it)));
-                if !listed.is_empty() && listed.iter().all(|it| self.web.tie(*it) == Tie::Owner) {
+                if self.is_owners(&keys) {
                     self.web.claim(node, Tie::Twin);
                 }
                 self.lookups(node, holder);
@@ -267,6 +266,20 @@ impl Search<'_> {
             }
             _ => {}
         }
+    }
+
+    /// Whether `values` have the string, and only from the vocabulary's owners.
+    fn is_owners(&mut self, values: &Values) -> bool {
+        let own = Vec::from_iter(self.tracer.wire(values).iter().filter(|it| it.text() == Some(self.text)));
+        !own.is_empty()
+            && own.into_iter().all(|atom| match atom {
+                Atom::Text { origin, .. } => {
+                    let node = self.node(origin);
+                    self.web.tie(node) == Tie::Owner
+                }
+                Atom::Vouched { by, .. } => self.is_ours(by.vocabulary),
+                _ => false,
+            })
     }
 
     /// `show(**counts)` makes the names of parameters of a table's keys.
