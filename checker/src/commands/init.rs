@@ -40,8 +40,7 @@ pub(super) fn run(options: &Options, session: &mut Session) -> Outcome {
     let inventory = Arc::new(Inventory::of(&program));
     draft.fill(&program, &inventory)?;
     draft.registry(&files)?;
-    let written =
-        replace::draft(&file, draft.text()).and_then(|it| it.persist_noclobber(&file).map_err(|it| it.error));
+    let written = replace::draft(&file, draft.text()).and_then(|it| it.persist_noclobber(&file).map_err(|it| it.error));
     written.map_err(|cause| Failure::Write { path: file.display().to_string(), cause })?;
 
     let mut evidence = Evidence::new(Analysis::of(program, load_registry(&*files, &file)?.into()), Vec::new());

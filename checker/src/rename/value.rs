@@ -133,7 +133,8 @@ fn plan(change: &Change) -> Result<Plan, Failure> {
             (Standing::Doubtful, _) => plan.leave(mark, "nothing shows what it belongs to"),
             (_, Err(reason)) => plan.leave(mark, reason),
             (standing, Ok(edit)) => {
-                plan.inferred.extend(matches!(standing, Standing::Likely).then(|| mark.clone()));
+                let is_inferred = matches!(standing, Standing::Likely) && !plan.changes(mark);
+                plan.inferred.extend(is_inferred.then(|| mark.clone()));
                 plan.take(files, mark, code::as_pattern(mark, change).unwrap_or(edit));
             }
         }

@@ -7,12 +7,14 @@ use crate::owners::Owner;
 use crate::program::{At, Extent, Space};
 
 impl Analysis {
-    /// Each read such as `Status.PAYED` or `Status("payed")`, with its name, where `is_like_one` takes that for a member's.
+    /// Each `Status.PAYED` or `Status("payed")`, with its name, where `is_like_one` takes that for a member's.
     pub fn missing_members(&self, owner: &Owner, is_like_one: impl Fn(&str) -> bool) -> Vec<(Word, Extent)> {
         let (program, mut found) = (&*self.program, Vec::<(Word, At)>::new());
         let own = owner.name.rsplit('.').next().unwrap_or_default();
-        let holders = Vec::from_iter(owner.definitions.iter().flat_map(|it| program.definitions(it.0, Space::Values)));
-        let holders = Vec::from_iter(holders.into_iter().filter(|it| !matches!(program.kind(*it), Kind::Type(_))));
+        let mut holders =
+            Vec::from_iter(owner.definitions.iter().flat_map(|it| program.definitions(it.0, Space::Values)));
+        holders.retain(|it| !matches!(program.kind(*it), Kind::Type(_)));
+        holders.dedup();
         let [holder] = holders[..] else { return Vec::new() };
         // A compiler that enforces types finds these, and knows the constants of traits too.
         let Some(names) = self.names_in(holder).filter(|_| !program.language(holder.unit).traits().enforces_types)

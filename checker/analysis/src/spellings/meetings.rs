@@ -253,7 +253,7 @@ impl Search<'_> {
                 self.meet(node, &keys, holder);
                 // A table whose type takes its keys from an owner has to follow that, whatever it is looked up by.
                 if self.is_owners(&keys) {
-                    self.web.claim(node, Tie::Twin);
+                    self.web.claim(node, Tie::Owner);
                 }
                 self.lookups(node, holder);
                 self.spreads(node, holder);

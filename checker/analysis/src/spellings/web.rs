@@ -17,6 +17,7 @@ pub(super) enum Tie {
     /// It is in a copy of the vocabulary, which has its name and which the registry does not list.
     Twin,
     Site,
+    /// It is in an owner, or is a key that takes its type from one.
     Owner,
 }
 
