@@ -150,3 +150,35 @@ fn a_value_that_is_written_outside_the_slots_is_not_called_dead() {
     let elsewhere = "def sign(on):\n    return [{'type': Lane.BIKE}, {'type': 'stop'}, {'type': 'yield'}]\n";
     assert_eq!((dead(""), dead(elsewhere)), (true, false));
 }
+
+#[test]
+fn a_folder_of_live_code_is_scanned_though_it_is_called_migrations() {
+    let project = shop();
+    project.write("shop/migrations/0001_initial.py", "order['status'] = 'cancelled'\n");
+    project.write("shop/services/migrations/importer.py", "def load(order):\n    order['status'] = 'paid'\n");
+    project.run(&["init"]);
+    assert!(registry(&project).contains("exclude: [shop/migrations]"), "{}", registry(&project));
+    project.edit("shop/services/migrations/importer.py", "'paid'", "'payed'");
+    assert_eq!(project.findings(), ["shop/services/migrations/importer.py:2 unregistered-value payed"]);
+}
+
+#[test]
+fn of_two_sets_with_the_same_values_a_field_goes_to_the_one_that_it_is_declared_with() {
+    let project = Project::empty();
+    let names = ["OrganisationMemberRole", "TeamMemberRole"];
+    let sets = names.map(|it| format!("enum {it} {{\n  ADMIN\n  MANAGER\n  MEMBER\n}}\n"));
+    let model = "model Group {\n  organisationRole OrganisationMemberRole\n  teamRole TeamMemberRole\n}\n";
+    project.write("schema.prisma", sets.concat() + model);
+    let types = names.map(|it| format!("CREATE TYPE \"{it}\" AS ENUM ('ADMIN', 'MANAGER', 'MEMBER');\n"));
+    project.write("migrations/001.sql", types.concat());
+    project.write(
+        "app/groups.ts",
+        "import { OrganisationMemberRole, TeamMemberRole } from '@prisma/client';\n\
+         export const rows = [{ teamRole: TeamMemberRole.ADMIN }, { teamRole: TeamMemberRole.MEMBER }];\n\
+         export const first = (role: OrganisationMemberRole) => ({ teamRole: OrganisationMemberRole.ADMIN, role });\n",
+    );
+    project.run(&["init"]);
+    let text = registry(&project);
+    let (organisation, team) = text.split_once("  team_member_role:").unwrap();
+    assert!(!organisation.contains("field: teamRole") && team.contains("field: teamRole"), "{text}");
+}

@@ -114,6 +114,11 @@ impl<'i> Index<'i> {
             if !is_named && !twin.sets.iter().any(|it| sets[*it].fields.contains(&name)) {
                 continue;
             }
+            // Another set may have the same values, and be what the field is declared with.
+            let types = || all.iter().filter(|it| it.how == Seen::Declared).map(|it| tally(&[it]));
+            if !is_named && types().all(|it| !it.is_owned) && types().any(|it| it.values.len() == twin.values.len()) {
+                continue;
+            }
             let convinces = |tally: &Tally| {
                 let signs = [tally.is_owned, is_named, tally.values.len() > 1];
                 tally.fits() && signs.iter().filter(|it| **it).count() > 1
