@@ -221,3 +221,11 @@ fn files_whose_names_are_not_utf_8_are_checked() {
     }
     assert_eq!(project.findings(), ["\u{fffd}.py:1 unregistered-value lve", "\u{fffd}.py:2 unregistered-value dne"]);
 }
+
+#[test]
+fn a_type_that_is_made_of_itself_comes_to_an_end() {
+    let code = "labels = {'a': first, 'b': first}\nfound = ['live']\nwhile more():\n    \
+                key = {'a': labels.get, 'b': lambda it: other(it)}['a'](key)\nfound.append(key.split('_')[-1])\n\
+                post.phase = found[0]\n";
+    assert_eq!(with(&[("app.py", code)]).findings(), ["app.py:6 unknown-value"]);
+}

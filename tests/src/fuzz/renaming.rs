@@ -23,7 +23,8 @@ pub enum Renamed {
     Refused,
     /// It listed a place that it left, or the check then had an unknown, and the program ran otherwise.
     Partly,
-    /// It listed a place that it left, which changed what reaches another, so that renaming back left that one.
+    /// It listed a place that it left, which changed what reaches another, so that renaming back left that one
+    /// or was refused.
     Uneven,
     /// Each site wrote the same strings, but for that one.
     Wholly,
@@ -68,14 +69,14 @@ impl Fuzzer {
         if after.is_none() || is_whole && !is_same && !is_sensitive {
             return failure(format!("it wrote {after:?}, not {expected:?}"));
         }
+        let is_told = !items(&report["left"]).is_empty();
         if self.renaming(&project, NEW, OLD).is_none() {
-            return failure("renaming back was refused".into());
+            return if is_told { Ok(Renamed::Uneven) } else { failure("renaming back was refused".into()) };
         }
         let [was, is] = [original, texts(&project)].map(|it| it.concat());
         if let Some((was, is)) =
             was.split('\n').zip(is.split('\n')).find(|it| it.0 != it.1).or((was != is).then_some(("", "")))
         {
-            let is_told = !items(&report["left"]).is_empty();
             return if is_told {
                 Ok(Renamed::Uneven)
             } else {

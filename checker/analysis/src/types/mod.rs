@@ -258,12 +258,15 @@ impl<'p> Typing<'p> {
     /// The classes in the scan whose fields a value of these types has.
     pub fn classes(&mut self, types: &Types) -> Vec<At> {
         let mut found = Vec::new();
-        for arm in types.iter() {
+        // A loop may make a type of itself.
+        let (mut waiting, mut seen) = (Vec::from_iter(types.iter()), Vec::new());
+        waiting.reverse();
+        while let Some(arm) = waiting.pop() {
             match self.ty(arm) {
                 Ty::Instance { class, .. } => found.push(class),
-                Ty::Fields { of, .. } | Ty::Class(of) => {
-                    let inner = self.force(of);
-                    found.extend(self.classes(&inner));
+                Ty::Fields { of, .. } | Ty::Class(of) if !seen.contains(&of) => {
+                    seen.push(of);
+                    waiting.extend(Vec::from_iter(self.force(of).iter()).into_iter().rev());
                 }
                 _ => {}
             }
