@@ -59,6 +59,14 @@ pub enum Failure {
     Unsafe { cause: String },
     #[error("`{path}` has changed since it was read, so nothing was written")]
     Changed { path: String },
+    #[error("cannot watch the files: {0}")]
+    Watch(#[from] notify::Error),
+    #[error("cannot serve the client: {0}")]
+    Protocol(String),
+    #[error("{0}")]
+    Arguments(String),
+    #[error("Vocable has a bug, and could not finish: {0}")]
+    Crashed(String),
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the report: {0}")]
@@ -138,7 +146,15 @@ impl Failure {
             Failure::NoEdit { .. } => Some("write that part out in full, and run the command again".to_owned()),
             Failure::Unsafe { .. } => Some("change that place by hand first, or choose another name".to_owned()),
             Failure::Changed { .. } => Some("run the command again".to_owned()),
+            Failure::Watch(notify::Error { kind: notify::ErrorKind::MaxFilesWatch, .. }) => {
+                Some("raise `fs.inotify.max_user_watches`, or have git ignore the folders that hold no code".to_owned())
+            }
             _ => None,
         }
+    }
+
+    /// In plain words, with the remedy.
+    pub fn told(&self) -> String {
+        self.remedy().map_or(self.to_string(), |remedy| format!("{self}\nhelp: {remedy}"))
     }
 }

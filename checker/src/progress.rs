@@ -1,11 +1,11 @@
 //! A line on the terminal that shows a long run is getting somewhere.
 
 use std::io::{IsTerminal, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
+
+use vocable_analysis::Run;
 
 /// A shorter run shows nothing.
 const PATIENCE: Duration = Duration::from_millis(700);
@@ -15,10 +15,10 @@ const TICK: Duration = Duration::from_millis(150);
 pub struct Progress(Option<(Sender<()>, JoinHandle<()>)>);
 
 impl Progress {
-    pub fn show(parsed: Arc<AtomicUsize>) -> Self {
+    pub fn show(run: Run) -> Self {
         Self(std::io::stderr().is_terminal().then(|| {
             let (running, ended) = mpsc::channel();
-            (running, std::thread::spawn(move || redraw(&parsed, &ended)))
+            (running, std::thread::spawn(move || redraw(&run, &ended)))
         }))
     }
 }
@@ -32,10 +32,10 @@ impl Drop for Progress {
     }
 }
 
-fn redraw(parsed: &AtomicUsize, ended: &Receiver<()>) {
+fn redraw(run: &Run, ended: &Receiver<()>) {
     let (mut wait, mut width) = (PATIENCE, 0);
     while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-        let line = format!("Tracing: {} files parsed", parsed.load(Ordering::Relaxed));
+        let line = format!("Tracing: {} files parsed", run.parsed());
         let _ = write!(std::io::stderr(), "\r{line}");
         (wait, width) = (TICK, line.len());
     }

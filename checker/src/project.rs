@@ -9,10 +9,11 @@ use vocable_ir::Files;
 use vocable_semantics::Registry;
 
 use crate::failure::Failure;
-use crate::files::{Disk, load_registry};
+use crate::files::{Mount, load_registry};
 
 const IN_FOLDER: &str = "semantics/registry";
 
+#[derive(Clone)]
 pub struct Project {
     pub files: Arc<dyn Files>,
     pub registry: Arc<Registry>,
@@ -21,23 +22,26 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn open(root: Option<&Path>, registry: Option<&Path>) -> Result<Self, Failure> {
-        let (here, given) = (resolve(Path::new("."))?, root.map(resolve).transpose()?);
-        let file = match registry {
-            Some(file) => file.to_owned(),
-            None => {
-                let start = given.as_ref().unwrap_or(&here);
-                let found = Registry::find(start).ok_or_else(|| Failure::NoRegistry { folder: start.clone() })?;
-                found.strip_prefix(&here).unwrap_or(&found).to_owned()
-            }
-        };
-        let registry = Arc::new(load_registry(&Disk::new(here), &file)?);
-        Ok(Self {
-            files: Arc::new(Disk::new(given.map_or_else(|| resolve(&home(&file)), Ok)?)),
-            registry,
-            is_registered: true,
-        })
+    pub fn open(root: Option<&Path>, registry: Option<&Path>, mount: &Mount) -> Result<Self, Failure> {
+        let (file, root) = locate(root, registry)?;
+        let registry = Arc::new(load_registry(&*mount(resolve(Path::new("."))?), &file)?);
+        Ok(Self { files: mount(resolve(&root)?), registry, is_registered: true })
     }
+}
+
+/// The registry's file and the root, where either may have been given.
+pub fn locate(root: Option<&Path>, registry: Option<&Path>) -> Result<(PathBuf, PathBuf), Failure> {
+    let (here, given) = (resolve(Path::new("."))?, root.map(resolve).transpose()?);
+    let file = match registry {
+        Some(file) => file.to_owned(),
+        None => {
+            let start = given.as_ref().unwrap_or(&here);
+            let found = Registry::find(start).ok_or_else(|| Failure::NoRegistry { folder: start.clone() })?;
+            found.strip_prefix(&here).unwrap_or(&found).to_owned()
+        }
+    };
+    let root = given.unwrap_or_else(|| home(&file));
+    Ok((file, root))
 }
 
 /// The folder that the paths of the registry at `file` start from, unless another is given.

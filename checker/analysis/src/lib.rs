@@ -5,19 +5,21 @@
 //!
 //! ```text
 //! sources → program → solver → types → symbols, locales → slots → trace → owners → sites → analysis
-//!     → queries, inventory → spellings
+//!     → queries, inventory → spellings, cursor
 //! ```
 //!
 //! This crate must not know a grammar, a finding, git or the disk. The tracer stays inside it: other crates ask
 //! through [`queries`].
 
 mod analysis;
+pub mod cursor;
 pub mod inventory;
 pub mod locales;
 pub mod owners;
 pub mod parallel;
 pub mod program;
 pub mod queries;
+mod run;
 mod session;
 pub mod sites;
 pub mod slots;
@@ -29,4 +31,5 @@ mod trace;
 mod types;
 
 pub use analysis::Analysis;
+pub use run::{Run, Stopped};
 pub use session::Session;

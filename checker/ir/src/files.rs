@@ -37,6 +37,11 @@ pub trait Files: Send + Sync {
     fn text(&self, path: &Path) -> io::Result<Arc<str>> {
         decode(&self.bytes(path)?)
     }
+
+    /// Whether an absolute path with no links may be read at all, from here or from a commit.
+    fn admits(&self, _real: &Path) -> bool {
+        true
+    }
 }
 
 impl dyn Files + '_ {
@@ -69,9 +74,12 @@ pub trait Selection: Send + Sync {
 
     /// Whether a file that is not excluded is of any use.
     fn wants(&self, path: &str) -> bool;
+
+    /// Two that have the same key select the same files.
+    fn key(&self) -> String;
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Listing {
     pub files: Vec<Listed>,
     /// The folders that could not be entered.
@@ -84,6 +92,7 @@ pub struct Listing {
     pub git_failure: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Listed {
     /// From the root, with `/`.
     pub path: String,

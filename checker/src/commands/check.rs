@@ -21,7 +21,7 @@ use crate::{bindings, fix, report};
 /// One fix can call for another: a new value for new bindings, and those for less debt. Fixes that clash take turns.
 const MAX_ROUNDS: usize = 10;
 
-#[derive(Args, Default, PartialEq)]
+#[derive(Args, Clone, Default, PartialEq)]
 #[command(group = ArgGroup::new("approvable").multiple(true))]
 pub struct Check {
     /// Also fail if the check is weaker than at the merge base with this branch or commit
@@ -42,19 +42,26 @@ pub struct Check {
     /// With --fix: write nothing, and print the fixes as a patch
     #[arg(long, requires = "fix", conflicts_with = "update_baseline")]
     diff: bool,
+    /// Check again whenever a file changes, until interrupted
+    #[arg(long, conflicts_with_all = ["fix", "update_baseline"])]
+    pub watch: bool,
 }
 
 /// One check of one state of the project.
-struct Round {
-    evidence: Evidence,
-    verdict: Verdict,
+pub struct Round {
+    pub evidence: Evidence,
+    pub verdict: Verdict,
     /// The baseline as it is stored, and as `--update-baseline` leaves it.
     stored: Baseline,
     updated: Option<Baseline>,
 }
 
 impl Check {
-    pub(super) fn run(&self, options: &Options, session: &mut Session) -> Outcome {
+    pub fn against(base: Option<String>) -> Self {
+        Self { base, ..Self::default() }
+    }
+
+    pub fn run(&self, options: &Options, session: &mut Session) -> Outcome {
         let project = if self.update_baseline { options.project()? } else { options.project_or_draft()? };
         let first = self.round(options, session, &project)?;
         let mut revision = Revision::of(project.files.clone());
@@ -104,7 +111,7 @@ impl Check {
         Ok((last, fixed))
     }
 
-    fn round(&self, options: &Options, session: &mut Session, project: &Project) -> Result<Round, Failure> {
+    pub fn round(&self, options: &Options, session: &mut Session, project: &Project) -> Result<Round, Failure> {
         let stored = Baseline::beside(&*project.files, &project.registry.at.file)?;
         let bindings = bindings::survey(&*project.files, &project.registry)?;
         // Listing the files takes only one core, so git has the other meanwhile.

@@ -8,48 +8,30 @@ mod explain;
 mod generate;
 mod init;
 mod inventory;
-mod rename;
+pub mod rename;
 mod sites;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
-use clap_complete::Shell;
+use clap::{Args, Subcommand};
 use vocable_analysis::Session;
 use vocable_analysis::sources::Tables;
 use vocable_ir::{Files, Pace};
+use vocable_languages::READERS;
 use vocable_semantics::{Registry, Value, Vocabulary, nearest};
 
-pub use check::Check;
+pub use check::{Check, Round};
 
 use crate::bindings::Binding;
 use crate::debt::baseline;
 use crate::draft::Draft;
 use crate::evidence::Evidence;
 use crate::failure::Failure;
-use crate::files::Disk;
+use crate::files::{Disk, Mount};
 use crate::policy::Base;
-use crate::project::Project;
+use crate::project::{self, Project};
 use crate::report::Format;
-
-/// Checks code against the closed sets of strings in a YAML registry.
-///
-/// Exits with 0 if the check is clean, 1 if it found errors, and 2 if it could not check.
-#[derive(Parser)]
-#[command(
-    name = "vocable",
-    version,
-    after_help = "New here? Run `vocable`, then `vocable inventory`, then `vocable init`."
-)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[command(flatten)]
-    pub check: Check,
-    #[command(flatten)]
-    pub options: Options,
-}
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -101,21 +83,19 @@ pub enum Command {
     },
     /// Print the registry's JSON Schema, for editors
     Schema,
-    /// Print a script that completes this command in a shell
-    Completions { shell: Shell },
     /// Look inside the checker. What this prints may change in any release
     #[command(subcommand, hide = true)]
     Debug(debug::Debug),
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Options {
     /// The folder that the registry's paths start from [default: the registry's]
     #[arg(long, global = true, value_name = "FOLDER")]
     root: Option<PathBuf>,
     /// The registry [default: the nearest semantics.yaml or semantics/registry.yaml]
     #[arg(long, global = true, value_name = "FILE")]
-    registry: Option<PathBuf>,
+    pub registry: Option<PathBuf>,
     /// How to print the report. All but text and json are for `check` alone
     #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
     pub format: Format,
@@ -125,9 +105,11 @@ pub struct Options {
     /// Know only each language's own library. What a model would have settled must then be undecided or unknown.
     #[arg(long, global = true, hide = true)]
     no_models: bool,
+    #[arg(skip = Arc::new(|root| Arc::new(Disk::new(root)) as Arc<dyn Files>) as Mount)]
+    pub mount: Mount,
 }
 
-type Outcome = Result<(String, bool), Failure>;
+pub type Outcome = Result<(String, bool), Failure>;
 
 impl Command {
     pub fn run(self, options: &Options, session: &mut Session) -> Outcome {
@@ -143,26 +125,26 @@ impl Command {
             Command::Debug(debug) => debug.run(options, session),
             Command::Generate { check } => generate::run(options, check),
             Command::Schema => Ok((format!("{:#}\n", vocable_semantics::schema()), true)),
-            Command::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "vocable", &mut script);
-                Ok((String::from_utf8_lossy(&script).into_owned(), true))
-            }
         }
     }
 }
 
 impl Options {
-    pub fn pace(&self) -> Pace {
-        if self.parse_all { Pace::Exhaustive } else { Pace::Quick }
+    pub fn session(&self) -> Session {
+        let pace = if self.parse_all { Pace::Exhaustive } else { Pace::Quick };
+        Session::new(READERS, pace, if self.no_models { Tables::Standard } else { Tables::All })
     }
 
-    pub fn tables(&self) -> Tables {
-        if self.no_models { Tables::Standard } else { Tables::All }
+    /// The root that a check would have, whatever state the registry is in.
+    pub fn root(&self) -> Result<PathBuf, Failure> {
+        match project::locate(self.root.as_deref(), self.registry.as_deref()) {
+            Err(Failure::NoRegistry { folder }) => Ok(folder),
+            found => project::resolve(&found?.1),
+        }
     }
 
-    fn project(&self) -> Result<Project, Failure> {
-        Project::open(self.root.as_deref(), self.registry.as_deref())
+    pub fn project(&self) -> Result<Project, Failure> {
+        Project::open(self.root.as_deref(), self.registry.as_deref(), &self.mount)
     }
 
     fn base(&self, reference: &str, project: &Project) -> Result<Base, Failure> {
@@ -170,10 +152,10 @@ impl Options {
     }
 
     /// For a command that can do without a registry.
-    fn project_or_draft(&self) -> Result<Project, Failure> {
+    pub fn project_or_draft(&self) -> Result<Project, Failure> {
         match self.project() {
             Err(Failure::NoRegistry { folder }) => {
-                let files: Arc<dyn Files> = Arc::new(Disk::new(folder));
+                let files = (self.mount)(folder);
                 // A baseline shows that there was one, and that more is expected than this run could check.
                 let folders = Registry::candidates(files.root()).map(|it| it.with_file_name(baseline::FILE_NAME));
                 if let Some(file) = folders.into_iter().find(|it| files.exists(it)) {
@@ -200,7 +182,7 @@ fn vocabulary<'r>(registry: &'r Registry, name: &str) -> Result<&'r Vocabulary, 
 }
 
 /// What `VOCABULARY[.VALUE]` names. An alias stands for its value.
-fn subject<'r>(registry: &'r Registry, written: &str) -> Result<(&'r Vocabulary, Option<&'r Value>), Failure> {
+pub fn subject<'r>(registry: &'r Registry, written: &str) -> Result<(&'r Vocabulary, Option<&'r Value>), Failure> {
     let Some((name, text)) = written.split_once('.').filter(|_| registry.vocabulary(written).is_none()) else {
         return Ok((vocabulary(registry, written)?, None));
     };

@@ -22,7 +22,10 @@ pub struct Findings {
 
 impl Findings {
     pub fn of(evidence: &Evidence) -> Self {
-        let mut open = rules::apply(evidence);
+        Self::among(evidence, rules::apply(evidence))
+    }
+
+    pub fn among(evidence: &Evidence, mut open: Vec<Finding>) -> Self {
         let suppressed = suppression::apply(evidence, &mut open);
         finding::order(&evidence.registry, &mut open);
         Self { open, suppressed }

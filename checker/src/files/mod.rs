@@ -1,21 +1,29 @@
-//! The three kinds of [`Files`]: the disk, a commit, and unsaved text over either.
+//! The kinds of [`Files`]: the disk, whole or confined to a folder, a commit, and unsaved text over any of those.
 
 #![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "this is where the disk is read")]
 
+mod confined;
 mod disk;
 mod overlay;
+mod snapshot;
 mod tree;
 mod walk;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use vocable_ir::Files;
 use vocable_semantics::{Invalid, Reader, Registry};
 
+pub use confined::Confined;
 pub use disk::Disk;
 pub use overlay::Overlay;
+pub use snapshot::Snapshot;
 pub use tree::Tree;
+
+/// Gives the files that a run sees, for a root that is absolute and has no links.
+pub type Mount = Arc<dyn Fn(PathBuf) -> Arc<dyn Files> + Send + Sync>;
 
 /// A registry's paths start from the current folder, as they were typed, and those of [`Files`] from the root.
 pub fn as_typed(path: &Path) -> PathBuf {

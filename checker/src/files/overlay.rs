@@ -73,4 +73,8 @@ impl Files for Overlay {
     fn text(&self, path: &Path) -> io::Result<Arc<str>> {
         if self.unsaved(path).is_some() { decode(&self.bytes(path)?) } else { self.below.text(path) }
     }
+
+    fn admits(&self, real: &Path) -> bool {
+        self.below.admits(real)
+    }
 }

@@ -129,6 +129,7 @@ impl Tree {
     /// The content at an absolute path with no links, whose key this is.
     fn content(&self, real: &Path, key: &str) -> io::Result<Vec<u8>> {
         match self.nodes.get(key) {
+            _ if !self.admits(real) => self.work.bytes(real),
             Some(Node::File(blobs, object)) => blobs.read(object, check_size).unwrap_or_else(|error| {
                 let failure = missing(key, &error);
                 self.failure.get_or_init(|| failure.to_string());
@@ -193,6 +194,10 @@ impl Files for Tree {
             _ => decode(&self.content(&real, &key)?),
         }
     }
+
+    fn admits(&self, real: &Path) -> bool {
+        self.work.admits(real)
+    }
 }
 
 struct Lister<'t> {
@@ -226,7 +231,7 @@ impl Lister<'_> {
             Ok((Some(PathKind::Folder), real)) => {
                 let is_loop =
                     self.followed.iter().any(|(from, link)| real.starts_with(from) && link.starts_with(&real));
-                if !is_loop {
+                if !is_loop && self.tree.admits(&real) {
                     self.folder(&real, &format!("{path}/"));
                 }
             }
@@ -248,6 +253,10 @@ impl Lister<'_> {
 
             fn wants(&self, path: &str) -> bool {
                 self.0.wants(&format!("{}{path}", self.1))
+            }
+
+            fn key(&self) -> String {
+                format!("below {:?} {}", self.1, self.0.key())
             }
         }
         let found = Disk::new(real.to_owned()).list(Arc::new(Below(self.selection.clone(), prefix.to_owned())));

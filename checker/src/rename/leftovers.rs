@@ -29,6 +29,10 @@ impl Selection for Own {
     fn wants(&self, path: &str) -> bool {
         !RECORDS.iter().any(|it| path.ends_with(it))
     }
+
+    fn key(&self) -> String {
+        "own".to_owned()
+    }
 }
 
 pub(super) fn is_prose(path: &str) -> bool {

@@ -16,7 +16,7 @@ use vocable_analysis::{Analysis, Session};
 use vocable_ir::{Files, Mark};
 use vocable_semantics::Registry;
 
-pub use value::{Fate, of_value};
+pub use value::{Fate, of_value, references};
 pub use vocabulary::of_vocabulary;
 
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! Renames one value.
 
 use vocable_analysis::Session;
-use vocable_analysis::spellings::{Member, Standing};
+use vocable_analysis::spellings::{Member, Spelling, Standing};
 use vocable_semantics::{Registry, Value, Vocabulary};
 
 use super::{Plan, Renaming, code, names, proof, registry, reloaded, steps, with_tests};
@@ -9,6 +9,7 @@ use crate::debt::{self, Baseline, Debt};
 use crate::edit::Revision;
 use crate::evidence::Evidence;
 use crate::failure::Failure;
+use crate::finding::Spot;
 use crate::project::Project;
 
 /// What becomes of the old spelling.
@@ -53,9 +54,7 @@ pub fn of_value(
     let is_known = vocabulary.decode(new).is_some() || vocabulary.retired.iter().any(|it| it == new);
     let committed = is_known.then(committed).flatten();
     let fate = fate(&project.registry, value, new, committed.as_ref().map(|it| &*it.registry))?;
-    let spellings = Vec::from_iter(names::respellings(old, new).map(|it| it.0));
-    let words = Vec::from_iter(spellings.iter().map(String::as_str));
-    let evidence = with_tests(session, &project.files, &project.registry, &words).inferring();
+    let evidence = evidence_for(session, project, old, new);
     let change = Change { evidence: &evidence, vocabulary, value, old, new, keeps_alias: fate == Fate::Alias };
     let plan = plan(&change)?;
 
@@ -69,6 +68,37 @@ pub fn of_value(
     let after = reloaded(&mut revision, &project.registry)?;
     let renamed = proof::of_value(session, &change, &revision, &after)?;
     Ok(Renaming { fate: Some(fate), steps: steps::for_data(&change, &renamed), ..plan.finish(revision, after) })
+}
+
+fn evidence_for(session: &mut Session, project: &Project, old: &str, new: &str) -> Evidence {
+    let spellings = Vec::from_iter(names::respellings(old, new).map(|it| it.0));
+    let words = Vec::from_iter(spellings.iter().map(String::as_str));
+    with_tests(session, &project.files, &project.registry, &words).inferring()
+}
+
+/// The places that spell a value or name its member, as far as the code shows that they mean it.
+pub fn references(session: &mut Session, project: &Project, value: &Value) -> Vec<Spot> {
+    let evidence = evidence_for(session, project, &value.text, &value.text);
+    let spellings = evidence.spellings(&project.registry[value.home], &value.text, evidence.inventory.as_deref());
+    let named = members(&evidence, value, &spellings).into_iter().flat_map(|it| it.spellings);
+    let all = spellings.iter().cloned().chain(named);
+    let ours = all.filter(|it| matches!(it.standing, Standing::Certain | Standing::Likely | Standing::Shared(_)));
+    ours.map(|it| Spot::in_document(&it.mark)).collect()
+}
+
+/// The members that stand for a value which has these spellings.
+fn members(evidence: &Evidence, value: &Value, spellings: &[Spelling]) -> Vec<Member> {
+    let generated = evidence.owners.iter().filter(|it| it.entry.is_none() && evidence.holds(it.vocabulary, value));
+    let generated = generated.flat_map(|it| it.members.iter().flatten()).filter(|it| it.text == value.text.as_str());
+    let literals = spellings.iter().filter(|it| matches!(it.standing, Standing::Certain | Standing::Likely));
+    let origins = literals.filter_map(|it| it.at).chain(generated.filter_map(|it| it.origin));
+    let mut members: Vec<Member> = Vec::new();
+    for member in origins.filter_map(|it| evidence.member_with(it)) {
+        if !members.iter().any(|it| super::overlap(&it.spellings[0].mark, &member.spellings[0].mark)) {
+            members.push(member);
+        }
+    }
+    members
 }
 
 fn fate(registry: &Registry, value: &Value, new: &str, committed: Option<&Registry>) -> Result<Fate, Failure> {
@@ -107,18 +137,9 @@ fn plan(change: &Change) -> Result<Plan, Failure> {
     let (evidence, mut plan) = (change.evidence, Plan::default());
     let (program, files) = (&evidence.program, &*evidence.program.sources.files);
     let spellings = evidence.spellings(change.vocabulary, change.old, evidence.inventory.as_deref());
-    let is_renamed = |it: &Standing| matches!(it, Standing::Certain | Standing::Likely);
-    let generated =
-        evidence.owners.iter().filter(|it| it.entry.is_none() && evidence.holds(it.vocabulary, change.value));
-    let generated = generated.flat_map(|it| it.members.iter().flatten()).filter(|it| it.text == change.old);
-    let literals = spellings.iter().filter(|it| is_renamed(&it.standing)).filter_map(|it| it.at);
-    let mut members: Vec<(Member, String)> = Vec::new();
-    for member in literals.chain(generated.filter_map(|it| it.origin)).filter_map(|it| evidence.member_with(it)) {
-        if !members.iter().any(|it| super::overlap(&it.0.spellings[0].mark, &member.spellings[0].mark)) {
-            let name = plan.member(change, &member)?;
-            members.push((member, name));
-        }
-    }
+    let renamed = |member: Member| plan.member(change, &member).map(|name| (member, name));
+    let members =
+        members(evidence, change.value, &spellings).into_iter().map(renamed).collect::<Result<Vec<_>, _>>()?;
     for spelling in &spellings {
         let mark = &spelling.mark;
         // The string may follow from the member's name, as in Rust or after Python's `auto()`.

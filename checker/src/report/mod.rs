@@ -22,7 +22,8 @@ use vocable_semantics::{Rule, Value, Vocabulary, VocabularyId};
 
 pub use github::failure as annotations;
 pub use renaming::Subject;
-pub use text::failure;
+pub use sarif::IN_PATH;
+pub use text::{failure, finding};
 
 use self::coverage::Coverage;
 use crate::bindings::Binding;
@@ -59,6 +60,10 @@ pub fn check(evidence: &Evidence, verdict: &Verdict, format: Format) -> String {
     }
 }
 
+pub fn summary(evidence: &Evidence, verdict: &Verdict) -> String {
+    text::summary(verdict, &Coverage::of(evidence, verdict))
+}
+
 /// What `--fix` would do, after which the check would have so many errors `left`.
 pub fn proposal(
     evidence: &Evidence,
@@ -88,8 +93,12 @@ pub fn renaming(subject: &Subject, renaming: &Renaming, verdict: &Verdict, is_wr
     let prefix = prefix(renaming.revision.files().root());
     match format {
         Format::Json => renaming::json(subject, renaming, verdict, is_written, &prefix),
-        _ => renaming::text(subject, renaming, verdict, is_written, &prefix),
+        _ => renaming::text(subject, renaming, verdict, is_written),
     }
+}
+
+pub fn patch(revision: &Revision) -> String {
+    patch::text(revision, &prefix(revision.files().root()))
 }
 
 pub fn diff(comparison: &Comparison, format: Format) -> String {

@@ -48,13 +48,7 @@ pub(super) fn json(
     }))
 }
 
-pub(super) fn text(
-    subject: &Subject,
-    renaming: &Renaming,
-    verdict: &Verdict,
-    is_written: bool,
-    prefix: &str,
-) -> String {
+pub(super) fn text(subject: &Subject, renaming: &Renaming, verdict: &Verdict, is_written: bool) -> String {
     let Subject { vocabulary, value, new } = subject;
     let what =
         value.map_or(format!("`{vocabulary}` to `{new}`"), |old| format!("{old:?} of `{vocabulary}` to {new:?}"));
@@ -101,8 +95,7 @@ pub(super) fn text(
     lines.extend(errors.iter().take(MAX_ERRORS).map(error));
     lines.extend((errors.len() > MAX_ERRORS).then(|| format!("  and {} more", errors.len() - MAX_ERRORS)));
     lines.extend((is_written && !errors.is_empty()).then(|| "Run `vocable` to see how to mend each.".to_owned()));
-    let shown = if is_written { String::new() } else { patch::text(&renaming.revision, prefix) + "\n" };
-    shown + &lines.iter().map(|line| printable(line) + "\n").collect::<String>()
+    lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
 /// One line a file: `api/orders.py:12, 40`.

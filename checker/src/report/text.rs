@@ -34,7 +34,7 @@ pub fn failure(failure: &Failure) -> String {
     problems.chain([end]).collect::<Vec<_>>().join("\n")
 }
 
-fn finding(finding: &Finding) -> String {
+pub fn finding(finding: &Finding) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

@@ -92,8 +92,30 @@ pub fn page(rule: Rule) -> String {
 
 /// What the rules find in one revision, in order of place. The three that compare revisions are applied by policy.
 pub fn apply(evidence: &Evidence) -> Vec<Finding> {
+    apply_only(evidence, RULES)
+}
+
+/// What the rules find that judge each site by itself, and so stay true where other sites have not been looked for.
+pub fn apply_to_sites(evidence: &Evidence) -> Vec<Finding> {
+    const OF_SITES: [Rule; 11] = [
+        Rule::OwnerMismatch,
+        Rule::UnregisteredValue,
+        Rule::LegacyValue,
+        Rule::UndeclaredProducer,
+        Rule::MixedVocabulary,
+        Rule::UnknownValue,
+        Rule::UndecidedSite,
+        Rule::UnregisteredComparison,
+        Rule::UnhandledValue,
+        Rule::BareLiteral,
+        Rule::UnparsedCode,
+    ];
+    apply_only(evidence, &Vec::from_iter(OF_SITES.into_iter().filter_map(module).copied()))
+}
+
+fn apply_only(evidence: &Evidence, rules: &[Module]) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
-        parallel::map(RULES, |(check, ..)| check(evidence)).into_iter().flatten().collect();
+        parallel::map(rules, |(check, ..)| check(evidence)).into_iter().flatten().collect();
     findings.extend(crate::inferred::check(evidence));
     findings.retain(|it| !is_past(evidence, it));
     finding::order(&evidence.registry, &mut findings);

@@ -17,6 +17,10 @@ impl Selection for Code {
     fn wants(&self, path: &str) -> bool {
         path.ends_with(".py")
     }
+
+    fn key(&self) -> String {
+        "code".to_owned()
+    }
 }
 
 /// All that `files` says of what it lists, and of some other paths.

@@ -27,7 +27,7 @@ pub(super) fn strays(program: &Arc<Program>, sets: &[Set]) -> Vec<Stray> {
     let mut slots = Slots::new(registry.clone(), program.clone());
     // A model's field that lists its own values is judged by those.
     slots.keep_fields(|class, name| !program.annotations(class, name).iter().any(|it| program.lists_strings(*it)));
-    let found = sites::find(&slots, &owners::read(&slots).1);
+    let found = sites::find(&slots, &owners::read(&slots).1, None);
 
     let mut strays = Vec::new();
     for (vocabulary, (position, set)) in registry.vocabularies.iter().zip(stored) {

@@ -4,6 +4,7 @@
 mod columns;
 mod definitions;
 mod documents;
+mod focus;
 mod harm;
 mod kin;
 mod kinship;
@@ -17,6 +18,7 @@ mod usage;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub use focus::Offered;
 pub use harm::Harm;
 pub use name::Name;
 pub use sets::{Place, Set, Written};
@@ -25,7 +27,7 @@ pub use survey::{Seen, Sighting};
 pub use twins::Twin;
 
 use rustc_hash::FxHashSet;
-use vocable_ir::{Inserted, Order, Unreadable};
+use vocable_ir::{Inserted, Order, Unreadable, Word};
 use vocable_semantics::Registry;
 
 use self::survey::Survey;
@@ -33,6 +35,7 @@ use crate::analysis::Analysis;
 use crate::program::Program;
 use crate::sources::UnitId;
 
+#[derive(Default)]
 pub struct Inventory {
     /// Those that code defines come first, in order of place.
     pub sets: Vec<Set>,
@@ -48,15 +51,14 @@ pub struct Inventory {
     pub strays: Vec<Stray>,
     /// The documents, and the sets in them, that could not be read.
     pub unreadable: Vec<Unreadable>,
+    /// The strings that some type lists.
+    typed: FxHashSet<Word>,
 }
 
 impl Inventory {
     pub fn of(program: &Arc<Program>) -> Self {
         let analysis = Analysis::of(program.clone(), registry(""));
-        let is_current = |file: &vocable_ir::File| {
-            file.is_checked() && !program.sources.documents.is_history(file) && !is_aside(&file.path)
-        };
-        let files = program.sources.scanned().filter(|it| is_current(it));
+        let files = program.sources.scanned().filter(|it| is_current(program, it));
         let units: Vec<UnitId> =
             files.flat_map(|it| program.sources.with_pieces(program.sources.top_of(it.id))).collect();
         let (found, mut sightings) = definitions::find(&analysis, &units);
@@ -69,14 +71,18 @@ impl Inventory {
         documents::add_translations(&analysis, &units, &mut sets, &mut pairs);
 
         let (mut twins, subsets) = twins::find(&sets, &pairs);
-        let mut strays = strays::of_misfits(program, &sets, std::mem::take(&mut survey.misfits));
+        let typed = std::mem::take(&mut survey.typed);
+        let mut strays = strays::of_misfits(program, &sets, survey.take_misfits(program, &typed));
         strays.extend(
-            columns::strays(program, &sets).into_iter().filter(|it| is_current(program.sources.file(it.at.unit))),
+            columns::strays(program, &sets)
+                .into_iter()
+                .filter(|it| is_current(program, program.sources.file(it.at.unit))),
         );
         usage::compare(program, &survey, &sightings, &mut sets, &mut twins, &mut strays);
         strays::order(program, &mut strays);
         harm::rank(program, &sets, &sightings, &mut twins);
-        Self { sets, twins, subsets, sightings, readings: survey.readings, strays, unreadable }.with_lone_ones_marked()
+        Self { sets, twins, subsets, sightings, readings: survey.readings, strays, unreadable, typed }
+            .with_lone_ones_marked()
     }
 
     /// How many sets have a definition. The others stand for uses.
@@ -109,6 +115,10 @@ impl Inventory {
         }
         self
     }
+}
+
+fn is_current(program: &Program, file: &vocable_ir::File) -> bool {
+    file.is_checked() && !program.sources.documents.is_history(file) && !is_aside(&file.path)
 }
 
 /// Whether a file makes up data, as mocks and examples do, or is about values that are gone, as a migration is.

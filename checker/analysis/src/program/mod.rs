@@ -9,7 +9,7 @@ mod spliced;
 mod tables;
 
 use std::hash::Hash;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -22,6 +22,7 @@ pub(crate) use signature::{Given, Signature, Supply};
 pub(crate) use spliced::Part as Spliced;
 
 use crate::parallel;
+use crate::run::Run;
 use crate::sources::{Models, Sources, UnitId};
 
 /// A node of some module.
@@ -77,7 +78,7 @@ pub struct Program {
     claims: Vec<AtomicBool>,
     /// The units whose modules no other revision had made.
     lowered: Mutex<Vec<UnitId>>,
-    progress: Arc<AtomicUsize>,
+    pub(crate) run: Run,
     /// In the order of the sources' languages.
     resolvers: Vec<Box<dyn Resolver>>,
     targets: Cache<(FileId, Word), Vec<Target>>,
@@ -107,12 +108,12 @@ pub struct Program {
 }
 
 impl Program {
-    pub(crate) fn new(sources: Sources, progress: Arc<AtomicUsize>) -> Self {
+    pub(crate) fn new(sources: Sources, run: Run) -> Self {
         Self {
             modules: sources.units().map(|_| OnceLock::new()).collect(),
             claims: sources.units().map(|_| AtomicBool::new(false)).collect(),
             lowered: Mutex::default(),
-            progress,
+            run,
             resolvers: sources
                 .readers
                 .languages
@@ -152,7 +153,10 @@ impl Program {
     fn lower(&self, id: UnitId) -> Module {
         let unit = self.sources.unit(id);
         self.lowered.lock().unwrap_or_else(PoisonError::into_inner).push(id);
-        self.progress.fetch_add(usize::from(unit.rank.is_none()), Ordering::Relaxed);
+        if unit.rank.is_none() {
+            self.run.proceed();
+            self.run.count_parsed();
+        }
         let (top, text) = (unit.rank.map(|_| self.module(self.sources.top(id))), &unit.file.text);
         // The guess at the file's pieces was wrong, so its top has all of its code.
         if top.is_some_and(|top| top.pieces.is_empty()) {

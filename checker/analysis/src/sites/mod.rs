@@ -78,6 +78,8 @@ struct Share<'p> {
 struct Search<'p> {
     program: &'p Program,
     slots: &'p Slots,
+    /// The only files whose sites are wanted, if not all are.
+    tops: Option<&'p [UnitId]>,
     /// Proves what sites write.
     tracer: Tracer<'p>,
     /// Judges tests and tables.
@@ -85,35 +87,37 @@ struct Search<'p> {
     found: Sites,
 }
 
-pub(crate) fn find(slots: &Slots, origins: &Origins) -> Sites {
-    merge(&slots.program, search(slots, &|| Tracer::new(slots, origins), &|search| search.found))
+/// Given the `tops` of some files, it only looks for theirs, and may miss some.
+pub(crate) fn find(slots: &Slots, origins: &Origins, tops: Option<&[UnitId]>) -> Sites {
+    merge(&slots.program, search(slots, tops, &|| Tracer::new(slots, origins), &|search| search.found))
 }
 
 /// Searches as [`find`] does, and gives what each tracer was asked about the wanted nodes.
 pub(crate) fn journals(slots: &Slots, origins: &Origins, is_wanted: &(dyn Fn(At) -> bool + Sync)) -> [String; 2] {
     let read = |search: Search| [search.tracer, search.judge].map(|it| it.journal(is_wanted));
-    let all = search(slots, &|| Tracer::new(slots, origins).with_journal(), &read);
+    let all = search(slots, None, &|| Tracer::new(slots, origins).with_journal(), &read);
     [0, 1].map(|role| all.iter().map(|it| it[role].as_str()).collect())
 }
 
 /// Searches each file with tracers of its own, and gives what `finish` makes of each search, in order.
 fn search<'p, T: Send>(
     slots: &'p Slots,
+    tops: Option<&'p [UnitId]>,
     tracer: &(dyn Fn() -> Tracer<'p> + Sync),
     finish: &(dyn Fn(Search<'p>) -> T + Sync),
 ) -> Vec<T> {
     let words = slots.column_words().concat();
     let one = |share: &Share| {
         let (program, found) = (&*slots.program, Sites::default());
-        let mut search = Search { program, slots, tracer: tracer(), judge: tracer().trusting(), found };
+        let mut search = Search { program, slots, tops, tracer: tracer(), judge: tracer().trusting(), found };
         search.run(share, &words);
         finish(search)
     };
-    parallel::map(&shares(slots, tracer(), &words), one)
+    parallel::map(&shares(slots, tops, tracer(), &words), one)
 }
 
 /// `words` are those by which a query may name a slot's column or its table.
-fn shares<'p>(slots: &'p Slots, mut tracer: Tracer, words: &[Word]) -> Vec<Share<'p>> {
+fn shares<'p>(slots: &'p Slots, tops: Option<&[UnitId]>, mut tracer: Tracer, words: &[Word]) -> Vec<Share<'p>> {
     let program = &slots.program;
     let mut shares: BTreeMap<UnitId, Share> = BTreeMap::new();
     for (name, units) in slots.audiences(|class| tracer.is_closed_to_mappings(class)) {
@@ -143,7 +147,30 @@ fn shares<'p>(slots: &'p Slots, mut tracer: Tracer, words: &[Word]) -> Vec<Share
         shares.entry(program.sources.top(at.unit)).or_default().function_types.push(*at);
     }
     let library = slots.library.iter().map(|slot| Share { library: vec![slot], ..Share::default() });
-    shares.into_values().chain(library).collect()
+    let all = shares.into_iter().map(|(top, share)| (Some(top), share)).chain(library.map(|it| (None, it)));
+    let wanted = |(top, share): (Option<UnitId>, Share<'p>)| match tops {
+        Some(tops) if top.is_none_or(|it| !tops.contains(&it)) => share.called_from(program, tops),
+        _ => Some(share),
+    };
+    all.filter_map(wanted).collect()
+}
+
+impl Share<'_> {
+    /// What is left of another file's share: the slots of the functions that the files with these tops name.
+    fn called_from(mut self, program: &Program, tops: &[UnitId]) -> Option<Self> {
+        let units = || tops.iter().flat_map(|it| program.sources.with_pieces(*it));
+        let is_named = |dotted: &str| dotted.split('.').any(|name| units().any(|it| program.sources.holds(it, name)));
+        self.parameters.retain(|it| is_named(&program.enclosing(*it).symbol));
+        self.results.retain(|it| program.function(it.0).is_some_and(|it| is_named(&it.symbol)));
+        self.library.retain(|it| is_named(&it.function));
+        let Self { parameters, results, library, .. } = self;
+        (parameters.len() + results.len() + library.len() > 0).then(|| Self {
+            parameters,
+            results,
+            library,
+            ..Self::default()
+        })
+    }
 }
 
 impl Search<'_> {

@@ -14,8 +14,10 @@ impl<'p> Search<'p> {
     }
 
     pub(super) fn write(&mut self, carried: Carried, value: At, context: Context) {
-        let values = self.written(carried, value, context);
-        self.produce(carried, value, &values);
+        if self.tops.is_none_or(|it| it.contains(&self.program.sources.top(value.unit))) {
+            let values = self.written(carried, value, context);
+            self.produce(carried, value, &values);
+        }
     }
 
     /// What `value` can hold. Where the trace stops at something that is declared to be a record, that is no string.

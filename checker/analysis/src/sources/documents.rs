@@ -67,6 +67,10 @@ impl Selection for Scope {
     fn wants(&self, path: &str) -> bool {
         self.readers.sources.iter().any(|it| it.takes(path))
     }
+
+    fn key(&self) -> String {
+        format!("documents {:?}", (&self.folder, self.exclude.written()))
+    }
 }
 
 fn folder_of(path: &str) -> &str {
@@ -210,6 +214,11 @@ impl Documents {
                 .map(|near| format!("; did you mean `{near}`?"));
             format!("`{path}` defines no `{selector}`{}", hint.unwrap_or_default())
         })
+    }
+
+    /// The sets that a symbol with this path could name.
+    pub fn sets(&self, path: &str) -> Vec<Declared> {
+        self.meant_by(path).and_then(|it| self.schema(&it)).map(|it| it.sets()).unwrap_or_default()
     }
 
     /// Whether a symbol names something, or its files are there and cannot be read.

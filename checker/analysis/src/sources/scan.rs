@@ -70,6 +70,10 @@ impl Selection for Scope {
     fn wants(&self, path: &str) -> bool {
         self.may_be_code(path) && self.includes(path) || self.is_manifest(path)
     }
+
+    fn key(&self) -> String {
+        format!("code {:?}", (self.include.as_ref().map(Globs::written), self.exclude.written()))
+    }
 }
 
 /// The `generated` files are needed to trace what imports them, so `scan` and git cannot hide them.

@@ -86,6 +86,7 @@ pub struct Tracer<'p> {
 
 impl<'p> Tracer<'p> {
     pub fn new(slots: &'p Slots, origins: &'p Origins) -> Self {
+        slots.program.run.proceed();
         let (program, (solver, handing, journal, atoms, trails)) = (&*slots.program, Default::default());
         let typing = RefCell::new(Typing::new(program));
         Self {

@@ -146,13 +146,19 @@ impl Survey {
             all.read.extend(share.read);
             all.typed.extend(share.typed);
         }
-        all.misfits.retain(|it| !it.is_excused(program, &all.typed));
+        all
+    }
+
+    /// Takes the misfits that are certain. `typed` are the strings that some type lists.
+    pub fn take_misfits(&mut self, program: &Program, typed: &FxHashSet<Word>) -> Vec<Misfit> {
+        let mut misfits = std::mem::take(&mut self.misfits);
+        misfits.retain(|it| !it.is_excused(program, typed));
         let mut strays = FxHashMap::<Option<At>, FxHashSet<Word>>::default();
-        for it in all.misfits.iter().filter(|it| it.what != super::Misuse::Unhandled) {
+        for it in misfits.iter().filter(|it| it.what != super::Misuse::Unhandled) {
             strays.entry(it.closed.first()).or_default().insert(it.text);
         }
-        all.misfits.retain(|it| strays.get(&it.closed.first()).is_none_or(|it| it.len() <= MAX_STRAYS_OF_A_SET));
-        all
+        misfits.retain(|it| strays.get(&it.closed.first()).is_none_or(|it| it.len() <= MAX_STRAYS_OF_A_SET));
+        misfits
     }
 }
 

@@ -1,0 +1,99 @@
+//! Which sets of values belong at one place of a file.
+//!
+//! To learn what may be written there, it puts in a string that no set has, and sees which sets object.
+
+use std::sync::Arc;
+
+use vocable_analysis::inventory::Inventory;
+use vocable_analysis::program::Program;
+use vocable_analysis::{Analysis, Session};
+use vocable_ir::{FileId, Mention, Span, word};
+
+use super::{Offer, Token};
+use crate::evidence::Evidence;
+use crate::files::Overlay;
+use crate::project::Project;
+
+const PROBE: &str = "vocableprobe";
+/// A function's result may become a value in the files that call it. With more of them, it is no set's own.
+const MAX_CALLING_FILES: usize = 12;
+
+pub struct Cursor<'c> {
+    pub session: &'c mut Session,
+    pub project: &'c Project,
+    /// From the root.
+    pub path: &'c str,
+    /// The latest check of all of the project. It may be of an earlier state.
+    pub whole: Option<&'c Evidence>,
+}
+
+impl Cursor<'_> {
+    /// The string that a token is or names, with the sets that it is meant to be a value of.
+    pub fn meant(&mut self, token: &Token) -> Option<(String, Vec<Offer>)> {
+        let (text, offset) = (self.project.files.text(self.path.as_ref()).ok()?, token.range.start as u32);
+        let is_current = |it: &&Evidence| it.program.sources.files.text(self.path.as_ref()).is_ok_and(|it| it == text);
+        let found = match self.whole.filter(is_current) {
+            Some(whole) => registered(whole, self.path, offset),
+            None => {
+                let program = self.session.read(self.project.files.clone(), &self.project.registry);
+                let files = Vec::from_iter(program.sources.find(self.path).map(|it| it.id));
+                registered(&self.of_files(&program, &files), self.path, offset)
+            }
+        };
+        found.or_else(|| {
+            let offers = self.expected(token.quote.map(|_| token)?);
+            (!offers.is_empty()).then(|| (text[token.range.clone()].to_owned(), offers))
+        })
+    }
+
+    /// The sets whose values may take a token's place.
+    pub fn expected(&mut self, token: &Token) -> Vec<Offer> {
+        let Some((program, file, offset)) = self.probed(token) else { return Vec::new() };
+        let among = |files: &[FileId]| registered(&self.of_files(&program, files), self.path, offset).map(|it| it.1);
+        let inferred = || {
+            let whole = self.whole.and_then(|it| Some((&*it.program, it.inventory.as_deref()?)));
+            let offers = self.project.registry.infers.then(|| Inventory::offers(&program, file, word(PROBE), whole));
+            offers.filter(|it| !it.is_empty()).map(|all| all.into_iter().map(Offer::inferred).collect())
+        };
+        among(&[file]).or_else(|| among(&callers(&program, self.path, offset)?)).or_else(inferred).unwrap_or_default()
+    }
+
+    fn of_files(&self, program: &Arc<Program>, files: &[FileId]) -> Evidence {
+        Evidence::new(Analysis::of_files(program.clone(), self.project.registry.clone(), files), Vec::new())
+    }
+
+    /// The program with the probe in a token's place, the file, and a byte of the probe.
+    fn probed(&mut self, token: &Token) -> Option<(Arc<Program>, FileId, u32)> {
+        let (text, offset) = (self.project.files.text(self.path.as_ref()).ok()?, token.range.start as u32 + 1);
+        let encoding = vocable_ir::encoding(text.as_bytes()).ok()?;
+        for text in token.replaced(&text, PROBE) {
+            let files = Overlay::new(self.project.files.clone()).with(self.path, encoding.encode(&text).0);
+            let program = self.session.read(Arc::new(files), &self.project.registry);
+            let file = program.sources.find(self.path).filter(|it| it.is_checked())?.id;
+            let units = program.units_of(self.path, None);
+            if units.into_iter().all(|it| program.module(it).hole_naming(word(PROBE)).is_none()) {
+                return Some((program, file, offset));
+            }
+        }
+        None
+    }
+}
+
+fn registered(evidence: &Evidence, path: &str, offset: u32) -> Option<(String, Vec<Offer>)> {
+    let all = evidence.meant_at(path, offset);
+    let text = all.first()?.text;
+    let offers = all.iter().filter(|it| it.text == text);
+    Some((text.to_string(), offers.map(|it| Offer::registered(evidence, &evidence.registry[it.vocabulary])).collect()))
+}
+
+/// The files that name the function or the constant around a byte of one file, if they are few.
+fn callers(program: &Program, path: &str, offset: u32) -> Option<Vec<FileId>> {
+    let span = Span { start: offset, end: offset };
+    let holds_it = |unit: &_| program.sources.unit(*unit).ranges().any(|it| it.contains(&(offset as usize)));
+    let unit = program.units_of(path, None).into_iter().find(holds_it)?;
+    let name = program.module(unit).symbol_at(span).rsplit('.').next().filter(|it| !it.starts_with('<'))?;
+    let mut files =
+        Vec::from_iter(program.mentioning(name, Mention::Anyhow).into_iter().map(|it| program.sources.file(it).id));
+    files.dedup();
+    (2..=MAX_CALLING_FILES).contains(&files.len()).then_some(files)
+}
