@@ -137,7 +137,7 @@ fn shares<'p>(slots: &'p Slots, tops: Option<&[UnitId]>, mut tracer: Tracer, wor
     for unit in slots.containers.iter().flat_map(|top| program.sources.with_pieces(*top)) {
         shares.entry(program.sources.top(unit)).or_default().annotated.push(unit);
     }
-    for unit in queries::audience(slots, words) {
+    for unit in queries::audience(slots, tops, words) {
         shares.entry(program.sources.top(unit)).or_default().queries.push(unit);
     }
     for unit in translated::audience(program, tracer.origins) {

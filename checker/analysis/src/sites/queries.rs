@@ -45,11 +45,12 @@ fn holds(sources: &Sources, unit: UnitId, sign: &str) -> bool {
 }
 
 /// The units that may have a query about a slot's column. A migration's are history.
-pub(super) fn audience(slots: &Slots, words: &[Word]) -> Vec<UnitId> {
+pub(super) fn audience(slots: &Slots, tops: Option<&[UnitId]>, words: &[Word]) -> Vec<UnitId> {
     let (program, sources) = (&slots.program, &slots.program.sources);
     let spellings = words.iter().flat_map(|it| [it.to_string(), it.to_uppercase()]);
     let mut units: Vec<UnitId> =
         spellings.flat_map(|it| sources.index.find(&it, Mention::Anyhow).unwrap_or_default()).collect();
+    units.retain(|unit| tops.is_none_or(|it| it.contains(&sources.top(*unit))));
     units.sort();
     units.dedup();
     units.retain(|unit| {

@@ -6,46 +6,84 @@ use indexmap::IndexSet;
 use vocable_semantics::Composition;
 
 use super::{Carried, FieldSlot, SignatureSlot, Slots};
-use crate::program::{At, Space};
+use crate::parallel;
+use crate::program::{At, Program, Space};
 use crate::sources::UnitId;
 use vocable_ir::*;
 
 /// Aliases that nest deeper make no slot.
 const MAX_NESTING: usize = 16;
 
+/// A name by which an annotation may make a slot.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Sought {
+    name: Word,
+    scope: Scope,
+    /// It makes one only together with this field, as in `Order["status"]`.
+    field: Option<Word>,
+}
+
+/// Where a name can stand for its definition.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Scope {
+    Anywhere,
+    Language(&'static str),
+    /// By its top.
+    File(UnitId),
+}
+
+impl Sought {
+    fn new(name: Word, scope: Scope) -> Self {
+        Self { name, scope, field: None }
+    }
+
+    fn units(self, program: &Program) -> Vec<UnitId> {
+        let mut units = program.mentioning(&self.name, Mention::Anyhow);
+        units.retain(|unit| match self.scope {
+            Scope::Anywhere => true,
+            Scope::Language(name) => program.language(*unit).name() == name,
+            Scope::File(top) => program.sources.top(*unit) == top,
+        });
+        if let Some(with_field) = self.field.map(|it| program.mentioning(&it, Mention::Anyhow)) {
+            units.retain(|it| with_field.binary_search(it).is_ok());
+        }
+        units
+    }
+}
+
 impl Slots {
     /// Searches the units that name an owner, then those that name an alias found there, and so on.
     pub(super) fn add_annotated(&mut self) {
         let program = self.program.clone();
-        let mut names: IndexSet<(Word, Option<UnitId>)> = IndexSet::new();
-        for owner in self.owners.iter().filter(|owner| owner.definitions.is_ok() && owner.declared.is_none()) {
-            names.extend(owner.name.rsplit('.').next().map(|name| (word(name), None)));
+        let language = |at: At| Scope::Language(program.language(at.unit).name());
+        let mut names: IndexSet<Sought> = IndexSet::new();
+        for owner in &self.owners {
+            let name = word(owner.name.rsplit('.').next().unwrap_or_default());
+            names.extend(owner.definitions.iter().flatten().map(|it| Sought::new(name, language(it.0))));
         }
-        names.extend(self.generated.names.iter().map(|name| (*name, None)));
+        names.extend(self.generated.names.iter().map(|name| Sought::new(*name, Scope::Anywhere)));
         // `Order["status"]` is a name for the type of a listed slot.
-        for class in self.fields.values().flatten().flat_map(|it| it.of.iter().flatten()) {
-            let own = program.class(*class).filter(|_| program.language(class.unit).traits().has_field_types);
-            names.extend(own.map(|it| (it.name, None)));
+        for (field, slots) in &self.fields {
+            for class in slots.iter().flat_map(|it| it.of.iter().flatten()) {
+                let own = program.class(*class).filter(|_| program.language(class.unit).traits().has_field_types);
+                names.extend(own.map(|it| Sought { name: it.name, scope: language(*class), field: Some(*field) }));
+            }
         }
         let (mut searched, mut units) = (0, BTreeSet::new());
         while searched < names.len() {
-            let mentioning = names.iter().skip(searched).flat_map(|(name, home)| {
-                let units = program.mentioning(name, Mention::Anyhow).into_iter();
-                let sources = &program.sources;
-                units.filter(move |unit| home.is_none_or(|home| sources.top(*unit) == home))
-            });
+            let mentioning = names.iter().skip(searched).flat_map(|it| it.units(&program));
             let fresh: Vec<UnitId> = mentioning.filter(|unit| units.insert(*unit)).collect();
             searched = names.len();
             program.load(&fresh);
-            fresh.into_iter().for_each(|unit| names.extend(self.aliases_in(unit)));
+            names.extend(parallel::map(&fresh, |unit| self.aliases_in(*unit)).into_iter().flatten());
         }
         units.into_iter().for_each(|unit| self.add_annotated_in(unit));
     }
 
-    /// The names that a unit gives to a vocabulary's type, or to a type with such a field. One that
-    /// is not exported comes with the top of its file, outside which it means nothing.
-    fn aliases_in(&self, unit: UnitId) -> Vec<(Word, Option<UnitId>)> {
+    /// The names that a unit gives to a vocabulary's type, or to a type with such a field.
+    fn aliases_in(&self, unit: UnitId) -> Vec<Sought> {
         let (program, module) = (&*self.program, self.program.module(unit));
+        let exported = |name: Word| Sought::new(name, Scope::Language(program.language(unit).name()));
         let is_alias = |definition: At| {
             let fields = program.class(definition).into_iter().flat_map(|class| &class.fields);
             let indexed =
@@ -82,13 +120,11 @@ impl Slots {
                 };
                 if is_worth_following && program.definitions(at, Space::Types).into_iter().any(is_alias) {
                     let is_default = |name: &Word| *name == DEFAULT_EXPORT;
-                    names
-                        .extend(variable.exported_as.iter().filter(|name| !is_default(name)).map(|name| (*name, None)));
-                    names.extend(
-                        (!variable.name.is_empty()).then_some((variable.name, Some(program.sources.top(unit)))),
-                    );
+                    names.extend(variable.exported_as.iter().filter(|name| !is_default(name)).copied().map(exported));
+                    let own = Sought::new(variable.name, Scope::File(program.sources.top(unit)));
+                    names.extend((!variable.name.is_empty()).then_some(own));
                     if variable.exported_as.iter().any(is_default) {
-                        names.extend(program.other_names(unit, variable.name).into_iter().map(|name| (name, None)));
+                        names.extend(program.other_names(unit, variable.name).into_iter().map(exported));
                     }
                 }
             }
