@@ -136,9 +136,8 @@ impl Server {
         match event {
             Event::Message(Message::Request(request)) => self.request(request),
             Event::Message(Message::Notification(Notification { method, params })) => {
-                if self.notification(&method, &params).is_none() {
-                    transport::log(Tone::Error, &format!("`{method}` was ignored, since its parameters are malformed"));
-                }
+                let ignored = || transport::log(Tone::Error, &format!("`{method}` was ignored, since it is malformed"));
+                self.notification(&method, &params).unwrap_or_else(ignored);
             }
             Event::Changed(change) => self.follow(change),
             Event::Previewed(age, file, diagnostics) if age == self.previewing.0 && self.checked < Some(age) => {
