@@ -1,9 +1,11 @@
 //! The reports that other programs read.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use vocable_tests::{Output, Project, REGISTRY, items, text, vocable};
 
-const FORMATS: [&str; 5] = ["text", "concise", "json", "github", "sarif"];
+const FORMATS: [&str; 6] = ["text", "concise", "json", "github", "gitlab", "sarif"];
 
 /// One error, whose value comes from another file, in a folder of a repository.
 fn shop() -> Project {
@@ -51,6 +53,42 @@ fn github_annotates_an_invalid_registry_a_warning_and_an_approval() {
     project.edit("the shop/semantics.yaml", "slots", "slost");
     let output = report(&project, "github");
     assert!(output.stdout.starts_with("::error file=the shop/semantics.yaml,line=5,") && output.status == 2);
+}
+
+#[test]
+fn gitlab_has_the_fields_that_it_requires_with_the_path_from_the_top_of_the_repository() {
+    let output = report(&shop(), "gitlab");
+    let issues = output.json();
+    let [issue] = items(&issues) else { panic!("{issues}") };
+    assert!(text(&issue["description"]).starts_with("`phase` has no value \"lvie 100%\". Help: "), "{issue}");
+    assert_eq!([&issue["check_name"], &issue["severity"]], ["unregistered-value", "major"]);
+    assert_eq!(issue["location"], json!({ "path": "the shop/a,b.py", "lines": { "begin": 3 } }));
+    assert_eq!((text(&issue["fingerprint"]).len(), output.status), (64, 1));
+}
+
+#[test]
+fn gitlab_ranks_a_warning_and_an_approval_and_lists_nothing_when_all_is_well() {
+    let project = shop();
+    project.edit("the shop/semantics.yaml", "dead-value", "unregistered-value: warning, dead-value");
+    let issues = project.run(&["--root", "the shop", "--format", "gitlab", "--base", "main", "--approve"]).json();
+    assert_eq!(Vec::from_iter(items(&issues).iter().map(|it| text(&it["severity"]))), ["minor", "info"]);
+    project.edit("the shop/words.py", "lvie 100%", "live");
+    assert_eq!(report(&project, "gitlab").json(), json!([]));
+}
+
+#[test]
+fn gitlabs_fingerprints_differ_and_stay_when_lines_move() {
+    let project = shop();
+    let (alike, other) = ("a.phase = 'lvie'; a.phase = 'lvie'\n", "def f(a):\n    a.phase = 'lvie'\n");
+    let fingerprints = |code: String| -> BTreeSet<String> {
+        ["the shop/b.py", "the shop/c.py"].iter().for_each(|path| project.write(path, &code));
+        items(&report(&project, "gitlab").json()).iter().map(|it| text(&it["fingerprint"]).to_owned()).collect()
+    };
+    let before = fingerprints(format!("{alike}{other}"));
+    assert_eq!(before.len(), 7);
+    assert_eq!(fingerprints(format!("\n\n{other}if True:\n    {alike}")), before);
+    let more = fingerprints(format!("a.phase = 'dnoe'\n{alike}{other}"));
+    assert!(more.len() == 9 && more.is_superset(&before));
 }
 
 #[test]

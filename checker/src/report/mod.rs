@@ -10,6 +10,7 @@ mod escape;
 mod explanation;
 mod fixes;
 mod github;
+mod gitlab;
 mod inventory;
 mod json;
 mod listing;
@@ -45,6 +46,7 @@ pub enum Format {
     Concise,
     Json,
     Github,
+    Gitlab,
     Sarif,
 }
 
@@ -56,6 +58,7 @@ pub fn check(evidence: &Evidence, verdict: &Verdict, format: Format) -> String {
         Format::Concise => concise::check(verdict, &coverage),
         Format::Json => json::check(verdict, &coverage, None),
         Format::Github => github::check(verdict, &coverage, &prefix),
+        Format::Gitlab => gitlab::check(verdict, &prefix),
         Format::Sarif => sarif::check(verdict, &coverage, &prefix),
     }
 }
@@ -76,7 +79,7 @@ pub fn proposal(
     let prefix = prefix(evidence.program.sources.files.root());
     match format {
         Format::Json => json::check(verdict, &Coverage::of(evidence, verdict), Some(patch::of(revision, &prefix))),
-        Format::Github | Format::Sarif => check(evidence, verdict, format),
+        Format::Github | Format::Gitlab | Format::Sarif => check(evidence, verdict, format),
         Format::Text | Format::Concise => {
             let end = if fixed.is_empty() { "Nothing can be fixed." } else { "Nothing was written." };
             let left = text::count(left, "error", "errors");
