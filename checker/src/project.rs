@@ -51,6 +51,6 @@ pub fn home(file: &Path) -> PathBuf {
 }
 
 pub fn resolve(root: &Path) -> Result<PathBuf, Failure> {
-    let folder = root.canonicalize().and_then(|folder| folder.read_dir().map(|_| folder));
+    let folder = dunce::canonicalize(root).and_then(|folder| folder.read_dir().map(|_| folder));
     folder.map_err(|cause| Failure::Root { root: root.to_owned(), cause })
 }

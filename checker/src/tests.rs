@@ -27,7 +27,7 @@ impl Folder {
     }
 
     fn root(&self) -> PathBuf {
-        self.0.path().canonicalize().unwrap()
+        dunce::canonicalize(self.0.path()).unwrap()
     }
 
     fn write(&self, path: &str, text: &str) {

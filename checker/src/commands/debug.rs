@@ -9,7 +9,7 @@ use vocable_ir::File;
 
 use super::{Options, Outcome, gather};
 use crate::failure::Failure;
-use crate::files::as_typed;
+use crate::files::{as_typed, relative};
 use crate::report;
 
 #[derive(Subcommand)]
@@ -56,7 +56,6 @@ impl Debug {
 fn scanned<'p>(program: &'p Program, file: &Path) -> Result<&'p File, Failure> {
     let files = &program.sources.files;
     let real = files.resolve(&as_typed(file)).unwrap_or_default();
-    let paths = real.strip_prefix(files.root()).into_iter().chain([file]);
-    let found = paths.filter_map(Path::to_str).find_map(|path| program.sources.find(path));
+    let found = [&real, file].into_iter().find_map(|path| program.sources.find(&relative(files.root(), path)));
     found.ok_or_else(|| Failure::NotScanned { file: file.to_owned() })
 }

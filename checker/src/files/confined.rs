@@ -41,7 +41,7 @@ impl Selection for Inside {
             return true;
         }
         let link = self.files.root().join(path);
-        let leads_out = link.is_symlink() && link.canonicalize().is_ok_and(|it| !self.files.admits(&it));
+        let leads_out = link.is_symlink() && dunce::canonicalize(&link).is_ok_and(|it| !self.files.admits(&it));
         if leads_out && if link.is_dir() { self.selection.may_hold(path) } else { self.selection.wants(path) } {
             self.refused.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
         }

@@ -44,7 +44,7 @@ impl Files for Disk {
             (Err(error), Some((folder, name))) if error.kind() == ErrorKind::NotFound => {
                 Ok(self.resolve(folder)?.join(name))
             }
-            _ => path.canonicalize(),
+            _ => dunce::canonicalize(&path),
         }
     }
 

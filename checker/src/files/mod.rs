@@ -21,6 +21,7 @@ pub use disk::Disk;
 pub use overlay::Overlay;
 pub use snapshot::Snapshot;
 pub use tree::Tree;
+pub use walk::relative;
 
 /// Gives the files that a run sees, for a root that is absolute and has no links.
 pub type Mount = Arc<dyn Fn(PathBuf) -> Arc<dyn Files> + Send + Sync>;

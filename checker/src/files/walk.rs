@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::{DirEntry, WalkBuilder};
@@ -34,7 +34,7 @@ pub(super) fn list(root: &Path, selection: &Arc<dyn Selection>) -> Listing {
             let folders: FxHashSet<String> = folders.collect();
             // The only folder that git tracks is a submodule.
             let has_submodule = tracked.iter().flatten().any(|path| folders.contains(path));
-            let tracked = tracked.iter().flatten().map(|path| (path, root.join(path)));
+            let tracked = tracked.iter().flatten().map(|path| (path, as_walked(root, path)));
             let missed = tracked.filter(|(path, disk)| !met.contains(disk.as_os_str()) && !selection.excludes(path));
             let (missed, gone): (Vec<PathBuf>, Vec<PathBuf>) =
                 missed.map(|(_, disk)| disk).partition(|disk| disk.exists());
@@ -56,8 +56,8 @@ pub(super) fn list(root: &Path, selection: &Arc<dyn Selection>) -> Listing {
             Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
                 let path = relative(root, entry.path());
                 if selection.wants(&path) {
-                    let real =
-                        Some(real(&entry, &mut folders)).filter(|it| it.as_os_str() != root.join(&path).as_os_str());
+                    let real = Some(real(&entry, &mut folders))
+                        .filter(|it| it.as_os_str() != as_walked(root, &path).as_os_str());
                     listing.files.push(Listed { path, real });
                 }
             }
@@ -92,14 +92,20 @@ fn absent(root: &Path, [submodules, skipped]: [Vec<String>; 2], selection: &dyn 
 /// Where a file is, past any links. Resolving a path takes a system call for each of its parts, so `folders`
 /// keeps those that are known.
 fn real(entry: &DirEntry, folders: &mut FxHashMap<OsString, PathBuf>) -> PathBuf {
-    let resolve = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let resolve = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     match entry.path().parent().filter(|_| !entry.path_is_symlink() && entry.depth() > 0) {
         Some(folder) => folders.entry(folder.into()).or_insert_with(|| resolve(folder)).join(entry.file_name()),
         None => resolve(entry.path()),
     }
 }
 
-pub(super) fn relative(root: &Path, path: &Path) -> String {
+/// A path from the root, in the very bytes that the walk gives for it.
+fn as_walked(root: &Path, path: &str) -> PathBuf {
+    if MAIN_SEPARATOR == '/' { root.join(path) } else { root.join(path.replace('/', MAIN_SEPARATOR_STR)) }
+}
+
+/// The way from `root` to `path`, with `/` on every system, as reports and baselines have it.
+pub fn relative(root: &Path, path: &Path) -> String {
     let inner = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
     if MAIN_SEPARATOR == '/' { inner.into_owned() } else { inner.replace(MAIN_SEPARATOR, "/") }
 }

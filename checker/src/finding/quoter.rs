@@ -8,7 +8,7 @@ use vocable_ir::{Files, MAX_PARSED_BYTES};
 use vocable_semantics::Location;
 
 use super::Spot;
-use crate::files::{Disk, as_typed, real};
+use crate::files::{Disk, as_typed, real, relative};
 use crate::git::Repository;
 
 /// A minified line can be the whole file.
@@ -44,8 +44,8 @@ impl Quoter {
     }
 
     fn path_from(&self, base: Option<&Path>, file: &Path) -> String {
-        let inside = base.and_then(|base| Some(real(&*self.files, file)?.strip_prefix(base).ok()?.to_owned()));
-        inside.as_deref().unwrap_or(file).display().to_string()
+        let inside = |base| Some(relative(base, &real(&*self.files, file).filter(|it| it.starts_with(base))?));
+        base.and_then(inside).unwrap_or_else(|| file.display().to_string())
     }
 
     pub fn spot(&self, at: &Location) -> Spot {

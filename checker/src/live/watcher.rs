@@ -100,7 +100,7 @@ impl Watcher {
             return Ok(());
         }
         // Two paths to one folder would share a watch, and its changes would come under only one of them.
-        let Ok(folder) = folder.canonicalize() else { return Ok(()) };
+        let Ok(folder) = dunce::canonicalize(folder) else { return Ok(()) };
         if !self.folders.insert(folder.clone()) || !is_by_folder() && folder.starts_with(&self.root) {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! The project as it stood at the merge base.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, PathBuf};
 use std::sync::Arc;
 
 use vocable_analysis::Session;
@@ -11,7 +11,7 @@ use vocable_semantics::Registry;
 use crate::bindings::{self, State};
 use crate::debt::Baseline;
 use crate::failure::{Failure, NoBase};
-use crate::files::{Tree, load_registry, real};
+use crate::files::{Tree, load_registry, real, relative};
 use crate::git::Repository;
 use crate::project::{self, Project};
 
@@ -43,7 +43,7 @@ impl Base {
         } else {
             let own = Registry::candidates(tree.root())
                 .find(|it| it.starts_with(&repository.top) && (&tree as &dyn Files).exists(it));
-            let path = own.and_then(|it| Some(it.strip_prefix(&repository.top).ok()?.display().to_string()));
+            let path = own.map(|it| relative(&repository.top, &it));
             (head.registry.clone(), Baseline::beside(&*head.files, &head.registry.at.file)?, path)
         };
         let tree = Arc::new(tree);
@@ -87,7 +87,7 @@ fn settings(
     // Approval can excuse invalid settings, so those that git could not supply must not pass for such.
     tree.verify().map_err(NoBase::Unreadable)?;
     let (registry, baseline) = settings.map_err(|error| {
-        let cause = error.to_string().replace(&format!("{}/", repository.top.display()), "");
+        let cause = error.to_string().replace(&format!("{}{MAIN_SEPARATOR}", repository.top.display()), "");
         NoBase::Invalid { commit: commit.to_owned(), cause }
     })?;
 
