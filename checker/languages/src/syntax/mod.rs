@@ -1,10 +1,12 @@
 //! A syntax tree, laid flat so that it is quick to walk. Its kinds and fields are those of tree-sitter's grammars.
 
+mod descent;
 mod outline;
 mod sitter;
 
 use std::ops::Range;
 
+pub use descent::Descent;
 pub use outline::Outline;
 pub use sitter::{Grammar, Mend, Patch};
 

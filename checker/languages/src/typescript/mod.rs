@@ -13,8 +13,10 @@ mod layout;
 mod library;
 mod linkage;
 mod mend;
+mod parse;
 mod pattern;
 mod prisma;
+mod quick;
 mod react;
 mod routes;
 mod statement;
@@ -22,24 +24,22 @@ mod string;
 mod typeorm;
 mod zod;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use vocable_ir::*;
 
+use self::parse::{Flavour, Parser};
 use crate::imported::{Imports, imports_of, qualified};
 use crate::mention::{Lexicon, has_obscure_escape, occurrences, renamed_by_as};
 use crate::models::tables;
 use crate::path::split_path;
 use crate::piece::Parsed;
-use crate::syntax::{Grammar, Syntax, Tree};
+use crate::syntax::Syntax;
 
 const LEXICON: Lexicon = Lexicon { has_hash_comments: false, has_numbered_fields: false };
 /// The field that stands for a type's call signature.
 const CALLER: &str = "()";
 const BLOCKS: &[&str] = &["program", "statement_block", "class_body"];
-static TYPESCRIPT: LazyLock<Grammar> =
-    LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), BLOCKS));
-static TSX: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX.into(), BLOCKS));
 
 pub struct TypeScript;
 
@@ -131,8 +131,9 @@ impl Language for TypeScript {
         if path.ends_with("ts") || path.ends_with("tsx") { layout::pieces(text) } else { Vec::new() }
     }
 
-    fn lower(&self, unit: Unit, top: Option<&Module>, library: &Arc<Library>, _pace: Pace) -> Module {
+    fn lower(&self, unit: Unit, top: Option<&Module>, library: &Arc<Library>, pace: Pace) -> Module {
         let mut lowering = Lowering {
+            parser: Parser::new(pace),
             library: library.clone(),
             imported: imports_of(unit, top),
             hoisted: vec![Vec::new()],
@@ -143,9 +144,8 @@ impl Language for TypeScript {
             "prisma" => return prisma::lower(&unit.file.text),
             dialect => return lowering.lower_component(&unit.file.text, dialect),
         }
-        // `<T>x` is a cast where JSX is not allowed, and JavaScript may hold JSX under any name.
-        let grammar = if unit.file.path.ends_with("ts") { &TYPESCRIPT } else { &TSX };
-        let parsed = Parsed::new(unit, |ranges| Tree::parse(grammar, &unit.file.text, ranges, &mend::MENDS));
+        let flavour = Flavour::of(&unit.file.path);
+        let parsed = Parsed::new(unit, |ranges| lowering.parser.parse(flavour, &unit.file.text, ranges));
         let mut statements =
             if parsed.has_pieces() { lowering.around_pieces(&parsed) } else { lowering.statements(parsed.tree.root()) };
         statements.extend(parsed.surplus(unit, &mut lowering.ir));
@@ -207,6 +207,7 @@ impl Language for TypeScript {
 #[derive(Default)]
 struct Lowering {
     ir: Builder,
+    parser: Parser,
     library: Arc<Library>,
     imported: Imports,
     /// For each open function, what its `var`s hold before their first assignment.

@@ -3,7 +3,7 @@
 use super::markup::Element;
 use super::{Dialect, PROPS, hoisted};
 use crate::typescript::statement::Body;
-use crate::typescript::{Lowering, TYPESCRIPT};
+use crate::typescript::{Flavour, Lowering};
 use vocable_ir::*;
 
 const FENCE: &str = "---";
@@ -14,7 +14,7 @@ impl Lowering {
         let fenced = start.map(|start| start..text[start..].find("\n---").map_or(text.len(), |it| start + it));
         let template =
             self.markup(text, fenced.as_ref().map_or(0, |it| text.len().min(it.end + 1 + FENCE.len())), Dialect::Astro);
-        let script = fenced.map(|it| self.parsed(text, it, &TYPESCRIPT));
+        let script = fenced.map(|it| self.parsed(text, it, Flavour::Plain));
         let (shared, own) = script.as_ref().map(hoisted).unwrap_or_default();
         self.lower_all(&shared, body);
         self.export_component(text, body, |this| {
@@ -37,7 +37,7 @@ impl Lowering {
     pub(super) fn client_script(&mut self, text: &str, element: &Element) -> NodeId {
         let is_data =
             element.attribute(&["type"]).and_then(|it| it.whole()).is_some_and(|it| text[it].contains("json"));
-        let script = element.raw.clone().filter(|_| !is_data).map(|it| self.parsed(text, it, &TYPESCRIPT));
+        let script = element.raw.clone().filter(|_| !is_data).map(|it| self.parsed(text, it, Flavour::Plain));
         self.later(element.tag.clone().into(), |this| script.map(|it| this.statements(it.root())).unwrap_or_default())
     }
 }

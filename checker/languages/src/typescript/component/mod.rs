@@ -11,15 +11,13 @@ mod svelte;
 mod template;
 mod vue;
 
-use std::sync::LazyLock;
-
 use heck::ToLowerCamelCase;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::markup::{Bytes, Element, Markup, Reader};
 use super::statement::{Body, declared_name};
-use super::{Lowering, TSX, TYPESCRIPT, mend, pattern};
-use crate::syntax::{Grammar, Syntax, Tree};
+use super::{Flavour, Lowering, pattern};
+use crate::syntax::{Syntax, Tree};
 use vocable_ir::*;
 
 /// The variable that has the component's props.
@@ -125,8 +123,8 @@ impl Lowering {
         nodes
     }
 
-    fn parsed<'t>(&mut self, text: &'t str, bytes: Bytes, grammar: &LazyLock<Grammar>) -> Tree<'t> {
-        let tree = Tree::parse(grammar, text, &[bytes], &mend::MENDS);
+    fn parsed<'t>(&mut self, text: &'t str, bytes: Bytes, flavour: Flavour) -> Tree<'t> {
+        let tree = self.parser.parse(flavour, text, &[bytes]);
         let names = tree.root().children().flat_map(declared_by);
         self.component.declared.extend(names.map(|it| word(it.text())));
         self.component.directives.extend(tree.directives());
@@ -138,8 +136,8 @@ impl Lowering {
         let language = script.attribute(&["lang"]).and_then(|it| it.whole()).map_or("js", |it| &text[it]);
         let bytes = script.raw.clone().unwrap_or(script.tag.end..script.tag.end);
         match language {
-            "ts" | "typescript" => self.parsed(text, bytes, &TYPESCRIPT),
-            "js" | "jsx" | "tsx" | "javascript" => self.parsed(text, bytes, &TSX),
+            "ts" | "typescript" => self.parsed(text, bytes, Flavour::Plain),
+            "js" | "jsx" | "tsx" | "javascript" => self.parsed(text, bytes, Flavour::Jsx),
             _ => Tree::refused(text, &[bytes], "its language is not read"),
         }
     }

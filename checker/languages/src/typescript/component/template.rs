@@ -5,10 +5,10 @@ use heck::ToUpperCamelCase;
 use super::Dialect;
 use super::markup::{Attribute, Bytes, Element, Markup, Piece};
 use crate::lower::Lower;
-use crate::syntax::{Syntax, Tree};
+use crate::syntax::Syntax;
 use crate::typescript::implicit::COMPONENT;
 use crate::typescript::pattern::Binder;
-use crate::typescript::{Lowering, TSX, TYPESCRIPT, library, mend};
+use crate::typescript::{Flavour, Lowering, library};
 use vocable_ir::*;
 
 /// What an element's attributes come to.
@@ -40,8 +40,8 @@ impl Lowering {
         around: [&str; 2],
         lower: impl FnOnce(&mut Self, Syntax) -> Option<NodeId>,
     ) -> NodeId {
-        let grammar = if self.component.dialect == Dialect::Astro { &TSX } else { &TYPESCRIPT };
-        let tree = Tree::parse_between(grammar, text, bytes.clone(), around, &mend::MENDS);
+        let flavour = if self.component.dialect == Dialect::Astro { Flavour::Jsx } else { Flavour::Plain };
+        let tree = self.parser.parse_between(flavour, text, bytes.clone(), around);
         self.component.directives.extend(tree.directives());
         let lowered = (!tree.has_error()).then(|| lower(self, tree.root())).flatten();
         lowered.unwrap_or_else(|| self.unread(text, bytes, "the grammar cannot read it"))
