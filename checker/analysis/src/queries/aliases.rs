@@ -1,12 +1,8 @@
 //! Whether code still works where a value has two spellings.
 
 use vocable_ir::*;
-use vocable_semantics::VocabularyId;
 
-use crate::analysis::Analysis;
-use crate::owners::Owner;
-use crate::program::{At, Extent, Program, Space};
-use crate::sources::UnitId;
+use crate::program::{At, Extent, Program};
 
 impl Program {
     /// Whether the code that tests for an old spelling at `test` is ready for the `new` one as well: the same decision
@@ -16,7 +12,8 @@ impl Program {
         let at = |node| At { unit: test.unit, node };
         let is_query =
             |it: &NodeId| matches!(module.kind(*it), Kind::Text(_)) && module.node(*it).span.contains(test.span);
-        if module.ids().filter(is_query).any(|it| self.text(at(it)).contains(&format!("'{new}'"))) {
+        let has_it = |it| query_has(self.text(at(it)), (test.span.start - module.node(it).span.start) as usize, new);
+        if module.ids().filter(is_query).any(has_it) {
             return true;
         }
         let Some(own) = module
@@ -119,90 +116,20 @@ impl Program {
             self.literal(value).or_else(|| self.constant_text(value)).is_some_and(|it| it == text)
         })
     }
-
-    fn has_coercion(&self, at: At) -> bool {
-        self.is_coercing(at.unit, self.text(at))
-    }
-
-    fn is_coercing(&self, unit: UnitId, code: &str) -> bool {
-        self.language(unit).conventions().coercions.iter().any(|it| code.contains(it))
-    }
-
-    /// Whether a model changes what one field is given before it validates that: in its declaration, or by a decorator.
-    fn coerces(&self, class: At, field: &str) -> bool {
-        let (declarations, rest) = self.text(class).split_once('@').unwrap_or((self.text(class), ""));
-        let own = declarations.split_once(&format!(" {field}:")).map_or("", |it| it.1);
-        let indent = declarations
-            .lines()
-            .find(|it| it.trim_start().starts_with(&format!("{field}:")))
-            .map_or(0, |it| it.len() - it.trim_start().len());
-        let is_continued = |line: &&str| line.len() - line.trim_start().len() > indent;
-        let is_about = |it: &&str| {
-            it.contains('*') || words_in(it).any(|it| [field, "model_validator", "root_validator"].contains(&it.1))
-        };
-        let decorators = rest.split('@').filter_map(|it| it.split("def ").next()).filter(is_about);
-        let declaration = own.lines().take(1).chain(own.lines().skip(1).take_while(is_continued));
-        declaration.chain(decorators).any(|it| self.is_coercing(class.unit, it))
-    }
-
-    /// The definitions that put a step before an owner, as `z.preprocess(decode, Status)` does, each with its unit.
-    fn wrappers(&self, owner: &str) -> Vec<(Word, UnitId)> {
-        let name = owner.rsplit('.').next().unwrap_or(owner);
-        let mut units = self.mentioning(name, Mention::Anyhow);
-        units.retain(|it| self.sources.file(*it).is_checked() && self.is_coercing(*it, &self.sources.file(*it).text));
-        let in_unit = |unit: UnitId| {
-            self.module(unit).definitions.iter().filter_map(move |it| {
-                let code = &self.sources.file(unit).text[it.encloses?.range()];
-                (self.is_coercing(unit, code) && words_in(code).any(|it| it.1 == name)).then_some((it.name, unit))
-            })
-        };
-        units.into_iter().flat_map(in_unit).collect()
-    }
 }
 
-impl Analysis {
-    /// Where an owner is a schema or gives one its values, if that cannot read `alias` as `value`.
-    pub fn refusing(&self, owner: &Owner, alias: &str, value: &str) -> Option<Extent> {
-        let program = &*self.program;
-        let wrappers = program.wrappers(&owner.name);
-        owner.definitions.iter().find_map(|(at, name)| {
-            let (module, span) = (program.module(at.unit), program.node(*at).span);
-            let mut readers =
-                module.strict.iter().filter(|it| span.contains(it.0) && program.enum_form(*at).is_some()).peekable();
-            if readers.peek().is_some() {
-                return readers.any(|own| own.1.iter().all(|it| it.0 != alias || it.1 != value)).then_some(*name);
-            }
-            let around = module.definitions.iter().filter(|it| it.encloses.is_some_and(|it| it.contains(span)));
-            let mut wholes = around.flat_map(|it| program.definitions(at.to(it.value), Space::Values));
-            let is_lenient = program.has_coercion(*at) || wholes.clone().any(|it| program.has_coercion(it));
-            let has_hook =
-                program.enum_form(*at).is_some_and(|it| !program.members(*at, word(it.missing_hook), false).is_empty());
-            let is_schema = |it: At| program.module(it.unit).strict.iter().any(|own| own.0 == program.node(it).span);
-            match wholes.any(is_schema) {
-                _ if is_lenient || has_hook => None,
-                true => wrappers.iter().all(|it| !program.sources.file(it.1).text.contains(alias)).then_some(*name),
-                false => self.validated_field(owner.vocabulary, *at, &Vec::from_iter(wrappers.iter().map(|it| it.0))),
-            }
-        })
-    }
+/// Whether a query has `new` for the column that it tests at the byte `test`.
+fn query_has(query: &str, test: usize, new: &str) -> bool {
+    let column = query[test..].find('\'').and_then(|it| column_before(&query[..test + it]));
+    query.match_indices(&format!("'{new}'")).any(|(at, _)| column_before(&query[..at]) == column)
+}
 
-    /// A model's field that validates what it is given by the type at `definition`, and not by one of its `wrappers`.
-    fn validated_field(&self, vocabulary: VocabularyId, definition: At, wrappers: &[Word]) -> Option<Extent> {
-        let (program, tracer) = (&*self.program, self.tracer());
-        let slots = self.slots.fields.iter().flat_map(|(name, slots)| slots.iter().map(move |it| (*name, it)));
-        let own = slots.filter(|it| it.1.carried.vocabulary == vocabulary);
-        let fields = own.flat_map(|(name, slot)| slot.of.iter().flatten().map(move |it| (name, *it)));
-        let validated = fields.filter_map(|(name, class)| {
-            let listed = program.extent(definition);
-            let lists = |it: At| listed.contains(program.extent(it));
-            let annotation = program
-                .annotations(class, name)
-                .into_iter()
-                .find(|it| lists(*it) || program.meanings(*it).into_iter().any(lists))?;
-            let validates = !tracer.typing().implied(class, "model_validate").is_empty();
-            let is_wrapped = words_in(program.text(annotation)).any(|it| wrappers.contains(&word(it.1)));
-            (validates && !is_wrapped && !program.coerces(class, &name)).then(|| program.extent(annotation))
-        });
-        validated.min()
-    }
+/// The last name in some SQL, apart from the strings and keywords that may stand between a column and a value.
+fn column_before(sql: &str) -> Option<String> {
+    const BETWEEN: [&str; 10] = ["in", "not", "is", "any", "array", "when", "then", "else", "distinct", "from"];
+    let code = sql.rsplit('\'').step_by(2);
+    // What follows `::` is a type.
+    let names = |part| Vec::from_iter(words_in(part).filter(|(at, _)| !part[..*at].ends_with("::")));
+    let words = code.flat_map(|it: &str| names(it).into_iter().rev());
+    words.map(|it| it.1.to_lowercase()).find(|it| !BETWEEN.contains(&it.as_str()))
 }

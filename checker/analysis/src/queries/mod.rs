@@ -8,6 +8,7 @@ mod mapping;
 mod members;
 mod names;
 mod outside;
+mod readers;
 mod storage;
 
 use vocable_ir::Word;
