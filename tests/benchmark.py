@@ -19,7 +19,6 @@ from typing import NamedTuple
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 VOCABLE = str(REPOSITORY / "target/release/vocable")
-PARSE = str(REPOSITORY / "target/release/examples/parse")
 TOOLS = REPOSITORY / "target/benchmark"
 RULE = '{id: call, language: python, rule: {pattern: "foo($A)"}}'
 STATUS = "version: 1\nvocabularies:\n  status:\n    values: [ok, failed]\n    slots: [{ field: status }]\n"
@@ -27,10 +26,11 @@ STATUS = "version: 1\nvocabularies:\n  status:\n    values: [ok, failed]\n    sl
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float
     mebibytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.3f} s, {self.mebibytes:.0f} MiB"
+        return f"{self.seconds:.3f} s ({self.cpu_seconds:.3f} s of CPU), {self.mebibytes:.0f} MiB"
 
 
 def measure(command: list[str]) -> Cost:
@@ -39,15 +39,17 @@ def measure(command: list[str]) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 1):
         sys.exit(f"{command} failed")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    seconds = time.perf_counter() - start
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def compare(commands: list[list[str]], turns: int) -> list[Cost]:
-    """Each command's median time and highest memory."""
+    """Each command's median times and highest memory."""
     rounds = [[measure(command) for command in commands] for _ in range(turns)]
     return [
         Cost(
             statistics.median(it.seconds for it in runs),
+            statistics.median(it.cpu_seconds for it in runs),
             max(it.mebibytes for it in runs),
         )
         for runs in zip(*rounds)
@@ -77,18 +79,24 @@ def beside_others(root: Path, registry: Path, turns: int) -> None:
             "F",
             str(root),
         ],
-        "inventory": [VOCABLE, "inventory", "--root", str(root)],
-        "parse": [PARSE, str(root)],
+        "oxlint": [
+            str(TOOLS / "node_modules/.bin/oxlint"),
+            "--silent",
+            "--config",
+            str(TOOLS / "oxlint.json"),
+            "--disable-nested-config",
+            str(root),
+        ],
     }
     costs = dict(zip(commands, compare(list(commands.values()), turns)))
     for name, cost in costs.items():
         print(f"{name}: {cost}")
-    for ours, theirs in [
-        ("check", "ast-grep"),
-        ("check", "ruff"),
-        ("inventory", "parse"),
-    ]:
-        print(f"{ours} / {theirs}: {costs[ours].seconds / costs[theirs].seconds:.2f}")
+    linters = costs["ruff"].cpu_seconds + costs["oxlint"].cpu_seconds
+    print(f"check / ast-grep: {costs['check'].seconds / costs['ast-grep'].seconds:.2f}")
+    print(
+        f"check / (ruff + oxlint), in CPU time: {costs['check'].cpu_seconds / linters:.2f}",
+        flush=True,
+    )
 
 
 def growth(name: str, small: list[str], large: list[str], turns: int) -> None:
@@ -197,21 +205,12 @@ def main() -> None:
     parser.add_argument("root", type=Path)
     parser.add_argument("registry", type=Path)
     parser.add_argument("--turns", type=int, default=9)
+    parser.add_argument(
+        "--no-growth", action="store_true", help="only compare with other tools"
+    )
     args = parser.parse_args()
 
-    build = [
-        "cargo",
-        "build",
-        "--release",
-        "--package",
-        "checker",
-        "--package",
-        "vocable-languages",
-        "--bin",
-        "vocable",
-        "--example",
-        "parse",
-    ]
+    build = ["cargo", "build", "--release", "--package", "checker"]
     subprocess.run(build, cwd=REPOSITORY, check=True)
     subprocess.run([sys.executable, "-m", "venv", TOOLS], check=True)
     subprocess.run(
@@ -224,7 +223,13 @@ def main() -> None:
         ],
         check=True,
     )
+    npm = ["npm", "install", "--silent", "--prefix", str(TOOLS), "oxlint@1.100.0"]
+    subprocess.run(npm, check=True)
+    # Its default rules, whatever the tree's own settings are.
+    (TOOLS / "oxlint.json").write_text("{}")
     beside_others(args.root, args.registry, args.turns)
+    if args.no_growth:
+        return
     with tempfile.TemporaryDirectory() as scratch:
         against_base(args.root, args.registry, args.turns, Path(scratch))
         against_size(args.root, args.registry, args.turns, Path(scratch))

@@ -107,6 +107,14 @@ async def test_it_follows_what_git_ignores(editor, shop):
     await editor.comes_to([], editor.diagnostics)
 
 
+async def test_it_follows_an_ignored_file_that_git_comes_to_track(editor, shop):
+    shop.write("worker/build/made.py", 'job.status = "lost"\n')
+    shop.git("add", "--force", "worker/build/made.py")
+    await editor.comes_to(['unregistered-value worker/build/made.py:1 "lost"'])
+    shop.edit("worker/build/made.py", "lost", "paid")
+    await editor.comes_to([], editor.diagnostics)
+
+
 async def test_it_works_with_no_registry_until_one_comes(shop):
     (shop.root / "semantics.yaml").unlink()
     shop.edit("api/orders.py", '"shipped"', '"shipt"')

@@ -145,14 +145,15 @@ async def test_rename_makes_the_edits_of_the_command(shop, tmp_path, name):
         assert shop.read("api/orders.py") == FILES["api/orders.py"]
 
 
-async def test_a_rename_says_why_it_is_refused_and_what_it_leaves(editor, shop):
+async def test_a_rename_says_why_it_is_refused_and_what_it_leaves(shop):
     shop.write("README.md", 'An order is "paid" once the money has come.\n')
-    at = editor.at("api/payments.py", '"pa|id"')
-    with pytest.raises(JsonRpcException, match="has it already"):
-        await editor.rename(at, "shipped")
-    await editor.rename(at, "settled")
-    assert "left for you to do" in editor.client.messages[-1].message
-    assert "README.md:1" in editor.client.log_messages[-1].message
+    async with opened(shop.root) as editor:
+        at = editor.at("api/payments.py", '"pa|id"')
+        with pytest.raises(JsonRpcException, match="has it already"):
+            await editor.rename(at, "shipped")
+        await editor.rename(at, "settled")
+        assert "left for you to do" in editor.client.messages[-1].message
+        assert "README.md:1" in editor.client.log_messages[-1].message
 
 
 async def test_a_fix_is_a_code_action(editor):

@@ -13,7 +13,7 @@ use super::walk::relative;
 
 pub struct Snapshot {
     disk: Disk,
-    /// By absolute path, all that has been asked about, with where it leads if that is known. An entry is made before
+    /// By absolute path, all that has been asked about or led to, with where it leads if that is known. An entry is made before
     /// the disk is read, so that no change can fall between the two.
     asked: Mutex<FxHashMap<OsString, Option<PathBuf>>>,
     listings: Mutex<FxHashMap<String, Listed>>,
@@ -38,10 +38,8 @@ impl Snapshot {
         lock(&self.asked).entry(path.into()).or_default().clone()
     }
 
-    /// Each path that has been asked about, and where it leads.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let asked = lock(&self.asked);
-        asked.iter().flat_map(|(path, real)| real.clone().into_iter().chain([path.into()])).collect()
+        lock(&self.asked).keys().map(PathBuf::from).collect()
     }
 
     /// Whether a change to one of these absolute paths could change an answer that it gave.
@@ -51,10 +49,7 @@ impl Snapshot {
             let inner = relative(self.root(), path);
             path.starts_with(self.root()) && selections.iter().any(|it| it.wants(&inner) && !it.excludes(&inner))
         };
-        changed.iter().any(is_listed) || {
-            let asked = rustc_hash::FxHashSet::from_iter(self.paths());
-            changed.iter().any(|it| asked.contains(it))
-        }
+        changed.iter().any(|it| is_listed(it) || lock(&self.asked).contains_key(it.as_os_str()))
     }
 }
 
@@ -83,6 +78,7 @@ impl Files for Snapshot {
             return Ok(real);
         }
         let real = self.disk.resolve(path)?;
+        self.ask(&real);
         lock(&self.asked).insert(self.root().join(path).into(), Some(real.clone()));
         Ok(real)
     }

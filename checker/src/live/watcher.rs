@@ -22,6 +22,8 @@ pub(super) struct Watcher {
     root: PathBuf,
     /// The folders that are watched one by one.
     folders: BTreeSet<PathBuf>,
+    /// An editor's own `git status` rewrites the index, and seldom changes this.
+    tracked: Vec<String>,
 }
 
 /// Whether each folder takes a watch of its own. There, `node_modules` alone can use up all that a user has.
@@ -39,9 +41,10 @@ impl Watcher {
         if !is_by_folder() {
             system.watch(&root, RecursiveMode::Recursive)?;
         }
-        let mut watcher = Self { system, root: root.clone(), folders: BTreeSet::new() };
+        let mut watcher = Self { system, root: root.clone(), folders: BTreeSet::new(), tracked: Vec::new() };
         watcher.add_tree(&root)?;
         Repository::around(&root).into_iter().try_for_each(|it| watcher.add(&it.top.join(".git")))?;
+        watcher.tracks_others();
         Ok(watcher)
     }
 
@@ -58,7 +61,7 @@ impl Watcher {
                 self.add_tree(path.parent().filter(|it| it.starts_with(&root)).unwrap_or(&root))?;
                 moves_files = true;
             } else if path.components().any(|it| it.as_os_str() == ".git") {
-                moves_files |= path.ends_with("HEAD") || path.ends_with("index");
+                moves_files |= path.ends_with("HEAD") || path.ends_with("index") && self.tracks_others();
             } else if self.folders.contains(path) || path.is_dir() && path.starts_with(&root) {
                 // It may be another folder now, or gone, and so may all that were in it.
                 let before = self.folders.len();
@@ -68,6 +71,12 @@ impl Watcher {
             }
         }
         Ok(moves_files)
+    }
+
+    /// Whether git tracks other files than when this was last asked. No ignore file hides those.
+    fn tracks_others(&mut self) -> bool {
+        let now = Repository::around(&self.root).and_then(|it| it.tracked(&self.root).ok()).unwrap_or_default();
+        std::mem::replace(&mut self.tracked, now) != self.tracked
     }
 
     /// Watches the folders of these files too.

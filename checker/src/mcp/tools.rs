@@ -1,7 +1,5 @@
 //! The tools, and what each takes. An agent reads the doc comments here.
 
-use std::path::Path;
-
 use rmcp::handler::server::common::schema_for_type;
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use schemars::JsonSchema;
@@ -15,6 +13,7 @@ use super::page;
 use super::values::Values;
 use crate::commands::Command;
 use crate::failure::Failure;
+use crate::files::relative;
 use crate::live::State;
 use crate::output::plain;
 
@@ -124,10 +123,8 @@ pub(super) fn named(name: &str) -> Option<Answerer> {
 
 /// The path from the root of a file or a folder that an agent names.
 pub(super) fn inside(files: &dyn Files, path: &str) -> Result<String, Failure> {
-    let real = files.resolve(Path::new(path)).ok();
-    let inner = real.as_ref().and_then(|it| it.strip_prefix(files.root()).ok());
-    match inner {
-        Some(inner) if files.exists(inner) => Ok(Vec::from_iter(inner.iter().map(|it| it.to_string_lossy())).join("/")),
+    match files.resolve(path.as_ref()) {
+        Ok(real) if real.starts_with(files.root()) && files.exists(&real) => Ok(relative(files.root(), &real)),
         _ => Err(Failure::Arguments(format!("there is no `{path}` in the root, `{}`", files.root().display()))),
     }
 }

@@ -51,7 +51,7 @@ fn uri(file: &Path) -> String {
     if !cfg!(windows) {
         return format!("file://{}", utf8_percent_encode(&path, IN_PATH));
     }
-    let path = path.replacen(r"\\?\UNC", r"\", 1).replacen(r"\\?\", "", 1).replace('\\', "/");
+    let path = path.replace('\\', "/");
     let start = if path.starts_with("//") { "file:" } else { "file:///" };
     format!("{start}{}", utf8_percent_encode(&path, IN_PATH)).replacen("%3A", ":", 1)
 }

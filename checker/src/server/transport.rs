@@ -3,9 +3,10 @@
 //! `lsp-server` stops at the first message that it cannot read, loses its id, and allocates whatever length a header
 //! claims. So the frames are read here.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Write};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// Twice the largest file, since JSON has to escape some of it.
@@ -31,12 +32,12 @@ pub(super) fn listen(mut take: impl FnMut(Message)) {
         let id = Some(id).filter(|it| it.is_string() || it.is_number());
         let text =
             json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code as i32, "message": message } }).to_string();
-        let _ = crate::output::print(&format!("Content-Length: {}\r\n\r\n{text}", text.len()));
+        let mut output = io::stdout().lock();
+        let _ = write!(output, "Content-Length: {}\r\n\r\n{text}", text.len()).and_then(|()| output.flush());
     }
 }
 
 fn message(json: &Value) -> serde_json::Result<Message> {
-    use serde::Deserialize;
     match (json.get("id"), json.get("result").or(json.get("error"))) {
         (None, _) => Notification::deserialize(json).map(Message::from),
         (_, None) => Request::deserialize(json).map(Message::from),
