@@ -81,7 +81,9 @@ impl Lowering {
                 let bounds: Box<[NodeId]> = bounds.map(|it| self.annotation(it)).collect();
                 Type::Variable((!bounds.is_empty()).then(|| self.ir.annotation(node.span(), Type::Union(bounds))))
             }
-            "union_type" | "binary_operator" => Type::Union(node.children().map(|it| self.annotation(it)).collect()),
+            "union_type" | "binary_operator" => {
+                Type::Union(arms(node).into_iter().map(|it| self.annotation(it)).collect())
+            }
             "string" => match node.child("string_content") {
                 Some(content) => {
                     let quoted = parse(node.source(), &[content.span().range()], vocable_ir::Pace::Quick);
@@ -171,4 +173,17 @@ impl Lowering {
         };
         self.ir.annotation(node.span(), written)
     }
+}
+
+/// The parts of `A | B | C`, in order. The two parsers group them differently.
+fn arms(union: Syntax) -> Vec<Syntax> {
+    let (mut arms, mut waiting) = (Vec::new(), vec![union]);
+    while let Some(node) = waiting.pop() {
+        match node.kind() {
+            "type" | "union_type" | "binary_operator" => waiting.extend(node.children()),
+            _ => arms.push(node),
+        }
+    }
+    arms.reverse();
+    arms
 }

@@ -63,7 +63,7 @@ impl Lower for Lowering {
             },
             "named_expression" => {
                 let value = self.operand(node, "value");
-                self.walrus(node, value)
+                self.walrus(span, node, value)
             }
             "lambda" => self.lambda(node),
             "await" => {
@@ -90,9 +90,9 @@ impl Lower for Lowering {
 }
 
 impl Lowering {
-    fn walrus(&mut self, node: Syntax, value: NodeId) -> NodeId {
+    fn walrus(&mut self, span: Span, node: Syntax, value: NodeId) -> NodeId {
         let variable = self.ir.declare_hoisted(node.field_text("name"));
-        self.ir.assign(node.span(), variable, value)
+        self.ir.assign(span, variable, value)
     }
 
     fn conditional(&mut self, node: Syntax) -> NodeId {
@@ -100,10 +100,12 @@ impl Lowering {
         // The grammar ends `x := a if b else c` after `a`.
         let walrus = then.filter(|then| then.kind() == "named_expression");
         let when = self.or_unknown(node, when);
-        let then = self.or_unknown(node, walrus.map_or(then, |walrus| walrus.field("value")));
+        let then = walrus.map_or(then, |walrus| walrus.field("value"));
+        let span = Span { start: then.unwrap_or(node).span().start, ..node.span() };
+        let then = self.or_unknown(node, then);
         let otherwise = self.or_unknown(node, otherwise);
-        let chosen = self.ir.choose(node.span(), when, then, otherwise);
-        walrus.map_or(chosen, |walrus| self.walrus(walrus, chosen))
+        let chosen = self.ir.choose(span, when, then, otherwise);
+        walrus.map_or(chosen, |walrus| self.walrus(node.span(), walrus, chosen))
     }
 
     pub(super) fn attribute(&mut self, node: Syntax) -> NodeId {

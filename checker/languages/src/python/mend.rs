@@ -22,6 +22,11 @@ fn wrong_trees(tree: &Tree) -> Vec<Patch> {
                 let walrus = node.field("expression").and_then(|inner| inner.child(":="));
                 patches.extend(walrus.map(|it| (it.span().range().start + 1..it.span().range().end, b'<')));
             }
+            // In `a & b ^ c` the `^` is taken to bind tighter. A `|` in its place does not.
+            "binary_operator" if node.field_text("operator") == "&" => {
+                let signs = node.children().filter_map(|side| side.field("operator")).filter(|it| it.text() == "^");
+                patches.extend(signs.map(|it| (it.span().range(), b'|')));
+            }
             _ => {}
         }
     }

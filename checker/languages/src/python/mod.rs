@@ -175,7 +175,7 @@ pub(crate) fn parse<'t>(text: &'t str, ranges: &[Range<usize>], pace: Pace) -> T
         let margins: FxHashSet<&str> = lines.map(|line| &line[..line.len() - line.trim_start().len()]).collect();
         match margins.len() > MAX_MARGINS {
             true => Tree::refused(text, ranges, "it is nested too deeply"),
-            false => Tree::parse(&GRAMMAR, text, ranges, &mend::MENDS),
+            false => Tree::parse(&GRAMMAR, text, ranges, &mend::MENDS).without_trailing_comments(),
         }
     })
 }

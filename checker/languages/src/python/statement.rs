@@ -360,8 +360,9 @@ impl Lowering {
 
     fn with(&mut self, node: Syntax, out: &mut Vec<NodeId>) {
         let (mut may_swallow, mut implicit) = (false, true);
-        for item in node.child("with_clause").into_iter().flat_map(Syntax::children) {
-            let Some(mut value) = item.field("value") else { continue };
+        let items = node.child("with_clause").into_iter().flat_map(Syntax::children).filter_map(|it| it.field("value"));
+        // Brackets around the items may be read as a tuple, which is no context manager.
+        for mut value in items.flat_map(|it| if it.kind() == "tuple" { it.children().collect() } else { vec![it] }) {
             if value.kind() == "parenthesized_expression" {
                 value = value.first().unwrap_or(value);
             }

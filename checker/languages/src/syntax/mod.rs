@@ -82,6 +82,18 @@ impl<'t> Tree<'t> {
         damaged
     }
 
+    /// tree-sitter stretches a block that has no closing sign, and all around it, over the comments at its end.
+    pub fn without_trailing_comments(mut self) -> Self {
+        for position in (0..self.nodes.len()).rev() {
+            let Flat { span, has_error, .. } = self.nodes[position];
+            if !has_error && self.comments.binary_search_by_key(&span.end, |it| it.end).is_ok() {
+                let last = self.syntax(position as u32).tokens().last();
+                self.nodes[position].span.end = last.map_or(span.end, |it| it.span().end);
+            }
+        }
+        self
+    }
+
     fn without_comments(&self, mut span: Span) -> Vec<Span> {
         let (mut parts, end) = (Vec::new(), span.end);
         let later = &self.comments[self.comments.partition_point(|comment| comment.start < span.start)..];

@@ -1,7 +1,7 @@
 //! Reads everyday Python into the tree that tree-sitter gives for it, several times faster.
 //!
 //! It knows no errors and few rare forms. At the first thing that it does not expect, such as `match`, a
-//! type parameter or a tab, it gives `None`, and tree-sitter reads that source instead.
+//! type parameter's default or a tab, it gives `None`, and tree-sitter reads that source instead.
 
 mod expression;
 mod statement;

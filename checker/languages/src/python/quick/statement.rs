@@ -30,9 +30,7 @@ impl Parser<'_> {
             }),
             "with" => self.node_from(mark, "with_statement", |this| {
                 this.take()?;
-                this.node("with_clause", |this| {
-                    this.list(":", |this| this.node("with_item", |this| this.field("value", Self::aliased)))
-                })?;
+                this.node("with_clause", Self::with_items)?;
                 this.suite("body", column)
             }),
             _ if is_async => None,
@@ -64,7 +62,7 @@ impl Parser<'_> {
                 }
             }),
             "class" => self.prefixed("class_definition", |this| {
-                this.field("name", Self::name)?;
+                this.generic_name()?;
                 if this.is("(") {
                     this.field("superclasses", Self::arguments)?;
                 }
@@ -95,7 +93,7 @@ impl Parser<'_> {
 
     fn function(&mut self, column: usize) -> Read {
         self.take()?;
-        self.field("name", Self::name).filter(|()| self.is("("))?;
+        self.generic_name().filter(|()| self.is("("))?;
         self.field("parameters", |this| {
             this.prefixed("parameters", |this| this.parameters(")").and_then(|()| this.expect(")")))
         })?;
@@ -103,6 +101,59 @@ impl Parser<'_> {
             self.annotation("return_type")?;
         }
         self.suite("body", column)
+    }
+
+    /// The name of a function or a class, and any type parameters.
+    fn generic_name(&mut self) -> Read {
+        self.field("name", Self::name)?;
+        if self.is("[") { self.field("type_parameters", Self::type_parameters) } else { Some(()) }
+    }
+
+    /// `[K, V: Base]`.
+    fn type_parameters(&mut self) -> Read {
+        let parameter = |this: &mut Self| {
+            let mark = this.tree.mark();
+            this.node("type", Self::name)?;
+            if this.eat(":")? {
+                this.annotation("")?;
+                this.tree.close(mark, "constrained_type");
+                this.tree.close(mark, "type");
+            }
+            Some(())
+        };
+        self.prefixed("type_parameter", |this| {
+            (!this.is("]")).then(|| this.list("]", parameter))??;
+            this.expect("]")
+        })
+    }
+
+    /// Whether the token is the `type` of an alias, which is a keyword only before a name.
+    fn starts_alias(&self) -> bool {
+        let rest = &self.text[self.token.span.range().start..];
+        matches!(rest.strip_prefix(b"type "), Some([b'A'..=b'Z' | b'_', ..]))
+    }
+
+    fn alias(&mut self) -> Read {
+        self.take_as("type", false)?;
+        let name = |this: &mut Self| {
+            let mark = this.tree.mark();
+            this.name()?;
+            if this.is("[") { this.node_from(mark, "generic_type", Self::type_parameters) } else { Some(()) }
+        };
+        self.field("left", |this| this.node("type", name))?;
+        self.expect("=")?;
+        self.annotation("right")
+    }
+
+    /// Brackets at the start may hold all the items, or only be part of the first.
+    fn with_items(&mut self) -> Read {
+        let item = |this: &mut Self| this.node("with_item", |this| this.field("value", Self::aliased));
+        if !self.text[self.token.span.range().start..].starts_with(b"(\n") {
+            return self.list(":", item);
+        }
+        self.take()?;
+        self.list(")", item)?;
+        self.expect(")")
     }
 
     /// tree-sitter gives some of these kinds of their own, which mean the same.
@@ -209,7 +260,12 @@ impl Parser<'_> {
                 }
                 if this.eat("from")? { this.field("cause", Self::expression) } else { Some(()) }
             }),
-            _ => self.node("expression_statement", Self::assignment),
+            "identifier" if self.starts_alias() => self.node("type_alias_statement", Self::alias),
+            _ => self.node("expression_statement", |this| {
+                this.assignment()?;
+                // tree-sitter makes no tuple of `a, b` on its own.
+                (*this.tree.kind(this.tree.mark() - 1) != "expression_list").then_some(())
+            }),
         }
     }
 
