@@ -591,7 +591,7 @@ impl Builder {
                 module.variables[variable.index()].exported_as.push(name);
             }
         }
-        let mut uses = Vec::with_capacity(module.nodes.len());
+        let mut uses = Vec::with_capacity(2 * module.nodes.len());
         for (node, id) in module.nodes.iter_mut().zip((0..).map(NodeId)) {
             match &mut node.kind {
                 Kind::Variable(variable) => *variable = resolved[variable.index()],

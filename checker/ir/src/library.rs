@@ -25,7 +25,7 @@ pub struct Library {
 }
 
 fn last_part(name: &str) -> &str {
-    name.rsplit(['.', '/']).next().unwrap_or(name)
+    &name[name.bytes().rposition(|it| matches!(it, b'.' | b'/')).map_or(0, |at| at + 1)..]
 }
 
 /// What comes before `part` in `name`, if that ends with it.
@@ -34,15 +34,18 @@ fn before<'n>(name: &'n str, part: &str) -> Option<&'n str> {
 }
 
 impl Known {
-    fn is(&self, name: &str) -> bool {
+    /// `holder` is `name` without its last part.
+    fn is(&self, name: &str, holder: &str) -> bool {
         let rest = match self.name.strip_suffix('*') {
-            Some(holder) => name.strip_suffix(last_part(name)).and_then(|it| before(it, holder)),
+            Some(own) => before(holder, own),
             None => before(name, &self.name),
         };
         let Some(rest) = rest else { return false };
         // A package's default export goes by the package's own name.
         let is_from = |package: &String| {
-            package == "*" || package == name || rest.strip_prefix(package).is_some_and(|it| it.starts_with(['.', '/']))
+            let is_inside = || rest.strip_prefix(package).is_some_and(|it| it.starts_with(['.', '/']));
+            // Every dotted name meets each wildcard's row, and the first letter rules out most.
+            package == "*" || package.bytes().next() == name.bytes().next() && (package == name || is_inside())
         };
         if self.packages.is_empty() { rest.is_empty() } else { self.packages.iter().any(is_from) }
     }
@@ -60,9 +63,10 @@ impl Library {
 
     /// The rows for a dotted name, such as `sqlalchemy.orm.Session`.
     pub fn rows<'l>(&'l self, name: &'l str) -> impl Iterator<Item = &'l Known> {
-        let name = name.trim_start_matches("node:");
-        let wildcards = name.contains('.').then(|| self.names.get("*")).flatten();
-        self.names.get(last_part(name)).into_iter().chain(wildcards).flatten().filter(move |it| it.is(name))
+        let name = name.strip_prefix("node:").unwrap_or(name);
+        let (holder, last) = name.split_at(name.len() - last_part(name).len());
+        let wildcards = holder.as_bytes().contains(&b'.').then(|| self.names.get("*")).flatten();
+        self.names.get(last).into_iter().chain(wildcards).flatten().filter(move |it| it.is(name, holder))
     }
 
     pub fn senses<'l>(&'l self, name: &'l str) -> impl Iterator<Item = Sense> + 'l {

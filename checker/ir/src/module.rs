@@ -71,18 +71,22 @@ pub const WHOLE_MODULE: &str = "export=";
 pub const DEFAULT_EXPORT: &str = "default";
 
 impl Module {
+    #[inline]
     pub fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id.index()]
     }
 
+    #[inline]
     pub fn kind(&self, id: NodeId) -> &Kind {
         &self.node(id).kind
     }
 
+    #[inline]
     pub fn function(&self, id: FunctionId) -> &Function {
         &self.functions[id.index()]
     }
 
+    #[inline]
     pub fn variable(&self, id: VariableId) -> &Variable {
         &self.variables[id.index()]
     }
@@ -91,10 +95,12 @@ impl Module {
         (0..self.nodes.len() as u32).map(NodeId)
     }
 
+    #[inline]
     pub fn users(&self, id: NodeId) -> &[NodeId] {
         self.users.get(id.index())
     }
 
+    #[inline]
     pub fn spelling(&self, text: Word) -> &[NodeId] {
         self.spellings.get(&text).map_or(&[], Vec::as_slice)
     }

@@ -348,6 +348,7 @@ impl Entry {
 
 impl Kind {
     /// The key that this node spells, if it is a literal string or whole number.
+    #[inline]
     pub fn literal(&self) -> Option<Word> {
         match self {
             Kind::Text(text) => Some(*text),
@@ -357,6 +358,7 @@ impl Kind {
     }
 
     /// Whether `operand` names one of this node's keys, keywords or fields.
+    #[inline]
     pub fn has_key(&self, operand: NodeId) -> bool {
         match self {
             Kind::Read { key, .. } | Kind::Store { key: Some(key), .. } => *key == operand,

@@ -33,7 +33,8 @@ pub(crate) struct Scopes {
 
 impl Scopes {
     pub fn new() -> Self {
-        let mut scopes = Self { scopes: Vec::new(), current: 0, variables: Vec::new(), homes: Vec::new() };
+        let (variables, homes) = (Vec::with_capacity(64), Vec::with_capacity(64));
+        let mut scopes = Self { scopes: Vec::new(), current: 0, variables, homes };
         scopes.enter(ScopeKind::Function, FunctionId::TOP);
         scopes
     }
@@ -149,12 +150,13 @@ impl Scopes {
                 false => self.lookup(self.homes[index], self.variables[index].name),
             })
             .collect();
-        let (mut kept, mut moved) = (Vec::new(), Vec::new());
+        let is_kept = |index: usize| meant.get(index).is_none_or(|it| it.index() == index);
+        let count = (0..self.variables.len()).filter(|it| is_kept(*it)).count();
+        let (mut kept, mut moved) = (Vec::with_capacity(count), Vec::with_capacity(self.variables.len()));
         for (index, variable) in self.variables.into_iter().enumerate() {
             moved.push(VariableId(kept.len() as u32));
-            kept.extend(meant.get(index).is_none_or(|it| it.index() == index).then_some(variable));
+            kept.extend(is_kept(index).then_some(variable));
         }
-        kept.shrink_to_fit();
         (kept, meant.into_iter().map(|it| moved[it.index()]).collect())
     }
 

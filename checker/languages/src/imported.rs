@@ -10,8 +10,8 @@ pub(crate) type Imports = FxHashMap<Word, (Word, Option<Word>)>;
 /// The library's dotted name for a local one.
 pub(crate) fn qualified(imports: &Imports, local: &str) -> String {
     match imports.get(&word(local)) {
-        Some((module, Some(name))) if *name != DEFAULT_EXPORT => format!("{module}.{name}"),
-        Some((module, _)) => module.to_string(),
+        Some((module, Some(name))) if *name != DEFAULT_EXPORT => [module, ".", name].concat(),
+        Some((module, _)) => module.as_str().to_owned(),
         None => local.to_owned(),
     }
 }

@@ -37,7 +37,31 @@ pub(crate) struct Parsed<'s> {
     pieces: &'s [Piece],
     placed: Cell<usize>,
     /// Every name that the file could define for its pieces.
-    names: FxHashSet<&'s str>,
+    names: Names<'s>,
+}
+
+/// A set that is asked about every word of a file, and lacks most.
+struct Names<'s> {
+    all: FxHashSet<&'s str>,
+    /// By a word's first byte: a bit for each length that a name has.
+    lengths: [u32; 256],
+}
+
+impl<'s> Names<'s> {
+    fn new(names: impl IntoIterator<Item = &'s str>) -> Self {
+        let (all, mut lengths) = (FxHashSet::from_iter(names), [0; 256]);
+        all.iter().map(|it| Self::place(it)).for_each(|(first, length)| lengths[first] |= length);
+        Self { all, lengths }
+    }
+
+    fn place(word: &str) -> (usize, u32) {
+        (word.bytes().next().unwrap_or_default().into(), 1 << (word.len() % 32))
+    }
+
+    fn contains(&self, word: &str) -> bool {
+        let (first, length) = Self::place(word);
+        self.lengths[first] & length != 0 && self.all.contains(word)
+    }
 }
 
 impl<'s> Parsed<'s> {
@@ -51,10 +75,13 @@ impl<'s> Parsed<'s> {
         let spans = || tree.root().children().map(Syntax::span).chain(tree.comments.iter().copied());
         if !pieces.is_empty() && (tree.has_error() || spans().any(holds_a_piece)) {
             let whole: Range<usize> = 0..text.len();
-            return Self { tree: parse(&[whole]), pieces: &[], placed: Cell::new(0), names: FxHashSet::default() };
+            return Self { tree: parse(&[whole]), pieces: &[], placed: Cell::new(0), names: Names::new([]) };
         }
-        let spans = tree.all().filter(|it| !pieces.is_empty() && it.kind().contains("identifier")).map(|it| it.span());
-        let names = spans.chain(pieces.iter().map(|piece| piece.name)).map(|span| &text[span.range()]).collect();
+        let spans = tree
+            .all()
+            .filter(|it| !pieces.is_empty() && it.is_named() && it.kind().contains("identifier"))
+            .map(|it| it.span());
+        let names = Names::new(spans.chain(pieces.iter().map(|piece| piece.name)).map(|span| &text[span.range()]));
         Self { tree, pieces, placed: Cell::new(0), names }
     }
 

@@ -86,7 +86,7 @@ impl Search<'_> {
         let texts = own.filter(|it| module.kind(*it).literal().is_some_and(|it| it.contains(' ')));
         let mut strings = Vec::from_iter(texts.map(|it| program.whole_string(clause.to(it))));
         strings.dedup();
-        strings.order_by_key(|it| {
+        strings.sort_by_cached_key(|it| {
             let (start, own) = (program.node(*it).span.start, program.node(clause).span.start);
             let is_named = words_in(code(*it)).any(|it| it.1 == name);
             (!is_named, (start > own) == is_named, start.abs_diff(own))

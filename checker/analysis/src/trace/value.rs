@@ -1,8 +1,9 @@
 //! Sets of abstract values.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use vocable_semantics::VocabularyId;
 
 use super::{Context, Tracer};
@@ -168,9 +169,17 @@ pub struct Values(Option<Rc<Set>>);
 #[derive(Clone, Default)]
 struct Set {
     atoms: Vec<(Atom, Trail)>,
-    /// Empty until there are too many atoms to look through.
-    index: FxHashSet<Atom>,
+    /// Made at the first lookup, if there are too many atoms to look through. Most large sets are only passed on.
+    index: OnceCell<Rc<FxHashSet<Atom>>>,
     unknowns: usize,
+}
+
+impl Set {
+    fn indexed(&self) -> Rc<FxHashSet<Atom>> {
+        let mut index = FxHashSet::with_capacity_and_hasher(2 * self.atoms.len(), FxBuildHasher);
+        index.extend(self.atoms.iter().map(|(atom, _)| *atom));
+        Rc::new(index)
+    }
 }
 
 impl Values {
@@ -196,9 +205,9 @@ impl Values {
     }
 
     pub fn contains(&self, atom: Atom) -> bool {
-        self.0.as_ref().is_some_and(|set| match set.index.is_empty() {
+        self.0.as_ref().is_some_and(|set| match set.atoms.len() <= MAX_UNINDEXED {
             true => set.atoms.iter().any(|(known, _)| *known == atom),
-            false => set.index.contains(&atom),
+            false => set.index.get_or_init(|| set.indexed()).contains(&atom),
         })
     }
 
@@ -230,9 +239,8 @@ impl Values {
             set.unknowns += 1;
         }
         set.atoms.push((atom, trail));
-        if set.atoms.len() > MAX_UNINDEXED {
-            set.index.reserve(set.atoms.capacity() - set.index.len());
-            set.index.extend(set.atoms[set.index.len()..].iter().map(|(atom, _)| *atom));
+        if let Some(index) = set.index.get_mut() {
+            Rc::make_mut(index).insert(atom);
         }
     }
 
@@ -261,10 +269,13 @@ impl Values {
         let Some(dropped) = self.iter().position(|atom| !keep(atom)) else { return self.clone() };
         let mut atoms = self.atoms()[..dropped].to_vec();
         atoms.extend(self.atoms()[dropped + 1..].iter().filter(|(atom, _)| keep(*atom)));
+        Self::of(atoms)
+    }
+
+    /// `atoms` are a part of some set.
+    fn of(atoms: Vec<(Atom, Trail)>) -> Self {
         let unknowns = atoms.iter().filter(|(atom, _)| matches!(atom, Atom::Unknown { .. })).count();
-        let index =
-            if atoms.len() > MAX_UNINDEXED { atoms.iter().map(|it| it.0).collect() } else { Default::default() };
-        Self((!atoms.is_empty()).then(|| Rc::new(Set { atoms, index, unknowns })))
+        Self((!atoms.is_empty()).then(|| Rc::new(Set { atoms, index: OnceCell::new(), unknowns })))
     }
 
     /// Replaces each atom with a set. A replacement that has no trail of its own inherits the atom's.
@@ -274,9 +285,14 @@ impl Values {
 
     #[inline(never)]
     fn flat_map_by(&self, replace: &mut dyn FnMut(Atom) -> Values) -> Self {
-        let mut values = Values::default();
-        for (atom, inherited) in self.trailed() {
+        // Mostly each atom stands for itself. No new set is made until one does not.
+        let mut changed: Option<Values> = None;
+        for (position, (atom, inherited)) in self.atoms().iter().copied().enumerate() {
             let replacement = replace(atom);
+            if changed.is_none() && matches!(replacement.atoms(), [(only, Trail(None))] if *only == atom) {
+                continue;
+            }
+            let values = changed.get_or_insert_with(|| Self::of(self.atoms()[..position].to_vec()));
             if inherited.0.is_none() {
                 values.merge(replacement);
                 continue;
@@ -285,7 +301,7 @@ impl Values {
                 values.add_trailed(atom, Trail(trail.0.or(inherited.0)));
             }
         }
-        values
+        changed.unwrap_or_else(|| self.clone())
     }
 
     /// Whether `other` says nothing that this does not.

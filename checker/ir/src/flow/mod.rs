@@ -84,6 +84,7 @@ pub struct Flow {
 const UNGUARDED: DefId = DefId(0);
 
 impl Flow {
+    #[inline]
     pub fn def(&self, id: DefId) -> &Def {
         &self.defs[id.index()].0
     }
@@ -97,6 +98,7 @@ impl Flow {
     }
 
     /// `None` for a name in a type, which never runs.
+    #[inline]
     pub fn def_of(&self, node: NodeId) -> Option<DefId> {
         self.of_node[node.index()]
     }
@@ -194,6 +196,7 @@ impl Flow {
 
 pub(super) fn analyse(module: &Module) -> Flow {
     let mut flow = Flow {
+        defs: Vec::with_capacity(module.nodes.len() / 2),
         of_node: vec![None; module.nodes.len()],
         returns: vec![Vec::new(); module.functions.len()],
         ..Flow::default()
@@ -206,7 +209,7 @@ pub(super) fn analyse(module: &Module) -> Flow {
     }
     let mut flow = walk::Walk::new(module, flow).run();
 
-    let mut edges = Vec::new();
+    let mut edges = Vec::with_capacity(module.nodes.len());
     for ((def, _), id) in flow.defs.iter().zip((0..).map(DefId)) {
         let priors = match def {
             Def::Merged(parts) | Def::Looped(parts) => parts.as_slice(),

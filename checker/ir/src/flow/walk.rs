@@ -138,10 +138,13 @@ impl<'m> Walk<'m> {
 
     /// The assignments that other functions make, which any call may have run.
     fn foreign(&mut self, id: VariableId) -> Option<DefId> {
+        let Variable { function: home, ref assignments, .. } = *self.module.variable(id);
+        if matches!(assignments[..], [only] if self.module.node(only).function == home) || assignments.is_empty() {
+            return None;
+        }
         if let Some(known) = self.foreign.get(&id) {
             return *known;
         }
-        let home = self.module.variable(id).function;
         let parts = self.assignments(id, |node| node.function != home);
         let def = (!parts.is_empty()).then(|| self.flow.add(Def::Looped(parts), home));
         self.foreign.insert(id, def);
@@ -299,21 +302,19 @@ impl<'m> Walk<'m> {
     }
 
     /// For each parameter that nothing reassigns: its position, its cell and its definition on entry.
-    fn steady_parameters(&mut self) -> Vec<(usize, usize, DefId)> {
+    fn steady_parameters(&self) -> impl Iterator<Item = (usize, usize, DefId)> {
         let parameters = &self.module.function(self.function()).parameters;
-        (parameters.iter().enumerate())
-            .filter_map(|(position, parameter)| {
-                let variable = parameter.variable?;
-                let [only] = self.module.variable(variable).assignments[..] else { return None };
-                let bound = self.flow.def_of(only).filter(|_| self.visited[only.index()])?;
-                Some((position, *self.now.positions.get(&Cell::Variable(variable))?, bound))
-            })
-            .collect()
+        (parameters.iter().enumerate()).filter_map(|(position, parameter)| {
+            let variable = parameter.variable?;
+            let [only] = self.module.variable(variable).assignments[..] else { return None };
+            let bound = self.flow.def_of(only).filter(|_| self.visited[only.index()])?;
+            Some((position, *self.now.positions.get(&Cell::Variable(variable))?, bound))
+        })
     }
 
     pub fn record_conditions(&mut self, node: NodeId) {
         let parameters = &self.module.function(self.function()).parameters;
-        let conditions: Box<[(NodeId, DefId)]> = (self.steady_parameters().into_iter())
+        let conditions: Box<[(NodeId, DefId)]> = (self.steady_parameters())
             .filter(|(_, cell, bound)| self.get(*cell) != *bound)
             .map(|(position, cell, _)| (parameters[position].node, self.get(cell)))
             .chain(self.now.elements.iter().map(|(cell, element)| (*element, self.get(*cell))))
@@ -470,7 +471,7 @@ impl<'m> Walk<'m> {
         if let Some(sequence) = function.generates {
             self.flow.returns[id.index()] = vec![sequence];
         } else if !function.deferred {
-            for (position, _, bound) in self.steady_parameters() {
+            for (position, _, bound) in Vec::from_iter(self.steady_parameters()) {
                 let verdicts = std::mem::take(&mut self.now.verdicts[position])
                     .map(|defs| (!defs.contains(&bound)).then(|| self.add(Def::Merged(defs))));
                 if verdicts.iter().any(Option::is_some) {
@@ -485,7 +486,7 @@ impl<'m> Walk<'m> {
         let reachable = !self.now.state.unreachable;
         self.record_conditions(node);
         let (holds, fails) = self.split(value);
-        for (position, cell, _) in self.steady_parameters() {
+        for (position, cell, _) in Vec::from_iter(self.steady_parameters()) {
             for (state, outcome) in [(&holds, Outcome::True), (&fails, Outcome::False)] {
                 if !state.unreachable {
                     let def = self.def_in(state, cell);
