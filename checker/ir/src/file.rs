@@ -94,6 +94,11 @@ impl<'f> Unit<'f> {
         starts.zip(ends).map(|(start, end)| start..end).filter(|range| !range.is_empty())
     }
 
+    /// The text of each of those.
+    pub fn texts(self) -> impl Iterator<Item = &'f str> {
+        self.ranges().map(|range| &self.file.text[range])
+    }
+
     pub fn is_function(self) -> bool {
         self.piece().is_some_and(|piece| piece.is_function)
     }

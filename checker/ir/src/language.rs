@@ -106,6 +106,10 @@ pub struct Traits {
     /// A method may be written apart from its class, as in an `impl` block, and is lowered as a store into the
     /// class. Without this, a function that is stored in a class takes the receiver by that alone.
     pub has_distant_methods: bool,
+    /// `x[key]` and a literal's entries are the fields of any object. Otherwise they are only a mapping's.
+    pub has_keyed_fields: bool,
+    /// The names that hand out an object's attributes as a mapping.
+    pub attribute_mappings: &'static [&'static str],
     /// A unit that imports anything holds one of these words.
     pub import_words: &'static [&'static str],
     /// The functions that hand out a module's variables as a mapping, wherever in it they are called.

@@ -70,6 +70,9 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
     }
 }
 
+/// By class: the writes into its instances that name no attribute, each with its target.
+pub(crate) type Reflected = FxHashMap<At, Vec<(At, NodeId)>>;
+
 pub struct Program {
     pub sources: Sources,
     /// By unit. The sources have them too, but this is the shorter way.
@@ -105,6 +108,8 @@ pub struct Program {
     pub(crate) translations: Cache<Word, Arc<[(String, Mark)]>>,
     /// By language: the units that have any.
     backlinks: Cache<&'static str, Arc<[UnitId]>>,
+    /// By language.
+    pub(crate) reflected: Cache<&'static str, Arc<Reflected>>,
 }
 
 impl Program {
@@ -137,6 +142,7 @@ impl Program {
             mapped: Cache::new(),
             translations: Cache::new(),
             backlinks: Cache::new(),
+            reflected: Cache::new(),
         }
     }
 

@@ -37,6 +37,24 @@ impl Program {
         units
     }
 
+    /// All units in the language of `peer`, without test code.
+    pub(crate) fn peers(&self, peer: UnitId) -> impl Iterator<Item = UnitId> {
+        let language = self.language(peer).name();
+        let files = self.sources.scanned().filter(move |it| !it.is_test && it.language.name() == language);
+        files.flat_map(|it| self.sources.with_pieces(self.sources.top_of(it.id)))
+    }
+
+    /// Those of [`Self::peers`] that may set attributes which they do not name, as `setattr` and `__dict__` can.
+    pub(crate) fn bulk_setters(&self, peer: UnitId) -> Vec<UnitId> {
+        let sets_attributes = |sense| match sense {
+            Sense::Call(Meaning::Set(access) | Meaning::Merge(access)) => access != Access::Item,
+            _ => false,
+        };
+        let mut words = self.models(peer).library.words(sets_attributes);
+        words.extend(self.language(peer).traits().attribute_mappings);
+        words.into_iter().flat_map(|it| self.peers_mentioning(peer, it, Mention::Anyhow)).collect()
+    }
+
     /// The files of tests that some file which is none imports.
     pub(crate) fn imported_tests(&self) -> Vec<FileId> {
         let (sources, mut found) = (&self.sources, Vec::new());

@@ -3,6 +3,7 @@
 mod appended;
 mod bound;
 mod calls;
+mod copiers;
 mod copies;
 mod expected;
 mod fallback;
@@ -130,10 +131,9 @@ fn shares<'p>(slots: &'p Slots, tops: Option<&[UnitId]>, mut tracer: Tracer, wor
         .results
         .keys()
         .for_each(|result| shares.entry(program.sources.top(result.0.unit)).or_default().results.push(result));
-    slots
-        .copiers()
-        .into_iter()
-        .for_each(|unit| shares.entry(program.sources.top(unit)).or_default().copiers.push(unit));
+    for unit in copiers::audience(slots, &mut tracer) {
+        shares.entry(program.sources.top(unit)).or_default().copiers.push(unit);
+    }
     for unit in slots.containers.iter().flat_map(|top| program.sources.with_pieces(*top)) {
         shares.entry(program.sources.top(unit)).or_default().annotated.push(unit);
     }

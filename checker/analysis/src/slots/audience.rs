@@ -1,7 +1,5 @@
 //! Which units are searched for each slot.
 
-use heck::ToLowerCamelCase;
-
 use super::{FieldSlot, Slots};
 use crate::program::{At, Program};
 use crate::sources::UnitId;
@@ -21,7 +19,7 @@ impl FieldSlot {
 
 impl Slots {
     /// For each field that is a slot, the units that may name it. Where its class `is_closed` to mappings, keys and
-    /// keywords count only near the class's name, and [`Self::copiers`] finds the rest.
+    /// keywords count only near the class's name, and the search for copies finds the rest.
     pub fn audiences(&self, mut is_closed: impl FnMut(At) -> bool) -> Vec<(Word, Vec<UnitId>)> {
         let program = &*self.program;
         let mut audience = |name: Word, slot: &FieldSlot| {
@@ -85,48 +83,5 @@ impl Slots {
         module.spelling(name).iter().any(|it| {
             is_handed(*it) || module.users(*it).iter().filter(is_read).any(|it| is_handed(*it) || is_cell(*it))
         })
-    }
-
-    /// The units that may fill a slot of some class without naming the field: those that name the class, and those
-    /// that set attributes in bulk.
-    pub fn copiers(&self) -> Vec<UnitId> {
-        let (program, mut units) = (&*self.program, Vec::new());
-        let mut classes: Vec<At> =
-            self.fields.values().flatten().flat_map(|slot| slot.of.iter().flatten().copied()).collect();
-        classes.sort();
-        classes.dedup();
-        let mut languages = Vec::new();
-        for class in classes {
-            let name = program.symbol_at(program.extent(class)).split('.').next().unwrap_or_default();
-            units.extend(program.peers_mentioning(class.unit, name, Mention::Anyhow));
-            // A database's client may have each model under a name of its own: `prisma.orderItem`.
-            if program.table_of(class).is_some() {
-                let delegates = program.peers_mentioning(class.unit, &name.to_lower_camel_case(), Mention::Dotted);
-                units.extend(
-                    delegates.into_iter().filter(|it| ROW_KEYS.iter().any(|key| program.sources.holds(*it, key))),
-                );
-            }
-            let language = program.language(class.unit).name();
-            if !languages.contains(&language) {
-                languages.push(language);
-                let sets_attributes =
-                    |it| matches!(it, Sense::Call(Meaning::Set(Access::Attribute) | Meaning::Merge(Access::Property)));
-                let library = &program.models(class.unit).library;
-                let naming = |words: Vec<&str>| {
-                    Vec::from_iter(
-                        words.into_iter().flat_map(|it| program.peers_mentioning(class.unit, it, Mention::Anyhow)),
-                    )
-                };
-                units.extend(naming(library.words(sets_attributes)));
-                let spreads = |unit: &UnitId| {
-                    program.sources.unit(*unit).ranges().any(|it| program.sources.file(*unit).text[it].contains("**"))
-                };
-                units
-                    .extend(naming(library.words(|it| it == Sense::Call(Meaning::Evolve))).into_iter().filter(spreads));
-            }
-        }
-        units.sort();
-        units.dedup();
-        units
     }
 }

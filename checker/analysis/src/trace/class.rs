@@ -120,7 +120,7 @@ impl Tracer<'_> {
     }
 
     fn names_class(&self, at: At, class: At) -> bool {
-        self.program.class(class).is_some_and(|it| self.program.sources.holds(at.unit, &it.name))
+        self.program.class(class).is_some_and(|it| self.program.sources.index.holds(at.unit, &it.name))
     }
 
     /// Whether an instance may be a string, or be written out as one.

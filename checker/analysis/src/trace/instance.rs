@@ -5,9 +5,8 @@
 
 use super::call::Effort;
 use super::question::Question;
-use super::uses::Uses;
 use super::value::Closure;
-use super::{Atom, Context, Selector, Step, Tracer, Usage, Use, Values};
+use super::{Atom, Context, Selector, Step, Tracer, Values};
 use crate::program::At;
 use vocable_ir::*;
 
@@ -283,38 +282,5 @@ impl Tracer<'_> {
             Atom::Unknown { .. } => true,
             _ => false,
         }
-    }
-
-    /// The merges, and the stores by a computed name, that visibly go into an instance of `class`.
-    fn reflections(&mut self, class: At) -> Uses {
-        self.found(Question::Reflections(class), class, &|tracer| {
-            let program = tracer.program;
-            let name = program.class(class).map(|class| class.name).unwrap_or_default();
-            let mut units: Vec<_> = tracer.lineage(class).iter().map(|it| it.unit).collect();
-            units.extend(
-                program.peers_mentioning(class.unit, &name, Mention::Anyhow).into_iter().filter(|_| !name.is_empty()),
-            );
-            units.sort();
-            units.dedup();
-            let naming = program.sources.index.find(&name, Mention::Anyhow).unwrap_or_default();
-            if !tracer.afford(naming.len()) {
-                return Uses::escaping(Reason::Limit, class);
-            }
-            program.load(&units);
-            let mut found = Uses::default();
-            for unit in units {
-                let module = program.module(unit);
-                for at in module.blind_writes.iter().map(|node| At { unit, node: *node }) {
-                    let (Kind::Merge { target, .. } | Kind::Store { target, .. }) = *module.kind(at.node) else {
-                        continue;
-                    };
-                    let declared = tracer.typing().classes_of(at.to(target));
-                    if declared.into_iter().any(|it| program.class(it).is_some() && tracer.descends(class, it)) {
-                        found.add(Use::plain(at, target, Usage::Target));
-                    }
-                }
-            }
-            found
-        })
     }
 }

@@ -32,6 +32,7 @@ mod origins;
 mod parameter;
 mod place;
 mod question;
+mod reflection;
 mod set;
 mod text;
 mod typed;

@@ -109,6 +109,7 @@ impl Typing<'_> {
                         self.element(&whole, Part::Nth(position as u32), user)
                     }
                     entry => {
+                        let whole = self.tagged(whole, user, object, node);
                         self.expected_part(&whole, entry.key().and_then(|it| module.kind(it).literal()), user, env)
                     }
                 }
@@ -159,6 +160,31 @@ impl Typing<'_> {
             Kind::Either(_) | Kind::Logic { .. } | Kind::Await(_) => self.expected(user, env),
             _ => Types::default(),
         }
+    }
+
+    /// The arms of `whole` that a literal's tags select, for the sake of its entry `part`. In
+    /// `{ kind: "legacy", request }`, the request is not meant for an arm whose `kind` is `"canonical"`.
+    fn tagged(&self, mut whole: Types, literal: At, object: &Object, part: NodeId) -> Types {
+        if whole.len() < 2 || self.is_exact {
+            return whole;
+        }
+        let program = self.program;
+        // A spread or a computed key may replace any tag before it.
+        let named = |it: &Entry| Some((program.literal(literal.to(it.key()?))?, it.value()));
+        for (name, value) in object.entries.iter().rev().map_while(named).filter(|it| it.1 != part) {
+            let Kind::Text(tag) = *program.kind(literal.to(value)) else { continue };
+            let allows = |arm: TypeId| {
+                let Ty::Instance { class, .. } = self.ty(arm) else { return None };
+                let listed = program.meanings(*program.annotations(class, name).first()?).into_iter();
+                let own = |it| if let Kind::Type(Type::Literal(own)) = *program.kind(it) { Some(own) } else { None };
+                Some(listed.map(own).collect::<Option<Vec<Word>>>()?.contains(&tag))
+            };
+            // A misspelt tag selects none, and then they all count.
+            if whole.iter().any(|it| allows(it) == Some(true)) {
+                whole = whole.filter(|it| allows(it) != Some(false));
+            }
+        }
+        whole
     }
 
     /// The type that a literal has to have: what is expected of it, or for a copy that of its original.

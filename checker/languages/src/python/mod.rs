@@ -54,6 +54,8 @@ impl Language for Python {
             enforces_types: false,
             has_fixed_items: false,
             has_distant_methods: false,
+            has_keyed_fields: false,
+            attribute_mappings: &["__dict__", "vars"],
             import_words: &["import"],
             module_mappings: &["globals"],
             scope_mappings: &["vars", "locals"],

@@ -54,6 +54,8 @@ impl Language for Rust {
             enforces_types: true,
             has_fixed_items: true,
             has_distant_methods: true,
+            has_keyed_fields: false,
+            attribute_mappings: &[],
             import_words: &["use"],
             module_mappings: &[],
             scope_mappings: &[],

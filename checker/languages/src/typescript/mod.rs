@@ -66,6 +66,8 @@ impl Language for TypeScript {
             enforces_types: false,
             has_fixed_items: false,
             has_distant_methods: false,
+            has_keyed_fields: true,
+            attribute_mappings: &[],
             import_words: &["import", "require"],
             module_mappings: &[],
             scope_mappings: &[],
