@@ -55,6 +55,11 @@ impl Program {
         words.into_iter().flat_map(|it| self.peers_mentioning(peer, it, Mention::Anyhow)).collect()
     }
 
+    /// Those of [`Self::peers`] that may store under a key, as `row[key] = value` does.
+    pub(crate) fn keyed_setters(&self, peer: UnitId) -> impl Iterator<Item = UnitId> {
+        self.peers(peer).filter(|it| self.sources.unit(*it).texts().any(may_store_by_key))
+    }
+
     /// The files of tests that some file which is none imports.
     pub(crate) fn imported_tests(&self) -> Vec<FileId> {
         let (sources, mut found) = (&self.sources, Vec::new());
@@ -174,4 +179,12 @@ impl Program {
         }
         self.with_tops(found)
     }
+}
+
+/// Whether `text` has `] =`, or one of its kin such as `] ??=`.
+fn may_store_by_key(text: &str) -> bool {
+    text.split(']').skip(1).any(|rest| {
+        let rest = rest.trim_start().trim_start_matches(['!', '?', '|', '&', '+', ' ']);
+        rest.starts_with('=') && !rest.starts_with("==")
+    })
 }

@@ -16,7 +16,8 @@ use vocable_ir::*;
 enum Exposure {
     /// Setting attributes in bulk: `setattr(order, key, value)`, or `replace(order, **patch)`.
     Attributes,
-    /// Any call with a spread, and a library's writers: `self.model(**row)`, or `query.update(patch)`.
+    /// Any call with a spread, a library's writers, and stores into the rows that it hands out: `self.model(**row)`,
+    /// `query.update(patch)`, or `row[key] = value`.
     Calls,
     /// Any mapping, and any store under a computed key. No word tells of those.
     Mappings,
@@ -72,7 +73,7 @@ fn copying(program: &Program, peer: UnitId, exposure: Exposure) -> Vec<UnitId> {
             units.extend(words.into_iter().flat_map(holding).filter(spreads));
         }
         Exposure::Calls => {
-            units.extend(program.peers(peer).filter(spreads));
+            units.extend(program.peers(peer).filter(spreads).chain(program.keyed_setters(peer)));
             units.extend(models.writers.iter().flat_map(|it| holding(it)));
         }
         Exposure::Mappings => units.extend(program.peers(peer)),

@@ -61,7 +61,7 @@ fn blind_writes(program: &Program, unit: UnitId) -> impl Iterator<Item = (At, No
 fn reflected(program: &Program, peer: UnitId) -> Arc<Reflected> {
     let mut units = program.bulk_setters(peer);
     if program.language(peer).traits().has_keyed_fields {
-        units.extend(program.peers(peer).filter(|it| program.sources.unit(*it).texts().any(may_store_by_key)));
+        units.extend(program.keyed_setters(peer));
     }
     let units = program.with_tops(units);
     program.load(&units);
@@ -72,12 +72,4 @@ fn reflected(program: &Program, peer: UnitId) -> Arc<Reflected> {
         }
     }
     Arc::new(found)
-}
-
-/// Whether `text` has `] =`, or one of its kin such as `] ??=`.
-fn may_store_by_key(text: &str) -> bool {
-    text.split(']').skip(1).any(|rest| {
-        let rest = rest.trim_start().trim_start_matches(['!', '?', '|', '&', '+', ' ']);
-        rest.starts_with('=') && !rest.starts_with("==")
-    })
 }
