@@ -97,6 +97,8 @@ pub struct Program {
     /// By language and attribute.
     reaching: Cache<(&'static str, Word, Intent), Arc<[UnitId]>>,
     reaches: Cache<(&'static str, Word, Intent), usize>,
+    /// By piece and variable.
+    captured: Cache<(UnitId, VariableId), Vec<At>>,
     demands: Cache<(UnitId, Word), usize>,
     ancestries: Cache<At, Vec<At>>,
     /// By language and name.
@@ -135,6 +137,7 @@ impl Program {
             renamings: Cache::new(),
             reaching: Cache::new(),
             reaches: Cache::new(),
+            captured: Cache::new(),
             demands: Cache::new(),
             ancestries: Cache::new(),
             namesakes: Cache::new(),
@@ -215,8 +218,10 @@ impl Program {
         let unit = self.sources.piece(captures.unit, *piece);
         let (module, name) = (self.module(unit), outer.variable(*id).name);
         let Some(own) = module.global(name) else { return Vec::new() };
-        let reads = module.ids().filter(|node| matches!(module.kind(*node), Kind::Variable(id) if *id == own));
-        reads.map(|node| At { unit, node }).collect()
+        self.captured.get((unit, own), || {
+            let reads = module.ids().filter(|node| matches!(module.kind(*node), Kind::Variable(id) if *id == own));
+            reads.map(|node| At { unit, node }).collect()
+        })
     }
 
     /// The assignments by which a file's piece defines its name.

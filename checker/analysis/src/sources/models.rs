@@ -26,6 +26,8 @@ pub(crate) struct Catalogue {
 pub struct Models {
     pub library: Arc<Library>,
     rows: Vec<Model>,
+    /// By row: the key of its class, if it were about one.
+    keys: Vec<Word>,
     /// By package and name. Those of any value, of a list and of a mapping go by `""`, `list` and `map`.
     classes: FxHashMap<Word, LibraryClass>,
     /// The names of the functions and methods that take a holder's fields, or the value of one of them.
@@ -152,8 +154,9 @@ impl Catalogue {
 impl Models {
     fn new(rows: Vec<Model>) -> Self {
         let (mut library, mut classes) = (Library::default(), FxHashMap::<Word, LibraryClass>::default());
+        let keys = Vec::from_iter(rows.iter().map(class_name));
         for (position, row) in rows.iter().enumerate() {
-            let (name, sense, packages) = (class_name(row), sense(row), row.packages.as_slice().into());
+            let (name, sense, packages) = (keys[position], sense(row), row.packages.as_slice().into());
             if row.of.is_some() || row.extends.is_some() || !row.variables.is_empty() {
                 let class = classes.entry(name).or_insert_with(|| LibraryClass { name, ..LibraryClass::default() });
                 class.extends.extend(row.extends.as_ref().map(|_| position));
@@ -171,7 +174,7 @@ impl Models {
             }
         }
         for (position, row) in rows.iter().enumerate().filter(|(_, it)| it.of.is_none() && it.term.is_some()) {
-            classes.entry(class_name(row)).and_modify(|class| _ = class.constructor.get_or_insert(position));
+            classes.entry(keys[position]).and_modify(|class| _ = class.constructor.get_or_insert(position));
         }
         // A member's type may be a name for a function's type, which any other row may give.
         let (mut writers, mut before) = (FxHashSet::default(), None);
@@ -181,7 +184,7 @@ impl Models {
                 add_writers(row.name.trim_end_matches("()").rsplit('.').next().unwrap_or_default(), term, &mut writers);
             }
         }
-        Self { library: Arc::new(library), rows, classes, writers }
+        Self { library: Arc::new(library), rows, keys, classes, writers }
     }
 
     pub(crate) fn row(&self, position: usize) -> &Model {
@@ -194,7 +197,7 @@ impl Models {
 
     /// The class of this dotted name.
     pub(crate) fn class(&self, name: &str) -> Option<&LibraryClass> {
-        self.library.rows(name).find_map(|it| self.classes.get(&class_name(&self.rows[it.row])))
+        self.library.rows(name).find_map(|it| self.classes.get(&self.keys[it.row]))
     }
 
     /// The class that a row's term calls `name`: another package's, one of its own table's, or a global.

@@ -123,13 +123,14 @@ impl Walk<'_> {
     }
 
     fn add_listing(&mut self, listing: At, closed: &mut Closed) -> bool {
-        let tracer = &mut self.tracer;
-        let listed = self.allowed.entry(listing).or_insert_with(|| {
+        let listed = self.allowed.get(listing, || {
+            // With a tracer of its own, the answer is the same whichever file asks first.
+            let mut tracer = self.analysis.tracer().trusting();
             let values = tracer.allowed_by(listing);
             let values = tracer.wire(&values);
-            (!values.is_open() && !values.is_empty()).then(|| texts(&values))
+            (!values.is_open() && !values.is_empty()).then(|| texts(&values).into())
         });
-        listed.iter().flatten().for_each(|(text, origin)| _ = closed.values.entry(*text).or_insert(*origin));
+        listed.iter().flat_map(|it| &**it).for_each(|(text, origin)| _ = closed.values.entry(*text).or_insert(*origin));
         closed.listings.push(listing);
         listed.is_some()
     }

@@ -10,6 +10,8 @@ mod readings;
 mod waivers;
 mod writes;
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,7 +20,7 @@ pub(crate) use closed::Closed;
 use super::Name;
 use crate::analysis::Analysis;
 use crate::parallel;
-use crate::program::{At, Program};
+use crate::program::{At, Cache, Program};
 use crate::sites::Note;
 use crate::sources::UnitId;
 use crate::trace::{Atom, Tracer, Values};
@@ -104,7 +106,9 @@ struct Walk<'p> {
     typing: Typing<'p>,
     /// The fields that some type lists the values of.
     listed: &'p FxHashSet<Name>,
-    allowed: FxHashMap<At, Option<Vec<(Word, At)>>>,
+    analysis: &'p Analysis,
+    /// By annotation or enum, for all files: the strings that it lists, if it is closed.
+    allowed: &'p Cache<At, Option<Arc<[(Word, At)]>>>,
     /// By function and the text of the value: a position among the readings.
     subjects: FxHashMap<(UnitId, FunctionId, &'p str), usize>,
     tested: FxHashSet<At>,
@@ -121,11 +125,11 @@ pub(super) fn texts(values: &Values) -> Vec<(Word, At)> {
 
 impl Survey {
     pub fn of(analysis: &Analysis, units: &[UnitId], listed: &FxHashSet<Name>) -> Self {
-        let program = &*analysis.program;
+        let (program, allowed) = (&*analysis.program, &Cache::new());
         let share = |pieces: &&[UnitId]| {
-            let (allowed, subjects, tested, found) = Default::default();
+            let (subjects, tested, found) = Default::default();
             let (tracer, typing) = (analysis.tracer().trusting(), Typing::exact(program));
-            let mut walk = Walk { program, tracer, typing, listed, allowed, subjects, tested, found };
+            let mut walk = Walk { program, tracer, typing, listed, analysis, allowed, subjects, tested, found };
             let nodes =
                 || pieces.iter().flat_map(|&unit| program.module(unit).ids().map(move |node| At { unit, node }));
             for at in nodes() {
