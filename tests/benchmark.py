@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-VOCABLE = str(REPOSITORY / "target/release/vocable")
+VOCABLE = str(REPOSITORY / "target/dist/vocable")
 TOOLS = REPOSITORY / "target/benchmark"
 RULE = '{id: call, language: python, rule: {pattern: "foo($A)"}}'
 STATUS = "version: 1\nvocabularies:\n  status:\n    values: [ok, failed]\n    slots: [{ field: status }]\n"
@@ -61,6 +61,7 @@ def check(root: Path, registry: Path) -> list[str]:
 
 
 def beside_others(root: Path, registry: Path, turns: int) -> None:
+    oxlint = [str(TOOLS / "node_modules/.bin/oxlint"), "--silent", str(root)]
     commands = {
         "check": check(root, registry),
         "ast-grep": [
@@ -79,24 +80,29 @@ def beside_others(root: Path, registry: Path, turns: int) -> None:
             "F",
             str(root),
         ],
-        "oxlint": [
-            str(TOOLS / "node_modules/.bin/oxlint"),
-            "--silent",
+        "oxlint, with its default rules": [
+            *oxlint,
             "--config",
             str(TOOLS / "oxlint.json"),
             "--disable-nested-config",
-            str(root),
         ],
     }
+    if (root / ".oxlintrc.json").exists():
+        commands["oxlint, as the tree sets it up"] = [
+            *oxlint,
+            "--config",
+            str(root / ".oxlintrc.json"),
+        ]
     costs = dict(zip(commands, compare(list(commands.values()), turns)))
     for name, cost in costs.items():
         print(f"{name}: {cost}")
-    linters = costs["ruff"].cpu_seconds + costs["oxlint"].cpu_seconds
     print(f"check / ast-grep: {costs['check'].seconds / costs['ast-grep'].seconds:.2f}")
-    print(
-        f"check / (ruff + oxlint), in CPU time: {costs['check'].cpu_seconds / linters:.2f}",
-        flush=True,
-    )
+    for name in [it for it in costs if it.startswith("oxlint")]:
+        linters = costs["ruff"].cpu_seconds + costs[name].cpu_seconds
+        print(
+            f"check / (ruff + {name}), in CPU time: {costs['check'].cpu_seconds / linters:.2f}",
+            flush=True,
+        )
 
 
 def growth(name: str, small: list[str], large: list[str], turns: int) -> None:
@@ -210,7 +216,7 @@ def main() -> None:
     )
     args = parser.parse_args()
 
-    build = ["cargo", "build", "--release", "--package", "checker"]
+    build = ["cargo", "build", "--profile", "dist", "--package", "checker"]
     subprocess.run(build, cwd=REPOSITORY, check=True)
     subprocess.run([sys.executable, "-m", "venv", TOOLS], check=True)
     subprocess.run(
@@ -223,9 +229,8 @@ def main() -> None:
         ],
         check=True,
     )
-    npm = ["npm", "install", "--silent", "--prefix", str(TOOLS), "oxlint@1.100.0"]
+    npm = ["npm", "install", "--silent", "--prefix", str(TOOLS), "oxlint@1.51.0"]
     subprocess.run(npm, check=True)
-    # Its default rules, whatever the tree's own settings are.
     (TOOLS / "oxlint.json").write_text("{}")
     beside_others(args.root, args.registry, args.turns)
     if args.no_growth:

@@ -92,7 +92,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", type=Path, help="a git repository with a registry")
     parser.add_argument(
-        "--vocable", type=Path, default=REPOSITORY / "target/release/vocable"
+        "--vocable", type=Path, default=REPOSITORY / "target/dist/vocable"
     )
     parser.add_argument("--edits", type=int, default=1000)
     args = parser.parse_args()

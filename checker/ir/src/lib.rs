@@ -13,6 +13,7 @@ mod file;
 mod files;
 mod flow;
 mod hole;
+mod interned;
 mod language;
 mod library;
 mod model;
@@ -37,6 +38,7 @@ pub use files::{
     Files, Listed, Listing, MAX_PARSED_BYTES, PathKind, Selection, Unreadable, check_size, decode, encoding,
 };
 pub use flow::{Def, DefId, Flow, Outcome};
+pub use interned::{Word, word};
 pub use language::*;
 pub use library::{Known, Library};
 pub use model::{Callback, Meaning};
@@ -51,13 +53,6 @@ pub use reason::Reason;
 pub use scopes::ScopeKind;
 pub use sense::{Base, Generic, Relation, Sense};
 pub use words::{Mention, Mentions, ascii_words_in, folded, is_word_byte, words_in};
-
-/// An interned string. Its order and address mean nothing, so never sort or iterate by either.
-pub type Word = ustr::Ustr;
-
-pub fn word(text: &str) -> Word {
-    Word::from(text)
-}
 
 /// Declares a position in some list.
 #[macro_export]

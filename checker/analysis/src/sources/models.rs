@@ -173,7 +173,7 @@ impl Models {
                 }
             }
         }
-        for (position, row) in rows.iter().enumerate().filter(|(_, it)| it.of.is_none() && it.term.is_some()) {
+        for (position, _) in rows.iter().enumerate().filter(|(_, it)| it.of.is_none() && it.term.is_some()) {
             classes.entry(keys[position]).and_modify(|class| _ = class.constructor.get_or_insert(position));
         }
         // A member's type may be a name for a function's type, which any other row may give.

@@ -100,6 +100,9 @@ pub(super) struct Survey {
     pub read: FxHashSet<Word>,
 }
 
+/// Strings, each with the place that lists it.
+type Listed = Arc<[(Word, At)]>;
+
 struct Walk<'p> {
     program: &'p Program,
     tracer: Tracer<'p>,
@@ -108,7 +111,7 @@ struct Walk<'p> {
     listed: &'p FxHashSet<Name>,
     analysis: &'p Analysis,
     /// By annotation or enum, for all files: the strings that it lists, if it is closed.
-    allowed: &'p Cache<At, Option<Arc<[(Word, At)]>>>,
+    allowed: &'p Cache<At, Option<Listed>>,
     /// By function and the text of the value: a position among the readings.
     subjects: FxHashMap<(UnitId, FunctionId, &'p str), usize>,
     tested: FxHashSet<At>,
