@@ -12,6 +12,7 @@ use vocable_semantics::{Location, Rule, Value, Vocabulary, VocabularyId};
 
 use crate::bindings::Binding;
 use crate::finding::{Finding, Quoter, Spot};
+use crate::project;
 
 pub struct Evidence {
     analysis: Analysis,
@@ -41,6 +42,12 @@ impl Evidence {
 
     pub fn with_inventory(self) -> Self {
         Self { inventory: Some(Arc::new(Inventory::of(&self.program))), ..self }
+    }
+
+    /// A registry in some folder below the root, for a project that has none of its own.
+    pub fn registry_below(&self) -> Option<&str> {
+        let documents = self.program.sources.documents.in_scan().iter();
+        documents.filter(|it| project::is_registry(it.as_ref())).min_by_key(|it| it.len()).map(String::as_str)
     }
 
     /// Whether the registry lists a set of the inventory's as an owner.

@@ -54,3 +54,8 @@ pub fn resolve(root: &Path) -> Result<PathBuf, Failure> {
     let folder = dunce::canonicalize(root).and_then(|folder| folder.read_dir().map(|_| folder));
     folder.map_err(|cause| Failure::Root { root: root.to_owned(), cause })
 }
+
+/// Whether a file has a name by which a registry is found.
+pub fn is_registry(file: &Path) -> bool {
+    Registry::candidates(file.parent().unwrap_or(file)).any(|it| it == file)
+}

@@ -23,7 +23,7 @@ enum Event {
 
 /// It goes on until the process is ended, or nothing reads its output.
 pub fn run(check: &Check, options: &Options) -> Result<(), Failure> {
-    let ((sender, events), lane, mut live) = (mpsc::channel(), Lane::new()?, Live::new(options));
+    let ((sender, events), lane, mut live) = (mpsc::channel(), Lane::new()?, Live::new(options)?);
     let changes = sender.clone();
     live.watch(move |change| drop(changes.send(Event::Changed(change))))?;
     let (mut due, mut running, mut changes) = (Some(Instant::now()), Run::default(), 0);

@@ -126,6 +126,23 @@ async def test_it_works_with_no_registry_until_one_comes(shop):
         await editor.comes_to([DEAD, air, SHIPT])
 
 
+async def test_it_follows_a_project_that_is_replaced_whole(editor, shop, tmp_path):
+    shop.root.rename(tmp_path / "old")
+    assert "as the root" in (await editor.checked()).failure
+    Shop(shop.root).edit("api/orders.py", '"shipped"', '"shipt"')
+    await editor.comes_to([DEAD, SHIPT])
+    shop.edit("api/orders.py", "shipt", "shipped")
+    await editor.comes_to([], editor.diagnostics)
+
+
+async def test_a_registry_further_down_is_pointed_out(shop, tmp_path):
+    async with opened(tmp_path) as editor:
+        [told] = editor.client.messages
+        assert "does not use `café shop/semantics.yaml`" in told.message
+    shop.root = tmp_path
+    assert "To use `café shop/semantics.yaml`" in shop.run("check")
+
+
 async def test_a_failure_to_check_is_told(editor, shop):
     shop.write("semantics.baseline.json", "{")
     assert "cannot read the baseline" in (await editor.checked()).failure

@@ -86,6 +86,25 @@ async def test_values(shop):
         )
 
 
+async def test_values_keeps_the_fields_of_one_name_apart(shop):
+    job = 'from typing import Literal\nclass Task:\n    status: Literal["queued", "done"]\n'
+    shop.write(
+        "api/jobs.py", job + "class Mail:\n    status: str\nprint(mail.status)\n"
+    )
+    async with serving(shop.root) as agent:
+        own = await agent.call("values", name="Task.status")
+        assert '"queued"' in own and "order_status" not in own
+        for name in ("Mail.status", "Nothing.status"):
+            assert "no closed set" in await agent.call("values", name=name)
+        assert "any field called status in worker/**" in await agent.call(
+            "values", name="status"
+        )
+        assert "any field" not in await agent.call("values", path="api/jobs.py", line=6)
+        assert (await agent.call("values", name="web/types.ts::OrderStatus")).endswith(
+            STATUSES
+        )
+
+
 async def test_check_sees_each_change_on_disk(shop):
     async with serving(shop.root) as agent:
         assert "No errors." in await agent.call("check")

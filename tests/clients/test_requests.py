@@ -36,6 +36,7 @@ DEFINITIONS = [
         ("api/orders.py", SHIPS, 'order.note = "|"', []),
         ("api/orders.py", SHIPS, "order.status = OrderStatus.S|", []),
         ("api/payments.py", '"placed"', '"|"', STATUSES),
+        ("tests/test_orders.py", '"paid"', '"|"', STATUSES),
         ("web/badge.ts", TESTS, 'if (order.status === "|', STATUSES),
         ("web/badge.ts", TESTS, 'switch (order.status) {\n    case "|"\n  }', STATUSES),
         ("web/badge.ts", TESTS, 'mark(order, "|")', STATUSES),
@@ -59,6 +60,19 @@ async def test_a_completion_replaces_the_string_and_says_what_it_means(editor):
     assert "order.status = 'paid'\n" in editor.text("api/orders.py")
 
 
+async def test_completion_goes_by_types_even_where_nothing_is_inferred(editor):
+    editor.edit("semantics.yaml", "infer: true", "infer: false")
+    at = editor.type(
+        "web/types.ts",
+        "export interface",
+        'const all: OrderStatus[] = ["|"];\nexport interface',
+    )
+    assert [(it.label, it.detail) for it in await editor.complete(at)] == [
+        (it, "order_status") for it in STATUSES
+    ]
+    assert await editor.labels(editor.at("web/badge.ts", '"|post"')) == CARRIERS
+
+
 async def test_completion_guesses_for_a_field_with_no_type(editor, shop):
     shop.write("web/speed.ts", 'export type ShippingSpeed = "slow" | "fast";\n')
     await editor.checked()
@@ -76,6 +90,7 @@ async def test_completion_guesses_for_a_field_with_no_type(editor, shop):
         ("api/models.py", "|PAID = "),
         ("web/badge.ts", '"paid|"'),
         ("worker/lib.rs", '"|paid"'),
+        ("tests/test_orders.py", '"pai|d"'),
         ("db/schema.sql", "'p|aid'"),
         ("semantics.yaml", "pa|id:"),
     ],
@@ -137,7 +152,7 @@ async def test_rename_makes_the_edits_of_the_command(shop, tmp_path, name):
         asked = types.PrepareRenameParams(**at)
         prepared = await editor.client.text_document_prepare_rename_async(asked)
         assert prepared.placeholder == "paid"
-        editor.apply(await editor.rename(at, "settled"))
+        editor.apply(await editor.rename(at, "SETTLED"))
         assert "SETTLED" in editor.text("api/orders.py")
         assert {it: editor.text(it) for it in FILES} == {
             it: by_command.read(it) for it in FILES

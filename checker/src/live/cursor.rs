@@ -7,7 +7,7 @@ use std::sync::Arc;
 use vocable_analysis::inventory::Inventory;
 use vocable_analysis::program::Program;
 use vocable_analysis::{Analysis, Session};
-use vocable_ir::{FileId, Mention, Span, word};
+use vocable_ir::{FileId, Files, Mention, Span, word};
 
 use super::{Offer, Token};
 use crate::evidence::Evidence;
@@ -31,11 +31,15 @@ impl Cursor<'_> {
     /// The string that a token is or names, with the sets that it is meant to be a value of.
     pub fn meant(&mut self, token: &Token) -> Option<(String, Vec<Offer>)> {
         let (text, offset) = (self.project.files.text(self.path.as_ref()).ok()?, token.range.start as u32);
-        let is_current = |it: &&Evidence| it.program.sources.files.text(self.path.as_ref()).is_ok_and(|it| it == text);
+        let is_current = |it: &&Evidence| {
+            let sources = &it.program.sources;
+            sources.find(self.path).is_none_or(|it| !it.is_test)
+                && sources.files.text(self.path.as_ref()).is_ok_and(|it| it == text)
+        };
         let found = match self.whole.filter(is_current) {
             Some(whole) => registered(whole, self.path, offset),
             None => {
-                let program = self.session.read(self.project.files.clone(), &self.project.registry);
+                let program = self.read(self.project.files.clone());
                 let files = Vec::from_iter(program.sources.find(self.path).map(|it| it.id));
                 registered(&self.of_files(&program, &files), self.path, offset)
             }
@@ -49,13 +53,23 @@ impl Cursor<'_> {
     /// The sets whose values may take a token's place.
     pub fn expected(&mut self, token: &Token) -> Vec<Offer> {
         let Some((program, file, offset)) = self.probed(token) else { return Vec::new() };
-        let among = |files: &[FileId]| registered(&self.of_files(&program, files), self.path, offset).map(|it| it.1);
-        let inferred = || {
+        let own = self.of_files(&program, &[file]);
+        let in_callers =
+            || registered(&self.of_files(&program, &callers(&program, self.path, offset)?), self.path, offset);
+        registered(&own, self.path, offset).or_else(in_callers).map(|it| it.1).unwrap_or_else(|| {
             let whole = self.whole.and_then(|it| Some((&*it.program, it.inventory.as_deref()?)));
-            let offers = self.project.registry.infers.then(|| Inventory::offers(&program, file, word(PROBE), whole));
-            offers.filter(|it| !it.is_empty()).map(|all| all.into_iter().map(Offer::inferred).collect())
-        };
-        among(&[file]).or_else(|| among(&callers(&program, self.path, offset)?)).or_else(inferred).unwrap_or_default()
+            Inventory::offers(&program, file, word(PROBE), whole)
+                .into_iter()
+                .map(|it| Offer::inferred(&own, it))
+                .collect()
+        })
+    }
+
+    /// The check passes over a test's sites, but whoever writes one wants its values too.
+    fn read(&mut self, files: Arc<dyn Files>) -> Arc<Program> {
+        let program = self.session.read(files.clone(), &self.project.registry);
+        let test = program.sources.find(self.path).filter(|it| it.is_test).map(|it| it.id);
+        test.map_or(program, |it| self.session.read_with_tests(files, &self.project.registry, vec![it]))
     }
 
     fn of_files(&self, program: &Arc<Program>, files: &[FileId]) -> Evidence {
@@ -68,7 +82,7 @@ impl Cursor<'_> {
         let encoding = vocable_ir::encoding(text.as_bytes()).ok()?;
         for text in token.replaced(&text, PROBE) {
             let files = Overlay::new(self.project.files.clone()).with(self.path, encoding.encode(&text).0);
-            let program = self.session.read(Arc::new(files), &self.project.registry);
+            let program = self.read(Arc::new(files));
             let file = program.sources.find(self.path).filter(|it| it.is_checked())?.id;
             let units = program.units_of(self.path, None);
             if units.into_iter().all(|it| program.module(it).hole_naming(word(PROBE)).is_none()) {

@@ -32,6 +32,12 @@ impl Lane {
         done: impl FnOnce(Option<Result<T, Failure>>) + Send + 'static,
     ) -> Run {
         let run = state.session.run();
+        // A project's folder may be replaced whole, as by a fresh clone, and the process would stay in the old one.
+        let work = |state: &mut State| {
+            std::env::set_current_dir(&state.folder)
+                .map_err(|cause| Failure::Root { root: state.folder.clone(), cause })?;
+            work(state)
+        };
         let job = move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| state.session.run().attempt(|| work(&mut state)).ok()));
             done(outcome.unwrap_or_else(|cause| {

@@ -15,7 +15,6 @@ use std::time::Instant;
 
 use vocable_analysis::Session;
 use vocable_ir::Files;
-use vocable_semantics::Registry;
 
 pub use cursor::Cursor;
 pub use lane::{Lane, threads};
@@ -28,6 +27,7 @@ use self::watcher::Watcher;
 use crate::commands::Options;
 use crate::failure::Failure;
 use crate::files::{Overlay, Snapshot};
+use crate::project;
 
 /// By root. The registry is read from the current folder, which need not be the project's root.
 type Snapshots = Mutex<BTreeMap<PathBuf, Arc<Snapshot>>>;
@@ -35,6 +35,7 @@ type Snapshots = Mutex<BTreeMap<PathBuf, Arc<Snapshot>>>;
 pub struct Live {
     options: Options,
     session: Session,
+    folder: PathBuf,
     snapshots: Arc<Snapshots>,
     /// The text that an editor has of some files, by where each really is, and as it would be saved.
     buffers: BTreeMap<PathBuf, Arc<[u8]>>,
@@ -45,12 +46,14 @@ pub struct Live {
 pub struct State {
     pub options: Options,
     pub session: Session,
+    /// The current folder, as it was at the start.
+    pub folder: PathBuf,
 }
 
 impl Live {
-    pub fn new(options: &Options) -> Self {
-        let (snapshots, buffers, watcher) = Default::default();
-        Self { options: options.clone(), session: options.session(), snapshots, buffers, watcher }
+    pub fn new(options: &Options) -> Result<Self, Failure> {
+        let (folder, (snapshots, buffers, watcher)) = (project::resolve(Path::new("."))?, Default::default());
+        Ok(Self { options: options.clone(), session: options.session(), folder, snapshots, buffers, watcher })
     }
 
     pub fn state(&self) -> State {
@@ -60,17 +63,17 @@ impl Live {
             let saved = snapshots.entry(root.clone()).or_insert_with(|| Arc::new(Snapshot::new(root))).clone();
             Arc::new(buffers.iter().fold(Overlay::new(saved), |all, (file, text)| all.with(file, &**text)))
         });
-        State { options, session: self.session.fork() }
+        State { options, session: self.session.fork(), folder: self.folder.clone() }
     }
 
     /// The files as they are now, for paths that are absolute.
-    pub fn files(&self) -> Result<Arc<dyn Files>, Failure> {
-        Ok((self.state().options.mount)(self.options.root()?))
+    pub fn files(&self) -> Arc<dyn Files> {
+        (self.state().options.mount)(self.options.root().unwrap_or_else(|_| self.folder.clone()))
     }
 
     /// Takes an editor's text of a file, or with `None` goes back to the disk's. Gives whether the two differ.
     pub fn edit(&mut self, file: &Path, text: Option<&str>) -> bool {
-        let read = |live: &Self| live.files().ok()?.text(file).ok();
+        let read = |live: &Self| live.files().text(file).ok();
         let before = read(self);
         match text {
             Some(text) => {
@@ -99,7 +102,8 @@ impl Live {
         let followed = self.watcher.as_mut().map_or(Ok(false), |it| it.follow(&change));
         let matters = match &change {
             Change::Paths(paths) if matches!(followed, Ok(false)) => {
-                paths.iter().any(|it| is_registry(it)) || self.snapshots().iter().any(|it| it.depends_on(paths))
+                paths.iter().any(|it| project::is_registry(it))
+                    || self.snapshots().iter().any(|it| it.depends_on(paths))
             }
             _ => true,
         };
@@ -112,11 +116,6 @@ impl Live {
     fn snapshots(&self) -> Vec<Arc<Snapshot>> {
         self.snapshots.lock().unwrap_or_else(PoisonError::into_inner).values().cloned().collect()
     }
-}
-
-/// Whether a file has a name by which a registry is found.
-pub fn is_registry(file: &Path) -> bool {
-    Registry::candidates(file.parent().unwrap_or(file)).any(|it| it == file)
 }
 
 /// The next event, or `None` once the time is `due` and no event waits.

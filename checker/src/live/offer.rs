@@ -1,6 +1,7 @@
 //! A set of values, registered or inferred, as it is shown to someone who is about to write one.
 
 use vocable_analysis::inventory::Offered;
+use vocable_analysis::owners::Owner;
 use vocable_semantics::{Value, Vocabulary};
 
 use crate::evidence::Evidence;
@@ -61,7 +62,12 @@ impl Offer {
         }
     }
 
-    pub fn inferred(offered: Offered) -> Self {
+    /// A set that is an owner stands for its vocabulary.
+    pub fn inferred(evidence: &Evidence, offered: Offered) -> Self {
+        let is_it = |it: &&Owner| it.name == offered.symbol && *it.path == *offered.place.document.path;
+        if let Some(owner) = evidence.owners.iter().find(is_it).filter(|_| !offered.is_guess) {
+            return Self::registered(evidence, &evidence.registry[owner.vocabulary]);
+        }
         let choices = offered.values.iter().map(|(text, mark)| {
             let (aliases, notes, is_legacy) = Default::default();
             Choice { text: text.to_string(), aliases, notes, is_legacy, places: vec![Spot::in_document(mark)] }

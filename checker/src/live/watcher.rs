@@ -37,13 +37,11 @@ impl Watcher {
             tell(event.ok().filter(|it| !it.need_rescan()).map_or(Change::Any, |it| Change::Paths(it.paths)));
         };
         // A check opens files too.
-        let mut system = RecommendedWatcher::new(handle, Config::default().with_event_kinds(EventKindMask::CORE))?;
-        if !is_by_folder() {
-            system.watch(&root, RecursiveMode::Recursive)?;
-        }
+        let system = RecommendedWatcher::new(handle, Config::default().with_event_kinds(EventKindMask::CORE))?;
         let mut watcher = Self { system, root: root.clone(), folders: BTreeSet::new(), tracked: Vec::new() };
+        // The root itself may be replaced.
+        root.parent().into_iter().try_for_each(|it| watcher.add(it))?;
         watcher.add_tree(&root)?;
-        Repository::around(&root).into_iter().try_for_each(|it| watcher.add(&it.top.join(".git")))?;
         watcher.tracks_others();
         Ok(watcher)
     }
@@ -52,12 +50,14 @@ impl Watcher {
     pub fn follow(&mut self, change: &Change) -> notify::Result<bool> {
         let root = self.root.clone();
         let Change::Paths(paths) = change else {
-            self.folders.clear();
+            self.folders.retain(|it| !it.starts_with(&root));
             return self.add_tree(&root).map(|_| true);
         };
         let mut moves_files = false;
         for path in paths {
-            if path.ends_with(".gitignore") {
+            if path.ends_with(".gitignore")
+                || path.ends_with(".git") && path.parent().is_some_and(|it| root.starts_with(it))
+            {
                 self.add_tree(path.parent().filter(|it| it.starts_with(&root)).unwrap_or(&root))?;
                 moves_files = true;
             } else if path.components().any(|it| it.as_os_str() == ".git") {
@@ -87,7 +87,9 @@ impl Watcher {
 
     /// Adds `top` and the folders in it, but for what git ignores and what is installed. Gives whether there were any.
     fn add_tree(&mut self, top: &Path) -> notify::Result<bool> {
-        let (own, in_repository) = (top.to_owned(), Repository::around(&self.root).is_some());
+        let (own, repository) = (top.to_owned(), Repository::around(&self.root));
+        repository.iter().try_for_each(|it| self.add(&it.top.join(".git")))?;
+        let in_repository = repository.is_some();
         let is_wanted = move |entry: &DirEntry| {
             let mut skipped = LANGUAGES.iter().flat_map(|it| it.conventions().installed).chain(&[".git"]);
             entry.file_type().is_some_and(|it| it.is_dir())
@@ -110,10 +112,12 @@ impl Watcher {
         }
         // Two paths to one folder would share a watch, and its changes would come under only one of them.
         let Ok(folder) = dunce::canonicalize(folder) else { return Ok(()) };
-        if !self.folders.insert(folder.clone()) || !is_by_folder() && folder.starts_with(&self.root) {
+        let is_whole = !is_by_folder() && folder.starts_with(&self.root);
+        if !self.folders.insert(folder.clone()) || is_whole && folder != self.root {
             return Ok(());
         }
-        match self.system.watch(&folder, RecursiveMode::NonRecursive) {
+        match self.system.watch(&folder, if is_whole { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive })
+        {
             Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => Err(error),
             // It has gone again, or is closed to us, and the check reports that.
             _ => Ok(()),

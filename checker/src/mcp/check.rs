@@ -26,7 +26,7 @@ pub(super) struct Check {
 impl Call for Check {
     const NAME: &str = "check";
 
-    fn answer(self, State { options, session }: &mut State) -> Result<String, Failure> {
+    fn answer(self, State { options, session, .. }: &mut State) -> Result<String, Failure> {
         let project = options.project_or_draft()?;
         let paths = self.paths.iter().map(|it| inside(&*project.files, it)).collect::<Result<Vec<_>, _>>()?;
         let Round { evidence, verdict, .. } = commands::Check::against(self.base).round(options, session, &project)?;

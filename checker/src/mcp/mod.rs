@@ -1,6 +1,7 @@
 //! `vocable mcp`, which speaks the Model Context Protocol. It writes nothing, and reads nothing outside the root.
 
 mod check;
+mod named;
 mod page;
 mod tools;
 mod values;
@@ -22,6 +23,7 @@ use crate::debt::baseline;
 use crate::failure::Failure;
 use crate::files::{Confined, Disk, as_typed};
 use crate::live::{Lane, State};
+use crate::project;
 
 /// No tool takes more than a few paths.
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
@@ -34,6 +36,7 @@ changed before you finish. Paths start from the project's root.";
 struct Server {
     options: Options,
     session: Session,
+    folder: PathBuf,
     lane: Lane,
 }
 
@@ -45,7 +48,8 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let within: Arc<[PathBuf]> = named.chain([root.clone()]).collect();
     // Each call gets the disk as it is then.
     options.mount = Arc::new(move |root| Arc::new(Confined::new(root, within.clone())));
-    let server = Server { session: options.session(), options, lane: Lane::new()? };
+    let server =
+        Server { session: options.session(), options, folder: project::resolve(".".as_ref())?, lane: Lane::new()? };
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let served = runtime.block_on(async {
@@ -102,7 +106,7 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let unknown = || ErrorData::invalid_params(format!("there is no tool `{name}`"), None);
         let (call, (sender, answer)) = (tools::named(&name).ok_or_else(unknown)?, tokio::sync::oneshot::channel());
-        let state = State { options: self.options.clone(), session: self.session.fork() };
+        let state = State { options: self.options.clone(), session: self.session.fork(), folder: self.folder.clone() };
         let work = move |state: &mut State| call(state, arguments.unwrap_or_default());
         let run = self.lane.start(state, work, |outcome| drop(sender.send(outcome)));
         let outcome = context.ct.run_until_cancelled(answer).await.and_then(Result::ok).flatten();

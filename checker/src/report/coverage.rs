@@ -21,6 +21,8 @@ pub struct Coverage<'p> {
     pub inferred: Option<Inferred>,
     #[serde(skip)]
     pub is_registered: bool,
+    #[serde(skip)]
+    pub registry_below: Option<&'p str>,
     pub suppressed: usize,
     pub baselined: usize,
     #[serde(skip)]
@@ -95,6 +97,7 @@ impl<'p> Coverage<'p> {
                 sets: inventory.sets.iter().filter(|it| it.counts() && !evidence.has_owner(it)).count(),
             }),
             is_registered: verdict.is_registered,
+            registry_below: (!verdict.is_registered).then(|| evidence.registry_below()).flatten(),
             suppressed: verdict.suppressed.iter().filter(|it| it.finding.is_some()).count() + verdict.accepted_drift,
             git_failure: evidence.program.sources.git_failure.as_deref(),
             baselined: verdict.baselined + verdict.old,

@@ -89,7 +89,12 @@ pub(super) fn traced(coverage: &Coverage) -> Vec<String> {
 
     let inferred = coverage.inferred.as_ref().map(|it| count(it.sets, "closed set", "closed sets"));
     if let Some(sets) = inferred.as_ref().filter(|_| !coverage.is_registered) {
-        lines.push(format!("Inferred {sets}. There is no registry, so nothing is proved: `vocable init` drafts one."));
+        lines.push(match coverage.registry_below {
+            Some(path) => {
+                format!("Inferred {sets}, so nothing is proved. To use `{path}`, name its project with `--root`.")
+            }
+            None => format!("Inferred {sets}. There is no registry, so nothing is proved: `vocable init` drafts one."),
+        });
         return lines;
     }
     let untraced: Vec<&str> =

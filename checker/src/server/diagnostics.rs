@@ -40,7 +40,7 @@ pub(super) fn open(options: &Options, earlier: Option<&Whole>) -> Result<(Option
 }
 
 pub(super) fn check(
-    State { options, session }: &mut State,
+    State { options, session, .. }: &mut State,
     client: Client,
     earlier: Option<&Whole>,
 ) -> Result<(Option<Arc<Whole>>, Diagnostics), Failure> {
@@ -62,7 +62,7 @@ pub(super) fn check(
 
 /// What can be said at once of a file that has been edited.
 pub(super) fn preview(
-    State { options, session }: &mut State,
+    State { options, session, .. }: &mut State,
     client: Client,
     file: &Path,
     earlier: Option<&Whole>,

@@ -108,7 +108,7 @@ pub fn run(options: &Options) -> Result<bool, Failure> {
 
 impl Server {
     fn new(options: &Options, client: Client, events: Sender<Event>) -> Result<Self, Failure> {
-        let (mut live, changes) = (Live::new(options), events.clone());
+        let (mut live, changes) = (Live::new(options)?, events.clone());
         if let Err(failure) = live.watch(move |change| drop(changes.send(Event::Changed(change)))) {
             unwatched(&failure);
         }
@@ -179,7 +179,7 @@ impl Server {
     }
 
     fn file(&self, uri: &str) -> Option<PathBuf> {
-        self.live.files().ok()?.resolve(&client::path(uri)?).ok()
+        self.live.files().resolve(&client::path(uri)?).ok()
     }
 
     fn edit(&mut self, open: Open, text: Option<&str>) {
@@ -237,6 +237,15 @@ impl Server {
         let failure = outcome.as_ref().err().map(Failure::told);
         match (outcome, &failure) {
             (Ok((whole, all)), _) => {
+                let below = |it: &Whole| {
+                    it.round.evidence.registry_below().filter(|_| !it.project.is_registered).map(str::to_owned)
+                };
+                if let Some(path) = whole.as_deref().filter(|_| self.whole.is_none()).and_then(below) {
+                    transport::show(
+                        Tone::Warning,
+                        &format!("Vocable does not use `{path}`. Open its project's folder for that."),
+                    );
+                }
                 self.whole = whole;
                 self.shown.replace_all(&self.client, all);
             }

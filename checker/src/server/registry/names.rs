@@ -44,7 +44,8 @@ impl Names<'_> {
         };
         let in_code = program.units_of(path, None).into_iter().flat_map(|it| &program.module(it).definitions);
         let sets = program.is_document(path).then(|| program.sources.documents.sets(path)).into_iter().flatten();
-        let names = in_code.map(|it| it.name.to_string()).chain(sets.map(|it| it.selector));
-        names.map(|name| format!("{path}::{name}")).collect()
+        let mut names = Vec::from_iter(in_code.map(|it| it.name.to_string()).chain(sets.map(|it| it.selector)));
+        names.sort();
+        names.into_iter().map(|name| format!("{path}::{name}")).collect()
     }
 }

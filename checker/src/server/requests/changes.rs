@@ -35,7 +35,11 @@ impl Scene<'_> {
     }
 
     pub(super) fn rename(&mut self, offset: usize, new: &str) -> Result<Option<Value>, Failure> {
-        let Some((subject, ..)) = self.subject(offset)? else { return Ok(None) };
+        let Some((subject, old, bytes)) = self.subject(offset)? else { return Ok(None) };
+        // Whoever types `SETTLED` over `Status.PAID` names the member.
+        let is_member =
+            old == old.to_lowercase() && self.text[bytes] == old.to_uppercase() && new == new.to_uppercase();
+        let new = &if is_member { new.to_lowercase() } else { new.to_owned() };
         let take = |renaming: &Renaming| {
             let edits = Vec::from_iter(renaming.revision.rewritten().flat_map(edits));
             let cause = |path| format!("this editor cannot create `{path}`. Run `vocable generate` first");

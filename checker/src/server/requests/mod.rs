@@ -15,8 +15,8 @@ use super::registry::Outlined;
 use crate::failure::Failure;
 use crate::files::as_typed;
 use crate::finding::Quoter;
-use crate::live::{self, Cursor, State};
-use crate::project::Project;
+use crate::live::{Cursor, State};
+use crate::project::{self, Project};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Pace {
@@ -155,7 +155,7 @@ impl<'s> Scene<'s> {
             (files.resolve(&client::path(&document.uri)?).ok()?, diagnostics::open(&state.options, whole).ok()?.0);
         let mut registries = project.iter().flat_map(|it| &it.registry.files).chain(&state.options.registry);
         let is_registry =
-            live::is_registry(&file) || registries.any(|it| files.resolve(&as_typed(it)).is_ok_and(|it| it == file));
+            project::is_registry(&file) || registries.any(|it| files.resolve(&as_typed(it)).is_ok_and(|it| it == file));
         let (path, text) = (Quoter::of(files.clone()).path(&file), files.text(&file).ok()?);
         Some(Self { state, project, whole, places: Places { files, client }, path, text, is_registry })
     }
