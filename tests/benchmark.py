@@ -61,7 +61,7 @@ def check(root: Path, registry: Path) -> list[str]:
 
 
 def beside_others(root: Path, registry: Path, turns: int) -> None:
-    oxlint = [str(TOOLS / "node_modules/.bin/oxlint"), "--silent", str(root)]
+    oxlint = [str(TOOLS / "node_modules/.bin/oxlint"), "--silent"]
     commands = {
         "check": check(root, registry),
         "ast-grep": [
@@ -88,11 +88,7 @@ def beside_others(root: Path, registry: Path, turns: int) -> None:
         ],
     }
     if (root / ".oxlintrc.json").exists():
-        commands["oxlint, as the tree sets it up"] = [
-            *oxlint,
-            "--config",
-            str(root / ".oxlintrc.json"),
-        ]
+        commands["oxlint, as the tree sets it up"] = oxlint
     costs = dict(zip(commands, compare(list(commands.values()), turns)))
     for name, cost in costs.items():
         print(f"{name}: {cost}")
@@ -232,6 +228,9 @@ def main() -> None:
     npm = ["npm", "install", "--silent", "--prefix", str(TOOLS), "oxlint@1.51.0"]
     subprocess.run(npm, check=True)
     (TOOLS / "oxlint.json").write_text("{}")
+    # oxlint finds its settings from the current folder.
+    args.root, args.registry = args.root.resolve(), args.registry.resolve()
+    os.chdir(args.root)
     beside_others(args.root, args.registry, args.turns)
     if args.no_growth:
         return

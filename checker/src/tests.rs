@@ -1,4 +1,4 @@
-//! What no command shows yet: a session across edits, and a commit read as files.
+//! What no command shows: which files a session parses again, and a commit read as files.
 
 #![expect(
     clippy::disallowed_methods,
