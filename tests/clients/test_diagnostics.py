@@ -115,6 +115,15 @@ async def test_it_follows_an_ignored_file_that_git_comes_to_track(editor, shop):
     await editor.comes_to([], editor.diagnostics)
 
 
+async def test_it_follows_bindings_into_a_folder_that_git_ignores(editor, shop):
+    shop.write(".gitignore", ".made/\n")
+    target = "generate: [{ language: python, path: .made/deep/all.py }]\n"
+    shop.write("semantics.yaml", FILES["semantics.yaml"] + target)
+    await editor.comes_to(["stale-binding semantics.yaml:18 .made/deep/all.py"])
+    shop.run("generate")
+    await editor.comes_to([], editor.diagnostics)
+
+
 async def test_it_works_with_no_registry_until_one_comes(shop):
     (shop.root / "semantics.yaml").unlink()
     shop.edit("api/orders.py", '"shipped"', '"shipt"')

@@ -49,7 +49,12 @@ impl Snapshot {
             let inner = relative(self.root(), path);
             path.starts_with(self.root()) && selections.iter().any(|it| it.wants(&inner) && !it.excludes(&inner))
         };
-        changed.iter().any(|it| is_listed(it) || lock(&self.asked).contains_key(it.as_os_str()))
+        let is_asked = |path: &PathBuf| {
+            let asked = lock(&self.asked);
+            asked.contains_key(path.as_os_str())
+                || path.is_dir() && asked.keys().any(|it| Path::new(it).starts_with(path))
+        };
+        changed.iter().any(|it| is_listed(it) || is_asked(it))
     }
 }
 

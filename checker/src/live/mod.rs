@@ -108,7 +108,10 @@ impl Live {
             _ => true,
         };
         if matters {
+            // The next check will read much the same, so a folder that has come is watched before then.
+            let covered = self.watch_what_was_read();
             self.snapshots = Arc::default();
+            covered?;
         }
         Ok(followed.map(|_| matters)?)
     }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
+use notify::event::{Event, EventKind, ModifyKind};
 use notify::{Config, ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _, WatcherKind};
 use vocable_languages::LANGUAGES;
 
@@ -15,6 +16,15 @@ pub enum Change {
     Paths(Vec<PathBuf>),
     /// Some were lost.
     Any,
+}
+
+impl Change {
+    fn of(event: notify::Result<Event>) -> Self {
+        let Some(Event { kind, mut paths, .. }) = event.ok().filter(|it| !it.need_rescan()) else { return Self::Any };
+        // Windows also tells of the folder that a changed file is in.
+        paths.retain(|it| kind != EventKind::Modify(ModifyKind::Any) || !it.is_dir());
+        Self::Paths(paths)
+    }
 }
 
 pub(super) struct Watcher {
@@ -33,9 +43,7 @@ fn is_by_folder() -> bool {
 
 impl Watcher {
     pub fn new(root: PathBuf, tell: impl Fn(Change) + Send + 'static) -> notify::Result<Self> {
-        let handle = move |event: notify::Result<notify::Event>| {
-            tell(event.ok().filter(|it| !it.need_rescan()).map_or(Change::Any, |it| Change::Paths(it.paths)));
-        };
+        let handle = move |event| tell(Change::of(event));
         // A check opens files too.
         let system = RecommendedWatcher::new(handle, Config::default().with_event_kinds(EventKindMask::CORE))?;
         let mut watcher = Self { system, root: root.clone(), folders: BTreeSet::new(), tracked: Vec::new() };
@@ -79,10 +87,14 @@ impl Watcher {
         std::mem::replace(&mut self.tracked, now) != self.tracked
     }
 
-    /// Watches the folders of these files too.
+    /// Watches the folders of these files too. For one that is not there yet, it watches the nearest that is.
     pub fn cover(&mut self, files: &[PathBuf]) -> notify::Result<()> {
         let folders = BTreeSet::from_iter(files.iter().filter_map(|it| it.parent()));
-        folders.into_iter().try_for_each(|it| self.add(it))
+        for folder in folders {
+            let nearest = folder.ancestors().find(|it| self.folders.contains(*it) || it.is_dir());
+            nearest.into_iter().try_for_each(|it| self.add(it))?;
+        }
+        Ok(())
     }
 
     /// Adds `top` and the folders in it, but for what git ignores and what is installed. Gives whether there were any.

@@ -47,12 +47,18 @@ enum Event {
     Answered(RequestId, Option<Result<Value, Failure>>),
 }
 
+struct Lanes {
+    /// For previews too.
+    quick: Lane,
+    slow: Lane,
+    whole: Lane,
+}
+
 struct Server {
     live: Live,
     client: Client,
     events: Sender<Event>,
-    /// For previews and for what must be answered at once, for longer requests, and for checks of the whole.
-    lanes: [Lane; 3],
+    lanes: Lanes,
     age: Age,
     /// When the next check of the whole is to start.
     due: Option<Instant>,
@@ -113,7 +119,8 @@ impl Server {
             unwatched(&failure);
         }
         let (age, checked, whole, checking, previewing, shown, failure, running, waiting) = Default::default();
-        let (lanes, due) = ([Lane::new()?, Lane::new()?, Lane::new()?], Some(Instant::now()));
+        let (lanes, due) =
+            (Lanes { quick: Lane::new()?, slow: Lane::new()?, whole: Lane::new()? }, Some(Instant::now()));
         Ok(Self {
             live,
             client,
@@ -203,7 +210,7 @@ impl Server {
         let done = move |outcome: Option<Result<_, _>>| {
             outcome.into_iter().flatten().for_each(|it| drop(events.send(Event::Previewed(age, file.clone(), it))));
         };
-        self.previewing = (age, self.lanes[0].start(self.live.state(), work, done));
+        self.previewing = (age, self.lanes.quick.start(self.live.state(), work, done));
     }
 
     fn follow(&mut self, change: Change) {
@@ -228,7 +235,7 @@ impl Server {
         let work = move |state: &mut _| diagnostics::check(state, client, whole.as_deref());
         let done =
             move |outcome: Option<_>| outcome.into_iter().for_each(|it| drop(events.send(Event::Checked(age, it))));
-        (self.due, self.checking) = (None, self.lanes[2].start(self.live.state(), work, done));
+        (self.due, self.checking) = (None, self.lanes.whole.start(self.live.state(), work, done));
     }
 
     fn checked(&mut self, outcome: Result<(Option<Arc<Whole>>, Diagnostics), Failure>) {
@@ -286,7 +293,8 @@ impl Server {
         let whole = self.whole.clone().filter(|_| pace != Pace::AfterCheck || self.failure.is_none());
         let work = move |state: &mut _| asked.answer(state, client, whole.as_deref());
         let done = move |outcome| drop(events.send(Event::Answered(own, outcome)));
-        let run = self.lanes[usize::from(pace == Pace::Slow)].start(self.live.state(), work, done);
+        let lane = if pace == Pace::Slow { &self.lanes.slow } else { &self.lanes.quick };
+        let run = lane.start(self.live.state(), work, done);
         self.running.insert(id, (pace, run));
     }
 }
