@@ -22,7 +22,7 @@ vocabularies:
     values:
       open: It can be worked on.
       blocked: A person must act first.
-      deferred: It waits on other todos, a time or evidence.
+      deferred: It waits on other todos, a time, evidence or its monitor.
       done:
       dropped:
   todo_role: { doc: Whose work a todo is., persisted: true, values: [agent, user] }
@@ -39,7 +39,15 @@ vocabularies:
       capability: A gate for a capability that it requires is open.
       todo: It waits on another todo.
       evidence: It waits on evidence from outside.
+      monitor: Its monitor has not fired.
       time: Its time has not come.
+  poll_outcome:
+    doc: What a monitor's command showed.
+    persisted: true
+    values:
+      fired: It exited with 0, so the todo is open.
+      quiet: It exited with another status.
+      broken: It could not be run, or did not end.
   continuation:
     doc: What follows a completed todo.
     persisted: true
@@ -75,12 +83,15 @@ vocabularies:
       spent:
       backing_off: Turns have failed, and the next must wait.
       allowance_spent: As many turns have failed as the goal allows.
+      cost_reached: The goal's hosts have cost as much as its ceiling.
+      resting: This agent's host has named a time to retry after.
   frontier_state:
     doc: What an agent could do next. Where several hold, the first here.
     values:
       runnable: A todo is open to this agent.
       taken: Another holder has a todo.
       timed: A todo waits on a time.
+      watching: A todo waits on its monitor.
       needs_user: A todo is a person's, or is blocked.
       needs_capability: A todo requires a capability that this agent lacks.
       for_others: A todo is open to other agents only.
@@ -100,6 +111,7 @@ vocabularies:
       - await_other_agent
       - await_time
       - await_evidence
+      - await_monitor
       - ask_user
       - ask_capability
       - stand_down
@@ -125,6 +137,28 @@ vocabularies:
       cancelled: A person cancelled the turn.
   host_result_kind: { subset: { of: result_kind, without: [effect_failed, abandoned, cancelled] } }
   recovery_kind: { persisted: true, values: [validated_progress, repair_required, replan_required] }
+  failure_cause:
+    doc: Why a turn needs repair.
+    persisted: true
+    values:
+      host_error: The host ended with an error.
+      host_unusable: The host cannot start, or cannot work as it is set up.
+      unauthorized: The host's key or account was refused.
+      rate_limited: The host's provider wants it to wait.
+      timed_out:
+      no_result: The host was asked for a result, and gave none.
+      result_rejected: The host's result was not accepted.
+      tools_denied: The host was denied a tool that it tried to use.
+      validator_failed:
+      merge_conflict: Its work conflicts with what was merged meanwhile.
+      effect_refused:
+      interrupted: It ended before its host had a result.
+      cancelled:
+  validation_status: { doc: What a turn's validators made of its work., persisted: true, values: [passed, failed] }
+  replan_state:
+    values:
+      owed: A todo waits to be planned anew.
+      acknowledged: The plan was made, and the todo's turns are told it.
   turn_budget_state: { values: [left, exhausted] }
   retry_state:
     doc: How often in a row a todo's turns have failed.
@@ -176,7 +210,9 @@ vocabularies:
       effect_unknown: A turn has stopped at an effect that may have happened.
       repair_stuck: A repair is vetoed, or keeps failing.
       allowance_spent: As many turns have failed as the goal allows.
+      cost_reached: The goal's hosts have cost as much as its ceiling.
       host_failing: Hosts keep failing, and none has worked in between.
+      monitor_broken: A monitor's command cannot be run, or does not end.
       turn_stale: A turn has run for over half of its timeout.
       gate_open:
       todo_blocked: A todo is on hold, or a scope that it requires was refused.
@@ -190,11 +226,19 @@ vocabularies:
       backlog: Todos are open, and nobody holds them.
       awaiting_quota:
       awaiting_time:
+      awaiting_monitor:
+      agent_resting: An agent's host has named a time to retry after.
+  finding_kind:
+    doc: What only a look at several goals, or over time, shows.
+    values:
+      shared_view: Several goals name one file as their view, and only one can write it.
+      agent_in_several_goals: One agent has live turns in several goals.
+      stale_goal: An active goal with work left has had no commit for a week.
   severity: { doc: The first is the worst., values: [critical, high, medium, low, info] }
   waiting_on: { values: [user_or_controller, controller, agent, external_evidence, monitor_signal] }
   status_version: { values: [status_v1] }
   query_kind:
-    doc: What can be asked without a change.
+    doc: What can be asked without a change, but that `next_step` polls the monitors.
     values:
       - list_goals
       - show_goal
@@ -204,10 +248,14 @@ vocabularies:
       - show_quota
       - list_spends
       - list_turns
+      - list_records
+      - show_turn
       - list_hints
       - should_run
       - status
       - history
+      - list_events
+      - next_step
       - audit
   attempt_method:
     doc: What a client can do with an attempt at a turn or a repair.
@@ -225,6 +273,8 @@ vocabularies:
       - complete_todo
       - drop_todo
       - reopen_todo
+      - correct_summary
+      - poll_monitor
       - import_todos
       - open_gate
       - decide_gate
@@ -237,6 +287,8 @@ vocabularies:
       - begin_turn
       - renew_turn
       - advance_turn
+      - finish_turn
+      - charge_run
       - rescue_result
       - cancel_turn
       - resolve_effect
@@ -256,6 +308,9 @@ vocabularies:
       - todo_completed
       - todo_dropped
       - todo_reopened
+      - todo_held
+      - summary_corrected
+      - monitor_fired
       - gate_opened
       - gate_closed
       - lease_granted
@@ -267,6 +322,7 @@ vocabularies:
       - spend_voided
       - failures_reset
       - result_journalled
+      - run_charged
       - result_kept
       - effect_prepared
       - effect_updated
@@ -340,6 +396,7 @@ projections:
       capability: blocked
       todo: deferred
       evidence: deferred
+      monitor: deferred
       time: deferred
   action_to_decision:
     from: effective_action
@@ -354,6 +411,7 @@ projections:
       await_other_agent: wait
       await_time: wait
       await_evidence: wait
+      await_monitor: wait
       ask_user: ask_user
       ask_capability: ask_capability
       stand_down: stop
@@ -384,6 +442,23 @@ projections:
       effect_failed: repair_required
       abandoned: repair_required
       cancelled: repair_required
+  cause_to_result:
+    from: failure_cause
+    to: result_kind
+    map:
+      host_error: host_failed
+      host_unusable: host_broken
+      unauthorized: host_broken
+      rate_limited: host_failed
+      timed_out: host_failed
+      no_result: validation_failed
+      result_rejected: validation_failed
+      tools_denied: validation_failed
+      validator_failed: validation_failed
+      merge_conflict: validation_failed
+      effect_refused: effect_failed
+      interrupted: abandoned
+      cancelled: cancelled
   trigger_to_repair:
     from: repair_trigger
     to: repair_action
@@ -402,6 +477,8 @@ projections:
       repair_stuck: high
       allowance_spent: high
       host_failing: high
+      cost_reached: high
+      monitor_broken: high
       turn_stale: high
       gate_open: high
       todo_blocked: high
@@ -415,6 +492,8 @@ projections:
       backlog: info
       awaiting_quota: info
       awaiting_time: info
+      awaiting_monitor: info
+      agent_resting: info
   attention_to_waiting_on:
     from: attention_status
     to: waiting_on
@@ -424,6 +503,8 @@ projections:
       repair_stuck: user_or_controller
       allowance_spent: user_or_controller
       host_failing: user_or_controller
+      cost_reached: user_or_controller
+      monitor_broken: user_or_controller
       turn_stale: user_or_controller
       gate_open: user_or_controller
       todo_blocked: user_or_controller
@@ -437,6 +518,8 @@ projections:
       backlog: agent
       awaiting_quota: monitor_signal
       awaiting_time: monitor_signal
+      awaiting_monitor: monitor_signal
+      agent_resting: monitor_signal
 
 tables:
   should_run:
@@ -452,6 +535,14 @@ tables:
         when: { frontier: runnable, quota: allowance_spent }
         then: ask_user
         because: As many turns have failed as the goal allows.
+      - id: cost
+        when: { frontier: [runnable, watching], quota: cost_reached }
+        then: ask_user
+        because: The goal has reached its ceiling on cost.
+      - id: resting
+        when: { frontier: runnable, quota: resting }
+        then: await_backoff
+        because: This agent's host has asked to be tried later.
       - id: backoff
         when: { frontier: runnable, quota: backing_off }
         then: await_backoff
@@ -467,6 +558,7 @@ tables:
         then: await_reserved_slot
         because: Unsettled turns hold the last slots.
       - { id: timed, when: { frontier: timed }, then: await_time, because: A todo waits on a time. }
+      - { id: watching, when: { frontier: watching }, then: await_monitor, because: A todo waits on its monitor. }
       - { id: user, when: { frontier: needs_user }, then: ask_user, because: A todo or a gate needs a person. }
       - id: capability
         when: { frontier: needs_capability }
@@ -515,6 +607,8 @@ records:
       timeout_ms: { type: int, optional: true, doc: "How long a host may work, if that is not the default." }
       self_repair_allowed: bool
       view: { type: string, optional: true, doc: The path of its Markdown view. }
+      max_cost_usd: { type: float, optional: true, doc: No turn begins once its hosts have cost this much in all. }
+      validator: { type: string, optional: true, doc: A shell command that must pass before any turn's work counts. }
   create_goal:
     doc: A goal's settings.
     fields:
@@ -529,6 +623,8 @@ records:
       timeout_ms: { type: int, optional: true, doc: The default is an hour. }
       self_repair_allowed: { type: bool, optional: true, doc: The default is true. }
       view: { type: string, optional: true, doc: "Where to keep a Markdown view, such as `GOAL.md`." }
+      max_cost_usd: { type: float, optional: true, doc: The default is no ceiling. }
+      validator: { type: string, optional: true }
   update_goal:
     doc: A patch. What is left out is kept, and null clears.
     fields:
@@ -543,6 +639,8 @@ records:
       timeout_ms: { type: int, optional: true }
       self_repair_allowed: { type: bool, optional: true }
       view: { type: string, optional: true, nullable: true }
+      max_cost_usd: { type: float, optional: true, nullable: true }
+      validator: { type: string, optional: true, nullable: true }
   declare_capabilities:
     doc: Replaces the list of what an agent can do. Each is the key of a `capability` scope.
     fields: { agent: string, capabilities: { list: string } }
@@ -558,6 +656,8 @@ records:
       obstacle: { type: obstacle, optional: true }
       agent: { type: string, optional: true, doc: The only agent that may take it. }
       waits_on: { list: string, optional: true, doc: The todos that it still waits on. }
+      waited_on: { list: string, optional: true, doc: Those that it waited on until they were done. }
+      monitor: { type: monitor, optional: true }
       not_before: { type: int, optional: true }
       evidence: { type: string, optional: true, doc: What it waits for from outside. Clear it when that arrives. }
       requires: { list: scope, optional: true }
@@ -569,7 +669,7 @@ records:
       replanned: { type: int, optional: true, doc: How often its turns have had it planned anew. }
       failures: { type: int, optional: true, doc: "How many turns in a row have failed on it. An outage counts once." }
       last_failure: { type: string, optional: true }
-      last_progress: { type: string, optional: true }
+      last_progress: { type: string, optional: true, doc: The summary of its last turn that did not fail. }
       continuation: { type: continuation, optional: true }
       successor: { type: string, optional: true }
   add_todo:
@@ -584,6 +684,24 @@ records:
       requires: { list: scope, optional: true }
       hold: { type: string, optional: true }
       note: { type: string, optional: true }
+      monitor: { type: monitor, optional: true, doc: A host cannot give one. }
+  new_todo:
+    doc: One of the todos that a result adds together.
+    fields:
+      text: string
+      name: { type: string, optional: true, doc: What the others of its list call it in `waits_on`. }
+      waits_on: { list: string, optional: true, doc: "Ids of todos, and names from its list." }
+      first: { type: bool, optional: true, doc: The turn's own todo waits on it. }
+      priority: { type: priority, optional: true }
+      role: { type: todo_role, optional: true }
+      agent: { type: string, optional: true }
+      requires: { list: scope, optional: true }
+      note: { type: string, optional: true }
+  monitor:
+    doc: Keeps its todo waiting, at no cost, until a command exits with 0.
+    fields:
+      command: string
+      every_ms: { type: int, optional: true, doc: The default is a minute. }
   update_todo:
     doc: A patch. What is left out is kept, and null clears.
     fields:
@@ -599,12 +717,14 @@ records:
       requires: { list: scope, optional: true, nullable: true }
       hold: { type: string, optional: true, nullable: true }
       note: { type: string, optional: true, nullable: true }
+      monitor: { type: monitor, optional: true, nullable: true }
   complete_todo:
     fields:
       todo: string
       key: { type: string, optional: true, doc: Needed if the todo is leased. }
       continuation: { type: continuation, optional: true, doc: "The default follows from `successor`, and from what is left." }
       successor: { type: add_todo, optional: true }
+      summary: { type: string, optional: true, doc: The todos that wait on it are told this. }
   drop_todo:
     fields:
       todo: string
@@ -612,6 +732,11 @@ records:
   reopen_todo:
     doc: Takes back a completion or a drop.
     fields: { todo: string }
+  correct_summary:
+    doc: Replaces a completed todo's summary. It reopens nothing and spends nothing.
+    fields: { todo: string, summary: string }
+  poll:
+    fields: { todo: string, outcome: poll_outcome }
 
   scope:
     fields: { kind: scope_kind, granularity: scope_granularity, key: string }
@@ -668,6 +793,8 @@ records:
       reserved: { type: int, doc: "By turns that have not settled, and by leases." }
       failures: { type: int, optional: true, doc: "How much of the allowance of failed turns is used, if any." }
       max_failures: { type: int, optional: true, doc: "That allowance, if any of it is used." }
+      cost_usd: { type: float, optional: true, doc: "What all the goal's hosts have cost, if anything." }
+      max_cost_usd: { type: float, optional: true }
   spend:
     fields: { id: string, at: int, agent: string, turn: string }
   void_spend:
@@ -699,6 +826,22 @@ records:
       state: goal_summary
       self_repair_allowed: bool
       effects: { list: string, doc: The providers that its result may ask for effects. }
+      answers: { list: gate, optional: true, doc: "The decided gates that bear on the todo, with what people said." }
+      waited_on: { list: finished_todo, optional: true, doc: "The last 20 todos that it waited on, but for plans." }
+      plan: { type: string, optional: true, doc: The summary of the todo that last planned it anew. }
+      replanning: { type: todo, optional: true, doc: The todo that this one is to plan anew. }
+      signal: { type: string, optional: true, doc: What its monitor printed when it fired. }
+      recovery_kind: { type: recovery_kind, optional: true, doc: That of the todo's last turn. }
+      repair_hints: { list: recovery_hint, optional: true }
+  finished_todo:
+    fields: { id: string, text: string, summary: { type: string, optional: true } }
+  recovery_hint:
+    doc: Why a turn needs repair, and what would mend it.
+    fields:
+      cause: failure_cause
+      advice: string
+      detail: { type: string, optional: true }
+      reported: { type: turn_result, optional: true, doc: "The host's own result, which did not count." }
   effect_request:
     fields: { provider: string, payload: json }
   turn_result:
@@ -709,6 +852,47 @@ records:
       continuation: { type: continuation, optional: true }
       successor: { type: add_todo, optional: true }
       effects: { list: effect_request, optional: true, doc: "Run in order, after the result is journalled." }
+      todos: { list: new_todo, optional: true, doc: "Added together, in the commit that settles the turn." }
+      question: { type: string, optional: true, doc: "With `blocked`, it opens a gate in place of a hold." }
+      cause: { type: failure_cause, optional: true, doc: "With a failure, why." }
+      retry_after_ms:
+        type: int
+        optional: true
+        doc: With `host_failed` the agent rests for this long, and with `progressed` the todo does.
+      cost_usd: { type: float, optional: true }
+      input_tokens: { type: int, optional: true }
+      output_tokens: { type: int, optional: true }
+  usage:
+    doc: What a host has used, as far as it has said.
+    fields:
+      cost_usd: { type: float, optional: true }
+      input_tokens: { type: int, optional: true }
+      output_tokens: { type: int, optional: true }
+  host_run:
+    doc: One run of a turn's host. One that was interrupted has no `ended_at`.
+    fields:
+      attempt: int
+      started_at: int
+      ended_at: { type: int, optional: true }
+      usage: { type: usage, optional: true }
+      output: { type: string, optional: true, doc: The end of what it printed. No commit holds this. }
+      validator_output: { type: string, optional: true }
+  turn_record:
+    doc: A turn, settled or not. One that has not settled has no `result_kind`.
+    fields:
+      agent: string
+      turn: string
+      todo: string
+      started_at: { type: int, optional: true }
+      ended_at: { type: int, optional: true }
+      result_kind: { type: result_kind, optional: true }
+      summary: { type: string, optional: true }
+      validation: { type: validation_status, optional: true }
+      repair_hint: { type: recovery_hint, optional: true }
+      added: { list: string, optional: true, doc: The todos that its result added. }
+      merged: { type: string, optional: true, doc: The git commit that holds its work. }
+      usage: { type: usage, optional: true, doc: The sum over its runs. }
+      runs: { list: host_run }
   effect:
     fields:
       key: { type: string, doc: The same in every try at this effect. }
@@ -733,6 +917,7 @@ records:
       todo: { type: string, optional: true }
       agent: { type: string, optional: true }
       turn: { type: string, optional: true }
+      release: { type: bool, optional: true, doc: Leave the todo open. Only a turn with no result yet fits. }
   resolve_effect:
     doc: A person's word on an effect that its turn cannot get past.
     fields: { key: string, resolution: effect_resolution }
@@ -754,11 +939,32 @@ records:
       spend: { type: string, optional: true }
       wait_until: { type: int, optional: true }
       repair_delta_contract: { type: repair_delta_contract, optional: true, doc: Present if a repair settled it. }
+      repair_hint: { type: recovery_hint, optional: true, doc: Present with `repair_required`. }
+      validation: { type: validation_status, optional: true }
+      added: { list: string, optional: true, doc: The todos that its result added. }
+      usage: { type: usage, optional: true, doc: The sum over its runs. }
+      runs: { list: host_run, optional: true }
+  loop_step:
+    doc: What a client's loop does next. It makes the repairs, and then runs the turn, or pauses, or else ends.
+    fields:
+      repairs: { list: string, doc: The ids of hints. }
+      turn: { type: string, optional: true }
+      pause_ms: { type: int, optional: true }
+      decision: run_decision
 
   event:
     fields: { kind: event_kind, subject: string }
   history_entry:
     fields: { revision: int, operation: string, command: command_kind, at: int, events: { list: event } }
+  told_event:
+    doc: An event, for those who follow a goal.
+    fields:
+      goal: string
+      cursor: { type: string, doc: Give it back to get the events after this one. }
+      at: int
+      kind: event_kind
+      subject: string
+      text: { type: string, optional: true, doc: "A sentence for a person, unless it is mere bookkeeping." }
   repair_hint:
     fields:
       id: { type: string, doc: The same for as long as the trigger holds. }
@@ -790,6 +996,12 @@ records:
       quota: goal_quotas
       operator_gate: operator_gates
       handoff_readiness: goal_handoffs
+      recent_runs: recent_runs
+      replans: replans
+      findings: status_findings
+      backlog_candidates: backlog_candidates
+      monitor_candidates: monitor_candidates
+      task_graph: task_graph
   status_contract:
     doc: The goals that could not be read.
     fields:
@@ -881,6 +1093,8 @@ records:
       spent: int
       reserved: int
       next_slot_at: { type: int, optional: true }
+      cost_usd: { type: float, optional: true }
+      max_cost_usd: { type: float, optional: true }
   operator_gates:
     doc: The open gates, by priority and then age.
     fields:
@@ -908,6 +1122,66 @@ records:
       handoff_mode: handoff_mode
       holders: int
       unsettled_turns: int
+  recent_runs:
+    doc: The goals that have settled a turn.
+    fields: { observed_at: int, complete: bool, total: int, more: { type: string, optional: true }, items: { list: goal_runs } }
+  goal_runs:
+    fields:
+      goal_id: string
+      recommended_action: { type: disposition, doc: What its latest turn said should happen next. }
+      latest_validation: { type: validation, optional: true }
+      runs: { list: run_brief, doc: "Up to five turns, the latest first." }
+  validation:
+    fields: { status: validation_status, todo: string, at: int }
+  run_brief:
+    fields:
+      agent: string
+      turn: string
+      todo: string
+      result_kind: result_kind
+      disposition: disposition
+      ended_at: int
+      cause: { type: failure_cause, optional: true }
+      cost_usd: { type: float, optional: true }
+  replans:
+    doc: Those that are owed come first.
+    fields: { observed_at: int, complete: bool, total: int, more: { type: string, optional: true }, items: { list: replan } }
+  replan:
+    fields: { goal_id: string, todo: string, state: replan_state, by: { type: string, doc: The todo that plans it. } }
+  status_findings:
+    doc: They are about the goals that were asked for.
+    fields: { observed_at: int, complete: bool, total: int, more: { type: string, optional: true }, items: { list: status_finding } }
+  status_finding:
+    fields:
+      kind: finding_kind
+      goals: { list: string, doc: The first five. }
+      detail: string
+      recommended_action: string
+  backlog_candidates:
+    doc: The free todos of active goals, by priority and then age, as turns take them.
+    fields: { observed_at: int, complete: bool, total: int, more: { type: string, optional: true }, items: { list: backlog_candidate } }
+  backlog_candidate:
+    fields:
+      goal_id: string
+      todo: string
+      priority: priority
+      since: int
+      unblocks: { type: int, doc: How many todos wait on it. }
+  monitor_candidates:
+    doc: The monitors that are polled, by priority and then by which is due first.
+    fields: { observed_at: int, complete: bool, total: int, more: { type: string, optional: true }, items: { list: monitor_candidate } }
+  monitor_candidate:
+    fields:
+      goal_id: string
+      todo: string
+      priority: priority
+      due_at: int
+      last_outcome: { type: poll_outcome, optional: true }
+  task_graph:
+    doc: The todos that wait on other todos or on gates.
+    fields: { observed_at: int, complete: bool, total: int, more: { type: string, optional: true }, items: { list: task_node } }
+  task_node:
+    fields: { goal_id: string, todo: string, waits_on: { list: string, doc: The ids of todos and gates. } }
 
   failure:
     doc: A refusal, or a store's fault.
@@ -929,6 +1203,9 @@ records:
       agent: { type: string, optional: true }
       all: { type: bool, optional: true, doc: "Closed todos too, or a status that is not shortened." }
       after: { type: int, optional: true, doc: A revision. }
+      turn: { type: string, optional: true }
+      cursor: { type: string, optional: true, doc: That of the last event that was handled. }
+      wait: { type: bool, optional: true, doc: A loop stays up while it needs a person. }
   attempt_params:
     doc: Asks for an attempt's next step, and reports on the last. It is always safe to send again.
     fields:

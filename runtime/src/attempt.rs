@@ -15,8 +15,8 @@ use std::time::Duration;
 use rustix::fs::{Access, access};
 use rustix::process::geteuid;
 
-use crate::agent::TurnResult;
 use crate::digest::random_id;
+use crate::domain::result::Finished;
 use crate::{Error, Result, files};
 
 pub(crate) struct Locks {
@@ -45,7 +45,7 @@ impl Locks {
     }
 
     /// The result in the lock file that has this token, with the providers of its attempt. It takes no lock.
-    pub fn result(&self, name: &str, token: &str) -> Option<(TurnResult, Vec<String>)> {
+    pub fn result(&self, name: &str, token: &str) -> Option<(Finished, Vec<String>)> {
         let bytes = std::fs::read(self.folder.join(name)).ok()?;
         let text = String::from_utf8_lossy(&bytes);
         serde_json::from_str(text.strip_prefix(token)?.lines().nth(1)?).ok()
@@ -78,7 +78,7 @@ impl Locks {
 
 impl Lock {
     /// It is only a second chance, so a failure is no fault.
-    pub fn keep(&self, result: &TurnResult, providers: &[String]) {
+    pub fn keep(&self, result: &Finished, providers: &[String]) {
         let line = format!("\n{}\n", serde_json::json!([result, providers]));
         let _ = self.file.write_all_at(line.as_bytes(), self.token.len() as u64);
     }

@@ -1,8 +1,13 @@
 //! What the runtime needs from whatever acts on the outside world.
 
+use std::ffi::OsStr;
+use std::fmt;
+
 use serde_json::Value;
 
 use crate::Epoch;
+use crate::agent::FailureCause;
+use crate::heartbeat::Pulse;
 
 /// Makes one kind of external effect, such as a mail or a deployment.
 ///
@@ -25,7 +30,6 @@ pub trait EffectProvider: Send {
     }
 }
 
-#[derive(Debug)]
 #[non_exhaustive]
 pub struct EffectCall<'a> {
     /// The same in every try at this effect, and for no other. Use it as the idempotency key.
@@ -33,6 +37,16 @@ pub struct EffectCall<'a> {
     pub payload: &'a Value,
     /// That of the lease under which this try is made.
     pub epoch: Epoch,
+    pub(crate) pulse: &'a Pulse,
+    pub(crate) store: Option<&'a OsStr>,
+}
+
+/// Without the store's URL, which may hold a password.
+impl fmt::Debug for EffectCall<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { key, payload, epoch, .. } = self;
+        f.debug_struct("EffectCall").field("key", key).field("payload", payload).field("epoch", epoch).finish()
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -40,6 +54,8 @@ pub struct EffectCall<'a> {
 pub enum EffectError {
     /// It has not happened under this key, and will not. The turn settles as failed.
     Refused(String),
+    /// The same, with the cause that the turn's repair hint is to name.
+    RefusedFor(FailureCause, String),
     /// It may have happened, as after a timeout. The runtime asks `read_back`.
     Uncertain(String),
 }

@@ -44,31 +44,44 @@
 
 mod attempt;
 mod audit;
+mod briefing;
+mod by_hand;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod closings;
 mod copy;
 mod digest;
 mod domain;
 mod effect;
 mod error;
+mod events;
 mod files;
+mod git;
 mod heartbeat;
 mod host_command;
+mod hosting;
 mod import;
 mod log;
+mod monitor;
 mod open;
 mod operation;
 mod operation_id;
+mod pace;
 mod project;
+mod prompt;
+mod records;
 mod repair;
 mod rescue;
 mod runtime;
 mod status;
 pub mod store;
+mod supervisor;
+mod tail;
 mod turn;
 mod unicode;
 mod view;
 mod work;
+mod worktree;
 
 /// The vocabularies, decision tables and records of the built-in `agent` registry.
 pub mod agent {
@@ -79,12 +92,15 @@ pub use domain::Request;
 pub use domain::stored::Epoch;
 pub use effect::{EffectCall, EffectError, EffectProvider, Readback};
 pub use error::{Error, Result};
-pub use host_command::HostCommand;
+pub use host_command::{HostCommand, Preset, read_result};
 pub use import::Imported;
 pub use operation::Applied;
 pub use operation_id::OperationId;
+pub use pace::{LOOP_PAUSE_MS, loop_turn_id};
+pub use prompt::{Reporting, Template, result_schema};
 pub use runtime::Runtime;
-pub use turn::TurnOutcome;
+pub use turn::{Begun, TurnOutcome};
 #[doc(hidden)]
 pub use unicode::well_formed;
 pub use work::Work;
+pub use worktree::Worktrees;

@@ -76,6 +76,39 @@ pub(crate) fn result<T: DeserializeOwned>(
     receipt(store, goal, operation)?.map(|commit| part(goal, &commit).map(|Receipt { result }| result)).transpose()
 }
 
+/// Visits the commits from `last` back to the first, for as long as `visit` says so.
+pub(crate) fn walk_back(
+    store: &mut dyn AuthorityStore,
+    goal: &str,
+    last: Revision,
+    mut visit: impl FnMut(&Commit) -> Result<bool>,
+) -> Result<()> {
+    let (mut end, mut size, mut child) = (last.0, 8, None::<Commit>);
+    while end > 0 {
+        let start = (end - size + 1).max(1);
+        let mut page = store.scan(goal, Revision(start), (end - start + 1) as usize)?;
+        for revision in (start..=end).rev().map(Revision) {
+            let commit = page.pop().filter(|it| it.revision == revision);
+            let commit = commit.ok_or_else(|| damaged(goal, revision, "is missing"))?;
+            verify(goal, &commit)?;
+            if let Some(child) = child.filter(|child| child.parent != commit.digest) {
+                return Err(damaged(goal, child.revision, "does not follow from the one before it"));
+            } else if !visit(&commit)? {
+                return Ok(());
+            }
+            child = Some(commit);
+        }
+        (end, size) = (start - 1, (size * 2).min(PAGE as i64));
+    }
+    Ok(())
+}
+
+/// A part of one commit, which the goal is known to have.
+pub(crate) fn part_at<T: DeserializeOwned>(store: &mut dyn AuthorityStore, goal: &str, at: Revision) -> Result<T> {
+    let commit = store.scan(goal, at, 1)?.pop().filter(|it| it.revision == at).ok_or_else(|| lost(goal, at))?;
+    verify(goal, &commit).and_then(|()| part(goal, &commit))
+}
+
 /// The last commit that has been read. The default comes before the first.
 #[derive(Clone, Default)]
 pub(crate) struct Tip {

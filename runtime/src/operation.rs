@@ -8,10 +8,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::agent::{CommandKind, ErrorCode, GoalStatus, Refusal, StoreOutcome};
+use crate::agent::{CommandKind, ErrorCode, GoalStatus, Refusal, StoreOutcome, Todo};
+use crate::closings::Closings;
 use crate::digest::digest;
 use crate::domain::state::State;
-use crate::domain::{Draft, Fate, Found, check_name, goal};
+use crate::domain::{Draft, Fate, Found, check_name, goal, todo};
 use crate::log::{self, Asked, Entry, Head, Receipt, Tip};
 use crate::store::{AuthorityStore, Checkpoint, Commit, Revision};
 use crate::{Error, OperationId, Result};
@@ -87,12 +88,14 @@ pub(crate) struct Operation<'a> {
     /// For one that reports finished work, the longest pause between tries while the store is away.
     pub patience: Option<Duration>,
     pub found: Option<Found>,
+    /// A closed todo, which is looked up as of the very commit that the decision rests on.
+    pub closing: Option<&'a str>,
 }
 
 impl<'a> Operation<'a> {
     pub fn new(goal: &'a str, id: OperationId, command: CommandKind, request: &str) -> Self {
         let request = digest(&[command.as_str(), request]);
-        Self { goal, id, command, request, settlement: None, patience: None, found: None }
+        Self { goal, id, command, request, settlement: None, patience: None, found: None, closing: None }
     }
 
     pub fn entry<'e, T>(&'e self, result: &'e T) -> Entry<'e, T> {
@@ -107,6 +110,7 @@ pub(crate) struct Goals {
     pub is_dry: bool,
     pub tell: Arc<dyn Fn(&str) + Send + Sync>,
     heads: HashMap<String, Head>,
+    closings: HashMap<String, Closings>,
 }
 
 pub(crate) fn check_goal(goal: &str) -> Result<()> {
@@ -143,7 +147,7 @@ pub(crate) fn is_conflict(error: &Error) -> bool {
 
 impl Goals {
     pub fn new(store: Box<dyn AuthorityStore>) -> Self {
-        Self { store, is_dry: false, tell: Arc::new(|_| ()), heads: HashMap::new() }
+        Self { store, is_dry: false, tell: Arc::new(|_| ()), heads: HashMap::new(), closings: HashMap::new() }
     }
 
     /// Brings the goal up to date. What has been read is never forgotten, so a store that loses it takes no more.
@@ -165,8 +169,21 @@ impl Goals {
         Ok(answer(&self.heads[goal].state, self.store.now()?))
     }
 
+    /// Answers from a goal that has been read, as it was then.
+    pub fn peek<T>(&self, goal: &str, answer: impl FnOnce(&State) -> T) -> T {
+        answer(&self.heads[goal].state)
+    }
+
     pub fn revision(&mut self, goal: &str) -> Result<Revision> {
         self.read(goal, |_, _| ()).map(|()| self.heads[goal].tip.revision)
+    }
+
+    /// A todo that was closed when the goal was last read, with those that waited on it until then.
+    pub fn closed(&mut self, goal: &str, id: &str) -> Result<Option<(Box<Todo>, Vec<String>)>> {
+        let Some(Head { tip, .. }) = self.heads.get(goal).filter(|head| todo::is_closed(&head.state, id)) else {
+            return Ok(None);
+        };
+        self.closings.entry(goal.to_owned()).or_default().find(&mut *self.store, goal, tip.revision, id)
     }
 
     pub fn operate<T: Serialize + DeserializeOwned>(
@@ -213,6 +230,8 @@ impl Goals {
         }
         *in_doubt = None;
 
+        let closed = operation.closing.map(|id| self.closed(goal, id)).transpose()?.flatten();
+        let closing = closed.map(|(todo, dependents)| Found::Closing(todo, dependents));
         let (now, store) = (self.store.now()?, self.store.identity().clone());
         let head = self.heads.get_mut(goal).expect("it was just read");
         match head.state.charter.as_ref().map(|charter| charter.goal.status) {
@@ -221,7 +240,7 @@ impl Goals {
             _ => {}
         }
         let mut draft = Draft::new(&mut head.state, &store, now);
-        draft.found = operation.found.as_ref();
+        draft.found = closing.as_ref().or(operation.found.as_ref());
         let result = decide(&mut draft)?;
         if self.is_dry || draft.fate == Fate::Discard {
             return Ok(Applied { result, replayed: false });

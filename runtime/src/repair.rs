@@ -7,10 +7,10 @@ use crate::agent::{CommandKind, ErrorCode, GoalStatus, RepairDeltaContract, Repa
 use crate::domain::check_name;
 use crate::domain::repair::{self, Finding};
 use crate::domain::state::State;
-use crate::domain::turn::Attempt;
+use crate::domain::turn::Mode;
 use crate::operation::Operation;
 use crate::view::View;
-use crate::{Applied, Error, OperationId, Result, Runtime, TurnOutcome, Work};
+use crate::{Applied, Error, OperationId, Result, Runtime, Work};
 
 /// What needs repair, the view included.
 pub(crate) fn hints(state: &State, now: i64, home: Option<&Path>) -> Vec<RepairHint> {
@@ -86,7 +86,7 @@ impl Runtime {
             .read(goal, |state, now| repair::admit(state, now, hint, is_forced).map(|it| it.map(|_| names(state))))??;
         let settled = match found {
             Some((agent, turn)) => {
-                let attempt = Attempt { is_repair: true, ..self.attempt(key.to_owned(), &agent, &turn) };
+                let attempt = self.attempt(key.to_owned(), &agent, &turn, Mode::Repair);
                 let outcome = if self.goals.is_dry {
                     self.rehearse(goal, &attempt)
                 } else {
@@ -96,7 +96,7 @@ impl Runtime {
                 };
                 match outcome {
                     Err(taken) if taken.code() == ErrorCode::TurnInProgress => None,
-                    outcome => outcome.map(TurnOutcome::settled)?,
+                    outcome => outcome?.outcome().settled(),
                 }
             }
             None => self.settlement(goal, key)?.map(|result| Applied { result, replayed: true }),

@@ -1,21 +1,22 @@
 //! The library's handle: changing a goal, and reading it.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::agent::{CommandKind, CreateGoal, ErrorCode, Gate, Goal, HistoryEntry, Holder, Quota, Refusal, RunDecision};
-use crate::agent::{EventKind, Spend, Todo, UnsettledTurn};
+use crate::agent::{CommandKind, CreateGoal, ErrorCode, Gate, Goal, Holder, Quota, Refusal, RunDecision};
+use crate::agent::{RecoveryHint, Spend, Todo, UnsettledTurn};
 use crate::attempt::Locks;
+use crate::closings::closed;
 use crate::digest::derived_id;
-use crate::domain::stored::Change;
 use crate::domain::{self, Draft, Found, Need, Request, frontier, lease, quota, turn};
-use crate::log::{self, Delta, Story, Tip};
+use crate::log::{self, Delta, Tip};
 use crate::operation::{Goals, Operation, canonical};
-use crate::store::{Address, AuthorityStore, Commit, Revision};
+use crate::store::{Address, AuthorityStore, Revision};
 use crate::{Applied, EffectProvider, Error, OperationId, Result, view};
 
 /// One connection to a store. Any number of threads and processes may each have their own.
@@ -68,7 +69,7 @@ impl Runtime {
     pub fn create_goal(&mut self, goal: &str, settings: CreateGoal) -> Result<Applied<Goal>> {
         let id = OperationId::reserved("create");
         let mut operation = Operation::new(goal, id.clone(), CommandKind::CreateGoal, &canonical(&settings)?);
-        operation.found = self.find(goal, settings.view.as_deref().map(Need::View))?;
+        operation.found = settings.view.as_deref().map(|path| self.anchored(path)).transpose()?;
         let view = if let Some(Found::View(path, _)) = &operation.found { Some(path.clone()) } else { None };
         let settings = CreateGoal { view, ..settings };
         match self.goals.operate(&operation, |draft| domain::goal::create(draft, goal, &settings)) {
@@ -95,7 +96,11 @@ impl Runtime {
         let id = id.into();
         id.check()?;
         let mut operation = Operation::new(goal, id, R::COMMAND, &canonical(&request)?);
-        operation.found = self.find(goal, request.need())?;
+        match request.need() {
+            Some(Need::View(path)) => operation.found = Some(self.anchored(path)?),
+            Some(Need::Closing(todo)) => operation.closing = Some(todo),
+            None => {}
+        }
         let mut applied = self.goals.operate(&operation, |draft: &mut Draft| request.decide(draft))?;
         if applied.replayed {
             self.goals.read(goal, |state, now| R::review(&mut applied.result, state, now))?;
@@ -103,36 +108,12 @@ impl Runtime {
         Ok(applied)
     }
 
-    fn find(&mut self, goal: &str, need: Option<Need>) -> Result<Option<Found>> {
-        match need {
-            Some(Need::View(path)) => view::anchored(Path::new(path), self.home.as_deref()).map(Some),
-            Some(Need::Closing(id)) => {
-                let mut last = None;
-                self.closings(goal, |todo, commit| {
-                    (todo.id == id).then(|| last = Some((todo, commit.clone())));
-                })?;
-                let Some((todo, commit)) = last else { return Ok(None) };
-                // The other todos that its closing changed are those that waited on it.
-                let events = log::part::<Story>(goal, &commit)?.events.into_iter();
-                let dependents = events.filter(|it| it.kind == EventKind::TodoUpdated).map(|it| it.subject);
-                Ok(Some(Found::Closing(todo, dependents.collect())))
-            }
-            None => Ok(None),
-        }
+    fn anchored(&self, view: &str) -> Result<Found> {
+        view::anchored(Path::new(view), self.home.as_deref())
     }
 
-    /// Visits the last form of each todo that was closed, with the commit that closed it.
-    fn closings(&mut self, goal: &str, mut visit: impl FnMut(Box<Todo>, &Commit)) -> Result<()> {
-        self.revision(goal)?;
-        let walked = Tip::default().walk(&mut *self.goals.store, goal, usize::MAX, |_, commit| {
-            for change in log::part::<Delta>(goal, &commit)?.changes {
-                if let Change::Closed(todo) = change {
-                    visit(todo, &commit);
-                }
-            }
-            Ok(())
-        });
-        walked.map(drop)
+    pub(crate) fn store_url(&self) -> Option<OsString> {
+        self.address.as_ref().map(Address::url)
     }
 
     pub(crate) fn lock_name(&self, turn_key: &str) -> String {
@@ -180,9 +161,25 @@ impl Runtime {
     /// Closed todos too. This reads the goal's whole log.
     pub fn all_todos(&mut self, goal: &str) -> Result<Vec<Todo>> {
         let mut todos = BTreeMap::new();
-        self.closings(goal, |todo, _| drop(todos.insert(todo.number(), *todo)))?;
+        self.revision(goal)?;
+        Tip::default().walk(&mut *self.goals.store, goal, usize::MAX, |_, commit| {
+            log::part::<Delta>(goal, &commit).map(|it| todos.extend(closed(it.changes).map(|it| (it.number(), *it))))
+        })?;
         todos.extend(self.todos(goal)?.into_iter().map(|todo| (todo.number(), todo)));
         Ok(todos.into_values().collect())
+    }
+
+    /// One todo, closed or not.
+    pub fn find_todo(&mut self, goal: &str, id: &str) -> Result<Todo> {
+        match self.goals.read(goal, |state, now| domain::todo::find(state, id).map(|todo| todo.as_at(now)))? {
+            Err(gone) => self.goals.closed(goal, id)?.map(|(todo, _)| *todo).ok_or(gone),
+            live => live,
+        }
+    }
+
+    /// Each live todo whose last turn failed, with why.
+    pub fn failing(&mut self, goal: &str) -> Result<Vec<(String, RecoveryHint)>> {
+        self.goals.read(goal, |state, _| domain::recovery::failing(state))
     }
 
     /// The gates that no later one has replaced, oldest first.
@@ -211,24 +208,6 @@ impl Runtime {
     /// What a turn that began now would decide.
     pub fn should_run(&mut self, goal: &str, agent: &str) -> Result<RunDecision> {
         self.goals.read(goal, |state, now| frontier::decide(state, Some(agent), now))
-    }
-
-    /// What each commit after `after` did.
-    pub fn history(&mut self, goal: &str, after: Revision) -> Result<Vec<HistoryEntry>> {
-        self.goal(goal)?;
-        let mut entries = Vec::new();
-        let start = if after.0 > 0 {
-            self.goals.store.scan(goal, after, 1)?.first().map(Tip::of)
-        } else {
-            Some(Tip::default())
-        };
-        let Some(mut tip) = start else { return Ok(entries) };
-        tip.walk(&mut *self.goals.store, goal, usize::MAX, |_, commit| {
-            let Story { at, command, events } = log::part(goal, &commit)?;
-            entries.push(HistoryEntry::new(commit.revision.0, commit.operation.as_str(), command, at, events));
-            Ok(())
-        })?;
-        Ok(entries)
     }
 }
 

@@ -4,17 +4,17 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::agent::{CancelTurn, UnsettledTurn};
+use crate::agent::{CancelTurn, Envelope, FailureCause, UnsettledTurn};
 use crate::agent::{CommandKind, Decision, Effect, EffectiveAction, Refusal, RunDecision, Settlement, TurnResult};
 use crate::attempt::Lock;
-use crate::domain::result::rejected;
 use crate::domain::stored::{Permit, Step};
-use crate::domain::turn::{self, Attempt, Report};
-use crate::domain::{Draft, check_agent, check_name};
-use crate::heartbeat::{self, Beat, Pulse};
+use crate::domain::turn::{self, Attempt, MERGE, Mode, Report};
+use crate::domain::{Draft, by_hand, check_agent, check_name};
+use crate::hosting::kept_alive;
 use crate::log::{self, Receipt};
 use crate::operation::{Goals, Operation, canonical};
-use crate::{Applied, EffectCall, EffectError, Error, OperationId, Readback, Result, Runtime, Work};
+use crate::worktree::Merger;
+use crate::{Applied, EffectCall, EffectError, EffectProvider, Error, OperationId, Readback, Result, Runtime, Work};
 
 /// What came of [`Runtime::run_turn`].
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +31,30 @@ impl TurnOutcome {
     }
 }
 
-fn settlement_id(key: &str) -> OperationId {
+/// What came of [`Runtime::begin_turn`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Begun {
+    /// The agent has this todo until it finishes the turn, or its lease runs out.
+    Work(Box<Envelope>),
+    /// There is nothing to do in this turn.
+    Ended(TurnOutcome),
+}
+
+impl Begun {
+    /// For an attempt that is no beginning by hand, where only a dry run stops short of the work.
+    pub(crate) fn outcome(self) -> TurnOutcome {
+        match self {
+            Self::Work(envelope) => TurnOutcome::Idle(Box::new(would_run().with_todo(envelope.todo))),
+            Self::Ended(outcome) => outcome,
+        }
+    }
+}
+
+fn would_run() -> RunDecision {
+    RunDecision::new(Decision::Run, EffectiveAction::RunTodo, "The turn would run.")
+}
+
+pub(crate) fn settlement_id(key: &str) -> OperationId {
     OperationId::reserved(&format!("turn/{key}"))
 }
 
@@ -50,24 +73,12 @@ fn step(
 }
 
 fn begin(goals: &mut Goals, goal: &str, attempt: &Attempt) -> Result<Applied<Step>> {
-    step(goals, goal, attempt, CommandKind::BeginTurn, None, |draft| turn::begin(draft, attempt))
-}
-
-fn kept_alive<T>(
-    goals: &mut Goals,
-    goal: &str,
-    attempt: &Attempt,
-    permit: &Permit,
-    work: impl FnOnce(&Pulse) -> T,
-) -> T {
-    let beat = |beat| {
-        if beat == Beat::Renew {
-            let operation = Operation::new(goal, OperationId::random(), CommandKind::RenewTurn, &attempt.key);
-            goals.operate(&operation, |draft| turn::renew(draft, attempt, permit))?;
-        }
-        goals.read(goal, |state, _| turn::is_cancelled(state, attempt, permit))?
+    let (command, decide): (_, fn(&mut Draft, &Attempt) -> _) = match attempt.mode {
+        Mode::Host | Mode::Repair => (CommandKind::BeginTurn, turn::begin),
+        Mode::Begin(_) => (CommandKind::BeginTurn, by_hand::begin),
+        Mode::Finish => (CommandKind::FinishTurn, by_hand::finish),
     };
-    heartbeat::during(permit.lease_ms, beat, work)
+    step(goals, goal, attempt, command, None, |draft| decide(draft, attempt))
 }
 
 /// The effect has happened, so an output that cannot be stored is only left out.
@@ -86,13 +97,23 @@ impl Runtime {
         turn: &str,
         host: impl FnOnce(&Work) -> TurnResult,
     ) -> Result<TurnOutcome> {
+        self.take_turn(goal, (agent, turn), Mode::Host, Some(host)).map(Begun::outcome)
+    }
+
+    pub(crate) fn take_turn(
+        &mut self,
+        goal: &str,
+        (agent, turn): (&str, &str),
+        mode: Mode,
+        host: Option<impl FnOnce(&Work) -> TurnResult>,
+    ) -> Result<Begun> {
         check_agent(agent)?;
         check_name("a turn's id", turn, 200)?;
         let key = self.goals.read(goal, |state, _| turn::key(state, agent, turn))?;
         if let Some(settlement) = self.settlement(goal, &key)? {
-            return Ok(TurnOutcome::Settled(Box::new(Applied { result: settlement, replayed: true })));
+            return Ok(Begun::Ended(TurnOutcome::Settled(Box::new(Applied { result: settlement, replayed: true }))));
         }
-        let attempt = self.attempt(key, agent, turn);
+        let attempt = self.attempt(key, agent, turn, mode);
         if self.goals.is_dry {
             return self.rehearse(goal, &attempt);
         }
@@ -100,7 +121,7 @@ impl Runtime {
             let message = format!("another process on this machine is running the turn `{turn}` of `{agent}`");
             return Err(Error::refusal(Refusal::TurnInProgress, message));
         };
-        self.drive(goal, attempt, Some(lock), Some(host))
+        self.drive(goal, attempt, Some(lock), host)
     }
 
     /// Cancels a turn, and waits a little for an attempt on this machine to stop its host. If none is at work, the
@@ -121,22 +142,21 @@ impl Runtime {
         Ok(cancelled)
     }
 
-    /// One that has no lock yet, and is no repair.
-    pub(crate) fn attempt<'a>(&self, key: String, agent: &'a str, turn: &'a str) -> Attempt<'a> {
+    /// One that has no lock yet.
+    pub(crate) fn attempt<'a>(&self, key: String, agent: &'a str, turn: &'a str, mode: Mode) -> Attempt<'a> {
         let (providers, timeout_ms) = (self.providers.keys().cloned().collect(), self.timeout_ms);
-        Attempt { key, agent, turn, lock: None, providers, timeout_ms, is_repair: false }
+        Attempt { key, agent, turn, lock: None, providers, timeout_ms, mode }
     }
 
     /// The first step of a dry run. It takes no lock, so it sees a live lease as another machine would.
-    pub(crate) fn rehearse(&mut self, goal: &str, attempt: &Attempt) -> Result<TurnOutcome> {
+    pub(crate) fn rehearse(&mut self, goal: &str, attempt: &Attempt) -> Result<Begun> {
         let first = begin(&mut self.goals, goal, attempt)?;
-        let run = RunDecision::new(Decision::Run, EffectiveAction::RunTodo, "The turn would run.");
-        Ok(match first.result {
+        Ok(Begun::Ended(match first.result {
+            Step::Work(_, envelope, _) => return Ok(Begun::Work(Box::new(self.told(*envelope)?))),
             Step::Idle(decision) => TurnOutcome::Idle(decision),
             Step::Settled(it) => TurnOutcome::Settled(Box::new(Applied { result: *it, replayed: first.replayed })),
-            Step::Work(_, envelope, _) => TurnOutcome::Idle(Box::new(run.with_todo(envelope.todo))),
-            Step::Run(..) | Step::ReadBack(..) | Step::Stopped(_) => TurnOutcome::Idle(Box::new(run)),
-        })
+            Step::Run(..) | Step::ReadBack(..) | Step::Stopped(_) => TurnOutcome::Idle(Box::new(would_run())),
+        }))
     }
 
     pub(crate) fn settlement(&mut self, goal: &str, key: &str) -> Result<Option<Settlement>> {
@@ -158,7 +178,7 @@ impl Runtime {
         attempt: Attempt,
         lock: Option<Lock>,
         mut host: Option<impl FnOnce(&Work) -> TurnResult>,
-    ) -> Result<TurnOutcome> {
+    ) -> Result<Begun> {
         let attempt = &Attempt { lock: lock.as_ref().map(|lock| lock.token.clone()), ..attempt };
         self.rescue(goal, &attempt.key)?;
         let mut next = self.begin_after_backoff(goal, attempt)?;
@@ -166,22 +186,23 @@ impl Runtime {
         let mut doubted = None;
         let outcome = loop {
             let (report, permit) = match next.result {
-                Step::Idle(decision) => break TurnOutcome::Idle(decision),
+                Step::Idle(decision) => break Begun::Ended(TurnOutcome::Idle(decision)),
                 Step::Settled(it) => {
-                    break TurnOutcome::Settled(Box::new(Applied { result: *it, replayed: next.replayed }));
+                    break Begun::Ended(TurnOutcome::Settled(Box::new(Applied {
+                        result: *it,
+                        replayed: next.replayed,
+                    })));
                 }
                 Step::Stopped(Effect { key, provider, .. }) => {
                     let message = format!("`{provider}` cannot say whether the effect {key} happened");
                     return Err(Error::refusal(Refusal::EffectOutcomeUnknown, message));
                 }
                 Step::Work(permit, envelope, timeout_ms) => {
-                    let (host, lock) =
-                        host.take().zip(lock.as_ref()).expect("only a turn's first step is work, and no repair's");
-                    let (timeout, store) =
-                        (Duration::from_millis(timeout_ms as u64), self.address.as_ref().map(|it| it.url()));
-                    let work =
-                        |pulse: &Pulse| host(&Work { envelope: *envelope, timeout, pulse, lock: &lock.file, store });
-                    (self.work(goal, attempt, &permit, lock, work)?, permit)
+                    let Some((host, lock)) = host.take().zip(lock.as_ref()) else {
+                        break Begun::Work(Box::new(self.told(*envelope)?));
+                    };
+                    let task = (*envelope, Duration::from_millis(timeout_ms as u64));
+                    (Report::Worked(Box::new(self.host((attempt, &permit), lock, task, host)?)), permit)
                 }
                 Step::Run(permit, effect) => (self.run_effect(goal, attempt, &permit, &effect, &mut doubted)?, permit),
                 Step::ReadBack(permit, effect) => (self.read_back(goal, attempt, &permit, &effect), permit),
@@ -208,28 +229,21 @@ impl Runtime {
         begin(&mut self.goals, goal, attempt)
     }
 
-    fn work(
+    /// Asks the effect's provider something, while the lease is renewed.
+    fn provide<T>(
         &mut self,
         goal: &str,
-        attempt: &Attempt,
-        permit: &Permit,
-        lock: &Lock,
-        host: impl FnOnce(&Pulse) -> TurnResult,
-    ) -> Result<Report> {
-        let finished = kept_alive(&mut self.goals, goal, attempt, permit, |pulse| {
-            let result = Some(host(pulse)).filter(|_| !pulse.was_lost())?;
-            let result = canonical(&result).map_or_else(|why| rejected(&why), |_| result);
-            lock.keep(&result, &attempt.providers);
-            Some(result)
-        });
-        match finished {
-            Some(result) => Ok(Report::Worked(Box::new(result))),
-            None => {
-                // If the store is the cause, its fault says more.
-                self.revision(goal)?;
-                Err(Error::refusal(Refusal::LeaseLost, "the turn's lease was lost while its host worked"))
-            }
-        }
+        lease: (&Attempt, &Permit),
+        Effect { key, provider, payload, .. }: &Effect,
+        ask: impl FnOnce(&mut dyn EffectProvider, &EffectCall) -> T,
+    ) -> T {
+        let (url, epoch) = (self.store_url(), lease.1.epoch);
+        let provider: &mut dyn EffectProvider = match provider.as_str() {
+            MERGE => &mut Merger,
+            name => &mut **self.providers.get_mut(name).expect("the journal names only those of the attempt"),
+        };
+        let work = |pulse: &_| ask(provider, &EffectCall { key, payload, epoch, pulse, store: url.as_deref() });
+        kept_alive(&mut self.goals, goal, lease, |_| (), work)
     }
 
     fn run_effect(
@@ -240,11 +254,10 @@ impl Runtime {
         effect: &Effect,
         doubted: &mut Option<String>,
     ) -> Result<Report> {
-        let provider = self.providers.get_mut(&effect.provider).expect("the journal names only those of the attempt");
-        let call = EffectCall { key: &effect.key, payload: &effect.payload, epoch: permit.epoch };
-        let why = match kept_alive(&mut self.goals, goal, attempt, permit, |_| provider.run(&call)) {
+        let why = match self.provide(goal, (attempt, permit), effect, |provider, call| provider.run(call)) {
             Ok(output) => return Ok(committed(output)),
-            Err(EffectError::Refused(why)) => return Ok(Report::Refused(why)),
+            Err(EffectError::Refused(why)) => return Ok(Report::Refused(why, FailureCause::EffectRefused)),
+            Err(EffectError::RefusedFor(cause, why)) => return Ok(Report::Refused(why, cause)),
             Err(EffectError::Uncertain(why)) => why,
         };
         match self.read_back(goal, attempt, permit, effect) {
@@ -257,12 +270,10 @@ impl Runtime {
     }
 
     fn read_back(&mut self, goal: &str, attempt: &Attempt, permit: &Permit, effect: &Effect) -> Report {
-        let provider = self.providers.get_mut(&effect.provider).expect("the journal names only those of the attempt");
-        let call = EffectCall { key: &effect.key, payload: &effect.payload, epoch: permit.epoch };
-        match kept_alive(&mut self.goals, goal, attempt, permit, |_| provider.read_back(&call)) {
+        self.provide(goal, (attempt, permit), effect, |provider, call| match provider.read_back(call) {
             Readback::Committed(output) => committed(output),
             Readback::Absent if provider.refuses_repeats() => Report::Absent,
             Readback::Absent | Readback::Unknown => Report::Unknown,
-        }
+        })
     }
 }

@@ -6,8 +6,8 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 
 use crate::cli::session::{Reply, Session};
-use crate::cli::text::{duration, fields};
-use crate::cli::values::{milliseconds, one_of, patch};
+use crate::cli::text::{self, duration, fields};
+use crate::cli::values::{dollars, milliseconds, one_of, patch};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -27,7 +27,7 @@ pub enum Command {
         #[command(flatten)]
         settings: Settings,
         /// Remove a setting
-        #[arg(long, value_name = "SETTING", value_delimiter = ',', value_parser = ["objective", "slots", "max-failures", "view"])]
+        #[arg(long, value_name = "SETTING", value_delimiter = ',', value_parser = ["objective", "slots", "max-failures", "max-cost", "validate", "view"])]
         clear: Vec<String>,
     },
     /// Let no turn begin, no effect run and no agent complete a todo
@@ -54,6 +54,12 @@ pub struct Settings {
     /// What it is for. Each host is told
     #[arg(long, value_name = "TEXT")]
     objective: Option<String>,
+    /// A shell command that must pass before any turn's work counts
+    #[arg(long, value_name = "COMMAND")]
+    validate: Option<String>,
+    /// Begin no turn once the hosts have cost this much in all [default: no ceiling]
+    #[arg(long, value_name = "USD", value_parser = dollars)]
+    max_cost: Option<f64>,
     /// How many turns may be spent in a window [default: no limit]
     #[arg(long, value_name = "N")]
     slots: Option<i64>,
@@ -90,12 +96,15 @@ impl Settings {
         (it.window_ms, it.lease_ms, it.self_repair_allowed) = (self.window, self.lease, self.self_repair);
         (it.turn_budget, it.max_retries) = (self.turn_budget, self.max_retries);
         (it.max_failures, it.timeout_ms) = (self.max_failures, self.timeout);
+        (it.max_cost_usd, it.validator) = (self.max_cost, self.validate);
         it
     }
 
     fn update(self, cleared: &[String]) -> UpdateGoal {
         let mut it = UpdateGoal::new();
         (it.max_failures, it.timeout_ms) = (patch("max-failures", self.max_failures, cleared), self.timeout);
+        it.max_cost_usd = patch("max-cost", self.max_cost, cleared);
+        it.validator = patch("validate", self.validate, cleared);
         it.objective = patch("objective", self.objective, cleared);
         (it.slots, it.view) = (patch("slots", self.slots, cleared), patch("view", self.view, cleared));
         (it.window_ms, it.lease_ms, it.self_repair_allowed) = (self.window, self.lease, self.self_repair);
@@ -139,6 +148,8 @@ fn create(session: &mut Session, goal: &str, settings: CreateGoal) -> Result<Rep
 fn shown(goal: Goal) -> Reply {
     let settings = fields([
         ("objective", goal.objective.clone()),
+        ("validate", goal.validator.clone()),
+        ("max-cost", goal.max_cost_usd.map(text::dollars)),
         ("slots", Some(goal.slots.map_or("no limit".to_owned(), |slots| slots.to_string()))),
         ("window", Some(duration(goal.window_ms))),
         ("lease", Some(duration(goal.lease_ms))),

@@ -1,50 +1,12 @@
-//! `history`, `audit` and `copy`, which work on whole logs.
+//! `audit` and `copy`, which work on whole logs.
 
-use crate::agent::{Event, Failure, HistoryEntry, StoreOutcome};
-use crate::store::Revision;
+use crate::agent::{Failure, StoreOutcome};
 use crate::{Result, Runtime};
 use clap::Args;
 use serde_json::json;
 
 use crate::cli::session::{Exit, Reply, Session, open_or_create};
-use crate::cli::text::{count, time};
-
-const RECENT_COMMITS: i64 = 20;
-
-#[derive(Args)]
-pub struct History {
-    goal: String,
-    /// Every commit after this revision, in place of the last 20
-    #[arg(long, value_name = "REVISION")]
-    after: Option<u32>,
-    /// Every commit
-    #[arg(long, conflicts_with = "after")]
-    all: bool,
-}
-
-pub fn events(events: &[Event]) -> String {
-    events.iter().map(|event| format!("{} {}", event.kind, event.subject)).collect::<Vec<_>>().join(", ")
-}
-
-impl History {
-    pub fn run(self, session: &mut Session) -> Result<Reply> {
-        let Revision(total) = session.runtime()?.revision(&self.goal)?;
-        let asked = self.after.map(i64::from).or(self.all.then_some(0));
-        let commits =
-            session.runtime()?.history(&self.goal, Revision(asked.unwrap_or(total - RECENT_COMMITS).max(0)))?;
-        let line = |it: &HistoryEntry| {
-            format!("{:>4} {} {} [{}] {}", it.revision, time(it.at), it.command, it.operation, events(&it.events))
-        };
-        let mut reply = Reply::list("commits", &commits, line);
-        reply.json["total"] = total.into();
-        if asked.is_none() && total > RECENT_COMMITS {
-            let more = session.command("history", &self.goal, "--all");
-            reply.lines.push(format!("These are the last of {total}. For all: {more}"));
-            reply.json["more"] = more.into();
-        }
-        Ok(reply)
-    }
-}
+use crate::cli::text::count;
 
 /// One goal or all, named with a flag or without.
 #[derive(Args)]

@@ -1,13 +1,20 @@
 //! The `vocable-runtime` command: the library for shells, and through `serve` for other languages. It holds no rule,
 //! and supplies no default that could make a replay look like new work.
 
+mod by_hand;
+mod events;
 mod failure;
 mod gate;
 mod goal;
+mod graph;
+mod history;
 mod host;
 mod lease;
+mod line;
 mod log;
+mod mcp;
 mod quota;
+mod record;
 mod repair;
 mod repeat;
 mod serve;
@@ -30,14 +37,12 @@ use crate::cli::session::{Options, Reply, Session};
 const HELP: &str = "\
 Keeps an agent's goals and todos, and settles each of its turns once.
 Usage: vocable-runtime [--store URL] [--json] COMMAND [--op ID] [--dry-run]
-
 {subcommands}
+Exits with 0 if done or replayed, 1 if refused or failed, 2 if it could not run.
 
-  vocable-runtime goal create docs
+  vocable-runtime goal create docs --validate 'make test'
   vocable-runtime todo add docs 'Document the importer'
-  vocable-runtime loop docs --agent ada --validate 'make test' -- my-agent
-
-Exits with 0 if done or replayed, 1 if refused or failed, 2 if it could not run.";
+  vocable-runtime loop docs --agent ada --preset claude";
 
 #[derive(Parser)]
 #[command(name = "vocable-runtime", version, help_template = HELP, disable_help_subcommand = true)]
@@ -58,7 +63,7 @@ enum Command {
     Todo(todo::Command),
     /// Run turns until the goal is finished or needs a person
     Loop(repeat::Arguments),
-    /// Run or cancel a turn, or look after those that have not settled
+    /// Run, begin, finish or cancel a turn, or show its record
     #[command(subcommand)]
     Turn(turn::Command),
     /// Show what needs a person, what is running and what is blocked
@@ -77,12 +82,16 @@ enum Command {
     /// Show the quota, void a spend, or reset the failures
     #[command(subcommand)]
     Quota(quota::Command),
-    /// Show what was committed, and by which operation
-    History(log::History),
+    /// Tell what has happened in a goal
+    History(history::Arguments),
+    /// Follow a goal's events from a cursor, or hand each to a hook
+    Events(events::Arguments),
     /// Verify whole logs
     Audit(log::Audit),
     /// Back up, restore or migrate a goal
     Copy(log::Copy),
+    /// Offer turns and todos to an interactive agent, over MCP
+    Mcp(mcp::Arguments),
     /// Speak JSON-RPC on standard input and output
     Serve,
     /// Print a script that completes this command in a shell
@@ -105,6 +114,8 @@ impl Command {
             Self::History(arguments) => arguments.run(session),
             Self::Audit(arguments) => arguments.run(session),
             Self::Copy(arguments) => arguments.run(session),
+            Self::Events(arguments) => arguments.run(session),
+            Self::Mcp(arguments) => arguments.run(session),
             Self::Serve => Ok(serve::run(session)),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -5,17 +5,17 @@ use crate::agent::{Quota, ResetFailures, Spend, VoidSpend};
 use clap::Subcommand;
 
 use crate::cli::session::{Reply, Session};
-use crate::cli::text::{count, duration, time};
+use crate::cli::text::{count, dollars, duration, time};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Show how many slots are spent
+    /// Show how many slots are spent, and what the hosts have cost
     Show { goal: String },
     /// List the spends in the window
     List { goal: String },
     /// Give one spend's slot back
     Void { goal: String, spend: String },
-    /// Give the allowance of failed turns back, and end the backoff
+    /// Give the allowance of failed turns back, and end the backoff and each agent's rest
     Reset { goal: String },
 }
 
@@ -38,8 +38,12 @@ fn line(quota: &Quota) -> String {
     let failures = quota.failures.zip(quota.max_failures);
     let failures =
         failures.map(|(used, most)| format!(" {} failed, of {most} allowed.", count(used, "turn"))).unwrap_or_default();
+    let cost = match (quota.cost_usd, quota.max_cost_usd) {
+        (cost, Some(most)) => format!(" The hosts have cost {} of {}.", dollars(cost.unwrap_or(0.0)), dollars(most)),
+        (cost, None) => cost.map(|cost| format!(" The hosts have cost {}.", dollars(cost))).unwrap_or_default(),
+    };
     format!(
-        "{} spent in the last {}, and {} reserved. {limit}{failures}",
+        "{} spent in the last {}, and {} reserved. {limit}{failures}{cost}",
         count(quota.spent, "slot"),
         duration(quota.window_ms),
         quota.reserved

@@ -7,14 +7,13 @@ use crate::{Result, Runtime};
 use clap::Subcommand;
 use serde_json::json;
 
-use crate::cli::log::events;
 use crate::cli::session::{Reply, Session};
 
 const MAX_ROUNDS: usize = 1000;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// List what needs repair
+    /// List what needs repair, and why each failing todo's last turn failed
     List { goal: String },
     /// Make one repair, or all that are allowed
     Run {
@@ -30,7 +29,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, session: &mut Session) -> Result<Reply> {
         match self {
-            Self::List { goal } => Ok(Reply::list("hints", &session.runtime()?.hints(&goal)?, line)),
+            Self::List { goal } => list(session, &goal),
             Self::Run { goal, hint: Some(hint), force } => {
                 let repair = if force { Runtime::force_repair } else { Runtime::repair };
                 let repaired = session.change(|runtime| repair(runtime, &goal, &hint))?;
@@ -47,6 +46,16 @@ impl Command {
             }
         }
     }
+}
+
+/// A failed turn is mended by the todo's next one, so there is nothing to run for it here.
+fn list(session: &mut Session, goal: &str) -> Result<Reply> {
+    let (hints, failing) = (session.runtime()?.hints(goal)?, session.runtime()?.failing(goal)?);
+    let mut reply = Reply::list("hints", &hints, line);
+    reply.lines.retain(|_| !hints.is_empty() || failing.is_empty());
+    reply.lines.extend(failing.iter().map(|(todo, hint)| format!("{todo}  {}: {}", hint.cause, hint.advice)));
+    reply.json["failing"] = failing.iter().map(|(todo, hint)| json!({ "todo": todo, "repair_hint": hint })).collect();
+    Ok(reply)
 }
 
 /// Tries each allowed repair once, with those that it brings about. One that is refused does not stop the rest.
@@ -80,7 +89,8 @@ pub fn all(session: &mut Session, goal: &str, shows_view: bool) -> Result<Reply>
 }
 
 fn changes(delta: &RepairDeltaContract) -> String {
-    if delta.delta_present { format!("Repaired: {}", events(&delta.changes)) } else { "Nothing was changed".to_owned() }
+    let events: Vec<String> = delta.changes.iter().map(|event| format!("{} {}", event.kind, event.subject)).collect();
+    if delta.delta_present { format!("Repaired: {}", events.join(", ")) } else { "Nothing was changed".to_owned() }
 }
 
 fn line(hint: &RepairHint) -> String {

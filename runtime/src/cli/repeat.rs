@@ -2,32 +2,34 @@
 
 use std::time::Duration;
 
-use crate::agent::{Decision, EffectiveAction, ErrorCode, ResultKind, RunDecision, Settlement};
-use crate::{Error, OperationId, Result, TurnOutcome};
+use crate::agent::{Decision, EffectiveAction, ErrorCode, PollOutcome, ResultKind, RunDecision, Settlement};
+use crate::{Error, LOOP_PAUSE_MS, Result, TurnOutcome, loop_turn_id};
 use clap::Args;
 use serde_json::Value;
 
 use crate::cli::host::Host;
 use crate::cli::session::{Exit, Reply, Session};
 use crate::cli::turn::{self, Question};
-use crate::cli::{repair, status};
+use crate::cli::{repair, status, todo};
 
-/// Marks the turns that a loop began, which the next loop of that agent resumes.
-const PREFIX: &str = "loop-";
-/// How often a waiting loop looks for changes by others.
-const POLL: Duration = Duration::from_millis(500);
+const POLL: Duration = Duration::from_millis(LOOP_PAUSE_MS as u64);
+/// How long a loop that stays up leaves a merge that git has refused.
+const MERGE_PAUSE: Duration = Duration::from_secs(10);
 /// How many faults in a row are waited out, each for twice as long as the last: a minute in all.
 const MAX_FAULTS: u32 = 7;
 
 #[derive(Args)]
 #[command(after_help = "After Ctrl-C or a crash, the same command resumes.\n\
-    Example: vocable-runtime loop docs --agent ada --validate 'make test' -- my-agent")]
+    Example: vocable-runtime loop docs --agent ada --validate 'make test' --worktree --preset claude")]
 pub struct Arguments {
     #[command(flatten)]
     who: Question,
     /// Stop after this many turns
     #[arg(long, value_name = "N")]
     max_turns: Option<u64>,
+    /// Stay up while the goal needs a person, as at a gate, and go on once it does not
+    #[arg(long)]
+    wait: bool,
     #[command(flatten)]
     host: Host,
 }
@@ -39,7 +41,7 @@ struct Loop<'a> {
     pending: Vec<String>,
     turns: u64,
     /// The reason for waiting that was shown last.
-    shown: String,
+    shown: Vec<String>,
     /// Whether its last host failed.
     has_failed: bool,
 }
@@ -49,20 +51,23 @@ fn is_passing(error: &Error) -> bool {
 }
 
 impl Arguments {
-    pub fn run(self, session: &mut Session) -> Result<Reply> {
-        let unsettled = session.runtime()?.unsettled_turns(&self.who.goal)?.into_iter();
-        let own = unsettled.filter(|it| it.agent == self.who.agent && it.turn.starts_with(PREFIX));
-        let pending = own.map(|it| it.turn).collect();
+    pub fn run(mut self, session: &mut Session) -> Result<Reply> {
+        self.host.prepare(session, &self.who.goal)?;
+        let pending = session.runtime()?.interrupted_turns(&self.who.goal, &self.who.agent)?;
         let (mut state, mut faults) =
-            (Loop { arguments: &self, session, pending, turns: 0, shown: String::new(), has_failed: false }, 0);
+            (Loop { arguments: &self, session, pending, turns: 0, shown: Vec::new(), has_failed: false }, 0);
         loop {
             match state.step() {
                 Ok(Some(reply)) => return Ok(reply),
                 Ok(None) => faults = 0,
-                Err(error) if is_passing(&error) && faults < MAX_FAULTS => {
+                Err(error) if self.wait && error.code() == ErrorCode::EffectInterrupted => {
+                    state.wait(vec![format!("wait: {}.", error.message())])?;
+                    std::thread::sleep(MERGE_PAUSE);
+                }
+                Err(error) if is_passing(&error) && (self.wait || faults < MAX_FAULTS) => {
                     state.session.note(format!("Trying again: {}.", error.message()));
                     std::thread::sleep(POLL * (1 << faults));
-                    faults += 1;
+                    faults = MAX_FAULTS.min(faults + 1);
                 }
                 Err(error) => return Err(error),
             }
@@ -73,7 +78,7 @@ impl Arguments {
 impl Loop<'_> {
     /// Gives the last reply, once the loop is to stop.
     fn step(&mut self) -> Result<Option<Reply>> {
-        let Arguments { who, host, max_turns } = self.arguments;
+        let Arguments { who, host, max_turns, .. } = self.arguments;
         if *max_turns == Some(self.turns) {
             return self.stop(Exit::Done, "Stopped at --max-turns.");
         }
@@ -92,21 +97,24 @@ impl Loop<'_> {
         // A turn that was interrupted is resumed before a repair could abandon it.
         let is_new = self.pending.is_empty();
         if is_new {
+            host.check_ceiling(self.session, &who.goal)?;
+            self.poll()?;
             self.repair()?;
-            self.pending.push(format!("{PREFIX}{}", &OperationId::random().as_str()[..16]));
+            self.pending.push(loop_turn_id());
         }
         let outcome = match who.take_turn(self.session, &self.pending[self.pending.len() - 1], host) {
             // Another loop of this agent has it, or had it on another machine and its lease is still live.
             Err(error) if error.code() == ErrorCode::TurnInProgress => {
-                return self.wait(format!("wait: {}.", error.message()));
+                return self.wait(vec![format!("wait: {}.", error.message())]);
             }
             outcome => outcome?,
         };
         self.pending.pop();
         match outcome {
             TurnOutcome::Settled(settled) => {
-                self.session.print(&turn::settled(self.session, &settled));
-                (self.turns, self.shown) = (self.turns + u64::from(!settled.replayed), String::new());
+                let reply = turn::settled(self.session, &who.goal, &settled);
+                self.session.print(&reply);
+                (self.turns, self.shown) = (self.turns + u64::from(!settled.replayed), Vec::new());
                 if settled.replayed { Ok(None) } else { self.follow(&settled.result) }
             }
             TurnOutcome::Idle(kept)
@@ -134,22 +142,39 @@ impl Loop<'_> {
     }
 
     fn rest(&mut self, decision: &RunDecision) -> Result<Option<Reply>> {
-        if matches!(decision.decision, Decision::Wait | Decision::Repair) && !self.session.options.dry_run {
-            return self.wait(turn::decided(decision));
+        let stays = |waits| decision.keeps_loop_up(waits) && !self.session.options.dry_run;
+        let (stays, stays_for_a_person) = (stays(false), stays(self.arguments.wait));
+        if stays {
+            // The time of the next poll is no news.
+            let mut decision = decision.clone();
+            decision.wait_until.take_if(|_| decision.effective_action == EffectiveAction::AwaitMonitor);
+            return self.wait(vec![turn::decided(&decision)]);
         }
         let mut reply = turn::idle(self.session, &self.arguments.who.goal, decision)?;
+        if stays_for_a_person {
+            if self.session.options.json && reply.lines != self.shown {
+                self.session.print(&reply);
+            }
+            return self.wait(reply.lines);
+        }
         if decision.decision == Decision::Finished {
             reply.exit = Exit::Done;
         }
         Ok(Some(reply))
     }
 
-    fn wait(&mut self, reason: String) -> Result<Option<Reply>> {
+    fn wait(&mut self, reason: Vec<String>) -> Result<Option<Reply>> {
         if std::mem::replace(&mut self.shown, reason) != self.shown {
-            self.session.note(self.shown.clone());
+            self.shown.iter().for_each(|line| self.session.note(line.clone()));
         }
         std::thread::sleep(POLL);
         Ok(None)
+    }
+
+    fn poll(&mut self) -> Result<()> {
+        let polls = self.session.change(|runtime| runtime.poll_monitors(&self.arguments.who.goal))?;
+        polls.iter().filter(|it| it.outcome != PollOutcome::Quiet).for_each(|it| self.session.note(todo::polled(it)));
+        Ok(())
     }
 
     fn repair(&mut self) -> Result<()> {

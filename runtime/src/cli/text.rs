@@ -29,6 +29,11 @@ pub fn duration(milliseconds: i64) -> String {
     format!("{:#}", jiff::SignedDuration::from_millis(milliseconds))
 }
 
+/// To the cent, or finer if it is less than one.
+pub fn dollars(amount: f64) -> String {
+    if amount > 0.0 && amount < 0.01 { format!("${amount:.4}") } else { format!("${amount:.2}") }
+}
+
 /// A line for each field that has a value.
 pub fn fields<const N: usize>(fields: [(&str, Option<String>); N]) -> Vec<String> {
     let field = |(name, value): (&str, Option<String>)| {

@@ -1,17 +1,17 @@
 //! `todo`
 
 use crate::Result;
-use crate::agent::{AddTodo, CompleteTodo, Continuation, DropTodo, ErrorCode, Failure, Priority, Scope};
-use crate::agent::{ReopenTodo, Todo, TodoRole, UpdateTodo};
+use crate::agent::{AddTodo, CompleteTodo, Continuation, CorrectSummary, DropTodo, Monitor, Poll, Priority, Scope};
+use crate::agent::{ReopenTodo, Todo, TodoRole, TodoStatus, UpdateTodo};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use crate::cli::failure;
+use crate::cli::record;
 use crate::cli::session::{Reply, Session};
 use crate::cli::text::{self, count, fields};
-use crate::cli::values::{one_of, patch, scope, spelt, time};
+use crate::cli::values::{milliseconds, one_of, patch, scope, spelt, time};
 
-const CLEARABLE: [&str; 7] = ["agent", "waits-on", "not-before", "evidence", "requires", "hold", "note"];
+const CLEARABLE: [&str; 8] = ["agent", "waits-on", "not-before", "evidence", "monitor", "requires", "hold", "note"];
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -54,6 +54,9 @@ pub enum Command {
         /// Add this todo in the same commit
         #[arg(long, value_name = "TEXT")]
         successor: Option<String>,
+        /// What was done. The todos that wait on it are told
+        #[arg(long, value_name = "TEXT")]
+        summary: Option<String>,
         /// What follows it
         #[arg(long, value_name = "KIND", value_parser = one_of!(Continuation))]
         continuation: Option<Continuation>,
@@ -71,6 +74,10 @@ pub enum Command {
     },
     /// Take back a completion or a drop. What waited on it, and is not done, waits again
     Reopen { goal: String, todo: String },
+    /// Replace a completed todo's summary, without reopening it or spending
+    Correct { goal: String, todo: String, summary: String },
+    /// Run the monitors that are due, as a loop does
+    Poll { goal: String },
     /// Show all of one todo
     Show { goal: String, todo: String },
     /// List the todos that are left
@@ -102,6 +109,12 @@ pub struct Details {
     /// What it waits for from outside
     #[arg(long, value_name = "TEXT")]
     evidence: Option<String>,
+    /// A shell command that a loop polls. The todo waits until it exits with 0
+    #[arg(long, value_name = "COMMAND")]
+    monitor: Option<String>,
+    /// How often the monitor is polled [default: 1m]
+    #[arg(long, value_name = "TIME", value_parser = milliseconds, requires = "monitor")]
+    every: Option<i64>,
     /// A decision that it needs, as KIND:KEY
     #[arg(long, value_name = "SCOPE", value_parser = scope)]
     requires: Option<Vec<Scope>>,
@@ -114,8 +127,15 @@ pub struct Details {
 }
 
 impl Details {
+    fn monitor(&self) -> Option<Monitor> {
+        let mut monitor = Monitor::new(self.monitor.as_ref()?);
+        monitor.every_ms = self.every;
+        Some(monitor)
+    }
+
     fn addition(self, text: String) -> AddTodo {
         let mut it = AddTodo::new(text);
+        it.monitor = self.monitor();
         (it.priority, it.role, it.agent, it.note) = (self.priority, self.role, self.agent, self.note);
         (it.waits_on, it.not_before, it.evidence) = (self.waits_on, self.not_before, self.evidence);
         (it.requires, it.hold) = (self.requires, self.hold);
@@ -124,6 +144,7 @@ impl Details {
 
     fn update(self, todo: String, cleared: &[String]) -> UpdateTodo {
         let mut it = UpdateTodo::new(todo);
+        it.monitor = patch("monitor", self.monitor(), cleared);
         (it.priority, it.role) = (self.priority, self.role);
         it.agent = patch("agent", self.agent, cleared);
         it.waits_on = patch("waits-on", self.waits_on, cleared);
@@ -147,8 +168,9 @@ impl Command {
                 (request.text, request.key) = (text, key);
                 session.apply(&goal, request, "todo", line)
             }
-            Self::Complete { goal, todo, successor, continuation, key } => {
+            Self::Complete { goal, todo, successor, summary, continuation, key } => {
                 let mut request = CompleteTodo::new(todo);
+                request.summary = summary;
                 (request.successor, request.continuation, request.key) =
                     (successor.map(AddTodo::new), continuation, key);
                 session.apply(&goal, request, "todo", line)
@@ -158,6 +180,15 @@ impl Command {
                 request.key = key;
                 session.apply(&goal, request, "todo", line)
             }
+            Self::Correct { goal, todo, summary } => {
+                let line = |todo: &Todo| format!("Corrected the summary of {}.", todo.id);
+                session.apply(&goal, CorrectSummary::new(todo, summary), "todo", line)
+            }
+            Self::Poll { goal } => {
+                let polls = session.change(|runtime| runtime.poll_monitors(&goal))?;
+                let none = polls.is_empty().then(|| "No monitor is due.".to_owned());
+                Ok(Reply::new(json!({ "polls": polls }), polls.iter().map(polled).chain(none)))
+            }
             Self::Show { goal, todo } => show(session, &goal, &todo),
             Self::List { goal, all: true } => Ok(Reply::list("todos", &session.runtime()?.all_todos(&goal)?, line)),
             Self::List { goal, all: false } => Ok(Reply::list("todos", &session.runtime()?.todos(&goal)?, line)),
@@ -165,7 +196,11 @@ impl Command {
     }
 }
 
-fn line(todo: &Todo) -> String {
+pub fn polled(poll: &Poll) -> String {
+    format!("Polled the monitor of {}: {}", poll.todo, poll.outcome)
+}
+
+pub fn line(todo: &Todo) -> String {
     let notes = [
         (todo.role == TodoRole::User).then(|| "a person's".to_owned()),
         todo.agent.as_ref().map(|agent| format!("for {agent}")),
@@ -173,6 +208,7 @@ fn line(todo: &Todo) -> String {
         scopes(todo).map(|scopes| format!("requires {scopes}")),
         todo.waits_on.as_ref().map(|ids| format!("waits on {}", ids.join(", "))),
         todo.evidence.as_ref().map(|evidence| format!("waits for evidence: {evidence}")),
+        todo.monitor.as_ref().map(|_| "waits for its monitor".to_owned()),
         todo.not_before.map(|time| format!("not before {}", text::time(time))),
         todo.successor.as_ref().map(|successor| format!("followed by {successor}")),
     ];
@@ -185,22 +221,26 @@ fn scopes(todo: &Todo) -> Option<String> {
 }
 
 fn show(session: &mut Session, goal: &str, id: &str) -> Result<Reply> {
-    let (runtime, find) = (session.runtime()?, |todos: Vec<Todo>| todos.into_iter().find(|todo| todo.id == id));
-    let found = match find(runtime.todos(goal)?) {
-        None => find(runtime.all_todos(goal)?),
-        live => live,
-    };
-    let Some(todo) = found else {
-        let missing = Failure::new(ErrorCode::TodoMissing, format!("there is no todo {id:?}"), "list the todos");
-        return Ok(failure::of(missing.with_next(session.command("todo list", goal, "--all"))));
-    };
+    let runtime = session.runtime()?;
+    let todo = runtime.find_todo(goal, id)?;
+    let printed = if todo.monitor.is_some() { runtime.monitor_output(goal, id)? } else { None };
+    let failed = if todo.last_failure.is_some() { runtime.turn_records(goal, Some(id), 1)? } else { Vec::new() };
+    let failed = failed.into_iter().find(|record| record.repair_hint.is_some());
+    let last_words = failed.as_ref().and_then(|it| record::last_words(runtime, goal, &it.agent, &it.turn));
+    let hint = failed.as_ref().and_then(|it| it.repair_hint.as_ref());
     let details = fields([
         ("created", Some(text::time(todo.created_at))),
         ("note", todo.note.clone()),
+        ("waited on", todo.waited_on.as_ref().map(|ids| ids.join(", "))),
+        ("monitor", todo.monitor.as_ref().map(|it| it.command.clone())),
+        ("it printed", printed),
         ("turns", todo.turns.map(|turns| turns.to_string())),
-        ("last progress", todo.last_progress.clone()),
+        (if todo.status == TodoStatus::Done { "summary" } else { "last progress" }, todo.last_progress.clone()),
         ("failures", todo.failures.map(|failures| format!("{failures} in a row"))),
         ("last failure", todo.last_failure.clone()),
+        ("last words", last_words),
+        ("cause", hint.map(|hint| format!("{}. {}", hint.cause, hint.advice))),
+        ("record", failed.as_ref().map(|it| record::command(session, goal, &it.agent, &it.turn))),
     ]);
     Ok(Reply::new(json!({ "todo": todo }), [line(&todo)].into_iter().chain(details)))
 }

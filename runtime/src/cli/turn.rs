@@ -1,21 +1,21 @@
 //! `turn` and `should-run`
 
 use crate::agent::{CancelTurn, Decision, Effect, EffectResolution, RecoveryKind, ResolveEffect, RunDecision};
-use crate::agent::{Settlement, UnsettledTurn, decision_to_disposition};
+use crate::agent::{Poll, PollOutcome, Settlement, UnsettledTurn, decision_to_disposition};
 use crate::{Applied, Result, TurnOutcome};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
 use crate::cli::host::Host;
 use crate::cli::session::{Reply, Session};
-use crate::cli::status;
-use crate::cli::text::time;
+use crate::cli::text::{dollars, time};
 use crate::cli::values::one_of;
+use crate::cli::{by_hand, record, status};
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Run a command as the host of one turn. Running it again resumes or replays
-    #[command(after_help = "Example: vocable-runtime turn run docs --agent ada --turn 1 -- my-agent")]
+    #[command(after_help = "Example: vocable-runtime turn run docs --agent ada --turn 1 --preset claude")]
     Run {
         #[command(flatten)]
         who: Question,
@@ -23,8 +23,12 @@ pub enum Command {
         #[arg(long, value_name = "ID")]
         turn: String,
         #[command(flatten)]
-        host: Host,
+        host: Box<Host>,
     },
+    /// Take the next todo and print its instructions, for an agent that is running already
+    Begin(by_hand::Begin),
+    /// Report on a turn that was begun, which validates and settles it
+    Finish(by_hand::Finish),
     /// Stop a turn's host, discard its result, and put its todo on hold
     #[command(after_help = "Name as much as tells it from the other unsettled turns.\n\
         Example: vocable-runtime turn cancel docs t3")]
@@ -37,8 +41,12 @@ pub enum Command {
         #[arg(long, value_name = "ID")]
         turn: Option<String>,
     },
-    /// List the turns that have not settled
-    List { goal: String },
+    /// List the turns, with their times, outcomes and costs
+    List(record::List),
+    /// Show one turn, with the end of what its host printed
+    Show(record::Show),
+    /// Delete what hosts, validators and monitors have printed
+    Prune(record::Prune),
     /// Say what became of an effect whose outcome is unknown
     Resolve {
         goal: String,
@@ -50,7 +58,7 @@ pub enum Command {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Question {
     pub goal: String,
     /// The agent's name
@@ -77,10 +85,21 @@ impl Question {
 impl Command {
     pub fn run(self, session: &mut Session) -> Result<Reply> {
         match self {
-            Self::Run { who, turn, host } => match who.take_turn(session, &turn, &host)? {
-                TurnOutcome::Settled(settlement) => Ok(settled(session, &settlement)),
-                TurnOutcome::Idle(decision) => idle(session, &who.goal, &decision),
-            },
+            Self::Run { who, turn, mut host } => {
+                host.prepare(session, &who.goal)?;
+                let mut outcome = who.take_turn(session, &turn, &host)?;
+                let has_fired = |polls: Vec<Poll>| polls.iter().any(|poll| poll.outcome == PollOutcome::Fired);
+                if matches!(outcome, TurnOutcome::Idle(_))
+                    && has_fired(session.change(|it| it.poll_monitors(&who.goal))?)
+                {
+                    outcome = who.take_turn(session, &turn, &host)?;
+                }
+                ended(session, &who.goal, &outcome)
+            }
+            Self::Begin(arguments) => arguments.run(session),
+            Self::Finish(arguments) => arguments.run(session),
+            Self::Show(arguments) => arguments.run(session),
+            Self::Prune(arguments) => arguments.run(session),
             Self::Cancel { goal, todo, agent, turn } => {
                 let (mut request, id) = (CancelTurn::new(), session.new_operation());
                 (request.todo, request.agent, request.turn) = (todo, agent, turn);
@@ -97,7 +116,7 @@ impl Command {
                 reply.lines.push(format!("  next: {}", session.command("status", &goal, "")));
                 Ok(reply)
             }
-            Self::List { goal } => Ok(Reply::list("turns", &session.runtime()?.unsettled_turns(&goal)?, unsettled)),
+            Self::List(arguments) => arguments.run(session),
             Self::Resolve { goal, key, resolution } => {
                 session.apply(&goal, ResolveEffect::new(key, resolution), "effect", effect)
             }
@@ -111,15 +130,29 @@ pub fn decided(decision: &RunDecision) -> String {
     format!("{}: {}{todo}{end}", decision.decision, decision.reason)
 }
 
-pub fn settled(session: &Session, Applied { result, replayed, .. }: &Applied<Settlement>) -> Reply {
+pub fn ended(session: &mut Session, goal: &str, outcome: &TurnOutcome) -> Result<Reply> {
+    match outcome {
+        TurnOutcome::Settled(settlement) => Ok(settled(session, goal, settlement)),
+        TurnOutcome::Idle(decision) => idle(session, goal, decision),
+    }
+}
+
+pub fn settled(session: &mut Session, goal: &str, Applied { result, replayed, .. }: &Applied<Settlement>) -> Reply {
     // A validator's output follows the first line, and has been shown.
     let summary =
         result.summary.as_deref().and_then(|it| it.lines().next()).map(|it| format!(": {it}")).unwrap_or_default();
     let end = result.wait_until.map(|end| format!(" Until {}.", time(end))).unwrap_or_default();
-    let lines = [
-        format!("{} {}{summary}", result.todo, result.result_kind),
-        format!("  {}: {}{end}", result.disposition, result.reason),
-    ];
+    let cost =
+        result.usage.as_ref().and_then(|it| it.cost_usd).map(|it| format!(" ({})", dollars(it))).unwrap_or_default();
+    let mut lines = vec![format!("{} {}{summary}{cost}", result.todo, result.result_kind)];
+    lines.extend(result.added.iter().map(|ids| format!("  added: {}", ids.join(", "))));
+    if let Some(hint) = result.repair_hint.as_ref().filter(|_| !session.options.json) {
+        let last_words =
+            session.runtime().ok().and_then(|it| record::last_words(it, goal, &result.agent, &result.turn));
+        lines.extend(last_words.map(|words| format!("  last words: {words}")));
+        lines.push(format!("  {}: {}", hint.cause, hint.advice));
+    }
+    lines.push(format!("  {}: {}{end}", result.disposition, result.reason));
     session
         .marked(Reply::new(result, lines), *replayed)
         .refused_if(result.recovery_kind == RecoveryKind::RepairRequired)
@@ -141,18 +174,6 @@ pub fn idle(session: &mut Session, goal: &str, decision: &RunDecision) -> Result
     Ok(session.marked(reply, false).refused_if(decision.decision != Decision::Run))
 }
 
-fn effect(effect: &Effect) -> String {
+pub fn effect(effect: &Effect) -> String {
     format!("effect {} of {} is {}", effect.key, effect.provider, effect.status)
-}
-
-fn unsettled(turn: &UnsettledTurn) -> String {
-    let standing = match (turn.cancelled, turn.kept) {
-        (Some(true), _) => "it is cancelled",
-        _ if !turn.lapsed => "its lease is live",
-        (_, Some(true)) => "its result is kept",
-        _ => "its lease has run out",
-    };
-    let start = turn.started_at.map(|start| format!(" began at {}", time(start))).unwrap_or_default();
-    let effects: String = turn.effects.iter().map(|it| format!("; {}", effect(it))).collect();
-    format!("{} of {} on {}: attempt {}{start}, {standing}{effects}", turn.turn, turn.agent, turn.todo, turn.attempt)
 }

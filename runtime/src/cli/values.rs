@@ -29,6 +29,11 @@ pub fn milliseconds(text: &str) -> Result<i64, &'static str> {
     duration(text).map(|duration| duration.as_millis().try_into().unwrap_or(i64::MAX))
 }
 
+pub fn dollars(text: &str) -> Result<f64, &'static str> {
+    let amount = text.trim().trim_start_matches('$').parse().ok().filter(|it: &f64| it.is_finite() && *it >= 0.0);
+    amount.ok_or("give an amount of dollars, such as 12.50")
+}
+
 /// A time relative to now would make each retry a different request.
 pub fn time(text: &str) -> Result<i64, &'static str> {
     text.parse().map(Timestamp::as_millisecond).map_err(|_| "give a time with its offset, such as 2030-01-31T09:00Z")

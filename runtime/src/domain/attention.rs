@@ -3,9 +3,11 @@
 use super::state::State;
 use super::stored::Turn;
 use super::survey::{Reader, clipped};
-use super::{lease, quota, setback, todo, turn};
+use super::{lease, monitor, quota, run, setback, todo, turn};
 use crate::agent::{AttentionItem, AttentionStatus, EffectStatus, GateStatus, GoalStatus, Obstacle, Priority};
-use crate::agent::{QuotaState, RepairHint, Todo, TodoRole, attention_to_severity, attention_to_waiting_on};
+use crate::agent::{
+    PollOutcome, QuotaState, RepairHint, Todo, TodoRole, attention_to_severity, attention_to_waiting_on,
+};
 
 /// After this many backoffs in a row, a person should look at the host.
 const LONG_OUTAGE: i64 = 5;
@@ -55,6 +57,7 @@ pub(super) fn items(state: &State, now: i64, hints: &[RepairHint], reader: Reade
         .chain(turns)
         .chain(todos)
         .chain(outage(state))
+        .chain(rests(state, now))
         .chain(of_goal(state, now))
         .collect()
 }
@@ -83,17 +86,29 @@ fn outage(state: &State) -> Option<AttentionItem> {
     (count >= LONG_OUTAGE && goal.status == GoalStatus::Active).then_some(item)
 }
 
+fn rests(state: &State, now: i64) -> impl Iterator<Item = AttentionItem> {
+    let goal = state.goal();
+    state.rests.keys().filter(|_| goal.status == GoalStatus::Active).filter_map(move |agent| {
+        let (detail, end) = (format!("`{agent}` rests, as its host asked"), setback::resting(state, agent, now)?);
+        let action = command("quota reset", &goal.id, " # to try it now");
+        Some(item(&goal.id, AttentionStatus::AgentResting, detail, action).with_until(end))
+    })
+}
+
 fn about(todo: &Todo, item: AttentionItem) -> AttentionItem {
     AttentionItem { priority: todo.priority, ..item.with_since(todo.created_at) }
 }
 
-fn is_free(state: &State, todo: &Todo, now: i64) -> bool {
+pub(super) fn is_free(state: &State, todo: &Todo, now: i64) -> bool {
     matches!(lease::bar(state, todo.number(), now), None | Some(lease::Bar::Claimed(_)))
 }
 
 /// A todo that waits on a gate, a repair or another todo is left to the item for that.
 fn of_todo(state: &State, todo: &Todo, now: i64) -> Option<AttentionItem> {
+    let is_broken = monitor::last_poll(state, todo).is_some_and(|(_, outcome)| outcome == PollOutcome::Broken);
     let (status, verb, rest) = match todo.obstacle {
+        Some(Obstacle::Monitor) if is_broken => (AttentionStatus::MonitorBroken, "todo update", "--monitor COMMAND"),
+        Some(Obstacle::Monitor) => (AttentionStatus::AwaitingMonitor, "todo show", ""),
         Some(Obstacle::Hold) => (AttentionStatus::TodoBlocked, "todo update", "--clear hold"),
         Some(Obstacle::Refusal) => (AttentionStatus::TodoBlocked, "todo drop", " # or open a new gate"),
         Some(Obstacle::Evidence) => (AttentionStatus::AwaitingEvidence, "todo update", "--clear evidence"),
@@ -108,6 +123,9 @@ fn of_todo(state: &State, todo: &Todo, now: i64) -> Option<AttentionItem> {
     let (goal, mut facts) = (&state.goal().id, vec![format!("{}: {}", todo.id, clipped(&todo.text))]);
     facts.extend(todo::conditions(state, todo, now));
     facts.extend(todo.failures.filter(|_| todo.obstacle.is_none()).map(|count| format!("failures in a row: {count}")));
+    let hint = state.pasts.get(&todo.number()).and_then(|past| past.hints.first());
+    facts.extend(hint.map(|hint| format!("last cause: {}", hint.cause)));
+    facts.extend((status == AttentionStatus::MonitorBroken).then(|| "its command cannot run, or hangs".to_owned()));
     let has_result = turn::on(state, todo.number()).is_some_and(|turn| turn.kept_at.is_some() && !turn.is_cancelled);
     facts.extend(has_result.then(|| "its result is kept, unless you cancel its turn".to_owned()));
     let item = item(goal, status, facts.join("; "), command(verb, goal, &format!("{} {rest}", todo.id)));
@@ -125,9 +143,13 @@ fn of_goal(state: &State, now: i64) -> Option<AttentionItem> {
         GoalStatus::Paused => return plain(AttentionStatus::GoalPaused, "the goal is paused", "goal resume", ""),
         GoalStatus::Done | GoalStatus::Migrated => return None,
     }
-    let open = state.queue(None, TodoRole::Agent).chain(super::frontier::due(state, TodoRole::Agent, now));
-    let backlog: Vec<&Todo> = open.filter(|todo| is_free(state, todo, now)).collect();
-    let next = backlog.iter().min_by_key(|todo| (todo.priority, todo.number()))?;
+    if let Some(most) = state.goal().max_cost_usd.filter(|_| run::has_reached_ceiling(state)) {
+        let detail =
+            format!("its hosts have cost ${:.2}, and its ceiling is ${most:.2}", run::cost(state).unwrap_or(0.0));
+        return Some(item(goal, AttentionStatus::CostReached, detail, command("goal update", goal, "--max-cost USD")));
+    }
+    let backlog = super::outlook::backlog(state, now);
+    let next = backlog.first()?;
     let item = match (quota::standing(state, now), quota::next_slot(state, now)) {
         (QuotaState::Spent, None) => {
             plain(AttentionStatus::QuotaClosed, "the goal has no slots", "goal update", "--slots N")
@@ -140,7 +162,7 @@ fn of_goal(state: &State, now: i64) -> Option<AttentionItem> {
             let detail = format!("failed turns have used {used} of the {most} that the goal allows");
             Some(item(goal, AttentionStatus::AllowanceSpent, detail, command("quota reset", goal, "")))
         }
-        (QuotaState::Available | QuotaState::Reserved | QuotaState::BackingOff, _) => {
+        _ => {
             let detail = format!("{} ready, and {} is first", backlog.len(), next.id);
             Some(item(goal, AttentionStatus::Backlog, detail, command("loop", goal, "--agent NAME -- HOST")))
         }

@@ -2,9 +2,11 @@
 
 use super::lease::{self, Bar};
 use super::state::State;
-use super::{gate, quota, repair, setback};
+use super::{gate, monitor, quota, repair, setback};
 use crate::agent::{Decision, EffectiveAction, ErrorCode, FrontierState, GoalSummary, Obstacle, RepairState};
-use crate::agent::{RunDecision, Todo, TodoRole, TodoStatus, action_to_decision, obstacle_to_status, should_run};
+use crate::agent::{
+    QuotaState, RunDecision, Todo, TodoRole, TodoStatus, action_to_decision, obstacle_to_status, should_run,
+};
 
 /// Todos that are stored as waiting on a time that has come.
 pub(super) fn due(state: &State, role: TodoRole, now: i64) -> impl Iterator<Item = &Todo> {
@@ -56,6 +58,7 @@ fn hindrance(state: &State, agent: Option<&str>, now: i64) -> FrontierState {
         }
         Obstacle::Capability => Some(FrontierState::NeedsCapability),
         Obstacle::Evidence => Some(FrontierState::NeedsEvidence),
+        Obstacle::Monitor => Some(FrontierState::Watching),
         Obstacle::Time => next_time(state, now).map(|_| FrontierState::Timed),
         // What that one waits on speaks for both.
         Obstacle::Todo => None,
@@ -72,13 +75,19 @@ pub(crate) fn decide(state: &State, agent: Option<&str>, now: i64) -> RunDecisio
         RepairState::None if is_stopped => RepairState::NeedsUser,
         standing => standing,
     };
-    let row = should_run(state.goal().status, frontier, quota::standing(state, now), repair);
+    let rest = agent.and_then(|agent| setback::resting(state, agent, now));
+    let quota = match quota::standing(state, now) {
+        QuotaState::Available | QuotaState::BackingOff if rest.is_some() => QuotaState::Resting,
+        standing => standing,
+    };
+    let row = should_run(state.goal().status, frontier, quota, repair);
     let decision = action_to_decision(row.value);
     RunDecision {
         todo: selected.filter(|_| decision == Decision::Run).map(|todo| todo.as_at(now)),
         wait_until: match row.value {
             EffectiveAction::AwaitQuotaWindow => quota::next_slot(state, now),
-            EffectiveAction::AwaitBackoff => setback::backoff(state, now),
+            EffectiveAction::AwaitBackoff => setback::backoff(state, now).max(rest),
+            EffectiveAction::AwaitMonitor => monitor::watched(state, now).map(|(_, next)| next).min(),
             EffectiveAction::AwaitTime => next_time(state, now),
             _ => None,
         },

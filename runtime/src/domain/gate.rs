@@ -13,6 +13,9 @@ request!(OpenGate -> Gate = open);
 request!(DecideGate -> Gate = decide);
 request!(DeclareCapabilities -> () = declare);
 
+/// How many answers to questions about the whole goal a host is told.
+const MAX_DIRECTIONS: usize = 8;
+
 fn covers(wide: &Scope, narrow: &Scope) -> bool {
     let is_within = match wide.granularity {
         ScopeGranularity::Action => wide.key == narrow.key,
@@ -113,6 +116,32 @@ pub(super) fn open(draft: &mut Draft, given: &OpenGate) -> Result<Gate> {
     }
     save(draft, &gate, EventKind::GateOpened);
     Ok(gate)
+}
+
+/// Opens a gate for a host's question, and makes its todo wait for the answer. The scope is new, so the gate can
+/// replace none that a person has decided.
+pub(super) fn ask(draft: &mut Draft, mut todo: Todo, question: &str) {
+    let id = format!("g{}", draft.next(|it| &mut it.gate));
+    let scope = Scope::new(ScopeKind::Direction, ScopeGranularity::Action, format!("{}/{id}", todo.id));
+    let gate = Gate::new(id, scope.clone(), question, GateStatus::Open, Priority::P0, draft.now);
+    save(draft, &gate.with_todos(vec![todo.id.clone()]), EventKind::GateOpened);
+    todo.requires.get_or_insert_default().push(scope);
+    todo::save(draft, todo);
+}
+
+/// The decided gates that rule on the todo or name it, and the latest about the goal's direction, in order.
+pub(super) fn answers(state: &State, todo: &Todo) -> Vec<Gate> {
+    let ruling: Vec<&Gate> = todo.requires.iter().flatten().filter_map(|scope| ruling(state, todo, scope)).collect();
+    let is_decided = |it: &&Asked| matches!(it.gate.status, GateStatus::Approved | GateStatus::Refused);
+    let mut decided: Vec<&Asked> = state.gates.values().map(|it| &**it).filter(is_decided).collect();
+    decided.sort_by_key(|it| std::cmp::Reverse(it.order));
+    let mut directions = 0..MAX_DIRECTIONS;
+    decided.retain(|Asked { gate, .. }| match gate.named() {
+        _ if ruling.iter().any(|it| it.id == gate.id) => true,
+        Some(ids) => ids.contains(&todo.id),
+        None => gate.scope.kind == ScopeKind::Direction && directions.next().is_some(),
+    });
+    decided.into_iter().rev().map(|it| it.gate.clone()).collect()
 }
 
 /// An answer that named a todo does not speak for it again once it is reopened.

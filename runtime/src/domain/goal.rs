@@ -1,7 +1,7 @@
 //! A goal's settings, and its moves between stores.
 
 use super::stored::{Anchor, Change, Charter};
-use super::{Draft, Found, Need, all, check_amount, lease, patch, request};
+use super::{Draft, Found, Need, all, check_amount, check_text, lease, patch, request, run};
 use crate::agent::{CreateGoal, EventKind, Goal, GoalStatus, HandoffMode, Refusal, UpdateGoal};
 use crate::digest::derived_id;
 use crate::store::StoreId;
@@ -40,6 +40,8 @@ pub(crate) fn create(draft: &mut Draft, id: &str, settings: &CreateGoal) -> Resu
         max_failures: settings.max_failures,
         timeout_ms: settings.timeout_ms,
         view,
+        max_cost_usd: settings.max_cost_usd,
+        validator: settings.validator.clone(),
     };
     admit(&goal)?;
     let origin = derived_id(&[&draft.store.0, id, &draft.now.to_string()]);
@@ -57,6 +59,8 @@ fn admit(goal: &Goal) -> Result<()> {
         check_amount("max_retries", goal.max_retries, 0),
         check_amount("max_failures", goal.max_failures.unwrap_or(1), 1),
         check_amount("timeout_ms", goal.timeout(), 1),
+        run::check_cost("max_cost_usd", goal.max_cost_usd),
+        goal.validator.as_deref().map_or(Ok(()), |command| check_text("validator", command)),
     ])
 }
 
@@ -90,6 +94,8 @@ fn update(draft: &mut Draft, given: &UpdateGoal) -> Result<Goal> {
         patch(&mut goal.max_retries, &given.max_retries);
         patch(&mut goal.self_repair_allowed, &given.self_repair_allowed);
         patch(&mut goal.max_failures, &given.max_failures);
+        patch(&mut goal.max_cost_usd, &given.max_cost_usd);
+        patch(&mut goal.validator, &given.validator);
         goal.timeout_ms = given.timeout_ms.or(goal.timeout_ms);
         if let Some(view) = view {
             (goal.view, *anchor) = view;

@@ -3,18 +3,26 @@
 //! Nothing here does I/O, reads a clock or draws a random number.
 
 pub(crate) mod attention;
+pub(crate) mod by_hand;
+pub(crate) mod envelope;
 pub(crate) mod frontier;
 pub(crate) mod gate;
 pub(crate) mod goal;
 pub(crate) mod lease;
+pub(crate) mod monitor;
+mod offspring;
+pub(crate) mod outlook;
 pub(crate) mod quota;
+pub(crate) mod recovery;
 pub(crate) mod repair;
 pub(crate) mod result;
+pub(crate) mod run;
 mod setback;
 mod settle;
 pub(crate) mod state;
 pub(crate) mod stop;
 pub(crate) mod stored;
+pub(crate) mod story;
 pub(crate) mod survey;
 pub(crate) mod todo;
 pub(crate) mod turn;
@@ -195,8 +203,14 @@ fn check_text(field: &str, text: &str) -> Result<()> {
     if text.trim().is_empty() { Err(Error::invalid(format!("`{field}` is blank"))) } else { Ok(()) }
 }
 
+/// The first `bytes` of a text, with a mark if it had more.
+pub(crate) fn cut(text: &str, bytes: usize) -> String {
+    let end = text.floor_char_boundary(bytes);
+    if end < text.len() { format!("{}…", &text[..end]) } else { text.to_owned() }
+}
+
 /// The upper limit keeps every sum of times within 53 bits.
-fn check_amount(field: &str, amount: i64, least: i64) -> Result<()> {
+pub(crate) fn check_amount(field: &str, amount: i64, least: i64) -> Result<()> {
     const MOST: i64 = 1_000_000_000_000;
     match (least..=MOST).contains(&amount) {
         true => Ok(()),

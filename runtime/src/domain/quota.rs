@@ -2,7 +2,7 @@
 
 use super::state::State;
 use super::stored::Change;
-use super::{Draft, lease, number, request, setback};
+use super::{Draft, lease, number, request, run, setback};
 use crate::agent::{EventKind, Quota, QuotaState, Refusal, Spend, VoidSpend};
 use crate::{Error, Result};
 
@@ -30,12 +30,14 @@ pub(crate) fn quota(state: &State, now: i64) -> Quota {
     let leases = state.claims.keys().filter(|todo| lease::reserves_slot(state, **todo, now)).count();
     let (failures, max_failures) = Some(setback::allowance(state, now)).filter(|(used, _)| *used > 0).unzip();
     let plain = Quota::new(state.goal().window_ms, spent as i64, (turns + leases) as i64);
-    Quota { slots: state.goal().slots, failures, max_failures, ..plain }
+    let (cost_usd, max_cost_usd) = (run::cost(state), state.goal().max_cost_usd);
+    Quota { slots: state.goal().slots, failures, max_failures, cost_usd, max_cost_usd, ..plain }
 }
 
 pub(super) fn standing(state: &State, now: i64) -> QuotaState {
     let at_work = || state.turns.values().filter(|turn| turn.result.is_none()).count() as i64;
     match quota(state, now) {
+        _ if run::has_reached_ceiling(state) => QuotaState::CostReached,
         Quota { slots: Some(slots), spent, .. } if spent >= slots => QuotaState::Spent,
         Quota { failures: Some(used), max_failures: Some(most), .. } if used >= most => QuotaState::AllowanceSpent,
         Quota { slots: Some(slots), spent, reserved, .. } if spent + reserved >= slots => QuotaState::Reserved,

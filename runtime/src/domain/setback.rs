@@ -14,6 +14,8 @@ request!(ResetFailures -> Quota = reset);
 /// The allowance of a goal with no slots, unless one todo's retries would use over half of it.
 const FAILURES_IN_A_ROW: i64 = 10;
 const LONGEST_BACKOFF_MS: i64 = 10 * 60_000;
+/// Some plans have a weekly limit.
+const LONGEST_REST_MS: i64 = 8 * 24 * 60 * 60_000;
 /// How many todos an outage tries in turn.
 const MAX_TRIED: usize = 64;
 
@@ -30,6 +32,18 @@ pub(super) fn allowance(state: &State, now: i64) -> (i64, i64) {
 /// An end that is too far off was set by a clock that has since jumped back.
 pub(super) fn backoff(state: &State, now: i64) -> Option<i64> {
     state.setbacks.until.filter(|until| (1..=LONGEST_BACKOFF_MS).contains(&(until - now)))
+}
+
+/// When the agent's rest ends, if it has one.
+pub(super) fn resting(state: &State, agent: &str, now: i64) -> Option<i64> {
+    state.rests.get(agent).copied().filter(|end| (1..=LONGEST_REST_MS).contains(&(end - now)))
+}
+
+/// At least a second, so that a host which always asks for none cannot make its loop spin.
+pub(super) fn rest(draft: &mut Draft, agent: &str, ms: i64) {
+    let over: Vec<String> = draft.rests.keys().filter(|it| resting(draft, it, draft.now).is_none()).cloned().collect();
+    over.into_iter().for_each(|agent| draft.change(Change::Rest(agent, None)));
+    draft.change(Change::Rest(agent.to_owned(), Some(draft.now + ms.clamp(1000, LONGEST_REST_MS))));
 }
 
 /// A second, doubled for each failure after the first.
@@ -88,6 +102,7 @@ pub(super) fn host_failed(draft: &mut Draft, todo: i64) -> bool {
 
 fn reset(draft: &mut Draft, _: &ResetFailures) -> Result<Quota> {
     draft.failures.clone().into_iter().for_each(|key| draft.change(Change::Failure(key, false)));
+    draft.rests.clone().into_keys().for_each(|agent| draft.change(Change::Rest(agent, None)));
     save(draft, Setbacks::default());
     draft.event(EventKind::FailuresReset, &draft.goal().id.clone());
     Ok(quota::quota(draft, draft.now))

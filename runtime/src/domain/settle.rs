@@ -4,9 +4,9 @@
 
 use super::stored::{Change, Step, Turn};
 use super::turn::{self, Attempt};
-use super::{Draft, Fate, frontier, lease, quota, repair, setback, stop, todo};
+use super::{Draft, Fate, frontier, gate, lease, offspring, quota, recovery, repair, run, setback, stop, todo};
 use crate::agent::{Disposition, EffectStatus, EventKind, RecoveryKind, ResultKind, RetryState, Settlement, Todo};
-use crate::agent::{TurnBudgetState, TurnEffects, result_to_recovery, turn_controller};
+use crate::agent::{TurnBudgetState, TurnEffects, TurnResult, result_to_recovery, turn_controller};
 
 /// How often a todo's turns may have it planned anew, before it goes to a person.
 const MAX_REPLANS: i64 = 2;
@@ -29,6 +29,9 @@ pub(super) fn outcome(turn: &Turn) -> (ResultKind, Option<String>) {
         return (result.kind.into(), result.summary.clone());
     };
     let reason = failed.output.as_ref().and_then(|output| output.as_str()).unwrap_or("a person gave it up");
+    if failed.provider == turn::MERGE {
+        return (ResultKind::EffectFailed, Some(format!("its work was not merged: {reason}")));
+    }
     let before = if position > 1 { ", after those before it had happened" } else { "" };
     (ResultKind::EffectFailed, Some(format!("effect {position} (`{}`) failed{before}: {reason}", failed.provider)))
 }
@@ -42,12 +45,19 @@ pub(super) fn settle(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
     }
     draft.change(Change::Turn(attempt.key.clone(), None));
     repair::forget_turn(draft, &attempt.key);
-    let (budget, retry) = match recovery_kind {
+    let has_failed = recovery_kind == RecoveryKind::RepairRequired;
+    let repair_hint = has_failed.then(|| recovery::of(&turn, kind, &summary, has_timed_out(&turn, draft.now)));
+    let result = turn.result.as_ref().filter(|_| has_todo && !has_failed);
+    let added = result.map(|result| offspring::add(draft, turn.todo, result)).filter(|ids| !ids.is_empty());
+    let (budget, retry) = match has_failed {
         _ if !has_todo => (TurnBudgetState::Left, RetryState::MayRetry),
-        RecoveryKind::RepairRequired => (TurnBudgetState::Left, fail(draft, attempt, &turn, kind, summary.clone())),
-        _ => write_back(draft, &turn, kind, summary.clone()),
+        true => (TurnBudgetState::Left, fail(draft, attempt, &turn, kind, summary.clone())),
+        false => write_back(draft, &turn, kind, summary.clone()),
     };
-    let spend = (recovery_kind != RecoveryKind::RepairRequired).then(|| quota::spend(draft, &turn.agent, &turn.id));
+    if has_todo {
+        recovery::remember(draft, turn.todo, recovery_kind, repair_hint.as_ref());
+    }
+    let spend = (!has_failed).then(|| quota::spend(draft, &turn.agent, &turn.id));
     if spend.is_none() {
         draft.event(EventKind::SlotReleased, &turn.id);
     }
@@ -57,7 +67,7 @@ pub(super) fn settle(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
     let route = frontier::decide(draft, Some(&turn.agent), draft.now);
     let next = turn_controller(kind, route.decision, budget, retry);
     let waits = matches!(next.value, Disposition::Wait | Disposition::Repair);
-    Step::Settled(Box::new(Settlement {
+    let settlement = Settlement {
         agent: turn.agent,
         turn: turn.id,
         todo: format!("t{}", turn.todo),
@@ -70,8 +80,20 @@ pub(super) fn settle(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
         summary,
         spend,
         wait_until: route.wait_until.filter(|_| waits),
-        repair_delta_contract: attempt.is_repair.then(|| repair::contract(draft)),
-    }))
+        repair_delta_contract: attempt.is_repair().then(|| repair::contract(draft)),
+        repair_hint,
+        validation: turn.validation,
+        added,
+        usage: run::total(&turn.runs),
+        runs: Some(turn.runs).filter(|runs| !runs.is_empty()),
+    };
+    run::remember(draft, &settlement);
+    Step::Settled(Box::new(settlement))
+}
+
+/// An agent that works by hand is never stopped, so it has no timeout to reach.
+fn has_timed_out(turn: &Turn, now: i64) -> bool {
+    !turn.is_by_hand && turn.clock.is_some_and(|(start, timeout)| now - start >= timeout)
 }
 
 fn write_back(
@@ -84,7 +106,10 @@ fn write_back(
     let before = Todo::clone(&draft.todos[&turn.todo]);
     let (said, turns) = (summary.clone().unwrap_or_else(|| kind.to_string()), before.turns.unwrap_or(0) + 1);
     let todo = Todo { turns: Some(turns), failures: None, last_failure: None, last_progress: summary, ..before };
+    let pause = turn.result.as_ref().and_then(|it| it.retry_after_ms).filter(|_| kind == ResultKind::Progressed);
+    let todo = Todo { not_before: todo.not_before.max(pause.map(|ms| draft.now + ms)), ..todo };
     match (kind, &turn.result) {
+        (ResultKind::Blocked, Some(TurnResult { question: Some(question), .. })) => gate::ask(draft, todo, question),
         (ResultKind::Completed, Some(it)) => drop(todo::finish(draft, todo, it.continuation, it.successor.clone())),
         (ResultKind::Blocked, _) => drop(todo::save(draft, Todo { hold: todo.hold.or(Some(said)), ..todo })),
         (ResultKind::NeedsReplan, _) => return (TurnBudgetState::Left, replan(draft, todo, &said)),
@@ -97,11 +122,16 @@ fn write_back(
 }
 
 fn fail(draft: &mut Draft, attempt: &Attempt, turn: &Turn, kind: ResultKind, summary: Option<String>) -> RetryState {
-    let has_timed_out = turn.clock.is_some_and(|(start, timeout)| draft.now - start >= timeout);
+    let has_timed_out = has_timed_out(turn, draft.now);
+    // A rate limit is the fault of neither the todo nor the other agents.
+    if let Some(ms) = turn.result.as_ref().and_then(|it| it.retry_after_ms).filter(|_| kind == ResultKind::HostFailed) {
+        setback::rest(draft, &turn.agent, ms);
+        return RetryState::MayRetry;
+    }
     let is_at_fault = match kind {
         ResultKind::HostFailed | ResultKind::HostBroken if !has_timed_out => setback::host_failed(draft, turn.todo),
         // A crash that nobody resumed. It may have come before any work.
-        ResultKind::Abandoned if !turn.is_out_of_attempts() && attempt.is_repair => true,
+        ResultKind::Abandoned if !turn.is_out_of_attempts() && attempt.is_repair() => true,
         ResultKind::Abandoned if !turn.is_out_of_attempts() => return RetryState::MayRetry,
         ResultKind::Cancelled => return RetryState::MayRetry,
         _ => {

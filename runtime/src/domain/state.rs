@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::stored::{Asked, Change, Charter, Claim, Counters, Setbacks, Tally, Turn, number};
-use crate::agent::{Goal, Obstacle, Spend, Todo, TodoRole};
+use super::stored::{Asked, Change, Charter, Claim, Counters, Past, Setbacks, Tally, Turn, number};
+use crate::agent::{Goal, Obstacle, RunBrief, Spend, Todo, TodoRole, Validation};
 
 #[derive(Default)]
 pub struct State {
@@ -27,6 +27,13 @@ pub struct State {
     /// By time and epoch.
     pub(crate) failures: BTreeSet<(i64, i64)>,
     pub(crate) setbacks: Setbacks,
+    /// By todo.
+    pub(crate) pasts: BTreeMap<i64, Box<Past>>,
+    /// By agent.
+    pub(crate) rests: BTreeMap<String, i64>,
+    pub(crate) runs: BTreeMap<i64, RunBrief>,
+    /// The latest.
+    pub(crate) validation: Option<Validation>,
     index: Index,
 }
 
@@ -87,6 +94,10 @@ impl State {
             Change::Tally(subject, tally) => *tally = swap(&mut self.tallies, subject, tally.take()),
             Change::Failure(key, is_in) => *is_in = toggle(&mut self.failures, *key, *is_in),
             Change::Setbacks(setbacks) => std::mem::swap(&mut self.setbacks, setbacks),
+            Change::Past(todo, past) => *past = swap(&mut self.pasts, todo, past.take()),
+            Change::Rest(agent, end) => *end = swap(&mut self.rests, agent, end.take()),
+            Change::Run(key, run) => *run = swap(&mut self.runs, key, run.take()),
+            Change::Validation(validation) => std::mem::swap(&mut self.validation, validation),
         }
         change
     }
@@ -116,6 +127,10 @@ impl State {
             tallies,
             failures,
             setbacks,
+            pasts,
+            rests,
+            runs,
+            validation,
             index: _,
         } = self;
         ([Change::Charter(charter.clone()), Change::Counters(*counters), Change::Setbacks(setbacks.clone())]
@@ -129,6 +144,10 @@ impl State {
         .chain(entries(spends, Change::Spend))
         .chain(entries(tallies, Change::Tally))
         .chain(failures.iter().map(|key| Change::Failure(*key, true)))
+        .chain(entries(pasts, Change::Past))
+        .chain(entries(rests, Change::Rest))
+        .chain(entries(runs, Change::Run))
+        .chain([Change::Validation(validation.clone())])
         .collect()
     }
 

@@ -23,6 +23,7 @@ pub(super) fn obstacle(state: &State, todo: &Todo, now: i64) -> Option<Effective
         Obstacle::Capability => EffectiveAction::AskCapability,
         Obstacle::Todo => EffectiveAction::AwaitOtherAgent,
         Obstacle::Evidence => EffectiveAction::AwaitEvidence,
+        Obstacle::Monitor => EffectiveAction::AwaitMonitor,
         Obstacle::Time => EffectiveAction::AwaitTime,
     })
 }
@@ -52,7 +53,8 @@ pub(super) fn kept(state: &State, turn: &Turn, now: i64) -> Option<RunDecision> 
 /// effect that was under way.
 fn cancel(draft: &mut Draft, given: &CancelTurn) -> Result<UnsettledTurn> {
     let fits = |name: &Option<String>, own: &str| name.as_deref().is_none_or(|name| name == own);
-    let mut named = draft.turns.iter().filter(|(_, it)| {
+    let releases = given.release == Some(true);
+    let mut named = draft.turns.iter().filter(|(_, it)| !releases || it.result.is_none()).filter(|(_, it)| {
         fits(&given.agent, &it.agent) && fits(&given.turn, &it.id) && fits(&given.todo, &format!("t{}", it.todo))
     });
     let (key, turn) = match (named.next(), named.count()) {
@@ -61,7 +63,7 @@ fn cancel(draft: &mut Draft, given: &CancelTurn) -> Result<UnsettledTurn> {
         (_, others) => return Err(Error::invalid(format!("{} unsettled turns fit, so name one", others + 1))),
     };
     // Otherwise the next turn would take it up again.
-    if turn::claim(draft, &key).is_some() && draft.todos[&turn.todo].hold.is_none() {
+    if !releases && turn::claim(draft, &key).is_some() && draft.todos[&turn.todo].hold.is_none() {
         let todo = Todo { hold: Some("its turn was cancelled".to_owned()), ..Todo::clone(&draft.todos[&turn.todo]) };
         todo::save(draft, todo);
     }

@@ -4,7 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Effect, Envelope, Gate, Goal, RunDecision, Settlement, Spend, Todo, TurnResult};
+use crate::agent::{Effect, Envelope, FailureCause, Gate, Goal, HostRun, PollOutcome, RecoveryHint, RecoveryKind};
+use crate::agent::{RunBrief, RunDecision, Settlement, Spend, Todo, TurnResult, Validation, ValidationStatus};
 
 /// Sets one entry, or with `None` removes it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -25,6 +26,27 @@ pub(crate) enum Change {
     /// A failed turn that counts against the allowance, by its time and epoch.
     Failure((i64, i64), bool),
     Setbacks(Setbacks),
+    Past(i64, Option<Box<Past>>),
+    /// When an agent's rest ends.
+    Rest(String, Option<i64>),
+    /// One of the last turns to settle, by its number.
+    Run(i64, Option<RunBrief>),
+    Validation(Option<Validation>),
+}
+
+/// What a live todo's next turn must be told, beyond the todo itself.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Past {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recovery_kind: Option<RecoveryKind>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<RecoveryHint>,
+    /// The todo that last planned it anew.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub planned_by: Option<String>,
+    /// When its monitor was last polled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub poll: Option<(i64, PollOutcome)>,
 }
 
 /// The last number that was given out, of each kind, and how many todos are done.
@@ -35,6 +57,13 @@ pub(crate) struct Counters {
     pub gate: i64,
     pub epoch: i64,
     pub spend: i64,
+    /// What the hosts have cost, in millionths of a dollar, so that no sum drifts.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub cost: i64,
+}
+
+fn is_zero(number: &i64) -> bool {
+    *number == 0
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -141,6 +170,19 @@ pub(crate) struct Turn {
     pub kept_at: Option<i64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_cancelled: bool,
+    /// Its agent works between `turn begin` and `turn finish`, and no process of ours waits for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_by_hand: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub runs: Vec<HostRun>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub validation: Option<ValidationStatus>,
+    /// What the host said, if `result` says that this did not count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reported: Option<TurnResult>,
+    /// Why an effect was refused, if its provider said.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<FailureCause>,
 }
 
 /// The lease under which a step may be taken.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::outlook::{self, Outlook};
 use super::state::State;
 use super::{attention, frontier, gate, lease, quota, stop, todo, turn};
 use crate::agent::{AttentionItem, GateStatus, GoalChannel, GoalHandoff, GoalQuota, GoalStatus, OperatorGate};
@@ -31,12 +32,12 @@ pub(crate) struct Survey {
     pub quota: GoalQuota,
     pub gates: Vec<OperatorGate>,
     pub handoff: GoalHandoff,
+    pub outlook: Outlook,
 }
 
 /// For text that only names something. A condition on a decision is never cut.
 pub(super) fn clipped(text: &str) -> String {
-    let end = text.floor_char_boundary(CLIPPED_BYTES);
-    if end < text.len() { format!("{}…", &text[..end]) } else { text.to_owned() }
+    super::cut(text, CLIPPED_BYTES)
 }
 
 pub(crate) fn survey(state: &State, now: i64, hints: &[RepairHint], reader: Reader) -> Survey {
@@ -52,12 +53,15 @@ pub(crate) fn survey(state: &State, now: i64, hints: &[RepairHint], reader: Read
         attention: attention::items(state, now, hints, reader),
         quota: GoalQuota {
             slots: quota.slots,
+            cost_usd: quota.cost_usd,
+            max_cost_usd: quota.max_cost_usd,
             next_slot_at: quota::next_slot(state, now),
             ..GoalQuota::new(&goal.id, quota::standing(state, now), quota.window_ms, quota.spent, quota.reserved)
         },
         gates: gates(state),
         handoff: GoalHandoff::new(&goal.id, is_ready, goal.handoff_mode, running, turns),
         channel,
+        outlook: outlook::of(state, now),
     }
 }
 

@@ -6,9 +6,12 @@ use std::collections::BTreeSet;
 use super::state::State;
 use super::stored::Change;
 use super::{
-    Draft, Found, Need, all, check_agent, check_text, gate, goal, lease, number, patch, quota, repair, request,
+    Draft, Found, Need, all, check_agent, check_text, gate, goal, lease, monitor, number, patch, quota, recovery,
+    repair, request,
 };
-use crate::agent::{AddTodo, CompleteTodo, Continuation, DropTodo, EventKind, GoalStatus, Obstacle, Priority};
+use crate::agent::{
+    AddTodo, CompleteTodo, Continuation, CorrectSummary, DropTodo, ErrorCode, EventKind, GoalStatus, Obstacle, Priority,
+};
 use crate::agent::{Refusal, ReopenTodo, Todo, TodoRole, TodoStatus, UpdateTodo, obstacle_to_status};
 use crate::{Error, Result};
 
@@ -17,6 +20,7 @@ request!(UpdateTodo -> Todo = update);
 request!(CompleteTodo -> Todo = complete);
 request!(DropTodo -> Todo = drop);
 request!(ReopenTodo -> Todo = reopen; needing closing);
+request!(CorrectSummary -> Todo = correct; needing corrected);
 
 impl Todo {
     pub(crate) fn number(&self) -> i64 {
@@ -50,13 +54,17 @@ impl Todo {
     }
 }
 
-pub(super) fn find<'s>(state: &'s State, id: &str) -> Result<&'s Todo> {
+pub(crate) fn find<'s>(state: &'s State, id: &str) -> Result<&'s Todo> {
     let own = number(id, 't');
     state.todos.get(&own).map(|todo| &**todo).ok_or_else(|| match own {
         _ if state.dropped.contains(&own) => Error::refusal(Refusal::TodoClosed, format!("{id} was dropped")),
         _ if (1..=state.counters.todo).contains(&own) => Error::refusal(Refusal::TodoClosed, format!("{id} is done")),
         _ => Error::refusal(Refusal::TodoMissing, format!("there is no todo {id:?}")),
     })
+}
+
+pub(crate) fn is_closed(state: &State, id: &str) -> bool {
+    find(state, id).is_err_and(|error| error.code() == ErrorCode::TodoClosed)
 }
 
 fn obstacle(state: &State, todo: &Todo, now: i64) -> Option<Obstacle> {
@@ -66,6 +74,7 @@ fn obstacle(state: &State, todo: &Todo, now: i64) -> Option<Obstacle> {
     let own = [
         (todo.hold.is_some(), Obstacle::Hold),
         (todo.evidence.is_some(), Obstacle::Evidence),
+        (todo.monitor.is_some(), Obstacle::Monitor),
         (!todo.is_due(now), Obstacle::Time),
     ];
     let scopes = todo.requires.iter().flatten().filter_map(|scope| gate::obstacle(state, todo, scope));
@@ -88,6 +97,7 @@ pub(super) fn conditions(state: &State, todo: &Todo, now: i64) -> Vec<String> {
         .chain(scopes)
         .chain(waits.map(|ids| format!("waits on {ids}")))
         .chain(todo.evidence.iter().map(|evidence| format!("waits for evidence: {evidence}")))
+        .chain(todo.monitor.iter().map(|_| "waits for its monitor".to_owned()))
         .chain((!todo.is_due(now)).then(|| "waits for its time".to_owned()))
         .collect()
 }
@@ -96,8 +106,11 @@ pub(super) fn conditions(state: &State, todo: &Todo, now: i64) -> Vec<String> {
 fn derived(state: &State, mut todo: Todo, now: i64) -> Todo {
     let mut seen = BTreeSet::new();
     let is_pending = |own| state.todos.contains_key(&own) || state.dropped.contains(&own);
-    todo.waits_on.iter_mut().for_each(|ids| ids.retain(|id| is_pending(number(id, 't')) && seen.insert(id.clone())));
-    todo.waits_on.take_if(|ids| ids.is_empty());
+    let waits = todo.waits_on.take().into_iter().flatten().filter(|id| seen.insert(id.clone()));
+    let (pending, done): (Vec<_>, Vec<_>) = waits.partition(|id| is_pending(number(id, 't')));
+    let earlier = todo.waited_on.take().into_iter().flatten().filter(|id| !seen.contains(id));
+    todo.waited_on = Some(earlier.chain(done).collect()).filter(|ids: &Vec<_>| !ids.is_empty());
+    todo.waits_on = Some(pending).filter(|ids| !ids.is_empty());
     todo.requires.take_if(|scopes| scopes.is_empty());
     todo.obstacle = obstacle(state, &todo, now);
     todo.status = todo.obstacle.map_or(TodoStatus::Open, obstacle_to_status);
@@ -107,10 +120,14 @@ fn derived(state: &State, mut todo: Todo, now: i64) -> Todo {
 /// Every live todo is stored through here, and only if it differs.
 pub(super) fn save(draft: &mut Draft, todo: Todo) -> Todo {
     let todo = derived(draft, todo, draft.now);
+    let was_held = draft.todos.get(&todo.number()).is_some_and(|old| old.hold.is_some());
     match draft.todos.get(&todo.number()) {
         Some(old) if **old == todo => return todo,
         Some(_) => draft.event(EventKind::TodoUpdated, &todo.id),
         None => draft.event(EventKind::TodoAdded, &todo.id),
+    }
+    if todo.hold.is_some() && !was_held {
+        draft.event(EventKind::TodoHeld, &todo.id);
     }
     draft.change(Change::Todo(todo.number(), Some(Box::new(todo.clone()))));
     todo
@@ -127,17 +144,18 @@ fn admit_waits<'a>(state: &State, ids: impl IntoIterator<Item = &'a String>) -> 
     all(ids.into_iter().filter(|id| !is_done(number(id, 't'))).map(|id| find(state, id).map(|_| ())))
 }
 
-fn admit(state: &State, given: &AddTodo) -> Result<()> {
+pub(super) fn admit(state: &State, given: &AddTodo) -> Result<()> {
     let agent = given.agent.as_deref().map_or(Ok(()), check_agent);
-    all([check_text("text", &given.text), agent, admit_waits(state, given.waits_on.iter().flatten())])
+    let waits = admit_waits(state, given.waits_on.iter().flatten());
+    all([check_text("text", &given.text), agent, waits, monitor::admit(&given.monitor)])
 }
 
 /// Cannot fail, since a turn's writeback comes after its effects.
-fn create(draft: &mut Draft, given: AddTodo, replans: Option<String>) -> Todo {
-    let AddTodo { text, role, priority, agent, waits_on, not_before, evidence, requires, hold, note } = given;
+pub(super) fn create(draft: &mut Draft, given: AddTodo, replans: Option<String>) -> Todo {
+    let AddTodo { text, role, priority, agent, waits_on, not_before, evidence, requires, hold, note, monitor } = given;
     let id = format!("t{}", draft.next(|it| &mut it.todo));
     let plain = Todo::new(id, text, TodoStatus::Open, role.unwrap_or(TodoRole::Agent), Priority::P1, draft.now);
-    let todo = Todo { agent, waits_on, not_before, evidence, requires, hold, note, replans, ..plain };
+    let todo = Todo { agent, waits_on, not_before, evidence, requires, hold, note, monitor, replans, ..plain };
     let todo = derived(draft, todo, draft.now);
     let priority = priority.unwrap_or(if todo.status == TodoStatus::Blocked { Priority::P0 } else { Priority::P1 });
     goal::shift(draft, GoalStatus::Done, GoalStatus::Active);
@@ -174,7 +192,12 @@ fn update(draft: &mut Draft, given: &UpdateTodo) -> Result<Todo> {
     patch(&mut todo.requires, &given.requires);
     patch(&mut todo.hold, &given.hold);
     patch(&mut todo.note, &given.note);
-    all([waits, check_text("text", &todo.text), todo.agent.as_deref().map_or(Ok(()), check_agent)])?;
+    patch(&mut todo.monitor, &given.monitor);
+    let agent = todo.agent.as_deref().map_or(Ok(()), check_agent);
+    all([waits, check_text("text", &todo.text), agent, monitor::admit(&todo.monitor)])?;
+    if given.monitor.is_some() {
+        recovery::amend(draft, todo.number(), |past| past.poll = None);
+    }
     // Whoever lifts a hold gives the todo its retries and its replans back.
     if given.hold == Some(None) {
         (todo.failures, todo.replanned) = (None, None);
@@ -182,7 +205,7 @@ fn update(draft: &mut Draft, given: &UpdateTodo) -> Result<Todo> {
     Ok(save(draft, todo))
 }
 
-fn refuse_cycle<'s>(state: &'s State, id: &str, added: Vec<&'s String>) -> Result<()> {
+pub(super) fn refuse_cycle<'s>(state: &'s State, id: &str, added: Vec<&'s String>) -> Result<()> {
     let (mut waiting, mut seen): (Vec<_>, _) =
         (added.into_iter().map(|first| (first, first)).collect(), BTreeSet::new());
     while let Some((first, next)) = waiting.pop() {
@@ -221,12 +244,16 @@ fn complete(draft: &mut Draft, given: &CompleteTodo) -> Result<Todo> {
             quota::spend(draft, &lease.owner, &format!("lease-{}", i64::from(lease.epoch)));
         }
     }
+    let todo = Todo { last_progress: given.summary.clone().or(todo.last_progress), ..todo };
     Ok(finish(draft, todo, given.continuation, given.successor.clone()))
 }
 
 pub(super) fn finish(draft: &mut Draft, todo: Todo, named: Option<Continuation>, successor: Option<AddTodo>) -> Todo {
     remove(draft, &todo, EventKind::TodoCompleted);
     draft.next(|it| &mut it.done);
+    if let Some(planned) = &todo.replans {
+        recovery::amend(draft, number(planned, 't'), |past| past.planned_by = Some(todo.id.clone()));
+    }
     let successor = successor.map(|successor| create(draft, successor, None).id);
     let continuation = named.unwrap_or(match successor {
         Some(_) => Continuation::Successor,
@@ -282,11 +309,27 @@ fn reopen(draft: &mut Draft, given: &ReopenTodo) -> Result<Todo> {
     Ok(todo)
 }
 
+fn corrected(given: &CorrectSummary) -> Option<Need<'_>> {
+    Some(Need::Closing(&given.todo))
+}
+
+fn correct(draft: &mut Draft, given: &CorrectSummary) -> Result<Todo> {
+    check_text("summary", &given.summary)?;
+    let done = match (find(draft, &given.todo), draft.found) {
+        (Ok(live), _) => return Err(Error::invalid(format!("{} is {}, and not done", live.id, live.status))),
+        (Err(_), Some(Found::Closing(closed, _))) if closed.status == TodoStatus::Done => Todo::clone(closed),
+        (Err(other), _) => return Err(other),
+    };
+    draft.event(EventKind::SummaryCorrected, &done.id);
+    Ok(close(draft, Todo { last_progress: Some(given.summary.clone()), ..done }))
+}
+
 fn remove(draft: &mut Draft, todo: &Todo, event: EventKind) {
     draft.change(Change::Todo(todo.number(), None));
     draft.event(event, &todo.id);
     lease::end(draft, todo.number());
     repair::forget_todo(draft, &todo.id);
+    recovery::forget(draft, todo.number());
     refresh(draft, draft.dependents(todo.number()));
 }
 

@@ -3,14 +3,13 @@
 use serde_json::Value;
 
 use super::lease;
-use super::result::journal;
+use super::result::{Finished, journal};
 use super::settle::settle;
 use super::state::State;
 use super::stored::{Change, Claim, Permit, Step, Turn};
-use super::{Draft, Fate, frontier, request, stop, todo};
-use crate::agent::{Effect, EffectResolution, EffectStatus, Envelope, EventKind, FrontierState, GoalStatus};
-use crate::agent::{Refusal, ResolveEffect, TodoRole};
-use crate::agent::{TurnResult, UnsettledTurn};
+use super::{Draft, Fate, envelope, frontier, request, run, stop, todo};
+use crate::agent::{Effect, EffectResolution, EffectStatus, EventKind, FrontierState, GoalStatus};
+use crate::agent::{FailureCause, HostRun, Refusal, ResolveEffect, TodoRole, UnsettledTurn, ValidationStatus};
 use crate::digest::derived_id;
 use crate::{Error, Result};
 
@@ -18,6 +17,9 @@ request!(ResolveEffect -> Effect = resolve);
 
 /// How often one turn's host is started. A host that crashes its runtime would otherwise run for ever.
 const MAX_ATTEMPTS: i64 = 12;
+
+/// The provider that merges a turn's checkout. Every runtime has it, and no host may ask for it.
+pub(crate) const MERGE: &str = "vocable/merge";
 
 /// One try at a turn.
 pub(crate) struct Attempt<'a> {
@@ -28,15 +30,32 @@ pub(crate) struct Attempt<'a> {
     pub providers: Vec<String>,
     /// In place of the goal's.
     pub timeout_ms: Option<i64>,
-    /// A repair runs no host, and leaves a turn alone while its lease is live.
-    pub is_repair: bool,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    /// The attempt runs the host.
+    Host,
+    /// It runs no host, and leaves a turn alone while its lease is live.
+    Repair,
+    /// It hands the todo to an agent, under a lease of this length, and ends.
+    Begin(i64),
+    /// It takes that agent's result.
+    Finish,
+}
+
+impl Attempt<'_> {
+    pub fn is_repair(&self) -> bool {
+        self.mode == Mode::Repair
+    }
 }
 
 /// What came of a step.
 pub(crate) enum Report {
-    Worked(Box<TurnResult>),
+    Worked(Box<Finished>),
     Committed(Value),
-    Refused(String),
+    Refused(String, FailureCause),
     /// The effect has not happened, and running it is safe.
     Absent,
     Unknown,
@@ -113,7 +132,7 @@ pub(crate) fn begin(draft: &mut Draft, attempt: &Attempt) -> Result<Step> {
         return take_over(draft, attempt, turn);
     }
     let decision = frontier::decide(draft, Some(attempt.agent), draft.now);
-    let Some(todo) = decision.todo.as_ref().filter(|_| !attempt.is_repair).map(|todo| todo.number()) else {
+    let Some(todo) = decision.todo.as_ref().filter(|_| !attempt.is_repair()).map(|todo| todo.number()) else {
         draft.fate = Fate::Discard;
         return Ok(Step::Idle(Box::new(decision)));
     };
@@ -127,8 +146,10 @@ pub(crate) fn begin(draft: &mut Draft, attempt: &Attempt) -> Result<Step> {
 
 fn take_over(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Result<Step> {
     // Holding the very lock that the last attempt held proves that it has ended.
-    let has_ended = !attempt.is_repair && attempt.lock.is_some() && attempt.lock == turn.lock;
-    if !has_ended && !is_lapsed(draft, &attempt.key, draft.now) {
+    let has_ended = !attempt.is_repair() && attempt.lock.is_some() && attempt.lock == turn.lock;
+    // Nothing of ours is at work on a turn by hand, so nothing has to be stopped first.
+    let is_given_up = turn.is_by_hand && turn.is_cancelled && turn.result.is_none();
+    if !has_ended && !is_given_up && !is_lapsed(draft, &attempt.key, draft.now) {
         let message = format!("the turn `{}` of `{}` has an attempt whose lease is live", turn.id, turn.agent);
         return Err(Error::refusal(Refusal::TurnInProgress, message));
     }
@@ -144,12 +165,12 @@ fn take_over(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Result<Step> {
         let is_wanted = todo.is_some_and(|it| {
             it.obstacle.is_none() && frontier::fit(draft, Some(&turn.agent), &it) == FrontierState::Runnable
         });
-        if attempt.is_repair || !is_wanted || turn.is_out_of_attempts() || draft.goal().status != GoalStatus::Active {
+        if attempt.is_repair() || !is_wanted || turn.is_out_of_attempts() || draft.goal().status != GoalStatus::Active {
             return Ok(settle(draft, attempt, turn));
         }
     }
     let pending = &turn.effects[turn.current().unwrap_or(turn.effects.len())..];
-    match pending.iter().find(|effect| !attempt.providers.contains(&effect.provider)) {
+    match pending.iter().find(|effect| effect.provider != MERGE && !attempt.providers.contains(&effect.provider)) {
         Some(effect) => Err(missing_provider(&effect.provider)),
         None => Ok(start(draft, attempt, turn)),
     }
@@ -162,26 +183,18 @@ pub(super) fn missing_provider(name: &str) -> Error {
 fn start(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
     let timeout_ms = attempt.timeout_ms.unwrap_or(draft.goal().timeout());
     let (lock, clock) = (attempt.lock.clone(), Some((draft.now, timeout_ms)));
-    let turn = Turn { attempt: turn.attempt + 1, lock, clock, kept_at: None, ..turn };
-    let lease_ms = draft.goal().lease_ms;
+    let mut turn = Turn { attempt: turn.attempt + 1, lock, clock, kept_at: None, ..turn };
+    let by_hand = if let (Mode::Begin(lease_ms), None) = (attempt.mode, &turn.result) { Some(lease_ms) } else { None };
+    let lease_ms = by_hand.unwrap_or(draft.goal().lease_ms);
     let permit = lease::grant(draft, turn.todo, &turn.agent, lease_ms, Some(&attempt.key)).into();
     if turn.result.is_some() {
         return proceed(draft, attempt, turn, permit);
     }
+    turn.runs.push(HostRun::new(turn.attempt, draft.now));
+    // The attempt that begins a turn by hand ends at once, so its lock proves nothing.
+    (turn.is_by_hand, turn.lock) = (by_hand.is_some(), turn.lock.filter(|_| by_hand.is_none()));
     save(draft, &attempt.key, turn.clone());
-    let envelope = Envelope {
-        goal: draft.goal().id.clone(),
-        objective: draft.goal().objective.clone(),
-        todo: draft.todos[&turn.todo].as_at(draft.now),
-        agent: turn.agent,
-        turn: turn.id,
-        key: attempt.key.clone(),
-        attempt: turn.attempt,
-        state: frontier::summary(draft, draft.now),
-        self_repair_allowed: draft.goal().self_repair_allowed,
-        effects: attempt.providers.clone(),
-    };
-    Step::Work(permit, Box::new(envelope), timeout_ms)
+    Step::Work(permit, Box::new(envelope::of(draft, attempt, &turn, draft.now)), timeout_ms)
 }
 
 /// Authorises the next effect, or with none left settles, unless something has stopped the turn.
@@ -215,8 +228,17 @@ fn preflight(state: &State, attempt: &Attempt, permit: &Permit) -> Result<(Turn,
     Ok((Turn::clone(turn), claim.clone()))
 }
 
-pub(crate) fn is_cancelled(state: &State, attempt: &Attempt, permit: &Permit) -> Result<bool> {
-    preflight(state, attempt, permit).map(|(turn, _)| turn.is_cancelled)
+/// What stands in the way of a turn that still has its lease.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stops {
+    pub is_cancelled: bool,
+    pub has_obstacle: bool,
+}
+
+pub(crate) fn stops(state: &State, now: i64, attempt: &Attempt, permit: &Permit) -> Result<Stops> {
+    let (turn, _) = preflight(state, attempt, permit)?;
+    let has_obstacle = stop::obstacle(state, &state.todos[&turn.todo], now).is_some();
+    Ok(Stops { is_cancelled: turn.is_cancelled, has_obstacle })
 }
 
 pub(crate) fn renew(draft: &mut Draft, attempt: &Attempt, permit: &Permit) -> Result<()> {
@@ -228,7 +250,10 @@ pub(crate) fn renew(draft: &mut Draft, attempt: &Attempt, permit: &Permit) -> Re
 pub(crate) fn advance(draft: &mut Draft, attempt: &Attempt, permit: &Permit, report: &Report) -> Result<Step> {
     let (mut turn, claim) = preflight(draft, attempt, permit)?;
     let (status, output) = match report {
-        Report::Worked(_) if turn.is_cancelled => return Ok(settle(draft, attempt, turn)),
+        Report::Worked(_) if turn.is_cancelled => {
+            run::end(&mut turn, draft.now);
+            return Ok(settle(draft, attempt, turn));
+        }
         Report::Worked(result) => {
             if turn.result.is_none() {
                 journal(draft, &attempt.key, &attempt.providers, &mut turn, result);
@@ -236,7 +261,12 @@ pub(crate) fn advance(draft: &mut Draft, attempt: &Attempt, permit: &Permit, rep
             return Ok(go_on(draft, attempt, turn, claim));
         }
         Report::Committed(output) => (EffectStatus::Committed, Some(output.clone())),
-        Report::Refused(reason) => (EffectStatus::Failed, Some(reason.as_str().into())),
+        Report::Refused(reason, cause) => {
+            turn.cause = Some(*cause);
+            turn.validation =
+                (*cause == FailureCause::ValidatorFailed).then_some(ValidationStatus::Failed).or(turn.validation);
+            (EffectStatus::Failed, Some(reason.as_str().into()))
+        }
         // Its first run may still land. So one that a stop keeps from running again stays `prepared`.
         Report::Absent if turn.is_cancelled => return Ok(settle(draft, attempt, turn)),
         Report::Absent if stop::obstacle(draft, &draft.todos[&turn.todo], draft.now).is_some() => {

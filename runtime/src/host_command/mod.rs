@@ -1,44 +1,68 @@
 //! Runs any command as the host of a turn.
 
-mod groups;
-mod supervisor;
+mod outcome;
+mod preset;
 
-use std::fs::{File, Permissions};
-use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::io;
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use self::supervisor::{Requests, Supervisor};
-use crate::agent::{HostResultKind, RecoveryKind, TurnResult, result_to_recovery};
-use crate::operation::check_size;
-use crate::{Work, files, well_formed};
-
-/// How much of the end of a validator's output the next turn is shown.
-const KEPT_OUTPUT_BYTES: u64 = 2000;
+pub use self::outcome::read_result;
+pub use self::preset::Preset;
+use self::preset::Reader;
+use crate::Work;
+use crate::agent::{Envelope, FailureCause, HostResultKind, TurnResult, ValidationStatus};
+use crate::briefing::{Briefing, Validator};
+use crate::prompt::{Reporting, Template, result_schema};
+use crate::supervisor::{Requests, Supervisor, shell};
+use crate::worktree::{Worktree, Worktrees};
 
 /// A command that works as a host, in a process group of its own. The group is ended if the lease is lost, if the
 /// turn is cancelled, and if this process dies.
 ///
-/// It gets the envelope on standard input, the turn's key in `VOCABLE_TURN_KEY` and the store in `VOCABLE_STORE`,
-/// and its output goes to standard error. It may write a [`TurnResult`] to the file `VOCABLE_RESULT`. If it writes
-/// none, exit status 0 completes the todo.
+/// It gets the envelope on standard input, the turn's key in `VOCABLE_TURN_KEY` and the store in `VOCABLE_STORE`.
+/// Its output goes to standard error, and the end of it into the turn's record. It may write a [`TurnResult`] to the
+/// file `VOCABLE_RESULT`. If it writes none, and was not given a prompt, exit status 0 completes the todo.
 pub struct HostCommand {
-    host: Command,
+    host: Host,
     validator: Option<Command>,
     timeout: Option<Duration>,
     requests: Requests,
+    prompt: Option<Template>,
+    preset: Option<Preset>,
+    prices: Option<[f64; 2]>,
+    worktrees: Option<Worktrees>,
+}
+
+enum Host {
+    Command(Box<Command>),
+    /// Its work is done, and this is its result.
+    Done(Box<TurnResult>),
+}
+
+/// Runs the goal's validator, for a host that is no command.
+pub(crate) fn validated(work: &Work, result: TurnResult) -> TurnResult {
+    HostCommand::done(result).run(work)
 }
 
 impl HostCommand {
     pub fn new(host: Command) -> Self {
-        Self { host, validator: None, timeout: None, requests: Requests::default() }
+        Self::of(Host::Command(Box::new(host)))
     }
 
-    /// It is run like the host, after a result of `completed` or `progressed`, and must exit with 0.
+    /// For work that is done already, as in [`finish_turn`](crate::Runtime::finish_turn). Only validators are run.
+    pub fn done(result: TurnResult) -> Self {
+        Self::of(Host::Done(Box::new(result)))
+    }
+
+    fn of(host: Host) -> Self {
+        let (validator, timeout, requests, prompt, preset, prices, worktrees) = Default::default();
+        Self { host, validator, timeout, requests, prompt, preset, prices, worktrees }
+    }
+
+    /// It is run like the host, after a result of `completed` or `progressed`, and must exit with 0. So must the goal's.
     #[must_use]
     pub fn with_validator(self, validator: Command) -> Self {
         Self { validator: Some(validator), ..self }
@@ -64,65 +88,103 @@ impl HostCommand {
         Self { requests: Requests { suspend, ..self.requests }, ..self }
     }
 
+    /// Gives the command instructions in place of the envelope. It must then give a result.
+    #[must_use]
+    pub fn with_prompt(self, template: Template) -> Self {
+        Self { prompt: Some(template), ..self }
+    }
+
+    /// Adds the preset's arguments, gives the command a prompt, and reads its output as the preset says.
+    #[must_use]
+    pub fn with_preset(self, preset: Preset) -> Self {
+        Self { preset: Some(preset), prompt: self.prompt.or_else(|| Some(Template::default())), ..self }
+    }
+
+    /// Dollars for a million tokens in and out, for a host that gives its tokens and no cost.
+    #[must_use]
+    pub fn with_prices(self, input: f64, output: f64) -> Self {
+        Self { prices: Some([input, output]), ..self }
+    }
+
+    /// Runs the host and the validators in the todo's own checkout, which is merged if the todo is completed.
+    #[must_use]
+    pub fn with_worktrees(self, worktrees: Worktrees) -> Self {
+        Self { worktrees: Some(worktrees), ..self }
+    }
+
     pub fn run(self, work: &Work) -> TurnResult {
-        let broken = |cause: io::Error| failure(HostResultKind::HostBroken, cause.to_string());
-        self.try_run(work).unwrap_or_else(broken)
+        self.try_run(work).unwrap_or_else(|cause| TurnResult::failure(FailureCause::HostUnusable, cause.to_string()))
     }
 
     fn try_run(mut self, work: &Work) -> io::Result<TurnResult> {
-        let folder = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir()?;
-        // A file, unlike a pipe, does not need the host to read it.
-        std::fs::write(folder.path().join("envelope"), format!("{}\n", serde_json::to_string(&work.envelope)?))?;
-        let mut supervisor = Supervisor::new(work, self.timeout.unwrap_or(work.timeout), &self.requests)?;
-        inform(self.host.stdout(io::stderr()), work, folder.path())?;
-        let result = result_of(supervisor.run(self.host, || ())?, written(&folder.path().join("result.json"))?);
-        let Some(mut validator) = self.validator.filter(|_| claims_progress(&result)) else { return Ok(result) };
+        let mut envelope = work.envelope.clone();
+        let worktrees = self.worktrees.take();
+        let worktree = worktrees.as_ref().map(|all| all.prepare(work, &mut envelope)).transpose()?;
+        let mut briefing = Briefing::new(&envelope, work.store.as_deref())?;
+        briefing.place = worktree.as_ref().map(Worktree::place).transpose()?;
+        let commands: Vec<Command> =
+            self.validator.take().into_iter().chain(work.validator.iter().map(shell)).collect();
+        let validators: Vec<Validator> = commands.iter().map(Validator::like).collect();
+        let (timeout, requests) = (self.timeout.unwrap_or(work.timeout), std::mem::take(&mut self.requests));
+        let mut supervisor = Supervisor::new(Some(work.pulse), Some(work.lock), timeout, &requests)?;
 
-        let path = folder.path().join("output");
-        let (sink, mut output) = (File::options().append(true).create(true).open(&path)?, File::open(&path)?);
-        inform(validator.stdout(sink.try_clone()?).stderr(sink), work, folder.path())?;
-        let ended = supervisor.run(validator, || drop(io::copy(&mut output, &mut io::stderr())))?;
-        let Err(how) = ended else { return Ok(result) };
-        let mut end = Vec::new();
-        output.seek(SeekFrom::Start(output.metadata()?.len().saturating_sub(KEPT_OUTPUT_BYTES)))?;
-        output.take(KEPT_OUTPUT_BYTES).read_to_end(&mut end)?;
-        let summary = format!("the validator {how}\n{}", String::from_utf8_lossy(&end));
-        Ok(failure(HostResultKind::ValidationFailed, summary.trim_end().to_owned()))
-    }
-}
-
-fn inform(command: &mut Command, work: &Work, folder: &Path) -> io::Result<()> {
-    command.stdin(File::open(folder.join("envelope"))?).envs(work.store.iter().map(|url| ("VOCABLE_STORE", url)));
-    command.env("VOCABLE_TURN_KEY", &work.envelope.key).env("VOCABLE_RESULT", folder.join("result.json"));
-    Ok(())
-}
-
-fn failure(kind: HostResultKind, summary: String) -> TurnResult {
-    TurnResult::new(kind).with_summary(summary)
-}
-
-fn claims_progress(result: &TurnResult) -> bool {
-    result_to_recovery(result.kind.into()) == RecoveryKind::ValidatedProgress
-}
-
-/// The result that the host wrote, or why it is not one.
-fn written(path: &Path) -> io::Result<Option<Result<TurnResult, String>>> {
-    if let Err(why) = check_size(path.metadata().map_or(0, |file| file.len())) {
-        return Ok(Some(Err(why.message().to_owned())));
-    }
-    let bytes = files::read(path)?.unwrap_or_default();
-    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_end();
-    Ok((!json.is_empty()).then(|| serde_json::from_str(&well_formed(json)).map_err(|cause| cause.to_string())))
-}
-
-/// A host that fails cannot report success, and its file may be half written.
-fn result_of(ended: Result<(), String>, written: Option<Result<TurnResult, String>>) -> TurnResult {
-    match (ended, written) {
-        (ended, Some(Ok(result))) if ended.is_ok() || !claims_progress(&result) => result,
-        (Err(how), _) => failure(HostResultKind::HostFailed, format!("the host {how}")),
-        (_, Some(Err(why))) => {
-            failure(HostResultKind::ValidationFailed, format!("the host's result is not valid: {why}"))
+        let result = self.work(work, &envelope, &validators, &mut briefing, &mut supervisor)?;
+        if !result.claims_progress() || work.is_lost() {
+            // The work is in its folder either way, and a fault of git's must not hide why the host failed.
+            worktree.iter().for_each(|it| _ = it.save());
+            return Ok(result);
         }
-        _ => TurnResult::new(HostResultKind::Completed),
+        if let Some(Err(conflict)) = worktree.as_ref().map(Worktree::catch_up).transpose()? {
+            return Ok(work.overrule(result, TurnResult::failure(FailureCause::MergeConflict, conflict)));
+        }
+        let is_validated = !commands.is_empty();
+        let validate = || briefing.validate(commands, &mut supervisor, &work.seen.validator_output);
+        let verdict = match &worktree {
+            Some(worktree) => worktree.unspoilt_by(validate)?,
+            None => validate()?,
+        };
+        if let Err(how) = verdict {
+            let _ = work.seen.validation.set(ValidationStatus::Failed);
+            return Ok(work.overrule(result, TurnResult::failure(FailureCause::ValidatorFailed, how)));
+        }
+        is_validated.then(|| work.seen.validation.set(ValidationStatus::Passed));
+        if let Some(worktree) = worktree.filter(|_| result.kind == HostResultKind::Completed) {
+            let _ = work.seen.merge.set(worktree.offer(envelope, &result, validators, timeout)?);
+        }
+        Ok(result)
+    }
+
+    /// Runs the host itself, and has its cost stored.
+    fn work(
+        self,
+        work: &Work,
+        envelope: &Envelope,
+        validators: &[Validator],
+        briefing: &mut Briefing,
+        supervisor: &mut Supervisor,
+    ) -> io::Result<TurnResult> {
+        let mut host = match self.host {
+            Host::Command(host) => *host,
+            Host::Done(result) => {
+                work.charge(result.usage());
+                return Ok(*result);
+            }
+        };
+        let reporting = if self.preset.is_some() { Reporting::Answer } else { Reporting::File(briefing.result()) };
+        let checks: Vec<String> = validators.iter().map(Validator::spelt).collect();
+        let prompt = self.prompt.as_ref().map(|it| it.render(envelope, &checks, briefing.place.is_some(), &reporting));
+        let prompt = prompt.map(|text| briefing.add("VOCABLE_PROMPT", &text)).transpose()?;
+        if let Some(preset) = &self.preset {
+            let schema = result_schema().to_string();
+            host.args(preset.arguments(envelope, &schema, &briefing.add("VOCABLE_SCHEMA", &schema)?));
+        }
+        briefing.inform(&mut host, prompt.as_deref())?;
+
+        let reader = self.preset.as_ref().map(|preset| Reader::new(preset, &work.seen.output));
+        let read = reader.as_ref().map(|reader| move |bytes: &[u8]| reader.read(bytes));
+        let ending = supervisor.run(host, &|bytes| work.seen.output.echo(bytes), read.as_ref().map(|it| it as _))?;
+        let said = outcome::Said::of(&briefing.result(), reader.map(Reader::end))?;
+        work.charge(said.usage(self.prices));
+        Ok(said.result(work, ending, prompt.is_some()))
     }
 }

@@ -5,9 +5,9 @@
 //! it is known to be truncated, and a reader needs no lock.
 
 use std::collections::HashMap;
-use std::fs::{File, OpenOptions};
+use std::fs::{DirBuilder, File, OpenOptions};
 use std::io::{BufRead, BufReader, ErrorKind, Seek, SeekFrom};
-use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
@@ -113,6 +113,11 @@ impl Files {
         let spelt = |byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
         let name: String = goal.bytes().map(spelt).collect();
         ["jsonl", "head"].map(|extension| self.folder.join(format!("{name}.{extension}")))
+    }
+
+    /// The folder that has a file for each output, with its time and its text.
+    fn outputs(&self, goal: &str) -> PathBuf {
+        self.paths(goal)[0].with_extension("output")
     }
 
     /// Reads what has been committed since the last call.
@@ -238,5 +243,34 @@ impl AuthorityStore for Files {
     fn scan(&mut self, goal: &str, from: Revision, limit: usize) -> Result<Vec<Commit>> {
         self.format()?;
         Ok(self.lines(goal)?.commits.iter().skip((from.0 - 1).max(0) as usize).take(limit).cloned().collect())
+    }
+
+    fn keep_output(&mut self, goal: &str, name: &str, at: i64, text: &str) -> Result<()> {
+        let path = self.outputs(goal).join(name);
+        let keep = || {
+            let mode = self.mode()?;
+            // Whoever may read a file may search its folder.
+            DirBuilder::new().recursive(true).mode(mode | (mode & 0o444) >> 2).create(files::folder(&path))?;
+            Ok(files::written(&path, &format!("{}\n", json!([at, text])), mode)?.persist(&path).map(drop)?)
+        };
+        keep().map_err(io_error(Failed, &path))
+    }
+
+    fn output(&mut self, goal: &str, name: &str) -> Result<Option<String>> {
+        Ok(read_json::<(i64, String)>(&self.outputs(goal).join(name))?.map(|(_, text)| text))
+    }
+
+    fn prune_outputs(&mut self, goal: &str, until: i64, is_dry: bool) -> Result<usize> {
+        let (folder, mut count) = (self.outputs(goal), 0);
+        let failed = io_error(Failed, &folder);
+        for entry in folder.exists().then(|| folder.read_dir()).transpose().map_err(&failed)?.into_iter().flatten() {
+            let path = entry.map_err(&failed)?.path();
+            // A draft that a crash has left goes too.
+            if read_json::<(i64, String)>(&path).ok().flatten().is_none_or(|(at, _)| at <= until) {
+                (!is_dry).then(|| std::fs::remove_file(path)).transpose().map_err(&failed)?;
+                count += 1;
+            }
+        }
+        Ok(count)
     }
 }

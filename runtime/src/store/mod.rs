@@ -19,7 +19,7 @@ use crate::digest::digest;
 use crate::{Error, OperationId, Result};
 
 /// The format that this release writes. An older store is read as it is, and upgraded with its next commit.
-const FORMAT: i64 = 2;
+const FORMAT: i64 = 3;
 /// How long a writer waits for another's lock.
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -91,6 +91,21 @@ pub trait AuthorityStore: Send {
     ///
     /// [`StoreFault::StoreTruncated`], if it comes to the end of a log that is known to have been longer.
     fn scan(&mut self, goal: &str, from: Revision, limit: usize) -> Result<Vec<Commit>>;
+
+    /// Keeps what a command printed, apart from the log, in place of any text of that name. A name has letters, digits
+    /// and `-`. A store need not keep any.
+    fn keep_output(&mut self, _goal: &str, _name: &str, _at: i64, _text: &str) -> Result<()> {
+        Ok(())
+    }
+
+    fn output(&mut self, _goal: &str, _name: &str) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Deletes the outputs that were kept up to a time, or in a dry run only counts them.
+    fn prune_outputs(&mut self, _goal: &str, _until: i64, _is_dry: bool) -> Result<usize> {
+        Ok(0)
+    }
 }
 
 /// Opens `sqlite:PATH`, `file:FOLDER` or `postgres://…`, and creates the store if there is none.

@@ -64,6 +64,14 @@ def _bool(value: object, path: str) -> bool:
     return value
 
 
+def _float(value: object, path: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise _mismatch(path, "a number", value)
+    if not abs(value) <= 1.7976931348623157e308:
+        raise _mismatch(path, "a finite number", value)
+    return float(value)
+
+
 def _nullable(item: Callable[[object, str], _T]) -> Callable[[object, str], _T | None]:
     return lambda value, path: None if value is None else item(value, path)
 
@@ -124,7 +132,7 @@ class TodoStatus(StrEnum):
     BLOCKED = "blocked"
     """A person must act first."""
     DEFERRED = "deferred"
-    """It waits on other todos, a time or evidence."""
+    """It waits on other todos, a time, evidence or its monitor."""
     DONE = "done"
     DROPPED = "dropped"
 
@@ -195,6 +203,8 @@ class Obstacle(StrEnum):
     """It waits on another todo."""
     EVIDENCE = "evidence"
     """It waits on evidence from outside."""
+    MONITOR = "monitor"
+    """Its monitor has not fired."""
     TIME = "time"
     """Its time has not come."""
 
@@ -207,6 +217,27 @@ def parse_obstacle(value: object, path: str = "$") -> Obstacle:
     except ValueError:
         pass
     raise _mismatch(path, "a value of obstacle", value)
+
+
+class PollOutcome(StrEnum):
+    """What a monitor's command showed."""
+
+    FIRED = "fired"
+    """It exited with 0, so the todo is open."""
+    QUIET = "quiet"
+    """It exited with another status."""
+    BROKEN = "broken"
+    """It could not be run, or did not end."""
+
+
+def parse_poll_outcome(value: object, path: str = "$") -> PollOutcome:
+    """Decodes a value or an alias, or raises `DecodeError`."""
+    try:
+        if isinstance(value, str):
+            return PollOutcome(value)
+    except ValueError:
+        pass
+    raise _mismatch(path, "a value of poll_outcome", value)
 
 
 class Continuation(StrEnum):
@@ -327,6 +358,10 @@ class QuotaState(StrEnum):
     """Turns have failed, and the next must wait."""
     ALLOWANCE_SPENT = "allowance_spent"
     """As many turns have failed as the goal allows."""
+    COST_REACHED = "cost_reached"
+    """The goal's hosts have cost as much as its ceiling."""
+    RESTING = "resting"
+    """This agent's host has named a time to retry after."""
 
 
 def parse_quota_state(value: object, path: str = "$") -> QuotaState:
@@ -362,6 +397,7 @@ class FrontierAction(StrEnum):
     AWAIT_OTHER_AGENT = "await_other_agent"
     AWAIT_TIME = "await_time"
     AWAIT_EVIDENCE = "await_evidence"
+    AWAIT_MONITOR = "await_monitor"
     ASK_USER = "ask_user"
     ASK_CAPABILITY = "ask_capability"
     STAND_DOWN = "stand_down"
@@ -388,6 +424,7 @@ class EffectiveAction(StrEnum):
     AWAIT_OTHER_AGENT = "await_other_agent"
     AWAIT_TIME = "await_time"
     AWAIT_EVIDENCE = "await_evidence"
+    AWAIT_MONITOR = "await_monitor"
     ASK_USER = "ask_user"
     ASK_CAPABILITY = "ask_capability"
     STAND_DOWN = "stand_down"
@@ -524,6 +561,77 @@ def parse_recovery_kind(value: object, path: str = "$") -> RecoveryKind:
     except ValueError:
         pass
     raise _mismatch(path, "a value of recovery_kind", value)
+
+
+class FailureCause(StrEnum):
+    """Why a turn needs repair."""
+
+    HOST_ERROR = "host_error"
+    """The host ended with an error."""
+    HOST_UNUSABLE = "host_unusable"
+    """The host cannot start, or cannot work as it is set up."""
+    UNAUTHORIZED = "unauthorized"
+    """The host's key or account was refused."""
+    RATE_LIMITED = "rate_limited"
+    """The host's provider wants it to wait."""
+    TIMED_OUT = "timed_out"
+    NO_RESULT = "no_result"
+    """The host was asked for a result, and gave none."""
+    RESULT_REJECTED = "result_rejected"
+    """The host's result was not accepted."""
+    TOOLS_DENIED = "tools_denied"
+    """The host was denied a tool that it tried to use."""
+    VALIDATOR_FAILED = "validator_failed"
+    MERGE_CONFLICT = "merge_conflict"
+    """Its work conflicts with what was merged meanwhile."""
+    EFFECT_REFUSED = "effect_refused"
+    INTERRUPTED = "interrupted"
+    """It ended before its host had a result."""
+    CANCELLED = "cancelled"
+
+
+def parse_failure_cause(value: object, path: str = "$") -> FailureCause:
+    """Decodes a value or an alias, or raises `DecodeError`."""
+    try:
+        if isinstance(value, str):
+            return FailureCause(value)
+    except ValueError:
+        pass
+    raise _mismatch(path, "a value of failure_cause", value)
+
+
+class ValidationStatus(StrEnum):
+    """What a turn's validators made of its work."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+
+
+def parse_validation_status(value: object, path: str = "$") -> ValidationStatus:
+    """Decodes a value or an alias, or raises `DecodeError`."""
+    try:
+        if isinstance(value, str):
+            return ValidationStatus(value)
+    except ValueError:
+        pass
+    raise _mismatch(path, "a value of validation_status", value)
+
+
+class ReplanState(StrEnum):
+    OWED = "owed"
+    """A todo waits to be planned anew."""
+    ACKNOWLEDGED = "acknowledged"
+    """The plan was made, and the todo's turns are told it."""
+
+
+def parse_replan_state(value: object, path: str = "$") -> ReplanState:
+    """Decodes a value or an alias, or raises `DecodeError`."""
+    try:
+        if isinstance(value, str):
+            return ReplanState(value)
+    except ValueError:
+        pass
+    raise _mismatch(path, "a value of replan_state", value)
 
 
 class Disposition(StrEnum):
@@ -681,8 +789,12 @@ class AttentionStatus(StrEnum):
     """A repair is vetoed, or keeps failing."""
     ALLOWANCE_SPENT = "allowance_spent"
     """As many turns have failed as the goal allows."""
+    COST_REACHED = "cost_reached"
+    """The goal's hosts have cost as much as its ceiling."""
     HOST_FAILING = "host_failing"
     """Hosts keep failing, and none has worked in between."""
+    MONITOR_BROKEN = "monitor_broken"
+    """A monitor's command cannot be run, or does not end."""
     TURN_STALE = "turn_stale"
     """A turn has run for over half of its timeout."""
     GATE_OPEN = "gate_open"
@@ -703,6 +815,9 @@ class AttentionStatus(StrEnum):
     """Todos are open, and nobody holds them."""
     AWAITING_QUOTA = "awaiting_quota"
     AWAITING_TIME = "awaiting_time"
+    AWAITING_MONITOR = "awaiting_monitor"
+    AGENT_RESTING = "agent_resting"
+    """An agent's host has named a time to retry after."""
 
 
 def parse_attention_status(value: object, path: str = "$") -> AttentionStatus:
@@ -713,6 +828,27 @@ def parse_attention_status(value: object, path: str = "$") -> AttentionStatus:
     except ValueError:
         pass
     raise _mismatch(path, "a value of attention_status", value)
+
+
+class FindingKind(StrEnum):
+    """What only a look at several goals, or over time, shows."""
+
+    SHARED_VIEW = "shared_view"
+    """Several goals name one file as their view, and only one can write it."""
+    AGENT_IN_SEVERAL_GOALS = "agent_in_several_goals"
+    """One agent has live turns in several goals."""
+    STALE_GOAL = "stale_goal"
+    """An active goal with work left has had no commit for a week."""
+
+
+def parse_finding_kind(value: object, path: str = "$") -> FindingKind:
+    """Decodes a value or an alias, or raises `DecodeError`."""
+    try:
+        if isinstance(value, str):
+            return FindingKind(value)
+    except ValueError:
+        pass
+    raise _mismatch(path, "a value of finding_kind", value)
 
 
 class Severity(StrEnum):
@@ -768,7 +904,7 @@ def parse_status_version(value: object, path: str = "$") -> StatusVersion:
 
 
 class QueryKind(StrEnum):
-    """What can be asked without a change."""
+    """What can be asked without a change, but that `next_step` polls the monitors."""
 
     LIST_GOALS = "list_goals"
     SHOW_GOAL = "show_goal"
@@ -778,10 +914,14 @@ class QueryKind(StrEnum):
     SHOW_QUOTA = "show_quota"
     LIST_SPENDS = "list_spends"
     LIST_TURNS = "list_turns"
+    LIST_RECORDS = "list_records"
+    SHOW_TURN = "show_turn"
     LIST_HINTS = "list_hints"
     SHOULD_RUN = "should_run"
     STATUS = "status"
     HISTORY = "history"
+    LIST_EVENTS = "list_events"
+    NEXT_STEP = "next_step"
     AUDIT = "audit"
 
 
@@ -824,6 +964,8 @@ class CommandKind(StrEnum):
     COMPLETE_TODO = "complete_todo"
     DROP_TODO = "drop_todo"
     REOPEN_TODO = "reopen_todo"
+    CORRECT_SUMMARY = "correct_summary"
+    POLL_MONITOR = "poll_monitor"
     IMPORT_TODOS = "import_todos"
     OPEN_GATE = "open_gate"
     DECIDE_GATE = "decide_gate"
@@ -836,6 +978,8 @@ class CommandKind(StrEnum):
     BEGIN_TURN = "begin_turn"
     RENEW_TURN = "renew_turn"
     ADVANCE_TURN = "advance_turn"
+    FINISH_TURN = "finish_turn"
+    CHARGE_RUN = "charge_run"
     RESCUE_RESULT = "rescue_result"
     CANCEL_TURN = "cancel_turn"
     RESOLVE_EFFECT = "resolve_effect"
@@ -866,6 +1010,9 @@ class EventKind(StrEnum):
     TODO_COMPLETED = "todo_completed"
     TODO_DROPPED = "todo_dropped"
     TODO_REOPENED = "todo_reopened"
+    TODO_HELD = "todo_held"
+    SUMMARY_CORRECTED = "summary_corrected"
+    MONITOR_FIRED = "monitor_fired"
     GATE_OPENED = "gate_opened"
     GATE_CLOSED = "gate_closed"
     LEASE_GRANTED = "lease_granted"
@@ -877,6 +1024,7 @@ class EventKind(StrEnum):
     SPEND_VOIDED = "spend_voided"
     FAILURES_RESET = "failures_reset"
     RESULT_JOURNALLED = "result_journalled"
+    RUN_CHARGED = "run_charged"
     RESULT_KEPT = "result_kept"
     EFFECT_PREPARED = "effect_prepared"
     EFFECT_UPDATED = "effect_updated"
@@ -1098,11 +1246,15 @@ class Goal(TypedDict):
     self_repair_allowed: bool
     view: NotRequired[str]
     """The path of its Markdown view."""
+    max_cost_usd: NotRequired[float]
+    """No turn begins once its hosts have cost this much in all."""
+    validator: NotRequired[str]
+    """A shell command that must pass before any turn's work counts."""
 
 
 def parse_goal(value: object, path: str = "$") -> Goal:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["id", "status", "handoff_mode", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed"], ["objective", "slots", "max_failures", "timeout_ms", "view"])
+    fields = _fields(value, path, ["id", "status", "handoff_mode", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed"], ["objective", "slots", "max_failures", "timeout_ms", "view", "max_cost_usd", "validator"])
     record: Goal = {
         "id": _string(fields["id"], path + ".id"),
         "status": parse_goal_status(fields["status"], path + ".status"),
@@ -1123,6 +1275,10 @@ def parse_goal(value: object, path: str = "$") -> Goal:
         record["timeout_ms"] = _int(fields["timeout_ms"], path + ".timeout_ms")
     if "view" in fields:
         record["view"] = _string(fields["view"], path + ".view")
+    if "max_cost_usd" in fields:
+        record["max_cost_usd"] = _float(fields["max_cost_usd"], path + ".max_cost_usd")
+    if "validator" in fields:
+        record["validator"] = _string(fields["validator"], path + ".validator")
     return record
 
 
@@ -1150,11 +1306,14 @@ class CreateGoal(TypedDict):
     """The default is true."""
     view: NotRequired[str]
     """Where to keep a Markdown view, such as `GOAL.md`."""
+    max_cost_usd: NotRequired[float]
+    """The default is no ceiling."""
+    validator: NotRequired[str]
 
 
 def parse_create_goal(value: object, path: str = "$") -> CreateGoal:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, [], ["objective", "handoff_mode", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view"])
+    fields = _fields(value, path, [], ["objective", "handoff_mode", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view", "max_cost_usd", "validator"])
     record: CreateGoal = {
     }
     if "objective" in fields:
@@ -1179,6 +1338,10 @@ def parse_create_goal(value: object, path: str = "$") -> CreateGoal:
         record["self_repair_allowed"] = _bool(fields["self_repair_allowed"], path + ".self_repair_allowed")
     if "view" in fields:
         record["view"] = _string(fields["view"], path + ".view")
+    if "max_cost_usd" in fields:
+        record["max_cost_usd"] = _float(fields["max_cost_usd"], path + ".max_cost_usd")
+    if "validator" in fields:
+        record["validator"] = _string(fields["validator"], path + ".validator")
     return record
 
 
@@ -1196,11 +1359,13 @@ class UpdateGoal(TypedDict):
     timeout_ms: NotRequired[int]
     self_repair_allowed: NotRequired[bool]
     view: NotRequired[str | None]
+    max_cost_usd: NotRequired[float | None]
+    validator: NotRequired[str | None]
 
 
 def parse_update_goal(value: object, path: str = "$") -> UpdateGoal:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, [], ["status", "objective", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view"])
+    fields = _fields(value, path, [], ["status", "objective", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view", "max_cost_usd", "validator"])
     record: UpdateGoal = {
     }
     if "status" in fields:
@@ -1225,6 +1390,10 @@ def parse_update_goal(value: object, path: str = "$") -> UpdateGoal:
         record["self_repair_allowed"] = _bool(fields["self_repair_allowed"], path + ".self_repair_allowed")
     if "view" in fields:
         record["view"] = _nullable(_string)(fields["view"], path + ".view")
+    if "max_cost_usd" in fields:
+        record["max_cost_usd"] = _nullable(_float)(fields["max_cost_usd"], path + ".max_cost_usd")
+    if "validator" in fields:
+        record["validator"] = _nullable(_string)(fields["validator"], path + ".validator")
     return record
 
 
@@ -1259,6 +1428,9 @@ class Todo(TypedDict):
     """The only agent that may take it."""
     waits_on: NotRequired[list[str]]
     """The todos that it still waits on."""
+    waited_on: NotRequired[list[str]]
+    """Those that it waited on until they were done."""
+    monitor: NotRequired["Monitor"]
     not_before: NotRequired[int]
     evidence: NotRequired[str]
     """What it waits for from outside. Clear it when that arrives."""
@@ -1278,13 +1450,14 @@ class Todo(TypedDict):
     """How many turns in a row have failed on it. An outage counts once."""
     last_failure: NotRequired[str]
     last_progress: NotRequired[str]
+    """The summary of its last turn that did not fail."""
     continuation: NotRequired[Continuation]
     successor: NotRequired[str]
 
 
 def parse_todo(value: object, path: str = "$") -> Todo:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "reopened", "replanned", "failures", "last_failure", "last_progress", "continuation", "successor"])
+    fields = _fields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "waited_on", "monitor", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "reopened", "replanned", "failures", "last_failure", "last_progress", "continuation", "successor"])
     record: Todo = {
         "id": _string(fields["id"], path + ".id"),
         "text": _string(fields["text"], path + ".text"),
@@ -1299,6 +1472,10 @@ def parse_todo(value: object, path: str = "$") -> Todo:
         record["agent"] = _string(fields["agent"], path + ".agent")
     if "waits_on" in fields:
         record["waits_on"] = _list(_string)(fields["waits_on"], path + ".waits_on")
+    if "waited_on" in fields:
+        record["waited_on"] = _list(_string)(fields["waited_on"], path + ".waited_on")
+    if "monitor" in fields:
+        record["monitor"] = parse_monitor(fields["monitor"], path + ".monitor")
     if "not_before" in fields:
         record["not_before"] = _int(fields["not_before"], path + ".not_before")
     if "evidence" in fields:
@@ -1345,11 +1522,13 @@ class AddTodo(TypedDict):
     requires: NotRequired["list[Scope]"]
     hold: NotRequired[str]
     note: NotRequired[str]
+    monitor: NotRequired["Monitor"]
+    """A host cannot give one."""
 
 
 def parse_add_todo(value: object, path: str = "$") -> AddTodo:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["text"], ["role", "priority", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note"])
+    fields = _fields(value, path, ["text"], ["role", "priority", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "monitor"])
     record: AddTodo = {
         "text": _string(fields["text"], path + ".text"),
     }
@@ -1371,6 +1550,69 @@ def parse_add_todo(value: object, path: str = "$") -> AddTodo:
         record["hold"] = _string(fields["hold"], path + ".hold")
     if "note" in fields:
         record["note"] = _string(fields["note"], path + ".note")
+    if "monitor" in fields:
+        record["monitor"] = parse_monitor(fields["monitor"], path + ".monitor")
+    return record
+
+
+class NewTodo(TypedDict):
+    """One of the todos that a result adds together."""
+
+    text: str
+    name: NotRequired[str]
+    """What the others of its list call it in `waits_on`."""
+    waits_on: NotRequired[list[str]]
+    """Ids of todos, and names from its list."""
+    first: NotRequired[bool]
+    """The turn's own todo waits on it."""
+    priority: NotRequired[Priority]
+    role: NotRequired[TodoRole]
+    agent: NotRequired[str]
+    requires: NotRequired["list[Scope]"]
+    note: NotRequired[str]
+
+
+def parse_new_todo(value: object, path: str = "$") -> NewTodo:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["text"], ["name", "waits_on", "first", "priority", "role", "agent", "requires", "note"])
+    record: NewTodo = {
+        "text": _string(fields["text"], path + ".text"),
+    }
+    if "name" in fields:
+        record["name"] = _string(fields["name"], path + ".name")
+    if "waits_on" in fields:
+        record["waits_on"] = _list(_string)(fields["waits_on"], path + ".waits_on")
+    if "first" in fields:
+        record["first"] = _bool(fields["first"], path + ".first")
+    if "priority" in fields:
+        record["priority"] = parse_priority(fields["priority"], path + ".priority")
+    if "role" in fields:
+        record["role"] = parse_todo_role(fields["role"], path + ".role")
+    if "agent" in fields:
+        record["agent"] = _string(fields["agent"], path + ".agent")
+    if "requires" in fields:
+        record["requires"] = _list(parse_scope)(fields["requires"], path + ".requires")
+    if "note" in fields:
+        record["note"] = _string(fields["note"], path + ".note")
+    return record
+
+
+class Monitor(TypedDict):
+    """Keeps its todo waiting, at no cost, until a command exits with 0."""
+
+    command: str
+    every_ms: NotRequired[int]
+    """The default is a minute."""
+
+
+def parse_monitor(value: object, path: str = "$") -> Monitor:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["command"], ["every_ms"])
+    record: Monitor = {
+        "command": _string(fields["command"], path + ".command"),
+    }
+    if "every_ms" in fields:
+        record["every_ms"] = _int(fields["every_ms"], path + ".every_ms")
     return record
 
 
@@ -1390,11 +1632,12 @@ class UpdateTodo(TypedDict):
     requires: NotRequired["list[Scope] | None"]
     hold: NotRequired[str | None]
     note: NotRequired[str | None]
+    monitor: NotRequired["Monitor | None"]
 
 
 def parse_update_todo(value: object, path: str = "$") -> UpdateTodo:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["todo"], ["key", "text", "role", "priority", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note"])
+    fields = _fields(value, path, ["todo"], ["key", "text", "role", "priority", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "monitor"])
     record: UpdateTodo = {
         "todo": _string(fields["todo"], path + ".todo"),
     }
@@ -1420,6 +1663,8 @@ def parse_update_todo(value: object, path: str = "$") -> UpdateTodo:
         record["hold"] = _nullable(_string)(fields["hold"], path + ".hold")
     if "note" in fields:
         record["note"] = _nullable(_string)(fields["note"], path + ".note")
+    if "monitor" in fields:
+        record["monitor"] = _nullable(parse_monitor)(fields["monitor"], path + ".monitor")
     return record
 
 
@@ -1432,11 +1677,13 @@ class CompleteTodo(TypedDict):
     continuation: NotRequired[Continuation]
     """The default follows from `successor`, and from what is left."""
     successor: NotRequired["AddTodo"]
+    summary: NotRequired[str]
+    """The todos that wait on it are told this."""
 
 
 def parse_complete_todo(value: object, path: str = "$") -> CompleteTodo:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["todo"], ["key", "continuation", "successor"])
+    fields = _fields(value, path, ["todo"], ["key", "continuation", "successor", "summary"])
     record: CompleteTodo = {
         "todo": _string(fields["todo"], path + ".todo"),
     }
@@ -1446,6 +1693,8 @@ def parse_complete_todo(value: object, path: str = "$") -> CompleteTodo:
         record["continuation"] = parse_continuation(fields["continuation"], path + ".continuation")
     if "successor" in fields:
         record["successor"] = parse_add_todo(fields["successor"], path + ".successor")
+    if "summary" in fields:
+        record["summary"] = _string(fields["summary"], path + ".summary")
     return record
 
 
@@ -1479,6 +1728,23 @@ def parse_reopen_todo(value: object, path: str = "$") -> ReopenTodo:
     fields = _fields(value, path, ["todo"], [])
     record: ReopenTodo = {
         "todo": _string(fields["todo"], path + ".todo"),
+    }
+    return record
+
+
+class CorrectSummary(TypedDict):
+    """Replaces a completed todo's summary. It reopens nothing and spends nothing."""
+
+    todo: str
+    summary: str
+
+
+def parse_correct_summary(value: object, path: str = "$") -> CorrectSummary:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["todo", "summary"], [])
+    record: CorrectSummary = {
+        "todo": _string(fields["todo"], path + ".todo"),
+        "summary": _string(fields["summary"], path + ".summary"),
     }
     return record
 
@@ -1730,11 +1996,14 @@ class Quota(TypedDict):
     """How much of the allowance of failed turns is used, if any."""
     max_failures: NotRequired[int]
     """That allowance, if any of it is used."""
+    cost_usd: NotRequired[float]
+    """What all the goal's hosts have cost, if anything."""
+    max_cost_usd: NotRequired[float]
 
 
 def parse_quota(value: object, path: str = "$") -> Quota:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["window_ms", "spent", "reserved"], ["slots", "failures", "max_failures"])
+    fields = _fields(value, path, ["window_ms", "spent", "reserved"], ["slots", "failures", "max_failures", "cost_usd", "max_cost_usd"])
     record: Quota = {
         "window_ms": _int(fields["window_ms"], path + ".window_ms"),
         "spent": _int(fields["spent"], path + ".spent"),
@@ -1746,6 +2015,10 @@ def parse_quota(value: object, path: str = "$") -> Quota:
         record["failures"] = _int(fields["failures"], path + ".failures")
     if "max_failures" in fields:
         record["max_failures"] = _int(fields["max_failures"], path + ".max_failures")
+    if "cost_usd" in fields:
+        record["cost_usd"] = _float(fields["cost_usd"], path + ".cost_usd")
+    if "max_cost_usd" in fields:
+        record["max_cost_usd"] = _float(fields["max_cost_usd"], path + ".max_cost_usd")
     return record
 
 
@@ -1852,11 +2125,24 @@ class Envelope(TypedDict):
     self_repair_allowed: bool
     effects: list[str]
     """The providers that its result may ask for effects."""
+    answers: NotRequired["list[Gate]"]
+    """The decided gates that bear on the todo, with what people said."""
+    waited_on: NotRequired["list[FinishedTodo]"]
+    """The last 20 todos that it waited on, but for plans."""
+    plan: NotRequired[str]
+    """The summary of the todo that last planned it anew."""
+    replanning: NotRequired["Todo"]
+    """The todo that this one is to plan anew."""
+    signal: NotRequired[str]
+    """What its monitor printed when it fired."""
+    recovery_kind: NotRequired[RecoveryKind]
+    """That of the todo's last turn."""
+    repair_hints: NotRequired["list[RecoveryHint]"]
 
 
 def parse_envelope(value: object, path: str = "$") -> Envelope:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["goal", "agent", "turn", "key", "attempt", "todo", "state", "self_repair_allowed", "effects"], ["objective"])
+    fields = _fields(value, path, ["goal", "agent", "turn", "key", "attempt", "todo", "state", "self_repair_allowed", "effects"], ["objective", "answers", "waited_on", "plan", "replanning", "signal", "recovery_kind", "repair_hints"])
     record: Envelope = {
         "goal": _string(fields["goal"], path + ".goal"),
         "agent": _string(fields["agent"], path + ".agent"),
@@ -1870,6 +2156,64 @@ def parse_envelope(value: object, path: str = "$") -> Envelope:
     }
     if "objective" in fields:
         record["objective"] = _string(fields["objective"], path + ".objective")
+    if "answers" in fields:
+        record["answers"] = _list(parse_gate)(fields["answers"], path + ".answers")
+    if "waited_on" in fields:
+        record["waited_on"] = _list(parse_finished_todo)(fields["waited_on"], path + ".waited_on")
+    if "plan" in fields:
+        record["plan"] = _string(fields["plan"], path + ".plan")
+    if "replanning" in fields:
+        record["replanning"] = parse_todo(fields["replanning"], path + ".replanning")
+    if "signal" in fields:
+        record["signal"] = _string(fields["signal"], path + ".signal")
+    if "recovery_kind" in fields:
+        record["recovery_kind"] = parse_recovery_kind(fields["recovery_kind"], path + ".recovery_kind")
+    if "repair_hints" in fields:
+        record["repair_hints"] = _list(parse_recovery_hint)(fields["repair_hints"], path + ".repair_hints")
+    return record
+
+
+class FinishedTodo(TypedDict):
+    """The `finished_todo` record."""
+
+    id: str
+    text: str
+    summary: NotRequired[str]
+
+
+def parse_finished_todo(value: object, path: str = "$") -> FinishedTodo:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["id", "text"], ["summary"])
+    record: FinishedTodo = {
+        "id": _string(fields["id"], path + ".id"),
+        "text": _string(fields["text"], path + ".text"),
+    }
+    if "summary" in fields:
+        record["summary"] = _string(fields["summary"], path + ".summary")
+    return record
+
+
+class RecoveryHint(TypedDict):
+    """Why a turn needs repair, and what would mend it."""
+
+    cause: FailureCause
+    advice: str
+    detail: NotRequired[str]
+    reported: NotRequired["TurnResult"]
+    """The host's own result, which did not count."""
+
+
+def parse_recovery_hint(value: object, path: str = "$") -> RecoveryHint:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["cause", "advice"], ["detail", "reported"])
+    record: RecoveryHint = {
+        "cause": parse_failure_cause(fields["cause"], path + ".cause"),
+        "advice": _string(fields["advice"], path + ".advice"),
+    }
+    if "detail" in fields:
+        record["detail"] = _string(fields["detail"], path + ".detail")
+    if "reported" in fields:
+        record["reported"] = parse_turn_result(fields["reported"], path + ".reported")
     return record
 
 
@@ -1899,11 +2243,22 @@ class TurnResult(TypedDict):
     successor: NotRequired["AddTodo"]
     effects: NotRequired["list[EffectRequest]"]
     """Run in order, after the result is journalled."""
+    todos: NotRequired["list[NewTodo]"]
+    """Added together, in the commit that settles the turn."""
+    question: NotRequired[str]
+    """With `blocked`, it opens a gate in place of a hold."""
+    cause: NotRequired[FailureCause]
+    """With a failure, why."""
+    retry_after_ms: NotRequired[int]
+    """With `host_failed` the agent rests for this long, and with `progressed` the todo does."""
+    cost_usd: NotRequired[float]
+    input_tokens: NotRequired[int]
+    output_tokens: NotRequired[int]
 
 
 def parse_turn_result(value: object, path: str = "$") -> TurnResult:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["kind"], ["summary", "continuation", "successor", "effects"])
+    fields = _fields(value, path, ["kind"], ["summary", "continuation", "successor", "effects", "todos", "question", "cause", "retry_after_ms", "cost_usd", "input_tokens", "output_tokens"])
     record: TurnResult = {
         "kind": parse_host_result_kind(fields["kind"], path + ".kind"),
     }
@@ -1915,6 +2270,123 @@ def parse_turn_result(value: object, path: str = "$") -> TurnResult:
         record["successor"] = parse_add_todo(fields["successor"], path + ".successor")
     if "effects" in fields:
         record["effects"] = _list(parse_effect_request)(fields["effects"], path + ".effects")
+    if "todos" in fields:
+        record["todos"] = _list(parse_new_todo)(fields["todos"], path + ".todos")
+    if "question" in fields:
+        record["question"] = _string(fields["question"], path + ".question")
+    if "cause" in fields:
+        record["cause"] = parse_failure_cause(fields["cause"], path + ".cause")
+    if "retry_after_ms" in fields:
+        record["retry_after_ms"] = _int(fields["retry_after_ms"], path + ".retry_after_ms")
+    if "cost_usd" in fields:
+        record["cost_usd"] = _float(fields["cost_usd"], path + ".cost_usd")
+    if "input_tokens" in fields:
+        record["input_tokens"] = _int(fields["input_tokens"], path + ".input_tokens")
+    if "output_tokens" in fields:
+        record["output_tokens"] = _int(fields["output_tokens"], path + ".output_tokens")
+    return record
+
+
+class Usage(TypedDict):
+    """What a host has used, as far as it has said."""
+
+    cost_usd: NotRequired[float]
+    input_tokens: NotRequired[int]
+    output_tokens: NotRequired[int]
+
+
+def parse_usage(value: object, path: str = "$") -> Usage:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, [], ["cost_usd", "input_tokens", "output_tokens"])
+    record: Usage = {
+    }
+    if "cost_usd" in fields:
+        record["cost_usd"] = _float(fields["cost_usd"], path + ".cost_usd")
+    if "input_tokens" in fields:
+        record["input_tokens"] = _int(fields["input_tokens"], path + ".input_tokens")
+    if "output_tokens" in fields:
+        record["output_tokens"] = _int(fields["output_tokens"], path + ".output_tokens")
+    return record
+
+
+class HostRun(TypedDict):
+    """One run of a turn's host. One that was interrupted has no `ended_at`."""
+
+    attempt: int
+    started_at: int
+    ended_at: NotRequired[int]
+    usage: NotRequired["Usage"]
+    output: NotRequired[str]
+    """The end of what it printed. No commit holds this."""
+    validator_output: NotRequired[str]
+
+
+def parse_host_run(value: object, path: str = "$") -> HostRun:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["attempt", "started_at"], ["ended_at", "usage", "output", "validator_output"])
+    record: HostRun = {
+        "attempt": _int(fields["attempt"], path + ".attempt"),
+        "started_at": _int(fields["started_at"], path + ".started_at"),
+    }
+    if "ended_at" in fields:
+        record["ended_at"] = _int(fields["ended_at"], path + ".ended_at")
+    if "usage" in fields:
+        record["usage"] = parse_usage(fields["usage"], path + ".usage")
+    if "output" in fields:
+        record["output"] = _string(fields["output"], path + ".output")
+    if "validator_output" in fields:
+        record["validator_output"] = _string(fields["validator_output"], path + ".validator_output")
+    return record
+
+
+class TurnRecord(TypedDict):
+    """A turn, settled or not. One that has not settled has no `result_kind`."""
+
+    agent: str
+    turn: str
+    todo: str
+    started_at: NotRequired[int]
+    ended_at: NotRequired[int]
+    result_kind: NotRequired[ResultKind]
+    summary: NotRequired[str]
+    validation: NotRequired[ValidationStatus]
+    repair_hint: NotRequired["RecoveryHint"]
+    added: NotRequired[list[str]]
+    """The todos that its result added."""
+    merged: NotRequired[str]
+    """The git commit that holds its work."""
+    usage: NotRequired["Usage"]
+    """The sum over its runs."""
+    runs: "list[HostRun]"
+
+
+def parse_turn_record(value: object, path: str = "$") -> TurnRecord:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["agent", "turn", "todo", "runs"], ["started_at", "ended_at", "result_kind", "summary", "validation", "repair_hint", "added", "merged", "usage"])
+    record: TurnRecord = {
+        "agent": _string(fields["agent"], path + ".agent"),
+        "turn": _string(fields["turn"], path + ".turn"),
+        "todo": _string(fields["todo"], path + ".todo"),
+        "runs": _list(parse_host_run)(fields["runs"], path + ".runs"),
+    }
+    if "started_at" in fields:
+        record["started_at"] = _int(fields["started_at"], path + ".started_at")
+    if "ended_at" in fields:
+        record["ended_at"] = _int(fields["ended_at"], path + ".ended_at")
+    if "result_kind" in fields:
+        record["result_kind"] = parse_result_kind(fields["result_kind"], path + ".result_kind")
+    if "summary" in fields:
+        record["summary"] = _string(fields["summary"], path + ".summary")
+    if "validation" in fields:
+        record["validation"] = parse_validation_status(fields["validation"], path + ".validation")
+    if "repair_hint" in fields:
+        record["repair_hint"] = parse_recovery_hint(fields["repair_hint"], path + ".repair_hint")
+    if "added" in fields:
+        record["added"] = _list(_string)(fields["added"], path + ".added")
+    if "merged" in fields:
+        record["merged"] = _string(fields["merged"], path + ".merged")
+    if "usage" in fields:
+        record["usage"] = parse_usage(fields["usage"], path + ".usage")
     return record
 
 
@@ -1986,11 +2458,13 @@ class CancelTurn(TypedDict):
     todo: NotRequired[str]
     agent: NotRequired[str]
     turn: NotRequired[str]
+    release: NotRequired[bool]
+    """Leave the todo open. Only a turn with no result yet fits."""
 
 
 def parse_cancel_turn(value: object, path: str = "$") -> CancelTurn:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, [], ["todo", "agent", "turn"])
+    fields = _fields(value, path, [], ["todo", "agent", "turn", "release"])
     record: CancelTurn = {
     }
     if "todo" in fields:
@@ -1999,6 +2473,8 @@ def parse_cancel_turn(value: object, path: str = "$") -> CancelTurn:
         record["agent"] = _string(fields["agent"], path + ".agent")
     if "turn" in fields:
         record["turn"] = _string(fields["turn"], path + ".turn")
+    if "release" in fields:
+        record["release"] = _bool(fields["release"], path + ".release")
     return record
 
 
@@ -2053,11 +2529,19 @@ class Settlement(TypedDict):
     wait_until: NotRequired[int]
     repair_delta_contract: NotRequired["RepairDeltaContract"]
     """Present if a repair settled it."""
+    repair_hint: NotRequired["RecoveryHint"]
+    """Present with `repair_required`."""
+    validation: NotRequired[ValidationStatus]
+    added: NotRequired[list[str]]
+    """The todos that its result added."""
+    usage: NotRequired["Usage"]
+    """The sum over its runs."""
+    runs: NotRequired["list[HostRun]"]
 
 
 def parse_settlement(value: object, path: str = "$") -> Settlement:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["agent", "turn", "todo", "result_kind", "recovery_kind", "effects", "external_effects", "disposition", "reason"], ["summary", "spend", "wait_until", "repair_delta_contract"])
+    fields = _fields(value, path, ["agent", "turn", "todo", "result_kind", "recovery_kind", "effects", "external_effects", "disposition", "reason"], ["summary", "spend", "wait_until", "repair_delta_contract", "repair_hint", "validation", "added", "usage", "runs"])
     record: Settlement = {
         "agent": _string(fields["agent"], path + ".agent"),
         "turn": _string(fields["turn"], path + ".turn"),
@@ -2077,6 +2561,40 @@ def parse_settlement(value: object, path: str = "$") -> Settlement:
         record["wait_until"] = _int(fields["wait_until"], path + ".wait_until")
     if "repair_delta_contract" in fields:
         record["repair_delta_contract"] = parse_repair_delta_contract(fields["repair_delta_contract"], path + ".repair_delta_contract")
+    if "repair_hint" in fields:
+        record["repair_hint"] = parse_recovery_hint(fields["repair_hint"], path + ".repair_hint")
+    if "validation" in fields:
+        record["validation"] = parse_validation_status(fields["validation"], path + ".validation")
+    if "added" in fields:
+        record["added"] = _list(_string)(fields["added"], path + ".added")
+    if "usage" in fields:
+        record["usage"] = parse_usage(fields["usage"], path + ".usage")
+    if "runs" in fields:
+        record["runs"] = _list(parse_host_run)(fields["runs"], path + ".runs")
+    return record
+
+
+class LoopStep(TypedDict):
+    """What a client's loop does next. It makes the repairs, and then runs the turn, or pauses, or else ends."""
+
+    repairs: list[str]
+    """The ids of hints."""
+    turn: NotRequired[str]
+    pause_ms: NotRequired[int]
+    decision: "RunDecision"
+
+
+def parse_loop_step(value: object, path: str = "$") -> LoopStep:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["repairs", "decision"], ["turn", "pause_ms"])
+    record: LoopStep = {
+        "repairs": _list(_string)(fields["repairs"], path + ".repairs"),
+        "decision": parse_run_decision(fields["decision"], path + ".decision"),
+    }
+    if "turn" in fields:
+        record["turn"] = _string(fields["turn"], path + ".turn")
+    if "pause_ms" in fields:
+        record["pause_ms"] = _int(fields["pause_ms"], path + ".pause_ms")
     return record
 
 
@@ -2117,6 +2635,34 @@ def parse_history_entry(value: object, path: str = "$") -> HistoryEntry:
         "at": _int(fields["at"], path + ".at"),
         "events": _list(parse_event)(fields["events"], path + ".events"),
     }
+    return record
+
+
+class ToldEvent(TypedDict):
+    """An event, for those who follow a goal."""
+
+    goal: str
+    cursor: str
+    """Give it back to get the events after this one."""
+    at: int
+    kind: EventKind
+    subject: str
+    text: NotRequired[str]
+    """A sentence for a person, unless it is mere bookkeeping."""
+
+
+def parse_told_event(value: object, path: str = "$") -> ToldEvent:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["goal", "cursor", "at", "kind", "subject"], ["text"])
+    record: ToldEvent = {
+        "goal": _string(fields["goal"], path + ".goal"),
+        "cursor": _string(fields["cursor"], path + ".cursor"),
+        "at": _int(fields["at"], path + ".at"),
+        "kind": parse_event_kind(fields["kind"], path + ".kind"),
+        "subject": _string(fields["subject"], path + ".subject"),
+    }
+    if "text" in fields:
+        record["text"] = _string(fields["text"], path + ".text")
     return record
 
 
@@ -2198,11 +2744,17 @@ class StatusReport(TypedDict):
     quota: "GoalQuotas"
     operator_gate: "OperatorGates"
     handoff_readiness: "GoalHandoffs"
+    recent_runs: "RecentRuns"
+    replans: "Replans"
+    findings: "StatusFindings"
+    backlog_candidates: "BacklogCandidates"
+    monitor_candidates: "MonitorCandidates"
+    task_graph: "TaskGraph"
 
 
 def parse_status_report(value: object, path: str = "$") -> StatusReport:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["ok", "timestamp", "contract", "runtime_summaries", "goal_channel_projection", "attention_queue", "quota", "operator_gate", "handoff_readiness"], [])
+    fields = _fields(value, path, ["ok", "timestamp", "contract", "runtime_summaries", "goal_channel_projection", "attention_queue", "quota", "operator_gate", "handoff_readiness", "recent_runs", "replans", "findings", "backlog_candidates", "monitor_candidates", "task_graph"], [])
     record: StatusReport = {
         "ok": _bool(fields["ok"], path + ".ok"),
         "timestamp": _int(fields["timestamp"], path + ".timestamp"),
@@ -2213,6 +2765,12 @@ def parse_status_report(value: object, path: str = "$") -> StatusReport:
         "quota": parse_goal_quotas(fields["quota"], path + ".quota"),
         "operator_gate": parse_operator_gates(fields["operator_gate"], path + ".operator_gate"),
         "handoff_readiness": parse_goal_handoffs(fields["handoff_readiness"], path + ".handoff_readiness"),
+        "recent_runs": parse_recent_runs(fields["recent_runs"], path + ".recent_runs"),
+        "replans": parse_replans(fields["replans"], path + ".replans"),
+        "findings": parse_status_findings(fields["findings"], path + ".findings"),
+        "backlog_candidates": parse_backlog_candidates(fields["backlog_candidates"], path + ".backlog_candidates"),
+        "monitor_candidates": parse_monitor_candidates(fields["monitor_candidates"], path + ".monitor_candidates"),
+        "task_graph": parse_task_graph(fields["task_graph"], path + ".task_graph"),
     }
     return record
 
@@ -2533,11 +3091,13 @@ class GoalQuota(TypedDict):
     spent: int
     reserved: int
     next_slot_at: NotRequired[int]
+    cost_usd: NotRequired[float]
+    max_cost_usd: NotRequired[float]
 
 
 def parse_goal_quota(value: object, path: str = "$") -> GoalQuota:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["goal_id", "state", "window_ms", "spent", "reserved"], ["slots", "next_slot_at"])
+    fields = _fields(value, path, ["goal_id", "state", "window_ms", "spent", "reserved"], ["slots", "next_slot_at", "cost_usd", "max_cost_usd"])
     record: GoalQuota = {
         "goal_id": _string(fields["goal_id"], path + ".goal_id"),
         "state": parse_quota_state(fields["state"], path + ".state"),
@@ -2549,6 +3109,10 @@ def parse_goal_quota(value: object, path: str = "$") -> GoalQuota:
         record["slots"] = _int(fields["slots"], path + ".slots")
     if "next_slot_at" in fields:
         record["next_slot_at"] = _int(fields["next_slot_at"], path + ".next_slot_at")
+    if "cost_usd" in fields:
+        record["cost_usd"] = _float(fields["cost_usd"], path + ".cost_usd")
+    if "max_cost_usd" in fields:
+        record["max_cost_usd"] = _float(fields["max_cost_usd"], path + ".max_cost_usd")
     return record
 
 
@@ -2644,6 +3208,336 @@ def parse_goal_handoff(value: object, path: str = "$") -> GoalHandoff:
     return record
 
 
+class RecentRuns(TypedDict):
+    """The goals that have settled a turn."""
+
+    observed_at: int
+    complete: bool
+    total: int
+    more: NotRequired[str]
+    items: "list[GoalRuns]"
+
+
+def parse_recent_runs(value: object, path: str = "$") -> RecentRuns:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["observed_at", "complete", "total", "items"], ["more"])
+    record: RecentRuns = {
+        "observed_at": _int(fields["observed_at"], path + ".observed_at"),
+        "complete": _bool(fields["complete"], path + ".complete"),
+        "total": _int(fields["total"], path + ".total"),
+        "items": _list(parse_goal_runs)(fields["items"], path + ".items"),
+    }
+    if "more" in fields:
+        record["more"] = _string(fields["more"], path + ".more")
+    return record
+
+
+class GoalRuns(TypedDict):
+    """The `goal_runs` record."""
+
+    goal_id: str
+    recommended_action: Disposition
+    """What its latest turn said should happen next."""
+    latest_validation: NotRequired["Validation"]
+    runs: "list[RunBrief]"
+    """Up to five turns, the latest first."""
+
+
+def parse_goal_runs(value: object, path: str = "$") -> GoalRuns:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["goal_id", "recommended_action", "runs"], ["latest_validation"])
+    record: GoalRuns = {
+        "goal_id": _string(fields["goal_id"], path + ".goal_id"),
+        "recommended_action": parse_disposition(fields["recommended_action"], path + ".recommended_action"),
+        "runs": _list(parse_run_brief)(fields["runs"], path + ".runs"),
+    }
+    if "latest_validation" in fields:
+        record["latest_validation"] = parse_validation(fields["latest_validation"], path + ".latest_validation")
+    return record
+
+
+class Validation(TypedDict):
+    """The `validation` record."""
+
+    status: ValidationStatus
+    todo: str
+    at: int
+
+
+def parse_validation(value: object, path: str = "$") -> Validation:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["status", "todo", "at"], [])
+    record: Validation = {
+        "status": parse_validation_status(fields["status"], path + ".status"),
+        "todo": _string(fields["todo"], path + ".todo"),
+        "at": _int(fields["at"], path + ".at"),
+    }
+    return record
+
+
+class RunBrief(TypedDict):
+    """The `run_brief` record."""
+
+    agent: str
+    turn: str
+    todo: str
+    result_kind: ResultKind
+    disposition: Disposition
+    ended_at: int
+    cause: NotRequired[FailureCause]
+    cost_usd: NotRequired[float]
+
+
+def parse_run_brief(value: object, path: str = "$") -> RunBrief:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["agent", "turn", "todo", "result_kind", "disposition", "ended_at"], ["cause", "cost_usd"])
+    record: RunBrief = {
+        "agent": _string(fields["agent"], path + ".agent"),
+        "turn": _string(fields["turn"], path + ".turn"),
+        "todo": _string(fields["todo"], path + ".todo"),
+        "result_kind": parse_result_kind(fields["result_kind"], path + ".result_kind"),
+        "disposition": parse_disposition(fields["disposition"], path + ".disposition"),
+        "ended_at": _int(fields["ended_at"], path + ".ended_at"),
+    }
+    if "cause" in fields:
+        record["cause"] = parse_failure_cause(fields["cause"], path + ".cause")
+    if "cost_usd" in fields:
+        record["cost_usd"] = _float(fields["cost_usd"], path + ".cost_usd")
+    return record
+
+
+class Replans(TypedDict):
+    """Those that are owed come first."""
+
+    observed_at: int
+    complete: bool
+    total: int
+    more: NotRequired[str]
+    items: "list[Replan]"
+
+
+def parse_replans(value: object, path: str = "$") -> Replans:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["observed_at", "complete", "total", "items"], ["more"])
+    record: Replans = {
+        "observed_at": _int(fields["observed_at"], path + ".observed_at"),
+        "complete": _bool(fields["complete"], path + ".complete"),
+        "total": _int(fields["total"], path + ".total"),
+        "items": _list(parse_replan)(fields["items"], path + ".items"),
+    }
+    if "more" in fields:
+        record["more"] = _string(fields["more"], path + ".more")
+    return record
+
+
+class Replan(TypedDict):
+    """The `replan` record."""
+
+    goal_id: str
+    todo: str
+    state: ReplanState
+    by: str
+    """The todo that plans it."""
+
+
+def parse_replan(value: object, path: str = "$") -> Replan:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["goal_id", "todo", "state", "by"], [])
+    record: Replan = {
+        "goal_id": _string(fields["goal_id"], path + ".goal_id"),
+        "todo": _string(fields["todo"], path + ".todo"),
+        "state": parse_replan_state(fields["state"], path + ".state"),
+        "by": _string(fields["by"], path + ".by"),
+    }
+    return record
+
+
+class StatusFindings(TypedDict):
+    """They are about the goals that were asked for."""
+
+    observed_at: int
+    complete: bool
+    total: int
+    more: NotRequired[str]
+    items: "list[StatusFinding]"
+
+
+def parse_status_findings(value: object, path: str = "$") -> StatusFindings:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["observed_at", "complete", "total", "items"], ["more"])
+    record: StatusFindings = {
+        "observed_at": _int(fields["observed_at"], path + ".observed_at"),
+        "complete": _bool(fields["complete"], path + ".complete"),
+        "total": _int(fields["total"], path + ".total"),
+        "items": _list(parse_status_finding)(fields["items"], path + ".items"),
+    }
+    if "more" in fields:
+        record["more"] = _string(fields["more"], path + ".more")
+    return record
+
+
+class StatusFinding(TypedDict):
+    """The `status_finding` record."""
+
+    kind: FindingKind
+    goals: list[str]
+    """The first five."""
+    detail: str
+    recommended_action: str
+
+
+def parse_status_finding(value: object, path: str = "$") -> StatusFinding:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["kind", "goals", "detail", "recommended_action"], [])
+    record: StatusFinding = {
+        "kind": parse_finding_kind(fields["kind"], path + ".kind"),
+        "goals": _list(_string)(fields["goals"], path + ".goals"),
+        "detail": _string(fields["detail"], path + ".detail"),
+        "recommended_action": _string(fields["recommended_action"], path + ".recommended_action"),
+    }
+    return record
+
+
+class BacklogCandidates(TypedDict):
+    """The free todos of active goals, by priority and then age, as turns take them."""
+
+    observed_at: int
+    complete: bool
+    total: int
+    more: NotRequired[str]
+    items: "list[BacklogCandidate]"
+
+
+def parse_backlog_candidates(value: object, path: str = "$") -> BacklogCandidates:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["observed_at", "complete", "total", "items"], ["more"])
+    record: BacklogCandidates = {
+        "observed_at": _int(fields["observed_at"], path + ".observed_at"),
+        "complete": _bool(fields["complete"], path + ".complete"),
+        "total": _int(fields["total"], path + ".total"),
+        "items": _list(parse_backlog_candidate)(fields["items"], path + ".items"),
+    }
+    if "more" in fields:
+        record["more"] = _string(fields["more"], path + ".more")
+    return record
+
+
+class BacklogCandidate(TypedDict):
+    """The `backlog_candidate` record."""
+
+    goal_id: str
+    todo: str
+    priority: Priority
+    since: int
+    unblocks: int
+    """How many todos wait on it."""
+
+
+def parse_backlog_candidate(value: object, path: str = "$") -> BacklogCandidate:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["goal_id", "todo", "priority", "since", "unblocks"], [])
+    record: BacklogCandidate = {
+        "goal_id": _string(fields["goal_id"], path + ".goal_id"),
+        "todo": _string(fields["todo"], path + ".todo"),
+        "priority": parse_priority(fields["priority"], path + ".priority"),
+        "since": _int(fields["since"], path + ".since"),
+        "unblocks": _int(fields["unblocks"], path + ".unblocks"),
+    }
+    return record
+
+
+class MonitorCandidates(TypedDict):
+    """The monitors that are polled, by priority and then by which is due first."""
+
+    observed_at: int
+    complete: bool
+    total: int
+    more: NotRequired[str]
+    items: "list[MonitorCandidate]"
+
+
+def parse_monitor_candidates(value: object, path: str = "$") -> MonitorCandidates:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["observed_at", "complete", "total", "items"], ["more"])
+    record: MonitorCandidates = {
+        "observed_at": _int(fields["observed_at"], path + ".observed_at"),
+        "complete": _bool(fields["complete"], path + ".complete"),
+        "total": _int(fields["total"], path + ".total"),
+        "items": _list(parse_monitor_candidate)(fields["items"], path + ".items"),
+    }
+    if "more" in fields:
+        record["more"] = _string(fields["more"], path + ".more")
+    return record
+
+
+class MonitorCandidate(TypedDict):
+    """The `monitor_candidate` record."""
+
+    goal_id: str
+    todo: str
+    priority: Priority
+    due_at: int
+    last_outcome: NotRequired[PollOutcome]
+
+
+def parse_monitor_candidate(value: object, path: str = "$") -> MonitorCandidate:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["goal_id", "todo", "priority", "due_at"], ["last_outcome"])
+    record: MonitorCandidate = {
+        "goal_id": _string(fields["goal_id"], path + ".goal_id"),
+        "todo": _string(fields["todo"], path + ".todo"),
+        "priority": parse_priority(fields["priority"], path + ".priority"),
+        "due_at": _int(fields["due_at"], path + ".due_at"),
+    }
+    if "last_outcome" in fields:
+        record["last_outcome"] = parse_poll_outcome(fields["last_outcome"], path + ".last_outcome")
+    return record
+
+
+class TaskGraph(TypedDict):
+    """The todos that wait on other todos or on gates."""
+
+    observed_at: int
+    complete: bool
+    total: int
+    more: NotRequired[str]
+    items: "list[TaskNode]"
+
+
+def parse_task_graph(value: object, path: str = "$") -> TaskGraph:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["observed_at", "complete", "total", "items"], ["more"])
+    record: TaskGraph = {
+        "observed_at": _int(fields["observed_at"], path + ".observed_at"),
+        "complete": _bool(fields["complete"], path + ".complete"),
+        "total": _int(fields["total"], path + ".total"),
+        "items": _list(parse_task_node)(fields["items"], path + ".items"),
+    }
+    if "more" in fields:
+        record["more"] = _string(fields["more"], path + ".more")
+    return record
+
+
+class TaskNode(TypedDict):
+    """The `task_node` record."""
+
+    goal_id: str
+    todo: str
+    waits_on: list[str]
+    """The ids of todos and gates."""
+
+
+def parse_task_node(value: object, path: str = "$") -> TaskNode:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["goal_id", "todo", "waits_on"], [])
+    record: TaskNode = {
+        "goal_id": _string(fields["goal_id"], path + ".goal_id"),
+        "todo": _string(fields["todo"], path + ".todo"),
+        "waits_on": _list(_string)(fields["waits_on"], path + ".waits_on"),
+    }
+    return record
+
+
 class Failure(TypedDict):
     """A refusal, or a store's fault."""
 
@@ -2704,11 +3598,16 @@ class QueryParams(TypedDict):
     """Closed todos too, or a status that is not shortened."""
     after: NotRequired[int]
     """A revision."""
+    turn: NotRequired[str]
+    cursor: NotRequired[str]
+    """That of the last event that was handled."""
+    wait: NotRequired[bool]
+    """A loop stays up while it needs a person."""
 
 
 def parse_query_params(value: object, path: str = "$") -> QueryParams:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, [], ["goal", "agent", "all", "after"])
+    fields = _fields(value, path, [], ["goal", "agent", "all", "after", "turn", "cursor", "wait"])
     record: QueryParams = {
     }
     if "goal" in fields:
@@ -2719,6 +3618,12 @@ def parse_query_params(value: object, path: str = "$") -> QueryParams:
         record["all"] = _bool(fields["all"], path + ".all")
     if "after" in fields:
         record["after"] = _int(fields["after"], path + ".after")
+    if "turn" in fields:
+        record["turn"] = _string(fields["turn"], path + ".turn")
+    if "cursor" in fields:
+        record["cursor"] = _string(fields["cursor"], path + ".cursor")
+    if "wait" in fields:
+        record["wait"] = _bool(fields["wait"], path + ".wait")
     return record
 
 

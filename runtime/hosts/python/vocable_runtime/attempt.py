@@ -58,7 +58,7 @@ class Provider(ABC):
 Host = Callable[[Work], TurnResult]
 
 
-NOT_AWAITED = "is async, and this client awaits nothing: wrap it in `asyncio.run`"
+NOT_AWAITED = "is async, and this client awaits nothing: use `AsyncRuntime`"
 
 
 def refuse_async(what: str, function: object) -> None:

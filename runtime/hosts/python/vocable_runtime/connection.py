@@ -38,6 +38,11 @@ class Connection:
         self._child: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
 
+    def another(self) -> "Connection":
+        other = Connection(self._binary, None)
+        other._folder, other._environment = self._folder, self._environment
+        return other
+
     def call(
         self, method: str, params: Mapping[str, object], op: str | None = None
     ) -> object:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sysconfig
+import threading
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from .agent import (
 )
 from .attempt import Host, Provider, drive, refuse_async
 from .connection import Connection
+from .loop import Looped, Turn, repeat
 
 T = TypeVar("T")
 
@@ -32,15 +34,6 @@ class Options(TypedDict, total=False):
 @dataclass(frozen=True)
 class Applied(Generic[T]):
     result: T
-    replayed: bool
-
-
-@dataclass(frozen=True)
-class Turn:
-    """It has a `settlement`, or else `idle` says why nothing ran, or why its result is kept for later."""
-
-    settlement: agent.Settlement | None
-    idle: agent.RunDecision | None
     replayed: bool
 
 
@@ -73,6 +66,12 @@ class Runtime:
     def close(self) -> None:
         self._connection.close()
 
+    def another(self, providers: Mapping[str, Provider]) -> "Runtime":
+        """The same store, with a child process and providers of its own."""
+        other = Runtime(providers=providers)
+        other._connection = self._connection.another()
+        return other
+
     def run_turn(self, goal: str, agent: str, turn: str, host: Host) -> Turn:
         """Runs one turn. After a crash or an error, the same names resume or replay it.
 
@@ -89,6 +88,32 @@ class Runtime:
             self._connection, AttemptMethod.RUN_TURN, params, self._providers, host
         )
         return Turn(step.get("settlement"), step.get("idle"), step["replayed"])
+
+    def loop(
+        self,
+        goal: str,
+        name: str,
+        host: Host,
+        *,
+        wait: bool = False,
+        max_turns: int | None = None,
+        on_turn: Callable[[agent.Settlement], object] | None = None,
+        stop: threading.Event | None = None,
+    ) -> Looped:
+        """Runs the turns of the agent with that name, and the repairs and monitors, as the command's `loop` does.
+
+        With `wait`, it stays up while the goal needs a person. Setting `stop` ends it before its next turn.
+        """
+        refuse_async("the host", host)
+        params: QueryParams = {"goal": goal, "agent": name, "wait": wait}
+        return repeat(
+            lambda: agent.parse_loop_step(self._query(QueryKind.NEXT_STEP, params)),
+            lambda hint: self.repair(goal, hint).result,
+            lambda turn: self.run_turn(goal, name, turn, host),
+            max_turns,
+            on_turn,
+            stop or threading.Event(),
+        )
 
     def repair(
         self, goal: str, hint: str, *, force: bool = False
@@ -163,6 +188,13 @@ class Runtime:
     ) -> Applied[agent.Todo]:
         return self._change(
             CommandKind.REOPEN_TODO, goal, request, options, agent.parse_todo
+        )
+
+    def correct_summary(
+        self, goal: str, request: agent.CorrectSummary, **options: Unpack[Options]
+    ) -> Applied[agent.Todo]:
+        return self._change(
+            CommandKind.CORRECT_SUMMARY, goal, request, options, agent.parse_todo
         )
 
     def open_gate(
@@ -257,6 +289,25 @@ class Runtime:
     def unsettled_turns(self, goal: str) -> list[agent.UnsettledTurn]:
         return self._list(
             QueryKind.LIST_TURNS, {"goal": goal}, agent.parse_unsettled_turn
+        )
+
+    def turn_records(self, goal: str, *, all: bool = False) -> list[agent.TurnRecord]:
+        """The last 20 turns to settle, or `all`, and after them those that have not."""
+        return self._list(
+            QueryKind.LIST_RECORDS, {"goal": goal, "all": all}, agent.parse_turn_record
+        )
+
+    def turn_record(self, goal: str, name: str, turn: str) -> agent.TurnRecord:
+        """With the end of what its host and its validator printed."""
+        params: QueryParams = {"goal": goal, "agent": name, "turn": turn}
+        return agent.parse_turn_record(self._query(QueryKind.SHOW_TURN, params))
+
+    def events(self, goal: str, *, cursor: str = "0") -> list[agent.ToldEvent]:
+        """The next events after a cursor, in order. It is empty once there are no more."""
+        return self._list(
+            QueryKind.LIST_EVENTS,
+            {"goal": goal, "cursor": cursor},
+            agent.parse_told_event,
         )
 
     def hints(self, goal: str) -> list[agent.RepairHint]:

@@ -57,6 +57,11 @@ function decodeBool(value: unknown, path: string): boolean {
   throw mismatch(path, "true or false", value);
 }
 
+function decodeFloat(value: unknown, path: string): number {
+  if (typeof value === "number" && Number.isFinite(value)) return value;
+  throw mismatch(path, "a number", value);
+}
+
 function decodeNullable<T>(item: $Decoder<T>): $Decoder<T | null> {
   return (value, path) => (value === null ? null : item(value, path));
 }
@@ -132,7 +137,7 @@ export const TodoStatus = {
   OPEN: "open",
   /** A person must act first. */
   BLOCKED: "blocked",
-  /** It waits on other todos, a time or evidence. */
+  /** It waits on other todos, a time, evidence or its monitor. */
   DEFERRED: "deferred",
   DONE: "done",
   DROPPED: "dropped",
@@ -231,6 +236,8 @@ export const Obstacle = {
   TODO: "todo",
   /** It waits on evidence from outside. */
   EVIDENCE: "evidence",
+  /** Its monitor has not fired. */
+  MONITOR: "monitor",
   /** Its time has not come. */
   TIME: "time",
 } as const;
@@ -246,6 +253,7 @@ export const OBSTACLE_VALUES = [
   Obstacle.CAPABILITY,
   Obstacle.TODO,
   Obstacle.EVIDENCE,
+  Obstacle.MONITOR,
   Obstacle.TIME,
 ] as const;
 
@@ -258,6 +266,35 @@ export function isObstacle(value: unknown): value is Obstacle {
 export function parseObstacle(value: unknown, path = "$"): Obstacle {
   if (isObstacle(value)) return value;
   throw mismatch(path, "a value of obstacle", value);
+}
+
+/** What a monitor's command showed. */
+export const PollOutcome = {
+  /** It exited with 0, so the todo is open. */
+  FIRED: "fired",
+  /** It exited with another status. */
+  QUIET: "quiet",
+  /** It could not be run, or did not end. */
+  BROKEN: "broken",
+} as const;
+export type PollOutcome = (typeof PollOutcome)[keyof typeof PollOutcome];
+
+/** Every value, in the registry's order. */
+export const POLL_OUTCOME_VALUES = [
+  PollOutcome.FIRED,
+  PollOutcome.QUIET,
+  PollOutcome.BROKEN,
+] as const;
+
+/** Whether `value` is a value. An alias is not. */
+export function isPollOutcome(value: unknown): value is PollOutcome {
+  return (POLL_OUTCOME_VALUES as readonly unknown[]).includes(value);
+}
+
+/** Decodes a value or an alias, or throws `DecodeError`. */
+export function parsePollOutcome(value: unknown, path = "$"): PollOutcome {
+  if (isPollOutcome(value)) return value;
+  throw mismatch(path, "a value of poll_outcome", value);
 }
 
 /** What follows a completed todo. */
@@ -417,6 +454,10 @@ export const QuotaState = {
   BACKING_OFF: "backing_off",
   /** As many turns have failed as the goal allows. */
   ALLOWANCE_SPENT: "allowance_spent",
+  /** The goal's hosts have cost as much as its ceiling. */
+  COST_REACHED: "cost_reached",
+  /** This agent's host has named a time to retry after. */
+  RESTING: "resting",
 } as const;
 export type QuotaState = (typeof QuotaState)[keyof typeof QuotaState];
 
@@ -427,6 +468,8 @@ export const QUOTA_STATE_VALUES = [
   QuotaState.SPENT,
   QuotaState.BACKING_OFF,
   QuotaState.ALLOWANCE_SPENT,
+  QuotaState.COST_REACHED,
+  QuotaState.RESTING,
 ] as const;
 
 /** Whether `value` is a value. An alias is not. */
@@ -472,6 +515,7 @@ export const FrontierAction = {
   AWAIT_OTHER_AGENT: "await_other_agent",
   AWAIT_TIME: "await_time",
   AWAIT_EVIDENCE: "await_evidence",
+  AWAIT_MONITOR: "await_monitor",
   ASK_USER: "ask_user",
   ASK_CAPABILITY: "ask_capability",
   STAND_DOWN: "stand_down",
@@ -487,6 +531,7 @@ export const FRONTIER_ACTION_VALUES = [
   FrontierAction.AWAIT_OTHER_AGENT,
   FrontierAction.AWAIT_TIME,
   FrontierAction.AWAIT_EVIDENCE,
+  FrontierAction.AWAIT_MONITOR,
   FrontierAction.ASK_USER,
   FrontierAction.ASK_CAPABILITY,
   FrontierAction.STAND_DOWN,
@@ -514,6 +559,7 @@ export const EffectiveAction = {
   AWAIT_OTHER_AGENT: "await_other_agent",
   AWAIT_TIME: "await_time",
   AWAIT_EVIDENCE: "await_evidence",
+  AWAIT_MONITOR: "await_monitor",
   ASK_USER: "ask_user",
   ASK_CAPABILITY: "ask_capability",
   STAND_DOWN: "stand_down",
@@ -532,6 +578,7 @@ export const EFFECTIVE_ACTION_VALUES = [
   EffectiveAction.AWAIT_OTHER_AGENT,
   EffectiveAction.AWAIT_TIME,
   EffectiveAction.AWAIT_EVIDENCE,
+  EffectiveAction.AWAIT_MONITOR,
   EffectiveAction.ASK_USER,
   EffectiveAction.ASK_CAPABILITY,
   EffectiveAction.STAND_DOWN,
@@ -698,6 +745,110 @@ export function isRecoveryKind(value: unknown): value is RecoveryKind {
 export function parseRecoveryKind(value: unknown, path = "$"): RecoveryKind {
   if (isRecoveryKind(value)) return value;
   throw mismatch(path, "a value of recovery_kind", value);
+}
+
+/** Why a turn needs repair. */
+export const FailureCause = {
+  /** The host ended with an error. */
+  HOST_ERROR: "host_error",
+  /** The host cannot start, or cannot work as it is set up. */
+  HOST_UNUSABLE: "host_unusable",
+  /** The host's key or account was refused. */
+  UNAUTHORIZED: "unauthorized",
+  /** The host's provider wants it to wait. */
+  RATE_LIMITED: "rate_limited",
+  TIMED_OUT: "timed_out",
+  /** The host was asked for a result, and gave none. */
+  NO_RESULT: "no_result",
+  /** The host's result was not accepted. */
+  RESULT_REJECTED: "result_rejected",
+  /** The host was denied a tool that it tried to use. */
+  TOOLS_DENIED: "tools_denied",
+  VALIDATOR_FAILED: "validator_failed",
+  /** Its work conflicts with what was merged meanwhile. */
+  MERGE_CONFLICT: "merge_conflict",
+  EFFECT_REFUSED: "effect_refused",
+  /** It ended before its host had a result. */
+  INTERRUPTED: "interrupted",
+  CANCELLED: "cancelled",
+} as const;
+export type FailureCause = (typeof FailureCause)[keyof typeof FailureCause];
+
+/** Every value, in the registry's order. */
+export const FAILURE_CAUSE_VALUES = [
+  FailureCause.HOST_ERROR,
+  FailureCause.HOST_UNUSABLE,
+  FailureCause.UNAUTHORIZED,
+  FailureCause.RATE_LIMITED,
+  FailureCause.TIMED_OUT,
+  FailureCause.NO_RESULT,
+  FailureCause.RESULT_REJECTED,
+  FailureCause.TOOLS_DENIED,
+  FailureCause.VALIDATOR_FAILED,
+  FailureCause.MERGE_CONFLICT,
+  FailureCause.EFFECT_REFUSED,
+  FailureCause.INTERRUPTED,
+  FailureCause.CANCELLED,
+] as const;
+
+/** Whether `value` is a value. An alias is not. */
+export function isFailureCause(value: unknown): value is FailureCause {
+  return (FAILURE_CAUSE_VALUES as readonly unknown[]).includes(value);
+}
+
+/** Decodes a value or an alias, or throws `DecodeError`. */
+export function parseFailureCause(value: unknown, path = "$"): FailureCause {
+  if (isFailureCause(value)) return value;
+  throw mismatch(path, "a value of failure_cause", value);
+}
+
+/** What a turn's validators made of its work. */
+export const ValidationStatus = {
+  PASSED: "passed",
+  FAILED: "failed",
+} as const;
+export type ValidationStatus = (typeof ValidationStatus)[keyof typeof ValidationStatus];
+
+/** Every value, in the registry's order. */
+export const VALIDATION_STATUS_VALUES = [
+  ValidationStatus.PASSED,
+  ValidationStatus.FAILED,
+] as const;
+
+/** Whether `value` is a value. An alias is not. */
+export function isValidationStatus(value: unknown): value is ValidationStatus {
+  return (VALIDATION_STATUS_VALUES as readonly unknown[]).includes(value);
+}
+
+/** Decodes a value or an alias, or throws `DecodeError`. */
+export function parseValidationStatus(value: unknown, path = "$"): ValidationStatus {
+  if (isValidationStatus(value)) return value;
+  throw mismatch(path, "a value of validation_status", value);
+}
+
+export const ReplanState = {
+  /** A todo waits to be planned anew. */
+  OWED: "owed",
+  /** The plan was made, and the todo's turns are told it. */
+  ACKNOWLEDGED: "acknowledged",
+} as const;
+export type ReplanState = (typeof ReplanState)[keyof typeof ReplanState];
+
+/** Every value, in the registry's order. */
+export const REPLAN_STATE_VALUES = [
+  ReplanState.OWED,
+  ReplanState.ACKNOWLEDGED,
+] as const;
+
+/** Whether `value` is a value. An alias is not. */
+export function isReplanState(value: unknown): value is ReplanState {
+  return (REPLAN_STATE_VALUES as readonly unknown[]).includes(value);
+}
+
+/** Decodes a value or an alias, or throws `DecodeError`. */
+export function parseReplanState(value: unknown, path = "$"): ReplanState {
+  if (isReplanState(value)) return value;
+  throw mismatch(path, "a value of replan_state", value);
 }
 
 /** What happens after a turn. */
@@ -924,8 +1075,12 @@ export const AttentionStatus = {
   REPAIR_STUCK: "repair_stuck",
   /** As many turns have failed as the goal allows. */
   ALLOWANCE_SPENT: "allowance_spent",
+  /** The goal's hosts have cost as much as its ceiling. */
+  COST_REACHED: "cost_reached",
   /** Hosts keep failing, and none has worked in between. */
   HOST_FAILING: "host_failing",
+  /** A monitor's command cannot be run, or does not end. */
+  MONITOR_BROKEN: "monitor_broken",
   /** A turn has run for over half of its timeout. */
   TURN_STALE: "turn_stale",
   GATE_OPEN: "gate_open",
@@ -946,6 +1101,9 @@ export const AttentionStatus = {
   BACKLOG: "backlog",
   AWAITING_QUOTA: "awaiting_quota",
   AWAITING_TIME: "awaiting_time",
+  AWAITING_MONITOR: "awaiting_monitor",
+  /** An agent's host has named a time to retry after. */
+  AGENT_RESTING: "agent_resting",
 } as const;
 export type AttentionStatus = (typeof AttentionStatus)[keyof typeof AttentionStatus];
 
@@ -955,7 +1113,9 @@ export const ATTENTION_STATUS_VALUES = [
   AttentionStatus.EFFECT_UNKNOWN,
   AttentionStatus.REPAIR_STUCK,
   AttentionStatus.ALLOWANCE_SPENT,
+  AttentionStatus.COST_REACHED,
   AttentionStatus.HOST_FAILING,
+  AttentionStatus.MONITOR_BROKEN,
   AttentionStatus.TURN_STALE,
   AttentionStatus.GATE_OPEN,
   AttentionStatus.TODO_BLOCKED,
@@ -969,6 +1129,8 @@ export const ATTENTION_STATUS_VALUES = [
   AttentionStatus.BACKLOG,
   AttentionStatus.AWAITING_QUOTA,
   AttentionStatus.AWAITING_TIME,
+  AttentionStatus.AWAITING_MONITOR,
+  AttentionStatus.AGENT_RESTING,
 ] as const;
 
 /** Whether `value` is a value. An alias is not. */
@@ -980,6 +1142,35 @@ export function isAttentionStatus(value: unknown): value is AttentionStatus {
 export function parseAttentionStatus(value: unknown, path = "$"): AttentionStatus {
   if (isAttentionStatus(value)) return value;
   throw mismatch(path, "a value of attention_status", value);
+}
+
+/** What only a look at several goals, or over time, shows. */
+export const FindingKind = {
+  /** Several goals name one file as their view, and only one can write it. */
+  SHARED_VIEW: "shared_view",
+  /** One agent has live turns in several goals. */
+  AGENT_IN_SEVERAL_GOALS: "agent_in_several_goals",
+  /** An active goal with work left has had no commit for a week. */
+  STALE_GOAL: "stale_goal",
+} as const;
+export type FindingKind = (typeof FindingKind)[keyof typeof FindingKind];
+
+/** Every value, in the registry's order. */
+export const FINDING_KIND_VALUES = [
+  FindingKind.SHARED_VIEW,
+  FindingKind.AGENT_IN_SEVERAL_GOALS,
+  FindingKind.STALE_GOAL,
+] as const;
+
+/** Whether `value` is a value. An alias is not. */
+export function isFindingKind(value: unknown): value is FindingKind {
+  return (FINDING_KIND_VALUES as readonly unknown[]).includes(value);
+}
+
+/** Decodes a value or an alias, or throws `DecodeError`. */
+export function parseFindingKind(value: unknown, path = "$"): FindingKind {
+  if (isFindingKind(value)) return value;
+  throw mismatch(path, "a value of finding_kind", value);
 }
 
 /** The first is the worst. */
@@ -1062,7 +1253,7 @@ export function parseStatusVersion(value: unknown, path = "$"): StatusVersion {
   throw mismatch(path, "a value of status_version", value);
 }
 
-/** What can be asked without a change. */
+/** What can be asked without a change, but that `next_step` polls the monitors. */
 export const QueryKind = {
   LIST_GOALS: "list_goals",
   SHOW_GOAL: "show_goal",
@@ -1072,10 +1263,14 @@ export const QueryKind = {
   SHOW_QUOTA: "show_quota",
   LIST_SPENDS: "list_spends",
   LIST_TURNS: "list_turns",
+  LIST_RECORDS: "list_records",
+  SHOW_TURN: "show_turn",
   LIST_HINTS: "list_hints",
   SHOULD_RUN: "should_run",
   STATUS: "status",
   HISTORY: "history",
+  LIST_EVENTS: "list_events",
+  NEXT_STEP: "next_step",
   AUDIT: "audit",
 } as const;
 export type QueryKind = (typeof QueryKind)[keyof typeof QueryKind];
@@ -1090,10 +1285,14 @@ export const QUERY_KIND_VALUES = [
   QueryKind.SHOW_QUOTA,
   QueryKind.LIST_SPENDS,
   QueryKind.LIST_TURNS,
+  QueryKind.LIST_RECORDS,
+  QueryKind.SHOW_TURN,
   QueryKind.LIST_HINTS,
   QueryKind.SHOULD_RUN,
   QueryKind.STATUS,
   QueryKind.HISTORY,
+  QueryKind.LIST_EVENTS,
+  QueryKind.NEXT_STEP,
   QueryKind.AUDIT,
 ] as const;
 
@@ -1144,6 +1343,8 @@ export const CommandKind = {
   COMPLETE_TODO: "complete_todo",
   DROP_TODO: "drop_todo",
   REOPEN_TODO: "reopen_todo",
+  CORRECT_SUMMARY: "correct_summary",
+  POLL_MONITOR: "poll_monitor",
   IMPORT_TODOS: "import_todos",
   OPEN_GATE: "open_gate",
   DECIDE_GATE: "decide_gate",
@@ -1156,6 +1357,8 @@ export const CommandKind = {
   BEGIN_TURN: "begin_turn",
   RENEW_TURN: "renew_turn",
   ADVANCE_TURN: "advance_turn",
+  FINISH_TURN: "finish_turn",
+  CHARGE_RUN: "charge_run",
   RESCUE_RESULT: "rescue_result",
   CANCEL_TURN: "cancel_turn",
   RESOLVE_EFFECT: "resolve_effect",
@@ -1176,6 +1379,8 @@ export const COMMAND_KIND_VALUES = [
   CommandKind.COMPLETE_TODO,
   CommandKind.DROP_TODO,
   CommandKind.REOPEN_TODO,
+  CommandKind.CORRECT_SUMMARY,
+  CommandKind.POLL_MONITOR,
   CommandKind.IMPORT_TODOS,
   CommandKind.OPEN_GATE,
   CommandKind.DECIDE_GATE,
@@ -1188,6 +1393,8 @@ export const COMMAND_KIND_VALUES = [
   CommandKind.BEGIN_TURN,
   CommandKind.RENEW_TURN,
   CommandKind.ADVANCE_TURN,
+  CommandKind.FINISH_TURN,
+  CommandKind.CHARGE_RUN,
   CommandKind.RESCUE_RESULT,
   CommandKind.CANCEL_TURN,
   CommandKind.RESOLVE_EFFECT,
@@ -1218,6 +1425,9 @@ export const EventKind = {
   TODO_COMPLETED: "todo_completed",
   TODO_DROPPED: "todo_dropped",
   TODO_REOPENED: "todo_reopened",
+  TODO_HELD: "todo_held",
+  SUMMARY_CORRECTED: "summary_corrected",
+  MONITOR_FIRED: "monitor_fired",
   GATE_OPENED: "gate_opened",
   GATE_CLOSED: "gate_closed",
   LEASE_GRANTED: "lease_granted",
@@ -1229,6 +1439,7 @@ export const EventKind = {
   SPEND_VOIDED: "spend_voided",
   FAILURES_RESET: "failures_reset",
   RESULT_JOURNALLED: "result_journalled",
+  RUN_CHARGED: "run_charged",
   RESULT_KEPT: "result_kept",
   EFFECT_PREPARED: "effect_prepared",
   EFFECT_UPDATED: "effect_updated",
@@ -1249,6 +1460,9 @@ export const EVENT_KIND_VALUES = [
   EventKind.TODO_COMPLETED,
   EventKind.TODO_DROPPED,
   EventKind.TODO_REOPENED,
+  EventKind.TODO_HELD,
+  EventKind.SUMMARY_CORRECTED,
+  EventKind.MONITOR_FIRED,
   EventKind.GATE_OPENED,
   EventKind.GATE_CLOSED,
   EventKind.LEASE_GRANTED,
@@ -1260,6 +1474,7 @@ export const EVENT_KIND_VALUES = [
   EventKind.SPEND_VOIDED,
   EventKind.FAILURES_RESET,
   EventKind.RESULT_JOURNALLED,
+  EventKind.RUN_CHARGED,
   EventKind.RESULT_KEPT,
   EventKind.EFFECT_PREPARED,
   EventKind.EFFECT_UPDATED,
@@ -1571,11 +1786,15 @@ export interface Goal {
   self_repair_allowed: boolean;
   /** The path of its Markdown view. */
   view?: string;
+  /** No turn begins once its hosts have cost this much in all. */
+  max_cost_usd?: number;
+  /** A shell command that must pass before any turn's work counts. */
+  validator?: string;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseGoal(value: unknown, path = "$"): Goal {
-  const fields = decodeFields(value, path, ["id", "status", "handoff_mode", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed"], ["objective", "slots", "max_failures", "timeout_ms", "view"]);
+  const fields = decodeFields(value, path, ["id", "status", "handoff_mode", "window_ms", "lease_ms", "turn_budget", "max_retries", "self_repair_allowed"], ["objective", "slots", "max_failures", "timeout_ms", "view", "max_cost_usd", "validator"]);
   return {
     id: fields.decode("id", decodeString),
     status: fields.decode("status", parseGoalStatus),
@@ -1590,6 +1809,8 @@ export function parseGoal(value: unknown, path = "$"): Goal {
     ...(fields.has("timeout_ms") && { timeout_ms: fields.decode("timeout_ms", decodeInt) }),
     self_repair_allowed: fields.decode("self_repair_allowed", decodeBool),
     ...(fields.has("view") && { view: fields.decode("view", decodeString) }),
+    ...(fields.has("max_cost_usd") && { max_cost_usd: fields.decode("max_cost_usd", decodeFloat) }),
+    ...(fields.has("validator") && { validator: fields.decode("validator", decodeString) }),
   };
 }
 
@@ -1616,11 +1837,14 @@ export interface CreateGoal {
   self_repair_allowed?: boolean;
   /** Where to keep a Markdown view, such as `GOAL.md`. */
   view?: string;
+  /** The default is no ceiling. */
+  max_cost_usd?: number;
+  validator?: string;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseCreateGoal(value: unknown, path = "$"): CreateGoal {
-  const fields = decodeFields(value, path, [], ["objective", "handoff_mode", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view"]);
+  const fields = decodeFields(value, path, [], ["objective", "handoff_mode", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view", "max_cost_usd", "validator"]);
   return {
     ...(fields.has("objective") && { objective: fields.decode("objective", decodeString) }),
     ...(fields.has("handoff_mode") && { handoff_mode: fields.decode("handoff_mode", parseHandoffMode) }),
@@ -1633,6 +1857,8 @@ export function parseCreateGoal(value: unknown, path = "$"): CreateGoal {
     ...(fields.has("timeout_ms") && { timeout_ms: fields.decode("timeout_ms", decodeInt) }),
     ...(fields.has("self_repair_allowed") && { self_repair_allowed: fields.decode("self_repair_allowed", decodeBool) }),
     ...(fields.has("view") && { view: fields.decode("view", decodeString) }),
+    ...(fields.has("max_cost_usd") && { max_cost_usd: fields.decode("max_cost_usd", decodeFloat) }),
+    ...(fields.has("validator") && { validator: fields.decode("validator", decodeString) }),
   };
 }
 
@@ -1649,11 +1875,13 @@ export interface UpdateGoal {
   timeout_ms?: number;
   self_repair_allowed?: boolean;
   view?: string | null;
+  max_cost_usd?: number | null;
+  validator?: string | null;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseUpdateGoal(value: unknown, path = "$"): UpdateGoal {
-  const fields = decodeFields(value, path, [], ["status", "objective", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view"]);
+  const fields = decodeFields(value, path, [], ["status", "objective", "slots", "window_ms", "lease_ms", "turn_budget", "max_retries", "max_failures", "timeout_ms", "self_repair_allowed", "view", "max_cost_usd", "validator"]);
   return {
     ...(fields.has("status") && { status: fields.decode("status", parseGoalStatus) }),
     ...(fields.has("objective") && { objective: fields.decode("objective", decodeNullable(decodeString)) }),
@@ -1666,6 +1894,8 @@ export function parseUpdateGoal(value: unknown, path = "$"): UpdateGoal {
     ...(fields.has("timeout_ms") && { timeout_ms: fields.decode("timeout_ms", decodeInt) }),
     ...(fields.has("self_repair_allowed") && { self_repair_allowed: fields.decode("self_repair_allowed", decodeBool) }),
     ...(fields.has("view") && { view: fields.decode("view", decodeNullable(decodeString)) }),
+    ...(fields.has("max_cost_usd") && { max_cost_usd: fields.decode("max_cost_usd", decodeNullable(decodeFloat)) }),
+    ...(fields.has("validator") && { validator: fields.decode("validator", decodeNullable(decodeString)) }),
   };
 }
 
@@ -1696,6 +1926,9 @@ export interface Todo {
   agent?: string;
   /** The todos that it still waits on. */
   waits_on?: string[];
+  /** Those that it waited on until they were done. */
+  waited_on?: string[];
+  monitor?: Monitor;
   not_before?: number;
   /** What it waits for from outside. Clear it when that arrives. */
   evidence?: string;
@@ -1714,6 +1947,7 @@ export interface Todo {
   /** How many turns in a row have failed on it. An outage counts once. */
   failures?: number;
   last_failure?: string;
+  /** The summary of its last turn that did not fail. */
   last_progress?: string;
   continuation?: Continuation;
   successor?: string;
@@ -1721,7 +1955,7 @@ export interface Todo {
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseTodo(value: unknown, path = "$"): Todo {
-  const fields = decodeFields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "reopened", "replanned", "failures", "last_failure", "last_progress", "continuation", "successor"]);
+  const fields = decodeFields(value, path, ["id", "text", "status", "role", "priority", "created_at"], ["obstacle", "agent", "waits_on", "waited_on", "monitor", "not_before", "evidence", "requires", "hold", "note", "replans", "turns", "reopened", "replanned", "failures", "last_failure", "last_progress", "continuation", "successor"]);
   return {
     id: fields.decode("id", decodeString),
     text: fields.decode("text", decodeString),
@@ -1732,6 +1966,8 @@ export function parseTodo(value: unknown, path = "$"): Todo {
     ...(fields.has("obstacle") && { obstacle: fields.decode("obstacle", parseObstacle) }),
     ...(fields.has("agent") && { agent: fields.decode("agent", decodeString) }),
     ...(fields.has("waits_on") && { waits_on: fields.decode("waits_on", decodeList(decodeString)) }),
+    ...(fields.has("waited_on") && { waited_on: fields.decode("waited_on", decodeList(decodeString)) }),
+    ...(fields.has("monitor") && { monitor: fields.decode("monitor", parseMonitor) }),
     ...(fields.has("not_before") && { not_before: fields.decode("not_before", decodeInt) }),
     ...(fields.has("evidence") && { evidence: fields.decode("evidence", decodeString) }),
     ...(fields.has("requires") && { requires: fields.decode("requires", decodeList(parseScope)) }),
@@ -1762,11 +1998,13 @@ export interface AddTodo {
   requires?: Scope[];
   hold?: string;
   note?: string;
+  /** A host cannot give one. */
+  monitor?: Monitor;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseAddTodo(value: unknown, path = "$"): AddTodo {
-  const fields = decodeFields(value, path, ["text"], ["role", "priority", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note"]);
+  const fields = decodeFields(value, path, ["text"], ["role", "priority", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "monitor"]);
   return {
     text: fields.decode("text", decodeString),
     ...(fields.has("role") && { role: fields.decode("role", parseTodoRole) }),
@@ -1778,6 +2016,55 @@ export function parseAddTodo(value: unknown, path = "$"): AddTodo {
     ...(fields.has("requires") && { requires: fields.decode("requires", decodeList(parseScope)) }),
     ...(fields.has("hold") && { hold: fields.decode("hold", decodeString) }),
     ...(fields.has("note") && { note: fields.decode("note", decodeString) }),
+    ...(fields.has("monitor") && { monitor: fields.decode("monitor", parseMonitor) }),
+  };
+}
+
+/** One of the todos that a result adds together. */
+export interface NewTodo {
+  text: string;
+  /** What the others of its list call it in `waits_on`. */
+  name?: string;
+  /** Ids of todos, and names from its list. */
+  waits_on?: string[];
+  /** The turn's own todo waits on it. */
+  first?: boolean;
+  priority?: Priority;
+  role?: TodoRole;
+  agent?: string;
+  requires?: Scope[];
+  note?: string;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseNewTodo(value: unknown, path = "$"): NewTodo {
+  const fields = decodeFields(value, path, ["text"], ["name", "waits_on", "first", "priority", "role", "agent", "requires", "note"]);
+  return {
+    text: fields.decode("text", decodeString),
+    ...(fields.has("name") && { name: fields.decode("name", decodeString) }),
+    ...(fields.has("waits_on") && { waits_on: fields.decode("waits_on", decodeList(decodeString)) }),
+    ...(fields.has("first") && { first: fields.decode("first", decodeBool) }),
+    ...(fields.has("priority") && { priority: fields.decode("priority", parsePriority) }),
+    ...(fields.has("role") && { role: fields.decode("role", parseTodoRole) }),
+    ...(fields.has("agent") && { agent: fields.decode("agent", decodeString) }),
+    ...(fields.has("requires") && { requires: fields.decode("requires", decodeList(parseScope)) }),
+    ...(fields.has("note") && { note: fields.decode("note", decodeString) }),
+  };
+}
+
+/** Keeps its todo waiting, at no cost, until a command exits with 0. */
+export interface Monitor {
+  command: string;
+  /** The default is a minute. */
+  every_ms?: number;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseMonitor(value: unknown, path = "$"): Monitor {
+  const fields = decodeFields(value, path, ["command"], ["every_ms"]);
+  return {
+    command: fields.decode("command", decodeString),
+    ...(fields.has("every_ms") && { every_ms: fields.decode("every_ms", decodeInt) }),
   };
 }
 
@@ -1796,11 +2083,12 @@ export interface UpdateTodo {
   requires?: Scope[] | null;
   hold?: string | null;
   note?: string | null;
+  monitor?: Monitor | null;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseUpdateTodo(value: unknown, path = "$"): UpdateTodo {
-  const fields = decodeFields(value, path, ["todo"], ["key", "text", "role", "priority", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note"]);
+  const fields = decodeFields(value, path, ["todo"], ["key", "text", "role", "priority", "agent", "waits_on", "not_before", "evidence", "requires", "hold", "note", "monitor"]);
   return {
     todo: fields.decode("todo", decodeString),
     ...(fields.has("key") && { key: fields.decode("key", decodeString) }),
@@ -1814,6 +2102,7 @@ export function parseUpdateTodo(value: unknown, path = "$"): UpdateTodo {
     ...(fields.has("requires") && { requires: fields.decode("requires", decodeNullable(decodeList(parseScope))) }),
     ...(fields.has("hold") && { hold: fields.decode("hold", decodeNullable(decodeString)) }),
     ...(fields.has("note") && { note: fields.decode("note", decodeNullable(decodeString)) }),
+    ...(fields.has("monitor") && { monitor: fields.decode("monitor", decodeNullable(parseMonitor)) }),
   };
 }
 
@@ -1824,16 +2113,19 @@ export interface CompleteTodo {
   /** The default follows from `successor`, and from what is left. */
   continuation?: Continuation;
   successor?: AddTodo;
+  /** The todos that wait on it are told this. */
+  summary?: string;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseCompleteTodo(value: unknown, path = "$"): CompleteTodo {
-  const fields = decodeFields(value, path, ["todo"], ["key", "continuation", "successor"]);
+  const fields = decodeFields(value, path, ["todo"], ["key", "continuation", "successor", "summary"]);
   return {
     todo: fields.decode("todo", decodeString),
     ...(fields.has("key") && { key: fields.decode("key", decodeString) }),
     ...(fields.has("continuation") && { continuation: fields.decode("continuation", parseContinuation) }),
     ...(fields.has("successor") && { successor: fields.decode("successor", parseAddTodo) }),
+    ...(fields.has("summary") && { summary: fields.decode("summary", decodeString) }),
   };
 }
 
@@ -1862,6 +2154,21 @@ export function parseReopenTodo(value: unknown, path = "$"): ReopenTodo {
   const fields = decodeFields(value, path, ["todo"], []);
   return {
     todo: fields.decode("todo", decodeString),
+  };
+}
+
+/** Replaces a completed todo's summary. It reopens nothing and spends nothing. */
+export interface CorrectSummary {
+  todo: string;
+  summary: string;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseCorrectSummary(value: unknown, path = "$"): CorrectSummary {
+  const fields = decodeFields(value, path, ["todo", "summary"], []);
+  return {
+    todo: fields.decode("todo", decodeString),
+    summary: fields.decode("summary", decodeString),
   };
 }
 
@@ -2069,11 +2376,14 @@ export interface Quota {
   failures?: number;
   /** That allowance, if any of it is used. */
   max_failures?: number;
+  /** What all the goal's hosts have cost, if anything. */
+  cost_usd?: number;
+  max_cost_usd?: number;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseQuota(value: unknown, path = "$"): Quota {
-  const fields = decodeFields(value, path, ["window_ms", "spent", "reserved"], ["slots", "failures", "max_failures"]);
+  const fields = decodeFields(value, path, ["window_ms", "spent", "reserved"], ["slots", "failures", "max_failures", "cost_usd", "max_cost_usd"]);
   return {
     ...(fields.has("slots") && { slots: fields.decode("slots", decodeInt) }),
     window_ms: fields.decode("window_ms", decodeInt),
@@ -2081,6 +2391,8 @@ export function parseQuota(value: unknown, path = "$"): Quota {
     reserved: fields.decode("reserved", decodeInt),
     ...(fields.has("failures") && { failures: fields.decode("failures", decodeInt) }),
     ...(fields.has("max_failures") && { max_failures: fields.decode("max_failures", decodeInt) }),
+    ...(fields.has("cost_usd") && { cost_usd: fields.decode("cost_usd", decodeFloat) }),
+    ...(fields.has("max_cost_usd") && { max_cost_usd: fields.decode("max_cost_usd", decodeFloat) }),
   };
 }
 
@@ -2171,11 +2483,24 @@ export interface Envelope {
   self_repair_allowed: boolean;
   /** The providers that its result may ask for effects. */
   effects: string[];
+  /** The decided gates that bear on the todo, with what people said. */
+  answers?: Gate[];
+  /** The last 20 todos that it waited on, but for plans. */
+  waited_on?: FinishedTodo[];
+  /** The summary of the todo that last planned it anew. */
+  plan?: string;
+  /** The todo that this one is to plan anew. */
+  replanning?: Todo;
+  /** What its monitor printed when it fired. */
+  signal?: string;
+  /** That of the todo's last turn. */
+  recovery_kind?: RecoveryKind;
+  repair_hints?: RecoveryHint[];
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseEnvelope(value: unknown, path = "$"): Envelope {
-  const fields = decodeFields(value, path, ["goal", "agent", "turn", "key", "attempt", "todo", "state", "self_repair_allowed", "effects"], ["objective"]);
+  const fields = decodeFields(value, path, ["goal", "agent", "turn", "key", "attempt", "todo", "state", "self_repair_allowed", "effects"], ["objective", "answers", "waited_on", "plan", "replanning", "signal", "recovery_kind", "repair_hints"]);
   return {
     goal: fields.decode("goal", decodeString),
     ...(fields.has("objective") && { objective: fields.decode("objective", decodeString) }),
@@ -2187,6 +2512,49 @@ export function parseEnvelope(value: unknown, path = "$"): Envelope {
     state: fields.decode("state", parseGoalSummary),
     self_repair_allowed: fields.decode("self_repair_allowed", decodeBool),
     effects: fields.decode("effects", decodeList(decodeString)),
+    ...(fields.has("answers") && { answers: fields.decode("answers", decodeList(parseGate)) }),
+    ...(fields.has("waited_on") && { waited_on: fields.decode("waited_on", decodeList(parseFinishedTodo)) }),
+    ...(fields.has("plan") && { plan: fields.decode("plan", decodeString) }),
+    ...(fields.has("replanning") && { replanning: fields.decode("replanning", parseTodo) }),
+    ...(fields.has("signal") && { signal: fields.decode("signal", decodeString) }),
+    ...(fields.has("recovery_kind") && { recovery_kind: fields.decode("recovery_kind", parseRecoveryKind) }),
+    ...(fields.has("repair_hints") && { repair_hints: fields.decode("repair_hints", decodeList(parseRecoveryHint)) }),
+  };
+}
+
+export interface FinishedTodo {
+  id: string;
+  text: string;
+  summary?: string;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseFinishedTodo(value: unknown, path = "$"): FinishedTodo {
+  const fields = decodeFields(value, path, ["id", "text"], ["summary"]);
+  return {
+    id: fields.decode("id", decodeString),
+    text: fields.decode("text", decodeString),
+    ...(fields.has("summary") && { summary: fields.decode("summary", decodeString) }),
+  };
+}
+
+/** Why a turn needs repair, and what would mend it. */
+export interface RecoveryHint {
+  cause: FailureCause;
+  advice: string;
+  detail?: string;
+  /** The host's own result, which did not count. */
+  reported?: TurnResult;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseRecoveryHint(value: unknown, path = "$"): RecoveryHint {
+  const fields = decodeFields(value, path, ["cause", "advice"], ["detail", "reported"]);
+  return {
+    cause: fields.decode("cause", parseFailureCause),
+    advice: fields.decode("advice", decodeString),
+    ...(fields.has("detail") && { detail: fields.decode("detail", decodeString) }),
+    ...(fields.has("reported") && { reported: fields.decode("reported", parseTurnResult) }),
   };
 }
 
@@ -2212,17 +2580,116 @@ export interface TurnResult {
   successor?: AddTodo;
   /** Run in order, after the result is journalled. */
   effects?: EffectRequest[];
+  /** Added together, in the commit that settles the turn. */
+  todos?: NewTodo[];
+  /** With `blocked`, it opens a gate in place of a hold. */
+  question?: string;
+  /** With a failure, why. */
+  cause?: FailureCause;
+  /** With `host_failed` the agent rests for this long, and with `progressed` the todo does. */
+  retry_after_ms?: number;
+  cost_usd?: number;
+  input_tokens?: number;
+  output_tokens?: number;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseTurnResult(value: unknown, path = "$"): TurnResult {
-  const fields = decodeFields(value, path, ["kind"], ["summary", "continuation", "successor", "effects"]);
+  const fields = decodeFields(value, path, ["kind"], ["summary", "continuation", "successor", "effects", "todos", "question", "cause", "retry_after_ms", "cost_usd", "input_tokens", "output_tokens"]);
   return {
     kind: fields.decode("kind", parseHostResultKind),
     ...(fields.has("summary") && { summary: fields.decode("summary", decodeString) }),
     ...(fields.has("continuation") && { continuation: fields.decode("continuation", parseContinuation) }),
     ...(fields.has("successor") && { successor: fields.decode("successor", parseAddTodo) }),
     ...(fields.has("effects") && { effects: fields.decode("effects", decodeList(parseEffectRequest)) }),
+    ...(fields.has("todos") && { todos: fields.decode("todos", decodeList(parseNewTodo)) }),
+    ...(fields.has("question") && { question: fields.decode("question", decodeString) }),
+    ...(fields.has("cause") && { cause: fields.decode("cause", parseFailureCause) }),
+    ...(fields.has("retry_after_ms") && { retry_after_ms: fields.decode("retry_after_ms", decodeInt) }),
+    ...(fields.has("cost_usd") && { cost_usd: fields.decode("cost_usd", decodeFloat) }),
+    ...(fields.has("input_tokens") && { input_tokens: fields.decode("input_tokens", decodeInt) }),
+    ...(fields.has("output_tokens") && { output_tokens: fields.decode("output_tokens", decodeInt) }),
+  };
+}
+
+/** What a host has used, as far as it has said. */
+export interface Usage {
+  cost_usd?: number;
+  input_tokens?: number;
+  output_tokens?: number;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseUsage(value: unknown, path = "$"): Usage {
+  const fields = decodeFields(value, path, [], ["cost_usd", "input_tokens", "output_tokens"]);
+  return {
+    ...(fields.has("cost_usd") && { cost_usd: fields.decode("cost_usd", decodeFloat) }),
+    ...(fields.has("input_tokens") && { input_tokens: fields.decode("input_tokens", decodeInt) }),
+    ...(fields.has("output_tokens") && { output_tokens: fields.decode("output_tokens", decodeInt) }),
+  };
+}
+
+/** One run of a turn's host. One that was interrupted has no `ended_at`. */
+export interface HostRun {
+  attempt: number;
+  started_at: number;
+  ended_at?: number;
+  usage?: Usage;
+  /** The end of what it printed. No commit holds this. */
+  output?: string;
+  validator_output?: string;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseHostRun(value: unknown, path = "$"): HostRun {
+  const fields = decodeFields(value, path, ["attempt", "started_at"], ["ended_at", "usage", "output", "validator_output"]);
+  return {
+    attempt: fields.decode("attempt", decodeInt),
+    started_at: fields.decode("started_at", decodeInt),
+    ...(fields.has("ended_at") && { ended_at: fields.decode("ended_at", decodeInt) }),
+    ...(fields.has("usage") && { usage: fields.decode("usage", parseUsage) }),
+    ...(fields.has("output") && { output: fields.decode("output", decodeString) }),
+    ...(fields.has("validator_output") && { validator_output: fields.decode("validator_output", decodeString) }),
+  };
+}
+
+/** A turn, settled or not. One that has not settled has no `result_kind`. */
+export interface TurnRecord {
+  agent: string;
+  turn: string;
+  todo: string;
+  started_at?: number;
+  ended_at?: number;
+  result_kind?: ResultKind;
+  summary?: string;
+  validation?: ValidationStatus;
+  repair_hint?: RecoveryHint;
+  /** The todos that its result added. */
+  added?: string[];
+  /** The git commit that holds its work. */
+  merged?: string;
+  /** The sum over its runs. */
+  usage?: Usage;
+  runs: HostRun[];
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseTurnRecord(value: unknown, path = "$"): TurnRecord {
+  const fields = decodeFields(value, path, ["agent", "turn", "todo", "runs"], ["started_at", "ended_at", "result_kind", "summary", "validation", "repair_hint", "added", "merged", "usage"]);
+  return {
+    agent: fields.decode("agent", decodeString),
+    turn: fields.decode("turn", decodeString),
+    todo: fields.decode("todo", decodeString),
+    ...(fields.has("started_at") && { started_at: fields.decode("started_at", decodeInt) }),
+    ...(fields.has("ended_at") && { ended_at: fields.decode("ended_at", decodeInt) }),
+    ...(fields.has("result_kind") && { result_kind: fields.decode("result_kind", parseResultKind) }),
+    ...(fields.has("summary") && { summary: fields.decode("summary", decodeString) }),
+    ...(fields.has("validation") && { validation: fields.decode("validation", parseValidationStatus) }),
+    ...(fields.has("repair_hint") && { repair_hint: fields.decode("repair_hint", parseRecoveryHint) }),
+    ...(fields.has("added") && { added: fields.decode("added", decodeList(decodeString)) }),
+    ...(fields.has("merged") && { merged: fields.decode("merged", decodeString) }),
+    ...(fields.has("usage") && { usage: fields.decode("usage", parseUsage) }),
+    runs: fields.decode("runs", decodeList(parseHostRun)),
   };
 }
 
@@ -2283,15 +2750,18 @@ export interface CancelTurn {
   todo?: string;
   agent?: string;
   turn?: string;
+  /** Leave the todo open. Only a turn with no result yet fits. */
+  release?: boolean;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseCancelTurn(value: unknown, path = "$"): CancelTurn {
-  const fields = decodeFields(value, path, [], ["todo", "agent", "turn"]);
+  const fields = decodeFields(value, path, [], ["todo", "agent", "turn", "release"]);
   return {
     ...(fields.has("todo") && { todo: fields.decode("todo", decodeString) }),
     ...(fields.has("agent") && { agent: fields.decode("agent", decodeString) }),
     ...(fields.has("turn") && { turn: fields.decode("turn", decodeString) }),
+    ...(fields.has("release") && { release: fields.decode("release", decodeBool) }),
   };
 }
 
@@ -2340,11 +2810,19 @@ export interface Settlement {
   wait_until?: number;
   /** Present if a repair settled it. */
   repair_delta_contract?: RepairDeltaContract;
+  /** Present with `repair_required`. */
+  repair_hint?: RecoveryHint;
+  validation?: ValidationStatus;
+  /** The todos that its result added. */
+  added?: string[];
+  /** The sum over its runs. */
+  usage?: Usage;
+  runs?: HostRun[];
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseSettlement(value: unknown, path = "$"): Settlement {
-  const fields = decodeFields(value, path, ["agent", "turn", "todo", "result_kind", "recovery_kind", "effects", "external_effects", "disposition", "reason"], ["summary", "spend", "wait_until", "repair_delta_contract"]);
+  const fields = decodeFields(value, path, ["agent", "turn", "todo", "result_kind", "recovery_kind", "effects", "external_effects", "disposition", "reason"], ["summary", "spend", "wait_until", "repair_delta_contract", "repair_hint", "validation", "added", "usage", "runs"]);
   return {
     agent: fields.decode("agent", decodeString),
     turn: fields.decode("turn", decodeString),
@@ -2359,6 +2837,31 @@ export function parseSettlement(value: unknown, path = "$"): Settlement {
     ...(fields.has("spend") && { spend: fields.decode("spend", decodeString) }),
     ...(fields.has("wait_until") && { wait_until: fields.decode("wait_until", decodeInt) }),
     ...(fields.has("repair_delta_contract") && { repair_delta_contract: fields.decode("repair_delta_contract", parseRepairDeltaContract) }),
+    ...(fields.has("repair_hint") && { repair_hint: fields.decode("repair_hint", parseRecoveryHint) }),
+    ...(fields.has("validation") && { validation: fields.decode("validation", parseValidationStatus) }),
+    ...(fields.has("added") && { added: fields.decode("added", decodeList(decodeString)) }),
+    ...(fields.has("usage") && { usage: fields.decode("usage", parseUsage) }),
+    ...(fields.has("runs") && { runs: fields.decode("runs", decodeList(parseHostRun)) }),
+  };
+}
+
+/** What a client's loop does next. It makes the repairs, and then runs the turn, or pauses, or else ends. */
+export interface LoopStep {
+  /** The ids of hints. */
+  repairs: string[];
+  turn?: string;
+  pause_ms?: number;
+  decision: RunDecision;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseLoopStep(value: unknown, path = "$"): LoopStep {
+  const fields = decodeFields(value, path, ["repairs", "decision"], ["turn", "pause_ms"]);
+  return {
+    repairs: fields.decode("repairs", decodeList(decodeString)),
+    ...(fields.has("turn") && { turn: fields.decode("turn", decodeString) }),
+    ...(fields.has("pause_ms") && { pause_ms: fields.decode("pause_ms", decodeInt) }),
+    decision: fields.decode("decision", parseRunDecision),
   };
 }
 
@@ -2393,6 +2896,31 @@ export function parseHistoryEntry(value: unknown, path = "$"): HistoryEntry {
     command: fields.decode("command", parseCommandKind),
     at: fields.decode("at", decodeInt),
     events: fields.decode("events", decodeList(parseEvent)),
+  };
+}
+
+/** An event, for those who follow a goal. */
+export interface ToldEvent {
+  goal: string;
+  /** Give it back to get the events after this one. */
+  cursor: string;
+  at: number;
+  kind: EventKind;
+  subject: string;
+  /** A sentence for a person, unless it is mere bookkeeping. */
+  text?: string;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseToldEvent(value: unknown, path = "$"): ToldEvent {
+  const fields = decodeFields(value, path, ["goal", "cursor", "at", "kind", "subject"], ["text"]);
+  return {
+    goal: fields.decode("goal", decodeString),
+    cursor: fields.decode("cursor", decodeString),
+    at: fields.decode("at", decodeInt),
+    kind: fields.decode("kind", parseEventKind),
+    subject: fields.decode("subject", decodeString),
+    ...(fields.has("text") && { text: fields.decode("text", decodeString) }),
   };
 }
 
@@ -2464,11 +2992,17 @@ export interface StatusReport {
   quota: GoalQuotas;
   operator_gate: OperatorGates;
   handoff_readiness: GoalHandoffs;
+  recent_runs: RecentRuns;
+  replans: Replans;
+  findings: StatusFindings;
+  backlog_candidates: BacklogCandidates;
+  monitor_candidates: MonitorCandidates;
+  task_graph: TaskGraph;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseStatusReport(value: unknown, path = "$"): StatusReport {
-  const fields = decodeFields(value, path, ["ok", "timestamp", "contract", "runtime_summaries", "goal_channel_projection", "attention_queue", "quota", "operator_gate", "handoff_readiness"], []);
+  const fields = decodeFields(value, path, ["ok", "timestamp", "contract", "runtime_summaries", "goal_channel_projection", "attention_queue", "quota", "operator_gate", "handoff_readiness", "recent_runs", "replans", "findings", "backlog_candidates", "monitor_candidates", "task_graph"], []);
   return {
     ok: fields.decode("ok", decodeBool),
     timestamp: fields.decode("timestamp", decodeInt),
@@ -2479,6 +3013,12 @@ export function parseStatusReport(value: unknown, path = "$"): StatusReport {
     quota: fields.decode("quota", parseGoalQuotas),
     operator_gate: fields.decode("operator_gate", parseOperatorGates),
     handoff_readiness: fields.decode("handoff_readiness", parseGoalHandoffs),
+    recent_runs: fields.decode("recent_runs", parseRecentRuns),
+    replans: fields.decode("replans", parseReplans),
+    findings: fields.decode("findings", parseStatusFindings),
+    backlog_candidates: fields.decode("backlog_candidates", parseBacklogCandidates),
+    monitor_candidates: fields.decode("monitor_candidates", parseMonitorCandidates),
+    task_graph: fields.decode("task_graph", parseTaskGraph),
   };
 }
 
@@ -2751,11 +3291,13 @@ export interface GoalQuota {
   spent: number;
   reserved: number;
   next_slot_at?: number;
+  cost_usd?: number;
+  max_cost_usd?: number;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseGoalQuota(value: unknown, path = "$"): GoalQuota {
-  const fields = decodeFields(value, path, ["goal_id", "state", "window_ms", "spent", "reserved"], ["slots", "next_slot_at"]);
+  const fields = decodeFields(value, path, ["goal_id", "state", "window_ms", "spent", "reserved"], ["slots", "next_slot_at", "cost_usd", "max_cost_usd"]);
   return {
     goal_id: fields.decode("goal_id", decodeString),
     state: fields.decode("state", parseQuotaState),
@@ -2764,6 +3306,8 @@ export function parseGoalQuota(value: unknown, path = "$"): GoalQuota {
     spent: fields.decode("spent", decodeInt),
     reserved: fields.decode("reserved", decodeInt),
     ...(fields.has("next_slot_at") && { next_slot_at: fields.decode("next_slot_at", decodeInt) }),
+    ...(fields.has("cost_usd") && { cost_usd: fields.decode("cost_usd", decodeFloat) }),
+    ...(fields.has("max_cost_usd") && { max_cost_usd: fields.decode("max_cost_usd", decodeFloat) }),
   };
 }
 
@@ -2846,6 +3390,290 @@ export function parseGoalHandoff(value: unknown, path = "$"): GoalHandoff {
   };
 }
 
+/** The goals that have settled a turn. */
+export interface RecentRuns {
+  observed_at: number;
+  complete: boolean;
+  total: number;
+  more?: string;
+  items: GoalRuns[];
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseRecentRuns(value: unknown, path = "$"): RecentRuns {
+  const fields = decodeFields(value, path, ["observed_at", "complete", "total", "items"], ["more"]);
+  return {
+    observed_at: fields.decode("observed_at", decodeInt),
+    complete: fields.decode("complete", decodeBool),
+    total: fields.decode("total", decodeInt),
+    ...(fields.has("more") && { more: fields.decode("more", decodeString) }),
+    items: fields.decode("items", decodeList(parseGoalRuns)),
+  };
+}
+
+export interface GoalRuns {
+  goal_id: string;
+  /** What its latest turn said should happen next. */
+  recommended_action: Disposition;
+  latest_validation?: Validation;
+  /** Up to five turns, the latest first. */
+  runs: RunBrief[];
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseGoalRuns(value: unknown, path = "$"): GoalRuns {
+  const fields = decodeFields(value, path, ["goal_id", "recommended_action", "runs"], ["latest_validation"]);
+  return {
+    goal_id: fields.decode("goal_id", decodeString),
+    recommended_action: fields.decode("recommended_action", parseDisposition),
+    ...(fields.has("latest_validation") && { latest_validation: fields.decode("latest_validation", parseValidation) }),
+    runs: fields.decode("runs", decodeList(parseRunBrief)),
+  };
+}
+
+export interface Validation {
+  status: ValidationStatus;
+  todo: string;
+  at: number;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseValidation(value: unknown, path = "$"): Validation {
+  const fields = decodeFields(value, path, ["status", "todo", "at"], []);
+  return {
+    status: fields.decode("status", parseValidationStatus),
+    todo: fields.decode("todo", decodeString),
+    at: fields.decode("at", decodeInt),
+  };
+}
+
+export interface RunBrief {
+  agent: string;
+  turn: string;
+  todo: string;
+  result_kind: ResultKind;
+  disposition: Disposition;
+  ended_at: number;
+  cause?: FailureCause;
+  cost_usd?: number;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseRunBrief(value: unknown, path = "$"): RunBrief {
+  const fields = decodeFields(value, path, ["agent", "turn", "todo", "result_kind", "disposition", "ended_at"], ["cause", "cost_usd"]);
+  return {
+    agent: fields.decode("agent", decodeString),
+    turn: fields.decode("turn", decodeString),
+    todo: fields.decode("todo", decodeString),
+    result_kind: fields.decode("result_kind", parseResultKind),
+    disposition: fields.decode("disposition", parseDisposition),
+    ended_at: fields.decode("ended_at", decodeInt),
+    ...(fields.has("cause") && { cause: fields.decode("cause", parseFailureCause) }),
+    ...(fields.has("cost_usd") && { cost_usd: fields.decode("cost_usd", decodeFloat) }),
+  };
+}
+
+/** Those that are owed come first. */
+export interface Replans {
+  observed_at: number;
+  complete: boolean;
+  total: number;
+  more?: string;
+  items: Replan[];
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseReplans(value: unknown, path = "$"): Replans {
+  const fields = decodeFields(value, path, ["observed_at", "complete", "total", "items"], ["more"]);
+  return {
+    observed_at: fields.decode("observed_at", decodeInt),
+    complete: fields.decode("complete", decodeBool),
+    total: fields.decode("total", decodeInt),
+    ...(fields.has("more") && { more: fields.decode("more", decodeString) }),
+    items: fields.decode("items", decodeList(parseReplan)),
+  };
+}
+
+export interface Replan {
+  goal_id: string;
+  todo: string;
+  state: ReplanState;
+  /** The todo that plans it. */
+  by: string;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseReplan(value: unknown, path = "$"): Replan {
+  const fields = decodeFields(value, path, ["goal_id", "todo", "state", "by"], []);
+  return {
+    goal_id: fields.decode("goal_id", decodeString),
+    todo: fields.decode("todo", decodeString),
+    state: fields.decode("state", parseReplanState),
+    by: fields.decode("by", decodeString),
+  };
+}
+
+/** They are about the goals that were asked for. */
+export interface StatusFindings {
+  observed_at: number;
+  complete: boolean;
+  total: number;
+  more?: string;
+  items: StatusFinding[];
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseStatusFindings(value: unknown, path = "$"): StatusFindings {
+  const fields = decodeFields(value, path, ["observed_at", "complete", "total", "items"], ["more"]);
+  return {
+    observed_at: fields.decode("observed_at", decodeInt),
+    complete: fields.decode("complete", decodeBool),
+    total: fields.decode("total", decodeInt),
+    ...(fields.has("more") && { more: fields.decode("more", decodeString) }),
+    items: fields.decode("items", decodeList(parseStatusFinding)),
+  };
+}
+
+export interface StatusFinding {
+  kind: FindingKind;
+  /** The first five. */
+  goals: string[];
+  detail: string;
+  recommended_action: string;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseStatusFinding(value: unknown, path = "$"): StatusFinding {
+  const fields = decodeFields(value, path, ["kind", "goals", "detail", "recommended_action"], []);
+  return {
+    kind: fields.decode("kind", parseFindingKind),
+    goals: fields.decode("goals", decodeList(decodeString)),
+    detail: fields.decode("detail", decodeString),
+    recommended_action: fields.decode("recommended_action", decodeString),
+  };
+}
+
+/** The free todos of active goals, by priority and then age, as turns take them. */
+export interface BacklogCandidates {
+  observed_at: number;
+  complete: boolean;
+  total: number;
+  more?: string;
+  items: BacklogCandidate[];
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseBacklogCandidates(value: unknown, path = "$"): BacklogCandidates {
+  const fields = decodeFields(value, path, ["observed_at", "complete", "total", "items"], ["more"]);
+  return {
+    observed_at: fields.decode("observed_at", decodeInt),
+    complete: fields.decode("complete", decodeBool),
+    total: fields.decode("total", decodeInt),
+    ...(fields.has("more") && { more: fields.decode("more", decodeString) }),
+    items: fields.decode("items", decodeList(parseBacklogCandidate)),
+  };
+}
+
+export interface BacklogCandidate {
+  goal_id: string;
+  todo: string;
+  priority: Priority;
+  since: number;
+  /** How many todos wait on it. */
+  unblocks: number;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseBacklogCandidate(value: unknown, path = "$"): BacklogCandidate {
+  const fields = decodeFields(value, path, ["goal_id", "todo", "priority", "since", "unblocks"], []);
+  return {
+    goal_id: fields.decode("goal_id", decodeString),
+    todo: fields.decode("todo", decodeString),
+    priority: fields.decode("priority", parsePriority),
+    since: fields.decode("since", decodeInt),
+    unblocks: fields.decode("unblocks", decodeInt),
+  };
+}
+
+/** The monitors that are polled, by priority and then by which is due first. */
+export interface MonitorCandidates {
+  observed_at: number;
+  complete: boolean;
+  total: number;
+  more?: string;
+  items: MonitorCandidate[];
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseMonitorCandidates(value: unknown, path = "$"): MonitorCandidates {
+  const fields = decodeFields(value, path, ["observed_at", "complete", "total", "items"], ["more"]);
+  return {
+    observed_at: fields.decode("observed_at", decodeInt),
+    complete: fields.decode("complete", decodeBool),
+    total: fields.decode("total", decodeInt),
+    ...(fields.has("more") && { more: fields.decode("more", decodeString) }),
+    items: fields.decode("items", decodeList(parseMonitorCandidate)),
+  };
+}
+
+export interface MonitorCandidate {
+  goal_id: string;
+  todo: string;
+  priority: Priority;
+  due_at: number;
+  last_outcome?: PollOutcome;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseMonitorCandidate(value: unknown, path = "$"): MonitorCandidate {
+  const fields = decodeFields(value, path, ["goal_id", "todo", "priority", "due_at"], ["last_outcome"]);
+  return {
+    goal_id: fields.decode("goal_id", decodeString),
+    todo: fields.decode("todo", decodeString),
+    priority: fields.decode("priority", parsePriority),
+    due_at: fields.decode("due_at", decodeInt),
+    ...(fields.has("last_outcome") && { last_outcome: fields.decode("last_outcome", parsePollOutcome) }),
+  };
+}
+
+/** The todos that wait on other todos or on gates. */
+export interface TaskGraph {
+  observed_at: number;
+  complete: boolean;
+  total: number;
+  more?: string;
+  items: TaskNode[];
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseTaskGraph(value: unknown, path = "$"): TaskGraph {
+  const fields = decodeFields(value, path, ["observed_at", "complete", "total", "items"], ["more"]);
+  return {
+    observed_at: fields.decode("observed_at", decodeInt),
+    complete: fields.decode("complete", decodeBool),
+    total: fields.decode("total", decodeInt),
+    ...(fields.has("more") && { more: fields.decode("more", decodeString) }),
+    items: fields.decode("items", decodeList(parseTaskNode)),
+  };
+}
+
+export interface TaskNode {
+  goal_id: string;
+  todo: string;
+  /** The ids of todos and gates. */
+  waits_on: string[];
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseTaskNode(value: unknown, path = "$"): TaskNode {
+  const fields = decodeFields(value, path, ["goal_id", "todo", "waits_on"], []);
+  return {
+    goal_id: fields.decode("goal_id", decodeString),
+    todo: fields.decode("todo", decodeString),
+    waits_on: fields.decode("waits_on", decodeList(decodeString)),
+  };
+}
+
 /** A refusal, or a store's fault. */
 export interface Failure {
   error_code: ErrorCode;
@@ -2895,16 +3723,24 @@ export interface QueryParams {
   all?: boolean;
   /** A revision. */
   after?: number;
+  turn?: string;
+  /** That of the last event that was handled. */
+  cursor?: string;
+  /** A loop stays up while it needs a person. */
+  wait?: boolean;
 }
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseQueryParams(value: unknown, path = "$"): QueryParams {
-  const fields = decodeFields(value, path, [], ["goal", "agent", "all", "after"]);
+  const fields = decodeFields(value, path, [], ["goal", "agent", "all", "after", "turn", "cursor", "wait"]);
   return {
     ...(fields.has("goal") && { goal: fields.decode("goal", decodeString) }),
     ...(fields.has("agent") && { agent: fields.decode("agent", decodeString) }),
     ...(fields.has("all") && { all: fields.decode("all", decodeBool) }),
     ...(fields.has("after") && { after: fields.decode("after", decodeInt) }),
+    ...(fields.has("turn") && { turn: fields.decode("turn", decodeString) }),
+    ...(fields.has("cursor") && { cursor: fields.decode("cursor", decodeString) }),
+    ...(fields.has("wait") && { wait: fields.decode("wait", decodeBool) }),
   };
 }
 

@@ -3,4 +3,5 @@
 export * as agent from "./agent.js";
 export { EffectRefusedError, type Host, type Provider, type Work } from "./attempt.js";
 export { VocableError } from "./connection.js";
-export { type Applied, type Options, Runtime, type Settings, type Turn } from "./runtime.js";
+export type { LoopOptions, Looped, Turn } from "./loop.js";
+export { type Applied, type Options, Runtime, type Settings } from "./runtime.js";

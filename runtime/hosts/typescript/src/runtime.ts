@@ -6,6 +6,7 @@ import type * as agent from "./agent.js";
 import { AttemptMethod, CommandKind, QueryKind } from "./agent.js";
 import { type Host, type Provider, drive } from "./attempt.js";
 import { Connection } from "./connection.js";
+import { type LoopOptions, type Looped, type Turn, repeat } from "./loop.js";
 
 export interface Settings {
   readonly providers?: Readonly<Record<string, Provider>>;
@@ -23,11 +24,6 @@ export interface Applied<T> {
   readonly result: T;
   readonly replayed: boolean;
 }
-
-/** It has a `settlement`, or else `idle` says why nothing ran, or why its result is kept for later. */
-export type Turn =
-  | { readonly settlement: agent.Settlement; readonly replayed: boolean; readonly idle?: undefined }
-  | { readonly idle: agent.RunDecision; readonly replayed: false; readonly settlement?: undefined };
 
 /** A store. Its child process starts on demand, and ends with `close` or with this process. */
 export class Runtime {
@@ -52,6 +48,16 @@ export class Runtime {
     const step = await drive(this.#connection, AttemptMethod.RUN_TURN, params, this.#providers, host);
     if (step.settlement) return { settlement: step.settlement, replayed: step.replayed === true };
     return { idle: step.idle as agent.RunDecision, replayed: false };
+  }
+
+  /** Runs that agent's turns, and the repairs and monitors, as the command's `loop` does. */
+  loop(goal: string, agent: string, host: Host, options: LoopOptions = {}): Promise<Looped> {
+    const steps = {
+      ask: (): Promise<agent.LoopStep> => this.#query(QueryKind.NEXT_STEP, { goal, agent, wait: options.wait === true }),
+      repair: async (hint: string): Promise<boolean> => (await this.repair(goal, hint)).result.delta_present,
+      run: (turn: string): Promise<Turn> => this.runTurn(goal, agent, turn, host),
+    };
+    return repeat(steps, options);
   }
 
   /** Makes the repair that a hint's id names. `force` is a person's word. */
@@ -92,6 +98,10 @@ export class Runtime {
 
   reopenTodo(goal: string, request: agent.ReopenTodo, options?: Options): Promise<Applied<agent.Todo>> {
     return this.#change(CommandKind.REOPEN_TODO, goal, request, options);
+  }
+
+  correctSummary(goal: string, request: agent.CorrectSummary, options?: Options): Promise<Applied<agent.Todo>> {
+    return this.#change(CommandKind.CORRECT_SUMMARY, goal, request, options);
   }
 
   openGate(goal: string, request: agent.OpenGate, options?: Options): Promise<Applied<agent.Gate>> {
@@ -158,6 +168,21 @@ export class Runtime {
 
   unsettledTurns(goal: string): Promise<agent.UnsettledTurn[]> {
     return this.#query(QueryKind.LIST_TURNS, { goal });
+  }
+
+  /** The last 20 turns to settle, or `all`, and after them those that have not. */
+  turnRecords(goal: string, { all = false } = {}): Promise<agent.TurnRecord[]> {
+    return this.#query(QueryKind.LIST_RECORDS, { goal, all });
+  }
+
+  /** With the end of what its host and its validator printed. */
+  turnRecord(goal: string, agent: string, turn: string): Promise<agent.TurnRecord> {
+    return this.#query(QueryKind.SHOW_TURN, { goal, agent, turn });
+  }
+
+  /** The next events after a cursor, in order. It is empty once there are no more. */
+  events(goal: string, { cursor = "0" } = {}): Promise<agent.ToldEvent[]> {
+    return this.#query(QueryKind.LIST_EVENTS, { goal, cursor });
   }
 
   /** What needs repair now. */

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{Fault, Server};
+use crate::cli::record;
 
 fn decode<T: DeserializeOwned>(what: &str, value: &Value) -> Result<T, Fault> {
     T::deserialize(value).map_err(|cause| Fault::invalid(Fault::BAD_PARAMS, format!("in `{what}`, {cause}")))
@@ -69,6 +70,7 @@ impl Server<'_> {
             CommandKind::CompleteTodo => apply::<agent::CompleteTodo>,
             CommandKind::DropTodo => apply::<agent::DropTodo>,
             CommandKind::ReopenTodo => apply::<agent::ReopenTodo>,
+            CommandKind::CorrectSummary => apply::<agent::CorrectSummary>,
             CommandKind::OpenGate => apply::<agent::OpenGate>,
             CommandKind::DecideGate => apply::<agent::DecideGate>,
             CommandKind::AcquireLease => apply::<agent::AcquireLease>,
@@ -97,6 +99,19 @@ impl Server<'_> {
             QueryKind::ShowQuota => json!(runtime.quota(&goal()?)?),
             QueryKind::ListSpends => json!(runtime.spends(&goal()?)?),
             QueryKind::ListTurns => json!(runtime.unsettled_turns(&goal()?)?),
+            QueryKind::ListRecords => {
+                json!(runtime.turn_records(&goal()?, None, if all { usize::MAX } else { record::RECENT })?)
+            }
+            QueryKind::ShowTurn => {
+                let [goal, agent, turn] =
+                    Fault::require([("goal", params.goal), ("agent", params.agent), ("turn", params.turn)])?;
+                json!(runtime.turn_record(&goal, &agent, &turn)?)
+            }
+            QueryKind::ListEvents => json!(runtime.events(&goal()?, params.cursor.as_deref().unwrap_or("0"))?),
+            QueryKind::NextStep => {
+                let [goal, agent] = Fault::require([("goal", params.goal), ("agent", params.agent)])?;
+                json!(self.session.change(|runtime| runtime.next_step(&goal, &agent, params.wait == Some(true)))?)
+            }
             QueryKind::ListHints => json!(runtime.hints(&goal()?)?),
             QueryKind::ShouldRun => {
                 let [goal, agent] = Fault::require([("goal", params.goal), ("agent", params.agent)])?;

@@ -4,17 +4,15 @@ mod attempts;
 mod methods;
 mod worker;
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Write};
 
 use crate::agent::{AttemptMethod, ErrorCode, Failure};
 use crate::well_formed;
 use serde_json::{Value, json};
 
 use self::attempts::Attempts;
+use crate::cli::line::{self, Line};
 use crate::cli::session::{Reply, Session};
-
-/// Room for a request at the library's limit, with each of its characters escaped.
-const MAX_LINE_BYTES: u64 = 8 << 20;
 
 /// An error, with JSON-RPC's code for it.
 struct Fault(i32, Failure);
@@ -74,15 +72,11 @@ fn refusal(code: i32, message: impl ToString) -> Option<Value> {
 impl Server<'_> {
     fn serve(&mut self, input: &mut impl BufRead, output: &mut impl Write) -> io::Result<()> {
         loop {
-            let mut line = Vec::new();
-            let reply = match input.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line)? as u64 {
-                0 => return Ok(()),
-                1..=MAX_LINE_BYTES => self.line(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)),
-                _ => {
-                    if !line.ends_with(b"\n") {
-                        input.skip_until(b'\n')?;
-                    }
-                    refusal(Fault::BAD_REQUEST, format!("the line is past the limit of {} MiB", MAX_LINE_BYTES >> 20))
+            let reply = match line::next(input)? {
+                None => return Ok(()),
+                Some(Line::Whole(line)) => self.line(&line),
+                Some(Line::TooLong) => {
+                    refusal(Fault::BAD_REQUEST, format!("the line is past the limit of {} MiB", line::MAX_BYTES >> 20))
                 }
             };
             if let Some(reply) = reply {

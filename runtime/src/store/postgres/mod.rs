@@ -32,7 +32,8 @@ const UPGRADE: &str = "
     SELECT pg_advisory_xact_lock(1449353836);
     ALTER TABLE @goals ADD COLUMN IF NOT EXISTS revision bigint;
     UPDATE @goals g SET revision = (SELECT max(c.revision) FROM @commits c WHERE c.goal = g.goal) WHERE revision IS NULL;
-    UPDATE @store SET format = 2 WHERE format < 2;";
+    CREATE TABLE IF NOT EXISTS @outputs (goal text, name text, at bigint NOT NULL, text text NOT NULL, PRIMARY KEY (goal, name));
+    UPDATE @store SET format = 3 WHERE format < 3;";
 
 /// The first schema of the search path, whether it has a store, and the schema of the first store on the path.
 const FIND: &str = "SELECT quote_ident(current_schema()),
@@ -163,6 +164,10 @@ impl Postgres {
         result
     }
 
+    fn has_outputs(&mut self) -> Result<bool> {
+        Ok(stamp_of(self.read("TABLE @store", &[])?)?.0 >= 3)
+    }
+
     fn read(&mut self, query: &str, parameters: &[&str]) -> Result<Vec<Row>> {
         let run = |session: &mut Session| session.query(query, parameters).map_err(error(Unavailable));
         let was_connected = self.session.is_some();
@@ -226,5 +231,31 @@ impl AuthorityStore for Postgres {
         let rows = self.read(&query, &[goal, &from.0.to_string(), &limit.min(i64::MAX as usize).to_string()])?;
         let read = |row: Row| if row[0].is_empty() { Err(lost_end(goal)) } else { commit_of(row) };
         rows.into_iter().take(limit).map(read).collect()
+    }
+
+    fn keep_output(&mut self, goal: &str, name: &str, at: i64, text: &str) -> Result<()> {
+        let keep =
+            "INSERT INTO @outputs VALUES ($1, $2, $3, $4) ON CONFLICT (goal, name) DO UPDATE SET at = $3, text = $4";
+        let values = [goal, name, &at.to_string(), text];
+        self.with_session(|session| session.query(keep, &values).map(drop).map_err(error(Failed)))
+    }
+
+    fn output(&mut self, goal: &str, name: &str) -> Result<Option<String>> {
+        match self.has_outputs()? {
+            true => {
+                Ok(self.read("SELECT text FROM @outputs WHERE goal = $1 AND name = $2", &[goal, name])?.concat().pop())
+            }
+            false => Ok(None),
+        }
+    }
+
+    fn prune_outputs(&mut self, goal: &str, until: i64, is_dry: bool) -> Result<usize> {
+        let old = "FROM @outputs WHERE goal = $1 AND at <= $2";
+        let query = if is_dry { format!("SELECT 1 {old}") } else { format!("DELETE {old} RETURNING 1") };
+        match self.has_outputs()? {
+            true => self.with_session(|it| it.query(&query, &[goal, &until.to_string()]).map_err(error(Failed))),
+            false => Ok(Vec::new()),
+        }
+        .map(|rows| rows.len())
     }
 }

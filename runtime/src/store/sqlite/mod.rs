@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, OpenFlags, OptionalExtension, Row, Transaction, TransactionBehavior, params};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Row, ToSql, Transaction, TransactionBehavior, params};
 
 use self::fault::{Sighting, companion, cut_short, ends_within_a_page, error};
 use super::{AuthorityStore, Checkpoint, Commit, FORMAT, LOCK_PATIENCE, Revision, StoreId};
@@ -32,11 +32,15 @@ const SCHEMA: &str = "
     CREATE TABLE checkpoints (goal TEXT PRIMARY KEY, revision INTEGER NOT NULL, digest TEXT NOT NULL, state TEXT NOT NULL);";
 
 /// A log that ends without its mark has lost rows. A count in `goals` would tell as much, and cost every write a page.
-const UPGRADE: &str = "
+const MARKS: &str = "
     ALTER TABLE commits ADD COLUMN is_last INTEGER NOT NULL DEFAULT 0;
     UPDATE commits SET is_last = 1
         WHERE id IN (SELECT (SELECT max(id) FROM commits WHERE id BETWEEN number << 40 AND (number + 1) << 40) FROM goals);
     PRAGMA user_version = 2;";
+
+const OUTPUTS: &str = "
+    CREATE TABLE outputs (goal TEXT, name TEXT, at INTEGER NOT NULL, text TEXT NOT NULL, PRIMARY KEY (goal, name));
+    PRAGMA user_version = 3;";
 
 /// The trigger also stops a process that had the store open.
 const SEAL: &str = "
@@ -69,7 +73,7 @@ fn create(path: &Path) -> Result<()> {
     let draft = files::draft(path, files::PRIVATE).map_err(&failed)?.into_temp_path();
     let script = format!(
         "PRAGMA page_size = {PAGE_BYTES}; BEGIN; PRAGMA application_id = {APPLICATION_ID};
-         {SCHEMA} {UPGRADE} INSERT INTO store VALUES ('{}'); COMMIT; PRAGMA journal_mode = WAL;",
+         {SCHEMA} {MARKS} {OUTPUTS} INSERT INTO store VALUES ('{}'); COMMIT; PRAGMA journal_mode = WAL;",
         random_id()
     );
     run(&draft, &script)?;
@@ -155,10 +159,14 @@ impl Sqlite {
         let failed = self.failure(Failed);
         let transaction =
             Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate).map_err(&failed)?;
-        if self.format < FORMAT && header(&transaction, "user_version").map_err(&failed)? < FORMAT {
-            transaction.execute_batch(UPGRADE).map_err(&failed)?;
+        let format = if self.format < FORMAT { header(&transaction, "user_version").map_err(&failed)? } else { FORMAT };
+        if format < 2 {
+            transaction.execute_batch(MARKS).map_err(&failed)?;
             // Only a file's owner may change its permissions.
             ["", "-wal", "-shm"].into_iter().for_each(|it| _ = files::make_private(&companion(&self.path, it)));
+        }
+        if format < 3 {
+            transaction.execute_batch(OUTPUTS).map_err(&failed)?;
         }
         Ok(transaction)
     }
@@ -174,6 +182,18 @@ impl Sqlite {
             }
             Err(error) => Err(error),
         }
+    }
+
+    fn has_outputs(&self) -> Result<bool> {
+        Ok(self.read(|it| header(it, "user_version"))? >= 3)
+    }
+
+    /// What the statement replaces or deletes may hold a secret, so it is overwritten.
+    fn change_outputs(&self, statement: &str, values: &[&dyn ToSql]) -> Result<usize> {
+        let (transaction, failed) = (self.begin()?, self.failure(Failed));
+        transaction.pragma_update(None, "secure_delete", true).map_err(&failed)?;
+        let changed = transaction.execute(statement, values).and_then(|rows| transaction.commit().map(|()| rows));
+        self.connection.pragma_update(None, "secure_delete", false).and(changed).map_err(failed)
     }
 
     pub fn has_moved(&self) -> Result<bool> {
@@ -264,5 +284,30 @@ impl AuthorityStore for Sqlite {
             Ok((commits, true))
         })?;
         if is_whole { Ok(commits) } else { Err(lost_end(goal)) }
+    }
+
+    fn keep_output(&mut self, goal: &str, name: &str, at: i64, text: &str) -> Result<()> {
+        self.change_outputs("REPLACE INTO outputs VALUES (?1, ?2, ?3, ?4)", params![goal, name, at, text]).map(drop)
+    }
+
+    fn output(&mut self, goal: &str, name: &str) -> Result<Option<String>> {
+        let query = "SELECT text FROM outputs WHERE goal = ?1 AND name = ?2";
+        match self.has_outputs()? {
+            true => self.read(|it| it.query_row(query, [goal, name], |row| row.get(0)).optional()),
+            false => Ok(None),
+        }
+    }
+
+    fn prune_outputs(&mut self, goal: &str, until: i64, is_dry: bool) -> Result<usize> {
+        let (old, values) = ("FROM outputs WHERE goal = ?1 AND at <= ?2", params![goal, until]);
+        if !self.has_outputs()? {
+            return Ok(0);
+        } else if is_dry {
+            let count = self.read(|it| it.query_one(&format!("SELECT count(*) {old}"), values, |row| row.get(0)));
+            return count.map(|count: i64| count as usize);
+        }
+        let deleted = self.change_outputs(&format!("DELETE {old}"), values)?;
+        // The write-ahead log has the old pages until it is emptied.
+        self.read(|it| it.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(deleted)))
     }
 }

@@ -1,7 +1,13 @@
 //! Runs commands in process groups that end when they must: at a timeout, a cancel, a lost lease, or this
 //! process's own death.
 
+mod capture;
+mod groups;
+
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::fmt;
+use std::fs::File;
 use std::io::{self, Cursor, PipeWriter, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
@@ -11,8 +17,8 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process, kill_process_group, waitid};
 
-use super::groups;
-use crate::Work;
+pub(crate) use self::capture::Sink;
+use crate::heartbeat::Pulse;
 
 /// How long a process group has between SIGTERM and SIGKILL.
 const GRACE: Duration = Duration::from_secs(3);
@@ -24,13 +30,41 @@ const WATCHDOG: &str = r#"while read -r kind ids; do case $kind in +) own="$own 
 
 /// What the program asks of a command that is running.
 #[derive(Default)]
-pub(super) struct Requests {
+pub(crate) struct Requests {
     pub stop: Arc<AtomicBool>,
     pub suspend: Arc<AtomicBool>,
 }
 
-pub(super) struct Supervisor<'a> {
-    work: &'a Work<'a>,
+/// How a command ended. As text, it goes on from the command's name.
+#[derive(PartialEq)]
+pub(crate) enum Ending {
+    Exit(i32),
+    Signal(i32),
+    /// At its timeout, or because its work is no longer wanted.
+    Stopped(Duration),
+    AskedOnTerminal,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exit(code) => write!(f, "ended with exit status: {code}"),
+            Self::Signal(signal) => write!(f, "ended with signal: {signal}"),
+            Self::Stopped(after) => write!(f, "was stopped after {after:.0?}"),
+            Self::AskedOnTerminal => write!(f, "asked on the terminal, where nobody can answer it"),
+        }
+    }
+}
+
+pub(crate) fn shell(script: impl AsRef<OsStr>) -> Command {
+    let mut shell = Command::new("sh");
+    shell.arg("-c").arg(script);
+    shell
+}
+
+pub(crate) struct Supervisor<'a> {
+    /// `None` for a command that is no part of a turn.
+    pulse: Option<&'a Pulse>,
     timeout: Duration,
     requests: &'a Requests,
     /// It holds the attempt's lock in the commands' place, so a daemon that they leave does not.
@@ -41,15 +75,22 @@ pub(super) struct Supervisor<'a> {
 }
 
 impl<'a> Supervisor<'a> {
-    pub fn new(work: &'a Work, timeout: Duration, requests: &'a Requests) -> io::Result<Self> {
+    pub fn new(
+        pulse: Option<&'a Pulse>,
+        lock: Option<&File>,
+        timeout: Duration,
+        requests: &'a Requests,
+    ) -> io::Result<Self> {
         let ((input, groups), mut shell) = (io::pipe()?, Command::new("/bin/sh"));
         shell.args(["-c", WATCHDOG]).env_clear().process_group(0);
-        let watchdog = shell.stdin(input).stdout(work.lock.try_clone()?).stderr(Stdio::null()).spawn()?;
-        Ok(Self { work, timeout, requests, watchdog, groups, children: Vec::new() })
+        let lock = lock.map(File::try_clone).transpose()?.map_or(Stdio::null(), Stdio::from);
+        let watchdog = shell.stdin(input).stdout(lock).stderr(Stdio::null()).spawn()?;
+        Ok(Self { pulse, timeout, requests, watchdog, groups, children: Vec::new() })
     }
 
-    /// The inner error says how the command failed.
-    pub fn run(&mut self, mut command: Command, meanwhile: impl FnMut()) -> io::Result<Result<(), String>> {
+    /// `output` gets all that the command prints, unless `data` is there to take its standard output.
+    pub fn run(&mut self, mut command: Command, output: Sink, data: Option<Sink>) -> io::Result<Ending> {
+        let pipes = capture::Pipes::of(&mut command, output, data)?;
         let mut groups = self.groups.try_clone()?;
         // The child names itself, so there is no instant at which our death would leave it unwatched.
         let announce = move || {
@@ -64,7 +105,13 @@ impl<'a> Supervisor<'a> {
             child.map_err(|cause| io::Error::other(format!("cannot run {:?}: {cause}", command.get_program())))?;
         let leader = Pid::from_child(&child);
         self.children.push(child);
-        self.wait(leader, meanwhile)
+        // It has the pipes' writing ends.
+        drop(command);
+        pipes.read_during(|| self.wait(leader))
+    }
+
+    fn is_lost(&self) -> bool {
+        self.pulse.is_some_and(Pulse::is_lost)
     }
 
     fn survey(&self) -> BTreeSet<i32> {
@@ -72,8 +119,8 @@ impl<'a> Supervisor<'a> {
         leaders.flat_map(|leader| groups::below(leader).into_iter().chain([leader.as_raw_pid()])).collect()
     }
 
-    fn wait(&self, leader: Pid, mut meanwhile: impl FnMut()) -> io::Result<Result<(), String>> {
-        let (start, mut pause, mut ending) = (Instant::now(), Duration::from_micros(500), None::<(Instant, String)>);
+    fn wait(&self, leader: Pid) -> io::Result<Ending> {
+        let (start, mut pause, mut ending) = (Instant::now(), Duration::from_micros(500), None::<(Instant, Ending)>);
         // Those that were signalled once are remembered, since the death of a parent hides its children.
         let (mut surveyed, mut signalled) = (start, BTreeSet::new());
         let mut signal = |signals: &[Signal]| {
@@ -85,19 +132,17 @@ impl<'a> Supervisor<'a> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let status = loop {
             let status = waitid(WaitId::Pid(leader), options)?;
-            meanwhile();
             let stopped_by = status.and_then(|it| it.stopping_signal()).and_then(Signal::from_named_raw);
-            let is_over =
-                self.requests.stop.load(SeqCst) || self.work.pulse.is_cancelled() || start.elapsed() >= self.timeout;
+            let is_over = self.requests.stop.load(SeqCst)
+                || self.pulse.is_some_and(Pulse::is_cancelled)
+                || start.elapsed() >= self.timeout;
             let why = match stopped_by {
-                Some(Signal::TTIN | Signal::TTOU) => {
-                    Some("asked on the terminal, where nobody can answer it".to_owned())
-                }
-                _ => is_over.then(|| format!("was stopped after {:.0?}", start.elapsed())),
+                Some(Signal::TTIN | Signal::TTOU) => Some(Ending::AskedOnTerminal),
+                _ => is_over.then(|| Ending::Stopped(start.elapsed())),
             };
             match (status.filter(|it| !it.stopped()), &ending, why) {
                 (Some(status), ..) => break status,
-                _ if self.work.pulse.is_lost() => signal(&[Signal::KILL]),
+                _ if self.is_lost() => signal(&[Signal::KILL]),
                 (_, Some((asked, _)), _) if asked.elapsed() >= GRACE => signal(&[Signal::KILL]),
                 (_, None, Some(why)) => {
                     ending = Some((Instant::now(), why));
@@ -106,7 +151,7 @@ impl<'a> Supervisor<'a> {
                 _ if self.requests.suspend.swap(false, SeqCst) => {
                     signal(&[Signal::STOP]);
                     kill_process(getpid(), Signal::STOP)?;
-                    signal(&[if self.work.pulse.is_lost() { Signal::KILL } else { Signal::CONT }]);
+                    signal(&[if self.is_lost() { Signal::KILL } else { Signal::CONT }]);
                 }
                 _ if surveyed.elapsed() >= SURVEY => {
                     surveyed = Instant::now();
@@ -121,11 +166,10 @@ impl<'a> Supervisor<'a> {
         Ok(match (ending, status.exit_status()) {
             (Some((_, why)), _) => {
                 signal(&[Signal::KILL]);
-                Err(why)
+                why
             }
-            (None, Some(0)) => Ok(()),
-            (None, Some(code)) => Err(format!("ended with exit status: {code}")),
-            (None, None) => Err(format!("ended with signal: {}", status.terminating_signal().unwrap_or_default())),
+            (None, Some(code)) => Ending::Exit(code),
+            (None, None) => Ending::Signal(status.terminating_signal().unwrap_or_default()),
         })
     }
 }

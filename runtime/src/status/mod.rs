@@ -1,25 +1,21 @@
 //! Puts the goals' surveys together, decides on all of it, and only then shortens it.
 
-use serde::Serialize;
+mod budget;
+mod findings;
 
-use crate::agent::{AttentionItem, AttentionQueue, AttentionStatus, ErrorCode, GoalChannel, GoalChannels, GoalFault};
-use crate::agent::{GoalHandoffs, GoalQuotas, GoalStatus, OperatorGates, RuntimeSummaries, Severity, StatusContract};
-use crate::agent::{StatusReport, StatusVersion, WaitingOn};
+use self::findings::Sighting;
+use crate::agent::WaitingOn;
+use crate::agent::{
+    AttentionItem, AttentionQueue, AttentionStatus, BacklogCandidates, ErrorCode, GoalChannels, GoalFault,
+};
+use crate::agent::{GoalHandoffs, GoalQuotas, GoalStatus, MonitorCandidates, OperatorGates, RecentRuns, Replans};
+use crate::agent::{
+    RuntimeSummaries, Severity, StatusContract, StatusFindings, StatusReport, StatusVersion, TaskGraph,
+};
 use crate::domain::attention::{command, item};
 use crate::domain::survey::{Reader, Survey, survey};
-use crate::{Result, Runtime, repair};
-
-/// Bytes of JSON for each list. Together they keep one goal within 6,000 bytes, and any number within 12,000.
-mod budget {
-    pub const FAULTS: usize = 500;
-    pub const SUMMARIES: usize = 1300;
-    pub const CHANNELS: usize = 3800;
-    pub const TODOS: usize = 500;
-    pub const ATTENTION: usize = 1500;
-    pub const QUOTAS: usize = 1100;
-    pub const GATES: usize = 900;
-    pub const HANDOFFS: usize = 1100;
-}
+use crate::log::{self, Story};
+use crate::{Result, Runtime, repair, view};
 
 impl Runtime {
     /// The status of one goal or of all, shortened for an agent to read. A goal that cannot be read is
@@ -27,7 +23,7 @@ impl Runtime {
     pub fn status(&mut self, goal: Option<&str>) -> Result<StatusReport> {
         let more =
             goal.map_or("vocable-runtime status --all".to_owned(), |goal| command("status --all --goal", goal, ""));
-        self.full_status(goal).map(|report| shortened(report, &more))
+        self.full_status(goal).map(|report| budget::shortened(report, &more))
     }
 
     /// With every list whole.
@@ -40,13 +36,23 @@ impl Runtime {
         self.status_for(goal, Reader::Person)
     }
 
+    fn survey(&mut self, goal: &str, reader: Reader) -> Result<(Survey, Sighting)> {
+        let last = self.revision(goal)?;
+        let (changed_at, home) = (log::part_at::<Story>(&mut *self.goals.store, goal, last)?.at, self.home.as_deref());
+        let now = self.goals.store.now()?;
+        Ok(self.goals.peek(goal, |state| {
+            let mut survey = survey(state, now, &repair::hints(state, now, home), reader);
+            let view = view::path(state, home).filter(|_| survey.summary.status != GoalStatus::Migrated);
+            let idle_ms = survey.outlook.is_expected_to_move.then_some(now - changed_at);
+            let agents = std::mem::take(&mut survey.outlook.agents);
+            (survey, Sighting { goal: goal.to_owned(), view, agents, idle_ms })
+        }))
+    }
+
     fn status_for(&mut self, goal: Option<&str>, reader: Reader) -> Result<StatusReport> {
         let (mut surveys, mut faults) = (Vec::new(), Vec::new());
         for name in goal.map_or_else(|| self.goals(), |goal| Ok(vec![goal.to_owned()]))? {
-            match self
-                .goals
-                .read(&name, |state, now| survey(state, now, &repair::hints(state, now, self.home.as_deref()), reader))
-            {
+            match self.survey(&name, reader) {
                 Ok(survey) => surveys.push(survey),
                 Err(refusal) if goal.is_some() && refusal.outcome().is_none() => return Err(refusal),
                 // A goal that the store lists, and whose log is empty, has lost it.
@@ -61,7 +67,8 @@ impl Runtime {
     }
 }
 
-fn report(mut surveys: Vec<Survey>, faults: Vec<GoalFault>, now: i64) -> StatusReport {
+fn report(surveys: Vec<(Survey, Sighting)>, faults: Vec<GoalFault>, now: i64) -> StatusReport {
+    let (mut surveys, sightings): (Vec<_>, Vec<_>) = surveys.into_iter().unzip();
     surveys.sort_by_cached_key(|it| {
         let worst = it.attention.iter().map(|item| item.severity).min();
         (worst.unwrap_or(Severity::Info), matches!(it.summary.status, GoalStatus::Done | GoalStatus::Migrated))
@@ -71,7 +78,14 @@ fn report(mut surveys: Vec<Survey>, faults: Vec<GoalFault>, now: i64) -> StatusR
     let (mut summaries, mut channels, mut quotas) = (Vec::new(), Vec::new(), Vec::new());
     let (mut attention, mut gates, mut handoffs) =
         (faults.iter().map(alarm).collect::<Vec<_>>(), Vec::new(), Vec::new());
+    let (mut runs, mut replans, mut backlog, mut monitors, mut graph): (Vec<_>, Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+        Default::default();
     for survey in surveys {
+        runs.extend(survey.outlook.runs);
+        replans.extend(survey.outlook.replans);
+        backlog.extend(survey.outlook.backlog);
+        monitors.extend(survey.outlook.monitors);
+        graph.extend(survey.outlook.graph);
         summaries.push(survey.summary);
         channels.push(survey.channel);
         attention.extend(survey.attention);
@@ -80,7 +94,17 @@ fn report(mut surveys: Vec<Survey>, faults: Vec<GoalFault>, now: i64) -> StatusR
         handoffs.push(survey.handoff);
     }
     gates.sort_by_key(|it| (it.gate.priority, it.gate.opened_at));
+    replans.sort_by_key(|it| it.state);
+    backlog.sort_by_key(|it| (it.priority, it.since));
+    monitors.sort_by_key(|it| (it.priority, it.due_at));
+    let findings = findings::among(&sightings);
     StatusReport {
+        recent_runs: RecentRuns::new(at, ok, runs.len() as i64, runs),
+        replans: Replans::new(at, ok, replans.len() as i64, replans),
+        findings: StatusFindings::new(at, ok, findings.len() as i64, findings),
+        backlog_candidates: BacklogCandidates::new(at, ok, backlog.len() as i64, backlog),
+        monitor_candidates: MonitorCandidates::new(at, ok, monitors.len() as i64, monitors),
+        task_graph: TaskGraph::new(at, ok, graph.len() as i64, graph),
         ok,
         timestamp: now,
         contract: StatusContract::new(StatusVersion::StatusV1, at, true, faults.len() as i64, faults),
@@ -116,39 +140,4 @@ fn queue(mut items: Vec<AttentionItem>, observed_at: i64, complete: bool) -> Att
         more: None,
         items,
     }
-}
-
-/// Keeps whole items from the front while they fit, and at least `least`. Says whether any was left out.
-fn shorten(items: &mut Vec<impl Serialize>, mut budget: usize, least: usize) -> bool {
-    let fits = |item: &&_| {
-        let size = serde_json::to_vec(item).map_or(0, |json| json.len() + 1);
-        budget.checked_sub(size).inspect(|left| budget = *left).is_some()
-    };
-    let kept = items.iter().take_while(fits).count().max(least);
-    let is_short = kept < items.len();
-    items.truncate(kept);
-    is_short
-}
-
-fn shorten_channel(channel: &mut GoalChannel) {
-    for list in [&mut channel.running, &mut channel.ready, &mut channel.waiting] {
-        list.more = shorten(&mut list.items, budget::TODOS, 0).then(|| command("todo list", &channel.goal_id, ""));
-    }
-}
-
-fn shortened(mut report: StatusReport, more: &str) -> StatusReport {
-    macro_rules! shorten {
-        ($($part:ident to $budget:ident),*) => {$(
-            if shorten(&mut report.$part.items, budget::$budget, 1) {
-                (report.$part.complete, report.$part.more) = (false, Some(more.to_owned()));
-            }
-        )*};
-    }
-    report.goal_channel_projection.items.iter_mut().for_each(shorten_channel);
-    shorten!(contract to FAULTS, runtime_summaries to SUMMARIES, goal_channel_projection to CHANNELS);
-    shorten!(attention_queue to ATTENTION, quota to QUOTAS, operator_gate to GATES, handoff_readiness to HANDOFFS);
-    let channels = &mut report.goal_channel_projection;
-    let is_whole = |it: &GoalChannel| [&it.running, &it.ready, &it.waiting].iter().all(|list| list.more.is_none());
-    channels.complete &= channels.items.iter().all(is_whole);
-    report
 }

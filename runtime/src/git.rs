@@ -1,0 +1,55 @@
+//! Runs git for the checkouts of turns.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+/// Nothing may ask a person, and the user's hooks are for the user's own commits.
+const SETTINGS: [&str; 4] = ["core.hooksPath=/dev/null", "commit.gpgSign=false", "maintenance.auto=false", "gc.auto=0"];
+
+/// A hook's variables would lead git to another checkout than the folder's.
+pub(crate) fn leave_repository(command: &mut Command) -> &mut Command {
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"]
+        .iter()
+        .fold(command, Command::env_remove)
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Git<'a> {
+    pub folder: &'a Path,
+    /// Git holds it too, as its standard input, so that it stays locked if we are killed before git has ended.
+    pub lock: Option<&'a File>,
+}
+
+impl Git<'_> {
+    /// In a group of its own, so that Ctrl-C cannot leave the user's checkout half updated.
+    fn output(self, arguments: &[impl AsRef<OsStr>]) -> io::Result<Output> {
+        let mut git = Command::new("git");
+        leave_repository(&mut git).arg("-C").arg(self.folder).args(SETTINGS.iter().flat_map(|it| ["-c", it]));
+        let lock = self.lock.map(File::try_clone).transpose()?.map_or(Stdio::null(), Stdio::from);
+        let output = git.args(arguments).stdin(lock).process_group(0).output();
+        output.map_err(|cause| io::Error::other(format!("cannot run git: {cause}")))
+    }
+
+    /// What it printed, less the last line's end.
+    pub fn run(self, arguments: &[impl AsRef<OsStr>]) -> io::Result<String> {
+        let Output { status, stdout, stderr } = self.output(arguments)?;
+        if status.success() {
+            return Ok(String::from_utf8_lossy(stdout.strip_suffix(b"\n").unwrap_or(&stdout)).into_owned());
+        }
+        let said = String::from_utf8_lossy(&stderr).split_whitespace().collect::<Vec<_>>().join(" ");
+        Err(io::Error::other(format!(
+            "`git {}` failed: {}",
+            arguments[0].as_ref().display(),
+            said.trim_end_matches('.')
+        )))
+    }
+
+    /// For a command whose exit status is its answer.
+    pub fn says(self, arguments: &[&str]) -> io::Result<bool> {
+        self.output(arguments).map(|output| output.status.success())
+    }
+}
