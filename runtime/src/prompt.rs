@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::agent::{Envelope, FinishedTodo, Gate, HostResultKind, RecoveryHint, TurnResult};
+use crate::agent::{Envelope, FailureCause, FinishedTodo, Gate, HostResultKind, RecoveryHint, TurnResult};
 use crate::{Error, Result};
 
 const DEFAULT: &str = "\
@@ -151,6 +151,12 @@ fn forerunner(todo: &FinishedTodo) -> String {
     with_quote(format!("{}: {}", todo.id, todo.text.lines().next().unwrap_or_default()), todo.summary.as_ref())
 }
 
+/// An agent can do nothing about its own program's key or limits.
+fn is_its_concern(hint: &&RecoveryHint) -> bool {
+    use FailureCause::*;
+    !matches!(hint.cause, HostError | HostUnusable | Unauthorized | RateLimited)
+}
+
 fn repair(hint: &RecoveryHint) -> String {
     let said = with_quote(format!("`{}`. {}", hint.cause, hint.advice), hint.detail.as_ref());
     let reported = hint
@@ -181,7 +187,10 @@ fn context(it: &Envelope) -> String {
         ("The plan for this todo", it.plan.iter().map(|it| quoted(it)).collect()),
         ("What this todo's monitor printed", it.signal.iter().map(|it| quoted(it)).collect()),
         ("What the last turn on this todo said", it.todo.last_progress.iter().map(|it| quoted(it)).collect()),
-        ("Why earlier tries failed, the latest first", it.repair_hints.iter().flatten().map(repair).collect()),
+        (
+            "Why earlier tries failed, the latest first",
+            it.repair_hints.iter().flatten().filter(is_its_concern).map(repair).collect(),
+        ),
     ];
     let sections = sections.into_iter().filter(|(_, parts)| !parts.is_empty());
     sections.map(|(title, parts)| format!("# {title}\n\n{}", parts.join("\n\n"))).collect::<Vec<_>>().join("\n\n")

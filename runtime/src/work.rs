@@ -45,9 +45,9 @@ impl Work<'_> {
         self.pulse.is_over()
     }
 
-    /// Has the cost stored now, since a validator may take long, and a crash in it runs the host again.
+    /// Has the cost and the output stored now, since a validator may take long, and a crash in it runs the host again.
     pub(crate) fn charge(&self, usage: Usage) {
-        if usage.counts() && self.seen.usage.set(usage).is_ok() {
+        if usage.counts() && self.seen.usage.set(usage).is_ok() || self.seen.output.total() > 0 {
             self.pulse.beat();
         }
     }

@@ -41,7 +41,7 @@ pub enum Command {
 pub struct Answer {
     goal: String,
     gate: String,
-    /// A reason to keep with the decision
+    /// Your answer or your reason. The turns of its todos are told
     #[arg(long, value_name = "TEXT")]
     answer: Option<String>,
 }

@@ -6,7 +6,7 @@ use super::survey::{Reader, clipped};
 use super::{lease, monitor, quota, run, setback, todo, turn};
 use crate::agent::{AttentionItem, AttentionStatus, EffectStatus, GateStatus, GoalStatus, Obstacle, Priority};
 use crate::agent::{
-    PollOutcome, QuotaState, RepairHint, Todo, TodoRole, attention_to_severity, attention_to_waiting_on,
+    PollOutcome, QuotaState, RepairHint, ScopeKind, Todo, TodoRole, attention_to_severity, attention_to_waiting_on,
 };
 
 /// After this many backoffs in a row, a person should look at the host.
@@ -43,7 +43,8 @@ pub(super) fn items(state: &State, now: i64, hints: &[RepairHint], reader: Reade
     });
     let gates = state.gates.values().map(|asked| &asked.gate).filter(|gate| gate.status == GateStatus::Open);
     let gates = gates.map(|gate| {
-        let action = command("gate approve", goal, &format!("{}  # or refuse", gate.id));
+        let answer = if gate.scope.kind == ScopeKind::Direction { " --answer TEXT" } else { "" };
+        let action = command("gate approve", goal, &format!("{}{answer}  # or refuse", gate.id));
         let detail = format!("{}, for {}: {}", gate.id, gate.coverage(), gate.question);
         let open = item(goal, AttentionStatus::GateOpen, detail, action);
         AttentionItem { priority: gate.priority, ..open.with_since(gate.opened_at) }

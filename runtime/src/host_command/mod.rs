@@ -176,7 +176,7 @@ impl HostCommand {
         let prompt = prompt.map(|text| briefing.add("VOCABLE_PROMPT", &text)).transpose()?;
         if let Some(preset) = &self.preset {
             let schema = result_schema().to_string();
-            host.args(preset.arguments(envelope, &schema, &briefing.add("VOCABLE_SCHEMA", &schema)?));
+            host.args(preset.arguments(envelope, &checks, &schema, &briefing.add("VOCABLE_SCHEMA", &schema)?));
         }
         briefing.inform(&mut host, prompt.as_deref())?;
 

@@ -1,6 +1,7 @@
 //! How to start a coding agent's program, and what its lines of JSON mean. Each program is a file of data.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -30,6 +31,9 @@ pub struct Preset {
     /// More arguments, for a goal with a ceiling on cost.
     #[serde(default)]
     budget: Vec<String>,
+    /// More arguments for each validator, which let the agent run it too.
+    #[serde(default)]
+    validator: Vec<String>,
     rules: Vec<Rule>,
 }
 
@@ -115,7 +119,13 @@ impl Preset {
         self.rules.iter().any(|rule| !rule.cost_usd.is_empty())
     }
 
-    pub(super) fn arguments(&self, envelope: &Envelope, schema: &str, schema_file: &Path) -> Vec<std::ffi::OsString> {
+    pub(super) fn arguments(
+        &self,
+        envelope: &Envelope,
+        validators: &[String],
+        schema: &str,
+        schema_file: &Path,
+    ) -> Vec<OsString> {
         let quota = &envelope.state.quota;
         let left = quota.max_cost_usd.map(|most| (most - quota.cost_usd.unwrap_or(0.0)).max(0.01));
         let fill = |word: &String| match word.as_str() {
@@ -124,7 +134,10 @@ impl Preset {
             "{budget_usd}" => format!("{:.2}", left.unwrap_or_default()).into(),
             _ => word.into(),
         };
-        self.arguments.iter().chain(self.budget.iter().filter(|_| left.is_some())).map(fill).collect()
+        let allowed = validators
+            .iter()
+            .flat_map(|it| self.validator.iter().map(move |word| word.replace("{command}", it).into()));
+        allowed.chain(self.arguments.iter().chain(self.budget.iter().filter(|_| left.is_some())).map(fill)).collect()
     }
 }
 

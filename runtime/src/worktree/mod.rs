@@ -94,7 +94,9 @@ impl Worktrees {
     }
 
     fn folder(&self, name: &str) -> PathBuf {
-        self.top.join(".vocable/worktrees").join(name)
+        // Loops that start in different checkouts of the repository must agree on it.
+        let first = self.common.parent().filter(|_| self.common.ends_with(".git"));
+        first.unwrap_or(&self.top).join(".vocable/worktrees").join(name)
     }
 
     /// Makes the checkout if there is none: from its branch, or else from `start`.
@@ -144,7 +146,7 @@ impl Worktrees {
 }
 
 fn own_branch(name: &str) -> String {
-    format!("vocable/{name}")
+    format!("vocable-todo/{name}")
 }
 
 /// One of the lines that our merge writes around a conflict. It names the other side by its commit.
