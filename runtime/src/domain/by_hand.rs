@@ -41,7 +41,8 @@ pub(crate) fn renew(draft: &mut Draft, key: &str) -> Result<bool> {
 /// Hands the turn to the attempt that validates and settles it. The new key fences out any other that does the same.
 pub(crate) fn finish(draft: &mut Draft, attempt: &Attempt) -> Result<Step> {
     if let Some((turn, claim)) = at_work(draft, &attempt.key) {
-        let claim = lease::grant(draft, turn.todo, &turn.agent, claim.lease_ms, Some(&attempt.key));
+        let lease_ms = claim.lease_ms.max(draft.goal().lease_ms);
+        let claim = lease::grant(draft, turn.todo, &turn.agent, lease_ms, Some(&attempt.key));
         turn::save(draft, &attempt.key, Turn { lock: attempt.lock.clone(), ..turn.clone() });
         return Ok(work(draft, attempt, &turn, claim));
     }

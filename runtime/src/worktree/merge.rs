@@ -135,12 +135,14 @@ impl Merge {
             };
             if offer.passed != tree {
                 let verdict = worktree.validate(offer, call)?;
+                if verdict.is_ok() {
+                    offer.passed.clone_from(&tree);
+                    worktree.keep(offer)?;
+                }
                 check_stops(pulse)?;
                 if let Err(how) = verdict {
                     return refused(FailureCause::ValidatorFailed, format!("with what was merged meanwhile, {how}"));
                 }
-                offer.passed.clone_from(&tree);
-                worktree.keep(offer)?;
             }
             let commit = worktree.git().run(&["commit-tree", &tree, "-p", &tip, "-m", &offer.message()])?;
             match self.advance(&commit, &queue, pulse) {

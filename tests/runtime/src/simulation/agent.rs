@@ -1,18 +1,25 @@
 //! What a process does: it writes a task down, tries it until it has an answer, and takes the next.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 use vocable_runtime::agent::*;
-use vocable_runtime::{Applied, Error, Request, Result, Runtime, TurnOutcome, Work};
+use vocable_runtime::{Applied, Begun, Error, Request, Result, Runtime, TurnOutcome, Work};
 
 use super::outside::Provider;
 use super::world::{chance, fault, pause, pick, world};
-use super::{AGENTS, GOAL, LEASE_MS};
+use super::{AGENTS, COST_USD, GOAL, LEASE_MS};
 
 #[derive(Clone, Debug)]
 pub(super) enum Task {
     Create(CreateGoal),
     Turn(&'static str, String),
+    Begin(&'static str, String),
+    Renew(&'static str, String),
+    Finish(&'static str, String),
     Repair,
+    /// Reads the events after the one cursor that all processes share, and the records and the status.
+    Watch,
     Operation(String, Change),
 }
 
@@ -33,6 +40,7 @@ pub(super) enum Change {
     Ask(OpenGate),
     Cancel(CancelTurn),
     Reopen(ReopenTodo),
+    Correct(CorrectSummary),
     Reset,
 }
 
@@ -57,6 +65,7 @@ impl Change {
             Self::Ask(request) => send(runtime, id, request),
             Self::Cancel(request) => send(runtime, id, request),
             Self::Reopen(request) => send(runtime, id, request),
+            Self::Correct(request) => send(runtime, id, request),
             Self::Reset => send(runtime, id, &ResetFailures::new()),
         }
     }
@@ -114,7 +123,7 @@ fn stop() -> Change {
             GateVerdict::Refused,
         )),
         5 => Change::Update(UpdateGoal::new().with_status(GoalStatus::Paused)),
-        _ => Change::Cancel(CancelTurn::new().with_todo(todo)),
+        _ => Change::Cancel(CancelTurn::new().with_todo(todo).with_release(chance(0.3))),
     }
 }
 
@@ -123,6 +132,7 @@ fn new_todo() -> AddTodo {
     match world(|it| it.rng.usize(..12)) {
         0 | 1 => todo.with_waits_on(vec![some_id('t', world(|it| it.judge.count("todo_added")))]),
         2 => todo.with_requires(vec![some_scope()]),
+        4 if chance(0.15) => todo.with_monitor(Monitor::new(pick(&["exit 0", "exit 1"])).with_every_ms(LEASE_MS)),
         3 => todo.with_not_before(world(|it| it.now) + LEASE_MS),
         _ => todo,
     }
@@ -134,10 +144,11 @@ fn choose(agent: &'static str) -> Task {
         let (mode, slots) =
             (pick(&[HandoffMode::HardLease, HandoffMode::HardLease, HandoffMode::SoftClaim]), pick(&[2, 5, 50]));
         let settings = CreateGoal::new().with_lease_ms(LEASE_MS).with_window_ms(1_000_000_000_000).with_max_retries(0);
+        let settings = settings.with_max_cost_usd(pick(&[1.0, 100.0, 100.0]));
         return Task::Create(settings.with_handoff_mode(mode).with_slots(slots).with_turn_budget(2));
     }
     let (todo, is_short) = (some_id('t', count("todo_added")), count("todo_added") < count("todo_completed") + 2);
-    operation(match world(|it| it.rng.usize(..32)) {
+    operation(match world(|it| it.rng.usize(..38)) {
         _ if world(|it| it.judge.stops.is_paused) && chance(0.5) => {
             Change::Update(UpdateGoal::new().with_status(GoalStatus::Active))
         }
@@ -154,6 +165,9 @@ fn choose(agent: &'static str) -> Task {
         27 | 28 => Change::Edit(UpdateTodo::new(todo).with_hold(None).with_waits_on(None).with_requires(None)),
         29 => Change::Reopen(ReopenTodo::new(todo)),
         30 => Change::Reset,
+        31 => Change::Correct(CorrectSummary::new(todo, format!("corrected {}", world(|it| it.next_serial())))),
+        32..=35 => return Task::Begin(agent, format!("turn{}", count("slot_reserved") + pick(&[0, 1, 1]))),
+        36 => return Task::Watch,
         _ => Change::Update(UpdateGoal::new().with_self_repair_allowed(chance(0.7))),
     })
 }
@@ -170,10 +184,37 @@ fn host(work: &Work) -> TurnResult {
     };
     let effects = (0..pick(&[0, 1, 1, 2])).map(effect).collect();
     match pick(&[Completed, Completed, Completed, Completed, Progressed, Blocked, NeedsReplan, HostFailed]) {
+        HostFailed if chance(0.5) => TurnResult::new(HostFailed).with_retry_after_ms(LEASE_MS / 4),
         HostFailed => TurnResult::new(HostFailed),
         Completed if chance(0.2) => TurnResult::new(Completed).with_successor(new_todo()).with_effects(effects),
+        Blocked if chance(0.5) => TurnResult::new(Blocked).with_question("Which?").with_effects(effects),
+        kind if chance(0.15) => TurnResult::new(kind).with_todos(offspring(run)).with_effects(effects),
         kind => TurnResult::new(kind).with_effects(effects),
     }
+    .with_cost_usd(COST_USD)
+}
+
+fn offspring(run: u64) -> Vec<NewTodo> {
+    let earlier = some_id('t', world(|it| it.judge.count("todo_added")));
+    let second =
+        NewTodo::new(format!("second of {run}")).with_waits_on(vec!["first".to_owned()]).with_first(chance(0.5));
+    vec![second, NewTodo::new(format!("first of {run}")).with_name("first").with_waits_on(vec![earlier])]
+}
+
+fn ended(outcome: TurnOutcome) {
+    if let TurnOutcome::Settled(settled) = outcome {
+        world(|it| it.count(&format!("turns {}", if settled.replayed { "replayed" } else { "settled" })));
+        world(|it| it.judge.settled(settled.result));
+    }
+}
+
+/// It may crash between handling an event and saving its cursor.
+pub(super) fn watch(runtime: &mut Runtime) -> Result<()> {
+    let events = noted(runtime.events(GOAL, &world(|it| it.judge.books.cursor.clone().unwrap_or("0".to_owned()))))?;
+    events.iter().for_each(|event| world(|it| it.judge.books.followed(event)));
+    pause();
+    events.last().into_iter().for_each(|last| world(|it| it.judge.books.cursor = Some(last.cursor.clone())));
+    noted(runtime.turn_records(GOAL, None, 2)).and_then(|_| runtime.status(Some(GOAL))).map(drop)
 }
 
 fn noted<T>(result: Result<T>) -> Result<T> {
@@ -192,13 +233,22 @@ fn noted<T>(result: Result<T>) -> Result<T> {
 fn attempt(runtime: &mut Runtime, task: &Task) -> Result<Option<Task>> {
     match task {
         Task::Create(settings) => drop(noted(runtime.create_goal(GOAL, settings.clone()))?),
-        Task::Turn(agent, turn) => {
-            if let TurnOutcome::Settled(settled) = noted(runtime.run_turn(GOAL, agent, turn, host))? {
-                world(|it| it.count(&format!("turns {}", if settled.replayed { "replayed" } else { "settled" })));
-                world(|it| it.judge.settled(settled.result));
+        Task::Turn(agent, turn) => ended(noted(runtime.run_turn(GOAL, agent, turn, host))?),
+        Task::Begin(agent, turn) => {
+            match noted(runtime.begin_turn(GOAL, agent, turn, Some(Duration::from_millis(LEASE_MS as u64))))? {
+                Begun::Work(_) => {
+                    return Ok(Some(pick(&[Task::Renew(agent, turn.clone()), Task::Finish(agent, turn.clone())])));
+                }
+                Begun::Ended(outcome) => ended(outcome),
             }
         }
+        Task::Renew(agent, turn) => {
+            return noted(runtime.renew_turn(GOAL, agent, turn)).map(|_| Some(Task::Finish(agent, turn.clone())));
+        }
+        Task::Finish(agent, turn) => ended(noted(runtime.finish_turn(GOAL, agent, turn, host))?),
+        Task::Watch => watch(runtime)?,
         Task::Repair => {
+            noted(runtime.poll_monitors(GOAL))?;
             for hint in runtime.hints(GOAL)? {
                 if noted(runtime.repair(GOAL, &hint.id))?.result.delta_present {
                     world(|it| it.count(&format!("repairs {}", hint.effective_action)));

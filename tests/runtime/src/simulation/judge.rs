@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
-use vocable_runtime::agent::{EffectStatus, ResultKind, Settlement};
+use vocable_runtime::agent::{EffectStatus, RecoveryKind, ResultKind, Settlement};
 use vocable_runtime::{Result, Runtime};
 
 use super::agent::Change;
+use super::books::{self, Books};
 use super::stops::Stops;
 use super::world::{Write, world};
 use super::{GOAL, LEASE_MS};
@@ -20,6 +21,7 @@ pub(super) struct Judge {
     claims: BTreeMap<i64, Value>,
     epoch: i64,
     pub stops: Stops,
+    pub books: Books,
     pub last_leased: Option<String>,
     /// Slots that were spent under a lease, and so were never reserved by a turn.
     lease_spends: usize,
@@ -79,6 +81,10 @@ impl Judge {
             let may_be_late = command == "advance_turn";
             assert!(held.is_some_and(|claim| may_be_late || is_live(claim)), "a stale holder wrote {command}");
         }
+        self.books.commit(write.commit.revision.0, write.commit.operation.as_str(), &body);
+        if ["finish_turn", "charge_run", "correct_summary", "poll_monitor"].contains(&command) {
+            *self.events.entry(format!("commits of {command}")).or_default() += 1;
+        }
         if let Some(stop) = self.stops.commit(&body) {
             *self.events.entry(format!("turns stopped by {stop}")).or_default() += 1;
         }
@@ -95,7 +101,7 @@ impl Judge {
                         command == "begin_turn" && before["turn"] != claim["turn"] && before["expires_at"].is_i64();
                     assert!(!(is_taken && is_live(&before)), "a turn took the live lease on t{todo}");
                     self.last_leased = Some(format!("t{todo}"));
-                    granted = (command == "begin_turn").then(|| text(&claim["key"]).to_owned());
+                    granted = ["begin_turn", "finish_turn"].contains(&command).then(|| text(&claim["key"]).to_owned());
                 }
             }
             if let [_, turn @ Value::Object(_)] = items(&change["turn"]) {
@@ -149,6 +155,8 @@ impl Judge {
         let first =
             self.settlements.entry((settlement.agent.clone(), settlement.turn.clone())).or_insert(settlement.clone());
         assert_eq!(*first, settlement, "a turn settled in two ways");
+        let has_failed = settlement.recovery_kind == RecoveryKind::RepairRequired;
+        assert_eq!(settlement.repair_hint.is_some(), has_failed, "a failure has no hint, or a success has one");
     }
 }
 
@@ -160,6 +168,7 @@ pub(super) fn at_the_end(runtime: &mut Runtime) {
         assert!(answer.as_ref().is_ok_and(|(_, replayed)| *replayed), "{id} was acknowledged, and is lost: {answer:?}");
         world(|it| it.judge.answered(&id, &change, true, &answer));
     }
+    books::at_the_end(runtime);
     let (mut committed, mut spends) = (BTreeSet::new(), 0);
     for (agent, turn) in
         world(|it| it.judge.turns.iter().chain(it.judge.settlements.keys()).cloned().collect::<BTreeSet<_>>())
@@ -179,7 +188,8 @@ pub(super) fn at_the_end(runtime: &mut Runtime) {
     }
     world(|it| {
         assert_eq!(committed, it.happened, "the journal and the world differ on what happened");
-        let noted = it.judge.events.iter().filter(|(name, _)| name.starts_with("turns "));
+        let noted =
+            it.judge.events.iter().filter(|(name, _)| name.starts_with("turns ") || name.starts_with("commits "));
         it.counts.extend(noted.map(|(name, count)| (name.clone(), *count as u64)));
         assert_eq!(
             spends + it.judge.lease_spends,

@@ -4,6 +4,7 @@
 //! may be overtaken, stall or crash, and the clock may jump. The runtime and its lock files are real.
 
 mod agent;
+mod books;
 mod judge;
 mod outside;
 mod person;
@@ -27,7 +28,9 @@ const GOAL: &str = "goal";
 const LEASE_MS: i64 = 3_600_000;
 /// Two processes share a name, and so may meet in one turn.
 const AGENTS: [&str; 3] = ["ada", "ada", "bo"];
-const STEPS: usize = 900;
+const STEPS: usize = 1200;
+/// What each run of a host costs.
+const COST_USD: f64 = 0.25;
 
 /// What a schedule did. The same seed gives the same again.
 #[derive(Debug, PartialEq)]

@@ -25,6 +25,11 @@ pub(super) fn see_it_through(runtime: &mut Runtime) {
             }
             Decision::Repair => repair(runtime, true),
             Decision::Stop => apply(runtime, UpdateGoal::new().with_status(GoalStatus::Active)),
+            Decision::Wait if decision.effective_action == EffectiveAction::AwaitMonitor => {
+                let watched =
+                    runtime.todos(GOAL).expect("the store works").into_iter().filter(|it| it.monitor.is_some());
+                watched.for_each(|todo| apply(runtime, UpdateTodo::new(todo.id).with_monitor(None)));
+            }
             Decision::Wait if is_short_of_slots(runtime, decision.effective_action) => {
                 world(|it| it.judge.lift_quota());
                 apply(runtime, UpdateGoal::new().with_slots(None));
@@ -67,6 +72,7 @@ fn help(runtime: &mut Runtime) {
     }
     repair(runtime, false);
     apply(runtime, ResetFailures::new());
+    apply(runtime, UpdateGoal::new().with_max_cost_usd(None));
     for gate in runtime.gates(GOAL).expect("the store works") {
         match gate.status {
             GateStatus::Open => apply(runtime, DecideGate::new(gate.id, GateVerdict::Approved)),

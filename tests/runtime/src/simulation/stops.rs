@@ -18,7 +18,7 @@ pub(super) struct Stops {
 }
 
 impl Stops {
-    /// Every scope of the simulation has the same key.
+    /// Every scope of the simulation is one action.
     fn is_allowed(&self, todo: &Value, scope: &Value) -> bool {
         let speaks = |gate: &Value| {
             let is_for_it = gate["todos"].is_null() || items(&gate["todos"]).contains(&todo["id"]);
@@ -34,6 +34,7 @@ impl Stops {
             ("a pause", self.is_paused),
             ("a cancel", turn.is_some_and(|turn| turn["is_cancelled"] == true)),
             ("a hold", !todo["hold"].is_null()),
+            ("a monitor", !todo["monitor"].is_null()),
             ("a dependency", items(&todo["waits_on"]).iter().any(|other| !self.done.contains(text(other)))),
             ("a gate", items(&todo["requires"]).iter().any(|scope| !self.is_allowed(todo, scope))),
         ];

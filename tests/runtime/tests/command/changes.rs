@@ -4,13 +4,13 @@ use crate::*;
 
 #[test]
 fn help_fits_a_screen_and_has_an_example() {
-    let shell = Shell(Place::new(Kind::Sqlite));
+    let shell = Shell(Place::new(Kind::Sqlite)).with_stand_ins();
     let help = shell.run("--help").stdout;
     assert!(help.lines().count() <= 24 && help.lines().all(|line| line.len() <= 80), "{help}");
     let examples: Vec<&str> = help.lines().map(str::trim).filter(|line| line.starts_with("vocable-runtime ")).collect();
     assert_eq!(examples.len(), 3);
     for example in examples {
-        assert_eq!(shell.run(&example.replace("make test", "true").replace("my-agent", "true")).status, 0);
+        assert_eq!(shell.run(&example.replace("make test", "true")).status, 0);
     }
 }
 
@@ -49,6 +49,8 @@ fn every_change_has_a_dry_run_and_replays() {
     assert_eq!(shell.ok("lease list g")["leases"][0]["owner"], "bo");
     assert_eq!(check(&format!("lease release g t3 --key {second}"))["lease"]["held"], false);
     assert_eq!(check("todo complete g t3 --successor next")["todo"]["successor"], "t6");
+    assert_eq!(check("todo correct g t3 Better")["todo"]["last_progress"], "Better");
+    assert_eq!(check("goal update g --max-cost 2.5 --validate true")["goal"]["max_cost_usd"], 2.5);
     assert_eq!(check("todo reopen g t4")["todo"]["status"], "open");
     check("quota reset g");
     assert_eq!(check("turn run g --agent ada --turn 1 -- sh -c 'echo >> ran'")["recovery_kind"], "validated_progress");
@@ -146,5 +148,5 @@ fn history_names_each_commits_operation() {
     assert_eq!((items(&recent["commits"]).len(), &recent["total"]), (20, &json!(26)));
     assert_eq!(recent["commits"][19]["operation"], "mine");
     assert_eq!(items(&shell.ok(recent["more"].as_str().unwrap())["commits"]).len(), 26);
-    assert!(shell.run("history g --after 25").stdout.ends_with("drop_todo [mine] todo_dropped t1\n"));
+    assert!(shell.run("history g --after 25").stdout.ends_with("t1 was dropped: todo 1 [mine]\n"));
 }

@@ -109,11 +109,37 @@ fn the_manuals_examples_run_and_then_replay() {
             "{first}{second}"
         );
     }
-    for page in ["docs/hosts.md", "README.md"] {
+    let shell = Shell(Place::new(Kind::Sqlite));
+    let mut example = python(&shell, &blocks("docs/hosts.md", "python")[1]);
+    assert_eq!([succeeds(&mut example), succeeds(&mut example)], ["True 1\n", "True 0\n"]);
+}
+
+#[test]
+fn the_manuals_first_examples_run_as_they_are_written() {
+    for page in ["README.md", "docs/coding-agents.md", "docs/hosts.md"] {
         let script = blocks(page, "sh").into_iter().find(|it| it.contains("vocable-runtime loop")).unwrap();
-        let shell = Shell(Place::new(Kind::Sqlite));
-        std::fs::write(shell.0.path("tasks.md"), "- [ ] One\n- [ ] Two\n").unwrap();
-        let script = script.replace("make test", "true").replace("my-agent", "cat");
-        assert!(succeeds(shell.program("sh").args(["-ec", &script])).ends_with("finished: Nothing is left.\n"));
+        let shell = Shell(Place::new(Kind::Sqlite)).with_stand_ins().with_repository();
+        shell.write("tasks.md", "- [ ] One\n- [ ] Two\n");
+        shell.write("Makefile", "test:\n\ttrue\n");
+        shell.script("git add .; git commit -qm Plan");
+        let said = shell.script(&script).stdout;
+        assert!(said.matches(" completed: ").count() == 2 && said.ends_with("finished: Nothing is left.\n"), "{said}");
     }
+}
+
+#[test]
+fn each_clients_loop_repairs_polls_waits_and_ends() {
+    each([(python as fn(&Shell, &str) -> Command, "loops.py"), (typescript, "loops.mts")], |(host, name)| {
+        let shell = Shell::with_goal("--validate 'test ! -e broken' --view GOAL.md", 2);
+        shell.ok("todo add g publish --requires publish:site");
+        shell.ok("todo add g watch --monitor 'test -e GOAL.md' --every 0.1");
+        assert_eq!(succeeds(&mut host(&shell, &source(name))), "all held\n");
+        assert_eq!(shell.statuses(), "done done done done open");
+    });
+}
+
+#[test]
+fn cancelling_an_asyncio_task_stops_its_turn() {
+    let shell = Shell(Place::new(Kind::Sqlite));
+    assert_eq!(succeeds(&mut python(&shell, &source("cancels.py"))), "all held\n");
 }

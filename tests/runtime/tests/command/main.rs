@@ -1,21 +1,31 @@
 //! The `vocable-runtime` binary, and the clients that start it.
 
+mod by_hand;
 mod changes;
 mod clients;
 mod cluster;
+mod events;
 mod fleet;
 mod home;
 mod imports;
 mod kills;
 mod libpq;
 mod loops;
+mod monitors;
 mod outages;
+mod outlook;
+mod presets;
+mod project;
+mod prompts;
+mod records;
 mod released;
+mod results;
 mod serve;
 mod spending;
 mod status;
 mod stops;
 mod supervision;
+mod worktrees;
 
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -45,10 +55,54 @@ impl Shell {
     /// Any program, which finds the binary on its path and the store in its environment.
     fn program(&self, name: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(name);
-        let path = format!("{}:{}", BINARY.parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let (own, system) = (self.0.path("bin"), std::env::var("PATH").unwrap());
+        let path = format!("{}:{}:{system}", own.display(), BINARY.parent().unwrap().display());
         command.current_dir(self.0.path("")).env("PATH", path).env("TMPDIR", self.0.path(""));
-        command.env("VOCABLE_STORE", &self.0.url).env_remove("VOCABLE_RUNTIME");
+        command.env("VOCABLE_STORE", &self.0.url).env_remove("VOCABLE_RUNTIME").env("GIT_CONFIG_GLOBAL", "/dev/null");
         command
+    }
+
+    /// Puts a script on the path.
+    fn install(&self, name: &str, script: &str) {
+        std::fs::create_dir_all(self.0.path("bin")).unwrap();
+        // A file that this process has open for writing, as another test forks, could not be run.
+        self.write(&format!("bin/{name}.text"), script);
+        self.script(&format!("cp bin/{name}.text bin/{name}; chmod +x bin/{name}"));
+    }
+
+    /// Puts `claude`, `codex` and `prompted` on the path.
+    fn with_stand_ins(self) -> Self {
+        let script = std::fs::read_to_string(vocable_tests::repository().join("tests/runtime/agents/stand_in.py"));
+        ["claude", "codex", "prompted"].iter().for_each(|name| self.install(name, script.as_ref().unwrap()));
+        self
+    }
+
+    /// Makes the folder a git repository on the branch `main`, which ignores what the tests keep in it.
+    fn with_repository(self) -> Self {
+        self.write(".gitignore", "/store\n/bin\n/log\n/out\n/.tmp*\n");
+        self.script(
+            "git init -qb main; git config user.name Ada; git config user.email ada@example.org
+             mkdir out; echo start > shared.txt; git add .gitignore shared.txt; git commit -qm Start",
+        );
+        self
+    }
+
+    #[track_caller]
+    fn git(&self, line: &str) -> String {
+        self.script(&format!("git {line}")).stdout.trim_end().to_owned()
+    }
+
+    /// Runs a turn of `ada`, whose host keeps its envelope and gives this result.
+    #[track_caller]
+    fn reports(&self, turn: &str, result: Value) -> Value {
+        self.write("result", &result.to_string());
+        let host = r#"sh -c 'cat > envelope; cp result "$VOCABLE_RESULT"'"#;
+        self.run(&format!("--json turn run g --agent ada --turn {turn} -- {host}")).json()
+    }
+
+    /// That of the last host of [`reports`](Self::reports).
+    fn envelope(&self) -> Value {
+        self.lines("envelope")[0].parse().unwrap()
     }
 
     fn command(&self, line: &str) -> Command {
@@ -78,7 +132,7 @@ impl Shell {
     fn script(&self, script: &str) -> Output {
         let script = format!("vr() {{ vocable-runtime \"$@\"; }}\n{script}");
         let mut shell = self.program("sh");
-        shell.env_remove("VOCABLE_STORE").env("GIT_CONFIG_GLOBAL", "/dev/null").args(["-ec", &script]);
+        shell.env_remove("VOCABLE_STORE").args(["-ec", &script]);
         let output = Output::of(&mut shell);
         assert_eq!(output.status, 0, "{script}\n{}{}", output.stdout, output.stderr);
         output

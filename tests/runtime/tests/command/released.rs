@@ -73,6 +73,13 @@ fn store_1_opens_whole_and_replays_before_and_after_its_upgrade() {
             );
             assert_eq!(shell.ok("turn run main --agent ada --turn completed -- false")["replayed"], true);
             assert_eq!(shell.ok("status --all")["ok"], true);
+            assert_eq!(shell.ok("turn show main --agent ada --turn completed")["record"]["result_kind"], "completed");
+            assert_eq!(shell.ok("turn prune main")["pruned"], 0);
+            for goal in printed("todos.json").as_object().unwrap().keys() {
+                let settled = shell.run(&format!("history '{goal}' --all")).stdout.matches(" ended its turn ").count();
+                let listed = shell.ok(&format!("turn list '{goal}' --all"));
+                assert_eq!(items(&listed["records"]).len(), settled + items(&listed["turns"]).len(), "{goal}");
+            }
             let audit = shell.ok("audit");
             assert!(items(&first["goals"]).iter().all(|goal| items(&audit["goals"]).contains(goal)));
             shell.ok(&format!("goal create {round}"));
@@ -80,7 +87,8 @@ fn store_1_opens_whole_and_replays_before_and_after_its_upgrade() {
         for line in ["goal update main --clear slots", "goal resume main", "todo add main new"] {
             shell.ok(line);
         }
-        assert_eq!(shell.ok("turn run main --agent ada --turn new -- true")["result_kind"], "completed");
+        assert_eq!(shell.ok("turn run main --agent ada --turn new -- echo hi")["result_kind"], "completed");
+        assert_eq!(shell.ok("turn show main --agent ada --turn new")["record"]["runs"][0]["output"], "hi\n");
         assert_eq!(shell.ok("audit")["ok"], true);
     });
 }

@@ -17,6 +17,9 @@ fn every_promise_holds_under_every_fault() {
     ];
     let outcomes = ["turns replayed", "repairs settle_turn", "error lease_lost", "error effect_outcome_unknown"];
     let stops = ["a hold", "a gate", "a dependency", "a pause", "a cancel"].map(|it| format!("turns stopped by {it}"));
+    let commands =
+        ["finish_turn", "charge_run", "correct_summary", "poll_monitor"].map(|it| format!("commits of {it}"));
+    assert!(commands.iter().all(|name| seen.contains_key(name)), "{seen:?}");
     assert!(stops.iter().all(|name| seen.contains_key(name)), "{seen:?}");
     assert!(faults.iter().chain(&outcomes).all(|name| seen.contains_key(*name)), "{seen:?}");
 }

@@ -1,0 +1,166 @@
+//! `--worktree`: only validated work is merged, once, and none is lost.
+
+use crate::*;
+
+fn project(settings: &str, todos: usize) -> Shell {
+    Shell::with_goal(settings, todos).with_repository()
+}
+
+/// A turn whose host is a script, in which `$TOP` is the user's checkout.
+fn turn(shell: &Shell, id: &str, script: &str) -> Value {
+    let mut command = shell.command(&format!("--json turn run g --agent ada --turn {id} --worktree -- sh -ec"));
+    Output::of(command.arg(script).env("TOP", shell.0.path(""))).json()
+}
+
+const PROGRESSED: &str = r#"echo '{"kind": "progressed"}' > "$VOCABLE_RESULT""#;
+
+#[test]
+fn work_is_unseen_until_it_is_validated_and_done_and_then_lands_as_one_commit() {
+    let shell = project("--validate 'touch dropping; test ! -e broken'", 1);
+    assert_eq!(turn(&shell, "1", "touch broken one")["result_kind"], "validation_failed");
+    assert_eq!(
+        turn(&shell, "2", &format!("rm broken; git commit -qam own; touch two; {PROGRESSED}"))["result_kind"],
+        "progressed"
+    );
+    assert_eq!(shell.git("status --porcelain") + &shell.git("log --format=%s"), "Start");
+    // Its branch has all of it.
+    shell.script("rm -r .vocable");
+    assert_eq!(turn(&shell, "3", "git rm -q shared.txt; touch 'thrée 3'")["result_kind"], "completed");
+    assert_eq!(shell.git("-c core.quotePath=false ls-files"), ".gitignore\none\nthrée 3\ntwo");
+    assert_eq!(shell.git("log --format=%s") + &shell.git("status --porcelain"), "todo 1\nStart");
+    assert_eq!(shell.ok("turn show g --agent ada --turn 3")["record"]["merged"], shell.git("rev-parse HEAD"));
+}
+
+#[test]
+fn a_conflict_goes_to_repair_and_no_marker_is_ever_merged() {
+    let shell = project("--max-retries 5", 1);
+    let first = turn(
+        &shell,
+        "1",
+        r#"echo ours > shared.txt; touch new; cd "$TOP"; echo theirs > shared.txt; git commit -qam Theirs"#,
+    );
+    assert_eq!(first["repair_hint"]["cause"], "merge_conflict");
+    for (id, script) in [("2", "grep -q 'conflicts with `main` in shared.txt'"), ("3", "git commit -qam Careless")] {
+        assert_eq!(turn(&shell, id, script)["repair_hint"]["cause"], "merge_conflict");
+    }
+    assert_eq!(turn(&shell, "4", "sed -i '/^[<=>]/d' shared.txt")["result_kind"], "completed");
+    assert!(shell.lines("shared.txt") == ["ours", "theirs"] && shell.0.path("new").exists());
+}
+
+#[test]
+fn work_that_the_branch_has_moved_on_from_is_validated_again() {
+    // The first validation is overtaken by a commit, with which the work does or does not agree.
+    for (theirs, cause) in
+        [("other", Value::Null), ("clash", json!("validator_failed")), ("ours", json!("merge_conflict"))]
+    {
+        let overtake = format!(
+            r#"cd "$TOP"; if mkdir out/once; then echo x > {theirs}; git add {theirs}; git commit -qm Theirs; fi"#
+        );
+        let shell = project(&format!("--validate 'test ! -e clash && {{ {overtake}; }}'"), 1);
+        let it = turn(&shell, "1", "echo y > ours");
+        assert_eq!((&it["repair_hint"]["cause"], it["validation"] == "failed"), (&cause, theirs == "clash"), "{it}");
+        assert_eq!(shell.lines("ours") == ["y"], cause.is_null());
+        if !cause.is_null() {
+            assert_eq!(turn(&shell, "2", "grep -q y ours; echo y > ours; rm -f clash")["result_kind"], "completed");
+        }
+    }
+}
+
+#[test]
+fn the_users_own_changes_are_never_overwritten_and_the_result_waits() {
+    let shell = project("", 1);
+    shell.write("shared.txt", "unsaved work\n");
+    let refused = turn(&shell, "1", r#"echo agent > shared.txt; echo >> "$TOP/out/runs""#);
+    assert!(
+        refused["error_code"] == "effect_interrupted" && refused["message"].as_str().unwrap().contains("shared.txt"),
+        "{refused}"
+    );
+    assert_eq!(shell.lines("shared.txt"), ["unsaved work"]);
+    // The branch is merged into even once the user has left it.
+    shell.git("switch -qc mine");
+    assert_eq!(turn(&shell, "1", "false")["result_kind"], "completed");
+    assert_eq!([shell.git("show main:shared.txt"), shell.lines("shared.txt").concat()], ["agent", "unsaved work"]);
+    assert_eq!(shell.lines("out/runs").len(), 1);
+}
+
+#[test]
+fn a_hold_stops_a_merge_until_it_is_lifted_and_a_cancel_keeps_the_work_unmerged() {
+    let shell = project("", 2);
+    assert_eq!(
+        turn(&shell, "1", "touch one; vocable-runtime todo update g t1 --hold Legal")["error_code"],
+        "result_kept"
+    );
+    assert_eq!(turn(&shell, "2", "touch two; vocable-runtime turn cancel g t2 & sleep 60")["result_kind"], "cancelled");
+    assert_eq!(shell.git("rev-list --count main"), "1");
+    shell.ok("todo update g t1 --clear hold");
+    shell.ok("repair run g");
+    assert!(shell.0.path("one").exists() && !shell.0.path("two").exists());
+    shell.ok("todo update g t2 --clear hold");
+    assert_eq!(turn(&shell, "3", "test -e two")["result_kind"], "completed");
+}
+
+#[test]
+fn a_hold_that_comes_while_the_merge_validates_stops_it_too() {
+    let first = r#"cd "$TOP"; touch other; git add other; git commit -qm Theirs"#;
+    let validator =
+        format!(r#"if mkdir "$TOP/out/once"; then {first}; else vocable-runtime todo update g t1 --hold Late; fi"#);
+    let shell = project(&format!("--validate '{validator}'"), 1);
+    assert_eq!(turn(&shell, "1", "touch one")["error_code"], "result_kept");
+    assert!(!shell.0.path("one").exists());
+    shell.ok("todo update g t1 --clear hold");
+    assert_eq!(turn(&shell, "1", "false")["result_kind"], "completed");
+}
+
+#[test]
+fn it_works_from_a_subfolder_and_makes_no_commit_of_nothing() {
+    let shell = project("", 2);
+    shell.script("mkdir app; printf '#!/bin/sh\\ntouch made\\n' > app/agent; chmod +x app/agent");
+    let output = Output::of(shell.command("loop g --agent ada --worktree -- ./agent").current_dir(shell.0.path("app")));
+    assert!(output.status == 0 && output.stderr.contains("what you have not committed"), "{}", output.stderr);
+    assert_eq!(
+        shell.git("log --format=%s --name-only -1") + &shell.git("rev-list --count main"),
+        "todo 1\n\napp/made2"
+    );
+    assert_eq!(shell.git("branch").lines().count(), 1);
+}
+
+#[test]
+fn it_is_refused_before_any_turn_where_it_cannot_work() {
+    let shell = Shell::with_goal("", 1);
+    let refusal = || shell.exits(1, "loop g --agent ada --worktree -- true")["message"].as_str().unwrap().to_owned();
+    assert!(refusal().contains("a git repository"));
+    shell.git("init -q");
+    assert!(refusal().contains("a first commit"));
+    shell.script(
+        "git config user.name A; git config user.email a@example.org; git commit -qm A --allow-empty; git switch -qd",
+    );
+    assert!(refusal().contains("a branch to merge into") && shell.events(EventKind::SlotReserved) == 0);
+}
+
+#[test]
+fn each_todo_is_merged_once_under_sigkill_at_any_instant() {
+    let shell = project("--validate 'touch dropping'", 25);
+    let (mut rng, mut latest_ms, mut kills) = (fastrand::Rng::with_seed(1), 200, 0);
+    while !shell.runtime().todos("g").unwrap().is_empty() {
+        let before = shell.events(EventKind::TodoCompleted);
+        let running = shell.start("loop g --agent ada --worktree -- sh -c 'echo done > $VOCABLE_TURN_KEY'");
+        std::thread::sleep(Duration::from_millis(rng.u64(..latest_ms)));
+        drop(running);
+        // It follows how long a turn takes on this machine.
+        latest_ms =
+            if shell.events(EventKind::TodoCompleted) > before { latest_ms * 3 / 4 + 2 } else { latest_ms * 5 / 4 + 2 };
+        kills += 1;
+        // A turn that was interrupted too often puts its todo on hold.
+        for todo in shell.runtime().todos("g").unwrap().iter().filter(|todo| todo.hold.is_some()) {
+            shell.ok(&format!("todo update g {} --clear hold", todo.id));
+        }
+    }
+    let subjects = shell.git("log --format=%s");
+    let mut subjects: Vec<&str> = subjects.lines().collect();
+    subjects.sort_unstable();
+    let count = subjects.len();
+    subjects.dedup();
+    assert!(count == 26 && subjects.len() == 26 && kills >= 10, "{kills} kills: {subjects:?}");
+    assert_eq!(shell.git("status --porcelain") + &shell.git("log --format=%h -- dropping"), "");
+    assert!(!shell.has_logged("host_broken") && !shell.has_logged("error["), "{:?}", shell.lines("log"));
+}
