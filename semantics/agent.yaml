@@ -211,7 +211,7 @@ vocabularies:
       repair_stuck: A repair is vetoed, or keeps failing.
       allowance_spent: As many turns have failed as the goal allows.
       cost_reached: The goal's hosts have cost as much as its ceiling.
-      host_failing: Hosts keep failing, and none has worked in between.
+      host_failing: Hosts keep failing with none working in between, or the last was broken.
       monitor_broken: A monitor's command cannot be run, or does not end.
       turn_stale: A turn has run for over half of its timeout.
       gate_open:
@@ -831,6 +831,7 @@ records:
       plan: { type: string, optional: true, doc: The summary of the todo that last planned it anew. }
       replanning: { type: todo, optional: true, doc: The todo that this one is to plan anew. }
       signal: { type: string, optional: true, doc: What its monitor printed when it fired. }
+      checkout: { type: string, optional: true, doc: "The todo's own git checkout, which has its unmerged work." }
       recovery_kind: { type: recovery_kind, optional: true, doc: That of the todo's last turn. }
       repair_hints: { list: recovery_hint, optional: true }
   finished_todo:
@@ -868,6 +869,9 @@ records:
       cost_usd: { type: float, optional: true }
       input_tokens: { type: int, optional: true }
       output_tokens: { type: int, optional: true }
+  charge_run:
+    doc: What a host has used, for the envelope with this key and attempt.
+    fields: { key: string, attempt: int, usage: usage }
   host_run:
     doc: One run of a turn's host. One that was interrupted has no `ended_at`.
     fields:

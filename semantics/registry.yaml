@@ -57,7 +57,7 @@ generate:
        goal, create_goal, update_goal, declare_capabilities, add_todo, update_todo, complete_todo, drop_todo,
        reopen_todo, open_gate, decide_gate, lease, holder, acquire_lease, renew_lease, transfer_lease, release_lease,
        spend, void_spend, turn_result, unsettled_turn, cancel_turn, resolve_effect, repair_hint, history_entry, audit,
-       status_report, correct_summary, turn_record, told_event, loop_step]
+       status_report, correct_summary, charge_run, turn_record, told_event, loop_step]
   - { language: typescript, path: runtime/hosts/typescript/src/agent.ts, only: *protocol }
 
 floors:

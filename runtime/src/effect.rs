@@ -39,6 +39,8 @@ pub struct EffectCall<'a> {
     pub epoch: Epoch,
     pub(crate) pulse: &'a Pulse,
     pub(crate) store: Option<&'a OsStr>,
+    /// The goal's, as it is now.
+    pub(crate) validator: Option<&'a str>,
 }
 
 /// Without the store's URL, which may hold a password.

@@ -20,6 +20,8 @@ pub(crate) fn leave_repository(command: &mut Command) -> &mut Command {
 #[derive(Clone, Copy)]
 pub(crate) struct Git<'a> {
     pub folder: &'a Path,
+    /// The checkout's own part of git's folder. Named, it keeps git from taking a checkout further up for this one.
+    pub private: Option<&'a Path>,
     /// Git holds it too, as its standard input, so that it stays locked if we are killed before git has ended.
     pub lock: Option<&'a File>,
 }
@@ -29,6 +31,7 @@ impl Git<'_> {
     fn output(self, arguments: &[impl AsRef<OsStr>]) -> io::Result<Output> {
         let mut git = Command::new("git");
         leave_repository(&mut git).arg("-C").arg(self.folder).args(SETTINGS.iter().flat_map(|it| ["-c", it]));
+        git.args(self.private.iter().flat_map(|it| ["--work-tree=.".as_ref(), "--git-dir".as_ref(), it.as_os_str()]));
         let lock = self.lock.map(File::try_clone).transpose()?.map_or(Stdio::null(), Stdio::from);
         let output = git.args(arguments).stdin(lock).process_group(0).output();
         output.map_err(|cause| io::Error::other(format!("cannot run git: {cause}")))
@@ -46,6 +49,20 @@ impl Git<'_> {
             arguments[0].as_ref().display(),
             said.trim_end_matches('.')
         )))
+    }
+
+    /// For a command that ends each item with a NUL.
+    pub fn list(self, arguments: &[&str]) -> io::Result<Vec<String>> {
+        Ok(self.run(arguments)?.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    /// `None` if there is no such commit.
+    pub fn commit(self, name: &str) -> Option<String> {
+        self.run(&["rev-parse", "--verify", "--quiet", &format!("{name}^{{commit}}")]).ok()
+    }
+
+    pub fn is_ancestor(self, old: &str, new: &str) -> io::Result<bool> {
+        self.says(&["merge-base", "--is-ancestor", old, new])
     }
 
     /// For a command whose exit status is its answer.

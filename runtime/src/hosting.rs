@@ -3,16 +3,16 @@
 
 use std::time::Duration;
 
-use crate::agent::{CommandKind, Envelope, Refusal, TurnResult, Usage, ValidationStatus};
+use crate::agent::{ChargeRun, CommandKind, Envelope, Refusal, TurnResult, Usage, ValidationStatus};
 use crate::attempt::Lock;
 use crate::domain::result::{Finished, rejected};
 use crate::domain::stored::Permit;
 use crate::domain::turn::{self, Attempt};
-use crate::domain::{envelope, run};
+use crate::domain::{check_name, envelope, run};
 use crate::heartbeat::{self, Beat, Pulse};
 use crate::operation::{Goals, Operation, canonical};
 use crate::work::Seen;
-use crate::{Error, OperationId, Result, Runtime, Work, host_command, monitor};
+use crate::{Error, OperationId, Result, Runtime, Work, host_command, monitor, project, worktree};
 
 /// A turn's key, and the number of an attempt at it.
 pub(crate) type RunId<'a> = (&'a str, i64);
@@ -106,17 +106,31 @@ fn finished(work: &Work, result: TurnResult) -> Finished {
         result = TurnResult { cost_usd, input_tokens, output_tokens, ..result };
     }
     let reported = seen.reported.get().filter(|it| canonical(*it).is_ok()).cloned();
-    Finished { result, reported, validation: seen.validation.get().copied(), merge: seen.merge.get().cloned() }
+    Finished {
+        attempt: work.envelope.attempt,
+        result,
+        reported,
+        validation: seen.validation.get().copied(),
+        merge: seen.merge.get().cloned(),
+    }
 }
 
 impl Runtime {
-    /// Adds what only the log and the outputs hold.
+    /// Counts what a run has cost, even if its turn has ended. A result's cost is counted by itself, and only once.
+    pub fn charge_run(&mut self, goal: &str, ChargeRun { key, attempt, usage }: &ChargeRun) -> Result<()> {
+        check_name("a turn's key", key, 100).and(usage.check())?;
+        charge(&mut self.goals, goal, (key, *attempt), usage, None)
+    }
+
+    /// Adds what only the log, the outputs and the disk hold.
     pub(crate) fn told(&mut self, mut envelope: Envelope) -> Result<Envelope> {
         let goal = &envelope.goal.clone();
         let (forerunners, has_fired) = self.goals.peek(goal, |state| envelope::forerunners(state, &envelope.todo));
         for id in forerunners {
             self.goals.closed(goal, &id)?.into_iter().for_each(|(closed, _)| envelope.recall(*closed));
         }
+        let left = self.goals.peek(goal, |state| worktree::left_by_earlier_turns(&envelope, &state.charter().origin));
+        envelope.checkout = left.map(|folder| folder.to_string_lossy().into_owned());
         if has_fired {
             envelope.signal = self.goals.store.output(goal, &monitor::output_name(&envelope.todo.id))?;
             envelope.signal.take_if(|text| text.trim().is_empty());
@@ -135,11 +149,13 @@ impl Runtime {
         let (goal, run) = (&envelope.goal.clone(), (&*attempt.key, envelope.attempt));
         let (origin, validator) =
             self.goals.peek(goal, |it| (it.charter().origin.clone(), it.goal().validator.clone()));
+        let place = self.goals.peek(goal, |state| state.turns.get(&attempt.key)?.folder.clone());
+        let place = place.and_then(|folder| project::counterpart(folder.as_ref()));
         let mut saver = Saver { goal, run, seen, is_charged: false, totals: [0; 2] };
         // What fails here is tried again below.
         let save = |goals: &mut Goals| _ = saver.charge(goals, None).and_then(|()| saver.keep_outputs(goals));
         let finished = kept_alive(&mut self.goals, goal, (attempt, permit), save, |pulse| {
-            let work = &Work { envelope, timeout, pulse, lock: &lock.file, store, origin, validator, seen };
+            let work = &Work { envelope, timeout, pulse, lock: &lock.file, store, origin, validator, place, seen };
             let finished = Some(finished(work, host(work))).filter(|_| !pulse.was_lost())?;
             lock.keep(&finished, &attempt.providers);
             Some(finished)

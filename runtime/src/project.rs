@@ -42,3 +42,14 @@ pub(crate) fn current() -> Option<PathBuf> {
     let folder = std::env::current_dir().ok()?;
     Some(Checkout::around(&folder).map_or(folder, |checkout| checkout.top))
 }
+
+/// Where work that began in `folder` is now. That is the same folder, unless we are in another checkout of its
+/// repository, whose folder of that name then stands for it.
+pub(crate) fn counterpart(folder: &Path) -> Option<PathBuf> {
+    let in_this_checkout = || {
+        let (then, now) = (Checkout::around(folder)?, Checkout::around(&std::env::current_dir().ok()?)?);
+        (then.common == now.common).then(|| now.top.join(folder.strip_prefix(then.top).unwrap_or(folder)))
+    };
+    Some(in_this_checkout().unwrap_or_else(|| folder.to_owned()).components().collect())
+        .filter(|it: &PathBuf| it.is_dir())
+}

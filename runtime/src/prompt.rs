@@ -126,7 +126,7 @@ impl Template {
                 Some("text") => envelope.todo.text.clone(),
                 Some("note") => envelope.todo.note.clone().unwrap_or_default(),
                 Some("context") => context(envelope),
-                Some(_) => report(validators, has_worktree, how),
+                Some(_) => report(envelope, validators, has_worktree, how),
                 None => String::new(),
             };
         }
@@ -196,10 +196,14 @@ fn context(it: &Envelope) -> String {
     sections.map(|(title, parts)| format!("# {title}\n\n{}", parts.join("\n\n"))).collect::<Vec<_>>().join("\n\n")
 }
 
-fn report(validators: &[String], has_worktree: bool, how: &Reporting) -> String {
+fn report(envelope: &Envelope, validators: &[String], has_worktree: bool, how: &Reporting) -> String {
     let mut lines = vec!["# How to report\n\nDo this todo and no other.".to_owned()];
-    let own = "You are in a git checkout of your own. Leave your changes in it: they are committed and merged for you.";
-    lines.extend(has_worktree.then(|| own.to_owned()));
+    lines.extend(envelope.checkout.as_ref().map(|folder| match has_worktree {
+        true => "You are in a git checkout of your own. Leave your changes in it, on its branch: they are committed and \
+            merged for you, but for those that git ignores."
+            .to_owned(),
+        false => format!("Earlier turns have left work in the checkout {folder}, which will not be merged. Take what you need from it."),
+    }));
     lines.extend(validators.iter().map(|it| format!("This is run for you afterwards, and must pass:\n{}", quoted(it))));
     lines.push(match how {
         Reporting::File(path) => format!(

@@ -74,13 +74,13 @@ impl Runtime {
         Ok(record)
     }
 
-    /// A host that had lost its lease may have ended after its turn did.
+    /// A host that was cancelled or had lost its lease may have ended after its turn did.
     fn add_late_costs(&mut self, goal: &str, record: &mut TurnRecord) -> Result<()> {
         let key = self.goals.peek(goal, |state| turn::key(state, &record.agent, &record.turn));
-        for run in record.runs.iter_mut().filter(|run| run.ended_at.is_none()) {
+        for run in record.runs.iter_mut().filter(|run| run.usage.is_none()) {
             if let Some(commit) = log::receipt(&mut *self.goals.store, goal, &charge_id((&key, run.attempt)))? {
                 run.usage = Some(log::part::<Receipt<_>>(goal, &commit)?.result);
-                run.ended_at = Some(log::part::<Story>(goal, &commit)?.at);
+                run.ended_at.get_or_insert(log::part::<Story>(goal, &commit)?.at);
             }
         }
         record.usage = run::total(&record.runs);

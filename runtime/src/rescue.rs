@@ -13,9 +13,9 @@ const MARGIN_MS: i64 = 10_000;
 impl Runtime {
     /// `own` is the key of a turn that is about to be taken over, whatever its lease.
     pub(crate) fn rescue(&mut self, goal: &str, own: &str) -> Result<()> {
-        for (key, token, attempt) in self.goals.read(goal, |state, now| at_risk(state, own, now + MARGIN_MS))? {
+        for (key, token) in self.goals.read(goal, |state, now| at_risk(state, own, now + MARGIN_MS))? {
             if let Some((result, providers)) = self.locks.result(&self.lock_name(&key), &token) {
-                charge(&mut self.goals, goal, (&key, attempt), &result.result.usage(), None)?;
+                charge(&mut self.goals, goal, (&key, result.attempt), &result.result.usage(), None)?;
                 let operation = Operation::new(goal, OperationId::random(), CommandKind::RescueResult, &key);
                 self.goals.operate(&operation, |draft| rescue(draft, &key, &providers, &result))?;
             }

@@ -145,7 +145,9 @@ impl Runtime {
     /// One that has no lock yet.
     pub(crate) fn attempt<'a>(&self, key: String, agent: &'a str, turn: &'a str, mode: Mode) -> Attempt<'a> {
         let (providers, timeout_ms) = (self.providers.keys().cloned().collect(), self.timeout_ms);
-        Attempt { key, agent, turn, lock: None, providers, timeout_ms, mode }
+        let folder = std::env::current_dir().ok().filter(|_| matches!(mode, Mode::Begin(_)));
+        let folder = folder.and_then(|it| it.into_os_string().into_string().ok());
+        Attempt { key, agent, turn, lock: None, folder, providers, timeout_ms, mode }
     }
 
     /// The first step of a dry run. It takes no lock, so it sees a live lease as another machine would.
@@ -238,11 +240,13 @@ impl Runtime {
         ask: impl FnOnce(&mut dyn EffectProvider, &EffectCall) -> T,
     ) -> T {
         let (url, epoch) = (self.store_url(), lease.1.epoch);
+        let validator = self.goals.peek(goal, |state| state.goal().validator.clone());
+        let (store, validator) = (url.as_deref(), validator.as_deref());
         let provider: &mut dyn EffectProvider = match provider.as_str() {
             MERGE => &mut Merger,
             name => &mut **self.providers.get_mut(name).expect("the journal names only those of the attempt"),
         };
-        let work = |pulse: &_| ask(provider, &EffectCall { key, payload, epoch, pulse, store: url.as_deref() });
+        let work = |pulse: &_| ask(provider, &EffectCall { key, payload, epoch, pulse, store, validator });
         kept_alive(&mut self.goals, goal, lease, |_| (), work)
     }
 
@@ -262,6 +266,10 @@ impl Runtime {
         };
         match self.read_back(goal, attempt, permit, effect) {
             Report::Absent if doubted.replace(effect.key.clone()).as_ref() == Some(&effect.key) => {
+                // What keeps git from merging takes a person to mend, and the loop can go on with other todos.
+                if effect.provider == MERGE {
+                    return Ok(Report::Stuck(format!("its work cannot be merged, since {why}")));
+                }
                 let message = format!("the effect {} did not get through to `{}`: {why}", effect.key, effect.provider);
                 Err(Error::refusal(Refusal::EffectInterrupted, message))
             }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -25,6 +26,8 @@ pub struct Work<'a> {
     pub(crate) origin: String,
     /// The goal's own.
     pub(crate) validator: Option<String>,
+    /// Where its validators run, unless that is the current folder.
+    pub(crate) place: Option<PathBuf>,
     pub(crate) seen: &'a Seen,
 }
 

@@ -128,6 +128,7 @@ pub fn settled(session: &mut Session, goal: &str, settlement: &Applied<Settlemen
         (turn::settled(session, goal, settlement), &settlement.result);
     let rest = summary.iter().filter(|_| repair_hint.is_some()).flat_map(|it| it.lines().skip(1));
     reply.lines.splice(1..1, rest.map(|line| format!("  | {}", line.replace('\t', "    "))));
+    reply.lines.extend(repair_hint.iter().map(|_| "This turn has ended. To go on, begin another.".to_owned()));
     reply
 }
 
@@ -163,8 +164,12 @@ impl Begin {
 
 impl Finish {
     pub fn run(self, session: &mut Session) -> Result<Reply> {
-        let none =
-            || Error::refusal(Refusal::TurnMissing, format!("`{}` has begun no turn, so name one", self.who.agent));
+        let none = || {
+            Error::refusal(
+                Refusal::TurnMissing,
+                format!("`{}` is in no turn, so begin one, or name it with `--turn`", self.who.agent),
+            )
+        };
         let turn = match self.turn {
             Some(turn) => turn,
             None => self.who.begun(session, |id| id.starts_with(PREFIX))?.ok_or_else(none)?,

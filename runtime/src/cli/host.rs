@@ -148,6 +148,9 @@ impl Host {
             let (todo, attempt) = (&work.envelope.todo, work.envelope.attempt);
             let again = if attempt > 1 { format!(" again (attempt {attempt})") } else { String::new() };
             _ = writeln!(stderr(), "Working on {}{again}: {}", todo.id, printable(&todo.text));
+            if let Some(folder) = work.envelope.checkout.as_ref().filter(|_| !self.worktree) {
+                _ = writeln!(stderr(), "Without --worktree, the earlier work in {} is not merged.", printable(folder));
+            }
         }
         SIGNALS.suspends.store(false, SeqCst);
         SIGNALS.is_fatal.store(false, SeqCst);

@@ -13,8 +13,6 @@ use crate::cli::turn::{self, Question};
 use crate::cli::{repair, status, todo};
 
 const POLL: Duration = Duration::from_millis(LOOP_PAUSE_MS as u64);
-/// How long a loop that stays up leaves a merge that git has refused.
-const MERGE_PAUSE: Duration = Duration::from_secs(10);
 /// How many faults in a row are waited out, each for twice as long as the last: a minute in all.
 const MAX_FAULTS: u32 = 7;
 
@@ -60,10 +58,6 @@ impl Arguments {
             match state.step() {
                 Ok(Some(reply)) => return Ok(reply),
                 Ok(None) => faults = 0,
-                Err(error) if self.wait && error.code() == ErrorCode::EffectInterrupted => {
-                    state.wait(vec![format!("wait: {}.", error.message())])?;
-                    std::thread::sleep(MERGE_PAUSE);
-                }
                 Err(error) if is_passing(&error) && (self.wait || faults < MAX_FAULTS) => {
                     state.session.note(format!("Trying again: {}.", error.message()));
                     std::thread::sleep(POLL * (1 << faults));

@@ -146,6 +146,14 @@ pub fn settled(session: &mut Session, goal: &str, Applied { result, replayed, ..
         result.usage.as_ref().and_then(|it| it.cost_usd).map(|it| format!(" ({})", dollars(it))).unwrap_or_default();
     let mut lines = vec![format!("{} {}{summary}{cost}", result.todo, result.result_kind)];
     lines.extend(result.added.iter().map(|ids| format!("  added: {}", ids.join(", "))));
+    for merge in
+        result.external_effects.iter().filter_map(|it| it.output.as_ref()).filter(|it| it["ignored"].is_array())
+    {
+        lines.push(format!("  merged: {}", merge["commit"].as_str().unwrap_or("nothing, since no file has changed")));
+        let ignored: Vec<&str> = merge["ignored"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+        lines
+            .extend((!ignored.is_empty()).then(|| format!("  left out, since git ignores it: {}", ignored.join(", "))));
+    }
     if let Some(hint) = result.repair_hint.as_ref().filter(|_| !session.options.json) {
         let last_words =
             session.runtime().ok().and_then(|it| record::last_words(it, goal, &result.agent, &result.turn));

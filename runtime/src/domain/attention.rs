@@ -6,7 +6,8 @@ use super::survey::{Reader, clipped};
 use super::{lease, monitor, quota, run, setback, todo, turn};
 use crate::agent::{AttentionItem, AttentionStatus, EffectStatus, GateStatus, GoalStatus, Obstacle, Priority};
 use crate::agent::{
-    PollOutcome, QuotaState, RepairHint, ScopeKind, Todo, TodoRole, attention_to_severity, attention_to_waiting_on,
+    PollOutcome, QuotaState, RepairHint, ResultKind, ScopeKind, Todo, TodoRole, attention_to_severity,
+    attention_to_waiting_on,
 };
 
 /// After this many backoffs in a row, a person should look at the host.
@@ -57,7 +58,7 @@ pub(super) fn items(state: &State, now: i64, hints: &[RepairHint], reader: Reade
         .chain(gates)
         .chain(turns)
         .chain(todos)
-        .chain(outage(state))
+        .chain(outage(state).or_else(|| broken(state)))
         .chain(rests(state, now))
         .chain(of_goal(state, now))
         .collect()
@@ -85,6 +86,15 @@ fn outage(state: &State) -> Option<AttentionItem> {
     let item =
         item(&goal.id, AttentionStatus::HostFailing, detail, command("todo show", &goal.id, &format!("t{last}")));
     (count >= LONG_OUTAGE && goal.status == GoalStatus::Active).then_some(item)
+}
+
+/// A broken host has ended its loop, so nothing more happens until a person acts.
+fn broken(state: &State) -> Option<AttentionItem> {
+    let (goal, (_, last)) = (state.goal(), state.runs.last_key_value()?);
+    let is_live = todo::find(state, &last.todo).is_ok() && !state.turns.values().any(|turn| turn.agent == last.agent);
+    let cause = last.cause.filter(|_| last.result_kind == ResultKind::HostBroken && is_live)?;
+    let detail = format!("the host of `{}` is broken: {cause}", last.agent);
+    Some(item(&goal.id, AttentionStatus::HostFailing, detail, command("todo show", &goal.id, &last.todo)))
 }
 
 fn rests(state: &State, now: i64) -> impl Iterator<Item = AttentionItem> {

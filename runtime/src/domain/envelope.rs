@@ -32,6 +32,7 @@ pub(super) fn of(state: &State, attempt: &Attempt, turn: &Turn, now: i64) -> Env
         waited_on: None,
         plan: None,
         signal: None,
+        checkout: None,
     }
 }
 

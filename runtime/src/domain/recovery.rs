@@ -25,11 +25,11 @@ pub(crate) fn hint(cause: FailureCause) -> RecoveryHint {
         }
         FailureCause::ValidatorFailed => "Make the validator pass, and report again.",
         FailureCause::MergeConflict => {
-            "Edit the conflicting files so that both changes hold and no marker is left, and report again."
+            "Edit the files that are named, so that both changes hold and no marker is left, and report again."
         }
         FailureCause::EffectRefused => "Mend what the provider refused, and ask for the effect again.",
         FailureCause::Interrupted => "Some of the work may be done already, so look before you start.",
-        FailureCause::Cancelled => "The turn was stopped on purpose. Some of its work may be done already.",
+        FailureCause::Cancelled => "The turn was stopped on purpose, and its result does not count.",
     };
     RecoveryHint::new(cause, advice)
 }

@@ -17,6 +17,8 @@ const MAX_EFFECTS: usize = 64;
 /// A host's result, with what the runtime itself has seen of the work. A host cannot say those parts.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Finished {
+    /// The one whose host it came from.
+    pub attempt: i64,
     pub result: TurnResult,
     /// What the host said, if `result` says that this did not count.
     pub reported: Option<TurnResult>,
@@ -80,11 +82,11 @@ fn is_at_work(state: &State, key: &str) -> bool {
     state.turns.get(key).is_some_and(|turn| turn.result.is_none() && !turn.is_cancelled) && claim(state, key).is_some()
 }
 
-/// The key, the lock's token and the attempt of each turn that has no result, and is `own` or will have lapsed by `time`.
-pub(crate) fn at_risk(state: &State, own: &str, time: i64) -> Vec<(String, String, i64)> {
+/// The key and the lock's token of each turn that has no result, and is `own` or will have lapsed by `time`.
+pub(crate) fn at_risk(state: &State, own: &str, time: i64) -> Vec<(String, String)> {
     let turns =
         state.turns.iter().filter(|(key, _)| is_at_work(state, key) && (*key == own || is_lapsed(state, key, time)));
-    turns.filter_map(|(key, turn)| Some((key.clone(), turn.lock.clone()?, turn.attempt))).collect()
+    turns.filter_map(|(key, turn)| Some((key.clone(), turn.lock.clone()?))).collect()
 }
 
 /// Journals a result for its attempt. That authorises nothing, and makes the todo free to nobody else.
@@ -100,7 +102,7 @@ pub(crate) fn rescue(draft: &mut Draft, key: &str, providers: &[String], result:
 }
 
 pub(super) fn journal(draft: &mut Draft, key: &str, providers: &[String], turn: &mut Turn, finished: &Finished) {
-    let Finished { mut result, reported, validation, merge } = finished.clone();
+    let Finished { mut result, reported, validation, merge, .. } = finished.clone();
     (turn.reported, turn.validation) = (reported, validation);
     if let Err(why) = validate(draft, providers, &result) {
         turn.reported = Some(std::mem::replace(&mut result, rejected(&why)));

@@ -12,7 +12,7 @@ const MAX_COST_USD: f64 = 1e9;
 
 pub(super) fn check_cost(field: &str, cost: Option<f64>) -> Result<()> {
     match cost.filter(|cost| !(0.0..=MAX_COST_USD).contains(cost)) {
-        Some(cost) => Err(Error::invalid(format!("`{field}` is {cost}, and must be from 0 to {MAX_COST_USD}"))),
+        Some(cost) => Err(Error::invalid(format!("`{field}` is {cost:?}, and must be from 0 to {MAX_COST_USD}"))),
         None => Ok(()),
     }
 }

@@ -173,6 +173,9 @@ pub(crate) struct Turn {
     /// Its agent works between `turn begin` and `turn finish`, and no process of ours waits for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_by_hand: bool,
+    /// Where that turn was begun, which is where its validators run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub runs: Vec<HostRun>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -9,7 +9,7 @@ use super::state::State;
 use super::stored::{Change, Claim, Permit, Step, Turn};
 use super::{Draft, Fate, envelope, frontier, request, run, stop, todo};
 use crate::agent::{Effect, EffectResolution, EffectStatus, EventKind, FrontierState, GoalStatus};
-use crate::agent::{FailureCause, HostRun, Refusal, ResolveEffect, TodoRole, UnsettledTurn, ValidationStatus};
+use crate::agent::{FailureCause, HostRun, Refusal, ResolveEffect, Todo, TodoRole, UnsettledTurn, ValidationStatus};
 use crate::digest::derived_id;
 use crate::{Error, Result};
 
@@ -31,6 +31,8 @@ pub(crate) struct Attempt<'a> {
     /// In place of the goal's.
     pub timeout_ms: Option<i64>,
     pub mode: Mode,
+    /// Where a turn by hand is begun.
+    pub folder: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +60,8 @@ pub(crate) enum Report {
     Refused(String, FailureCause),
     /// The effect has not happened, and running it is safe.
     Absent,
+    /// The same, and a person must act before it can happen.
+    Stuck(String),
     Unknown,
 }
 
@@ -193,6 +197,7 @@ fn start(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Step {
     turn.runs.push(HostRun::new(turn.attempt, draft.now));
     // The attempt that begins a turn by hand ends at once, so its lock proves nothing.
     (turn.is_by_hand, turn.lock) = (by_hand.is_some(), turn.lock.filter(|_| by_hand.is_none()));
+    turn.folder.clone_from(&attempt.folder);
     save(draft, &attempt.key, turn.clone());
     Step::Work(permit, Box::new(envelope::of(draft, attempt, &turn, draft.now)), timeout_ms)
 }
@@ -268,7 +273,12 @@ pub(crate) fn advance(draft: &mut Draft, attempt: &Attempt, permit: &Permit, rep
             (EffectStatus::Failed, Some(reason.as_str().into()))
         }
         // Its first run may still land. So one that a stop keeps from running again stays `prepared`.
-        Report::Absent if turn.is_cancelled => return Ok(settle(draft, attempt, turn)),
+        Report::Absent | Report::Stuck(_) if turn.is_cancelled => return Ok(settle(draft, attempt, turn)),
+        Report::Stuck(why) => {
+            let todo = Todo::clone(&draft.todos[&turn.todo]);
+            todo::save(draft, Todo { hold: todo.hold.or(Some(why.clone())), ..todo });
+            return Ok(proceed(draft, attempt, Turn { kept_at: Some(draft.now), ..turn }, claim.into()));
+        }
         Report::Absent if stop::obstacle(draft, &draft.todos[&turn.todo], draft.now).is_some() => {
             return Ok(proceed(draft, attempt, Turn { kept_at: Some(draft.now), ..turn }, claim.into()));
         }

@@ -4,6 +4,7 @@ mod outcome;
 mod preset;
 
 use std::io;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -17,7 +18,7 @@ use crate::agent::{Envelope, FailureCause, HostResultKind, TurnResult, Validatio
 use crate::briefing::{Briefing, Validator};
 use crate::prompt::{Reporting, Template, result_schema};
 use crate::supervisor::{Requests, Supervisor, shell};
-use crate::worktree::{Worktree, Worktrees};
+use crate::worktree::Worktrees;
 
 /// A command that works as a host, in a process group of its own. The group is ended if the lease is lost, if the
 /// turn is cancelled, and if this process dies.
@@ -121,7 +122,8 @@ impl HostCommand {
         let worktrees = self.worktrees.take();
         let worktree = worktrees.as_ref().map(|all| all.prepare(work, &mut envelope)).transpose()?;
         let mut briefing = Briefing::new(&envelope, work.store.as_deref())?;
-        briefing.place = worktree.as_ref().map(Worktree::place).transpose()?;
+        briefing.place = worktree.as_ref().map(|it| it.place()).transpose()?.or(work.place.clone());
+        let own = self.validator.as_ref().map(Validator::like);
         let commands: Vec<Command> =
             self.validator.take().into_iter().chain(work.validator.iter().map(shell)).collect();
         let validators: Vec<Validator> = commands.iter().map(Validator::like).collect();
@@ -134,14 +136,17 @@ impl HostCommand {
             worktree.iter().for_each(|it| _ = it.save());
             return Ok(result);
         }
-        if let Some(Err(conflict)) = worktree.as_ref().map(Worktree::catch_up).transpose()? {
-            return Ok(work.overrule(result, TurnResult::failure(FailureCause::MergeConflict, conflict)));
+        if let Some(Err((cause, why))) = worktree.as_ref().map(|it| it.catch_up()).transpose()? {
+            return Ok(work.overrule(result, TurnResult::failure(cause, why)));
         }
         let is_validated = !commands.is_empty();
-        let validate = || briefing.validate(commands, &mut supervisor, &work.seen.validator_output);
-        let verdict = match &worktree {
-            Some(worktree) => worktree.unspoilt_by(validate)?,
-            None => validate()?,
+        let validate = |place: Option<PathBuf>| {
+            briefing.place = place.or(briefing.place.take());
+            briefing.validate(commands, &mut supervisor, &work.seen.validator_output)
+        };
+        let verdict = match worktree.as_ref().filter(|_| is_validated) {
+            Some(worktree) => worktree.validate(|place| validate(Some(place)))?,
+            None => validate(None)?,
         };
         if let Err(how) = verdict {
             let _ = work.seen.validation.set(ValidationStatus::Failed);
@@ -149,7 +154,7 @@ impl HostCommand {
         }
         is_validated.then(|| work.seen.validation.set(ValidationStatus::Passed));
         if let Some(worktree) = worktree.filter(|_| result.kind == HostResultKind::Completed) {
-            let _ = work.seen.merge.set(worktree.offer(envelope, &result, validators, timeout)?);
+            let _ = work.seen.merge.set(worktree.offer(work, &result, own, timeout)?);
         }
         Ok(result)
     }

@@ -11,19 +11,21 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Worktree, Worktrees, own_branch};
+use super::Worktrees;
+use super::todo::Worktree;
 use crate::agent::{Envelope, FailureCause, TurnResult};
 use crate::briefing::{Briefing, Validator};
 use crate::domain::cut;
 use crate::git::Git;
 use crate::heartbeat::Pulse;
-use crate::supervisor::{Requests, Supervisor};
+use crate::supervisor::{Requests, Supervisor, shell};
 use crate::tail::Tail;
-use crate::{EffectCall, EffectError, EffectProvider, Readback, files};
+use crate::{EffectCall, EffectError, EffectProvider, Readback, Work, files};
 
 const OFFER: &str = "vocable-offer";
-/// How often a person's commit may get in first.
+/// How often a person's commit may get in first, or their editor's git may have the index locked.
 const MAX_ROUNDS: usize = 8;
+const PAUSE: Duration = Duration::from_millis(200);
 
 /// The effect's payload.
 #[derive(Serialize, Deserialize)]
@@ -35,6 +37,8 @@ struct Merge {
     commit: String,
     /// A commit of the branch from before this merge.
     base: String,
+    /// The first few paths that the checkout has and git ignores.
+    ignored: Vec<String>,
 }
 
 /// What validating again takes. It stays in git's folder, since a command line may hold a secret.
@@ -42,10 +46,11 @@ struct Merge {
 struct Offer {
     envelope: Envelope,
     result: TurnResult,
-    validators: Vec<Validator>,
+    /// The command's own.
+    validator: Option<Validator>,
     timeout: Duration,
-    /// The tree that they last passed.
-    passed: String,
+    /// The tree that last passed, and the goal's validator at that time.
+    passed: (String, Option<String>),
 }
 
 impl Worktree<'_> {
@@ -54,31 +59,46 @@ impl Worktree<'_> {
     }
 
     fn keep(&self, offer: &Offer) -> io::Result<()> {
-        let path = self.private.join(OFFER);
+        let path = self.own.private.join(OFFER);
         Ok(files::written(&path, &serde_json::to_string(offer)?, files::PRIVATE)?.persist(path).map(drop)?)
     }
 
     /// Gives the payload that merges the checkout, whose last commit the validators have passed.
     pub fn offer(
         &self,
-        envelope: Envelope,
+        work: &Work,
         result: &TurnResult,
-        validators: Vec<Validator>,
+        validator: Option<Validator>,
         timeout: Duration,
     ) -> io::Result<Value> {
-        let (commit, turn) = (self.git().run(&["rev-parse", "HEAD"])?, envelope.key.clone());
-        self.keep(&Offer { envelope, result: result.clone(), validators, timeout, passed: self.tree(&commit)? })?;
-        let (into, name, base) = (self.all.clone(), self.name.clone(), self.all.tip()?);
-        Ok(serde_json::to_value(Merge { into, name, turn, commit, base })?)
+        let (commit, envelope) = (self.head()?, work.envelope.clone());
+        let passed = (self.tree(&commit)?, work.validator.clone());
+        self.keep(&Offer { envelope, result: result.clone(), validator, timeout, passed })?;
+        let (into, name, turn) = (self.all.clone(), self.name.clone(), work.envelope.key.clone());
+        let ignored = self.ignored()?.into_iter().take(10).collect();
+        Ok(serde_json::to_value(Merge { into, name, turn, commit, base: self.all.tip()?, ignored })?)
     }
 
-    fn validate(&self, offer: &Offer, call: &EffectCall) -> io::Result<Result<(), String>> {
+    /// Unless this tree has passed these validators.
+    fn validate_again(&self, offer: &mut Offer, call: &EffectCall) -> io::Result<Result<(), String>> {
+        let standing = || Ok::<_, io::Error>((self.tree("HEAD")?, call.validator.map(str::to_owned)));
+        let validators: Vec<_> =
+            offer.validator.iter().map(Validator::command).chain(call.validator.map(shell)).collect();
+        if validators.is_empty() || offer.passed == standing()? {
+            return Ok(Ok(()));
+        }
         let (mut briefing, requests) = (Briefing::new(&offer.envelope, call.store)?, Requests::default());
-        briefing.place = Some(self.place()?);
         std::fs::write(briefing.result(), serde_json::to_string(&offer.result)?)?;
         let mut supervisor = Supervisor::new(Some(call.pulse), Some(&self.lock), offer.timeout, &requests)?;
-        let validators = offer.validators.iter().map(Validator::command);
-        self.unspoilt_by(|| briefing.validate(validators, &mut supervisor, &Tail::default()))
+        let verdict = self.validate(|place| {
+            briefing.place = Some(place);
+            briefing.validate(validators, &mut supervisor, &Tail::default())
+        })?;
+        if verdict.is_ok() {
+            offer.passed = standing()?;
+            self.keep(offer)?;
+        }
+        Ok(verdict)
     }
 }
 
@@ -110,56 +130,51 @@ impl Merge {
         if let Some(commit) = self.landed()? {
             return Ok(Ok(self.done(Some(commit), pulse)));
         }
-        let worktree = all.open(&self.name, &self.commit, pulse)?;
+        let worktree = all.open(&self.name, [&self.commit, &self.base], pulse)?;
         let offer =
-            files::read(&worktree.private.join(OFFER))?.and_then(|it| serde_json::from_slice::<Offer>(&it).ok());
-        let mut offer = offer.filter(|it| it.envelope.key == self.turn);
+            files::read(&worktree.own.private.join(OFFER))?.and_then(|it| serde_json::from_slice::<Offer>(&it).ok());
+        let (mut offer, mut fault) = (offer.filter(|it| it.envelope.key == self.turn), None);
         for _ in 0..MAX_ROUNDS {
             check_stops(pulse)?;
             let tip = all.tip()?;
-            // Those of a run that a crash kept from reporting them.
-            let unmerged = worktree.unmerged()?;
-            if let Err(conflict) = if unmerged.is_empty() { worktree.catch_up()? } else { Err(all.conflict(&unmerged)) }
-            {
-                return refused(FailureCause::MergeConflict, conflict);
-            }
-            let tree = worktree.tree("HEAD")?;
-            if all.tip()? != tip {
+            if let Err((cause, why)) = worktree.catch_up()? {
+                return refused(cause, why);
+            } else if all.tip()? != tip {
                 continue;
+            }
+            let verdict = offer.as_mut().map(|offer| worktree.validate_again(offer, call)).transpose()?;
+            check_stops(pulse)?;
+            let tree = worktree.tree("HEAD")?;
+            if let Some(Err(how)) = verdict {
+                return refused(
+                    FailureCause::ValidatorFailed,
+                    format!("on the latest of `{}`, {how}", all.short_branch()),
+                );
             } else if tree == worktree.tree(&tip)? {
                 drop(worktree);
                 return Ok(Ok(self.done(None, pulse)));
             }
-            let Some(offer) = &mut offer else {
+            let Some(offer) = &offer else {
                 return refused(FailureCause::EffectRefused, "its checkout was deleted, and is made again".to_owned());
             };
-            if offer.passed != tree {
-                let verdict = worktree.validate(offer, call)?;
-                if verdict.is_ok() {
-                    offer.passed.clone_from(&tree);
-                    worktree.keep(offer)?;
-                }
-                check_stops(pulse)?;
-                if let Err(how) = verdict {
-                    return refused(FailureCause::ValidatorFailed, format!("with what was merged meanwhile, {how}"));
-                }
-            }
             let commit = worktree.git().run(&["commit-tree", &tree, "-p", &tip, "-m", &offer.message()])?;
-            match self.advance(&commit, &queue, pulse) {
-                Ok(()) => {
-                    drop(worktree);
-                    return Ok(Ok(self.done(Some(commit), pulse)));
-                }
-                Err(cause) if all.tip()? == tip => return Err(cause),
-                Err(_) => {}
+            fault = self.advance([&tip, &commit], &queue, pulse).err();
+            if fault.is_none() {
+                drop(worktree);
+                return Ok(Ok(self.done(Some(commit), pulse)));
             }
+            std::thread::sleep(PAUSE);
         }
-        Err(io::Error::other("the branch keeps moving"))
+        Err(fault.unwrap_or_else(|| io::Error::other("the branch keeps moving")))
     }
 
     /// Moves the branch forward, with the files of a checkout that is on it. Git refuses to overwrite a local change.
-    fn advance(&self, commit: &str, queue: &File, pulse: &Pulse) -> io::Result<()> {
+    fn advance(&self, [tip, commit]: [&str; 2], queue: &File, pulse: &Pulse) -> io::Result<()> {
         let (git, branch, _list) = (self.into.git(Some(queue)), &self.into.branch, self.into.lock_list(pulse)?);
+        // From an earlier commit it would be a fast-forward too, and would undo a person's reset.
+        if self.into.tip()? != tip {
+            return Err(io::Error::other("the branch keeps moving"));
+        }
         let flags = ["--ff-only", "--no-verify-signatures", "--no-autostash", "--no-overwrite-ignore"];
         match git.run(&["for-each-ref", "--format=%(worktreepath)", branch])?.as_str() {
             "" => git.run(&[
@@ -176,21 +191,18 @@ impl Merge {
 
     /// Gives the effect's output. A checkout that cannot be removed does no harm.
     fn done(&self, commit: Option<String>, pulse: &Pulse) -> Value {
-        let _ = self.remove(commit.as_deref(), pulse);
-        json!({ "commit": commit })
+        let _ = self.into.remove(&self.name, commit.as_deref(), pulse);
+        json!({ "commit": commit, "ignored": self.ignored })
     }
+}
 
-    fn remove(&self, commit: Option<&str>, pulse: &Pulse) -> io::Result<()> {
-        let (all, _own, list) = (&self.into, self.into.lock(&self.name, pulse)?, self.into.lock_list(pulse)?);
-        let git = all.git(Some(&list));
-        let changes = commit.map(|it| git.run(&["diff-tree", "-r", "--no-commit-id", it])).transpose()?;
-        // A commit only points to a repository within the checkout, which has the only copy of that one's work.
-        if changes.is_none_or(|it| !it.lines().any(|change| change.split(' ').nth(1) == Some("160000"))) {
-            let _ = git.run(&["worktree", "remove", "--force", &all.folder(&self.name).to_string_lossy()]);
-            git.run(&["branch", "--delete", "--force", &own_branch(&self.name)])?;
-        }
-        Ok(())
-    }
+/// It may become the reason for a hold, which a status shows to anyone.
+fn without_folders(message: &str) -> String {
+    let name = |word: &str| match word.trim_start_matches(['\'', '"']).starts_with('/') {
+        true => word.rsplit('/').next().unwrap_or_default().to_owned(),
+        false => word.to_owned(),
+    };
+    message.split(' ').map(name).collect::<Vec<_>>().join(" ")
 }
 
 /// A merge may wait and validate for long, so it looks again for what would have kept it from starting.
@@ -205,7 +217,9 @@ impl EffectProvider for Merger {
     /// A fault of git's leaves the result in the journal, so that the agent need not work again.
     fn run(&mut self, call: &EffectCall) -> Result<Value, EffectError> {
         let merge = Merge::deserialize(call.payload).map_err(|cause| EffectError::Refused(cause.to_string()))?;
-        merge.run(call).unwrap_or_else(|cause| Err(EffectError::Uncertain(cause.to_string())))
+        let top = merge.into.top.to_string_lossy();
+        let doubt = |cause: io::Error| EffectError::Uncertain(without_folders(&cause.to_string().replace(&*top, ".")));
+        merge.run(call).unwrap_or_else(|cause| Err(doubt(cause)))
     }
 
     /// Another run looks for the commit first, so it is safe even where this cannot tell.

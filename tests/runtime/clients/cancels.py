@@ -86,7 +86,7 @@ async def main():
             try:
                 await stage(work)
             except asyncio.CancelledError:
-                return DONE
+                return {**DONE, "cost_usd": 2}
 
         await goal("stubborn")
         stage = Stage()
@@ -94,6 +94,7 @@ async def main():
             runtime.run_turn("stubborn", "py", "1", stubborn), stage.reached.wait()
         )
         await was_released("stubborn")
+        assert (await runtime.turn_records("stubborn"))[0]["usage"] == {"cost_usd": 2}
 
         await goal("validating", validator="touch validating; sleep 60")
         await cancel(

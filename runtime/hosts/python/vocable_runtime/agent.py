@@ -792,7 +792,7 @@ class AttentionStatus(StrEnum):
     COST_REACHED = "cost_reached"
     """The goal's hosts have cost as much as its ceiling."""
     HOST_FAILING = "host_failing"
-    """Hosts keep failing, and none has worked in between."""
+    """Hosts keep failing with none working in between, or the last was broken."""
     MONITOR_BROKEN = "monitor_broken"
     """A monitor's command cannot be run, or does not end."""
     TURN_STALE = "turn_stale"
@@ -2135,6 +2135,8 @@ class Envelope(TypedDict):
     """The todo that this one is to plan anew."""
     signal: NotRequired[str]
     """What its monitor printed when it fired."""
+    checkout: NotRequired[str]
+    """The todo's own git checkout, which has its unmerged work."""
     recovery_kind: NotRequired[RecoveryKind]
     """That of the todo's last turn."""
     repair_hints: NotRequired["list[RecoveryHint]"]
@@ -2142,7 +2144,7 @@ class Envelope(TypedDict):
 
 def parse_envelope(value: object, path: str = "$") -> Envelope:
     """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
-    fields = _fields(value, path, ["goal", "agent", "turn", "key", "attempt", "todo", "state", "self_repair_allowed", "effects"], ["objective", "answers", "waited_on", "plan", "replanning", "signal", "recovery_kind", "repair_hints"])
+    fields = _fields(value, path, ["goal", "agent", "turn", "key", "attempt", "todo", "state", "self_repair_allowed", "effects"], ["objective", "answers", "waited_on", "plan", "replanning", "signal", "checkout", "recovery_kind", "repair_hints"])
     record: Envelope = {
         "goal": _string(fields["goal"], path + ".goal"),
         "agent": _string(fields["agent"], path + ".agent"),
@@ -2166,6 +2168,8 @@ def parse_envelope(value: object, path: str = "$") -> Envelope:
         record["replanning"] = parse_todo(fields["replanning"], path + ".replanning")
     if "signal" in fields:
         record["signal"] = _string(fields["signal"], path + ".signal")
+    if "checkout" in fields:
+        record["checkout"] = _string(fields["checkout"], path + ".checkout")
     if "recovery_kind" in fields:
         record["recovery_kind"] = parse_recovery_kind(fields["recovery_kind"], path + ".recovery_kind")
     if "repair_hints" in fields:
@@ -2306,6 +2310,25 @@ def parse_usage(value: object, path: str = "$") -> Usage:
         record["input_tokens"] = _int(fields["input_tokens"], path + ".input_tokens")
     if "output_tokens" in fields:
         record["output_tokens"] = _int(fields["output_tokens"], path + ".output_tokens")
+    return record
+
+
+class ChargeRun(TypedDict):
+    """What a host has used, for the envelope with this key and attempt."""
+
+    key: str
+    attempt: int
+    usage: "Usage"
+
+
+def parse_charge_run(value: object, path: str = "$") -> ChargeRun:
+    """Decodes parsed JSON, or raises `DecodeError` with the path of the bad field."""
+    fields = _fields(value, path, ["key", "attempt", "usage"], [])
+    record: ChargeRun = {
+        "key": _string(fields["key"], path + ".key"),
+        "attempt": _int(fields["attempt"], path + ".attempt"),
+        "usage": parse_usage(fields["usage"], path + ".usage"),
+    }
     return record
 
 

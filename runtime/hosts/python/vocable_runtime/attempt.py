@@ -12,6 +12,7 @@ from .agent import (
     AttemptMethod,
     AttemptParams,
     AttemptStep,
+    CommandKind,
     EffectOutcome,
     EffectReport,
     EffectTry,
@@ -121,6 +122,22 @@ def _work(
     return result, next(iter(ends), None)
 
 
+def _charge(connection: Connection, envelope: Envelope, result: object) -> None:
+    """The cost counts even if the turn has ended meanwhile. What is wrong with it is told with the result."""
+    said = result if isinstance(result, dict) else {}
+    names = ("cost_usd", "input_tokens", "output_tokens")
+    if usage := {name: said[name] for name in names if name in said}:
+        request = {
+            "key": envelope["key"],
+            "attempt": envelope["attempt"],
+            "usage": usage,
+        }
+        with suppress(TypeError, ValueError, VocableError):
+            connection.call(
+                CommandKind.CHARGE_RUN, {"goal": envelope["goal"], "request": request}
+            )
+
+
 def drive(
     connection: Connection,
     method: AttemptMethod,
@@ -150,6 +167,7 @@ def drive(
     def take(step: AttemptStep) -> AttemptStep | None:
         if host and "work" in step:
             result, end = _work(host, step["work"], ask)
+            _charge(connection, step["work"], result)
             failed = HostResultKind.VALIDATION_FAILED
             return end or tell(
                 {"result": result},

@@ -1077,7 +1077,7 @@ export const AttentionStatus = {
   ALLOWANCE_SPENT: "allowance_spent",
   /** The goal's hosts have cost as much as its ceiling. */
   COST_REACHED: "cost_reached",
-  /** Hosts keep failing, and none has worked in between. */
+  /** Hosts keep failing with none working in between, or the last was broken. */
   HOST_FAILING: "host_failing",
   /** A monitor's command cannot be run, or does not end. */
   MONITOR_BROKEN: "monitor_broken",
@@ -2493,6 +2493,8 @@ export interface Envelope {
   replanning?: Todo;
   /** What its monitor printed when it fired. */
   signal?: string;
+  /** The todo's own git checkout, which has its unmerged work. */
+  checkout?: string;
   /** That of the todo's last turn. */
   recovery_kind?: RecoveryKind;
   repair_hints?: RecoveryHint[];
@@ -2500,7 +2502,7 @@ export interface Envelope {
 
 /** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
 export function parseEnvelope(value: unknown, path = "$"): Envelope {
-  const fields = decodeFields(value, path, ["goal", "agent", "turn", "key", "attempt", "todo", "state", "self_repair_allowed", "effects"], ["objective", "answers", "waited_on", "plan", "replanning", "signal", "recovery_kind", "repair_hints"]);
+  const fields = decodeFields(value, path, ["goal", "agent", "turn", "key", "attempt", "todo", "state", "self_repair_allowed", "effects"], ["objective", "answers", "waited_on", "plan", "replanning", "signal", "checkout", "recovery_kind", "repair_hints"]);
   return {
     goal: fields.decode("goal", decodeString),
     ...(fields.has("objective") && { objective: fields.decode("objective", decodeString) }),
@@ -2517,6 +2519,7 @@ export function parseEnvelope(value: unknown, path = "$"): Envelope {
     ...(fields.has("plan") && { plan: fields.decode("plan", decodeString) }),
     ...(fields.has("replanning") && { replanning: fields.decode("replanning", parseTodo) }),
     ...(fields.has("signal") && { signal: fields.decode("signal", decodeString) }),
+    ...(fields.has("checkout") && { checkout: fields.decode("checkout", decodeString) }),
     ...(fields.has("recovery_kind") && { recovery_kind: fields.decode("recovery_kind", parseRecoveryKind) }),
     ...(fields.has("repair_hints") && { repair_hints: fields.decode("repair_hints", decodeList(parseRecoveryHint)) }),
   };
@@ -2626,6 +2629,23 @@ export function parseUsage(value: unknown, path = "$"): Usage {
     ...(fields.has("cost_usd") && { cost_usd: fields.decode("cost_usd", decodeFloat) }),
     ...(fields.has("input_tokens") && { input_tokens: fields.decode("input_tokens", decodeInt) }),
     ...(fields.has("output_tokens") && { output_tokens: fields.decode("output_tokens", decodeInt) }),
+  };
+}
+
+/** What a host has used, for the envelope with this key and attempt. */
+export interface ChargeRun {
+  key: string;
+  attempt: number;
+  usage: Usage;
+}
+
+/** Decodes parsed JSON, or throws `DecodeError` with the path of the bad field. */
+export function parseChargeRun(value: unknown, path = "$"): ChargeRun {
+  const fields = decodeFields(value, path, ["key", "attempt", "usage"], []);
+  return {
+    key: fields.decode("key", decodeString),
+    attempt: fields.decode("attempt", decodeInt),
+    usage: fields.decode("usage", parseUsage),
   };
 }
 

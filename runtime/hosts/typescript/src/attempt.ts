@@ -3,7 +3,7 @@
 import { setTimeout } from "node:timers/promises";
 
 import type { AttemptParams, AttemptStep, EffectReport, EffectTry, Envelope, StepReport, TurnResult } from "./agent.js";
-import { AttemptMethod, EffectOutcome, ErrorCode, HostResultKind } from "./agent.js";
+import { AttemptMethod, CommandKind, EffectOutcome, ErrorCode, HostResultKind } from "./agent.js";
 import { type Connection, VocableError } from "./connection.js";
 
 const WATCH_MS = 500;
@@ -72,6 +72,13 @@ async function work(
   return [result, end];
 }
 
+/** The cost counts even if the turn has ended meanwhile. What is wrong with it is told with the result. */
+async function charge(connection: Connection, { goal, key, attempt }: Envelope, result?: TurnResult): Promise<void> {
+  const usage = { cost_usd: result?.cost_usd, input_tokens: result?.input_tokens, output_tokens: result?.output_tokens };
+  if (Object.values(usage).every((it) => it === undefined)) return;
+  await connection.call(CommandKind.CHARGE_RUN, { goal, request: { key, attempt, usage } }).catch(() => undefined);
+}
+
 export async function drive(
   connection: Connection,
   method: AttemptMethod,
@@ -94,6 +101,7 @@ export async function drive(
       const provider = effect && providers.get(effect.provider);
       if (step.work && host) {
         const [result, end] = await work(host, step.work, ask);
+        await charge(connection, step.work, result);
         const failed = (summary: string): StepReport => ({ result: { kind: HostResultKind.VALIDATION_FAILED, summary } });
         // JSON would leave out the `undefined` of a host that returns nothing.
         step = end ?? (await tell({ result: result ?? null }, failed));

@@ -29,6 +29,11 @@ fn cancel(runtime: &mut Runtime, params: &ChangeParams) -> Result<Value, Fault> 
     Ok(applied(runtime.cancel_turn(&params.goal, id(params), decode("request", &params.request)?)?))
 }
 
+/// It names itself, by its run.
+fn charge(runtime: &mut Runtime, params: &ChangeParams) -> Result<Value, Fault> {
+    Ok(json!(runtime.charge_run(&params.goal, &decode("request", &params.request)?)?))
+}
+
 fn apply<R: Request>(runtime: &mut Runtime, params: &ChangeParams) -> Result<Value, Fault> {
     Ok(applied(runtime.apply(&params.goal, id(params), decode::<R>("request", &params.request)?)?))
 }
@@ -80,6 +85,7 @@ impl Server<'_> {
             CommandKind::VoidSpend => apply::<agent::VoidSpend>,
             CommandKind::ResetFailures => apply::<agent::ResetFailures>,
             CommandKind::CancelTurn => cancel,
+            CommandKind::ChargeRun => charge,
             CommandKind::ResolveEffect => apply::<agent::ResolveEffect>,
             _ => return Err(unknown(command.as_str())),
         };

@@ -105,7 +105,7 @@ pub(super) fn at_the_end(runtime: &mut Runtime) {
     );
     for record in &records {
         let has_result = record.result_kind.is_some_and(|kind| !["abandoned", "cancelled"].contains(&kind.as_str()));
-        let is_paid = record.turn.starts_with("calm") || record.runs.last().is_some_and(|run| run.usage.is_some());
+        let is_paid = record.turn.starts_with("calm") || record.runs.iter().any(|run| run.usage.is_some());
         assert!(is_paid || !has_result, "the result of {} counted, and its cost did not", record.turn);
     }
     for (id, summary) in summaries {

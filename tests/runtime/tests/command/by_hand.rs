@@ -31,6 +31,17 @@ fn a_turn_in_two_steps_has_its_lease_quota_and_validation() {
 }
 
 #[test]
+fn it_is_validated_where_it_was_begun_or_in_that_folder_of_the_checkout_that_it_ends_in() {
+    let shell = Shell::with_goal("--validate 'test ! -e broken'", 1).with_repository();
+    shell.script("git worktree add -q other; touch broken");
+    for (turn, folder, status) in [(1, "out", 1), (2, "other", 0)] {
+        shell.ok(&format!("turn begin g --agent ada --turn {turn}"));
+        let mut finish = shell.command(&format!("turn finish g --agent ada --turn {turn} completed"));
+        assert_eq!(Output::of(finish.current_dir(shell.0.path(folder))).status, status);
+    }
+}
+
+#[test]
 fn a_late_result_counts_unless_another_has_taken_the_todo() {
     let shell = Shell::with_goal("", 2);
     let lapse = |turn| {

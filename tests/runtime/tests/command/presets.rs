@@ -25,6 +25,7 @@ fn an_agent_that_refuses_is_denied_or_fails_completes_nothing_and_the_cause_is_n
         assert_eq!([&it["result_kind"], &it["repair_hint"]["cause"]], [kind, cause], "{preset} {behaviour}: {it}");
         assert!(it["summary"].as_str().unwrap().contains(words), "{it}");
         assert_eq!((shell.statuses().as_str(), &shell.ok("quota show g")["spent"]), ("open", &json!(0)));
+        assert_eq!(shell.run("status").stdout.starts_with("Needs a person"), kind == "host_broken");
         assert_eq!(shell.ok("quota show g")["cost_usd"] == 0.25, preset == "claude");
     });
 }

@@ -70,12 +70,11 @@ fn work_that_the_branch_has_moved_on_from_is_validated_again() {
 fn the_users_own_changes_are_never_overwritten_and_the_result_waits() {
     let shell = project("", 1);
     shell.write("shared.txt", "unsaved work\n");
-    let refused = turn(&shell, "1", r#"echo agent > shared.txt; echo >> "$TOP/out/runs""#);
-    assert!(
-        refused["error_code"] == "effect_interrupted" && refused["message"].as_str().unwrap().contains("shared.txt"),
-        "{refused}"
-    );
+    assert_eq!(turn(&shell, "1", r#"echo agent > shared.txt; echo >> "$TOP/out/runs""#)["error_code"], "result_kept");
+    let item = shell.ok("status")["attention_queue"]["items"][0].take();
+    assert!(item["status"] == "todo_blocked" && item["detail"].as_str().unwrap().contains("shared.txt"), "{item}");
     assert_eq!(shell.lines("shared.txt"), ["unsaved work"]);
+    shell.ok(item["recommended_action"].as_str().unwrap());
     // The branch is merged into even once the user has left it.
     shell.git("switch -qc mine");
     assert_eq!(turn(&shell, "1", "false")["result_kind"], "completed");
@@ -96,7 +95,9 @@ fn a_hold_stops_a_merge_until_it_is_lifted_and_a_cancel_keeps_the_work_unmerged(
     shell.ok("repair run g");
     assert!(shell.0.path("one").exists() && !shell.0.path("two").exists());
     shell.ok("todo update g t2 --clear hold");
-    assert_eq!(turn(&shell, "3", "test -e two")["result_kind"], "completed");
+    assert_eq!(turn(&shell, "3", "touch three")["result_kind"], "completed");
+    assert!(shell.0.path("three").exists() && !shell.0.path("two").exists());
+    assert_eq!(shell.git("log --format=%s --branches='vocable-todo/*-cancelled-*' -- two"), "Keep a turn's work");
 }
 
 #[test]
@@ -109,6 +110,108 @@ fn a_hold_that_comes_while_the_merge_validates_stops_it_too() {
     assert!(!shell.0.path("one").exists());
     shell.ok("todo update g t1 --clear hold");
     assert_eq!(turn(&shell, "1", "false")["result_kind"], "completed");
+}
+
+#[test]
+fn a_file_that_git_ignores_cannot_make_work_pass_and_is_not_lost() {
+    let shell = project("--validate 'sh main.sh'", 1);
+    let failed = turn(&shell, "1", "mkdir bin; echo true > bin/lib.sh; echo '. bin/lib.sh' > main.sh");
+    assert!(
+        failed["summary"].as_str().unwrap().ends_with("Git ignores bin/, which the validator did not see."),
+        "{failed}"
+    );
+    let line =
+        "turn run g --agent ada --turn 2 --worktree -- sh -c 'echo true > main.sh; head -c 2000000 /dev/zero > log'";
+    assert!(shell.run(line).stdout.contains("left out, since git ignores it: bin/, log"));
+    assert_eq!(shell.script("cd .vocable/worktrees; cat *.ignored/bin/lib.sh; ls *").stdout, "true\nbin\n");
+}
+
+#[test]
+fn what_lands_is_what_the_validator_passed_even_if_it_has_changed_a_file_or_been_changed() {
+    let shell = project("--validate 'sed -i s/bad/good/ shared.txt && grep -q good shared.txt'", 2);
+    turn(&shell, "1", "echo bad > shared.txt");
+    assert_eq!(shell.lines("shared.txt"), ["good"]);
+    turn(&shell, "2", "touch two; vocable-runtime todo update g t2 --hold Review");
+    ["goal update g --validate false", "todo update g t2 --clear hold"].iter().for_each(|line| drop(shell.ok(line)));
+    assert_eq!(turn(&shell, "2", "false")["repair_hint"]["cause"], "validator_failed");
+    assert!(!shell.0.path("two").exists());
+}
+
+#[test]
+fn commits_that_were_taken_out_of_the_branch_do_not_come_back() {
+    for rewrite in [
+        "git rm -q key; git commit -q --amend --allow-empty -m Clean",
+        "git reset -q --hard HEAD~1",
+        "git switch -qc other HEAD~1",
+    ] {
+        let shell = project("", 1);
+        turn(&shell, "1", &format!("touch one; {PROGRESSED}"));
+        shell.script("touch key; git add key; git commit -qm Key");
+        turn(&shell, "2", &format!("test -e key; {PROGRESSED}"));
+        shell.script(rewrite);
+        let script = r#"touch two; cd "$TOP"; touch later; git add later; git commit -qm Later"#;
+        assert_eq!(turn(&shell, "3", script)["result_kind"], "completed");
+        assert_eq!(shell.git("ls-files"), ".gitignore\nlater\none\nshared.txt\ntwo", "{rewrite}");
+    }
+}
+
+#[test]
+fn a_conflict_that_git_cannot_mark_stays_open_until_its_note_is_gone() {
+    let [picture, edit, deletion] = ["printf \"\\0$PWD\" > shared.txt", "pwd > shared.txt", "rm shared.txt"];
+    each([(picture, picture), (edit, deletion), (deletion, edit)], |(ours, theirs)| {
+        let shell = project("", 1);
+        for (id, script) in
+            [("1", format!(r#"{ours}; cd "$TOP"; {theirs}; git commit -qam Theirs"#)), ("2", "true".to_owned())]
+        {
+            assert!(turn(&shell, id, &script)["summary"].as_str().unwrap().ends_with("in shared.txt.vocable-conflict"));
+        }
+        let resolved = turn(
+            &shell,
+            "3",
+            "grep -q main *.vocable-conflict; echo both > shared.txt; : > shared.txt.vocable-conflict",
+        );
+        assert_eq!(
+            (&resolved["result_kind"], shell.git("ls-files").as_str()),
+            (&json!("completed"), ".gitignore\nshared.txt")
+        );
+        assert_eq!(shell.lines("shared.txt"), ["both"]);
+    });
+}
+
+#[test]
+fn a_repository_within_the_checkout_is_refused_until_its_files_can_be_kept() {
+    let shell = project("", 1);
+    assert_eq!(turn(&shell, "1", "git init -q vendor; touch vendor/a")["repair_hint"]["cause"], "result_rejected");
+    assert_eq!(turn(&shell, "2", "grep -q vendor/; rm -rf vendor/.git")["result_kind"], "completed");
+    assert!(shell.0.path("vendor/a").exists());
+}
+
+#[test]
+fn a_checkout_outlasts_the_loss_of_its_link_and_a_move_of_the_repository() {
+    let shell = Shell(Place::new(Kind::Sqlite));
+    let script = r#"git init -qb main old; cd old; git config user.name A; git config user.email a@example.org
+        git commit -qm Start --allow-empty; touch mine; vr goal create g; vr todo add g work
+        vr loop g --agent ada --worktree --max-turns 1 --validate false -- sh -c 'touch one; rm .git'
+        cd ..; mv old new; cd new; vr loop g --agent ada --worktree -- git status; git log --format=%s --name-only"#;
+    assert!(shell.script(script).stdout.ends_with("\nwork\n\none\nStart\n"));
+}
+
+#[test]
+fn work_is_not_committed_on_a_branch_that_the_agent_has_switched_to() {
+    let shell = project("--validate false", 1);
+    shell.git("branch release");
+    turn(&shell, "1", "touch one");
+    turn(&shell, "2", "git switch -q release; touch two");
+    assert_eq!(shell.git("rev-list --count release"), "1");
+    assert!(["one", "two"].iter().all(|file| !shell.git(&format!("log --branches -- {file}")).is_empty()));
+}
+
+#[test]
+fn a_turn_with_no_checkout_is_told_of_the_work_in_one() {
+    let shell = project("", 1);
+    turn(&shell, "1", &format!("touch half; {PROGRESSED}"));
+    assert!(shell.run("turn begin g --agent bo --dry-run").stdout.contains("left work in the checkout"));
+    assert!(shell.run("turn run g --agent bo --turn 1 -- true").stderr.contains("is not merged"));
 }
 
 #[test]

@@ -1,0 +1,218 @@
+//! One todo's checkout: keeping its work, bringing it up to date, and validating it.
+
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+
+use super::checkout::Checkout;
+use super::{Worktrees, listed, name};
+use crate::agent::{Envelope, FailureCause};
+use crate::domain::recovery;
+use crate::git::Git;
+use crate::heartbeat::Pulse;
+use crate::{Work, files};
+
+/// The key of the last turn to work here, and the commit that it began at.
+const START: &str = "vocable-start";
+
+/// Why work cannot be merged as it is.
+pub(crate) type Flaw = (FailureCause, String);
+
+/// It is locked.
+pub(crate) struct Worktree<'a> {
+    pub(super) all: &'a Worktrees,
+    pub(super) name: String,
+    pub(super) own: Checkout,
+    pub(super) lock: File,
+    pulse: &'a Pulse,
+}
+
+pub(super) fn own_branch(name: &str) -> String {
+    format!("vocable-todo/{name}")
+}
+
+/// That of the validators' checkout.
+pub(super) fn second(name: &str) -> String {
+    format!("{name}.check")
+}
+
+/// The commit that the work is a change to, and the one that is being merged in to take its place.
+pub(super) fn bases(name: &str) -> [String; 2] {
+    ["base", "next"].map(|which| format!("refs/vocable/{name}/{which}"))
+}
+
+impl Worktrees {
+    /// Makes the checkout if there is none: from its branch, or else from `commit`, which is a change to `base`.
+    pub(super) fn open<'a>(
+        &'a self,
+        name: &str,
+        [commit, base]: [&str; 2],
+        pulse: &'a Pulse,
+    ) -> io::Result<Worktree<'a>> {
+        let (lock, own, branch) = (self.lock(name, pulse)?, Checkout::named(self, name), own_branch(name));
+        let list = self.lock_list(pulse)?;
+        let git = self.git(Some(&list));
+        if git.commit(&format!("refs/heads/{branch}")).is_none() {
+            bases(name).iter().try_for_each(|it| git.run(&["update-ref", it, base]).map(drop))?;
+            git.run(&["branch", "--no-track", &branch, commit])?;
+        }
+        own.attach(self, &branch, &list)?;
+        Ok(Worktree { all: self, name: name.to_owned(), own, lock, pulse })
+    }
+
+    /// Brings the todo's checkout up to date. If that leaves conflicts in it, the envelope says so.
+    pub(crate) fn prepare<'a>(&'a self, work: &Work<'a>, envelope: &mut Envelope) -> io::Result<Worktree<'a>> {
+        let tip = self.tip()?;
+        let worktree = self.open(&name(envelope, &work.origin), [&tip, &tip], work.pulse)?;
+        let start = files::read(&worktree.own.private.join(START))?.unwrap_or_default();
+        let start = String::from_utf8_lossy(&start);
+        let (last, began_at) = start.split_once(' ').unwrap_or_default();
+        let hints = envelope.repair_hints.get_or_insert_default();
+        if last != envelope.key
+            && !began_at.is_empty()
+            && let Some(hint) = hints.first_mut().filter(|hint| hint.cause == FailureCause::Cancelled)
+        {
+            hint.detail =
+                Some(format!("its changes are set aside on the branch {}", worktree.set_aside(last, began_at)?));
+        }
+        if let Err((cause, detail)) = worktree.catch_up()? {
+            match hints.iter_mut().find(|hint| hint.cause == cause) {
+                Some(hint) => hint.detail = Some(detail),
+                None => hints.push(recovery::hint(cause).with_detail(detail)),
+            }
+        }
+        envelope.repair_hints.take_if(|hints| hints.is_empty());
+        envelope.checkout = Some(worktree.own.folder.to_string_lossy().into_owned());
+        if last != envelope.key {
+            std::fs::write(worktree.own.private.join(START), format!("{} {}", envelope.key, worktree.head()?))?;
+        }
+        Ok(worktree)
+    }
+}
+
+impl Worktree<'_> {
+    pub(super) fn git(&self) -> Git<'_> {
+        self.own.git(&self.lock)
+    }
+
+    pub fn place(&self) -> io::Result<PathBuf> {
+        self.own.place(self.all)
+    }
+
+    pub(super) fn head(&self) -> io::Result<String> {
+        self.git().run(&["rev-parse", "HEAD"])
+    }
+
+    /// An agent may have switched to another branch, even the target, on which nothing of ours may be committed.
+    fn return_to_own_branch(&self) -> io::Result<()> {
+        let (git, own) = (self.git(), format!("refs/heads/{}", own_branch(&self.name)));
+        if git.run(&["symbolic-ref", "--quiet", "HEAD"]).ok().as_ref() != Some(&own) {
+            if let Some(left) = git.commit(&own).filter(|it| !git.is_ancestor(it, "HEAD").unwrap_or(false)) {
+                git.run(&["update-ref", &format!("{own}-left-{left:.6}"), &left])?;
+            }
+            git.run(&["update-ref", &own, "HEAD"])?;
+            git.run(&["symbolic-ref", "HEAD", &own])?;
+        }
+        Ok(())
+    }
+
+    /// Gives the repositories within the checkout, which it leaves out: a commit would hold none of their files.
+    fn commit(&self) -> io::Result<Vec<String>> {
+        self.return_to_own_branch()?;
+        let mut nested = self.git().list(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+        nested.retain(|path| path.ends_with('/'));
+        let excluded = nested.iter().map(|path| format!(":(exclude,literal){}", path.trim_end_matches('/')));
+        self.git()
+            .run(&["add", "--all", "--", "."].map(str::to_owned).into_iter().chain(excluded).collect::<Vec<_>>())?;
+        if self.own.private.join("MERGE_HEAD").exists() || !self.git().says(&["diff", "--cached", "--quiet"])? {
+            self.git().run(&["commit", "--quiet", "--allow-empty", "--message", "Keep a turn's work"])?;
+        }
+        Ok(nested)
+    }
+
+    /// Commits the work, unless git is in the middle of a conflict.
+    pub fn save(&self) -> io::Result<()> {
+        if self.is_mid_merge()? { Ok(()) } else { self.commit().map(drop) }
+    }
+
+    /// Takes the checkout back to where a cancelled turn began, and gives the branch that keeps what that turn did.
+    fn set_aside(&self, key: &str, began_at: &str) -> io::Result<String> {
+        let branch = format!("{}-cancelled-{key:.6}", own_branch(&self.name));
+        self.commit()?;
+        // After a crash just past the reset, the branch is there already.
+        if self.git().commit(&branch).is_none() && self.head()? != began_at {
+            self.git().run(&["update-ref", &format!("refs/heads/{branch}"), "HEAD"])?;
+        }
+        self.git().run(&["reset", "--quiet", "--hard", began_at])?;
+        self.forget_conflicts().map(|()| branch)
+    }
+
+    /// Commits the work, and merges the target into it.
+    pub fn catch_up(&self) -> io::Result<Result<(), Flaw>> {
+        if let Some(conflict) = self.open_conflicts()? {
+            return Ok(Err((FailureCause::MergeConflict, conflict)));
+        }
+        self.remove_notes()?;
+        let nested = self.commit()?;
+        self.forget_conflicts()?;
+        if !nested.is_empty() {
+            let why = format!("git would keep no file of the repository {}, so remove its `.git`", listed(&nested));
+            return Ok(Err((FailureCause::ResultRejected, why)));
+        }
+        let Some(news) = self.news()? else { return Ok(Ok(())) };
+        let merged = self.git().run(&["merge", "--ff", "--no-edit", "--no-verify-signatures", "--no-autostash", &news]);
+        match self.open_conflicts()? {
+            Some(conflict) => Ok(Err((FailureCause::MergeConflict, conflict))),
+            None => merged.map(|_| Ok(())),
+        }
+    }
+
+    /// The commit to merge in, if the target has moved. If it was rewritten, as by an amend, that is its tree on top
+    /// of the old base. Otherwise the work would bring back the commits that were taken out.
+    fn news(&self) -> io::Result<Option<String>> {
+        let (git, [base, next], tip) = (self.git(), bases(&self.name), self.all.tip()?);
+        if git.is_ancestor(&next, "HEAD")? {
+            if git.commit(&next).as_ref() == Some(&tip) {
+                return Ok(None);
+            }
+            git.run(&["update-ref", &base, &next])?;
+        }
+        let news = match git.commit(&base) {
+            Some(base) if !git.is_ancestor(&base, &tip)? => {
+                git.run(&["commit-tree", &format!("{tip}^{{tree}}"), "-p", &base, "-m", "Follow a rewritten branch"])?
+            }
+            _ => tip,
+        };
+        git.run(&["update-ref", &next, &news]).map(|_| Some(news))
+    }
+
+    /// Those of its files and folders that git ignores.
+    pub(super) fn ignored(&self) -> io::Result<Vec<String>> {
+        self.git().list(&["ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"])
+    }
+
+    /// Runs the validators on the last commit, in the folder that `run` is given. If they pass, what they have changed
+    /// in tracked files, as a formatter does, is part of what passed, and so of the work.
+    pub fn validate(
+        &self,
+        run: impl FnOnce(PathBuf) -> io::Result<Result<(), String>>,
+    ) -> io::Result<Result<(), String>> {
+        let (check, head) = (Checkout::named(self.all, &second(&self.name)), self.head()?);
+        let (git, list) = (check.git(&self.lock), self.all.lock_list(self.pulse)?);
+        check.attach(self.all, &head, &list)?;
+        git.run(&["checkout", "--quiet", "--force", "--detach", &head])?;
+        drop(list);
+        git.run(&["clean", "--quiet", "-ffd"])?;
+        if let Err(how) = run(check.place(self.all)?)? {
+            let ignored = self.ignored()?;
+            let unseen = (!ignored.is_empty())
+                .then(|| format!("\nGit ignores {}, which the validator did not see.", listed(&ignored)));
+            return Ok(Err(how + &unseen.unwrap_or_default()));
+        }
+        if !git.says(&["diff", "--quiet", "HEAD", "--"])? {
+            git.run(&["commit", "--quiet", "--all", "--message", "Keep what the validator changed"])?;
+            self.git().run(&["merge", "--ff-only", "--no-verify-signatures", &git.run(&["rev-parse", "HEAD"])?])?;
+        }
+        Ok(Ok(()))
+    }
+}
