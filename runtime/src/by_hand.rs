@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use crate::agent::{CommandKind, TurnResult};
+use crate::agent::{ChargeRun, CommandKind, TurnResult};
 use crate::domain::turn::{self, Mode};
 use crate::domain::{by_hand, check_amount};
 use crate::operation::Operation;
-use crate::{Begun, OperationId, Result, Runtime, TurnOutcome, Work};
+use crate::{Begun, Error, OperationId, Result, Runtime, TurnOutcome, Work, project};
 
 impl Runtime {
     /// Leases the next todo and reserves a slot, as [`run_turn`](Self::run_turn) does, and leaves the work to the
@@ -27,6 +27,13 @@ impl Runtime {
         Ok(self.goals.operate(&operation, |draft| by_hand::renew(draft, &key))?.result)
     }
 
+    /// Counts the cost that a result gives to its turn's last run, for a turn that had ended before it was finished.
+    pub fn charge_turn(&mut self, goal: &str, agent: &str, turn: &str, result: &TurnResult) -> Result<()> {
+        let last = self.turn_record(goal, agent, turn)?.runs.pop();
+        let key = self.goals.peek(goal, |state| turn::key(state, agent, turn));
+        last.map_or(Ok(()), |run| self.charge_run(goal, &ChargeRun::new(key, run.attempt, result.usage())))
+    }
+
     /// Validates and settles a turn that was begun by hand, with the result that `report` gives. That is not called if
     /// the turn has a result already, or has lost its todo. A lease that has run out is good until another takes it.
     pub fn finish_turn(
@@ -36,6 +43,11 @@ impl Runtime {
         turn: &str,
         report: impl FnOnce(&Work) -> TurnResult,
     ) -> Result<TurnOutcome> {
+        let folder = self.goals.read(goal, |state, _| by_hand::folder(state, &turn::key(state, agent, turn)))?;
+        if let Some(folder) = folder.filter(|folder| !project::is_still_at(folder.as_ref())) {
+            let remedy = "finish it there, or begin it again here to have it validated here";
+            return Err(Error::invalid(format!("the turn `{turn}` was begun in {folder}: {remedy}")));
+        }
         self.take_turn(goal, (agent, turn), Mode::Finish, Some(report)).map(Begun::outcome)
     }
 }

@@ -7,8 +7,12 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-/// Nothing may ask a person, and the user's hooks are for the user's own commits.
-const SETTINGS: [&str; 4] = ["core.hooksPath=/dev/null", "commit.gpgSign=false", "maintenance.auto=false", "gc.auto=0"];
+/// Nothing may ask a person, and the user's hooks and recorded resolutions are for the user's own commits.
+const SETTINGS: [&str; 5] =
+    ["core.hooksPath=/dev/null", "rerere.enabled=false", "commit.gpgSign=false", "maintenance.auto=false", "gc.auto=0"];
+
+/// Flags that undo whatever the user's settings would add to a merge.
+const PLAIN_MERGE: [&str; 5] = ["--no-squash", "--commit", "--no-edit", "--no-verify-signatures", "--no-autostash"];
 
 /// A hook's variables would lead git to another checkout than the folder's.
 pub(crate) fn leave_repository(command: &mut Command) -> &mut Command {
@@ -32,6 +36,10 @@ impl Git<'_> {
         let mut git = Command::new("git");
         leave_repository(&mut git).arg("-C").arg(self.folder).args(SETTINGS.iter().flat_map(|it| ["-c", it]));
         git.args(self.private.iter().flat_map(|it| ["--work-tree=.".as_ref(), "--git-dir".as_ref(), it.as_os_str()]));
+        // The user's checkout may be sparse, and ours are whole.
+        if self.private.is_some() || arguments[0].as_ref() == "worktree" {
+            git.args(["-c", "core.sparseCheckout=false"]);
+        }
         let lock = self.lock.map(File::try_clone).transpose()?.map_or(Stdio::null(), Stdio::from);
         let output = git.args(arguments).stdin(lock).process_group(0).output();
         output.map_err(|cause| io::Error::other(format!("cannot run git: {cause}")))
@@ -54,6 +62,10 @@ impl Git<'_> {
     /// For a command that ends each item with a NUL.
     pub fn list(self, arguments: &[&str]) -> io::Result<Vec<String>> {
         Ok(self.run(arguments)?.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    pub fn merge(self, flags: &[&str], commit: &str) -> io::Result<()> {
+        self.run(&[&["merge"], &PLAIN_MERGE[..], flags, &[commit]].concat()).map(drop)
     }
 
     /// `None` if there is no such commit.

@@ -1,9 +1,10 @@
 //! One run of a turn's host: what it is told beyond the state, the goal's validator, and what is kept of its cost and
 //! its output.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::agent::{ChargeRun, CommandKind, Envelope, Refusal, TurnResult, Usage, ValidationStatus};
+use crate::agent::{ChargeRun, CommandKind, Envelope, Refusal, ResultKind, TurnResult, Usage, ValidationStatus};
 use crate::attempt::Lock;
 use crate::domain::result::{Finished, rejected};
 use crate::domain::stored::Permit;
@@ -12,7 +13,7 @@ use crate::domain::{check_name, envelope, run};
 use crate::heartbeat::{self, Beat, Pulse};
 use crate::operation::{Goals, Operation, canonical};
 use crate::work::Seen;
-use crate::{Error, OperationId, Result, Runtime, Work, host_command, monitor, project, worktree};
+use crate::{Error, OperationId, Result, Runtime, Work, host_command, monitor, worktree};
 
 /// A turn's key, and the number of an attempt at it.
 pub(crate) type RunId<'a> = (&'a str, i64);
@@ -34,7 +35,7 @@ pub(crate) fn charge(
     usage: &Usage,
     patience: Option<Duration>,
 ) -> Result<()> {
-    if usage.counts() {
+    if let Some(usage) = &usage.sound() {
         let mut operation = Operation::new(goal, charge_id(run), CommandKind::ChargeRun, run.0);
         operation.patience = patience;
         goals.operate(&operation, |draft| run::charge(draft, run.0, run.1, usage))?;
@@ -98,11 +99,13 @@ fn finished(work: &Work, result: TurnResult) -> Finished {
     {
         work.charge(usage);
         result = host_command::validated(work, result);
-    } else if usage.counts() {
+    } else if let Some(usage) = usage.sound() {
         let _ = seen.usage.set(usage);
     }
-    // So that whoever rescues the result can charge it.
-    if let Some(Usage { cost_usd, input_tokens, output_tokens }) = seen.usage.get().cloned() {
+    // So that whoever rescues the result can charge it. What cannot be true stays, for the result to be refused.
+    if let Some(Usage { cost_usd, input_tokens, output_tokens }) =
+        seen.usage.get().cloned().filter(|_| result.usage().check().is_ok())
+    {
         result = TurnResult { cost_usd, input_tokens, output_tokens, ..result };
     }
     let reported = seen.reported.get().filter(|it| canonical(*it).is_ok()).cloned();
@@ -118,7 +121,7 @@ fn finished(work: &Work, result: TurnResult) -> Finished {
 impl Runtime {
     /// Counts what a run has cost, even if its turn has ended. A result's cost is counted by itself, and only once.
     pub fn charge_run(&mut self, goal: &str, ChargeRun { key, attempt, usage }: &ChargeRun) -> Result<()> {
-        check_name("a turn's key", key, 100).and(usage.check())?;
+        check_name("a turn's key", key, 100)?;
         charge(&mut self.goals, goal, (key, *attempt), usage, None)
     }
 
@@ -130,7 +133,7 @@ impl Runtime {
             self.goals.closed(goal, &id)?.into_iter().for_each(|(closed, _)| envelope.recall(*closed));
         }
         let left = self.goals.peek(goal, |state| worktree::left_by_earlier_turns(&envelope, &state.charter().origin));
-        envelope.checkout = left.map(|folder| folder.to_string_lossy().into_owned());
+        envelope.checkout = left.filter(|(folder, _)| folder.is_dir()).map(|(it, _)| it.to_string_lossy().into_owned());
         if has_fired {
             envelope.signal = self.goals.store.output(goal, &monitor::output_name(&envelope.todo.id))?;
             envelope.signal.take_if(|text| text.trim().is_empty());
@@ -150,12 +153,16 @@ impl Runtime {
         let (origin, validator) =
             self.goals.peek(goal, |it| (it.charter().origin.clone(), it.goal().validator.clone()));
         let place = self.goals.peek(goal, |state| state.turns.get(&attempt.key)?.folder.clone());
-        let place = place.and_then(|folder| project::counterpart(folder.as_ref()));
+        let (place, last) =
+            (place.map(PathBuf::from), worktree::left_by_earlier_turns(&envelope, &origin).map(|(_, key)| key));
+        let ending = last.as_ref().map(|key| self.settlement(goal, key)).transpose()?.flatten();
+        let cancelled = last.filter(|_| ending.is_some_and(|it| it.result_kind == ResultKind::Cancelled));
         let mut saver = Saver { goal, run, seen, is_charged: false, totals: [0; 2] };
         // What fails here is tried again below.
         let save = |goals: &mut Goals| _ = saver.charge(goals, None).and_then(|()| saver.keep_outputs(goals));
         let finished = kept_alive(&mut self.goals, goal, (attempt, permit), save, |pulse| {
-            let work = &Work { envelope, timeout, pulse, lock: &lock.file, store, origin, validator, place, seen };
+            let work =
+                &Work { envelope, timeout, pulse, lock: &lock.file, store, origin, validator, place, cancelled, seen };
             let finished = Some(finished(work, host(work))).filter(|_| !pulse.was_lost())?;
             lock.keep(&finished, &attempt.providers);
             Some(finished)

@@ -43,13 +43,8 @@ pub(crate) fn current() -> Option<PathBuf> {
     Some(Checkout::around(&folder).map_or(folder, |checkout| checkout.top))
 }
 
-/// Where work that began in `folder` is now. That is the same folder, unless we are in another checkout of its
-/// repository, whose folder of that name then stands for it.
-pub(crate) fn counterpart(folder: &Path) -> Option<PathBuf> {
-    let in_this_checkout = || {
-        let (then, now) = (Checkout::around(folder)?, Checkout::around(&std::env::current_dir().ok()?)?);
-        (then.common == now.common).then(|| now.top.join(folder.strip_prefix(then.top).unwrap_or(folder)))
-    };
-    Some(in_this_checkout().unwrap_or_else(|| folder.to_owned()).components().collect())
-        .filter(|it: &PathBuf| it.is_dir())
+/// Whether work that began in `folder` can only be there. From another checkout of its repository, it may be in either.
+pub(crate) fn is_still_at(folder: &Path) -> bool {
+    let checkouts = || Checkout::around(folder).zip(Checkout::around(&std::env::current_dir().ok()?));
+    folder.is_dir() && checkouts().is_none_or(|(then, now)| then.common != now.common || then.top == now.top)
 }

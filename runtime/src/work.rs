@@ -28,6 +28,8 @@ pub struct Work<'a> {
     pub(crate) validator: Option<String>,
     /// Where its validators run, unless that is the current folder.
     pub(crate) place: Option<PathBuf>,
+    /// The key of the last turn to work in the todo's checkout, if that turn was cancelled.
+    pub(crate) cancelled: Option<String>,
     pub(crate) seen: &'a Seen,
 }
 
@@ -50,7 +52,7 @@ impl Work<'_> {
 
     /// Has the cost and the output stored now, since a validator may take long, and a crash in it runs the host again.
     pub(crate) fn charge(&self, usage: Usage) {
-        if usage.counts() && self.seen.usage.set(usage).is_ok() || self.seen.output.total() > 0 {
+        if usage.sound().is_some_and(|usage| self.seen.usage.set(usage).is_ok()) || self.seen.output.total() > 0 {
             self.pulse.beat();
         }
     }

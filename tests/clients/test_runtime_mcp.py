@@ -130,6 +130,8 @@ async def test_it_asks_which_goal_and_pages_a_long_list(tmp_path, person):
         assert "a, b" in await call("begin_turn", is_error=True)
         assert "agent bo" in await call("begin_turn", goal="b")
         assert "first finish" in await call("begin_turn", is_error=True, goal="a")
+        assert "Opened g1" in await call("ask", goal="a", question="Elsewhere?")
+        await call("finish_turn", is_error=True, goal="a", kind="completed")
         assert (await call("list_todos", page=3)).endswith("page 3 of 3.")
         assert "validator_failed" in await call(
             "finish_turn", kind="completed", summary="x"

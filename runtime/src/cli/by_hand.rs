@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::time::Duration;
 
-use crate::agent::{Envelope, HostResultKind, Refusal, Settlement, TurnResult};
+use crate::agent::{Envelope, HostResultKind, Refusal, ResultKind, Settlement, TurnResult};
 use crate::{
     Applied, Begun, Error, HostCommand, OperationId, Reporting, Result, Template, TurnOutcome, Work, read_result,
     well_formed,
@@ -114,8 +114,13 @@ impl Question {
         result: TurnResult,
         validator: Option<&OsString>,
     ) -> Result<TurnOutcome> {
-        let report = |work: &Work| validated(HostCommand::done(result), validator).run(work);
+        let report = |work: &Work| validated(HostCommand::done(result.clone()), validator).run(work);
         let outcome = session.change(|runtime| runtime.finish_turn(&self.goal, &self.agent, turn, report))?;
+        if let TurnOutcome::Settled(it) = &outcome
+            && matches!(it.result.result_kind, ResultKind::Cancelled | ResultKind::Abandoned)
+        {
+            session.change(|runtime| runtime.charge_turn(&self.goal, &self.agent, turn, &result))?;
+        }
         // For the view, and for a gate that a new todo needs. The turn has ended whether that works or not.
         let _ = repair::all(session, &self.goal, false);
         Ok(outcome)

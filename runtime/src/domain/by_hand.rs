@@ -1,15 +1,21 @@
 //! Turns whose agent works between two calls, so that no process of ours holds a lock or renews the lease.
 
+use super::state::State;
 use super::stored::{Claim, Step, Turn};
-use super::turn::{self, Attempt};
+use super::turn::{self, Attempt, Mode};
 use super::{Draft, Fate, envelope, lease};
 use crate::agent::Refusal;
 use crate::{Error, Result};
 
 /// The turn with its lease, if its agent may still finish it. The lease may have run out, if nobody has taken the todo.
-fn at_work(draft: &Draft, key: &str) -> Option<(Turn, Claim)> {
-    let turn = draft.turns.get(key).filter(|it| it.is_by_hand && it.result.is_none() && !it.is_cancelled)?;
-    Some((Turn::clone(turn), turn::claim(draft, key)?.clone()))
+fn at_work(state: &State, key: &str) -> Option<(Turn, Claim)> {
+    let turn = state.turns.get(key).filter(|it| it.is_by_hand && it.result.is_none() && !it.is_cancelled)?;
+    Some((Turn::clone(turn), turn::claim(state, key)?.clone()))
+}
+
+/// Where a turn that is still at work was begun.
+pub(crate) fn folder(state: &State, key: &str) -> Option<String> {
+    at_work(state, key)?.0.folder
 }
 
 fn work(draft: &Draft, attempt: &Attempt, turn: &Turn, claim: Claim) -> Step {
@@ -17,11 +23,15 @@ fn work(draft: &Draft, attempt: &Attempt, turn: &Turn, claim: Claim) -> Step {
     Step::Work(claim.into(), Box::new(envelope::of(draft, attempt, turn, draft.now)), timeout_ms)
 }
 
-/// To begin again a turn whose lease is live only extends that lease.
+/// To begin again a turn whose lease is live only extends that lease, and moves the turn to this folder.
 pub(crate) fn begin(draft: &mut Draft, attempt: &Attempt) -> Result<Step> {
     match at_work(draft, &attempt.key).filter(|(_, claim)| claim.is_live(draft.now)) {
         Some((turn, claim)) => {
-            let claim = lease::extend(draft, turn.todo, claim);
+            let lease_ms = if let Mode::Begin(lease_ms) = attempt.mode { lease_ms } else { claim.lease_ms };
+            let claim = lease::extend(draft, turn.todo, Claim { lease_ms, ..claim });
+            if turn.folder != attempt.folder {
+                turn::save(draft, &attempt.key, Turn { folder: attempt.folder.clone(), ..turn.clone() });
+            }
             Ok(work(draft, attempt, &turn, claim))
         }
         None => turn::begin(draft, attempt),

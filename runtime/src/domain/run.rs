@@ -36,9 +36,13 @@ impl Usage {
         ])
     }
 
-    /// Whether it says anything, and that can be true.
-    pub(crate) fn counts(&self) -> bool {
-        *self != Self::new() && self.check().is_ok()
+    /// The parts that can be true, if any.
+    pub(crate) fn sound(&self) -> Option<Self> {
+        let tokens = |count: Option<i64>| count.filter(|count| check_amount("", *count, 0).is_ok());
+        let cost_usd = self.cost_usd.filter(|cost| check_cost("", Some(*cost)).is_ok());
+        let sound =
+            Self { cost_usd, input_tokens: tokens(self.input_tokens), output_tokens: tokens(self.output_tokens) };
+        Some(sound).filter(|it| *it != Self::new())
     }
 }
 

@@ -49,6 +49,16 @@ impl Todo {
         Todo { hold, text, ..self }
     }
 
+    /// A hold that was the old summary could no longer be told from a person's, so it loses those words.
+    fn summed_up(self, summary: &str) -> Todo {
+        let hold = if self.hold.is_some() && self.hold == self.last_progress {
+            Some("its host blocked it".to_owned())
+        } else {
+            self.hold
+        };
+        Todo { hold, last_progress: Some(summary.to_owned()), ..self }
+    }
+
     pub(super) fn discreet_text(&self) -> Cow<'_, str> {
         self.replans.as_ref().map_or(Cow::from(&self.text), |id| format!("Plan {id} anew").into())
     }
@@ -244,7 +254,7 @@ fn complete(draft: &mut Draft, given: &CompleteTodo) -> Result<Todo> {
             quota::spend(draft, &lease.owner, &format!("lease-{}", i64::from(lease.epoch)));
         }
     }
-    let todo = Todo { last_progress: given.summary.clone().or(todo.last_progress), ..todo };
+    let todo = given.summary.iter().fold(todo, |todo, summary| todo.summed_up(summary));
     Ok(finish(draft, todo, given.continuation, given.successor.clone()))
 }
 
@@ -321,7 +331,7 @@ fn correct(draft: &mut Draft, given: &CorrectSummary) -> Result<Todo> {
         (Err(other), _) => return Err(other),
     };
     draft.event(EventKind::SummaryCorrected, &done.id);
-    Ok(close(draft, Todo { last_progress: Some(given.summary.clone()), ..done }))
+    Ok(close(draft, done.summed_up(&given.summary)))
 }
 
 fn remove(draft: &mut Draft, todo: &Todo, event: EventKind) {

@@ -169,6 +169,7 @@ fn take_over(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Result<Step> {
         let is_wanted = todo.is_some_and(|it| {
             it.obstacle.is_none() && frontier::fit(draft, Some(&turn.agent), &it) == FrontierState::Runnable
         });
+        let is_wanted = is_wanted && !run::has_reached_ceiling(draft);
         if attempt.is_repair() || !is_wanted || turn.is_out_of_attempts() || draft.goal().status != GoalStatus::Active {
             return Ok(settle(draft, attempt, turn));
         }

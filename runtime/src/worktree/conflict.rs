@@ -5,7 +5,7 @@
 use std::io;
 
 use super::listed;
-use super::todo::Worktree;
+use super::todo::{Worktree, bases};
 use crate::files;
 
 /// The files that must be free of markers, with a NUL between them.
@@ -71,7 +71,14 @@ impl Worktree<'_> {
         if !sides.is_empty() {
             std::fs::write(self.own.private.join(WATCHED), watched.join("\0"))?;
         }
+        // A file may have been renamed or copied with its markers, which name the commit that was merged in.
+        let merged = self.git().commit(&bases(&self.name)[1]).filter(|_| !watched.is_empty());
+        let search =
+            |commit| self.git().list(&["grep", "-lzE", "--untracked", "--no-color", &format!("^>{{7,}} {commit}")]);
         watched.retain(|path| self.has_marker(path));
+        watched.extend(merged.and_then(|commit| search(commit).ok()).into_iter().flatten());
+        watched.sort();
+        watched.dedup();
         let branch = self.all.short_branch();
         Ok((!watched.is_empty()).then(|| format!("the work conflicts with `{branch}` in {}", listed(&watched))))
     }

@@ -175,18 +175,19 @@ impl Merge {
         if self.into.tip()? != tip {
             return Err(io::Error::other("the branch keeps moving"));
         }
-        let flags = ["--ff-only", "--no-verify-signatures", "--no-autostash", "--no-overwrite-ignore"];
         match git.run(&["for-each-ref", "--format=%(worktreepath)", branch])?.as_str() {
-            "" => git.run(&[
+            "" => drop(git.run(&[
                 "fetch",
                 "--no-write-fetch-head",
                 "--no-recurse-submodules",
                 ".",
                 &format!("{commit}:{branch}"),
-            ]),
-            folder => Git { folder: Path::new(folder), ..git }.run(&[&["merge", commit], &flags[..]].concat()),
+            ])?),
+            folder => {
+                Git { folder: Path::new(folder), ..git }.merge(&["--ff-only", "--no-overwrite-ignore"], commit)?
+            }
         }
-        .map(drop)
+        if git.is_ancestor(commit, branch)? { Ok(()) } else { Err(io::Error::other("git did not move the branch")) }
     }
 
     /// Gives the effect's output. A checkout that cannot be removed does no harm.
@@ -197,12 +198,15 @@ impl Merge {
 }
 
 /// It may become the reason for a hold, which a status shows to anyone.
-fn without_folders(message: &str) -> String {
-    let name = |word: &str| match word.trim_start_matches(['\'', '"']).starts_with('/') {
-        true => word.rsplit('/').next().unwrap_or_default().to_owned(),
-        false => word.to_owned(),
-    };
-    message.split(' ').map(name).collect::<Vec<_>>().join(" ")
+fn without_folders(all: &Worktrees, message: &str) -> String {
+    let message = message.replace(&*all.common.to_string_lossy(), ".git").replace(&*all.top.to_string_lossy(), ".");
+    // Git quotes a path, which may have spaces.
+    ["'", " "].into_iter().fold(message, |message, between| {
+        let name = |part: &str| {
+            if part.starts_with('/') { part.rsplit('/').next().unwrap_or_default() } else { part }.to_owned()
+        };
+        message.split(between).map(name).collect::<Vec<_>>().join(between)
+    })
 }
 
 /// A merge may wait and validate for long, so it looks again for what would have kept it from starting.
@@ -217,8 +221,7 @@ impl EffectProvider for Merger {
     /// A fault of git's leaves the result in the journal, so that the agent need not work again.
     fn run(&mut self, call: &EffectCall) -> Result<Value, EffectError> {
         let merge = Merge::deserialize(call.payload).map_err(|cause| EffectError::Refused(cause.to_string()))?;
-        let top = merge.into.top.to_string_lossy();
-        let doubt = |cause: io::Error| EffectError::Uncertain(without_folders(&cause.to_string().replace(&*top, ".")));
+        let doubt = |cause: io::Error| EffectError::Uncertain(without_folders(&merge.into, &cause.to_string()));
         merge.run(call).unwrap_or_else(|cause| Err(doubt(cause)))
     }
 

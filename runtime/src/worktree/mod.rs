@@ -9,6 +9,7 @@ mod conflict;
 mod merge;
 mod removal;
 mod todo;
+mod unkept;
 
 use std::fs::File;
 use std::io;
@@ -46,10 +47,25 @@ fn folder(top: &Path, common: &Path, name: &str) -> PathBuf {
     common.parent().filter(|_| common.ends_with(".git")).unwrap_or(top).join(".vocable/worktrees").join(name)
 }
 
-/// The checkout that earlier turns on the todo have left in the current repository.
-pub(crate) fn left_by_earlier_turns(envelope: &Envelope, origin: &str) -> Option<PathBuf> {
-    let project::Checkout { top, common } = project::Checkout::around(&std::env::current_dir().ok()?)?;
-    Some(folder(&top, &common, &name(envelope, origin))).filter(|folder| folder.is_dir())
+/// Has the locks, and for each checkout the key of the last turn to work in it and the commit that it began at.
+fn notes(common: &Path) -> PathBuf {
+    common.join("vocable-worktrees")
+}
+
+fn start_file(common: &Path, name: &str) -> PathBuf {
+    notes(common).join(format!("{name}.start"))
+}
+
+fn last_start(common: &Path, name: &str) -> Option<(String, String)> {
+    let text = std::fs::read_to_string(start_file(common, name)).ok()?;
+    text.split_once(' ').map(|(key, commit)| (key.to_owned(), commit.to_owned()))
+}
+
+/// The checkout that earlier turns on the todo have left in the current repository, and the key of the last of them.
+pub(crate) fn left_by_earlier_turns(envelope: &Envelope, origin: &str) -> Option<(PathBuf, String)> {
+    let (project::Checkout { top, common }, name) =
+        (project::Checkout::around(&std::env::current_dir().ok()?)?, name(envelope, origin));
+    Some((folder(&top, &common, &name), last_start(&common, &name)?.0))
 }
 
 /// The first few.
@@ -104,7 +120,7 @@ impl Worktrees {
     }
 
     fn lock_file(&self, name: &str) -> io::Result<File> {
-        let folder = self.common.join("vocable-locks");
+        let folder = notes(&self.common);
         std::fs::create_dir_all(&folder)?;
         File::options().read(true).append(true).create(true).open(folder.join(name))
     }

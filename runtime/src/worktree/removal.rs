@@ -3,9 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use super::Worktrees;
 use super::checkout::Checkout;
 use super::todo::{Worktree, bases, own_branch, second};
+use super::{Worktrees, start_file};
 use crate::files;
 use crate::heartbeat::Pulse;
 
@@ -23,8 +23,10 @@ fn fits(path: &Path, room: &mut u64) -> bool {
 impl Worktree<'_> {
     /// No commit holds what git ignores, so that is moved aside unless it is large.
     fn keep_ignored(&self) -> io::Result<()> {
+        // A todo that was reopened has had such a folder before.
+        let kept = self.own.folder.with_added_extension(format!("{:.6}.ignored", self.head()?));
         for path in self.ignored()?.iter().map(|path| path.trim_end_matches('/')) {
-            let (from, to) = (self.own.folder.join(path), self.own.folder.with_added_extension("ignored").join(path));
+            let (from, to) = (self.own.folder.join(path), kept.join(path));
             if fits(&from, &mut { KEPT_BYTES }) && !to.exists() {
                 std::fs::create_dir_all(files::folder(&to)).and_then(|()| std::fs::rename(from, to))?;
             }
@@ -46,6 +48,7 @@ impl Worktrees {
         }
         let (_own, list) = (self.lock(name, pulse)?, self.lock_list(pulse)?);
         Checkout::named(self, &second(name)).remove().and_then(|()| own.remove())?;
+        let _ = std::fs::remove_file(start_file(&self.common, name));
         let mut refs = [format!("refs/heads/{}", own_branch(name))].into_iter().chain(bases(name));
         refs.try_for_each(|it| self.git(Some(&list)).run(&["update-ref", "-d", &it]).map(drop))
     }

@@ -5,15 +5,12 @@ use std::io;
 use std::path::PathBuf;
 
 use super::checkout::Checkout;
-use super::{Worktrees, listed, name};
+use super::{Worktrees, last_start, listed, name, start_file};
+use crate::Work;
 use crate::agent::{Envelope, FailureCause};
 use crate::domain::recovery;
 use crate::git::Git;
 use crate::heartbeat::Pulse;
-use crate::{Work, files};
-
-/// The key of the last turn to work here, and the commit that it began at.
-const START: &str = "vocable-start";
 
 /// Why work cannot be merged as it is.
 pub(crate) type Flaw = (FailureCause, String);
@@ -64,16 +61,12 @@ impl Worktrees {
     pub(crate) fn prepare<'a>(&'a self, work: &Work<'a>, envelope: &mut Envelope) -> io::Result<Worktree<'a>> {
         let tip = self.tip()?;
         let worktree = self.open(&name(envelope, &work.origin), [&tip, &tip], work.pulse)?;
-        let start = files::read(&worktree.own.private.join(START))?.unwrap_or_default();
-        let start = String::from_utf8_lossy(&start);
-        let (last, began_at) = start.split_once(' ').unwrap_or_default();
+        let (last, began_at) = last_start(&self.common, &worktree.name).unwrap_or_default();
         let hints = envelope.repair_hints.get_or_insert_default();
-        if last != envelope.key
-            && !began_at.is_empty()
-            && let Some(hint) = hints.first_mut().filter(|hint| hint.cause == FailureCause::Cancelled)
-        {
-            hint.detail =
-                Some(format!("its changes are set aside on the branch {}", worktree.set_aside(last, began_at)?));
+        if work.cancelled.as_ref() == Some(&last) {
+            let detail = format!("its changes are set aside on the branch {}", worktree.set_aside(&last, &began_at)?);
+            hints.retain(|hint| hint.cause != FailureCause::Cancelled);
+            hints.insert(0, recovery::hint(FailureCause::Cancelled).with_detail(detail));
         }
         if let Err((cause, detail)) = worktree.catch_up()? {
             match hints.iter_mut().find(|hint| hint.cause == cause) {
@@ -84,7 +77,7 @@ impl Worktrees {
         envelope.repair_hints.take_if(|hints| hints.is_empty());
         envelope.checkout = Some(worktree.own.folder.to_string_lossy().into_owned());
         if last != envelope.key {
-            std::fs::write(worktree.own.private.join(START), format!("{} {}", envelope.key, worktree.head()?))?;
+            std::fs::write(start_file(&self.common, &worktree.name), format!("{} {}", envelope.key, worktree.head()?))?;
         }
         Ok(worktree)
     }
@@ -119,8 +112,7 @@ impl Worktree<'_> {
     /// Gives the repositories within the checkout, which it leaves out: a commit would hold none of their files.
     fn commit(&self) -> io::Result<Vec<String>> {
         self.return_to_own_branch()?;
-        let mut nested = self.git().list(&["ls-files", "--others", "--exclude-standard", "-z"])?;
-        nested.retain(|path| path.ends_with('/'));
+        let nested = self.nested_repositories()?;
         let excluded = nested.iter().map(|path| format!(":(exclude,literal){}", path.trim_end_matches('/')));
         self.git()
             .run(&["add", "--all", "--", "."].map(str::to_owned).into_iter().chain(excluded).collect::<Vec<_>>())?;
@@ -159,11 +151,17 @@ impl Worktree<'_> {
             let why = format!("git would keep no file of the repository {}, so remove its `.git`", listed(&nested));
             return Ok(Err((FailureCause::ResultRejected, why)));
         }
+        let changed = self.changed_submodules()?;
+        if !changed.is_empty() {
+            let why =
+                format!("no commit would hold the changes in the submodule {}, so move or undo them", listed(&changed));
+            return Ok(Err((FailureCause::ResultRejected, why)));
+        }
         let Some(news) = self.news()? else { return Ok(Ok(())) };
-        let merged = self.git().run(&["merge", "--ff", "--no-edit", "--no-verify-signatures", "--no-autostash", &news]);
+        let merged = self.git().merge(&["--ff"], &news);
         match self.open_conflicts()? {
             Some(conflict) => Ok(Err((FailureCause::MergeConflict, conflict))),
-            None => merged.map(|_| Ok(())),
+            None => merged.map(Ok),
         }
     }
 
@@ -172,10 +170,16 @@ impl Worktree<'_> {
     fn news(&self) -> io::Result<Option<String>> {
         let (git, [base, next], tip) = (self.git(), bases(&self.name), self.all.tip()?);
         if git.is_ancestor(&next, "HEAD")? {
-            if git.commit(&next).as_ref() == Some(&tip) {
-                return Ok(None);
-            }
             git.run(&["update-ref", &base, &next])?;
+        }
+        // The agent may have merged the target itself, which the target's reflog shows.
+        if let Ok(fork) = git.run(&["merge-base", "--fork-point", &self.all.branch, "HEAD"])
+            && git.is_ancestor(&base, &fork)?
+        {
+            git.run(&["update-ref", &base, &fork])?;
+        }
+        if git.commit(&base).as_ref() == Some(&tip) && git.is_ancestor(&tip, "HEAD")? {
+            return git.run(&["update-ref", &next, &tip]).map(|_| None);
         }
         let news = match git.commit(&base) {
             Some(base) if !git.is_ancestor(&base, &tip)? => {
@@ -186,13 +190,8 @@ impl Worktree<'_> {
         git.run(&["update-ref", &next, &news]).map(|_| Some(news))
     }
 
-    /// Those of its files and folders that git ignores.
-    pub(super) fn ignored(&self) -> io::Result<Vec<String>> {
-        self.git().list(&["ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"])
-    }
-
-    /// Runs the validators on the last commit, in the folder that `run` is given. If they pass, what they have changed
-    /// in tracked files, as a formatter does, is part of what passed, and so of the work.
+    /// Runs the validators on the last commit, in the folder that `run` is given. If they pass and have changed a
+    /// tracked file, as a formatter or a generator does, all that they wrote is part of what passed, and so of the work.
     pub fn validate(
         &self,
         run: impl FnOnce(PathBuf) -> io::Result<Result<(), String>>,
@@ -202,7 +201,7 @@ impl Worktree<'_> {
         check.attach(self.all, &head, &list)?;
         git.run(&["checkout", "--quiet", "--force", "--detach", &head])?;
         drop(list);
-        git.run(&["clean", "--quiet", "-ffd"])?;
+        git.run(&["clean", "--quiet", "-ffdx"])?;
         if let Err(how) = run(check.place(self.all)?)? {
             let ignored = self.ignored()?;
             let unseen = (!ignored.is_empty())
@@ -210,8 +209,9 @@ impl Worktree<'_> {
             return Ok(Err(how + &unseen.unwrap_or_default()));
         }
         if !git.says(&["diff", "--quiet", "HEAD", "--"])? {
-            git.run(&["commit", "--quiet", "--all", "--message", "Keep what the validator changed"])?;
-            self.git().run(&["merge", "--ff-only", "--no-verify-signatures", &git.run(&["rev-parse", "HEAD"])?])?;
+            git.run(&["add", "--all"])?;
+            git.run(&["commit", "--quiet", "--message", "Keep what the validator changed"])?;
+            self.git().merge(&["--ff-only"], &git.run(&["rev-parse", "HEAD"])?)?;
         }
         Ok(Ok(()))
     }

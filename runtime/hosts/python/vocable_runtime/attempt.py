@@ -87,7 +87,10 @@ def _run(provider: Provider, effect: EffectTry) -> EffectReport:
 
 
 def _work(
-    host: Host, envelope: Envelope, ask: Callable[[], AttemptStep]
+    connection: Connection,
+    host: Host,
+    envelope: Envelope,
+    ask: Callable[[], AttemptStep],
 ) -> tuple[TurnResult, AttemptStep | None]:
     """Gives the result, and the attempt's last step if it ended meanwhile."""
     work, finished = Work(envelope, threading.Event()), threading.Event()
@@ -117,6 +120,7 @@ def _work(
     finally:
         finished.set()
         watcher.join()
+    _charge(connection, envelope, result)
     if errors:
         raise errors[0]
     return result, next(iter(ends), None)
@@ -166,8 +170,7 @@ def drive(
 
     def take(step: AttemptStep) -> AttemptStep | None:
         if host and "work" in step:
-            result, end = _work(host, step["work"], ask)
-            _charge(connection, step["work"], result)
+            result, end = _work(connection, host, step["work"], ask)
             failed = HostResultKind.VALIDATION_FAILED
             return end or tell(
                 {"result": result},

@@ -43,6 +43,7 @@ async function run(provider: Provider, effect: EffectTry): Promise<EffectReport>
 
 /** Gives the result, and the attempt's last step if it ended meanwhile. */
 async function work(
+  connection: Connection,
   host: Host,
   envelope: Envelope,
   ask: () => Promise<AttemptStep>,
@@ -68,6 +69,7 @@ async function work(
   }
   finished.abort();
   await watching;
+  await charge(connection, envelope, result);
   if (errors.length > 0) throw errors[0];
   return [result, end];
 }
@@ -100,8 +102,7 @@ export async function drive(
       const effect = step.run ?? step.read_back;
       const provider = effect && providers.get(effect.provider);
       if (step.work && host) {
-        const [result, end] = await work(host, step.work, ask);
-        await charge(connection, step.work, result);
+        const [result, end] = await work(connection, host, step.work, ask);
         const failed = (summary: string): StepReport => ({ result: { kind: HostResultKind.VALIDATION_FAILED, summary } });
         // JSON would leave out the `undefined` of a host that returns nothing.
         step = end ?? (await tell({ result: result ?? null }, failed));

@@ -106,11 +106,12 @@ impl<'a> Desk<'a> {
     /// A turn is named only if another server has begun it.
     pub fn finish(&mut self, goal: Option<String>, turn: Option<String>, result: TurnResult) -> Result<Reply> {
         let own = self.last.as_ref().filter(|held| turn.as_ref().is_none_or(|turn| *turn == held.turn));
+        let own = own.filter(|held| goal.as_ref().is_none_or(|goal| *goal == held.who.goal));
         let (who, turn) = match (own, turn) {
             (Some(held), _) => (held.who.clone(), held.turn.clone()),
             (None, Some(turn)) => (self.who(goal)?, turn),
             (None, None) => {
-                return Err(Error::refusal(Refusal::TurnMissing, "this session has begun no turn, so name one"));
+                return Err(Error::refusal(Refusal::TurnMissing, "this session has begun no turn in that goal"));
             }
         };
         let outcome = who.finish(self.session, &turn, result, self.validator.as_ref())?;

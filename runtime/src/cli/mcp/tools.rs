@@ -92,7 +92,8 @@ fn finish_turn(desk: &mut Desk, mut arguments: JsonObject) -> Result<Reply> {
 fn ask(desk: &mut Desk, mut arguments: JsonObject) -> Result<Reply> {
     let goal = goal(&mut arguments, &["question", "summary"])?;
     let question: String = take(&mut arguments, "question")?.ok_or_else(|| malformed("`question` is missing"))?;
-    if desk.open_turn()?.is_some() {
+    let is_own = goal.is_none() || goal == desk.goal(None).ok();
+    if is_own && desk.open_turn()?.is_some() {
         let mut result = TurnResult::new(HostResultKind::Blocked).with_question(question);
         result.summary = take(&mut arguments, "summary")?;
         return desk.finish(goal, None, result);

@@ -29,9 +29,8 @@ impl Books {
     pub fn commit(&mut self, revision: i64, operation: &str, body: &Value) {
         let has = |kind: &str| items(&body["events"]).iter().any(|event| event["kind"] == kind);
         let envelope = &body["result"]["work"][1];
-        if envelope.is_object() {
-            self.runs.insert(format!("{}/{}", text(&envelope["key"]), envelope["attempt"]));
-        }
+        let is_new_run =
+            envelope.is_object() && self.runs.insert(format!("{}/{}", text(&envelope["key"]), envelope["attempt"]));
         if has("run_charged") {
             let run = operation.trim_start_matches("vocable/run/");
             assert!(
@@ -40,7 +39,7 @@ impl Books {
             );
         }
         let is_over = self.ceiling.is_some_and(|most| self.charged.len() as f64 * COST_USD >= most);
-        assert!(!(is_over && has("slot_reserved")), "a turn began past the ceiling");
+        assert!(!(is_over && (has("slot_reserved") || is_new_run)), "a run began past the ceiling");
         let is_free = ["correct_summary", "poll_monitor"].contains(&text(&body["command"]));
         assert!(
             !(is_free && (has("slot_spent") || has("slot_reserved") || has("todo_reopened"))),

@@ -31,14 +31,28 @@ fn a_turn_in_two_steps_has_its_lease_quota_and_validation() {
 }
 
 #[test]
-fn it_is_validated_where_it_was_begun_or_in_that_folder_of_the_checkout_that_it_ends_in() {
+fn it_is_validated_where_it_was_last_begun() {
     let shell = Shell::with_goal("--validate 'test ! -e broken'", 1).with_repository();
     shell.script("git worktree add -q other; touch broken");
-    for (turn, folder, status) in [(1, "out", 1), (2, "other", 0)] {
-        shell.ok(&format!("turn begin g --agent ada --turn {turn}"));
-        let mut finish = shell.command(&format!("turn finish g --agent ada --turn {turn} completed"));
-        assert_eq!(Output::of(finish.current_dir(shell.0.path(folder))).status, status);
-    }
+    let within = |folder, line| {
+        Output::of(shell.command(&format!("--json turn {line} --agent ada")).current_dir(shell.0.path(folder))).json()
+    };
+    within("", "begin g");
+    assert_eq!(within("out", "finish g completed")["result_kind"], "validation_failed");
+    within("", "begin g");
+    assert!(within("other", "finish g completed")["message"].as_str().unwrap().contains("begin it again here"));
+    within("other", "begin g");
+    assert_eq!(within("other", "finish g completed")["result_kind"], "completed");
+}
+
+#[test]
+fn to_begin_again_sets_the_lease_anew() {
+    let shell = Shell::with_goal("", 1);
+    let [first, second] = ["1m", "5h"].map(|lease| {
+        shell.ok(&format!("turn begin g --agent ada --lease {lease}"));
+        shell.runtime().holders("g").unwrap()[0].expires_at.unwrap()
+    });
+    assert!(second - first > 4 * 3_600_000);
 }
 
 #[test]
@@ -52,7 +66,8 @@ fn a_late_result_counts_unless_another_has_taken_the_todo() {
     shell.ok("turn finish g --agent ada --turn 1 completed");
     lapse(2);
     shell.ok("turn run g --agent bo --turn 1 -- true");
-    let late = shell.exits(1, "turn finish g --agent ada --turn 2 completed");
+    let late = shell.exits(1, "turn finish g --agent ada --turn 2 completed --cost 5");
+    assert_eq!(shell.ok("turn show g --agent ada --turn 2")["record"]["usage"]["cost_usd"], 5.0);
     assert_eq!([&late["result_kind"], &late["repair_hint"]["cause"]], ["abandoned", "interrupted"]);
     assert_eq!(shell.events(EventKind::TodoCompleted), 2);
 }

@@ -41,6 +41,7 @@ fn a_bad_result_adds_nothing_and_still_counts_its_cost() {
         (json!({ "successor": { "text": "a", "monitor": { "command": "true" } } }), "cannot add a monitor"),
         (json!({ "effects": [{ "provider": "vocable/merge", "payload": {} }] }), "no provider"),
         (json!({ "question": "Why?" }), "only a `blocked`"),
+        (json!({ "input_tokens": -1 }), "input_tokens"),
         (json!({ "retry_after_ms": -1 }), "retry_after_ms"),
     ];
     each(bad, |(mut result, words)| {
@@ -56,6 +57,18 @@ fn a_bad_result_adds_nothing_and_still_counts_its_cost() {
     let shell = Shell::with_goal("", 1);
     assert_eq!(shell.reports("1", json!({ "kind": "completed", "cost_usd": -5 }))["result_kind"], "validation_failed");
     assert_eq!(shell.ok("quota show g")["cost_usd"], Value::Null);
+}
+
+#[test]
+fn an_interrupted_turn_does_not_start_its_host_again_past_the_ceiling() {
+    let shell = Shell::with_goal("--max-cost 1 --validate 'kill -9 $PPID'", 1);
+    shell.write("result", r#"{"kind": "completed", "cost_usd": 1}"#);
+    let line = r#"loop g --agent ada -- sh -c 'echo >> runs; cp result "$VOCABLE_RESULT"'"#;
+    assert_eq!([shell.start(line).status(), shell.start(line).status()], [None, Some(1)]);
+    assert_eq!(
+        (shell.lines("runs").len(), &shell.ok("turn list g")["records"][0]["usage"]["cost_usd"]),
+        (1, &json!(1.0))
+    );
 }
 
 #[test]
@@ -118,4 +131,12 @@ fn a_summary_is_corrected_without_reopening_or_spending() {
     assert_eq!(shell.statuses(), "open deferred");
     shell.ok("todo drop g t1");
     assert_eq!(shell.exits(1, "todo correct g t1 No")["error_code"], "todo_closed");
+}
+
+#[test]
+fn a_new_summary_does_not_bring_a_hosts_words_into_the_status() {
+    let shell = Shell::with_goal("", 1);
+    shell.reports("1", json!({ "kind": "blocked", "summary": "SECRET" }));
+    ["todo complete g t1 --summary Done", "todo reopen g t1"].iter().for_each(|line| drop(shell.ok(line)));
+    assert!(shell.statuses() == "blocked" && !shell.ok("status --all").to_string().contains("SECRET"));
 }

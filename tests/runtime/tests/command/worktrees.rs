@@ -43,7 +43,8 @@ fn a_conflict_goes_to_repair_and_no_marker_is_ever_merged() {
     for (id, script) in [("2", "grep -q 'conflicts with `main` in shared.txt'"), ("3", "git commit -qam Careless")] {
         assert_eq!(turn(&shell, id, script)["repair_hint"]["cause"], "merge_conflict");
     }
-    assert_eq!(turn(&shell, "4", "sed -i '/^[<=>]/d' shared.txt")["result_kind"], "completed");
+    assert!(turn(&shell, "4", "mv shared.txt moved")["summary"].as_str().unwrap().ends_with("in moved"));
+    assert_eq!(turn(&shell, "5", "sed '/^[<=>]/d' moved > shared.txt; rm moved")["result_kind"], "completed");
     assert!(shell.lines("shared.txt") == ["ours", "theirs"] && shell.0.path("new").exists());
 }
 
@@ -181,7 +182,9 @@ fn a_conflict_that_git_cannot_mark_stays_open_until_its_note_is_gone() {
 #[test]
 fn a_repository_within_the_checkout_is_refused_until_its_files_can_be_kept() {
     let shell = project("", 1);
-    assert_eq!(turn(&shell, "1", "git init -q vendor; touch vendor/a")["repair_hint"]["cause"], "result_rejected");
+    assert_eq!(turn(&shell, "0", "git init -q vendor; touch vendor/a")["repair_hint"]["cause"], "result_rejected");
+    let added = "cd vendor; git add a; git -c user.name=A -c user.email=a@example.org commit -qm A; cd ..; git add -A; git commit -qm B";
+    assert_eq!(turn(&shell, "1", added)["repair_hint"]["cause"], "result_rejected");
     assert_eq!(turn(&shell, "2", "grep -q vendor/; rm -rf vendor/.git")["result_kind"], "completed");
     assert!(shell.0.path("vendor/a").exists());
 }
@@ -204,6 +207,67 @@ fn work_is_not_committed_on_a_branch_that_the_agent_has_switched_to() {
     turn(&shell, "2", "git switch -q release; touch two");
     assert_eq!(shell.git("rev-list --count release"), "1");
     assert!(["one", "two"].iter().all(|file| !shell.git(&format!("log --branches -- {file}")).is_empty()));
+}
+
+#[test]
+fn a_file_in_a_submodule_fails_the_turn_and_is_not_lost() {
+    let shell = project("", 1);
+    shell.script("mkdir lib; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib; git commit -qm Link");
+    assert!(turn(&shell, "1", "touch lib/new")["summary"].as_str().unwrap().contains("submodule lib"));
+    assert_eq!(turn(&shell, "2", "mv lib/new .")["result_kind"], "completed");
+    assert_eq!(shell.git("ls-files lib new"), "lib\nnew");
+}
+
+#[test]
+fn a_cancel_sets_aside_the_work_of_its_own_turn_and_no_others() {
+    let shell = project("", 1);
+    let by_hand = |turn: &str, end: &str| {
+        shell.ok(&format!("turn begin g --agent bo --turn {turn}"));
+        [end, "todo update g t1 --clear hold"].iter().for_each(|line| drop(shell.ok(line)));
+    };
+    turn(&shell, "1", &format!("touch good; {PROGRESSED}"));
+    by_hand("1", "turn cancel g");
+    turn(&shell, "2", "touch bad; vocable-runtime turn cancel g & sleep 60");
+    shell.ok("todo update g t1 --clear hold");
+    by_hand("2", "turn finish g --agent bo --turn 2 blocked");
+    shell.script("rm -r .vocable");
+    turn(&shell, "3", "true");
+    assert_eq!(shell.git("ls-files good bad"), "good");
+}
+
+#[test]
+fn a_validator_sees_nothing_of_its_last_run_and_what_it_generates_lands_whole() {
+    let shell = project("--validate 'if [ -e source ]; then touch log; fi; test -e log'", 1);
+    assert_eq!(turn(&shell, "1", &format!("touch source; {PROGRESSED}"))["validation"], "passed");
+    assert_eq!(turn(&shell, "2", "rm source")["validation"], "failed");
+    shell.ok("goal update g --validate 'touch part; echo include part > shared.txt'");
+    turn(&shell, "3", "true");
+    assert!(shell.0.path("part").exists() && shell.lines("shared.txt") == ["include part"]);
+}
+
+#[test]
+fn a_commit_that_the_agent_took_in_itself_does_not_come_back_either() {
+    let shell = project("", 1);
+    let script = r#"(cd "$TOP"; touch oops; git add oops; git commit -qm Oops); git rebase -q main; touch one; git -C "$TOP" reset -q --hard HEAD~1"#;
+    turn(&shell, "1", script);
+    assert_eq!(shell.git("ls-files one oops"), "one");
+}
+
+#[test]
+fn the_users_settings_for_git_change_nothing() {
+    let shell = project("", 1);
+    shell.script("git config branch.main.mergeOptions --squash; git config merge.ff only; git sparse-checkout set app");
+    let script = r#"mkdir lib; touch lib/one; cd "$TOP"; touch theirs; git add theirs; git commit -qm Theirs"#;
+    assert_eq!(turn(&shell, "1", script)["result_kind"], "completed");
+    assert_eq!(shell.git("log -1 --format= --name-only") + &shell.git("status --porcelain"), "lib/one");
+}
+
+#[test]
+fn a_fault_of_gits_holds_the_todo_and_shows_no_folder() {
+    let shell = project("", 1);
+    turn(&shell, "1", r#"touch one "$TOP/.git/index.lock""#);
+    let status = shell.ok("status --all").to_string();
+    assert!(status.contains("index.lock") && !status.contains("store "), "{status}");
 }
 
 #[test]
