@@ -2,6 +2,7 @@
 
 mod outcome;
 mod preset;
+mod reading;
 
 use std::io;
 use std::path::PathBuf;
@@ -12,7 +13,7 @@ use std::time::Duration;
 
 pub use self::outcome::read_result;
 pub use self::preset::Preset;
-use self::preset::Reader;
+use self::reading::Reader;
 use crate::Work;
 use crate::agent::{Envelope, FailureCause, HostResultKind, TurnResult, ValidationStatus};
 use crate::briefing::{Briefing, Validator};

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::preset::Reading;
+use super::reading::Reading;
 use crate::agent::{FailureCause, HostResultKind, TurnResult, Usage};
 use crate::operation::check_size;
 use crate::supervisor::Ending;

@@ -52,7 +52,8 @@ pub fn run(seed: u64, flaw: Option<Flaw>) -> Result<Run, String> {
     }));
     let run = world(|it| Run { counts: std::mem::take(&mut it.counts), trace: std::mem::take(&mut it.trace) });
     outcome.map_err(|panic| {
-        let broken = panic.downcast_ref::<String>().map_or("a check failed", String::as_str);
+        let broken = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let broken = broken.unwrap_or("a check failed");
         format!("{}\nseed {seed}: {broken}", run.trace.join("\n"))
     })?;
     Ok(run)
