@@ -105,9 +105,8 @@ fn the_checkers_crates_know_only_what_they_may() {
 fn the_runtimes_command_uses_only_what_the_library_exports() {
     let root = read_to_string(repository().join("runtime/src/lib.rs")).unwrap();
     let is_exported = |name: &str| {
-        root.lines().any(|line| {
-            line.starts_with("pub ") && line.trim_end_matches([';', '{', ' ']).rsplit([' ', ':']).next() == Some(name)
-        })
+        let mut names = root.lines().filter(|line| line.starts_with("pub ")).flat_map(|line| line.rsplit("::").next());
+        names.any(|list| list.split([' ', ',', ';', '{', '}']).any(|it| it == name))
     };
     for file in sources(&repository().join("runtime/src/cli")) {
         let code = read_to_string(&file).unwrap();
