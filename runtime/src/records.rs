@@ -11,8 +11,7 @@ use crate::turn::settlement_id;
 use crate::{Error, Result, Runtime};
 
 fn record(agent: &str, turn: &str, todo: &str, runs: Vec<HostRun>, effects: &[Effect]) -> TurnRecord {
-    let merged =
-        effects.iter().find(|it| it.provider == turn::MERGE).and_then(|it| it.output.as_ref()?["commit"].as_str());
+    let merged = effects.iter().find(|it| it.is_merge()).and_then(|it| it.output.as_ref()?["commit"].as_str());
     let (started_at, merged) = (runs.first().map(|run| run.started_at), merged.map(str::to_owned));
     TurnRecord { started_at, merged, usage: run::total(&runs), ..TurnRecord::new(agent, turn, todo, runs) }
 }

@@ -1,7 +1,7 @@
 //! `turn` and `should-run`
 
 use crate::agent::{CancelTurn, Decision, Effect, EffectResolution, RecoveryKind, ResolveEffect, RunDecision};
-use crate::agent::{Poll, PollOutcome, Settlement, UnsettledTurn, decision_to_disposition};
+use crate::agent::{EffectStatus, Poll, PollOutcome, Settlement, UnsettledTurn, decision_to_disposition};
 use crate::{Applied, Result, TurnOutcome};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
@@ -146,9 +146,8 @@ pub fn settled(session: &mut Session, goal: &str, Applied { result, replayed, ..
         result.usage.as_ref().and_then(|it| it.cost_usd).map(|it| format!(" ({})", dollars(it))).unwrap_or_default();
     let mut lines = vec![format!("{} {}{summary}{cost}", result.todo, result.result_kind)];
     lines.extend(result.added.iter().map(|ids| format!("  added: {}", ids.join(", "))));
-    for merge in
-        result.external_effects.iter().filter_map(|it| it.output.as_ref()).filter(|it| it["ignored"].is_array())
-    {
+    let merges = result.external_effects.iter().filter(|it| it.is_merge() && it.status == EffectStatus::Committed);
+    for merge in merges.filter_map(|it| it.output.as_ref()) {
         lines.push(format!("  merged: {}", merge["commit"].as_str().unwrap_or("nothing, since no file has changed")));
         let ignored: Vec<&str> = merge["ignored"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
         lines

@@ -29,7 +29,7 @@ pub(super) fn outcome(turn: &Turn) -> (ResultKind, Option<String>) {
         return (result.kind.into(), result.summary.clone());
     };
     let reason = failed.output.as_ref().and_then(|output| output.as_str()).unwrap_or("a person gave it up");
-    if failed.provider == turn::MERGE {
+    if failed.is_merge() {
         return (ResultKind::EffectFailed, Some(format!("its work was not merged: {reason}")));
     }
     let before = if position > 1 { ", after those before it had happened" } else { "" };

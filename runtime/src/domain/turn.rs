@@ -21,6 +21,13 @@ const MAX_ATTEMPTS: i64 = 12;
 /// The provider that merges a turn's checkout. Every runtime has it, and no host may ask for it.
 pub(crate) const MERGE: &str = "vocable/merge";
 
+impl Effect {
+    /// Whether it is the runtime's own, which merges its turn's checkout.
+    pub fn is_merge(&self) -> bool {
+        self.provider == MERGE
+    }
+}
+
 /// One try at a turn.
 pub(crate) struct Attempt<'a> {
     pub key: String,
@@ -175,7 +182,7 @@ fn take_over(draft: &mut Draft, attempt: &Attempt, turn: Turn) -> Result<Step> {
         }
     }
     let pending = &turn.effects[turn.current().unwrap_or(turn.effects.len())..];
-    match pending.iter().find(|effect| effect.provider != MERGE && !attempt.providers.contains(&effect.provider)) {
+    match pending.iter().find(|effect| !effect.is_merge() && !attempt.providers.contains(&effect.provider)) {
         Some(effect) => Err(missing_provider(&effect.provider)),
         None => Ok(start(draft, attempt, turn)),
     }

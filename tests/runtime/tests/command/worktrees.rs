@@ -1,5 +1,7 @@
 //! `--worktree`: only validated work is merged, once, and none is lost.
 
+use vocable_runtime::{EffectCall, EffectError, EffectProvider};
+
 use crate::*;
 
 fn project(settings: &str, todos: usize) -> Shell {
@@ -289,6 +291,22 @@ fn it_works_from_a_subfolder_and_makes_no_commit_of_nothing() {
         "todo 1\n\napp/made2"
     );
     assert_eq!(shell.git("branch").lines().count(), 1);
+}
+
+#[test]
+fn another_providers_output_is_not_taken_for_a_merge() {
+    struct Echo;
+    impl EffectProvider for Echo {
+        fn run(&mut self, call: &EffectCall) -> Result<Value, EffectError> {
+            Ok(call.payload.clone())
+        }
+    }
+    let shell = Shell::with_goal("", 1);
+    let effect = EffectRequest::new("echo", json!({ "commit": "abc", "ignored": [] }));
+    let result = TurnResult::new(HostResultKind::Completed).with_effects(vec![effect]);
+    shell.runtime().with_provider("echo", Echo).run_turn("g", "ada", "1", |_| result).unwrap();
+    let replay = shell.run("turn run g --agent ada --turn 1 -- false").stdout;
+    assert!(replay.starts_with("t1 completed") && !replay.contains("merged"), "{replay}");
 }
 
 #[test]
