@@ -81,13 +81,13 @@ impl Worktrees {
         let git = Git { folder: Path::new("."), private: None, lock: None };
         let ask = |need: &str, arguments: &[&str]| {
             git.run(arguments)
-                .map_err(|cause| Error::invalid(format!("a checkout for each turn needs {need} ({cause})")))
+                .map_err(|cause| Error::invalid(format!("a checkout for each todo needs {need} ({cause})")))
         };
         let top = ask("a git repository", &["rev-parse", "--show-toplevel"])?.into();
         let common = ask("a git repository", &["rev-parse", "--path-format=absolute", "--git-common-dir"])?;
         // An older git prints a flag that it does not know.
         if !common.starts_with('/') {
-            return Err(Error::invalid("a checkout for each turn needs git 2.31 or later"));
+            return Err(Error::invalid("a checkout for each todo needs git 2.31 or later"));
         }
         let within = ask("a git repository", &["rev-parse", "--show-prefix"])?.into();
         ask("a first commit", &["rev-parse", "--verify", "HEAD"])?;
