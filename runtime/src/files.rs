@@ -4,6 +4,7 @@ use std::fs::{DirBuilder, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::Path;
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use tempfile::{NamedTempFile, TempPath};
@@ -42,6 +43,11 @@ pub(crate) fn written(path: &Path, text: &str, mode: u32) -> io::Result<NamedTem
     Ok(draft)
 }
 
+/// Puts a file with this text in the place of any at `path`.
+pub(crate) fn replace(path: &Path, text: &str, mode: u32) -> io::Result<()> {
+    Ok(written(path, text, mode)?.persist(path).map(drop)?)
+}
+
 /// Gives a draft the name `path`, durably, unless another process has made that file first.
 pub(crate) fn publish(draft: TempPath, path: &Path) -> io::Result<()> {
     match draft.persist_noclobber(path) {
@@ -61,6 +67,11 @@ pub(crate) fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
     }
+}
+
+/// A stream through which a child process holds the lock too, if there is one.
+pub(crate) fn inherited(lock: Option<&File>) -> io::Result<Stdio> {
+    Ok(lock.map(File::try_clone).transpose()?.map_or(Stdio::null(), Stdio::from))
 }
 
 /// Whether the lock was had within `patience`.

@@ -5,7 +5,9 @@ use std::fs::File;
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
+
+use crate::files;
 
 /// Nothing may ask a person, and the user's hooks and recorded resolutions are for the user's own commits.
 const SETTINGS: [&str; 5] =
@@ -40,8 +42,7 @@ impl Git<'_> {
         if self.private.is_some() || arguments[0].as_ref() == "worktree" {
             git.args(["-c", "core.sparseCheckout=false"]);
         }
-        let lock = self.lock.map(File::try_clone).transpose()?.map_or(Stdio::null(), Stdio::from);
-        let output = git.args(arguments).stdin(lock).process_group(0).output();
+        let output = git.args(arguments).stdin(files::inherited(self.lock)?).process_group(0).output();
         output.map_err(|cause| io::Error::other(format!("cannot run git: {cause}")))
     }
 

@@ -13,7 +13,7 @@ use crate::domain::{check_name, envelope, run};
 use crate::heartbeat::{self, Beat, Pulse};
 use crate::operation::{Goals, Operation, canonical};
 use crate::work::Seen;
-use crate::{Error, OperationId, Result, Runtime, Work, host_command, monitor, worktree};
+use crate::{Error, HostCommand, OperationId, Result, Runtime, Work, monitor, worktree};
 
 /// A turn's key, and the number of an attempt at it.
 pub(crate) type RunId<'a> = (&'a str, i64);
@@ -98,7 +98,7 @@ fn finished(work: &Work, result: TurnResult) -> Finished {
     if work.validator.is_some() && result.claims_progress() && seen.validation.get() != Some(&ValidationStatus::Passed)
     {
         work.charge(usage);
-        result = host_command::validated(work, result);
+        result = HostCommand::done(result).run(work);
     } else if let Some(usage) = usage.sound() {
         let _ = seen.usage.set(usage);
     }

@@ -41,6 +41,10 @@ pub enum Begun {
 }
 
 impl Begun {
+    fn settled(result: Settlement, replayed: bool) -> Self {
+        Self::Ended(TurnOutcome::Settled(Box::new(Applied { result, replayed })))
+    }
+
     /// For an attempt that is no beginning by hand, where only a dry run stops short of the work.
     pub(crate) fn outcome(self) -> TurnOutcome {
         match self {
@@ -111,7 +115,7 @@ impl Runtime {
         check_name("a turn's id", turn, 200)?;
         let key = self.goals.read(goal, |state, _| turn::key(state, agent, turn))?;
         if let Some(settlement) = self.settlement(goal, &key)? {
-            return Ok(Begun::Ended(TurnOutcome::Settled(Box::new(Applied { result: settlement, replayed: true }))));
+            return Ok(Begun::settled(settlement, true));
         }
         let attempt = self.attempt(key, agent, turn, mode);
         if self.goals.is_dry {
@@ -153,12 +157,14 @@ impl Runtime {
     /// The first step of a dry run. It takes no lock, so it sees a live lease as another machine would.
     pub(crate) fn rehearse(&mut self, goal: &str, attempt: &Attempt) -> Result<Begun> {
         let first = begin(&mut self.goals, goal, attempt)?;
-        Ok(Begun::Ended(match first.result {
-            Step::Work(_, envelope, _) => return Ok(Begun::Work(Box::new(self.told(*envelope)?))),
-            Step::Idle(decision) => TurnOutcome::Idle(decision),
-            Step::Settled(it) => TurnOutcome::Settled(Box::new(Applied { result: *it, replayed: first.replayed })),
-            Step::Run(..) | Step::ReadBack(..) | Step::Stopped(_) => TurnOutcome::Idle(Box::new(would_run())),
-        }))
+        Ok(match first.result {
+            Step::Work(_, envelope, _) => Begun::Work(Box::new(self.told(*envelope)?)),
+            Step::Idle(decision) => Begun::Ended(TurnOutcome::Idle(decision)),
+            Step::Settled(it) => Begun::settled(*it, first.replayed),
+            Step::Run(..) | Step::ReadBack(..) | Step::Stopped(_) => {
+                Begun::Ended(TurnOutcome::Idle(Box::new(would_run())))
+            }
+        })
     }
 
     pub(crate) fn settlement(&mut self, goal: &str, key: &str) -> Result<Option<Settlement>> {
@@ -189,12 +195,7 @@ impl Runtime {
         let outcome = loop {
             let (report, permit) = match next.result {
                 Step::Idle(decision) => break Begun::Ended(TurnOutcome::Idle(decision)),
-                Step::Settled(it) => {
-                    break Begun::Ended(TurnOutcome::Settled(Box::new(Applied {
-                        result: *it,
-                        replayed: next.replayed,
-                    })));
-                }
+                Step::Settled(it) => break Begun::settled(*it, next.replayed),
                 Step::Stopped(Effect { key, provider, .. }) => {
                     let message = format!("`{provider}` cannot say whether the effect {key} happened");
                     return Err(Error::refusal(Refusal::EffectOutcomeUnknown, message));
@@ -267,7 +268,7 @@ impl Runtime {
         match self.read_back(goal, attempt, permit, effect) {
             Report::Absent if doubted.replace(effect.key.clone()).as_ref() == Some(&effect.key) => {
                 // What keeps git from merging takes a person to mend, and the loop can go on with other todos.
-                if effect.provider == MERGE {
+                if effect.is_merge() {
                     return Ok(Report::Stuck(format!("its work cannot be merged, since {why}")));
                 }
                 let message = format!("the effect {} did not get through to `{}`: {why}", effect.key, effect.provider);

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use crate::cli::host::{template, validated};
 use crate::cli::repair;
 use crate::cli::session::{Reply, Session};
-use crate::cli::text::quoted;
+use crate::cli::text::{barred, quoted, untabbed};
 use crate::cli::turn::{self, Question};
 use crate::cli::values::{dollars, duration, one_of};
 
@@ -132,7 +132,7 @@ pub fn settled(session: &mut Session, goal: &str, settlement: &Applied<Settlemen
     let (mut reply, Settlement { summary, repair_hint, .. }) =
         (turn::settled(session, goal, settlement), &settlement.result);
     let rest = summary.iter().filter(|_| repair_hint.is_some()).flat_map(|it| it.lines().skip(1));
-    reply.lines.splice(1..1, rest.map(|line| format!("  | {}", line.replace('\t', "    "))));
+    reply.lines.splice(1..1, rest.map(barred));
     reply.lines.extend(repair_hint.iter().map(|_| "This turn has ended. To go on, begin another.".to_owned()));
     reply
 }
@@ -162,7 +162,7 @@ impl Begin {
         let names = format!("--agent {} --turn {}", quoted(&envelope.agent), quoted(&envelope.turn));
         let how = Reporting::Command(session.command("turn finish", &envelope.goal, &names));
         let prompt = prompt(session, &self.prompt.flatten().unwrap_or_default(), &envelope, None, &how)?;
-        let lines = prompt.lines().map(|line| line.replace('\t', "    "));
+        let lines = prompt.lines().map(untabbed);
         Ok(session.marked(Reply::new(json!({ "envelope": envelope, "prompt": prompt }), lines), false))
     }
 }

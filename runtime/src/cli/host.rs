@@ -169,10 +169,19 @@ impl Host {
     fn command(&self) -> HostCommand {
         let mut host = Command::new(&self.host[0]);
         host.args(&self.host[1..]);
-        let command = validated(HostCommand::new(host), self.validate.as_ref());
-        let command = self.prompt.clone().into_iter().fold(command, |it, own| it.with_prompt(own.unwrap_or_default()));
-        let command = self.preset.clone().into_iter().fold(command, HostCommand::with_preset);
-        let command = self.price.into_iter().fold(command, |it, (input, output)| it.with_prices(input, output));
-        self.worktrees.clone().into_iter().fold(command, HostCommand::with_worktrees)
+        let mut command = validated(HostCommand::new(host), self.validate.as_ref());
+        if let Some(own) = &self.prompt {
+            command = command.with_prompt(own.clone().unwrap_or_default());
+        }
+        if let Some(preset) = &self.preset {
+            command = command.with_preset(preset.clone());
+        }
+        if let Some((input, output)) = self.price {
+            command = command.with_prices(input, output);
+        }
+        if let Some(worktrees) = &self.worktrees {
+            command = command.with_worktrees(worktrees.clone());
+        }
+        command
     }
 }

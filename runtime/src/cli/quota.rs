@@ -5,7 +5,7 @@ use crate::agent::{Quota, ResetFailures, Spend, VoidSpend};
 use clap::Subcommand;
 
 use crate::cli::session::{Reply, Session};
-use crate::cli::text::{count, dollars, duration, time};
+use crate::cli::text::{cost, count, duration, time};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -38,10 +38,8 @@ fn line(quota: &Quota) -> String {
     let failures = quota.failures.zip(quota.max_failures);
     let failures =
         failures.map(|(used, most)| format!(" {} failed, of {most} allowed.", count(used, "turn"))).unwrap_or_default();
-    let cost = match (quota.cost_usd, quota.max_cost_usd) {
-        (cost, Some(most)) => format!(" The hosts have cost {} of {}.", dollars(cost.unwrap_or(0.0)), dollars(most)),
-        (cost, None) => cost.map(|cost| format!(" The hosts have cost {}.", dollars(cost))).unwrap_or_default(),
-    };
+    let cost =
+        cost(quota.cost_usd, quota.max_cost_usd).map(|it| format!(" The hosts have cost {it}.")).unwrap_or_default();
     format!(
         "{} spent in the last {}, and {} reserved. {limit}{failures}{cost}",
         count(quota.spent, "slot"),

@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::cli::session::{Reply, Session};
-use crate::cli::text::{count, dollars, duration, fields, quoted, time};
+use crate::cli::text::{barred, count, dollars, duration, fields, quoted, time};
 use crate::cli::turn::{Question, effect};
 use crate::cli::values::milliseconds;
 
@@ -138,7 +138,7 @@ fn run_lines(run: &HostRun, is_live: bool) -> Vec<String> {
         vec![String::new(), format!("Attempt {} began at {}, and {end}{used}", run.attempt, time(run.started_at))];
     for (who, output) in [("host", &run.output), ("validator", &run.validator_output)] {
         lines.extend(output.iter().map(|_| format!("  The {who} printed:")));
-        lines.extend(output.iter().flat_map(|it| it.lines()).map(|line| format!("  | {}", line.replace('\t', "    "))));
+        lines.extend(output.iter().flat_map(|it| it.lines()).map(barred));
     }
     lines
 }

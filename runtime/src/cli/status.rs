@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::cli::graph;
 use crate::cli::log::Choice;
 use crate::cli::session::{Reply, Session};
-use crate::cli::text::{count, dollars, duration, time};
+use crate::cli::text::{cost, count, duration, time};
 
 /// How many lines of a list a person is shown.
 const SHOWN: usize = 5;
@@ -155,10 +155,7 @@ impl Page<'_> {
         facts.extend(counts.iter().filter(|(count, _)| **count > 0).map(|(count, name)| format!("{count} {name}")));
         facts.extend(quota.slots.map(|slots| format!("{} of {slots} slots spent", quota.spent)));
         facts.extend(quota.next_slot_at.map(|at| format!("the next at {}", time(at))));
-        facts.extend(match (quota.cost_usd, quota.max_cost_usd) {
-            (cost, Some(most)) => Some(format!("{} of {}", dollars(cost.unwrap_or(0.0)), dollars(most))),
-            (cost, None) => cost.map(dollars),
-        });
+        facts.extend(cost(quota.cost_usd, quota.max_cost_usd));
         let last = runs.and_then(|it| Some((it, it.runs.first()?))).map(|(runs, run)| {
             let cause = run.cause.map(|cause| format!(" ({cause})")).unwrap_or_default();
             let validation =

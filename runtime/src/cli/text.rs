@@ -7,6 +7,16 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() }).collect()
 }
 
+/// Keeps the indentation of a line that [`printable`] is to show.
+pub fn untabbed(line: &str) -> String {
+    line.replace('\t', "    ")
+}
+
+/// A line that a command has printed, set off from ours.
+pub fn barred(line: &str) -> String {
+    format!("  | {}", untabbed(line))
+}
+
 /// As one word of a shell's.
 pub fn quoted(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).unwrap_or_default()
@@ -32,6 +42,14 @@ pub fn duration(milliseconds: i64) -> String {
 /// To the cent, or finer if it is less than one.
 pub fn dollars(amount: f64) -> String {
     if amount > 0.0 && amount < 0.01 { format!("${amount:.4}") } else { format!("${amount:.2}") }
+}
+
+/// What a goal's hosts have cost, with its ceiling. `None` if there is neither.
+pub fn cost(spent: Option<f64>, ceiling: Option<f64>) -> Option<String> {
+    match ceiling {
+        Some(most) => Some(format!("{} of {}", dollars(spent.unwrap_or(0.0)), dollars(most))),
+        None => spent.map(dollars),
+    }
 }
 
 /// A line for each field that has a value.

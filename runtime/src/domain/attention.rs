@@ -24,7 +24,13 @@ pub(crate) fn item(goal: &str, status: AttentionStatus, detail: impl Into<String
     AttentionItem::new(goal, status, severity, waiting_on, Priority::P0, detail, action)
 }
 
-pub(super) fn items(state: &State, now: i64, hints: &[RepairHint], reader: Reader) -> Vec<AttentionItem> {
+pub(super) fn items(
+    state: &State,
+    now: i64,
+    hints: &[RepairHint],
+    backlog: &[&Todo],
+    reader: Reader,
+) -> Vec<AttentionItem> {
     let goal = &state.goal().id;
     if state.goal().status == GoalStatus::Migrated {
         return Vec::new();
@@ -60,7 +66,7 @@ pub(super) fn items(state: &State, now: i64, hints: &[RepairHint], reader: Reade
         .chain(todos)
         .chain(outage(state).or_else(|| broken(state)))
         .chain(rests(state, now))
-        .chain(of_goal(state, now))
+        .chain(of_goal(state, now, backlog))
         .collect()
 }
 
@@ -143,7 +149,7 @@ fn of_todo(state: &State, todo: &Todo, now: i64) -> Option<AttentionItem> {
     Some(AttentionItem { until: todo.not_before.filter(|_| !todo.is_due(now)), ..about(todo, item) })
 }
 
-fn of_goal(state: &State, now: i64) -> Option<AttentionItem> {
+fn of_goal(state: &State, now: i64, backlog: &[&Todo]) -> Option<AttentionItem> {
     let goal = &state.goal().id;
     let plain = |status, detail, verb, rest| Some(item(goal, status, detail, command(verb, goal, rest)));
     match state.goal().status {
@@ -159,7 +165,6 @@ fn of_goal(state: &State, now: i64) -> Option<AttentionItem> {
             format!("its hosts have cost ${:.2}, and its ceiling is ${most:.2}", run::cost(state).unwrap_or(0.0));
         return Some(item(goal, AttentionStatus::CostReached, detail, command("goal update", goal, "--max-cost USD")));
     }
-    let backlog = super::outlook::backlog(state, now);
     let next = backlog.first()?;
     let item = match (quota::standing(state, now), quota::next_slot(state, now)) {
         (QuotaState::Spent, None) => {

@@ -25,7 +25,7 @@ pub(super) fn backlog(state: &State, now: i64) -> Vec<&Todo> {
     free
 }
 
-pub(super) fn of(state: &State, now: i64) -> Outlook {
+pub(super) fn of(state: &State, now: i64, backlog: &[&Todo]) -> Outlook {
     let (goal, is_active) = (&state.goal().id, state.goal().status == GoalStatus::Active);
     let todos = || state.todos.values().filter(|_| state.goal().status != GoalStatus::Migrated);
     let candidate = |todo: &Todo| {
@@ -49,7 +49,7 @@ pub(super) fn of(state: &State, now: i64) -> Outlook {
             ..GoalRuns::new(goal, last.disposition, state.runs.values().rev().cloned().collect())
         }),
         replans: todos().filter_map(|todo| replan(state, todo)).collect(),
-        backlog: backlog(state, now).into_iter().filter(|_| is_active).map(candidate).collect(),
+        backlog: backlog.iter().copied().filter(|_| is_active).map(candidate).collect(),
         monitors: monitor::watched(state, now).map(watch).collect(),
         graph: todos().filter_map(|todo| node(state, todo)).collect(),
         agents: live.map(|(_, turn)| turn.agent.clone()).collect(),

@@ -47,10 +47,11 @@ pub(crate) fn survey(state: &State, now: i64, hints: &[RepairHint], reader: Read
     let (running, turns) = (channel.running.total, state.turns.len() as i64);
     let is_leased = lease::holders(state, now).iter().any(|holder| holder.expires_at.is_some());
     let is_ready = !is_leased && turns == 0 && goal.status != GoalStatus::Migrated;
+    let backlog = outlook::backlog(state, now);
     Survey {
         observed_at: now,
         summary: RuntimeSummary::new(&goal.id, goal.status, open, blocked, deferred, state.counters.done, running),
-        attention: attention::items(state, now, hints, reader),
+        attention: attention::items(state, now, hints, &backlog, reader),
         quota: GoalQuota {
             slots: quota.slots,
             cost_usd: quota.cost_usd,
@@ -61,7 +62,7 @@ pub(crate) fn survey(state: &State, now: i64, hints: &[RepairHint], reader: Read
         gates: gates(state),
         handoff: GoalHandoff::new(&goal.id, is_ready, goal.handoff_mode, running, turns),
         channel,
-        outlook: outlook::of(state, now),
+        outlook: outlook::of(state, now, &backlog),
     }
 }
 

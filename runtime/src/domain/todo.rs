@@ -254,7 +254,7 @@ fn complete(draft: &mut Draft, given: &CompleteTodo) -> Result<Todo> {
             quota::spend(draft, &lease.owner, &format!("lease-{}", i64::from(lease.epoch)));
         }
     }
-    let todo = given.summary.iter().fold(todo, |todo, summary| todo.summed_up(summary));
+    let todo = if let Some(summary) = &given.summary { todo.summed_up(summary) } else { todo };
     Ok(finish(draft, todo, given.continuation, given.successor.clone()))
 }
 

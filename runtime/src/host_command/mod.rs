@@ -44,11 +44,6 @@ enum Host {
     Done(Box<TurnResult>),
 }
 
-/// Runs the goal's validator, for a host that is no command.
-pub(crate) fn validated(work: &Work, result: TurnResult) -> TurnResult {
-    HostCommand::done(result).run(work)
-}
-
 impl HostCommand {
     pub fn new(host: Command) -> Self {
         Self::of(Host::Command(Box::new(host)))

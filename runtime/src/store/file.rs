@@ -103,8 +103,7 @@ impl Files {
         // Only a file's owner may change its permissions.
         let own = self.goals()?.into_iter().flat_map(|goal| self.paths(&goal)).chain([path.clone()]);
         own.for_each(|file| _ = files::make_private(&file));
-        let draft = self.mode().and_then(|mode| files::written(&path, &format!("{stamp}\n"), mode));
-        draft.and_then(|draft| Ok(draft.persist(&path).map(drop)?)).map_err(io_error(Failed, &path))
+        self.mode().and_then(|mode| files::replace(&path, &format!("{stamp}\n"), mode)).map_err(io_error(Failed, &path))
     }
 
     /// The log and the head. Capitals are escaped too, for file systems that ignore case.
@@ -251,7 +250,7 @@ impl AuthorityStore for Files {
             let mode = self.mode()?;
             // Whoever may read a file may search its folder.
             DirBuilder::new().recursive(true).mode(mode | (mode & 0o444) >> 2).create(files::folder(&path))?;
-            Ok(files::written(&path, &format!("{}\n", json!([at, text])), mode)?.persist(&path).map(drop)?)
+            files::replace(&path, &format!("{}\n", json!([at, text])), mode)
         };
         keep().map_err(io_error(Failed, &path))
     }

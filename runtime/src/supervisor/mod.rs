@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process, kill_process_group, waitid};
 
 pub(crate) use self::capture::Sink;
+use crate::files;
 use crate::heartbeat::Pulse;
 
 /// How long a process group has between SIGTERM and SIGKILL.
@@ -83,8 +84,7 @@ impl<'a> Supervisor<'a> {
     ) -> io::Result<Self> {
         let ((input, groups), mut shell) = (io::pipe()?, Command::new("/bin/sh"));
         shell.args(["-c", WATCHDOG]).env_clear().process_group(0);
-        let lock = lock.map(File::try_clone).transpose()?.map_or(Stdio::null(), Stdio::from);
-        let watchdog = shell.stdin(input).stdout(lock).stderr(Stdio::null()).spawn()?;
+        let watchdog = shell.stdin(input).stdout(files::inherited(lock)?).stderr(Stdio::null()).spawn()?;
         Ok(Self { pulse, timeout, requests, watchdog, groups, children: Vec::new() })
     }
 

@@ -59,8 +59,7 @@ impl Worktree<'_> {
     }
 
     fn keep(&self, offer: &Offer) -> io::Result<()> {
-        let path = self.own.private.join(OFFER);
-        Ok(files::written(&path, &serde_json::to_string(offer)?, files::PRIVATE)?.persist(path).map(drop)?)
+        files::replace(&self.own.private.join(OFFER), &serde_json::to_string(offer)?, files::PRIVATE)
     }
 
     /// Gives the payload that merges the checkout, whose last commit the validators have passed.

@@ -26,7 +26,7 @@ use tokio::sync::oneshot;
 use self::desk::Desk;
 use crate::cli::line::{self, Line};
 use crate::cli::session::{Reply, Session};
-use crate::cli::text::printable;
+use crate::cli::text::{printable, untabbed};
 use crate::{Error, Result};
 
 const INSTRUCTIONS: &str = "\
@@ -118,7 +118,7 @@ impl ServerHandler for Server {
         let _ = self.0.send(Call { tool, arguments: request.arguments.unwrap_or_default(), client, reply });
         Ok(match answer.await.map_err(|cause| ErrorData::internal_error(cause.to_string(), None))? {
             Ok(Reply { lines, .. }) => {
-                let lines: Vec<String> = lines.iter().map(|line| printable(&line.replace('\t', "    "))).collect();
+                let lines: Vec<String> = lines.iter().map(|line| printable(&untabbed(line))).collect();
                 CallToolResult::success(vec![ContentBlock::text(lines.join("\n"))])
             }
             Err(error) => CallToolResult::error(vec![ContentBlock::text(format!("error[{}]: {error}", error.code()))]),
