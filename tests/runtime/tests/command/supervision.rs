@@ -31,7 +31,8 @@ fn ctrl_z_suspends_the_host_too() {
     let shell = Shell::with_goal("", 1);
     let mut command = shell.program("env");
     command.args(["--default-signal", "vocable-runtime", "loop", "g", "--agent", "a", "--", "sh", "-c"]);
-    let host = "echo $$ > pid; until [ -e go ] || [ ! -e pid ]; do sleep 0.02; done";
+    // It starts no process: a shell whose child is stopped within `vfork` waits for it, and never shows as stopped.
+    let host = "echo $$ > pid; until [ -e go ] || [ ! -e pid ]; do :; done";
     let mut running = Running(command.arg(host).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
     wait_for(|| shell.lines("pid").len() == 1);
     kill_process(Pid::from_child(&running.0), Signal::TSTP).unwrap();
