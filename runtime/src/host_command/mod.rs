@@ -135,6 +135,10 @@ impl HostCommand {
         if let Some(Err((cause, why))) = worktree.as_ref().map(|it| it.catch_up()).transpose()? {
             return Ok(work.overrule(result, TurnResult::failure(cause, why)));
         }
+        let completed = worktree.as_ref().filter(|_| result.kind == HostResultKind::Completed);
+        if let Some(Some((cause, why))) = completed.map(|it| it.new_strays()).transpose()? {
+            return Ok(work.overrule(result, TurnResult::failure(cause, why)));
+        }
         let is_validated = !commands.is_empty();
         let validate = |place: Option<PathBuf>| {
             briefing.place = place.or(briefing.place.take());
@@ -149,7 +153,7 @@ impl HostCommand {
             return Ok(work.overrule(result, TurnResult::failure(FailureCause::ValidatorFailed, how)));
         }
         is_validated.then(|| work.seen.validation.set(ValidationStatus::Passed));
-        if let Some(worktree) = worktree.filter(|_| result.kind == HostResultKind::Completed) {
+        if let Some(worktree) = completed {
             let _ = work.seen.merge.set(worktree.offer(work, &result, own, timeout)?);
         }
         Ok(result)

@@ -8,6 +8,7 @@ mod checkout;
 mod conflict;
 mod merge;
 mod removal;
+mod stray;
 mod todo;
 mod unkept;
 

@@ -5,6 +5,7 @@ use std::io;
 use std::path::PathBuf;
 
 use super::checkout::Checkout;
+use super::stray::{self, Stray};
 use super::{Worktrees, last_start, listed, name, start_file};
 use crate::Work;
 use crate::agent::{Envelope, FailureCause};
@@ -21,6 +22,8 @@ pub(crate) struct Worktree<'a> {
     pub(super) name: String,
     pub(super) own: Checkout,
     pub(super) lock: File,
+    /// The stray work that this turn's envelope names.
+    pub(super) told: Vec<Stray>,
     pulse: &'a Pulse,
 }
 
@@ -54,13 +57,13 @@ impl Worktrees {
             git.run(&["branch", "--no-track", &branch, commit])?;
         }
         own.attach(self, &branch, &list)?;
-        Ok(Worktree { all: self, name: name.to_owned(), own, lock, pulse })
+        Ok(Worktree { all: self, name: name.to_owned(), own, lock, told: Vec::new(), pulse })
     }
 
-    /// Brings the todo's checkout up to date. If that leaves conflicts in it, the envelope says so.
+    /// Brings the todo's checkout up to date. The envelope names any conflict that this leaves, or else any stray work.
     pub(crate) fn prepare<'a>(&'a self, work: &Work<'a>, envelope: &mut Envelope) -> io::Result<Worktree<'a>> {
         let tip = self.tip()?;
-        let worktree = self.open(&name(envelope, &work.origin), [&tip, &tip], work.pulse)?;
+        let mut worktree = self.open(&name(envelope, &work.origin), [&tip, &tip], work.pulse)?;
         let (last, began_at) = last_start(&self.common, &worktree.name).unwrap_or_default();
         let hints = envelope.repair_hints.get_or_insert_default();
         if work.cancelled.as_ref() == Some(&last) {
@@ -68,7 +71,11 @@ impl Worktrees {
             hints.retain(|hint| hint.cause != FailureCause::Cancelled);
             hints.insert(0, recovery::hint(FailureCause::Cancelled).with_detail(detail));
         }
-        if let Err((cause, detail)) = worktree.catch_up()? {
+        let flaw = worktree.catch_up()?.err();
+        if flaw.is_none() {
+            worktree.told = worktree.strays()?;
+        }
+        if let Some((cause, detail)) = flaw.or_else(|| stray::flaw(&worktree.told)) {
             match hints.iter_mut().find(|hint| hint.cause == cause) {
                 Some(hint) => hint.detail = Some(detail),
                 None => hints.push(recovery::hint(cause).with_detail(detail)),

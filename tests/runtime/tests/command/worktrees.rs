@@ -211,6 +211,49 @@ fn work_is_not_committed_on_a_branch_that_the_agent_has_switched_to() {
     assert!(["one", "two"].iter().all(|file| !shell.git(&format!("log --branches -- {file}")).is_empty()));
 }
 
+const ON_A_SIDE_BRANCH: &str = "git switch -qc side; touch one; git add one; git commit -qm One; git switch -q -";
+
+#[test]
+fn work_that_was_left_on_another_branch_or_in_a_stash_does_not_complete_the_todo() {
+    let ways = [
+        (ON_A_SIDE_BRANCH, "the branch side", "git merge -q side"),
+        ("touch one; git add one; git stash -q", "the stash", "git stash apply -q"),
+        ("touch one; git stash -qum Mine", "the stash", "git stash pop -q"),
+    ];
+    each(ways, |(leave, place, fetch)| {
+        let shell = project("", 1);
+        let first = turn(&shell, "1", &format!("{leave}; touch two"));
+        assert!(first["result_kind"] == "validation_failed" && first["summary"].as_str().unwrap().contains(place));
+        assert_eq!(turn(&shell, "2", &format!("grep -q '{place}'; {fetch}"))["result_kind"], "completed");
+        assert_eq!(shell.git("ls-files one two"), "one\ntwo");
+    });
+}
+
+#[test]
+fn an_agent_that_was_told_of_its_side_branch_may_leave_it_out() {
+    let shell = project("", 1);
+    assert_eq!(turn(&shell, "1", &format!("{ON_A_SIDE_BRANCH}; {PROGRESSED}"))["result_kind"], "progressed");
+    assert_eq!(turn(&shell, "2", "grep -q 'the branch side'; touch two")["result_kind"], "completed");
+    assert_eq!([shell.git("ls-files one two"), shell.git("ls-tree --name-only side one")], ["two", "one"]);
+}
+
+#[test]
+fn work_that_was_taken_in_or_is_anothers_is_not_stray() {
+    let ways = [
+        format!("{ON_A_SIDE_BRANCH}; git merge -q --squash side"),
+        "touch one; git add one; git commit -qm One; git branch backup; git commit -q --amend -m Again".to_owned(),
+        "git switch -q theirs; git switch -q -; touch one".to_owned(),
+    ];
+    each(ways, |script| {
+        let shell = project("", 1);
+        shell.script(
+            "git switch -qc theirs; touch a; git add a; git commit -qm A; git switch -q -; touch b; git stash -qu",
+        );
+        assert_eq!(turn(&shell, "1", &script)["result_kind"], "completed", "{script}");
+        assert_eq!(shell.git("ls-files one a b"), "one");
+    });
+}
+
 #[test]
 fn a_file_in_a_submodule_fails_the_turn_and_is_not_lost() {
     let shell = project("", 1);
