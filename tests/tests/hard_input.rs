@@ -209,6 +209,23 @@ fn a_macro_that_cannot_be_expanded_is_reported() {
     assert_eq!(project.findings(), ["lib.rs:1 unparsed-code"]);
 }
 
+#[test]
+fn a_number_in_a_macro_is_a_field_only_after_a_dot_or_where_any_string_fits() {
+    let findings = |inner: &str, slots: &str| {
+        let code = format!(
+            "pub enum Step {{ Live }}\npub struct Kept(pub {inner});\npub fn run(kept: &mut Kept) {{\n\
+             retry!(0, 1.0, 0.5, 9..0, 1..2.0, rows[0]);\nset!(kept.0);\nset!(v1.0);\nset!(pair.1.0);\nset!(get()\n.0);\n}}\n"
+        );
+        let registry = format!(
+            "version: 1\nvocabularies:\n  step: {{ values: [Live], external: Others write it., owners: [lib.rs::Step], slots: [{slots}] }}\n"
+        );
+        Project::new(&[("lib.rs", &code), ("semantics.yaml", &registry)]).findings()
+    };
+    let unparsed = |first| Vec::from_iter((first..=8).map(|line| format!("lib.rs:{line} unparsed-code")));
+    assert_eq!(findings("Step", ""), unparsed(5));
+    assert_eq!(findings("String", "{ field: '0', of: lib.rs::Kept }"), unparsed(4));
+}
+
 /// Other systems may refuse such a name.
 #[cfg(target_os = "linux")]
 #[test]

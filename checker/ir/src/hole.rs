@@ -15,6 +15,24 @@ fn words_of(parts: &[Span], source: &str) -> IndexMap<Word, Span> {
     words
 }
 
+/// Whether the word that follows `before` is a field's, as in `pair.0` and `pair.1.0`, and unlike in `1.0` and `1..0`.
+fn is_field(before: &str) -> bool {
+    let Some(holder) = before.trim_end().strip_suffix('.').filter(|it| !it.ends_with('.')) else { return false };
+    let rest = holder.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_');
+    !holder[rest.len()..].starts_with(|it: char| it.is_ascii_digit()) || rest.ends_with('.') && !rest.ends_with("..")
+}
+
+impl Hole {
+    /// Whether `name` is a number that never stands here as a field of a tuple.
+    pub fn has_as_mere_number(&self, name: Word, source: &str) -> bool {
+        let names_field = |part: &Span| {
+            let mut places = words_in(&source[part.range()]).filter(|(_, text)| *text == name.as_str());
+            places.any(|(offset, _)| is_field(&source[..part.start as usize + offset]))
+        };
+        name.parse::<usize>().is_ok() && !self.parts.iter().any(names_field)
+    }
+}
+
 impl Builder {
     /// It may do anything to whatever it names.
     pub fn hole(&mut self, at: Span, parts: Vec<Span>, cause: &'static str, source: &str) -> NodeId {

@@ -44,7 +44,8 @@ pub(super) fn check(evidence: &Evidence) -> Vec<Finding> {
         let module = program.module(extent.unit);
         for hole in module.holes.iter().filter(|hole| module.node(hole.node).span == extent.span) {
             let is_field = |name: &Word| evidence.slots.fields.contains_key(name) || retired().any(|it| it == *name);
-            let Some((name, span)) = hole.words.iter().find(|(name, _)| is_field(name)) else { continue };
+            let fields = hole.words.iter().filter(|(name, _)| is_field(name));
+            let Some((name, span)) = fields.min_by_key(|(name, _)| name.parse::<usize>().is_ok()) else { continue };
             let finding = evidence.in_code(
                 Rule::UnparsedCode,
                 extent,

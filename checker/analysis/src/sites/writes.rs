@@ -73,9 +73,18 @@ impl<'p> Search<'p> {
     }
 
     /// Makes a site of unknown value for code that has the word `name` and could not be followed, for each slot that
-    /// may apply in its file.
+    /// may apply in its file. A macro may make a field of a number, which matters only if the compiler would let it
+    /// write any string there.
     fn hole(&mut self, name: Word, reason: Reason, at: At) {
-        for slot in self.slots.fields(name).iter().filter(|slot| slot.may_be_in(self.program, at.unit)) {
+        let program = self.program;
+        let is_number = program
+            .module(at.unit)
+            .holes
+            .iter()
+            .any(|hole| hole.node == at.node && hole.has_as_mere_number(name, &program.sources.file(at.unit).text));
+        let is_checked = |class: At| program.language(class.unit).traits().enforces_types;
+        let is_safe = |slot: &FieldSlot| is_number && slot.carried.members.is_some_and(is_checked);
+        for slot in self.slots.fields(name).iter().filter(|slot| slot.may_be_in(program, at.unit) && !is_safe(slot)) {
             let site = Producer::writing(&mut self.tracer, slot.carried, at, &Values::unknown(reason, at));
             self.found.producers.extend(site.map(|site| Producer { is_hole: true, ..site }));
             self.found.used.extend(slot.entry.clone());
