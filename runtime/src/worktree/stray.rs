@@ -1,4 +1,4 @@
-//! Work that an agent did in its checkout and then left elsewhere: on another branch, or in a stash.
+//! Work that an agent did in its checkout and then left elsewhere: on another branch, on none, or in a stash.
 //!
 //! It would not be merged. The agent may have meant that, so a turn that has been told of it may complete without it.
 
@@ -61,9 +61,15 @@ impl Worktree<'_> {
             .into_iter()
             .filter(|(_, subject)| subject.contains(&format!(" {own}: ")))
             .map(|(commit, _)| Stray { place: format!("the stash {commit:.12}"), commit });
-        let mut strays = Vec::new();
-        for stray in branches.chain(stashes) {
-            strays.extend(self.lacks(&stray.commit)?.then_some(stray));
+        let detached = (moves.iter())
+            .filter_map(|(_, how)| Some(how.strip_prefix("checkout: moving from ")?.split_once(' ')?.0.to_owned()))
+            .filter(|commit| made.contains(commit))
+            .map(|commit| Stray { place: format!("the commit {commit:.12}"), commit });
+        let mut strays: Vec<Stray> = Vec::new();
+        for stray in branches.chain(stashes).chain(detached) {
+            if strays.iter().all(|it| it.commit != stray.commit) && self.lacks(&stray.commit)? {
+                strays.push(stray);
+            }
         }
         Ok(strays)
     }

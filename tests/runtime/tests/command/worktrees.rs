@@ -217,6 +217,11 @@ const ON_A_SIDE_BRANCH: &str = "git switch -qc side; touch one; git add one; git
 fn work_that_was_left_on_another_branch_or_in_a_stash_does_not_complete_the_todo() {
     let ways = [
         (ON_A_SIDE_BRANCH, "the branch side", "git merge -q side"),
+        (
+            "git switch -qd; touch one; git add one; git commit -qm One; git switch -q -",
+            "the commit",
+            "git merge -q @{-1}",
+        ),
         ("touch one; git add one; git stash -q", "the stash", "git stash apply -q"),
         ("touch one; git stash -qum Mine", "the stash", "git stash pop -q"),
     ];
