@@ -46,7 +46,7 @@ impl Worktree<'_> {
     /// All checkouts share their branches and stashes. This one's reflog tells which commits were made in it, and a
     /// stash names the branch that it was made on.
     pub(super) fn strays(&self) -> io::Result<Vec<Stray>> {
-        let own = own_branch(&self.name);
+        let (own, cancelled) = (own_branch(&self.name), self.cancelled_prefix());
         let moves =
             self.labelled(&["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--"])?;
         let is_visit = |how: &str| how.is_empty() || how.starts_with("checkout:") || how.starts_with("reset:");
@@ -54,7 +54,7 @@ impl Worktree<'_> {
         let branches = self
             .labelled(&["for-each-ref", "--format=%(objectname) %(refname:lstrip=2)", "refs/heads"])?
             .into_iter()
-            .filter(|(commit, name)| made.contains(commit) && !name.starts_with(&format!("{own}-cancelled-")))
+            .filter(|(commit, name)| made.contains(commit) && !name.starts_with(&cancelled))
             .map(|(commit, name)| Stray { commit, place: format!("the branch {name}") });
         let stashes = self
             .labelled(&["stash", "list", "--no-show-signature", "--format=%H %gs"])?

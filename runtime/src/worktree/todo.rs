@@ -134,9 +134,14 @@ impl Worktree<'_> {
         if self.is_mid_merge()? { Ok(()) } else { self.commit().map(drop) }
     }
 
+    /// How the name of each branch with a cancelled turn's work begins.
+    pub(super) fn cancelled_prefix(&self) -> String {
+        format!("{}-cancelled-", own_branch(&self.name))
+    }
+
     /// Takes the checkout back to where a cancelled turn began, and gives the branch that keeps what that turn did.
     fn set_aside(&self, key: &str, began_at: &str) -> io::Result<String> {
-        let branch = format!("{}-cancelled-{key:.6}", own_branch(&self.name));
+        let branch = format!("{}{key:.6}", self.cancelled_prefix());
         self.commit()?;
         // After a crash just past the reset, the branch is there already.
         if self.git().commit(&branch).is_none() && self.head()? != began_at {

@@ -73,8 +73,7 @@ impl Producer {
         let values = tracer.as_one(|tracer| elements(tracer, values, at, carried.is_table, MAX_NESTING));
 
         // In Rust, a slot whose type is an enum holds one of its members, even where the trace stopped.
-        let is_checked = |class: &At| tracer.program.language(class.unit).traits().enforces_types;
-        let values = match carried.members.filter(is_checked).filter(|_| values.is_open()) {
+        let values = match carried.enforced_members(tracer.program).filter(|_| values.is_open()) {
             Some(class) => {
                 let any = tracer.all_members(class, Some(Voucher { vocabulary: carried.vocabulary, decoded: true }));
                 [values.filter(|atom| !atom.is_open()), any].into_iter().collect()

@@ -82,8 +82,7 @@ impl<'p> Search<'p> {
             .holes
             .iter()
             .any(|hole| hole.node == at.node && hole.has_as_mere_number(name, &program.sources.file(at.unit).text));
-        let is_checked = |class: At| program.language(class.unit).traits().enforces_types;
-        let is_safe = |slot: &FieldSlot| is_number && slot.carried.members.is_some_and(is_checked);
+        let is_safe = |slot: &FieldSlot| is_number && slot.carried.enforced_members(program).is_some();
         for slot in self.slots.fields(name).iter().filter(|slot| slot.may_be_in(program, at.unit) && !is_safe(slot)) {
             let site = Producer::writing(&mut self.tracer, slot.carried, at, &Values::unknown(reason, at));
             self.found.producers.extend(site.map(|site| Producer { is_hole: true, ..site }));

@@ -42,6 +42,11 @@ impl Carried {
         Self { vocabulary, members, is_table: false, is_by_name: false, unknown: None }
     }
 
+    /// The enum whose members it holds, if the compiler lets it hold nothing else.
+    pub(crate) fn enforced_members(self, program: &Program) -> Option<At> {
+        self.members.filter(|class| program.language(class.unit).traits().enforces_types)
+    }
+
     /// What one entry of the mapping holds, if it is one.
     pub fn entry(self) -> Self {
         Self { is_table: false, ..self }
